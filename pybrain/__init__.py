@@ -1,0 +1,1 @@
+"""An exact, fast memory for event streams, stories and conversations."""

@@ -1,0 +1,49 @@
+"""The one result type of every question."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    CONFLICTING = "conflicting"
+    UNSUPPORTED = "unsupported"
+
+
+class Truth(StrEnum):
+    TRUE_CERTAIN = "TRUE_CERTAIN"
+    PLAUSIBLE = "PLAUSIBLE"
+    FALSE = "FALSE"
+    UNKNOWN = "UNKNOWN"
+    UNKNOWN_TIMEOUT = "UNKNOWN_TIMEOUT"
+
+
+class Evidence(Struct, frozen=True, gc=False):
+    """One record that an answer rests on. `line` is None for a record that came from no text or file."""
+
+    step: int
+    source: str
+    line: int | None
+    text: str
+
+
+class Answer(Struct, frozen=True, repr_omit_defaults=True):
+    """A verdict, a value and the records that they rest on.
+
+    A proven "no" is supported, `FALSE`, `False`; "maybe" is supported, `PLAUSIBLE`, `None`. An unsupported
+    or conflicting answer has neither value nor text. `reason` is a stable code for why an answer is not
+    certain, and `explanation` says the same in a sentence.
+    """
+
+    verdict: Verdict
+    truth: Truth
+    value: Any = None
+    text: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    provenance: dict[str, Any] = {}
+    reason: str | None = None
+    explanation: str | None = None

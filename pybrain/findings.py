@@ -1,0 +1,48 @@
+"""What a write has to tell its caller."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from pybrain.errors import InputError
+
+
+class Skipped(Struct, frozen=True):
+    """A row that was left out, or a sentence that was stored but not understood."""
+
+    line: int | None
+    cause: str
+    text: str = ""
+
+
+class Report(Struct, frozen=True):
+    """The outcome of `ingest` or `tell`: the steps that were added, and what did not go as written."""
+
+    source: str
+    steps: range
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Findings:
+    """Collects the skipped rows and the notes of one source while it is being read."""
+
+    def __init__(self, source: str, *, skip_bad: bool = False) -> None:
+        self.source = source
+        self.skip_bad = skip_bad
+        self.skipped: list[Skipped] = []
+        self.notes: list[str] = []
+
+    def bad_row(self, line: int | None, cause: str, text: str = "") -> None:
+        """Stop the write, unless bad rows are to be skipped: then list the row, for the caller to drop."""
+        if not self.skip_bad:
+            raise InputError(cause, self.source, line)
+        self.skipped.append(Skipped(line, cause, text))
+
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def report(self, steps: range) -> Report:
+        skipped = sorted(self.skipped, key=lambda row: row.line or 0)
+        return Report(self.source, steps, tuple(skipped), tuple(self.notes))

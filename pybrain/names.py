@@ -1,0 +1,24 @@
+"""How names are stored, and how they are compared when a spelling is loose."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_NAME_GAPS = re.compile(r"[\s_]+")
+_KEYWORD_GAPS = re.compile(r"[\s_-]+")
+
+
+def exact(name: str) -> str:
+    """The form in which a name is stored: Unicode NFC, trimmed."""
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def loose(name: str) -> str:
+    """Equal for names that differ only in case, spaces and underscores."""
+    return _NAME_GAPS.sub("", exact(name).casefold())
+
+
+def keyword(word: str) -> str:
+    """Equal for actions, or column headers, that differ only in case, spaces, hyphens and underscores."""
+    return _KEYWORD_GAPS.sub("", exact(word).casefold())

@@ -1,0 +1,85 @@
+"""What can be asked about the world: `language` turns English into these, and `world` answers them.
+
+Names are as the asker spelled them, without an article. The world matches them to stored names.
+"""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from pybrain.records import Event, Value
+
+
+class Lookup(Struct, frozen=True):
+    """An attribute's value: `location`, `inventory`, `held_by`, `alive`, or one that an event has set."""
+
+    name: str
+    attribute: str
+
+
+class HasValue(Struct, frozen=True):
+    """Yes or no: is the attribute equal to `value`? "Is Bob dead?" asks whether `alive` is False."""
+
+    name: str
+    attribute: str
+    value: Value
+
+
+class IsIn(Struct, frozen=True):
+    name: str
+    place: str
+
+
+class Holds(Struct, frozen=True):
+    name: str
+    item: str
+
+
+class CountHeld(Struct, frozen=True):
+    name: str
+
+
+class WhoIsIn(Struct, frozen=True):
+    """Who is in the place, or with `items` what is."""
+
+    place: str
+    items: bool = False
+
+
+class WhereBefore(Struct, frozen=True):
+    """Where `name` was just before it last came to `place`."""
+
+    name: str
+    place: str
+
+
+class LastEvent(Struct, frozen=True):
+    """A part of the latest event with one of `actions` and the given names; None matches any name.
+
+    `want="happened"` is the yes-or-no form: "Did Ann give the key to Bob?"
+    """
+
+    want: Literal["subject", "object", "recipient", "when", "happened"]
+    actions: tuple[str, ...]
+    subject: str | None = None
+    object: str | None = None
+    recipient: str | None = None
+
+
+class Not(Struct, frozen=True):
+    """The opposite of a yes-or-no query."""
+
+    query: Query
+
+
+Query: TypeAlias = Lookup | HasValue | IsIn | Holds | CountHeld | WhoIsIn | WhereBefore | LastEvent | Not
+
+
+class Question(Struct, frozen=True):
+    """A query and the moment that it is about: a step, a time, or the last time that some events happened."""
+
+    query: Query
+    at: int | datetime | tuple[Event, ...] | None = None

@@ -1,0 +1,111 @@
+"""What a log holds. One record is one step; a token is a plain `int` or `str`."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TypeAlias
+
+from msgspec import Struct
+
+Value: TypeAlias = str | int | float | bool | None
+Token: TypeAlias = int | str
+
+
+class _EventHead(Struct, frozen=True, repr_omit_defaults=True):
+    """The fields of `Event` that may be given by position."""
+
+    subject: str
+    action: str
+    object: str | None = None
+
+
+class Event(_EventHead, frozen=True, kw_only=True):
+    """Something that happened: `Event("Alice", "gives", "key", recipient="Bob")`.
+
+    The subject `"P"` stands for the subject of the event before. The brain resolves it once, when the
+    event is written, and keeps the name in `resolved_subject`. A `time` without a zone is UTC.
+    """
+
+    recipient: str | None = None
+    value: Value = None
+    time: datetime | None = None
+    resolved_subject: str | None = None
+
+    @property
+    def actor(self) -> str:
+        """The subject, with a pronoun resolved."""
+        return self.resolved_subject or self.subject
+
+
+class _FactHead(Struct, frozen=True, repr_omit_defaults=True):
+    subject: str
+    relation: str
+    object: Value
+
+
+class Fact(_FactHead, frozen=True, kw_only=True):
+    """A claim, or with `negated` its denial. `qualifiers` say where it applies, such as in which version."""
+
+    negated: bool = False
+    qualifiers: dict[str, Value] | None = None
+
+
+class _LineHead(Struct, frozen=True, repr_omit_defaults=True):
+    speaker: str
+    text: str
+
+
+class Line(_LineHead, frozen=True, kw_only=True):
+    """What one speaker said."""
+
+    time: datetime | None = None
+
+
+class Unread(Struct, frozen=True, repr_omit_defaults=True):
+    """A sentence that was not understood. `mentions` are the names that its pronouns may stand for."""
+
+    text: str
+    mentions: tuple[str, ...] = ()
+
+
+class Retraction(Struct, frozen=True, repr_omit_defaults=True):
+    """Withdraws the steps in the inclusive `ranges`, from its own step on.
+
+    With `restart`, its source begins anew after it: a changed file has been read again.
+    """
+
+    ranges: tuple[tuple[int, int], ...]
+    restart: bool = False
+
+
+class Alias(Struct, frozen=True):
+    """From its own step on, `name` is read as `canonical`."""
+
+    name: str
+    canonical: str
+
+
+class Erased(Struct, frozen=True):
+    """What `forget` leaves of a record: its step, and nothing else."""
+
+
+Record: TypeAlias = Token | Event | Fact | Line | Unread | Retraction | Alias | Erased
+
+
+class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
+    """A record with what is known of its origin. `step` is 0 until it has been written."""
+
+    step: int = 0
+    record: Record
+    source: str | None = None
+    line: int | None = None
+    text: str | None = None
+    """The words that the record was read from, where they say more than the record does."""
+    span: tuple[int, int] | None = None
+    """The part of `text` that holds the record, as a half-open range of characters."""
+    time: datetime | None = None
+    plausible: bool = False
+    parent: int | None = None
+    """The step that this one was derived from. Retracting or erasing that step takes this one too."""
+    antecedents: tuple[int, ...] = ()
+    """Steps in other sources from which its pronouns took their names."""
