@@ -1,0 +1,65 @@
+"""The options of every command that reads a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "subject": {"metavar": "COLUMN", "help": "The column that says who or what each row is about."},
+    "action": {"metavar": "COLUMN", "help": "The column that says what happened."},
+    "object": {"metavar": "COLUMN", "help": "The column with the place, item or attribute that is acted on."},
+    "recipient": {"metavar": "COLUMN", "help": "The column that says to whom something is given."},
+    "value": {"metavar": "COLUMN", "help": "The column with the value that an event sets."},
+    "time": {
+        "metavar": "COLUMN",
+        "multiple": True,
+        "help": "The column that says when. Repeat it to join a date and a time of day; give '' to read no times.",
+    },
+    "set": {
+        "metavar": "COLUMN[=NAME]",
+        "multiple": True,
+        "help": "A column that is an attribute of the subject, such as a status. Repeatable.",
+    },
+    "token": {"metavar": "COLUMN", "help": "Read this column as a stream of tokens, instead of rows as events."},
+    "format": {
+        "type": click.Choice(["jsonl", "json", "csv", "story", "export"]),
+        "help": "The file's format, if its content misleads.",
+    },
+    "encoding": {"metavar": "NAME", "help": "The text encoding, if not UTF-8, UTF-16 or Windows-1252: e.g. cp1251."},
+    "delimiter": {"metavar": "CHAR", "help": "What separates cells, if not a comma, semicolon, tab or bar."},
+    "decimal": {"metavar": "[.|,]", "help": "The decimal mark, where 1,234 or 1.234 could be read both ways."},
+    "as_text": {
+        "metavar": "COLUMN",
+        "multiple": True,
+        "help": "Keep this column's values as text, so that 1.10 does not become 1.1. Repeatable.",
+    },
+    "date_order": {
+        "type": click.Choice(["dmy", "mdy", "ymd"]),
+        "help": "How to read dates like 03/04/2026, where no row settles it.",
+    },
+    "time_unit": {
+        "type": click.Choice(["s", "ms", "us", "ns", "excel"]),
+        "help": "What numeric times count: units since 1970, or a spreadsheet's days.",
+    },
+    "zone": {"metavar": "ZONE", "help": "The zone of times that have none: Europe/Paris or +02:00. Default: UTC."},
+    "skip_bad": {"is_flag": True, "help": "List the rows that cannot be read and go on, instead of stopping."},
+}
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the reading options to a command, which gets those that were given as one mapping, `reading`."""
+
+    @wraps(command)
+    def with_reading(*arguments: Any, **parameters: Any) -> Any:
+        values = {name: parameters.pop(f"reading_{name}") for name in _OPTIONS}
+        reading = {name: value for name, value in values.items() if value not in (None, (), False)}
+        return command(*arguments, reading=reading, **parameters)
+
+    decorated: Callable[..., Any] = with_reading
+    for name, settings in reversed(_OPTIONS.items()):
+        decorated = click.option(f"--{name.replace('_', '-')}", f"reading_{name}", **settings)(decorated)
+    return decorated

@@ -1,0 +1,10 @@
+"""From a user's file or table to batches of records.
+
+bytes ─ `text` ─► lines ─ `detect` ─► `delimited`, `json_rows` or `frames` ─► `Rows` ─ `layout`, `batches` ─► `Batch`
+"""
+
+from pybrain.readers.frames import is_table, read_table
+from pybrain.readers.inputs import Input, open_input
+from pybrain.readers.options import ReadOptions
+
+__all__ = ["Input", "ReadOptions", "is_table", "open_input", "read_table"]

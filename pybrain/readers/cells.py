@@ -1,0 +1,68 @@
+"""Cells that already have a type, from JSON or a table, as names, tokens and values."""
+
+from __future__ import annotations
+
+import math
+import re
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from pybrain.readers.rows import CellError, quoted
+from pybrain.records import Token, Value
+
+_EXACT_FLOATS = 1 << 53
+_INT64 = range(-(1 << 63), 1 << 63)
+
+
+def read_token(cell: Any) -> Token | None:
+    if isinstance(cell, str):
+        return str(cell) or None
+    if type(cell) is int:
+        return cell
+    # pandas turns a column of integers into floats as soon as one is missing.
+    if isinstance(cell, float | Decimal) and math.isfinite(cell) and cell == int(cell):
+        if isinstance(cell, float) and abs(cell) >= _EXACT_FLOATS:
+            raise CellError(f"{quoted(cell)} is too large a float to be an exact id")
+        return int(cell)
+    if _is_uuid(cell):
+        return str(cell)
+    raise CellError(f"expected text or a whole number, not {quoted(cell)}")
+
+
+def read_name(cell: Any) -> str | None:
+    token = read_token(cell)
+    return None if token is None else str(token)
+
+
+def read_value(cell: Any) -> Value:
+    if isinstance(cell, float):
+        if not math.isfinite(cell):
+            raise CellError(f"{cell} is not a finite number")
+        return cell
+    if isinstance(cell, int):
+        return cell if cell in _INT64 else str(cell)
+    if isinstance(cell, Decimal):
+        return exact_float(str(cell), otherwise=str(cell))
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, str) or _is_uuid(cell):
+        return str(cell)
+    raise CellError(f"expected text, a number, true or false, not {quoted(cell)}")
+
+
+def read_step(cell: Any) -> int | None:
+    """A row's own step number. Anything else in a column called "step" is not one."""
+    if isinstance(cell, str):
+        return int(cell) if re.fullmatch(r"[0-9]{1,18}", cell) else None
+    return int(cell) if type(cell) is int or (isinstance(cell, float) and cell.is_integer()) else None
+
+
+def exact_float(digits: str, *, otherwise: str) -> float | str:
+    """The float that prints as the same number, if there is one."""
+    number = float(digits)
+    return number if math.isfinite(number) and Decimal(repr(number)) == Decimal(digits) else otherwise
+
+
+def _is_uuid(cell: Any) -> bool:
+    return type(cell).__module__ == "uuid"

@@ -1,0 +1,157 @@
+"""Which format a text is in, and where a table's header is, judged from the start of the text."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from json import JSONDecodeError
+
+from msgspec.structs import replace
+
+from pybrain.errors import InputError
+from pybrain.readers.delimited import Header, split_cells
+from pybrain.readers.json_values import ENVELOPE_KEYS, parse_value
+from pybrain.readers.layout import Layout
+from pybrain.readers.options import ReadOptions
+from pybrain.readers.text import HEAD_CHARACTERS
+
+_DELIMITERS = "\t;,|"
+_TITLE_LINES = 50
+_SAMPLED_LINES = 200
+
+_EXPORT = re.compile(r'\s*\{[ \t]*"pybrain"[ \t]*:')
+# A bracket also starts "[10:02] Mira: hello" and "[music]", and a brace "{name} left".
+_JSON_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:[{\[]|\]\s*$|$|(?:"[^"\n]*"|-?[\d.]+)\s*(?:,|\]?\s*$))""")
+_JSON_MEMBER = re.compile(r'"\s*:\s*(?:["\d{\[-]|true|false|null)')
+_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|#|/\*).*+)*+\s*+")
+_ENVELOPE = re.compile(rf'"(?:{"|".join(ENVELOPE_KEYS)})"\s*:\s*\[\s*[{{\]]')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|log\b)", re.IGNORECASE)
+_DELIMITER_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’)]*$""")
+
+
+def detect_format(head: str, options: ReadOptions, source: str) -> str:
+    if _EXPORT.match(head):
+        return "export"
+    if _MARKUP.match(head):
+        raise InputError("this looks like XML or HTML; save it as CSV, JSON or plain text", source)
+    lines = [line for line in _lines(head) if line.strip()][:_SAMPLED_LINES]
+    # A comment or a code fence does not make JSON a story: its reader will point at the line.
+    body = _PREAMBLE.sub("", head, count=1)
+    if _JSON_START.match(body):
+        return _json_format(body)
+    if options.delimiter or _fitting_header(head, options):
+        return "csv"
+    if _most([bool(_JSON_MEMBER.search(line)) and '""' not in line for line in lines]):
+        return "jsonl" if _most([line.startswith("{") for line in lines]) else "json"
+    if _likely_header(head, options):
+        return "csv"
+    if _most([bool(_SENTENCE_END.search(line.rstrip())) for line in lines]):
+        return "story"
+    is_one_column = len(lines) > 1 and _most([len(line.split()) == 1 for line in lines])
+    is_named_table = source.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
+    return "csv" if is_one_column or is_named_table or options.token or options.subject else "story"
+
+
+def find_header(head: str, options: ReadOptions) -> Header:
+    """The first row that has the columns needed. Failing that, the likeliest, so that its columns can be listed."""
+    header = _fitting_header(head, options) or _likely_header(head, options) or next(_candidates(head, options), None)
+    if header is None:
+        return Header(",", (), range(1, 2))
+    lines = _lines(head)
+    above = (line for line in lines[: header.lines.start - 1] if not _DELIMITER_HINT.fullmatch(line))
+    rows = [row for row in _sample(lines[header.lines.stop - 1 :], header.delimiter) if any(row)]
+    return replace(
+        header,
+        has_title=any(line.replace(header.delimiter, "").strip() for line in above),
+        spare_cells=max(min(map(len, rows), default=0) - len(header.names), 0),
+    )
+
+
+def _json_format(body: str) -> str:
+    first, *rest = [line for line in body.split("\n") if line.strip()][:3]
+    if not first.startswith("{"):
+        return "json"
+    if _ENVELOPE.search(first) and not rest:
+        return "json"
+    if len(body) >= HEAD_CHARACTERS and not rest:
+        return "jsonl"
+    try:
+        parse_value(first, 0)
+    except JSONDecodeError:
+        # Either the first of many lines is broken, or one object goes on over several.
+        is_lines = all(line.startswith("{") and line.rstrip().endswith("}") for line in rest)
+        return "jsonl" if is_lines and not first.rstrip().endswith("[") else "json"
+    return "jsonl"
+
+
+def _lines(head: str) -> list[str]:
+    """The lines of the head, without a last one that it may have cut short."""
+    lines = head.split("\n")
+    return lines[:-1] if len(head) >= HEAD_CHARACTERS and len(lines) > 1 else lines
+
+
+def _delimiters(lines: list[str], options: ReadOptions) -> str:
+    hint = _DELIMITER_HINT.fullmatch(lines[0])
+    return options.delimiter or (hint[1] if hint and hint[1] != '"' else _DELIMITERS)
+
+
+def _sample(lines: list[str], delimiter: str) -> list[list[str]]:
+    return list(islice(split_cells(lines, delimiter, strict=False), _SAMPLED_LINES))
+
+
+def _candidates(head: str, options: ReadOptions) -> Iterator[Header]:
+    """Each of the first rows as a header: in file order, and for each row the widest way to split it first."""
+    lines = _lines(head)
+    starts = (start for start, line in enumerate(lines) if line.strip() and not _DELIMITER_HINT.fullmatch(line))
+    for start in islice(starts, _TITLE_LINES):
+        headers = []
+        for delimiter in _delimiters(lines, options):
+            below = (line + "\n" for line in islice(lines, start, start + _TITLE_LINES))
+            reader = split_cells(below, delimiter, strict=False)
+            names = tuple(map(str.strip, next(reader)))
+            headers.append(Header(delimiter, names, range(start + 1, start + 1 + reader.line_num)))
+        yield from sorted(headers, key=lambda header: -len(header.names))
+
+
+def _fitting_header(head: str, options: ReadOptions) -> Header | None:
+    single = None
+    for position, header in enumerate(_candidates(head, options)):
+        if Layout(options, header.names).lacks(final=False) is None:
+            # A lone word may be a title, or a line of a story: it is a header only at the top, with no better.
+            if sum(map(bool, header.names)) > 1:
+                return header
+            if position == 0 or options.token:
+                single = single or header
+    return single
+
+
+def _likely_header(head: str, options: ReadOptions) -> Header | None:
+    """The top row of what looks like a table, whatever its columns are called."""
+    lines = _lines(head)
+    for header in _candidates(head, options):
+        if sum(map(bool, header.names)) < 2 or _is_prose(lines[header.lines.start - 1], header):
+            continue
+        widths = Counter(len(row) for row in _sample(lines[header.lines.stop - 1 :], header.delimiter) if any(row))
+        title = sum(bool(line.strip()) for line in lines[: header.lines.start - 1])
+        if widths[len(header.names)] * 2 >= widths.total() + title / 4 > 0:
+            return header
+    return None
+
+
+def _is_prose(line: str, header: Header) -> bool:
+    """In a sentence, a comma has a space after it or is part of a number, and stands between runs of words."""
+    if header.delimiter in "\t|":
+        return False
+    unspaced = re.search(rf"{re.escape(header.delimiter)}(?![\s\"”’']|(?<=\d.)\d{{3}}\b)|\"[,;]\"", line)
+    words = [len(name.split()) for name in header.names]
+    is_sentence = bool(_SENTENCE_END.search(line.rstrip()))
+    if unspaced:
+        return is_sentence and min(words) > 1 and len(words) == 2
+    return is_sentence or max(words) > 2 or min(words) > 1
+
+
+def _most(votes: list[bool]) -> bool:
+    return sum(votes) * 2 >= len(votes) > 0

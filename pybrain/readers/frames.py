@@ -1,0 +1,86 @@
+"""Rows from pandas, Polars and Arrow tables, through their own methods: none of the three is imported."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from pybrain.batch import Batch
+from pybrain.errors import InputTypeError
+from pybrain.findings import Findings
+from pybrain.readers.batches import read_batches
+from pybrain.readers.options import ReadOptions
+from pybrain.readers.rows import Rows
+
+_ROWS_AT_ONCE = 8192
+_TABLE_TYPES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
+
+
+def is_table(candidate: object) -> bool:
+    """Whether this is a pandas or Polars `DataFrame`, or an Arrow `Table` or `RecordBatch`."""
+    return _library(candidate) is not None
+
+
+def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
+    """The records of a table. A record's `line` is its row, counted from 1."""
+    library = _library(table)
+    if library is None:
+        raise InputTypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
+    options.check_applies_to("table", findings.source)
+    return read_batches(lambda _: _rows(table, library), options, findings, findings.source)
+
+
+def _library(table: object) -> str | None:
+    for base in type(table).__mro__:
+        library = base.__module__.partition(".")[0]
+        if (library, base.__name__) in _TABLE_TYPES:
+            return library
+    return None
+
+
+def _rows(table: Any, library: str) -> Iterator[Rows]:
+    cells: Callable[[Any, int, int], list[Any]]
+    if library == "pandas":
+        # A named index, as `set_index` and `groupby` leave, is a column like any other.
+        levels = [name for name in table.index.names if name is not None and name not in table.columns]
+        names = [*levels, *table.columns]
+        columns = [*map(table.index.get_level_values, levels), *(column for _, column in table.items())]
+        cells = _pandas_cells
+    elif library == "polars":
+        names, columns, cells = table.columns, table.get_columns(), _polars_cells
+    else:
+        names, columns, cells = table.column_names, table.columns, _arrow_cells
+
+    def build(start: int, stop: int, index: int) -> list[Any]:
+        return cells(columns[index], start, stop)
+
+    for start in range(0, len(table) or 1, _ROWS_AT_ONCE):
+        stop = min(start + _ROWS_AT_ONCE, len(table))
+        yield Rows(list(map(str, names)), range(start + 1, stop + 1), partial(build, start, stop))
+
+
+def _pandas_cells(column: Any, start: int, stop: int) -> list[Any]:
+    part = column.array[start:stop]
+    cells: list[Any] = (part.to_pydatetime() if hasattr(part, "to_pydatetime") else part.astype(object)).tolist()
+    if part.dtype.kind == "O" and any(kind.__module__ == "numpy" for kind in set(map(type, cells))):
+        cells = list(map(_from_numpy, cells))
+    for row in part.isna().nonzero()[0].tolist():
+        cells[row] = None
+    return cells
+
+
+def _from_numpy(cell: Any) -> Any:
+    if type(cell).__module__ != "numpy" or cell.ndim:
+        return cell
+    return (cell.astype("datetime64[us]") if cell.dtype.kind == "M" else cell).item()
+
+
+def _polars_cells(column: Any, start: int, stop: int) -> list[Any]:
+    part = column[start:stop]
+    cells: list[Any] = (part.fill_nan(None) if part.dtype.is_float() else part).to_list()
+    return cells
+
+
+def _arrow_cells(column: Any, start: int, stop: int) -> list[Any]:
+    return [None if cell != cell else cell for cell in column[start:stop].to_pylist()]

@@ -1,0 +1,57 @@
+"""The one way in for every file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from pybrain.batch import Batch
+from pybrain.errors import InputError, InputTypeError
+from pybrain.findings import Findings
+from pybrain.readers.batches import read_batches
+from pybrain.readers.delimited import read_delimited
+from pybrain.readers.detect import detect_format, find_header
+from pybrain.readers.files import Progress, open_file
+from pybrain.readers.json_rows import read_json, read_json_lines
+from pybrain.readers.options import ReadOptions
+from pybrain.readers.text import Text
+
+
+class Input:
+    """An open file. Its `format` is "jsonl", "json", "csv", "story" or "export"."""
+
+    def __init__(self, text: Text, options: ReadOptions) -> None:
+        self._text = text
+        self._options = options
+        self._head = text.head()
+        if not self._head.strip():
+            raise InputError("the file is empty", text.name)
+        self.format = options.format or detect_format(self._head, options, text.name)
+        options.check_applies_to(self.format, text.name)
+
+    def lines(self, findings: Findings | None = None) -> Iterator[str]:
+        """Every line, decoded and without its end. `findings` is told if the encoding had to be guessed."""
+        for block in self._text.blocks(findings or Findings(self._text.name)):
+            yield from block.split()
+
+    def batches(self, findings: Findings) -> Iterator[Batch]:
+        """The records of a file of rows: one whose format is "jsonl", "json" or "csv"."""
+        delimiter = None
+        if self.format == "csv":
+            header = find_header(self._head, self._options)
+            read, delimiter = partial(read_delimited, header), header.delimiter
+        else:
+            read = partial({"jsonl": read_json_lines, "json": read_json}[self.format])
+        scan, rescan = partial(read, self._text), partial(read, self._text.without_progress())
+        return read_batches(scan, self._options, findings, self._text.name, rescan=rescan, delimiter=delimiter)
+
+
+@contextmanager
+def open_input(path: str | os.PathLike[str], options: ReadOptions, progress: Progress | None = None) -> Iterator[Input]:
+    """Open a file, or standard input for "-". `progress` gets the bytes read so far and their total."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"expected the path of a file, not {type(path).__name__}")
+    with open_file(os.fsdecode(path)) as file:
+        yield Input(Text(file, options.encoding, progress), options)

@@ -1,0 +1,135 @@
+"""Rows from JSON Lines and JSON. Each key is a column; a nested object's members are columns like `user.id`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+
+from pybrain.errors import InputError
+from pybrain.findings import Findings
+from pybrain.readers.json_values import Document, json_fault, parse_value
+from pybrain.readers.rows import Rows, quoted
+from pybrain.readers.text import Passage, Text
+
+MAX_KEYS = 10_000
+_MAX_KEYS_AT_ONCE = 256
+_FLATTENED_DEPTH = 8
+_ROWS_AT_ONCE = 2048
+_FLAT_CELL: Any = str | int | float | bool | list[Any] | None
+
+
+def read_json_lines(text: Text, findings: Findings) -> Iterator[Rows]:
+    objects = _Objects(text.name, findings)
+    for block in text.blocks(findings):
+        yield objects.at_once(block) or objects.one_by_one(_line_values(block, findings))
+
+
+def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
+    objects = _Objects(text.name, findings)
+    document = Document(text.pieces(findings), text.name)
+    items: list[tuple[int, Any]] = []
+    for item in document.items():
+        items.append(item)
+        if len(items) == _ROWS_AT_ONCE:
+            yield objects.one_by_one(items)
+            items = []
+    yield objects.one_by_one(items)
+    if document.unread_keys:
+        findings.note(f"keys beside the list of rows were not read: {', '.join(map(quoted, document.unread_keys))}")
+
+
+def _line_values(block: Passage, findings: Findings) -> Iterator[tuple[int, Any]]:
+    for line, text in zip(block.lines, map(str.strip, block.split()), strict=True):
+        if text:
+            try:
+                yield line, _line_value(text)
+            except json.JSONDecodeError as error:
+                findings.bad_row(line, json_fault(error), text)
+
+
+def _line_value(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        value, end = parse_value(text, 0)  # It takes NaN, and says more about what it does not take.
+    if end < len(text):
+        raise json.JSONDecodeError("more text after the value", text, end)
+    return value
+
+
+class _Objects:
+    """Turns JSON values into rows. Their columns are all the keys so far, in order of first appearance."""
+
+    def __init__(self, source: str, findings: Findings) -> None:
+        self._names: dict[str, None] = {}
+        self._source = source
+        self._findings = findings
+        self._bare_tokens: bool | None = None
+        self._decoder: msgspec.json.Decoder[Any] | None = None
+
+    def one_by_one(self, values: Iterable[tuple[int, Any]]) -> Rows:
+        lines, table = [], []
+        for line, value in values:
+            if self._bare_tokens is None:
+                self._bare_tokens = type(value) in (int, str)
+            if self._bare_tokens:
+                row = {"token": value}
+            elif isinstance(value, dict):
+                row = _flattened(value) if dict in map(type, value.values()) else value
+            else:
+                self._findings.bad_row(line, f"a row must be a JSON object, not {quoted(value)}", quoted(value))
+                continue
+            if not row.keys() <= self._names.keys():
+                self._add_names(row, line)
+            lines.append(line)
+            table.append(row)
+        names = list(self._names)
+        return Rows(names, lines, lambda index: _without_nan([row.get(names[index]) for row in table]))
+
+    def at_once(self, block: Passage) -> Rows | None:
+        """A whole block in one call, if each line is one flat object with no new key."""
+        count = len(block.lines)
+        # A line feed between two braces can only lie between top-level values. With as many values as lines,
+        # that makes one value a line.
+        if not 0 < len(self._names) <= _MAX_KEYS_AT_ONCE or self._bare_tokens or block.text.count("}\n{") != count - 1:
+            return None
+        try:
+            self._decoder = self._decoder or self._make_decoder()
+            table = self._decoder.decode_lines(block.text)
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            return None
+        if len(table) != count:
+            return None
+        return Rows(list(self._names), block.lines, lambda index: list(map(attrgetter(f"cell{index}"), table)))
+
+    def _make_decoder(self) -> msgspec.json.Decoder[Any]:
+        keys = {f"cell{index}": name for index, name in enumerate(self._names)}
+        cells = [(field, _FLAT_CELL, None) for field in keys]
+        return msgspec.json.Decoder(msgspec.defstruct("Row", cells, rename=keys, forbid_unknown_fields=True, gc=False))
+
+    def _add_names(self, row: dict[str, Any], line: int) -> None:
+        self._names.update(dict.fromkeys(row))
+        self._decoder = None
+        if len(self._names) > MAX_KEYS:
+            raise InputError(f"the rows have more than {MAX_KEYS:,} different keys", self._source, line)
+
+
+def _flattened(row: dict[str, Any], depth: int = 0) -> dict[str, Any]:
+    """The row with its nested objects' members beside them. Those of `{"step": 1, "event": {...}}` move up."""
+    if depth == 0 and isinstance(event := row.get("event"), dict):
+        row = {key: cell for key, cell in row.items() if key != "event"}
+        row.update(event)
+    flat = dict(row)
+    for key, cell in row.items():
+        if isinstance(cell, dict) and depth < _FLATTENED_DEPTH:
+            for member, inner in _flattened(cell, depth + 1).items():
+                flat.setdefault(f"{key}.{member}", inner)
+    return flat
+
+
+def _without_nan(cells: list[Any]) -> list[Any]:
+    return [None if cell != cell else cell for cell in cells] if float in map(type, cells) else cells

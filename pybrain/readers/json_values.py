@@ -1,0 +1,160 @@
+"""The items of a JSON document, one at a time, in bounded memory and each with its line."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pybrain.errors import InputError
+from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage
+
+ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results")
+
+_SPACE = re.compile(r"[ \t\n]*")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_DECODER = json.JSONDecoder()
+# How far before the end of its text the parser may stop or fail on a value that is merely cut off ("-Infinit").
+_CUT_MARGIN = 16
+
+
+def parse_value(text: str, start: int) -> tuple[Any, int]:
+    """The value at `start`, and where it ends. Takes the NaN that Python writes; raises only `JSONDecodeError`."""
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+        if _SURROGATE_ESCAPE.search(text, start, end):
+            json.dumps(value, ensure_ascii=False).encode()
+    except json.JSONDecodeError:
+        raise
+    except RecursionError:
+        raise json.JSONDecodeError("nested too deeply", text, start) from None
+    except UnicodeEncodeError:
+        raise json.JSONDecodeError("a string holds half of a surrogate pair", text, start) from None
+    except ValueError:
+        raise json.JSONDecodeError("a number has too many digits", text, start) from None
+    return value, end
+
+
+def json_fault(error: json.JSONDecodeError) -> str:
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    near = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"invalid JSON: {cause[0].lower()}{cause[1:]} at {repr(near) if near else 'the end of the line'}"
+
+
+class Document:
+    """Walks arrays, objects that follow one another, and envelopes such as `{"events": [...]}`."""
+
+    def __init__(self, pieces: Iterator[Passage], source: str) -> None:
+        self.unread_keys: dict[str, None] = {}
+        """The keys of envelopes that stand beside the rows."""
+        self._pieces = pieces
+        self._source = source
+        self._text = ""
+        self._position = 0
+        self._line = 1
+
+    def items(self) -> Iterator[tuple[int, Any]]:
+        while opening := self._peek():
+            if opening == "[":
+                yield from self._array()
+            else:
+                yield from self._object()
+
+    def _array(self) -> Iterator[tuple[int, Any]]:
+        for _ in self._members("[", "]"):
+            yield self._line, self._value()
+
+    def _object(self) -> Iterator[tuple[int, Any]]:
+        line, members, is_envelope = self._line, {}, False
+        for _ in self._members("{", "}"):
+            if self._peek() != '"':
+                raise self._unexpected("a key in double quotes")
+            key = self._value()
+            self._take(":")
+            if self._peek() == "[" and key in ENVELOPE_KEYS and not is_envelope and self._holds_rows():
+                is_envelope = True
+                yield from self._array()
+            else:
+                members[key] = self._value()
+        if is_envelope:
+            self.unread_keys.update(dict.fromkeys(members))
+        else:
+            yield line, members
+
+    def _holds_rows(self) -> bool:
+        while (first := _end_of_space(self._text, self._position + 1)) == len(self._text) and self._fill():
+            pass
+        return self._text.startswith(("{", "]"), first)
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        """Stop at the start of each member, for the caller to take it."""
+        self._take(opening)
+        if self._peek() == closing:
+            self._take(closing)
+            return
+        yield
+        while self._take("," + closing) == ",":
+            if self._peek() == closing:
+                raise InputError(f"invalid JSON: a comma before the closing {closing}", self._source, self._line)
+            yield
+
+    def _peek(self) -> str:
+        """Move to the next character that is not white space and give it, or "" at the end of the file."""
+        while True:
+            self._advance(_end_of_space(self._text, self._position))
+            if self._position < len(self._text) or not self._fill():
+                return self._text[self._position : self._position + 1]
+
+    def _take(self, expected: str) -> str:
+        found = self._peek()
+        if not found or found not in expected:
+            raise self._unexpected(" or ".join(map(repr, expected)))
+        self._position += 1
+        return found
+
+    def _value(self) -> Any:
+        while True:
+            try:
+                value, end = parse_value(self._text, self._position)
+            except json.JSONDecodeError as error:
+                in_string = error.msg.startswith("Unterminated")
+                if (in_string or error.pos + _CUT_MARGIN > len(self._text)) and self._fill():
+                    continue
+                self._advance(error.pos)
+                if in_string or error.pos == len(self._text):
+                    raise self._truncated() from None
+                raise InputError(json_fault(error), self._source, self._line) from None
+            if end + _CUT_MARGIN <= len(self._text) or not self._fill():
+                self._advance(end)
+                return value
+
+    def _advance(self, position: int) -> None:
+        self._line += self._text.count("\n", self._position, position)
+        self._position = position
+
+    def _fill(self) -> bool:
+        """At least double the unread text, so that retrying a long value stays linear. False at the end."""
+        unread = self._text[self._position :]
+        if len(unread) > MAX_ROW_CHARACTERS:
+            raise InputError(f"a JSON value is longer than {MAX_ROW_CHARACTERS:,} characters", self._source, self._line)
+        more = ""
+        while len(more) <= len(unread) and (piece := next(self._pieces, None)):
+            more += piece.text
+        if more:
+            self._text, self._position = unread + more, 0
+        return bool(more)
+
+    def _unexpected(self, expected: str) -> InputError:
+        if not self._peek():
+            return self._truncated()
+        fault = json_fault(json.JSONDecodeError(f"expecting {expected}", self._text, self._position))
+        return InputError(fault, self._source, self._line)
+
+    def _truncated(self) -> InputError:
+        return InputError("the JSON ends too soon: the file is truncated", self._source, self._line)
+
+
+def _end_of_space(text: str, start: int) -> int:
+    space = _SPACE.match(text, start)
+    return space.end() if space else start

@@ -1,0 +1,155 @@
+"""Which column holds what: from the options, and failing those from the header."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pybrain.errors import InputError
+from pybrain.names import keyword
+from pybrain.readers.options import ReadOptions, flag
+from pybrain.readers.rows import quoted
+
+# The headers by which each role is recognised, best first. Those with colons are the XES standard's, as
+# process-mining tools write them.
+_HEADERS = {
+    "subject": ("subject", "case:concept:name", "case id"),
+    "action": ("action", "concept:name", "activity"),
+    "object": ("object",),
+    "recipient": ("recipient",),
+    "value": ("value",),
+    "resolved_subject": ("resolved subject",),
+    "token": ("token",),
+    "time": ("timestamp", "time:timestamp", "datetime", "time", "date"),
+    "date": ("date",),
+    "step": ("step",),
+}
+_NAMEABLE = ("subject", "action", "object", "recipient", "value", "token")
+_ACTION_ROLES = ("action", "object", "recipient", "value")
+_LISTED_NAMES = 40
+
+
+class Layout:
+    """The columns of one table, by role. JSON rows may bring new names at any point: see `learn`."""
+
+    def __init__(self, options: ReadOptions, names: Sequence[str]) -> None:
+        self._options = options
+        self._names: Sequence[str] = ()
+        self._keywords: dict[str, list[int]] = {}
+        self._given = {role: name for role in _NAMEABLE if (name := getattr(options, role)) is not None}
+        if options.time:
+            self._given["time"] = options.time[0]
+        self._found: dict[str, str] = {}
+        self._index(names)
+        self.is_tokens = bool(options.token) or (
+            not (options.set or any(self._given.get(role) for role in _NAMEABLE))
+            and bool(self._recognised("token"))
+            and not (self._recognised("subject") and self._recognised("action"))
+        )
+        self._recognise()
+
+    def learn(self, names: Sequence[str]) -> None:
+        """Take in the names that later rows have added. A role keeps the column that it has."""
+        if len(names) > len(self._names):
+            self._index(names)
+            self._recognise()
+
+    def column_of(self, role: str) -> str | None:
+        return self._given.get(role, self._found.get(role)) or None
+
+    def indexes(self, column: str) -> list[int]:
+        """Where a column is. That can be several places, if its name repeats or is spelled in several ways."""
+        alike = self._keywords.get(keyword(column), []) if column else []
+        is_recognised = column in self._found.values()
+        return alike if is_recognised else [index for index in alike if self._names[index] == column] or alike
+
+    def time_columns(self) -> list[str]:
+        """The columns whose cells, joined, make a time."""
+        if self._options.time:
+            return [column for column in self._options.time if column]
+        return [column for role in ("date", "time") if (column := self.column_of(role))]
+
+    def attributes(self) -> list[tuple[str, str]]:
+        """Each column of `--set`, with the attribute that it sets."""
+        pairs = []
+        for given in self._options.set:
+            column, _, attribute = given.rpartition("=")
+            if self.indexes(given) or not column or not attribute:
+                column = attribute = given
+            pairs.append((column, attribute))
+        return pairs
+
+    def lacks(self, *, final: bool) -> str | None:
+        """What is missing. Until the names are `final`, only a column that every row needs counts."""
+        for_events = ["subject"] if self._options.set else ["subject", "action"]
+        needed = ["token"] if self.is_tokens else for_events
+        for option, column in self._named():
+            if (final or option in needed) and not self.indexes(column):
+                return f"no column {quoted(column)} for {flag(option)}; {self._listing()}"
+        if not self.is_tokens and not self.column_of("subject"):
+            advice = "name it with --subject, or read one column as a stream with --token"
+            return f"no column for the subject: {advice}; {self._listing()}"
+        if "action" in needed and not self.column_of("action"):
+            advice = "name it with --action, or name the columns that are attributes with --set"
+            return f"no column for the action: {advice}; {self._listing()}"
+        return None
+
+    def check(self, source: str, *, final: bool) -> None:
+        if cause := self.lacks(final=final):
+            raise InputError(cause, source)
+
+    def notes(self) -> list[str]:
+        """What the user may not expect: columns taken under another name, and columns left unread."""
+        notes = [
+            f"the {role} is read from column {quoted(column)}"
+            for role in ("subject", "action")
+            if (column := self._found.get(role)) and keyword(column) != role
+        ]
+        columns = [*self._found.values(), *(column for option, column in self._named() if option != "as_text")]
+        used = {index for column in columns for index in self.indexes(column)}
+        parents = {name[:at] for name in self._names for at, letter in enumerate(name) if letter == "."}
+        unread = [name for index, name in enumerate(self._names) if index not in used and name not in parents]
+        if unread and not self.is_tokens:
+            notes.append(f"columns that were not read: {_listed(unread)}")
+        return notes
+
+    def _index(self, names: Sequence[str]) -> None:
+        for index in range(len(self._names), len(names)):
+            self._keywords.setdefault(keyword(names[index]), []).append(index)
+        self._names = names
+
+    def _named(self) -> list[tuple[str, str]]:
+        """Each column that the user named, after the option that names it."""
+        named = [(role, column) for role, column in self._given.items() if column and role != "time"]
+        named += [("time", column) for column in self._options.time if column]
+        named += [("set", column) for column, _ in self.attributes()]
+        return named + [("as_text", column) for column in self._options.as_text]
+
+    def _recognise(self) -> None:
+        roles = ["token", "time", "step"] if self.is_tokens else ["subject", "resolved_subject", "time"]
+        if not self.is_tokens:
+            has_action = self._given.get("action", self._recognised("action") or self._found.get("action"))
+            roles += _ACTION_ROLES if has_action else ()
+            roles += () if self._options.set else ("step",)
+        for role in roles:
+            if role not in self._given and role not in self._found and (column := self._recognised(role)):
+                self._found[role] = column
+                if keyword(column) == "time" and (date := self._recognised("date")):
+                    self._found["date"] = date
+
+    def _recognised(self, role: str) -> str | None:
+        """The column that has a role's usual name, unless the user gave that column another use."""
+        if self._given.get(role) == "":
+            return None
+        taken = {keyword(column) for option, column in self._named() if option != "as_text"}
+        for header in map(keyword, _HEADERS[role]):
+            if header in self._keywords and header not in taken:
+                return self._names[self._keywords[header][0]]
+        return None
+
+    def _listing(self) -> str:
+        return f"the columns are {_listed(self._names)}" if self._names else "there are no columns"
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(quoted(name) if name else "one without a name" for name in names[:_LISTED_NAMES])
+    return shown + (f" and {len(names) - _LISTED_NAMES:,} more" if len(names) > _LISTED_NAMES else "")

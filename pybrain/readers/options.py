@@ -1,0 +1,133 @@
+"""The options that say how to read a file, and which formats each applies to."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, timedelta, timezone, tzinfo
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import fields
+
+from pybrain.errors import InputError, InputTypeError
+
+_CHOICES = {
+    "format": ("jsonl", "json", "csv", "story", "export"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "time_unit": ("s", "ms", "us", "ns", "excel"),
+    "decimal": (".", ","),
+}
+_SPELLINGS = {"format": {"tsv": "csv", "ndjson": "jsonl"}, "delimiter": {"tab": "\t", "\\t": "\t"}}
+_REPEATABLE = ("time", "set", "as_text")
+
+_EVENT = ("subject", "action", "object", "recipient", "value", "set")
+_FILE = ("format", "encoding", "skip_bad")
+_ROWS = (*_EVENT, "token", "time", "date_order", "time_unit", "zone", "skip_bad")
+_FORMATS = {
+    "csv": ("a CSV file", (*_FILE, *_ROWS, "delimiter", "decimal", "as_text")),
+    "jsonl": ("JSON Lines", (*_FILE, *_ROWS)),
+    "json": ("JSON", (*_FILE, *_ROWS)),
+    "table": ("a table in memory", _ROWS),
+    "story": ("story text", _FILE),
+    "export": ("an export of a brain", _FILE),
+}
+
+
+class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
+    """How to read a file or a table. What is not given is found from the content. Make one with `of`.
+
+    `subject` to `token` name columns. An empty name means that there is no such column, whatever the header says.
+    """
+
+    format: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    subject: str | None = None
+    action: str | None = None
+    object: str | None = None
+    recipient: str | None = None
+    value: str | None = None
+    time: tuple[str, ...] = ()
+    """One column, or several whose cells are joined, such as a date and a time of day."""
+    token: str | None = None
+    set: tuple[str, ...] = ()
+    """Columns that are attributes of the subject, each as `COLUMN` or `COLUMN=attribute`."""
+    as_text: tuple[str, ...] = ()
+    """Columns whose values stay text even where they look like numbers."""
+    date_order: str | None = None
+    time_unit: str | None = None
+    zone: str | None = None
+    decimal: str | None = None
+    skip_bad: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if (choice := getattr(self, name)) is not None and choice not in choices:
+                raise InputError(f"{flag(name)} must be one of {', '.join(map(repr, choices))}, not {choice!r}")
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InputError(f"--delimiter must be 'tab' or one character other than a quote, not {self.delimiter!r}")
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, ValueError):
+                raise InputError(f"--encoding {self.encoding!r} is not a known text encoding") from None
+        if self.zone is not None:
+            find_zone(self.zone)
+        if self.subject == "":
+            raise InputError("--subject needs the name of a column")
+        if self.token and (clash := [name for name in _EVENT if getattr(self, name)]):
+            raise InputError(f"--token reads rows as tokens and {flag(clash[0])} reads them as events: give only one")
+
+    @classmethod
+    def of(cls, **options: Any) -> ReadOptions:
+        """Check options as a user gave them. None is the same as leaving an option out."""
+        for name in options:
+            if name not in cls.__struct_fields__:
+                raise InputTypeError(f"unknown option {name!r}; the options are {', '.join(cls.__struct_fields__)}")
+        return cls(**{name: _checked(name, given) for name, given in options.items() if given is not None})
+
+    def given(self) -> list[str]:
+        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+
+    def check_applies_to(self, format: str, source: str) -> None:
+        description, applicable = _FORMATS[format]
+        for name in self.given():
+            if name not in applicable:
+                raise InputError(f"{flag(name)} does not apply to {description}", source)
+
+
+def flag(option: str) -> str:
+    """An option as messages spell it."""
+    return "--" + option.replace("_", "-")
+
+
+def find_zone(name: str) -> tzinfo:
+    """The zone with an IANA name, or a fixed offset such as +02:00."""
+    if name.upper() == "UTC":
+        return UTC
+    if offset := re.fullmatch(r"([+-])([01]\d|2[0-3])(?::?([0-5]\d))?", name):
+        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(-size if offset[1] == "-" else size)
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(f"--zone {name!r} is neither a name like Europe/Paris nor an offset like +02:00") from None
+
+
+def _checked(name: str, given: Any) -> Any:
+    if name == "skip_bad":
+        if isinstance(given, bool):
+            return given
+        expected = "True or False"
+    elif name in _REPEATABLE:
+        columns = [given] if isinstance(given, str) else given
+        if isinstance(columns, list | tuple) and all(isinstance(column, str) for column in columns):
+            return tuple(columns)
+        expected = "a column's name or a list of names"
+    elif isinstance(given, str):
+        return _SPELLINGS.get(name, {}).get(given, given)
+    else:
+        expected = "a string"
+    raise InputTypeError(f"option {name!r} must be {expected}, not {given!r}")

@@ -1,0 +1,62 @@
+"""Rows of named cells: what every tabular format is turned into, before the cells are given a meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+_SHOWN_CHARACTERS = 60
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
+
+
+class Rows:
+    """Some consecutive rows, with the line on which each starts. A missing cell is None.
+
+    A column is built only when it is asked for. The later `Rows` of a file may add names at the end.
+    """
+
+    def __init__(self, names: Sequence[str], lines: Sequence[int], build: Callable[[int], list[Any]]) -> None:
+        self.names = names
+        self.lines = lines
+        self._build = build
+        self._columns: dict[int, list[Any]] = {}
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def column(self, index: int) -> list[Any]:
+        if index not in self._columns:
+            self._columns[index] = self._build(index) if index < len(self.names) else [None] * len(self)
+        return self._columns[index]
+
+    def row(self, row: int) -> list[Any]:
+        return [self.column(index)[row] for index in range(len(self.names))]
+
+    def slice(self, start: int, stop: int) -> Rows:
+        return Rows(self.names, self.lines[start:stop], lambda index: self.column(index)[start:stop])
+
+
+class CellError(Exception):
+    """A cell cannot be read, which makes its row a bad one. The message continues "column 'x': "."""
+
+
+class AmbiguityError(CellError):
+    """A cell can be read in two ways and nothing in the file says which. Skipping its row would not help."""
+
+
+def row_text(cells: Iterable[Any]) -> str:
+    """A row on one line, the same from every format. A nested object is shown by its members' own cells."""
+    shown = [str(cell) for cell in cells if cell is not None and cell != "" and not isinstance(cell, dict)]
+    return " | ".join(shown).replace("\n", " ")
+
+
+def quoted(cell: Any) -> str:
+    """A cell for a message."""
+    text = repr(cell)
+    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
+
+
+def shapes(cells: list[str]) -> set[str]:
+    """The distinct cells once every digit is 0. A regular column has few, so it can be checked all at once."""
+    each = "\n".join(cells).translate(_DIGITS_TO_ZERO).split("\n")
+    return set(each) if len(each) == len(cells) else {"\n"}
