@@ -1,0 +1,107 @@
+"""Finds the clauses of a sentence by their form. What their names stand for is decided elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from pybrain.language.grammar import Form, Grammar, Reading
+from pybrain.language.patterns import compile_pattern, match
+from pybrain.language.phrases import Phrases, Wording
+from pybrain.language.verbs import CLAUSES
+from pybrain.language.words import Word, key_of
+
+_JOINTS = ((",", "and"), (",", "but"), (",", "so"), (";", "and"), ("and",), ("but",), (";",), (",",))
+_OPENERS = ("and", "but", "so")
+_PERFECT = ("has", "have", "'s")
+_MAX_ASIDE = 4
+
+
+class Clause(Struct, frozen=True):
+    """One way to read the words from `start` to `end`. The next clause starts at `following`, if there is one."""
+
+    reading: Reading
+    slots: Mapping[str, Phrases]
+    verb: str
+    form: Form
+    start: int
+    end: int
+    following: int | None
+    shares_subject: bool = False
+
+
+def without_manners(words: Sequence[Word], grammar: Grammar) -> list[Word]:
+    """Adverbs of manner can stand almost anywhere, and change nothing that is recorded."""
+    return [word for word in words if word.key not in grammar.manners or (word.capital and word.start > 0)]
+
+
+def clauses_at(wording: Wording, start: int, previous: Clause | None) -> Iterator[Clause]:
+    """The readings of the clause at `start`, likeliest first. It may leave out the subject of `previous`."""
+    if previous is None and wording.key(start) in _OPENERS:
+        start += 1
+    start = _skip_asides(wording, start + (wording.key(start) == ","), commas=True)
+    if previous is not None and "subject" in previous.slots:
+        forms: set[Form] = {"finite", previous.form}
+        yield from _predicates(wording, start, start, previous.slots["subject"], forms, shared=True)
+    for subject, end in wording.fill("subject", start):
+        forms = {"finite", "base"} if _is_plural(subject) else {"finite"}
+        yield from _predicates(wording, start, end, subject, forms, shared=False)
+    if "of" in wording.keys or "'s" in wording.keys:
+        for text, events in CLAUSES.items():
+            reading = Reading(compile_pattern(text), events)
+            for slots, end in match(reading.pattern, wording.keys, start, wording.fill):
+                for stop, following in _endings(wording, end):
+                    yield Clause(reading, slots, "be", "finite", start, stop, following)
+
+
+def _predicates(
+    wording: Wording, start: int, position: int, subject: Phrases, forms: set[Form], *, shared: bool
+) -> Iterator[Clause]:
+    for verb, form, after in verbs_at(wording, position, forms):
+        for reading in wording.grammar.readings[verb]:
+            for slots, end in match(reading.pattern, wording.keys, after, wording.fill):
+                for stop, following in _endings(wording, end):
+                    yield Clause(reading, {"subject": subject, **slots}, verb, form, start, stop, following, shared)
+
+
+def verbs_at(wording: Wording, position: int, forms: set[Form]) -> Iterator[tuple[str, Form, int]]:
+    """The verbs that stand at `position` in one of `forms` or in the present perfect, each with its end."""
+    position = _skip_asides(wording, position, commas=False)
+    key = wording.key(position) or ""
+    for verb, form in wording.grammar.forms.get(key, ()):
+        if form in forms:
+            yield verb, form, position + 1
+    if key in _PERFECT and "finite" in forms:
+        for verb, form, end in verbs_at(wording, position + 1, {"participle"}):
+            # "Has been in the hall" tells of a visit, and not of where somebody is.
+            if verb != "be" or (wording.key(end) or "").endswith(("ed", "en", "ain")):
+                yield verb, form, end
+
+
+def _is_plural(subject: Phrases) -> bool:
+    first = subject[0]
+    return len(subject) > 1 or key_of(first.name) == "they" or (first.determiner == "the" and first.name.endswith("s"))
+
+
+def _skip_asides(wording: Wording, position: int, *, commas: bool) -> int:
+    keys, asides = wording.keys, wording.grammar.asides
+    while True:
+        ends = range(min(position + _MAX_ASIDE, len(keys)), position, -1)
+        end = next((end for end in ends if " ".join(keys[position:end]) in asides), None)
+        if end is None:
+            return position
+        position = end + (commas and wording.key(end) == ",")
+
+
+def _endings(wording: Wording, end: int) -> Iterator[tuple[int, int | None]]:
+    """If a clause can stop at `end`: where it does, after any asides, and where the next one starts."""
+    keys = wording.keys
+    stop = end if end == len(keys) else _skip_asides(wording, end, commas=False)
+    if stop == len(keys) or (keys[stop] == "," and _skip_asides(wording, stop + 1, commas=False) == len(keys)):
+        yield stop, None
+    elif "then" in keys[end:stop]:
+        cut = keys.index("then", end)
+        yield cut - (keys[cut - 1] == "and"), cut
+    elif joint := next((joint for joint in _JOINTS if keys[stop : stop + len(joint)] == joint), None):
+        yield stop, stop + len(joint)

@@ -1,0 +1,259 @@
+"""What the latest sentences tell about the next: whom a pronoun stands for, and what a name is known to be.
+
+Everything here is worked out from the last `REACH` entries and nothing else. That is why a story reads the
+same in one go as it does sentence by sentence, from stored entries.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from pybrain.language.grammar import Grammar
+from pybrain.language.lexicon import PRONOUNS, Kind
+from pybrain.language.mentions import Mentions, find_mentions
+from pybrain.language.slots import PEOPLE, THINGS
+from pybrain.language.words import key_of
+from pybrain.records import Entry, Event, Unread
+
+REACH = 32
+
+STATES = frozenset({"is_in", "is_not_in", "is_either_in", "sets"})
+"""Actions whose subject may be a thing."""
+_ARRIVALS = frozenset({"moves_to", "enters", "is_in"})
+_OBJECT_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("moves_to", "enters", "exits"), "place"),
+    **dict.fromkeys(("picks_up", "drops", "gives"), "thing"),
+}
+_GENDERS: dict[str, Kind] = {"he": "male", "she": "female"}
+
+
+class Referent(Struct, frozen=True):
+    """A name, and the stored `steps` that it was taken from."""
+
+    name: str
+    steps: tuple[int, ...] = ()
+
+
+class Resolution(Struct, frozen=True):
+    """What a pronoun stands for if `sure`, and otherwise everything that it may stand for."""
+
+    referents: Sequence[Referent] = ()
+    sure: bool = False
+
+
+class Memory(Struct, frozen=True):
+    """An entry, and for each name that it borrowed from stored entries, their steps."""
+
+    entry: Entry
+    borrowed: Mapping[str, tuple[int, ...]] = {}
+
+    def referent(self, name: str) -> Referent:
+        return Referent(name, (self.entry.step,) if self.entry.step else self.borrowed.get(name, ()))
+
+
+class _Sentence:
+    """The entries of one earlier sentence."""
+
+    def __init__(self, memories: list[Memory], grammar: Grammar) -> None:
+        self.last = memories[0]
+        self.events = [(m.entry.record, m) for m in reversed(memories) if isinstance(m.entry.record, Event)]
+        record = self.last.entry.record
+        self._text = record.text if isinstance(record, Unread) else self.last.entry.text or ""
+        self._grammar = grammar
+
+    def actors(self) -> list[Referent]:
+        return _distinct(memory.referent(event.actor) for event, memory in self.events)
+
+    def participants(self) -> list[Referent]:
+        recipients = (memory.referent(event.recipient) for event, memory in self.events if event.recipient)
+        return _distinct(iter([*self.actors(), *recipients]))
+
+    def mentions(self) -> Mentions:
+        """Whom the words bring up besides the names in its events."""
+        named = [name for event, _ in self.events for name in (event.actor, event.object, event.recipient) if name]
+        named += [event.value for event, _ in self.events if isinstance(event.value, str)]
+        return find_mentions(self._text, self._grammar, named)
+
+
+class Discourse:
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self._memories: deque[Memory] = deque(maxlen=REACH)
+        self.current: list[Memory] = []
+        """The clauses so far of the sentence being read. They count only if all of it is understood."""
+
+    def remember(self, memory: Memory) -> None:
+        self._memories.append(memory)
+
+    def kind(self, name: str) -> Kind | None:
+        """What `name` is known to be: by the tables, or else by the part that it has played."""
+        return self.grammar.kind(name) or self._role(name)
+
+    def knows(self, name: str) -> bool:
+        return any(name in (event.actor, event.object, event.recipient) for event, _ in self._events())
+
+    def holder(self, item: str) -> str | None:
+        for event, _ in self._events():
+            if event.object == item and _OBJECT_KINDS.get(event.action) == "thing":
+                return {"picks_up": event.actor, "gives": event.recipient}.get(event.action)
+        return None
+
+    def held_as(self, holder: str, noun: str) -> list[Referent]:
+        """What `holder` has that `noun` is short for, as "key" is for "brass key"."""
+        events = ((event.object, memory) for event, memory in self._events())
+        longer = _distinct(memory.referent(name) for name, memory in events if name and name.endswith(f" {noun}"))
+        return [item for item in longer if self.holder(item.name) == holder]
+
+    def resolve(self, pronoun: str, excluded: Sequence[str] = ()) -> Resolution:
+        """What `pronoun` stands for. It is none of `excluded`: nobody gives "him" to himself."""
+        key = key_of(pronoun)
+        if key == "there":
+            return self._place()
+        if key == "them":
+            return self._things(excluded, several=True)
+        base = PRONOUNS[key]
+        if base in _GENDERS:
+            return self._person(base, excluded)
+        return self._group() if base == "they" else self._things(excluded, several=False)
+
+    def fits(self, name: str, pronoun: str) -> bool:
+        """Whether somebody may be called "he", or "she"."""
+        gender = self.grammar.gender(name) or self.grammar.kind(name)
+        if gender not in _GENDERS.values():
+            called = (key_of(event.subject) for event, _ in self._events() if event.resolved_subject == name)
+            gender = next((_GENDERS[word] for word in called if word in _GENDERS), gender)
+        return gender in (_GENDERS[pronoun], "person", None) or (gender == "place" and self._role(name) == "person")
+
+    def everybody(self) -> list[Referent]:
+        people = (person for sentence in self._sentences() for person in sentence.participants())
+        return _distinct(person for person in people if self.kind(person.name) not in THINGS)
+
+    def _person(self, pronoun: str, excluded: Sequence[str]) -> Resolution:
+        """The one person who fits in the latest sentence that has any."""
+        found: list[Referent] = []
+        sure = True
+        for sentence in self._sentences():
+            mentions = sentence.mentions()
+            named = [*sentence.participants(), *map(sentence.last.referent, mentions.names)]
+            people = [one for one in named if one.name not in excluded and self._may_be(one.name, pronoun)]
+            certain = [one for one in people if self._is_person(one.name)]
+            spoken = {key_of(event.subject) for event, _ in sentence.events}
+            refers_back = pronoun in mentions.pronouns and pronoun not in spoken
+            strangers = mentions.strangers if certain or refers_back else (*mentions.strangers, *mentions.bystanders)
+            if any(gender in (_GENDERS[pronoun], "person") for gender in strangers):
+                sure = False
+            if not sentence.events and len(certain) < len(people):
+                sure = False
+            found = _distinct(iter([*found, *people]))
+            if certain and not refers_back:
+                break
+        return Resolution(found, sure and len(found) == 1)
+
+    def _may_be(self, name: str, pronoun: str) -> bool:
+        return self.fits(name, pronoun) and self._role(name) not in ("thing", "place")
+
+    def _is_person(self, name: str) -> bool:
+        """A proper name that has acted is taken for a person's. "The robot" may be a "he", or may not."""
+        if self.grammar.kind(name) in PEOPLE:
+            return True
+        return any(
+            name in (event.actor, event.recipient) and (not name[0].islower() or key_of(event.subject) in _GENDERS)
+            for event, _ in self._events()
+        )
+
+    def _group(self) -> Resolution:
+        """Those of the latest sentence about several, unless somebody else has come up since."""
+        since: list[Referent] = []
+        sure = True
+        for sentence in self._sentences():
+            mentions = sentence.mentions()
+            actors = [one for one in sentence.actors() if self.kind(one.name) not in THINGS]
+            group = actors if len(actors) > 1 else sentence.participants()
+            group = [one for one in group if self.kind(one.name) not in THINGS]
+            since += map(sentence.last.referent, mentions.names)
+            sure = sure and not mentions.strangers and not mentions.plural
+            if len(group) > 1 or (group and _is_plural(group[0].name)):
+                everyone = _distinct(iter([*group, *since, *sentence.participants()]))
+                everyone = [one for one in everyone if self.kind(one.name) not in THINGS]
+                return Resolution(everyone, sure and len(everyone) == len(group))
+            since += group
+        return Resolution(_distinct(iter(since)))
+
+    def _things(self, excluded: Sequence[str], *, several: bool) -> Resolution:
+        """The thing, or things, of the latest sentence that has any."""
+        sure = True
+        for sentence in self._sentences():
+            objects = (
+                memory.referent(event.object)
+                for event, memory in sentence.events
+                if event.object and event.action not in STATES and _OBJECT_KINDS.get(event.action) != "place"
+            )
+            subjects = [one for one in sentence.actors() if not self._is_person(one.name)]
+            things = [one for one in _distinct(iter([*objects, *subjects])) if one.name not in excluded]
+            if things:
+                plural = len(things) > 1 or _is_plural(things[0].name)
+                return Resolution(things, sure and plural == several)
+            if not sentence.events:
+                mentions = sentence.mentions()
+                sure = sure and not mentions.nouns and ("they" if several else "it") in mentions.pronouns
+        return Resolution()
+
+    def _place(self) -> Resolution:
+        for sentence in self._sentences():
+            places = (memory.referent(e.object) for e, memory in sentence.events if e.object and e.action in _ARRIVALS)
+            found = _distinct(places)
+            if found or not sentence.events:
+                return Resolution(found, len(found) == 1)
+        return Resolution()
+
+    def place_is_latest(self) -> bool:
+        """Whether a place has come up since the last thing did, so that "left it" may mean either."""
+        kinds = (_OBJECT_KINDS.get(event.action) for event, _ in self._events())
+        return next(filter(None, kinds), None) == "place"
+
+    def _role(self, name: str) -> Kind | None:
+        for event, _ in self._events():
+            if event.object == name and event.action in _OBJECT_KINDS:
+                return _OBJECT_KINDS[event.action]
+            if event.recipient == name or (event.actor == name and event.action not in STATES):
+                return None if name[0].islower() else "person"
+        return None
+
+    def _latest(self) -> Iterator[Memory]:
+        yield from reversed(self.current)
+        yield from reversed(self._memories)
+
+    def _events(self) -> Iterator[tuple[Event, Memory]]:
+        return ((m.entry.record, m) for m in self._latest() if isinstance(m.entry.record, Event))
+
+    def _sentences(self) -> Iterator[_Sentence]:
+        """The sentences of this scene, latest first. Each clause of the current one counts as a sentence."""
+        for _, memories in groupby(self._latest(), _sentence_of):
+            sentence = _Sentence(list(memories), self.grammar)
+            if any(event.action == "SCENE_RESET" for event, _ in sentence.events):
+                return
+            yield sentence
+
+
+def _sentence_of(memory: Memory) -> object:
+    """Only the entries of a sentence that gave several have a span."""
+    entry = memory.entry
+    return id(memory) if entry.span is None else (entry.source, entry.line, entry.text)
+
+
+def _is_plural(name: str) -> bool:
+    head = name.partition(" of ")[0]
+    regular = head.endswith("s") and not head.endswith(("ss", "us", "is"))
+    return name[0].islower() and (regular or head.endswith(("children", "people", "men")))
+
+
+def _distinct(referents: Iterator[Referent]) -> list[Referent]:
+    """The first of each name."""
+    first: dict[str, Referent] = {}
+    for referent in referents:
+        first.setdefault(referent.name, referent)
+    return list(first.values())

@@ -1,0 +1,149 @@
+"""Questions about what happened.
+
+They have no table of verbs of their own. A question is put back into the order of a statement, with a gap for
+what it asks, and read as a story would be; so a verb that users add can be asked about too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from pybrain.language.clauses import verbs_at
+from pybrain.language.grammar import Form, Grammar, Reading, read_verb_phrase, slots_of
+from pybrain.language.lexicon import POSSESSIVES
+from pybrain.language.patterns import compile_pattern, match, slot_kind
+from pybrain.language.phrases import Phrases, Wording
+from pybrain.language.slots import SLOTS
+from pybrain.language.verbs import Meaning
+from pybrain.language.words import Word
+from pybrain.queries import LastEvent, Not, Query
+from pybrain.records import Event
+
+_Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]
+
+_GAP = Word("\u2b1a", "\u2b1a", -1, -1)
+_TO = Word("to", "to", -1, -1)
+
+
+class _Form(Struct, frozen=True):
+    """How a question opens, which forms its verb may have, and what it leaves out."""
+
+    opening: str
+    forms: set[Form]
+    want: _Want | None = None
+    gap: tuple[Word, ...] = ()
+    fits: tuple[str, ...] = ()
+    """The slots that the gap may be in."""
+    denied: bool = False
+
+
+_ITEMS = ("item", "belonging", "unknown", "object")
+_PERSONS = ("person", "human", "subject")
+_FORMS = (
+    _Form("who [last]", {"finite"}, gap=(_GAP,), fits=("subject",)),
+    _Form("who was the last [one|person] to", {"base"}, gap=(_GAP,), fits=("subject",)),
+    _Form("what did|does {subject}", {"base"}, gap=(_GAP,), fits=_ITEMS),
+    _Form("what has|have {subject}", {"participle"}, gap=(_GAP,), fits=_ITEMS),
+    _Form("who|whom did|does {subject}", {"base"}, gap=(_GAP,), fits=_PERSONS),
+    _Form("to who|whom did|does {subject}", {"base"}, gap=(_TO, _GAP), fits=_PERSONS),
+    _Form("where did|does {subject}", {"base"}, gap=(_TO, _GAP), fits=("place",)),
+    _Form("where did|does {subject}", {"base"}, gap=(_GAP,), fits=("place",)),
+    _Form("where has|have {subject}", {"participle"}, gap=(_TO, _GAP), fits=("place",)),
+    _Form("(when|at what step|at which step|at what time|what time) did {subject}", {"base"}, "when"),
+    _Form("when was the last time [that] {subject}", {"finite"}, "when"),
+    _Form("did {subject} [ever]", {"base"}, "happened"),
+    _Form("has|have {subject} [ever]", {"participle"}, "happened"),
+    _Form("{subject}", {"finite"}, "happened"),
+    _Form("{subject} did not [ever]", {"base"}, "happened", denied=True),
+    _Form("{subject} never", {"finite"}, "happened", denied=True),
+)
+
+_PARTIAL_PHRASES: dict[str, Meaning] = {
+    "give|hand|pass [away|over] {item} [away|over]": "gives",
+    "receive {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
+    "be given|handed|passed {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
+}
+"""A question need not name everybody whom a statement would."""
+
+_SYNONYMS = {
+    "moves_to": ("moves_to", "enters"),
+    "enters": ("moves_to", "enters"),
+    "leaves": ("drops", "exits", "leaves"),
+}
+
+
+def read_event_question(wording: Wording) -> Query | None:
+    for form in _FORMS:
+        for slots, end in match(compile_pattern(form.opening), wording.keys, 0, wording.fill):
+            rest = wording.words[end:]
+            rest = rest[1:] if rest and rest[0].key == "last" else rest
+            rest = rest[:-1] if rest and rest[-1].key == "last" else rest
+            for subject, words in _statements(form, slots.get("subject"), rest, wording.grammar):
+                if query := _read_predicate(form, subject, Wording(words, wording.grammar, lenient=True)):
+                    return Not(query) if form.denied else query
+    return None
+
+
+def _statements(
+    form: _Form, subject: Phrases | None, rest: Sequence[Word], grammar: Grammar
+) -> Iterator[tuple[Phrases, Sequence[Word]]]:
+    """The subject and the verb phrase, with the gap in each place where it may belong."""
+    if subject is None:
+        yield next(Wording([_GAP], grammar, lenient=True).fill("subject", 0))[0], rest
+    elif not form.gap:
+        yield subject, rest
+    else:
+        for cut in range(len(rest), 0, -1):
+            yield subject, [*rest[:cut], *form.gap, *rest[cut:]]
+
+
+def _read_predicate(form: _Form, subject: Phrases, wording: Wording) -> LastEvent | None:
+    partial = [read_verb_phrase(phrase, meaning) for phrase, meaning in _PARTIAL_PHRASES.items()]
+    for verb, _, start in verbs_at(wording, 0, form.forms):
+        own = [reading for verbs, reading in partial if verb in verbs]
+        for reading in (*own, *wording.grammar.readings[verb]):
+            for slots, end in match(reading.pattern, wording.keys, start, wording.fill):
+                if end == len(wording.keys):
+                    query = _query(form, verb, reading, {"subject": subject, **slots}, wording.grammar)
+                    if query:
+                        return query
+    return None
+
+
+def _query(
+    form: _Form, verb: str, reading: Reading, slots: Mapping[str, Phrases], grammar: Grammar
+) -> LastEvent | None:
+    """None unless one event holds all that was asked: "Did Ann kill Bob?" is more than "Did Bob die?"."""
+    event = reading.events[0]
+    roles = slots_of(event)
+    if len(reading.events) > 1 or set(roles.values()) != set(slots) or "value" in roles:
+        return None
+    if verb in ("be", "have", "hold", "stay", "remain", "wait", "stand", "sit") and event.action != "gives":
+        return None
+    want = form.want
+    names = {"object": event.object} if "object" not in roles else {}
+    for role, slot in roles.items():
+        phrase, *more = slots[slot]
+        if more or phrase.pronoun or phrase.determiner in POSSESSIVES:
+            return None
+        if phrase.name == _GAP.text and not phrase.determiner and slot_kind(slot) in form.fits:
+            want = "subject" if role == "subject" else "object" if role == "object" else "recipient"
+        elif _GAP.text in phrase.name or not _may_fill(slot, phrase.name, grammar):
+            return None
+        else:
+            names[role] = phrase.name
+    if want is None:
+        return None
+    actions = _SYNONYMS.get(event.action, (event.action,))
+    return LastEvent(want, actions, names.get("subject"), names.get("object"), names.get("recipient"))
+
+
+def _may_fill(slot_name: str, name: str, grammar: Grammar) -> bool:
+    """Logs name things freely, so a kind only counts where it chooses between readings, as it does after "left"."""
+    slot = SLOTS.get(slot_kind(slot_name))
+    if slot is None or slot.unknown_names:
+        return True
+    return grammar.kind(name) in slot.kinds

@@ -1,0 +1,208 @@
+"""The tables that stories and questions are read with, and how users add to them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import Literal, TypeAlias, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pybrain.errors import InputError, InputTypeError
+from pybrain.language import lexicon
+from pybrain.language.given_names import GIVEN_NAMES
+from pybrain.language.lexicon import Gender, Kind
+from pybrain.language.patterns import Pattern, compile_pattern, slot_kind
+from pybrain.language.slots import SLOTS
+from pybrain.language.verbs import IRREGULAR, PHRASES, Meaning, regular_past, third_person
+from pybrain.language.words import is_label, key_of
+from pybrain.records import Event
+
+Form: TypeAlias = Literal["base", "finite", "participle"]
+_Class = TypeVar("_Class", bound=str)
+
+_AUXILIARY_FORMS: dict[str, dict[Form, str]] = {
+    "be": {"base": "be", "finite": "is|are|was|were|'s", "participle": "been"},
+    "have": {"base": "have", "finite": "has|had", "participle": ""},
+}
+_ROLES = {"person": "recipient", "human": "recipient", "value": "value"}
+
+
+class Reading(Struct, frozen=True):
+    """What follows a verb, and the events that it tells of, with `{slot}` in place of each name."""
+
+    pattern: Pattern
+    events: tuple[Event, ...]
+
+    @property
+    def slots(self) -> list[str]:
+        return [part for part in self.pattern if isinstance(part, str)]
+
+
+def _by_word(table: Mapping[_Class, str]) -> Mapping[str, _Class]:
+    return MappingProxyType({word: kind for kind, words in table.items() for word in words.split()})
+
+
+class Grammar(Struct, frozen=True, kw_only=True, dict=True):
+    """Tables of words and phrases. `Grammar()` is English, and `extended` gives a grammar that knows more."""
+
+    verbs: Mapping[str, Meaning] = MappingProxyType(PHRASES)
+    irregular: Mapping[str, tuple[str, str]] = MappingProxyType(IRREGULAR)
+    nouns: Mapping[str, Kind] = _by_word(lexicon.NOUNS)
+    names: Mapping[str, Gender] = _by_word(GIVEN_NAMES)
+    titles: Mapping[str, Gender] = _by_word(lexicon.TITLES)
+    abbreviations: frozenset[str] = lexicon.word_set(lexicon.ABBREVIATIONS)
+    properties: frozenset[str] = lexicon.word_set(lexicon.PROPERTIES)
+    asides: frozenset[str] = frozenset(map(str.strip, lexicon.ASIDES.split(",")))
+    manners: frozenset[str] = lexicon.word_set(lexicon.MANNERS)
+
+    def __repr__(self) -> str:
+        return f"<Grammar of {len(self.verbs)} verb phrases and {len(self.nouns)} nouns>"
+
+    def extended(
+        self,
+        *,
+        verbs: Mapping[str, Meaning] | None = None,
+        irregular: Mapping[str, tuple[str, str]] | None = None,
+        nouns: Mapping[str, Kind] | None = None,
+        names: Mapping[str, Gender] | None = None,
+        titles: Mapping[str, Gender] | None = None,
+        properties: Iterable[str] = (),
+        asides: Iterable[str] = (),
+    ) -> Grammar:
+        """A grammar with these entries too. They win over the ones that it had.
+
+        `verbs` maps a phrase to its action, as in `{"beam [up] to {place}": "moves_to"}`; `irregular` maps a verb
+        to its past and its participle. A title that is written with a dot is given with it.
+        """
+        verbs, irregular, titles = verbs or {}, irregular or {}, titles or {}
+        for phrase, meaning in verbs.items():
+            read_verb_phrase(phrase, meaning)
+        for verb, forms in irregular.items():
+            if isinstance(forms, str) or len(forms) != 2:
+                raise InputError(f"the verb {verb!r} needs its past and its participle, not {forms!r}")
+        kept = {phrase: meaning for phrase, meaning in self.verbs.items() if phrase not in verbs}
+        return replace(
+            self,
+            verbs=MappingProxyType({**verbs, **kept}),
+            irregular=MappingProxyType({**self.irregular, **irregular}),
+            nouns=_with_words(self.nouns, nouns or {}, lexicon.NOUNS),
+            names=_with_words(self.names, names or {}, GIVEN_NAMES),
+            titles=_with_words(self.titles, titles, GIVEN_NAMES),
+            abbreviations=self.abbreviations | {key_of(title[:-1]) for title in titles if title.endswith(".")},
+            properties=self.properties | _keys("properties", properties),
+            asides=self.asides | _keys("asides", asides),
+        )
+
+    def noun_kind(self, key: str) -> Kind | None:
+        """The kind of a noun in the singular or the plural."""
+        kind = self.nouns.get(key)
+        if kind is None and key.endswith("s"):
+            return self.nouns.get(key[:-1]) or (self.nouns.get(key[:-2]) if key.endswith("es") else None)
+        return kind
+
+    def gender(self, name: str) -> Gender | None:
+        """What a title or a given name says of `name`, if it starts with one."""
+        key = key_of(name)
+        if key in self.names or not key:
+            return self.names.get(key)
+        first, *rest = (word.rstrip(".") for word in key.split())
+        if not rest or name[0].islower() or "'s " in key:
+            return None
+        title = self.titles.get(first)
+        if title == "person":
+            return self.gender(name.split(maxsplit=1)[1]) or self.names.get(rest[0], title) if rest[1:] else title
+        return title or self.names.get(first)
+
+    def kind(self, name: str) -> Kind | None:
+        """What `name` names, as far as its words tell."""
+        key = key_of(name)
+        if " " not in key:
+            common, given = self.noun_kind(key), self.names.get(key)
+            return (common or given) if name.islower() else (given or common)
+        if key in self.nouns:
+            return self.nouns[key]
+        words = name.replace("\u2019", "'").rpartition("'s ")[2].partition(" of ")[0].split()
+        head = next((word for word in reversed(words) if not is_label(word)), "")
+        kind = self.noun_kind(key_of(head))
+        if not head.islower() and kind != "place":
+            return self.gender(name) or (kind if kind in GIVEN_NAMES or head != words[-1] else None)
+        return None if kind == "abstract" and head != words[-1] else kind
+
+    @cached_property
+    def readings(self) -> Mapping[str, list[Reading]]:
+        """The readings of each verb, by its base form."""
+        readings: dict[str, list[Reading]] = {}
+        for phrase, meaning in self.verbs.items():
+            bases, reading = read_verb_phrase(phrase, meaning)
+            for base in bases:
+                readings.setdefault(base, []).append(reading)
+        return readings
+
+    @cached_property
+    def forms(self) -> Mapping[str, list[tuple[str, Form]]]:
+        """For each spelling of a verb, its base form and which form it is."""
+        forms: dict[str, list[tuple[str, Form]]] = {}
+        for base in self.readings:
+            past, participle = self.irregular.get(base) or (regular_past(base),) * 2
+            regular: dict[Form, str] = {
+                "base": base,
+                "finite": f"{third_person(base)}|{past}",
+                "participle": participle,
+            }
+            for form, spellings in _AUXILIARY_FORMS.get(base, regular).items():
+                for spelling in filter(None, spellings.split("|")):
+                    forms.setdefault(spelling, []).append((base, form))
+        return forms
+
+
+ENGLISH = Grammar()
+
+
+def read_verb_phrase(phrase: str, meaning: Meaning) -> tuple[list[str], Reading]:
+    """The verbs that `phrase` starts with, and the reading of the rest."""
+    pattern = compile_pattern(phrase)
+    if not pattern or isinstance(pattern[0], str) or any(len(option) != 1 for option in pattern[0]):
+        raise InputError(f"the phrase {phrase!r} must start with a verb")
+    slots = [part for part in pattern if isinstance(part, str)]
+    for slot in slots:
+        if slot_kind(slot) not in SLOTS or slots.count(slot) > 1:
+            raise InputError(f"the phrase {phrase!r} cannot have {{{slot}}}: use each of {', '.join(SLOTS)} once")
+    events = (_natural_event(phrase, meaning, slots),) if isinstance(meaning, str) else meaning
+    if not isinstance(events, tuple) or not events or not all(isinstance(event, Event) for event in events):
+        raise InputTypeError(f"the phrase {phrase!r} must mean an action or a tuple of events, not {meaning!r}")
+    for event in events:
+        for slot in slots_of(event).values():
+            if slot not in slots and slot != "subject":
+                raise InputError(f"the phrase {phrase!r} has no {{{slot}}}")
+    return [option[0] for option in pattern[0]], Reading(pattern[1:], events)
+
+
+def slots_of(event: Event) -> dict[str, str]:
+    """The slot that fills each field of one of a reading's events."""
+    fields = {"subject": event.subject, "object": event.object, "recipient": event.recipient, "value": event.value}
+    return {field: text[1:-1] for field, text in fields.items() if isinstance(text, str) and text.startswith("{")}
+
+
+def _natural_event(phrase: str, action: str, slots: list[str]) -> Event:
+    """A person is the recipient and a value the value. The other slot, or else the person, is the object."""
+    fields = {_ROLES.get(slot_kind(slot), "object"): f"{{{slot}}}" for slot in slots}
+    if len(fields) < len(slots):
+        raise InputError(f"the phrase {phrase!r} has two slots for one role: give its meaning as events")
+    target = fields.get("object") or fields.pop("recipient", None)
+    return Event("{subject}", action, target, recipient=fields.get("recipient"), value=fields.get("value"))
+
+
+def _with_words(table: Mapping[str, _Class], added: Mapping[str, _Class], known: Iterable[str]) -> Mapping[str, _Class]:
+    for word, kind in added.items():
+        if kind not in known:
+            raise InputError(f"{word!r} cannot be {kind!r}: choose from {', '.join(known)}")
+    return MappingProxyType({**table, **{key_of(word).rstrip("."): kind for word, kind in added.items()}})
+
+
+def _keys(table: str, words: Iterable[str]) -> set[str]:
+    if isinstance(words, str):
+        raise InputTypeError(f"{table} must be a list of strings, not the string {words!r}")
+    return {" ".join(key_of(word).split()) for word in words}

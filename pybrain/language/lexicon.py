@@ -1,0 +1,192 @@
+"""The English words that the grammar knows. A noun that is missing here is still read, with more caution."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+Gender: TypeAlias = Literal["male", "female", "person"]
+"""`person` is somebody who may be called "he" or "she"."""
+Kind: TypeAlias = Literal[Gender, "place", "vehicle", "thing", "container", "fixture", "abstract"]
+
+NOUNS: dict[Kind, str] = {
+    "place": """
+        airport alley apartment arena armory armoury attic auditorium avenue bakery balcony ballroom bank bar barn
+        barracks basement bathroom bay beach bedroom bridge building cabin cafe café cafeteria camp campus canteen
+        castle cathedral cave cavern cell cellar cemetery center centre chamber chapel church cinema city classroom
+        clearing clinic closet club college conservatory corridor cottage court courtyard crypt deck den depot desert
+        dock dormitory downstairs dungeon elevator factory farm field flat forest forge fort fortress foyer gallery
+        garage garden gate graveyard greenhouse gym hall hallway harbor harbour headquarters highway hill home
+        hospital hotel house hut inn island jail jungle kitchen lab laboratory lake landing lane laundry library lift
+        lighthouse lobby loft lounge mall manor market meadow mill mine mosque mountain museum nursery observatory
+        office orchard palace pantry park parlor parlour passage path patio pharmacy pier platform playground plaza
+        pond pool porch port prison pub restaurant river road roof room route school sea shed shop shore shrine
+        square stable stadium staircase stairs station store storeroom street studio study supermarket swamp tavern
+        temple tent terrace theater theatre toilet tower town trail tunnel university upstairs valley vault veranda
+        village ward warehouse wing woods work workshop yard zoo
+    """,
+    "vehicle": "boat bus cab car carriage cart coach ferry metro plane ship subway taxi train tram truck van wagon",
+    "thing": """
+        amulet apple arrow axe badge ball banana bandage bat battery beer bell belt biscuit blanket book boot bottle
+        bow bowl bracelet bread brick broom brush butter cable cake camera candle cap card carrot cash charger cheese
+        chocolate cloak clock coat coffee coin comb compass computer cookie crown crowbar cup dagger diamond diary
+        document doll egg envelope file flag flashlight flour flower folder food football fork fruit gem gift glass
+        glove gold guitar gun hammer hat helmet jacket jewel journal juice kettle key knife ladder lamp lantern
+        laptop lemon letter loaf magazine map mask meat medicine milk mirror money mug necklace needle newspaper
+        notebook orange package pan paper parcel passport pear pen pencil phone pillow pistol pizza plate potion
+        present radio remote rifle ring rock rope salt sandwich scarf scissors screwdriver scroll shield shirt shoe
+        shovel sock spade spanner spear spoon staff stick stone string sugar sword tablet tea ticket tool torch towel
+        toy tray treasure umbrella vase violin wallet wand watch water whistle wine wrench
+    """,
+    "container": """
+        backpack bag barrel basket bin box briefcase bucket cabinet case chest crate cupboard drawer freezer fridge
+        handbag jar locker oven pot purse refrigerator sack safe satchel suitcase trunk wardrobe
+    """,
+    "fixture": """
+        altar armchair bed bench bookcase bookshelf carpet ceiling chair corner couch counter desk door doorway
+        fireplace floor ground hook mantelpiece mat nightstand rack rug shelf shelves sink sofa stool stove table
+        wall window windowsill
+    """,
+    "abstract": """
+        account act action advantage advice agreement aim air answer applause approach approval argument arm attack
+        attention bait bath beginning blame blessing blow break breakfast breath call care chance charge charges
+        choice class clue cold coma command conclusion confidence control conversation courage course cover credit
+        danger dark darkness day death debt decision despair detail details difficulty dinner direction distance
+        doubt dream edge effect end evening exam example excuse eye face fact fault favor favour fear feeling feet
+        fever fight flight flu focus foot fright frown fun game gaze glance grin guess habit hair hand hang head
+        headache heart heat help hint holiday hope hour hug hurry idea impression information initiative instruction
+        interest job joke kick kiss laugh lead leave left leg lesson liberty lie life light line look love luck lunch
+        majority matter meaning memory message middle mind minority minute mistake moment month mood morning nap
+        news night nod noise notice oath offence offense offer opinion opportunity opposite order pace pain panic part
+        past patience peace permission place plan plunge pocket point position power pressure pride problem process
+        promise promotion punch push question rain reason reply responsibility rest result ride right risk role rule
+        scene seat sense shock shortcut shot shoulder shower side sigh sight sign signal silence sip situation sleep
+        smile snow sound speech spirit spotlight stage stand start state step storm story strength stroll subject
+        success sun supper support surprise swim talk task tear temper test thanks thought throne time top topic tour
+        trance trap trip trouble truth try turn vacation view voice vote walk war warning wave way weather week
+        wheel wind wink winter word world worst wrong year
+    """,
+    "male": """
+        boy boyfriend brother butler dad duke emperor father gentleman grandfather grandpa grandson groom husband
+        king lad lord man monk nephew policeman postman prince son uncle waiter
+    """,
+    "female": """
+        actress aunt bride daughter duchess empress girl girlfriend granddaughter grandma grandmother lady maid mom
+        mother mum niece nun princess queen sister waitress widow wife witch woman
+    """,
+    "person": """
+        agent assistant baby baker bartender blacksmith boss captain chef child children clerk colleague companion
+        cook courier cousin customer dentist detective doctor driver enemy engineer farmer friend gardener guard
+        guest hunter innkeeper janitor judge kid knight lawyer librarian manager mayor men merchant messenger
+        neighbor neighbour nurse officer owner parent partner patient people person pilot player police priest
+        professor sailor servant sheriff soldier stranger student teacher thief traveler traveller user visitor
+        wizard women worker
+    """,
+}
+
+TITLES: dict[Gender, str] = {
+    "male": "mr mister sir lord king prince duke count baron uncle father brother grandpa fr",
+    "female": "mrs ms miss madam madame dame lady queen princess duchess countess aunt mother sister grandma",
+    "person": """
+        mx dr doctor prof professor capt captain col colonel gen general lt lieutenant sgt sergeant major rev
+        reverend judge officer inspector detective agent president senator mayor nurse chief old young little big
+    """,
+}
+
+ABBREVIATIONS = "mr mrs ms mx dr prof capt col gen lt sgt rev fr st mt jr sr vs e.g i.e"
+
+PROPERTIES = """
+    status state stage priority severity owner assignee colour color price cost size weight age mood role rank
+    level score balance quantity address title temperature version
+"""
+"""Attributes that a plain "is" sets. Any other needs a verb of change, since "Ann's key is lost" sets nothing."""
+
+ASIDES = """
+    then, and then, after that, after this, following that, following this, afterwards, afterward, next, later,
+    later on, soon, soon after, soon afterwards, shortly after, shortly afterwards, finally, eventually, at last,
+    subsequently, thereafter, meanwhile, in the meantime, now, right now, first, at first, once again, once more,
+    again, also, too, as well, both, together, alone, just, at once, right away, in the end, after a while,
+    a little later, a while later, a moment later, moments later, a few minutes later, minutes later, an hour later,
+    hours later, some time later, later that day, later that night, later that evening, the next day,
+    the next morning, once upon a time, one day, however, of course, there, here, from there
+"""
+"""What may be said around a clause without changing what happened, or in which order."""
+
+MANNERS = """
+    angrily bravely briskly calmly carefully carelessly casually cautiously cheerfully eagerly gently gladly happily
+    hastily hurriedly immediately kindly nervously politely promptly proudly quickly quietly reluctantly sadly safely
+    secretly silently slowly softly stealthily suddenly swiftly wearily accidentally directly
+"""
+
+PRONOUNS = {
+    "he": "he",
+    "him": "he",
+    "his": "he",
+    "himself": "he",
+    "she": "she",
+    "her": "she",
+    "hers": "she",
+    "herself": "she",
+    "it": "it",
+    "its": "it",
+    "they": "they",
+    "them": "they",
+    "their": "they",
+    "themselves": "they",
+}
+"""Each pronoun of the third person, with its subject form."""
+
+ARTICLES = frozenset({"the", "a", "an"})
+POSSESSIVES = frozenset({"his", "her"})
+NAME_PARTICLES = frozenset({"van", "von", "de", "del", "della", "der", "den", "di", "da", "du", "la", "le", "bin"})
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+EVERYBODY = word_set("everyone everybody all both others we us")
+SOMEBODY = word_set("someone somebody another")
+
+LINKING_WORDS = word_set("""
+    a an the my your his its our their and or nor but if unless whether because although though while whereas that
+    which who whom whose when where as than to into onto in at on of from with without by for about toward towards
+    through across between among near beside behind under until till since before after during either neither not
+    never is are was were am be been has have had will would shall should can could may might must do does did
+    said says say thought thinks think believed believes claimed claims dreamed dreamt dreams hoped hopes wished
+    wishes heard hears knew knows told tells asked asks denied denies imagined imagines suppose supposed pretended
+    pretends wanted wants tried tries suspected suspects doubted doubts feared fears
+""")
+"""Words that need more after them, so that a line which ends in one goes on."""
+
+FUNCTION_WORDS = (
+    LINKING_WORDS
+    | EVERYBODY
+    | SOMEBODY
+    | frozenset(PRONOUNS)
+    | word_set("""
+        's i me you myself yourself itself this these those what why how whoever whatever wherever whenever there
+        here no none nobody nothing nowhere noone anyone anybody anything anywhere something somewhere everything
+        everywhere elsewhere each every any some many much more most few fewer several other such same own else
+        one two three four five six seven eight nine ten dozen half couple pair lot lots
+        up down out off over away inside outside above below beneath around along against past via per upon within
+        beyond despite except besides instead like unlike plus versus aside apart ahead
+        so yet then also too only even just still already again ever always often sometimes seldom rarely usually
+        once twice almost nearly hardly barely scarcely maybe perhaps possibly probably apparently allegedly
+        supposedly reportedly presumably hopefully likely rather quite very well anyway together alone anymore
+        now currently today tonight tomorrow yesterday ago earlier later previously formerly originally initially
+        beforehand afterwards afterward meanwhile soon someday sometime overnight last next early late daily
+        monday tuesday wednesday thursday friday saturday sunday
+        being having cannot ought let please imagine assume assuming supposing provided otherwise lest yes
+        dead alive located carrying holding
+    """)
+)
+"""Words that are never part of a name. A qualifier among them therefore stops a sentence from being read."""
+
+NOT_NOUNS = word_set("""
+    afraid angry asleep awake barefoot clean drunk dry empty fast first free full happy hungry ill naked open ready
+    sad shut sick thirsty upset wet back home upstairs downstairs longer
+    ate awoke became began bit blew broke built burst caught chose cut drank drew felt forgot fought found froze
+    grew hit hung kept lost met paid rang read sang sank saw sent shook shone slept spoke struck swore tore woke won
+    wore wept wrote
+""")
+"""Words that, like those in -ly, -ed and -ing, tell more about a clause when they follow its last noun."""

@@ -1,0 +1,217 @@
+"""Finds the noun phrases and values of one sentence, by their form alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import isfinite
+
+from msgspec import Struct
+
+from pybrain import names
+from pybrain.language.grammar import Grammar
+from pybrain.language.lexicon import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    NAME_PARTICLES,
+    NOT_NOUNS,
+    POSSESSIVES,
+    PRONOUNS,
+    word_set,
+)
+from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT
+from pybrain.language.words import Word, is_label
+from pybrain.records import Value
+
+_MAX_NAME = 8
+_MAX_LIST = 12
+_NAME_LINKS = ("of", "the", "'s")
+_VALUE_WORDS = word_set("in on off out of up down over no yes none late dead alive")
+_VALUE_OPENERS = ("in", "on", "out")
+_NUMBER = r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?"
+
+
+class Phrase(Struct, frozen=True):
+    """A name as it is written, without its `determiner`."""
+
+    name: str
+    determiner: str = ""
+    pronoun: bool = False
+    opens_sentence: bool = False
+    quoted: bool = False
+
+    @property
+    def proper(self) -> bool:
+        return not self.name[0].islower() or any(map(is_label, self.name.split()))
+
+    @property
+    def value(self) -> Value:
+        """The phrase as an attribute's value: a numeral is a number, unless it is quoted."""
+        number = None if self.quoted else re.fullmatch(_NUMBER, self.name)
+        if number is None or not isfinite(float(self.name)):
+            return self.name
+        return float(self.name) if number[1] else int(self.name)
+
+
+Phrases = tuple[Phrase, ...]
+
+
+class Wording:
+    """The words of a sentence, and what each run of them could be.
+
+    In a story a name must look like one, since a wrong guess would be stored. In a question, which is `lenient`,
+    any words will do but function words: a wrong guess there is a name that nobody has.
+    """
+
+    def __init__(self, words: Sequence[Word], grammar: Grammar, *, lenient: bool) -> None:
+        self.words = words
+        self.keys = tuple(word.key for word in words)
+        self.grammar = grammar
+        self.lenient = lenient
+        self._phrases: dict[int, list[tuple[Phrase, int]]] = {}
+
+    def key(self, position: int) -> str | None:
+        return self.keys[position] if position < len(self.keys) else None
+
+    def fill(self, kind: str, start: int) -> Iterator[tuple[Phrases, int]]:
+        """What can fill a slot of `kind` from `start`, longest first, each with its end."""
+        if kind in ("value", "attribute", "property"):
+            found = self._values(start) if kind == "value" else self._attributes(start, kind == "property")
+            yield from (((phrase,), end) for phrase, end in found)
+            return
+        slot = SUBJECT if kind == "subject" else SLOTS.get(kind)
+        for phrase, end in self._noun_phrases(start):
+            if phrase.pronoun and not (slot and self.keys[start] in slot.pronouns):
+                continue
+            if slot and slot.several and self.key(end) in (",", "and"):
+                yield from self._lists((phrase,), end)
+            yield (phrase,), end
+
+    def _lists(self, members: Phrases, start: int) -> Iterator[tuple[Phrases, int]]:
+        """The ways to finish a list whose first `members` end at `start`."""
+        after = start + (self.key(start) == ",")
+        last = self.key(after) == "and"
+        if (after == start and not last) or len(members) == _MAX_LIST:
+            return
+        for phrase, end in self._noun_phrases(after + last):
+            if phrase.pronoun and self.keys[end - 1] not in ("he", "she"):
+                continue
+            if last:
+                yield (*members, phrase), end
+            else:
+                yield from self._lists((*members, phrase), end)
+
+    def _noun_phrases(self, start: int) -> list[tuple[Phrase, int]]:
+        if start not in self._phrases:
+            self._phrases[start] = list(self._find_noun_phrases(start)) if start < len(self.words) else []
+        return self._phrases[start]
+
+    def _find_noun_phrases(self, start: int) -> Iterator[tuple[Phrase, int]]:
+        word = self.words[start]
+        if word.key in ARTICLES or word.key in POSSESSIVES or (word.key == "some" and not self.lenient):
+            yield from self._names(start + 1, word.key)
+        if word.key in PRONOUNS or word.key == "there":
+            yield Phrase(word.text, pronoun=True), start + 1
+        elif word.text != "A" or not self._is_content(start + 1) or self.lenient:
+            yield from self._names(start, "")
+
+    def _names(self, start: int, determiner: str) -> Iterator[tuple[Phrase, int]]:
+        if self.key(start) == "":
+            if self.lenient and (name := names.exact(self.words[start].text[1:-1])):
+                yield Phrase(name, determiner, quoted=True), start + 1
+            return
+        limit = start
+        while limit - start < _MAX_NAME and (self._is_name_word(limit) or self._is_link(start, limit)):
+            limit += 1
+        for end in range(limit, start, -1):
+            if self.keys[end - 1] in _NAME_LINKS:
+                continue
+            if self.lenient or (self._may_end(end) and self._looks_like_name(start, end, determiner)):
+                yield Phrase(self._text(start, end), determiner, opens_sentence=start == 0), end
+
+    def _is_name_word(self, position: int) -> bool:
+        if position >= len(self.words):
+            return False
+        word = self.words[position]
+        if word.key in FUNCTION_WORDS:
+            return word.capital and (word.key in self.grammar.names or word.key == "a" or word.text == "I.")
+        return any(map(str.isalnum, word.key)) or (self.lenient and not word.key.isascii() and word.key > "\u2100")
+
+    def _is_link(self, start: int, position: int) -> bool:
+        """Whether the word joins the parts of a name, as in "Ann's room" and "Hall of the King"."""
+        key = self.key(position)
+        return position > start and key in _NAME_LINKS and (key != "the" or self.keys[position - 1] == "of")
+
+    def _is_content(self, position: int) -> bool:
+        return self._is_name_word(position) and self.keys[position] not in self.grammar.forms
+
+    def _may_end(self, end: int) -> bool:
+        """A name does not stop half way: "passed Bob Smith" does not give Smith to Bob."""
+        if not self._is_content(end) or self.keys[end] in NOT_NOUNS:
+            return True
+        return self.words[end - 1].capital != self.words[end].capital
+
+    def _looks_like_name(self, start: int, end: int, determiner: str) -> bool:
+        cuts = [start - 1, *(at for at in range(start, end) if self.keys[at] in _NAME_LINKS), end]
+        for before, stop in pairwise(cuts):
+            described = bool(determiner) or (before >= start and self.keys[before] != "of")
+            part = self.words[before + 1 : stop]
+            if len(part) > 1 and not self._holds_together(part, described):
+                return False
+        return not (start == 0 and end > 1 and self._starts_with_adverb())
+
+    def _holds_together(self, words: Sequence[Word], described: bool) -> bool:
+        """Whether several words make one name, and not a name and something else."""
+        plain = [word for word in words if not is_label(word.text)]
+        if all(word.capital or word.key in NAME_PARTICLES for word in plain) and (not plain or plain[-1].capital):
+            return True
+        for first, second in pairwise(plain):
+            if first.capital != second.capital and (second.capital or not described):
+                return False
+            known = self.grammar.noun_kind(second.key)
+            if known is None and self.grammar.noun_kind(first.key) in PEOPLE | {"place"}:
+                return False
+            if known is None and any(form == "finite" for _, form in self.grammar.forms.get(second.key, ())):
+                return False
+        last = words[-1]
+        if is_label(last.text):
+            return True
+        if is_label(words[-2].text) and len(words) > 2:
+            return False
+        if last.key in NOT_NOUNS:
+            return last.key == "home" and self.grammar.noun_kind(words[-2].key) is None
+        return bool(self.grammar.noun_kind(last.key)) or not last.key.endswith(("ly", "ed", "ing", "less", "ful"))
+
+    def _starts_with_adverb(self) -> bool:
+        """Whether a first word that seems part of a name has its capital only for being first: "Luckily Ann"."""
+        first, second = self.keys[:2]
+        if first in self.grammar.names or first in self.grammar.titles or is_label(self.words[0].text.rstrip(".")):
+            return False
+        return second != "'s" and (second in self.grammar.names or second in self.grammar.titles or first[-2:] == "ly")
+
+    def _attributes(self, start: int, known_only: bool) -> Iterator[tuple[Phrase, int]]:
+        for phrase, end in self._names(start, "the"):
+            if any(key in _NAME_LINKS for key in self.keys[start:end]):
+                continue
+            if not known_only or phrase.name.lower() in self.grammar.properties:
+                yield Phrase(phrase.name if self.lenient or start else phrase.name.lower()), end
+
+    def _values(self, start: int) -> Iterator[tuple[Phrase, int]]:
+        """A quotation, a word, or a few words such as "in progress" that hold no qualifier."""
+        if self.key(start) == "":
+            yield Phrase(names.exact(self.words[start].text[1:-1]), quoted=True), start + 1
+            return
+        end = start + (self.key(start) in _VALUE_OPENERS)
+        end += self.keys[start : end + 1] == ("out", "of")
+        while end - start < _MAX_NAME and self._is_name_word(end):
+            end += 1
+        if end == start and self.key(start) in _VALUE_WORDS:
+            end += 1
+        if end > start and not any(key.endswith("ly") for key in self.keys[start : end - 1]):
+            yield Phrase(self._text(start, end)), end
+
+    def _text(self, start: int, end: int) -> str:
+        words = self.words[start:end]
+        rest = (" " * (word.start != before.end) + word.text for before, word in pairwise(words))
+        return names.exact(words[0].text + "".join(rest))

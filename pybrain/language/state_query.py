@@ -1,0 +1,52 @@
+"""The fixed form of a question: `STATE? time=5 entity=A attribute=inventory`."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+
+from pybrain import names
+from pybrain.errors import InputError
+from pybrain.language.moments import checked_step, read_iso_time
+from pybrain.queries import Lookup, Question
+
+PREFIX = "STATE?"
+_FIELDS = ("time", "entity", "attribute")
+_FIELD = r"""(\w+)=(?:"([^"]*)"|'([^']*)'|([^\s"']\S*))(?:\s+|$)"""
+
+
+def parse_state_query(text: str) -> Question:
+    """`text` starts with `PREFIX`."""
+    fields = _read_fields(text[len(PREFIX) :].strip())
+    for field in ("entity", "attribute"):
+        if not fields.get(field):
+            raise InputError(f"{PREFIX} needs {field}=..., as in {PREFIX} time=5 entity=Ann attribute=location")
+    at = _read_time(fields["time"]) if "time" in fields else None
+    return Question(Lookup(fields["entity"], fields["attribute"]), at)
+
+
+def _read_fields(text: str) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    pattern, position = re.compile(_FIELD), 0
+    while position < len(text):
+        found = pattern.match(text, position)
+        if found is None:
+            rest = text[position : position + 40]
+            raise InputError(f"{PREFIX} expects field=value, with quotes around a value that has spaces, at {rest!r}")
+        field = found[1].lower()
+        if field not in _FIELDS:
+            raise InputError(f"{PREFIX} has no field {found[1][:40]!r}: its fields are {', '.join(_FIELDS)}")
+        if field in fields:
+            raise InputError(f"{PREFIX} gives {field} twice")
+        fields[field] = names.exact(found[2] or found[3] or found[4] or "")
+        position = found.end()
+    return fields
+
+
+def _read_time(text: str) -> int | datetime:
+    if re.fullmatch(r"-?[0-9]{1,18}", text):
+        return checked_step(int(text))
+    moment = read_iso_time(text)
+    if moment is None:
+        raise InputError(f"{PREFIX} needs a step or an ISO time such as 2026-03-01T12:00, not time={text[:40]!r}")
+    return moment

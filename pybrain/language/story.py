@@ -1,0 +1,78 @@
+"""Reads a story into entries for the log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from pybrain.language.clauses import without_manners
+from pybrain.language.discourse import REACH, Discourse, Memory
+from pybrain.language.grammar import ENGLISH, Grammar
+from pybrain.language.grounding import read_events
+from pybrain.language.lexicon import EVERYBODY
+from pybrain.language.mentions import find_pronouns
+from pybrain.language.phrases import Wording
+from pybrain.language.sentences import Sentence, is_scene_break, split_sentences
+from pybrain.language.words import MAX_SENTENCE, split_words
+from pybrain.records import Entry, Event, Unread
+
+
+class StoryReader:
+    """Reads the text of one source, and keeps what its pronouns need."""
+
+    REACH = REACH
+    """How many entries back a pronoun can reach, and so how many are worth recalling."""
+
+    def __init__(self, grammar: Grammar | None = None) -> None:
+        self._grammar = grammar or ENGLISH
+        self._discourse = Discourse(self._grammar)
+
+    def recall(self, entries: Iterable[Entry]) -> None:
+        """Goes on from stored `entries`, oldest first, as if their text had just been read."""
+        for entry in entries:
+            if entry.text or isinstance(entry.record, Event | Unread):
+                self._discourse.remember(Memory(entry))
+
+    def read(self, lines: Iterable[str]) -> Iterator[Entry]:
+        """The events of each sentence, in order, or one `Unread` for a sentence that is not wholly understood."""
+        for sentence in split_sentences(lines, self._grammar):
+            for memory in self._understand(sentence) or [self._leave_unread(sentence)]:
+                self._discourse.remember(memory)
+                yield memory.entry
+
+    def _understand(self, sentence: Sentence) -> list[Memory]:
+        text = sentence.text
+        if is_scene_break(text):
+            return [Memory(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
+        if len(text) > MAX_SENTENCE:
+            return []
+        words = split_words(text.rstrip(".!\u3002 "), self._grammar.abbreviations)
+        wording = Wording(without_manners(words, self._grammar), self._grammar, lenient=False)
+        clauses = read_events(wording, self._discourse)
+        return [
+            Memory(
+                Entry(
+                    record=clause.entry.record,
+                    line=sentence.line,
+                    text=text,
+                    span=clause.entry.span if len(clauses) > 1 else None,
+                    antecedents=_antecedents(clause.borrowed),
+                ),
+                clause.borrowed,
+            )
+            for clause in clauses
+        ]
+
+    def _leave_unread(self, sentence: Sentence) -> Memory:
+        borrowed: dict[str, tuple[int, ...]] = {}
+        for word in find_pronouns(sentence.text):
+            referents = self._discourse.everybody() if word in EVERYBODY else self._discourse.resolve(word).referents
+            if word == "them":
+                referents = [*referents, *self._discourse.resolve("they").referents]
+            for referent in referents:
+                borrowed.setdefault(referent.name, referent.steps)
+        record = Unread(sentence.text, tuple(borrowed))
+        return Memory(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
+
+
+def _antecedents(borrowed: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
+    return tuple(sorted({step for steps in borrowed.values() for step in steps}))

@@ -1,0 +1,155 @@
+"""The English verb phrases, and the events that each one tells of.
+
+A phrase starts with the base form of its verbs. Its meaning is an action, which takes the slots in their
+natural roles, or else events that name the slots themselves. Earlier phrases win.
+"""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from pybrain.records import Event
+
+Meaning: TypeAlias = str | tuple[Event, ...]
+
+_GO = (
+    "go|move|travel|journey|walk|run|hurry|rush|dash|race|sprint|jog|stroll|wander|head|proceed|return|come|drive|"
+    "fly|ride|cycle|sail|swim|climb|crawl|creep|sneak|slip|step|march|stride|flee|escape|retreat|relocate|hike|"
+    "trek|venture|amble|trudge|limp|stumble|tiptoe|hasten|scurry|saunter|descend|ascend|withdraw|advance|teleport"
+)
+_WAY = "[back|over|up|down|out|off|on|across|away|upstairs|downstairs|outside|straight|straight back|back up|back down]"
+_TAKE = "take|get|grab|collect|fetch|seize|snatch|lift|retrieve|acquire|obtain|pocket|steal|gather|buy|recover"
+_DROP = "drop|discard|abandon|release|dump|ditch|relinquish"
+_PLACE = "put|place|set|lay|leave|drop|deposit|stash|hide|store"
+_GIVE = "give|hand|pass|lend|sell"
+_LEAVE = "leave|exit|depart|flee|vacate"
+_STAY = "be|stay|remain|wait|stand|sit"
+_STILL = "[now|still|currently|back|already|now back|located|waiting|standing|sitting|hiding|lying|staying]"
+
+_TAKES = Event("{subject}", "picks_up", "{item}")
+_DROPS = Event("{subject}", "drops", "{item}")
+_ARRIVES = Event("{subject}", "moves_to", "{place}")
+_IS_THERE = Event("{subject}", "is_in", "{room}")
+
+PHRASES: dict[str, Meaning] = {
+    f"{_GO} {_WAY} to|onto {{place}}": "moves_to",
+    f"{_GO} {_WAY} into|inside {{place}}": "enters",
+    f"{_GO} {_WAY} to|into {{place}} with {{human}}": (_ARRIVES, Event("{human}", "moves_to", "{place}")),
+    f"{_GO} with {{human}} to|into {{place}}": (_ARRIVES, Event("{human}", "moves_to", "{place}")),
+    f"{_GO} {_WAY} (from|out of) {{place2}} to|into {{place}}": (Event("{subject}", "is_in", "{place2}"), _ARRIVES),
+    f"{_GO} {_WAY} to|into {{place}} from {{place2}}": (Event("{subject}", "is_in", "{place2}"), _ARRIVES),
+    f"{_GO}|get|arrive [back] home": (Event("{subject}", "moves_to", "home"),),
+    f"{_GO} [back] upstairs": (Event("{subject}", "moves_to", "upstairs"),),
+    f"{_GO} [back] downstairs": (Event("{subject}", "moves_to", "downstairs"),),
+    f"{_GO} [back] {{there}}": "moves_to",
+    "make his|her|their|its way [back] to|into {place}": "moves_to",
+    "arrive [back] at|in {place}": "moves_to",
+    "get [back] to|into {room}": "moves_to",
+    "reach|visit {room}": "moves_to",
+    "enter|reenter|re-enter [into] {place}": "enters",
+    "board {room}": "enters",
+    f"{_LEAVE} the room|house|building|place": "exits",
+    f"{_LEAVE} {{room}}": "exits",
+    "exit|depart|vacate [from] {place}": "exits",
+    f"{_GO}|get|storm (out of) {{room}}": "exits",
+    "flee|escape from {room}": "exits",
+    "go|walk|run|step|hurry|storm out|outside|away": "exits",
+    "leave {item} there|here|behind": "drops",
+    "leave behind {item}": "drops",
+    "leave {belonging}": "drops",
+    "leave {unknown}": "leaves",
+    "leave|exit|depart": "exits",
+    f"{_TAKE} [back] {{item}} [back]": "picks_up",
+    "pick|take|scoop|snatch|gather|lift up {item}": "picks_up",
+    "pick|scoop|snatch|gather|lift {item} [back] up": "picks_up",
+    "take|get|grab hold of {item}": "picks_up",
+    "receive|accept|get {item} from {human}": (Event("{human}", "gives", "{item}", recipient="{subject}"),),
+    "receive {item}": "picks_up",
+    f"{_TAKE}|pick [up] {{item}} [up] (from|off|out of) {{fixture}}": (_TAKES,),
+    "take|grab|snatch|seize|steal|buy|borrow {item} from {human}": (_TAKES,),
+    "take|grab|snatch|seize|get|pick [up] {item} [up] in|at|from {room}": (_IS_THERE, _TAKES),
+    "take|carry|bring {item} [back] to|into {room}": (_TAKES, Event("{subject}", "moves_to", "{room}")),
+    "be [now|still] carrying|holding {item}": "picks_up",
+    "have|hold [got] {belonging}": "picks_up",
+    f"{_DROP} {{item}}": "drops",
+    "put|set|lay|throw|toss down|aside|away {item}": "drops",
+    "put|set|lay|throw|toss {item} [back] down|aside": "drops",
+    "throw|toss {item} away": "drops",
+    "let go of {item}": "drops",
+    "get rid of {item}": "drops",
+    "drop off {item}": "drops",
+    "drop|discard|put|set|lay [down] {item} [down] in|at {room}": (_IS_THERE, _DROPS),
+    f"{_PLACE} {{item}} [back] in|into|inside|at|on {{spot}}": (_DROPS, Event("{item}", "is_in", "{spot}")),
+    f"{_PLACE} [down] {{item}} [down|back] on|onto|under|beside|by {{fixture}}": (_DROPS,),
+    f"{_GIVE} [over|back] {{item}} [over|back|on] to {{person}}": "gives",
+    f"{_GIVE} {{person}} [back] {{item}} [back]": "gives",
+    "return|deliver|bring|toss|throw|transfer {item} [back] to {human}": "gives",
+    "be given|handed|passed {item} by {person}": (Event("{person}", "gives", "{item}", recipient="{subject}"),),
+    "be given|handed|passed to {person} by {person2}": (
+        Event("{person2}", "gives", "{subject}", recipient="{person}"),
+    ),
+    "be given|handed|passed by {person2} to {person}": (
+        Event("{person2}", "gives", "{subject}", recipient="{person}"),
+    ),
+    "be (taken|grabbed|stolen|collected|picked up) by {person}": (Event("{person}", "picks_up", "{subject}"),),
+    "be (dropped|discarded|put down) by {person}": (Event("{person}", "drops", "{subject}"),),
+    "die|perish|drown": "dies",
+    "die|perish|drown in|at {room}": (_IS_THERE, Event("{subject}", "dies")),
+    "pass away": "dies",
+    "drop|fall dead": "dies",
+    "be [now] dead|killed|slain|murdered": "dies",
+    "be killed|slain|murdered by {person}": (Event("{subject}", "dies"),),
+    "kill|slay|murder {person}": (Event("{person}", "dies"),),
+    "revive|resurrect {human}": (Event("{human}", "revives"),),
+    "revive|respawn": "revives",
+    "come|return [back] (to life|from the dead)": "revives",
+    "rise from the dead": "revives",
+    "be (revived|resurrected|alive again|brought back to life)": "revives",
+    f"{_STAY} {_STILL} in|at|inside {{spot}}": "is_in",
+    f"{_STAY} {_STILL} on {{room}}": "is_in",
+    f"be {_STILL} home": (Event("{subject}", "is_in", "home"),),
+    "be (not|no longer) in|at|inside {spot} [anymore|any more|any longer]": "is_not_in",
+    "be (either in|either at|in either|at either|in|at) {spot} or [in|at] {spot2}": (
+        Event("{subject}", "is_either_in", "{spot}", value="{spot2}"),
+    ),
+}
+
+_SETS = (Event("{owner}", "sets", "{attribute}", value="{value}"),)
+_CHANGES = "(is now|becomes|became|changes to|changed to|has changed to|is set to|was set to|was changed to)"
+
+CLAUSES: dict[str, tuple[Event, ...]] = {
+    f"[the] {{attribute}} of {{owner}} {_CHANGES} {{value}}": _SETS,
+    f"{{owner}} 's {{attribute}} {_CHANGES} {{value}}": _SETS,
+    "[the] {property} of {owner} is|was {value}": (Event("{owner}", "sets", "{property}", value="{value}"),),
+    "{owner} 's {property} is|was {value}": (Event("{owner}", "sets", "{property}", value="{value}"),),
+}
+"""Whole clauses that are not a subject and a verb phrase."""
+
+_IRREGULAR = """
+    bring brought brought, buy bought bought, come came come, creep crept crept, drive drove driven,
+    fall fell fallen, flee fled fled, fly flew flown, get got got|gotten, give gave given, go went gone,
+    have had had, hide hid hidden, hold held held, lay laid laid, leave left left, lend lent lent, let let let,
+    make made made, put put put, ride rode ridden, rise rose risen, run ran run, sell sold sold, set set set,
+    sit sat sat, slay slew slain, sneak sneaked|snuck sneaked|snuck, stand stood stood, steal stole stolen,
+    stride strode stridden, swim swam swum, take took taken, throw threw thrown, withdraw withdrew withdrawn
+"""
+IRREGULAR = {base: (past, participle) for base, past, participle in map(str.split, _IRREGULAR.split(","))}
+"""A verb's past tense and its past participle."""
+
+LIGHT_VERBS = "take get give have hold leave pass lend receive accept"
+"""Verbs that make an idiom with almost any noun after "a": "took a breather", "gave Bob a fright"."""
+
+
+def regular_past(verb: str) -> str:
+    """The spellings that the past of a regular verb may have. Which of them is right depends on stress."""
+    if verb.endswith("e"):
+        return f"{verb}d"
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return f"{verb[:-1]}ied"
+    return f"{verb}ed|{verb}{verb[-1]}ed"
+
+
+def third_person(verb: str) -> str:
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"

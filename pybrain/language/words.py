@@ -1,0 +1,73 @@
+"""Cuts a sentence into words and punctuation marks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from msgspec import Struct
+
+MAX_SENTENCE = 1000
+"""The longest sentence or question that is parsed, in characters. It bounds the work of backtracking."""
+
+# Letters are defined by what they are not, because \w leaves out the vowel signs of many scripts.
+_LETTERS = r"""[^\s,;:!?.'"`()\[\]{}<>*\u2018\u2019\u201c\u201d\u2026\u2013\u2014]++"""
+_WORD = rf"{_LETTERS}(?:[.:'\u2019]{_LETTERS})*+|\S"
+_QUOTATION = r"""(?<!\S)(?P<quotation>"[^"]+"|`[^`]+`|'[^']+'(?!\w)|\u201c[^\u201d]+\u201d|\u2018[^\u2019]+\u2019)"""
+_CLITICS = {"n't": "not", "'s": "'s", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
+
+
+class Word(Struct, frozen=True):
+    """`key` is the spelling that the tables use. That of a quotation is empty, so that no table holds it."""
+
+    text: str
+    key: str
+    start: int
+    end: int
+
+    @property
+    def capital(self) -> bool:
+        """Whether it starts as a name does. So does every word of a script that has no case."""
+        return self.text[0].isalpha() and not self.text[0].islower()
+
+
+def key_of(text: str) -> str:
+    return text.lower().replace("\u2019", "'")
+
+
+def is_label(text: str) -> bool:
+    """Whether a word is a code, as in "room B", "order 17" and "room_A", and not a word of English."""
+    if text.isalpha():
+        return len(text) == 1 and text.isupper()
+    return any(character.isdigit() or character == "_" for character in text)
+
+
+def split_words(text: str, abbreviations: Container[str], *, quotations: bool = True) -> list[Word]:
+    """The words of `text`. Clitics are words of their own; initials and `abbreviations` keep their dot."""
+    words: list[Word] = []
+    for found in re.finditer(f"{_QUOTATION}|{_WORD}" if quotations else _WORD, text):
+        word = Word(found[0], key_of(found[0]), *found.span())
+        last = words[-1] if words and words[-1].end == word.start else None
+        if found.lastgroup:
+            words.append(Word(word.text, "", word.start, word.end))
+        elif last and word.key == "." and (last.key in abbreviations or (len(last.text) == 1 and last.capital)):
+            words[-1] = Word(last.text + ".", last.key, last.start, word.end)
+        elif last and word.key == "'" and last.key.endswith("s"):
+            words.append(Word(word.text, "'s", word.start, word.end))
+        elif "'" in word.key:
+            words += _split_clitic(word)
+        else:
+            words.append(word)
+    return words
+
+
+def _split_clitic(word: Word) -> list[Word]:
+    for clitic, key in _CLITICS.items():
+        size = len(clitic)
+        if word.key.endswith(clitic) and len(word.key) > size:
+            cut = word.end - size
+            return [
+                Word(word.text[:-size], word.key[:-size], word.start, cut),
+                Word(word.text[-size:], key, cut, word.end),
+            ]
+    return [word]
