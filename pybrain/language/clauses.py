@@ -7,15 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from pybrain.language.grammar import Form, Grammar, Reading
-from pybrain.language.patterns import compile_pattern, match
+from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.phrases import Phrases, Wording
 from pybrain.language.verbs import CLAUSES
 from pybrain.language.words import Word, key_of
 
 _JOINTS = ((",", "and"), (",", "but"), (",", "so"), (";", "and"), ("and",), ("but",), (";",), (",",))
-_OPENERS = ("and", "but", "so")
+_OPENERS = ("and", "but", "so", "first")
+"""One of these may start a sentence. Anywhere else, and after "but", "first" would reorder the story."""
 _PERFECT = ("has", "have", "'s")
-_MAX_ASIDE = 4
+_MAX_ASIDE = 8
 
 
 class Clause(Struct, frozen=True):
@@ -40,19 +41,26 @@ def clauses_at(wording: Wording, start: int, previous: Clause | None) -> Iterato
     """The readings of the clause at `start`, likeliest first. It may leave out the subject of `previous`."""
     if previous is None and wording.key(start) in _OPENERS:
         start += 1
-    start = _skip_asides(wording, start + (wording.key(start) == ","), commas=True)
+    opening = start + (wording.key(start) == ",")
+    start = _skip_asides(wording, opening, commas=True)
     if previous is not None and "subject" in previous.slots:
         forms: set[Form] = {"finite", previous.form}
         yield from _predicates(wording, start, start, previous.slots["subject"], forms, shared=True)
     for subject, end in wording.fill("subject", start):
         forms = {"finite", "base"} if _is_plural(subject) else {"finite"}
         yield from _predicates(wording, start, end, subject, forms, shared=False)
-    if "of" in wording.keys or "'s" in wording.keys:
-        for text, events in CLAUSES.items():
-            reading = Reading(compile_pattern(text), events)
-            for slots, end in match(reading.pattern, wording.keys, start, wording.fill):
+    yield from _whole_clauses(wording, start)
+    if start > opening and wording.keys[start - 1] == "there":
+        yield from _whole_clauses(wording, start - 1)
+
+
+def _whole_clauses(wording: Wording, start: int) -> Iterator[Clause]:
+    for text, events in CLAUSES.items():
+        pattern = compile_pattern(text)
+        if could_match(pattern, wording.keys):
+            for slots, end in match(pattern, wording.keys, start, wording.fill):
                 for stop, following in _endings(wording, end):
-                    yield Clause(reading, slots, "be", "finite", start, stop, following)
+                    yield Clause(Reading(pattern, events), slots, "be", "finite", start, stop, following)
 
 
 def _predicates(
@@ -74,8 +82,8 @@ def verbs_at(wording: Wording, position: int, forms: set[Form]) -> Iterator[tupl
             yield verb, form, position + 1
     if key in _PERFECT and "finite" in forms:
         for verb, form, end in verbs_at(wording, position + 1, {"participle"}):
-            # "Has been in the hall" tells of a visit, and not of where somebody is.
-            if verb != "be" or (wording.key(end) or "").endswith(("ed", "en", "ain")):
+            # "Has been killed" is a passive, but "has been in the hall" does not say where anybody is now.
+            if verb != "be" or wording.key(end) in wording.grammar.forms:
                 yield verb, form, end
 
 
@@ -86,18 +94,19 @@ def _is_plural(subject: Phrases) -> bool:
 
 def _skip_asides(wording: Wording, position: int, *, commas: bool) -> int:
     keys, asides = wording.keys, wording.grammar.asides
-    while True:
+    while wording.key(position) in wording.grammar.aside_openings:
         ends = range(min(position + _MAX_ASIDE, len(keys)), position, -1)
         end = next((end for end in ends if " ".join(keys[position:end]) in asides), None)
         if end is None:
-            return position
+            break
         position = end + (commas and wording.key(end) == ",")
+    return position
 
 
 def _endings(wording: Wording, end: int) -> Iterator[tuple[int, int | None]]:
     """If a clause can stop at `end`: where it does, after any asides, and where the next one starts."""
     keys = wording.keys
-    stop = end if end == len(keys) else _skip_asides(wording, end, commas=False)
+    stop = _skip_asides(wording, end, commas=False)
     if stop == len(keys) or (keys[stop] == "," and _skip_asides(wording, stop + 1, commas=False) == len(keys)):
         yield stop, None
     elif "then" in keys[end:stop]:

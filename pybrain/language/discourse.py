@@ -7,8 +7,8 @@ same in one go as it does sentence by sentence, from stored entries.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import PRONOUNS, Kind
 from pybrain.language.mentions import Mentions, find_mentions
 from pybrain.language.slots import PEOPLE, THINGS
-from pybrain.language.words import key_of
+from pybrain.language.words import is_label, key_of
 from pybrain.records import Entry, Event, Unread
 
 REACH = 32
@@ -45,11 +45,13 @@ class Resolution(Struct, frozen=True):
     sure: bool = False
 
 
-class Memory(Struct, frozen=True):
+class Memory(Struct):
     """An entry, and for each name that it borrowed from stored entries, their steps."""
 
     entry: Entry
     borrowed: Mapping[str, tuple[int, ...]] = {}
+    mentions: Mentions | None = None
+    """Those of its sentence, kept from the first time that a pronoun needed them."""
 
     def referent(self, name: str) -> Referent:
         return Referent(name, (self.entry.step,) if self.entry.step else self.borrowed.get(name, ()))
@@ -70,13 +72,15 @@ class _Sentence:
 
     def participants(self) -> list[Referent]:
         recipients = (memory.referent(event.recipient) for event, memory in self.events if event.recipient)
-        return _distinct(iter([*self.actors(), *recipients]))
+        return _distinct([*self.actors(), *recipients])
 
     def mentions(self) -> Mentions:
         """Whom the words bring up besides the names in its events."""
-        named = [name for event, _ in self.events for name in (event.actor, event.object, event.recipient) if name]
-        named += [event.value for event, _ in self.events if isinstance(event.value, str)]
-        return find_mentions(self._text, self._grammar, named)
+        if self.last.mentions is None:
+            fields = (field for event, _ in self.events for field in (*_names(event), event.value))
+            named = [field for field in fields if isinstance(field, str)]
+            self.last.mentions = find_mentions(self._text, self._grammar, named)
+        return self.last.mentions
 
 
 class Discourse:
@@ -90,23 +94,45 @@ class Discourse:
         self._memories.append(memory)
 
     def kind(self, name: str) -> Kind | None:
-        """What `name` is known to be: by the tables, or else by the part that it has played."""
-        return self.grammar.kind(name) or self._role(name)
+        """What `name` is known to be. The part that it has played outweighs the tables: "Stone" may be a man."""
+        listed, role = self.grammar.kind(name), self._role(name)
+        if role == "person":
+            return listed if listed in PEOPLE else self.grammar.gender(name) or role
+        return role if listed is None or (role == "thing" and listed not in THINGS) else listed
 
     def knows(self, name: str) -> bool:
-        return any(name in (event.actor, event.object, event.recipient) for event, _ in self._events())
+        return any(name in _names(event) for event, _ in self._events())
 
     def holder(self, item: str) -> str | None:
         for event, _ in self._events():
-            if event.object == item and _OBJECT_KINDS.get(event.action) == "thing":
+            if event.object == item and _is_about_thing(event):
                 return {"picks_up": event.actor, "gives": event.recipient}.get(event.action)
         return None
 
-    def held_as(self, holder: str, noun: str) -> list[Referent]:
-        """What `holder` has that `noun` is short for, as "key" is for "brass key"."""
-        events = ((event.object, memory) for event, memory in self._events())
-        longer = _distinct(memory.referent(name) for name, memory in events if name and name.endswith(f" {noun}"))
-        return [item for item in longer if self.holder(item.name) == holder]
+    def long_names(self) -> list[Referent]:
+        """The people and things whose names have several words, and so may be shortened."""
+        return _distinct(
+            memory.referent(name)
+            for event, memory in self._events()
+            for name in (event.actor, event.recipient, event.object if _is_about_thing(event) else None)
+            if name and " " in name
+        )
+
+    def full_names(self, name: str) -> list[Referent]:
+        """The known names that `name` is short for."""
+        return [one for one in self.long_names() if name in self.short_forms(one.name)]
+
+    def short_forms(self, name: str) -> set[str]:
+        """ "Key" for "brass key", and "Ann" or "Lee" for "Ann Lee". But "Mary" may well not be "Mary Jane"."""
+        words = name.split()
+        if len(words) < 2 or "of" in words or is_label(words[-1]):
+            return set()
+        tails = {" ".join(words[cut:]) for cut in range(1, len(words))}
+        if words[-1].islower():
+            return tails
+        if key_of(words[0]).rstrip(".") in self.grammar.titles:
+            return tails | set(words[1:-1][:1])
+        return set() if self.grammar.names.get(key_of(words[-1])) in _GENDERS.values() else tails | {words[0]}
 
     def resolve(self, pronoun: str, excluded: Sequence[str] = ()) -> Resolution:
         """What `pronoun` stands for. It is none of `excluded`: nobody gives "him" to himself."""
@@ -122,11 +148,11 @@ class Discourse:
 
     def fits(self, name: str, pronoun: str) -> bool:
         """Whether somebody may be called "he", or "she"."""
-        gender = self.grammar.gender(name) or self.grammar.kind(name)
+        gender = self.grammar.gender(name) or self.kind(name)
         if gender not in _GENDERS.values():
             called = (key_of(event.subject) for event, _ in self._events() if event.resolved_subject == name)
             gender = next((_GENDERS[word] for word in called if word in _GENDERS), gender)
-        return gender in (_GENDERS[pronoun], "person", None) or (gender == "place" and self._role(name) == "person")
+        return gender in (_GENDERS[pronoun], "person", None)
 
     def everybody(self) -> list[Referent]:
         people = (person for sentence in self._sentences() for person in sentence.participants())
@@ -138,8 +164,8 @@ class Discourse:
         sure = True
         for sentence in self._sentences():
             mentions = sentence.mentions()
-            named = [*sentence.participants(), *map(sentence.last.referent, mentions.names)]
-            people = [one for one in named if one.name not in excluded and self._may_be(one.name, pronoun)]
+            named = [*sentence.participants(), *self._named_in(sentence)]
+            people = [one for one in _distinct(named) if one.name not in excluded and self.fits(one.name, pronoun)]
             certain = [one for one in people if self._is_person(one.name)]
             spoken = {key_of(event.subject) for event, _ in sentence.events}
             refers_back = pronoun in mentions.pronouns and pronoun not in spoken
@@ -148,22 +174,21 @@ class Discourse:
                 sure = False
             if not sentence.events and len(certain) < len(people):
                 sure = False
-            found = _distinct(iter([*found, *people]))
+            found = _distinct([*found, *people])
             if certain and not refers_back:
                 break
         return Resolution(found, sure and len(found) == 1)
 
-    def _may_be(self, name: str, pronoun: str) -> bool:
-        return self.fits(name, pronoun) and self._role(name) not in ("thing", "place")
+    def _named_in(self, sentence: _Sentence) -> Iterator[Referent]:
+        """The names that are in the words of `sentence` and not in its events, in full where they are short."""
+        for name in sentence.mentions().names:
+            yield from ([] if self.knows(name) else self.full_names(name)) or [sentence.last.referent(name)]
 
     def _is_person(self, name: str) -> bool:
         """A proper name that has acted is taken for a person's. "The robot" may be a "he", or may not."""
-        if self.grammar.kind(name) in PEOPLE:
+        if self.kind(name) in PEOPLE:
             return True
-        return any(
-            name in (event.actor, event.recipient) and (not name[0].islower() or key_of(event.subject) in _GENDERS)
-            for event, _ in self._events()
-        )
+        return any(event.resolved_subject == name and key_of(event.subject) in _GENDERS for event, _ in self._events())
 
     def _group(self) -> Resolution:
         """Those of the latest sentence about several, unless somebody else has come up since."""
@@ -174,14 +199,14 @@ class Discourse:
             actors = [one for one in sentence.actors() if self.kind(one.name) not in THINGS]
             group = actors if len(actors) > 1 else sentence.participants()
             group = [one for one in group if self.kind(one.name) not in THINGS]
-            since += map(sentence.last.referent, mentions.names)
+            since += self._named_in(sentence)
             sure = sure and not mentions.strangers and not mentions.plural
             if len(group) > 1 or (group and _is_plural(group[0].name)):
-                everyone = _distinct(iter([*group, *since, *sentence.participants()]))
+                everyone = _distinct([*group, *since, *sentence.participants()])
                 everyone = [one for one in everyone if self.kind(one.name) not in THINGS]
                 return Resolution(everyone, sure and len(everyone) == len(group))
             since += group
-        return Resolution(_distinct(iter(since)))
+        return Resolution(_distinct(since))
 
     def _things(self, excluded: Sequence[str], *, several: bool) -> Resolution:
         """The thing, or things, of the latest sentence that has any."""
@@ -193,7 +218,7 @@ class Discourse:
                 if event.object and event.action not in STATES and _OBJECT_KINDS.get(event.action) != "place"
             )
             subjects = [one for one in sentence.actors() if not self._is_person(one.name)]
-            things = [one for one in _distinct(iter([*objects, *subjects])) if one.name not in excluded]
+            things = [one for one in _distinct([*objects, *subjects]) if one.name not in excluded]
             if things:
                 plural = len(things) > 1 or _is_plural(things[0].name)
                 return Resolution(things, sure and plural == several)
@@ -224,11 +249,12 @@ class Discourse:
         return None
 
     def _latest(self) -> Iterator[Memory]:
-        yield from reversed(self.current)
-        yield from reversed(self._memories)
+        return chain(reversed(self.current), reversed(self._memories))
 
     def _events(self) -> Iterator[tuple[Event, Memory]]:
-        return ((m.entry.record, m) for m in self._latest() if isinstance(m.entry.record, Event))
+        for memory in self._latest():
+            if isinstance(record := memory.entry.record, Event):
+                yield record, memory
 
     def _sentences(self) -> Iterator[_Sentence]:
         """The sentences of this scene, latest first. Each clause of the current one counts as a sentence."""
@@ -237,6 +263,14 @@ class Discourse:
             if any(event.action == "SCENE_RESET" for event, _ in sentence.events):
                 return
             yield sentence
+
+
+def _names(event: Event) -> tuple[str | None, ...]:
+    return event.actor, event.object, event.recipient
+
+
+def _is_about_thing(event: Event) -> bool:
+    return _OBJECT_KINDS.get(event.action) == "thing"
 
 
 def _sentence_of(memory: Memory) -> object:
@@ -251,7 +285,7 @@ def _is_plural(name: str) -> bool:
     return name[0].islower() and (regular or head.endswith(("children", "people", "men")))
 
 
-def _distinct(referents: Iterator[Referent]) -> list[Referent]:
+def _distinct(referents: Iterable[Referent]) -> list[Referent]:
     """The first of each name."""
     first: dict[str, Referent] = {}
     for referent in referents:

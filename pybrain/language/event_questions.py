@@ -12,10 +12,11 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from pybrain.language.clauses import verbs_at
+from pybrain.language.discourse import STATES
 from pybrain.language.grammar import Form, Grammar, Reading, read_verb_phrase, slots_of
 from pybrain.language.lexicon import POSSESSIVES
 from pybrain.language.patterns import compile_pattern, match, slot_kind
-from pybrain.language.phrases import Phrases, Wording
+from pybrain.language.phrases import Phrase, Phrases, Wording
 from pybrain.language.slots import SLOTS
 from pybrain.language.verbs import Meaning
 from pybrain.language.words import Word
@@ -24,7 +25,8 @@ from pybrain.records import Event
 
 _Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]
 
-_GAP = Word("\u2b1a", "\u2b1a", -1, -1)
+_GAP = Word("(gap)", "(gap)", -1, -1)  # No word of a question has brackets.
+_WAS = Word("was", "was", -1, -1)
 _TO = Word("to", "to", -1, -1)
 
 
@@ -38,6 +40,8 @@ class _Form(Struct, frozen=True):
     fits: tuple[str, ...] = ()
     """The slots that the gap may be in."""
     denied: bool = False
+    passive: bool = False
+    """The opening holds the "was" that belongs before the verb."""
 
 
 _ITEMS = ("item", "belonging", "unknown", "object")
@@ -56,6 +60,11 @@ _FORMS = (
     _Form("when was the last time [that] {subject}", {"finite"}, "when"),
     _Form("did {subject} [ever]", {"base"}, "happened"),
     _Form("has|have {subject} [ever]", {"participle"}, "happened"),
+    _Form("when was|were {subject}", {"finite"}, "when", passive=True),
+    _Form("was|were {subject} [ever]", {"finite"}, "happened", passive=True),
+    _Form("who|whom was|were {subject}", {"finite"}, gap=(_GAP,), fits=_PERSONS, passive=True),
+    _Form("to who|whom was|were {subject}", {"finite"}, gap=(_TO, _GAP), fits=_PERSONS, passive=True),
+    _Form("what was|were {subject}", {"finite"}, gap=(_GAP,), fits=_ITEMS, passive=True),
     _Form("{subject}", {"finite"}, "happened"),
     _Form("{subject} did not [ever]", {"base"}, "happened", denied=True),
     _Form("{subject} never", {"finite"}, "happened", denied=True),
@@ -65,8 +74,14 @@ _PARTIAL_PHRASES: dict[str, Meaning] = {
     "give|hand|pass [away|over] {item} [away|over]": "gives",
     "receive {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
     "be given|handed|passed {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
+    "be given|handed|passed to {person}": (Event("", "gives", "{subject}", recipient="{person}"),),
+    "be (taken|grabbed|picked up)": (Event("", "picks_up", "{subject}"),),
+    "be (dropped|discarded|put down)": (Event("", "drops", "{subject}"),),
 }
 """A question need not name everybody whom a statement would."""
+
+_STATE_VERBS = ("be", "have", "hold")
+"""A story may record "has the key" as picking it up, but "Did Ann have the key?" does not ask that."""
 
 _SYNONYMS = {
     "moves_to": ("moves_to", "enters"),
@@ -78,13 +93,19 @@ _SYNONYMS = {
 def read_event_question(wording: Wording) -> Query | None:
     for form in _FORMS:
         for slots, end in match(compile_pattern(form.opening), wording.keys, 0, wording.fill):
-            rest = wording.words[end:]
-            rest = rest[1:] if rest and rest[0].key == "last" else rest
-            rest = rest[:-1] if rest and rest[-1].key == "last" else rest
+            rest = wording.words[end:] if form.want == "happened" else _without_last(wording.words[end:])
+            if form.passive:
+                rest = [_WAS, *rest]
             for subject, words in _statements(form, slots.get("subject"), rest, wording.grammar):
                 if query := _read_predicate(form, subject, Wording(words, wording.grammar, lenient=True)):
                     return Not(query) if form.denied else query
     return None
+
+
+def _without_last(words: Sequence[Word]) -> Sequence[Word]:
+    """The latest match is what is found anyway, so "Where did Ann last go" and "go last" add nothing."""
+    start = 1 if words and words[0].key == "last" else 0
+    return words[start : -1 if words and words[-1].key == "last" else None]
 
 
 def _statements(
@@ -121,7 +142,7 @@ def _query(
     roles = slots_of(event)
     if len(reading.events) > 1 or set(roles.values()) != set(slots) or "value" in roles:
         return None
-    if verb in ("be", "have", "hold", "stay", "remain", "wait", "stand", "sit") and event.action != "gives":
+    if event.action in STATES or (verb in _STATE_VERBS and event.subject == "{subject}"):
         return None
     want = form.want
     names = {"object": event.object} if "object" not in roles else {}
@@ -129,7 +150,7 @@ def _query(
         phrase, *more = slots[slot]
         if more or phrase.pronoun or phrase.determiner in POSSESSIVES:
             return None
-        if phrase.name == _GAP.text and not phrase.determiner and slot_kind(slot) in form.fits:
+        if phrase == Phrase(_GAP.text, opens_sentence=phrase.opens_sentence) and slot_kind(slot) in form.fits:
             want = "subject" if role == "subject" else "object" if role == "object" else "recipient"
         elif _GAP.text in phrase.name or not _may_fill(slot, phrase.name, grammar):
             return None

@@ -7,17 +7,17 @@ from pybrain.language.lexicon import Gender
 GIVEN_NAMES: dict[Gender, str] = {
     "female": """
         abigail ada agnes aisha alice alicia alison amanda amelia amina amy ana angela anita ann anna anne annie
-        barbara beatrice bella beth betty brenda bridget camille carla carmen carol caroline catherine cathy
+        april barbara beatrice bella beth betty brenda bridget camille carla carmen carol caroline catherine cathy
         charlotte chloe christina christine cindy claire clara cynthia daisy deborah diana diane donna doris dorothy
-        edith eleanor elena eliza elizabeth ella ellen elsa emily emma erin esther eva eve fatima fiona frances freya
-        gina gloria grace greta gwen hannah harriet heather heidi helen holly ida ines ingrid irene iris isabel
-        isabella ivy jane janet jasmine jennifer jenny jessica jill joan joanna josephine joyce judith judy julia
-        julie juliet karen kate katherine kathleen katie kimberly laura lauren layla leah leila lena lily linda lisa
-        liz lois louise lucia lucy lydia maggie margaret maria marie marta martha mary maya megan melissa mia
-        michelle mira miriam molly monica nadia nancy naomi natalie natasha nicole nina nora olga olivia pamela
-        patricia paula penny polly priya rachel rebecca rita rosa rose ruby ruth sally samantha sandra sara sarah
-        sharon shirley sofia sonia sophia sophie stella stephanie sue susan sylvia tanya teresa tina ursula valerie
-        vanessa vera violet wendy yvonne zara zoe zoë
+        edith eleanor elena eliza elizabeth ella ellen elsa emily emma erin esther eva eve faith fatima fiona
+        frances freya gina gloria grace greta gwen hannah harriet heather heidi helen holly hope ida ines ingrid
+        irene iris isabel isabella ivy jane janet jasmine jennifer jenny jessica jill joan joanna josephine joy
+        joyce judith judy julia julie juliet june karen kate katherine kathleen katie kimberly laura lauren layla
+        leah leila lena lily linda lisa liz lois louise lucia lucy lydia maggie margaret maria marie marta martha
+        mary maya megan melissa mia michelle mira miriam molly monica nadia nancy naomi natalie natasha nicole nina
+        nora olga olivia pamela patricia paula penny polly priya rachel rebecca rita rosa rose ruby ruth sally
+        samantha sandra sara sarah sharon shirley sofia sonia sophia sophie stella stephanie sue susan sylvia tanya
+        teresa tina ursula valerie vanessa vera violet wendy yvonne zara zoe zoë
     """,
     "male": """
         aaron adam ahmed alan albert alexander alfred ali andrew andy anthony antonio arjun arthur barry ben benjamin

@@ -45,7 +45,7 @@ def _by_word(table: Mapping[_Class, str]) -> Mapping[str, _Class]:
     return MappingProxyType({word: kind for kind, words in table.items() for word in words.split()})
 
 
-class Grammar(Struct, frozen=True, kw_only=True, dict=True):
+class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """Tables of words and phrases. `Grammar()` is English, and `extended` gives a grammar that knows more."""
 
     verbs: Mapping[str, Meaning] = MappingProxyType(PHRASES)
@@ -106,14 +106,15 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
     def gender(self, name: str) -> Gender | None:
         """What a title or a given name says of `name`, if it starts with one."""
         key = key_of(name)
-        if key in self.names or not key:
-            return self.names.get(key)
-        first, *rest = (word.rstrip(".") for word in key.split())
+        if key in self.names:
+            return self.names[key]
+        first, *rest = [word.rstrip(".") for word in key.split()] or [""]
         if not rest or name[0].islower() or "'s " in key:
             return None
         title = self.titles.get(first)
         if title == "person":
-            return self.gender(name.split(maxsplit=1)[1]) or self.names.get(rest[0], title) if rest[1:] else title
+            # After a title, a name that stands alone is a surname: Dr. James may be a woman.
+            return self.names.get(rest[0], title) if len(rest) > 1 else title
         return title or self.names.get(first)
 
     def kind(self, name: str) -> Kind | None:
@@ -127,9 +128,15 @@ class Grammar(Struct, frozen=True, kw_only=True, dict=True):
         words = name.replace("\u2019", "'").rpartition("'s ")[2].partition(" of ")[0].split()
         head = next((word for word in reversed(words) if not is_label(word)), "")
         kind = self.noun_kind(key_of(head))
+        if kind == "abstract" and head != words[-1]:
+            return None  # "An order" is abstract, but "order 17" is something in a log.
         if not head.islower() and kind != "place":
             return self.gender(name) or (kind if kind in GIVEN_NAMES or head != words[-1] else None)
-        return None if kind == "abstract" and head != words[-1] else kind
+        return kind
+
+    @cached_property
+    def aside_openings(self) -> frozenset[str]:
+        return frozenset(aside.partition(" ")[0] for aside in self.asides)
 
     @cached_property
     def readings(self) -> Mapping[str, list[Reading]]:

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from pybrain.language.clauses import Clause, clauses_at
 from pybrain.language.discourse import STATES, Discourse, Memory, Referent
 from pybrain.language.grammar import slots_of
-from pybrain.language.lexicon import POSSESSIVES, PRONOUNS, Kind, word_set
+from pybrain.language.lexicon import ABSTRACT_ENDINGS, POSSESSIVES, PRONOUNS, Kind, word_set
 from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, Wording
 from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT, THINGS, Slot
 from pybrain.language.verbs import LIGHT_VERBS
-from pybrain.language.words import key_of
+from pybrain.language.words import is_label, key_of
 from pybrain.records import Entry, Event, Value
 
 _LIGHT_VERBS = word_set(LIGHT_VERBS)
@@ -24,13 +24,14 @@ _INDEFINITE = ("a", "an", "some")
 _LITERAL_SLOTS = ("value", "attribute", "property")
 _AGENTS = PEOPLE | {"vehicle", None}
 _PARTINGS = ("drops", "gives", "leaves")
+_DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "dies", "revives")
 
 
 class _Filler(Struct, frozen=True):
-    """One name for a slot. `pronoun` is the word that stood for it."""
+    """One name for a slot. `written` is the pronoun or the short form that stood for it."""
 
     referent: Referent
-    pronoun: str | None = None
+    written: str | None = None
     value: Value = None
 
 
@@ -73,8 +74,10 @@ def _events(
             fields: dict[str, Value] = {role: filler.referent.name for role, filler in roles.items()}
             if "value" in roles and roles["value"].value is not None:
                 fields["value"] = roles["value"].value
-            if "subject" in roles and roles["subject"].pronoun:
-                fields.update(subject=roles["subject"].pronoun, resolved_subject=fields["subject"])
+            subject = roles.get("subject")
+            # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
+            if subject and (subject.written or subject.referent.name == "P"):
+                fields.update(subject=subject.written or "P", resolved_subject=subject.referent.name)
             yield replace(template, **fields), {one.referent.name: one.referent.steps for one in chosen}
 
 
@@ -101,18 +104,20 @@ class _Grounding:
         return fillers if self._makes_sense(fillers) else None
 
     def _read(self, slot_name: str, phrase: Phrase) -> Sequence[_Filler]:
+        """What one phrase names. Nothing, if that cannot be told or does not fit the slot."""
         kind = slot_kind(slot_name)
         if kind in _LITERAL_SLOTS:
             return [_Filler(Referent(phrase.name), value=phrase.value)]
         if phrase.pronoun:
             return self._read_pronoun(kind, phrase.name)
         slot = SUBJECT if kind == "subject" else SLOTS.get(kind, SLOTS["object"])
-        if phrase.opens_sentence:
-            phrase = self._without_opening_capital(phrase)
-        if not self._fits(slot, phrase):
+        if phrase.determiner in POSSESSIVES:
+            referent = self._owned(phrase) if self._fits(slot, phrase) else None
+            return [_Filler(referent)] if referent else []
+        referent = self._named(slot, phrase)
+        if referent is None or not self._fits(slot, replace(phrase, name=referent.name)):
             return []
-        referent = self._owned(phrase) if phrase.determiner in POSSESSIVES else self._named(slot, phrase)
-        return [_Filler(referent)] if referent else []
+        return [_Filler(referent, phrase.name if len(referent.name) > len(phrase.name) else None)]
 
     def _read_pronoun(self, kind: str, pronoun: str) -> Sequence[_Filler]:
         if kind == "belonging" and self._discourse.place_is_latest():
@@ -126,48 +131,41 @@ class _Grounding:
                 return []
         return [_Filler(referent, pronoun) for referent in resolution.referents]
 
-    def _without_opening_capital(self, phrase: Phrase) -> Phrase:
-        """ "Milk is in the fridge" is about the milk, but "Rose is in the garden" is about Rose."""
-        lowered = phrase.name[0].lower() + phrase.name[1:]
-        common = self._discourse.grammar.kind(phrase.name) in THINGS and lowered.islower()
-        if self._discourse.knows(phrase.name) or not (self._discourse.knows(lowered) or (common and self._is_state())):
-            return phrase
-        return replace(phrase, name=lowered)
-
-    def _fits(self, slot: Slot, phrase: Phrase) -> bool:
-        kind = self._discourse.kind(phrase.name)
-        named = phrase.proper and not phrase.determiner
-        if kind is None:
-            return self._unknown_fits(slot, phrase)
-        if kind in slot.kinds:
-            return True
-        if self._lenient:
-            return slot.unknown_nouns and kind not in ("place", "thing")
-        # A surname may be any noun: "gave the key to Hall".
-        return named and slot.kinds == PEOPLE and kind != "abstract" and not self._discourse.knows(phrase.name)
-
-    def _unknown_fits(self, slot: Slot, phrase: Phrase) -> bool:
-        if phrase.proper:
-            return slot.unknown_names
-        if self._lenient:
-            return slot.unknown_nouns
-        if not phrase.determiner:
-            # "Got angry", "went to sleep". But a story without capitals has to start its sentences with something.
-            return self._discourse.knows(phrase.name) or (phrase.opens_sentence and " " not in phrase.name)
-        idiom = self._clause.verb in _LIGHT_VERBS and slot is not SUBJECT and slot.kinds != PEOPLE
-        return slot.unknown_nouns and not (idiom and phrase.determiner != "the")
-
     def _named(self, slot: Slot, phrase: Phrase) -> Referent | None:
-        if not slot.kinds <= THINGS or len(self._subjects) != 1:
-            return Referent(phrase.name)
-        subject, holder = self._subjects[0].referent.name, self._discourse.holder(phrase.name)
-        if not self._parts_with_something():
-            # Taking "an apple" while somebody has one makes two apples, which one name cannot tell apart.
-            return None if phrase.determiner in _INDEFINITE and holder else Referent(phrase.name)
-        longer = [] if holder == subject else self._discourse.held_as(subject, phrase.name)
-        if not longer:
-            return Referent(phrase.name)
-        return longer[0] if len(longer) == 1 and not self._discourse.knows(phrase.name) else None
+        """The full name of what a phrase calls by its name, or by a short form of it."""
+        name = phrase.name if phrase.determiner or self._lenient else self._usual_spelling(phrase)
+        if "place" in slot.kinds and slot is not SUBJECT:
+            return Referent(name)
+        if phrase.determiner in _INDEFINITE:
+            # "An apple" when there is one already makes two, which one name cannot tell apart.
+            ours = self._parts_with_something() and self._discourse.holder(name) in self._subject_names()
+            return Referent(name) if ours or not self._discourse.knows(name) else None
+        if self._discourse.knows(name):
+            return Referent(name)
+        if phrase.opens_sentence and self._is_known_name_with_epithet(name):
+            return None
+        longer = self._discourse.full_names(name)
+        if len(longer) > 1 and self._parts_with_something():
+            longer = [one for one in longer if self._discourse.holder(one.name) in self._subject_names()] or longer
+        return None if len(longer) > 1 else longer[0] if longer else Referent(name)
+
+    def _usual_spelling(self, phrase: Phrase) -> str:
+        """A first word has a capital whatever it is: "Milk is in the fridge" is about the milk."""
+        name, other = phrase.name, phrase.name[0].swapcase() + phrase.name[1:]
+        if not (phrase.opens_sentence or name[0].islower()) or self._discourse.knows(name):
+            return name
+        if self._discourse.knows(other):
+            given = self._discourse.grammar.gender(name) and self._discourse.kind(other) not in PEOPLE
+            return name if given else other
+        first = self._discourse.grammar.kind(name.split()[0])
+        return other if other.islower() and self._is_state() and first in THINGS else name
+
+    def _is_known_name_with_epithet(self, name: str) -> bool:
+        """After "Zed", "Poor Zed" is not somebody new."""
+        rest = name.partition(" ")[2]
+        if not rest or self._discourse.grammar.gender(name) or is_label(rest):
+            return False
+        return self._discourse.knows(rest) or bool(self._discourse.full_names(rest))
 
     def _owned(self, phrase: Phrase) -> Referent | None:
         """ "Her coat" is "Ann's coat", so that it is not also "his coat"; unless it is the coat that she has."""
@@ -178,32 +176,67 @@ class _Grounding:
             owners = list(resolution.referents) if resolution.sure else []
         if len(owners) != 1:
             return None
-        if self._discourse.holder(phrase.name) == owners[0].name:
-            return Referent(phrase.name)
-        if held := self._discourse.held_as(owners[0].name, phrase.name):
+        longer = self._discourse.full_names(phrase.name)
+        held = [one for one in (Referent(phrase.name), *longer) if self._discourse.holder(one.name) == owners[0].name]
+        if held:
             return held[0] if len(held) == 1 else None
-        if self._discourse.knows(phrase.name):
+        if self._discourse.knows(phrase.name) and self._discourse.kind(phrase.name) != "place":
             return None
         return Referent(f"{owners[0].name}'s {phrase.name}", owners[0].steps)
 
+    def _kind(self, phrase: Phrase) -> Kind | None:
+        """An article tells "the ivy" from "Ivy", in a story without capitals too."""
+        grammar = self._discourse.grammar
+        if phrase.name not in grammar.names:
+            return self._discourse.kind(phrase.name)
+        return grammar.noun_kind(phrase.name) if phrase.determiner else grammar.names[phrase.name]
+
+    def _fits(self, slot: Slot, phrase: Phrase) -> bool:
+        kind = self._kind(phrase)
+        if kind is None:
+            return self._unknown_fits(slot, phrase)
+        if kind in slot.kinds:
+            return True
+        if self._lenient:
+            return slot.unknown_nouns and kind not in ("place", "thing")
+        # A surname may be any noun: "gave the key to Hall".
+        named = phrase.proper and not phrase.determiner
+        return named and slot.kinds == PEOPLE and kind != "abstract" and not self._discourse.knows(phrase.name)
+
+    def _unknown_fits(self, slot: Slot, phrase: Phrase) -> bool:
+        if phrase.proper:
+            return slot.unknown_names
+        if self._lenient:
+            return slot.unknown_nouns
+        if not slot.unknown_nouns or (phrase.name.endswith(ABSTRACT_ENDINGS) and "abstract" not in slot.kinds):
+            return False
+        if not phrase.determiner:
+            # "Got angry", "went to sleep". But a story without capitals has to start its sentences with something.
+            return self._discourse.knows(phrase.name) or (phrase.opens_sentence and " " not in phrase.name)
+        if phrase.determiner == "the" or slot.kinds >= PEOPLE:
+            return True
+        # After "a" or "her", idioms abound: "came to a halt", "in her twenties", "took a breather".
+        return "place" not in slot.kinds and self._clause.verb not in _LIGHT_VERBS
+
     def _makes_sense(self, fillers: Mapping[str, Sequence[_Filler]]) -> bool:
+        events = self._clause.reading.events
         everyone = [filler.referent.name for slot in fillers.values() for filler in slot if filler.value is None]
-        if len(set(everyone)) < len(everyone) and not any(
-            e.action == "is_either_in" for e in self._clause.reading.events
-        ):
+        if len(set(everyone)) < len(everyone) and events[0].action != "is_either_in":
             return False
         if len(self._subjects) > 1 and any(slot_kind(slot) in ("item", "belonging") for slot in fillers):
-            return False
-        kinds = [self._subject_kind(name) for name in self._subject_names()]
-        if any(event.object == "{subject}" for event in self._clause.reading.events):
-            return all(kind is None or kind in THINGS for kind in kinds)
-        built_in = self._clause.verb in self._discourse.grammar.readings and not self._is_state()
-        return self._lenient or not built_in or all(kind in _AGENTS for kind in kinds)
+            return False  # Two people cannot both hold the key.
+        if any(event.object == "{subject}" for event in events):
+            return all(self._discourse.kind(name) in THINGS | {None} for name in self._subject_names())
+        if self._lenient or not any(event.action in _DEEDS for event in events):
+            return True
+        return all(self._can_act(name) for name in self._subject_names())
 
-    def _subject_kind(self, name: str) -> Kind | None:
-        kind = self._discourse.grammar.kind(name)
-        surname = not name[0].islower() and not any(one.determiner for one in self._clause.slots["subject"])
-        return (self._discourse.kind(name) if kind is None else None) if surname and kind not in PEOPLE else kind
+    def _can_act(self, name: str) -> bool:
+        """ "The road went to the village" is no move. A proper name may be any noun, unless it is known not to be."""
+        if name in self._discourse.grammar.names or self._discourse.kind(name) in _AGENTS:
+            return True
+        articled = any(phrase.determiner for phrase in self._clause.slots["subject"])
+        return not name[0].islower() and not articled and not self._discourse.knows(name)
 
     def _subject_names(self) -> list[str]:
         return [filler.referent.name for filler in self._subjects]

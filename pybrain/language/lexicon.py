@@ -11,31 +11,35 @@ Kind: TypeAlias = Literal[Gender, "place", "vehicle", "thing", "container", "fix
 NOUNS: dict[Kind, str] = {
     "place": """
         airport alley apartment arena armory armoury attic auditorium avenue bakery balcony ballroom bank bar barn
-        barracks basement bathroom bay beach bedroom bridge building cabin cafe café cafeteria camp campus canteen
-        castle cathedral cave cavern cell cellar cemetery center centre chamber chapel church cinema city classroom
-        clearing clinic closet club college conservatory corridor cottage court courtyard crypt deck den depot desert
-        dock dormitory downstairs dungeon elevator factory farm field flat forest forge fort fortress foyer gallery
-        garage garden gate graveyard greenhouse gym hall hallway harbor harbour headquarters highway hill home
-        hospital hotel house hut inn island jail jungle kitchen lab laboratory lake landing lane laundry library lift
-        lighthouse lobby loft lounge mall manor market meadow mill mine mosque mountain museum nursery observatory
-        office orchard palace pantry park parlor parlour passage path patio pharmacy pier platform playground plaza
-        pond pool porch port prison pub restaurant river road roof room route school sea shed shop shore shrine
+        barracks basement bathroom bay beach bedroom boathouse bridge building bungalow cabin cafe cafeteria café
+        camp campus canteen castle cathedral cave cavern cell cellar cemetery center centre chamber chapel church
+        cinema city classroom clearing clinic closet club college compartment conservatory corridor cottage court
+        courtyard crypt deck den department depot desert dock dormitory downstairs dungeon elevator embassy entrance
+        facility factory farm field flat forest forge fort fortress foyer gallery garage garden gate graveyard
+        greenhouse gym hall hallway harbor harbour headquarters highway hill home hospital hotel house hut inn
+        island jail junction jungle kitchen lab laboratory lake landing lane laundry library lift lighthouse lobby
+        loft lounge mall manor market meadow mill mine mosque mountain museum nursery observatory office orchard
+        palace pantry park parlor parlour passage path patio pharmacy pier platform playground plaza pond pool porch
+        port prison pub reception residence restaurant river road roof room route school sea shed shop shore shrine
         square stable stadium staircase stairs station store storeroom street studio study supermarket swamp tavern
         temple tent terrace theater theatre toilet tower town trail tunnel university upstairs valley vault veranda
-        village ward warehouse wing woods work workshop yard zoo
+        village ward warehouse well wing woods work workshop yard zoo
     """,
     "vehicle": "boat bus cab car carriage cart coach ferry metro plane ship subway taxi train tram truck van wagon",
     "thing": """
-        amulet apple arrow axe badge ball banana bandage bat battery beer bell belt biscuit blanket book boot bottle
-        bow bowl bracelet bread brick broom brush butter cable cake camera candle cap card carrot cash charger cheese
-        chocolate cloak clock coat coffee coin comb compass computer cookie crown crowbar cup dagger diamond diary
-        document doll egg envelope file flag flashlight flour flower folder food football fork fruit gem gift glass
-        glove gold guitar gun hammer hat helmet jacket jewel journal juice kettle key knife ladder lamp lantern
-        laptop lemon letter loaf magazine map mask meat medicine milk mirror money mug necklace needle newspaper
-        notebook orange package pan paper parcel passport pear pen pencil phone pillow pistol pizza plate potion
-        present radio remote rifle ring rock rope salt sandwich scarf scissors screwdriver scroll shield shirt shoe
-        shovel sock spade spanner spear spoon staff stick stone string sugar sword tablet tea ticket tool torch towel
-        toy tray treasure umbrella vase violin wallet wand watch water whistle wine wrench
+        ammunition amulet apple arrow axe badge ball banana bandage baseball basketball bat battery beer bell belt
+        biscuit blanket book boot bottle bow bowl bracelet bread brick broom brush butter cable cake camera candle
+        cap card carrot cash charger cheese chocolate cloak clock coat coffee coin comb compass computer cookie
+        crowbar crown cup dagger daisy decoration diamond diary document doll egg envelope equipment file flag
+        flashlight flour flower folder food football fork fruit garment gem gift glass glove gold grape guitar gun
+        hammer harness hat headphones helmet instrument invitation jacket jewel journal juice kettle key knife
+        ladder lamp lantern laptop lemon letter lily loaf lotion magazine map marble mask meat medication medicine
+        melon milk mirror money mug necklace needle newspaper notebook ointment onion orange ornament package
+        pajamas pan paper parcel parchment passport peach pear pen pencil penny phone pillow pistol pizza plate
+        potato potion present pyjamas racket radio remote rifle ring rock rope rose ruby salt sandwich scarf
+        scissors screwdriver scroll shield shirt shoe shovel sock soda spade spanner spear spoon staff stick stone
+        string sugar sword tablet tea ticket tomato tool torch towel toy tray treasure umbrella vase violin wallet
+        wand watch water whisky whistle wine wrench
     """,
     "container": """
         backpack bag barrel basket bin box briefcase bucket cabinet case chest crate cupboard drawer freezer fridge
@@ -47,27 +51,33 @@ NOUNS: dict[Kind, str] = {
         wall window windowsill
     """,
     "abstract": """
-        account act action advantage advice agreement aim air answer applause approach approval argument arm attack
-        attention bait bath beginning blame blessing blow break breakfast breath call care chance charge charges
-        choice class clue cold coma command conclusion confidence control conversation courage course cover credit
-        danger dark darkness day death debt decision despair detail details difficulty dinner direction distance
-        doubt dream edge effect end evening exam example excuse eye face fact fault favor favour fear feeling feet
-        fever fight flight flu focus foot fright frown fun game gaze glance grin guess habit hair hand hang head
-        headache heart heat help hint holiday hope hour hug hurry idea impression information initiative instruction
-        interest job joke kick kiss laugh lead leave left leg lesson liberty lie life light line look love luck lunch
-        majority matter meaning memory message middle mind minority minute mistake moment month mood morning nap
-        news night nod noise notice oath offence offense offer opinion opportunity opposite order pace pain panic part
-        past patience peace permission place plan plunge pocket point position power pressure pride problem process
-        promise promotion punch push question rain reason reply responsibility rest result ride right risk role rule
-        scene seat sense shock shortcut shot shoulder shower side sigh sight sign signal silence sip situation sleep
-        smile snow sound speech spirit spotlight stage stand start state step storm story strength stroll subject
-        success sun supper support surprise swim talk task tear temper test thanks thought throne time top topic tour
-        trance trap trip trouble truth try turn vacation view voice vote walk war warning wave way weather week
-        wheel wind wink winter word world worst wrong year
+        account act action advantage advice afternoon agreement aim air answer applause approach approval argument
+        arm army attack attention audience august autumn bait band bath beating beginning bet blame blast blessing
+        blow bottom break breakfast breath brow business call care chance charge charges chill chin choice choir
+        class clear clue code cold coma command company competition conclusion confidence contest control
+        conversation courage course cover credit creeps crowd danger dark darkness data dawn day deal death debt
+        december decision defence defense despair detail details diagnosis difficulty dinner direction discount
+        distance doubt draft dream dusk east edge effect end evening exam example excuse extreme eye eyebrow face
+        fact family fault favor favour fear february feeling feet fever fight final finals finger finish flight flu
+        focus foot fray fright front frown fun game gaze gist glance goal grin guess habit hair halt hand hang head
+        headache heart heat heel help hiccups hint hip holiday hope hour hug hurry idea impression information
+        initiative instruction interest january jaw job joke july kick kiss knee know lap laugh lead leave left leg
+        lesson liberty lie life light limit line lip look loop loss love luck lunch lurch majority march matter
+        meaning memory mercy mess message middle midnight mind minority minute mistake moment month mood morning
+        mouth music nap neck news night nod noise noon north nose notice november oath october offence offense offer
+        open opinion opportunity opposite order pace pain panic part password past patience peace permission place
+        plan plunge pocket point position power pressure pride problem process project promise promotion punch push
+        question queue race rain reason reply rescue responsibility rest result ride right risk role rule scene
+        search seat sense september shadow shakes shock shortcut shot shoulder shower side sigh sight sign signal
+        silence sip situation sleep smile snow sound south speech spirit spotlight spring stage stand start state
+        step storm story strength stroll subject success summer sun sunlight supper support surprise swim talk
+        target task team tear temper test thanks thought throat throne thumb time toe tongue top topic tour trance
+        trap trip trouble truth try turn vacation verdict view voice vote waist walk war warning wave way weather
+        week west wheel wind wink winter word world worst wrist wrong year
     """,
     "male": """
-        boy boyfriend brother butler dad duke emperor father gentleman grandfather grandpa grandson groom husband
-        king lad lord man monk nephew policeman postman prince son uncle waiter
+        boy boyfriend brother butler dad duke emperor father fisherman gentleman grandfather grandpa grandson groom
+        husband king lad lord man monk nephew policeman postman prince son uncle waiter
     """,
     "female": """
         actress aunt bride daughter duchess empress girl girlfriend granddaughter grandma grandmother lady maid mom
@@ -77,9 +87,9 @@ NOUNS: dict[Kind, str] = {
         agent assistant baby baker bartender blacksmith boss captain chef child children clerk colleague companion
         cook courier cousin customer dentist detective doctor driver enemy engineer farmer friend gardener guard
         guest hunter innkeeper janitor judge kid knight lawyer librarian manager mayor men merchant messenger
-        neighbor neighbour nurse officer owner parent partner patient people person pilot player police priest
-        professor sailor servant sheriff soldier stranger student teacher thief traveler traveller user visitor
-        wizard women worker
+        neighbor neighbour nurse officer owner parent partner passenger patient people person pilot player police
+        priest prisoner professor sailor servant sheriff soldier stranger student suspect teacher thief tourist
+        traveler traveller user victim visitor witness wizard women worker
     """,
 }
 
@@ -94,6 +104,9 @@ TITLES: dict[Gender, str] = {
 
 ABBREVIATIONS = "mr mrs ms mx dr prof capt col gen lt sgt rev fr st mt jr sr vs e.g i.e"
 
+ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ism", "ance", "ence", "hood")
+"""An unknown noun with such an ending is taken for neither a place nor a thing."""
+
 PROPERTIES = """
     status state stage priority severity owner assignee colour color price cost size weight age mood role rank
     level score balance quantity address title temperature version
@@ -103,7 +116,7 @@ PROPERTIES = """
 ASIDES = """
     then, and then, after that, after this, following that, following this, afterwards, afterward, next, later,
     later on, soon, soon after, soon afterwards, shortly after, shortly afterwards, finally, eventually, at last,
-    subsequently, thereafter, meanwhile, in the meantime, now, right now, first, at first, once again, once more,
+    subsequently, thereafter, meanwhile, in the meantime, now, right now, once again, once more,
     again, also, too, as well, both, together, alone, just, at once, right away, in the end, after a while,
     a little later, a while later, a moment later, moments later, a few minutes later, minutes later, an hour later,
     hours later, some time later, later that day, later that night, later that evening, the next day,
@@ -144,6 +157,7 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+NUMBERS = word_set("one two three four five six seven eight nine ten")
 EVERYBODY = word_set("everyone everybody all both others we us")
 SOMEBODY = word_set("someone somebody another")
 
@@ -162,17 +176,18 @@ FUNCTION_WORDS = (
     LINKING_WORDS
     | EVERYBODY
     | SOMEBODY
+    | NUMBERS
     | frozenset(PRONOUNS)
     | word_set("""
         's i me you myself yourself itself this these those what why how whoever whatever wherever whenever there
         here no none nobody nothing nowhere noone anyone anybody anything anywhere something somewhere everything
         everywhere elsewhere each every any some many much more most few fewer several other such same own else
-        one two three four five six seven eight nine ten dozen half couple pair lot lots
+        dozen half couple pair lot lots
         up down out off over away inside outside above below beneath around along against past via per upon within
         beyond despite except besides instead like unlike plus versus aside apart ahead
         so yet then also too only even just still already again ever always often sometimes seldom rarely usually
         once twice almost nearly hardly barely scarcely maybe perhaps possibly probably apparently allegedly
-        supposedly reportedly presumably hopefully likely rather quite very well anyway together alone anymore
+        supposedly reportedly presumably hopefully likely rather quite very anyway together alone anymore
         now currently today tonight tomorrow yesterday ago earlier later previously formerly originally initially
         beforehand afterwards afterward meanwhile soon someday sometime overnight last next early late daily
         monday tuesday wednesday thursday friday saturday sunday
@@ -183,10 +198,9 @@ FUNCTION_WORDS = (
 """Words that are never part of a name. A qualifier among them therefore stops a sentence from being read."""
 
 NOT_NOUNS = word_set("""
-    afraid angry asleep awake barefoot clean drunk dry empty fast first free full happy hungry ill naked open ready
-    sad shut sick thirsty upset wet back home upstairs downstairs longer
-    ate awoke became began bit blew broke built burst caught chose cut drank drew felt forgot fought found froze
-    grew hit hung kept lost met paid rang read sang sank saw sent shook shone slept spoke struck swore tore woke won
-    wore wept wrote
+    afraid angry asleep ate awake awoke back barefoot became becomes began bit blew broke built burst caught changed
+    changes chose clean cut downstairs drank drew drunk dry empty fast felt first forgot fought found free froze
+    full grew happy hit home hung hungry ill kept longer lost met naked open paid rang read ready sad sang sank saw
+    sent shone shook shut sick slept spoke struck swore thirsty tore upset upstairs wept wet woke won wore wrote
 """)
 """Words that, like those in -ly, -ed and -ing, tell more about a clause when they follow its last noun."""

@@ -11,7 +11,6 @@ from pybrain import names
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import (
     ARTICLES,
-    EVERYBODY,
     FUNCTION_WORDS,
     NOT_NOUNS,
     PRONOUNS,
@@ -37,12 +36,6 @@ class Mentions(Struct):
     """The subject form of each pronoun that points to an earlier sentence."""
     nouns: bool = False
     plural: bool = False
-
-
-def find_pronouns(text: str) -> list[str]:
-    """The distinct words of `text` that stand for somebody or something named elsewhere."""
-    keys = (word.key for word in split_words(text, (), quotations=False))
-    return list(dict.fromkeys(key for key in keys if key in PRONOUNS or key in EVERYBODY))
 
 
 def find_mentions(text: str, grammar: Grammar, named: Iterable[str]) -> Mentions:
@@ -77,7 +70,7 @@ def _style(word: Word, grammar: Grammar) -> str:
         return "name" if word.capital or (not grammar.noun_kind(word.key) and word.key not in grammar.forms) else "noun"
     if word.key in FUNCTION_WORDS or word.key in grammar.manners or word.key in grammar.asides:
         return "function"
-    if not word.text[0].isalnum() or (word.start == 0 and word.key in ("following", "shortly")):
+    if not word.text[0].isalnum() or (word.start == 0 and (word.key in grammar.aside_openings or word.key == "first")):
         return "function"
     return "name" if word.capital else "noun"
 

@@ -10,7 +10,8 @@ from msgspec import Struct
 from pybrain.errors import InputError
 from pybrain.language.lexicon import word_set
 
-_STEP = r"(?:(?:at|as of|by|on|in) (?:t|time|step|time step|timestep) ?[=#]? ?|(?:t|time|step) ?= ?)(-?[0-9]{1,18})"
+_STEP_WORD = "(?:t|time|step|time step|timestep)"
+_STEP = rf"(?:(at|as of|by|on|in|after|before) {_STEP_WORD} ?[=#]? ?|{_STEP_WORD} ?= ?)(-?[0-9]{{1,18}})"
 _PREPOSITIONS = (("as", "of"), ("at",), ("on",))
 _MONTHS = word_set("""
     january february march april may june july august september october november december
@@ -28,8 +29,8 @@ _MAX_WORDS = 12
 
 class Moment(Struct, frozen=True):
     at: int | datetime
-    whole_day: bool = False
-    """It was given as "on" a date, which asks about a span when it is said of an event."""
+    span: bool = False
+    """Said of an event, as in "Who left on 3 March 2026?", these words would mean a span of time."""
 
 
 def split_moment(text: str) -> tuple[str, Moment | None]:
@@ -47,8 +48,8 @@ def split_moment(text: str) -> tuple[str, Moment | None]:
 
 def _read_moment(words: list[str]) -> Moment | None:
     keys = [word.lower().rstrip(",:") for word in words]
-    if keys[0].startswith(("a", "by", "on", "in", "t", "step")) and (step := re.fullmatch(_STEP, " ".join(keys))):
-        return Moment(checked_step(int(step[1])))
+    if keys[-1][-1:].isdigit() and (step := re.fullmatch(_STEP, " ".join(keys))):
+        return Moment(checked_step(int(step[2]) - (step[1] == "before")), span=step[1] == "after")
     preposition = next((one for one in _PREPOSITIONS if tuple(keys[: len(one)]) == one), None)
     if preposition is None or not _looks_like_time(keys[len(preposition) :]):
         return None
@@ -57,7 +58,7 @@ def _read_moment(words: list[str]) -> Moment | None:
     if isinstance(moment, datetime):
         return Moment(moment)
     clock = time.min if preposition == ("at",) else time.max
-    return Moment(datetime.combine(moment, clock, UTC), whole_day=preposition == ("on",))
+    return Moment(datetime.combine(moment, clock, UTC), span=preposition == ("on",))
 
 
 def checked_step(step: int) -> int:

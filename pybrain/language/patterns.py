@@ -68,3 +68,12 @@ def match(
 def could_match(pattern: Pattern, keys: Sequence[str]) -> bool:
     """A quick test that spares most of the matching: whether each required choice has a first word in `keys`."""
     return all(isinstance(part, str) or any(not phrase or phrase[0] in keys for phrase in part) for part in pattern)
+
+
+def length_at(text: str, keys: tuple[str, ...], start: int) -> int:
+    """How many of `keys` from `start` the pattern `text`, which has no slots, takes. 0 if it does not fit."""
+    return next((end - start for _, end in match(compile_pattern(text), keys, start, _no_fillers)), 0)
+
+
+def _no_fillers(kind: str, start: int) -> list[tuple[None, int]]:
+    return []

@@ -16,6 +16,7 @@ from pybrain.language.lexicon import (
     FUNCTION_WORDS,
     NAME_PARTICLES,
     NOT_NOUNS,
+    NUMBERS,
     POSSESSIVES,
     PRONOUNS,
     word_set,
@@ -29,7 +30,9 @@ _MAX_LIST = 12
 _NAME_LINKS = ("of", "the", "'s")
 _VALUE_WORDS = word_set("in on off out of up down over no yes none late dead alive")
 _VALUE_OPENERS = ("in", "on", "out")
-_NUMBER = r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?"
+_MODIFIER_ENDINGS = ("ly", "ed", "ing", "less", "ful")
+_ATTRIBUTE_OPENERS = ("last", "next")
+_NUMERAL = r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?"
 
 
 class Phrase(Struct, frozen=True):
@@ -48,7 +51,7 @@ class Phrase(Struct, frozen=True):
     @property
     def value(self) -> Value:
         """The phrase as an attribute's value: a numeral is a number, unless it is quoted."""
-        number = None if self.quoted else re.fullmatch(_NUMBER, self.name)
+        number = None if self.quoted else re.fullmatch(_NUMERAL, self.name)
         if number is None or not isfinite(float(self.name)):
             return self.name
         return float(self.name) if number[1] else int(self.name)
@@ -135,8 +138,19 @@ class Wording:
             return False
         word = self.words[position]
         if word.key in FUNCTION_WORDS:
-            return word.capital and (word.key in self.grammar.names or word.key == "a" or word.text == "I.")
-        return any(map(str.isalnum, word.key)) or (self.lenient and not word.key.isascii() and word.key > "\u2100")
+            return self._is_homonym(position)
+        return word.key.isalnum() or any(map(str.isalnum, word.key))
+
+    def _is_homonym(self, position: int) -> bool:
+        """Whether what is spelled like a function word is part of a name: "Will", "room A", "the One Ring"."""
+        word = self.words[position]
+        if position and f"{self.keys[position - 1]} {word.key}" in self.grammar.nouns:
+            return True
+        if not word.capital:
+            return False
+        if word.key == "i":
+            return self.lenient or word.text == "I."
+        return word.key == "a" or word.key in self.grammar.names or (position > 0 and word.key in NUMBERS)
 
     def _is_link(self, start: int, position: int) -> bool:
         """Whether the word joins the parts of a name, as in "Ann's room" and "Hall of the King"."""
@@ -153,16 +167,22 @@ class Wording:
         return self.words[end - 1].capital != self.words[end].capital
 
     def _looks_like_name(self, start: int, end: int, determiner: str) -> bool:
+        if not determiner and not self.words[start].text[0].isalpha() and not self.words[end - 1].capital:
+            return False  # An amount or a time: "3 apples", "5pm".
+        if start == 0 and self._starts_with_adverb(end):
+            return False
         cuts = [start - 1, *(at for at in range(start, end) if self.keys[at] in _NAME_LINKS), end]
         for before, stop in pairwise(cuts):
             described = bool(determiner) or (before >= start and self.keys[before] != "of")
             part = self.words[before + 1 : stop]
             if len(part) > 1 and not self._holds_together(part, described):
                 return False
-        return not (start == 0 and end > 1 and self._starts_with_adverb())
+        return True
 
     def _holds_together(self, words: Sequence[Word], described: bool) -> bool:
         """Whether several words make one name, and not a name and something else."""
+        if " ".join(word.key for word in words) in self.grammar.nouns:
+            return True
         plain = [word for word in words if not is_label(word.text)]
         if all(word.capital or word.key in NAME_PARTICLES for word in plain) and (not plain or plain[-1].capital):
             return True
@@ -180,22 +200,24 @@ class Wording:
         if is_label(words[-2].text) and len(words) > 2:
             return False
         if last.key in NOT_NOUNS:
-            return last.key == "home" and self.grammar.noun_kind(words[-2].key) is None
-        return bool(self.grammar.noun_kind(last.key)) or not last.key.endswith(("ly", "ed", "ing", "less", "ful"))
+            return False
+        return bool(self.grammar.noun_kind(last.key)) or not last.key.endswith(_MODIFIER_ENDINGS)
 
-    def _starts_with_adverb(self) -> bool:
-        """Whether a first word that seems part of a name has its capital only for being first: "Luckily Ann"."""
-        first, second = self.keys[:2]
+    def _starts_with_adverb(self, end: int) -> bool:
+        """Whether the first word has its capital only for being first: "Luckily Ann", "Tired, Ann and Bob"."""
+        first, second = self.keys[0], self.key(1)
         if first in self.grammar.names or first in self.grammar.titles or is_label(self.words[0].text.rstrip(".")):
             return False
+        if end == 1:
+            return second == "," and (first in NOT_NOUNS or first.endswith(_MODIFIER_ENDINGS))
         return second != "'s" and (second in self.grammar.names or second in self.grammar.titles or first[-2:] == "ly")
 
     def _attributes(self, start: int, known_only: bool) -> Iterator[tuple[Phrase, int]]:
-        for phrase, end in self._names(start, "the"):
-            if any(key in _NAME_LINKS for key in self.keys[start:end]):
-                continue
-            if not known_only or phrase.name.lower() in self.grammar.properties:
-                yield Phrase(phrase.name if self.lenient or start else phrase.name.lower()), end
+        for phrase, end in self._names(start + (self.key(start) in _ATTRIBUTE_OPENERS), "the"):
+            name = phrase.name if phrase.quoted else self._text(start, end)
+            linked = any(key in _NAME_LINKS for key in self.keys[start:end])
+            if name.lower() in self.grammar.properties or not (known_only or linked):
+                yield Phrase(name if self.lenient or start else name.lower()), end
 
     def _values(self, start: int) -> Iterator[tuple[Phrase, int]]:
         """A quotation, a word, or a few words such as "in progress" that hold no qualifier."""

@@ -12,21 +12,18 @@ from pybrain.language.event_questions import read_event_question
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.moments import split_moment
+from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
 from pybrain.language.state_query import PREFIX, parse_state_query
 from pybrain.language.state_questions import read_state_question
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
-from pybrain.queries import LastEvent, Not, Query, Question
+from pybrain.queries import LastEvent, Lookup, Not, Query, Question
 from pybrain.records import Entry, Event
 
-_COURTESIES = (("please",), ("is", "it", "true", "that"), ("and",), ("so",))
-_PRESENT = (("right", "now"), ("at", "the", "moment"), ("at", "present"), ("now",), ("currently",), ("still",))
-_WINDOW_OPENINGS = (
-    ("the", "last", "time", "that"),
-    ("the", "last", "time"),
-    ("last", "time"),
-    ("when",),
-)
+_COURTESIES = "(please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,)"
+_PRESENT = "(right now|at the moment|at present|now|currently|still)"
+_DONE_ON_THE_SPOT = ("picks_up", "drops", "gives", "dies", "revives")
+_WINDOW_OPENING = "(the last time that|the last time|last time|when)"
 
 
 def parse_question(text: str, grammar: Grammar | None = None) -> Question | None:
@@ -44,8 +41,8 @@ def parse_question(text: str, grammar: Grammar | None = None) -> Question | None
     words = _without_padding(split_words(text.rstrip("? "), grammar.abbreviations))
     query = _read_query(words, grammar)
     if moment is None:
-        return Question(query) if query else _read_with_window(words, grammar)
-    if query is None or (moment.whole_day and isinstance(_affirmed(query), LastEvent)):
+        return Question(query) if query else _read_with_window(words, grammar) or _read_where_event(words, grammar)
+    if query is None or (moment.span and isinstance(_affirmed(query), LastEvent)):
         return None
     return Question(query, moment.at)
 
@@ -56,9 +53,8 @@ def _without_padding(words: list[Word]) -> list[Word]:
     kept: list[Word] = []
     position = 0
     while position < len(words):
-        padding = _PRESENT if kept else (*_COURTESIES, (",",), *_PRESENT)
-        size = next((len(one) for one in padding if keys[position : position + len(one)] == one), 0)
-        if size == 0 or (kept and (words[position].capital or kept[-1].key == "the")):
+        size = length_at(_PRESENT, keys, position) or (0 if kept else length_at(_COURTESIES, keys, position))
+        if size == 0 or (kept and (words[position].text.istitle() or kept[-1].key == "the")):
             kept.append(words[position])
             size = 1
         position += size
@@ -84,11 +80,27 @@ def _read_with_window(words: list[Word], grammar: Grammar) -> Question | None:
     return None
 
 
+def _read_where_event(words: list[Word], grammar: Grammar) -> Question | None:
+    """Reads "Where did Ann drop the key?" as asking where Ann was when she last dropped it."""
+    query = read_event_question(Wording(words[1:], grammar, lenient=True)) if _asks_where(words) else None
+    if not isinstance(query, LastEvent) or not query.subject or query.actions[0] not in _DONE_ON_THE_SPOT:
+        return None
+    if len(query.actions) > 1:
+        return None
+    event = Event(query.subject, query.actions[0], query.object, recipient=query.recipient)
+    complete = event.action != "gives" or event.recipient is not None
+    return Question(Lookup(query.subject, "location"), (event,)) if complete else None
+
+
+def _asks_where(words: list[Word]) -> bool:
+    return [word.key for word in words[:2]] == ["where", "did"]
+
+
 def _window_splits(words: list[Word]) -> Iterator[tuple[list[Word], list[Word]]]:
     """The ways to cut a question into what it asks, and the events that say when."""
     keys = tuple(word.key for word in words)
     for start in range(len(words)):
-        size = next((len(one) for one in _WINDOW_OPENINGS if keys[start : start + len(one)] == one), 0)
+        size = length_at(_WINDOW_OPENING, keys, start)
         if size and start:
             yield words[: start - (keys[start - 1] == ",")], words[start + size :]
             return

@@ -14,6 +14,9 @@ from pybrain.language.words import MAX_SENTENCE, key_of
 _MAX_PENDING = 4 * MAX_SENTENCE
 """Past this length a quotation is taken to have been left open, and a line's end ends the sentence."""
 
+_FULL_LINE = 60
+"""A line of this length may have been wrapped, whatever word it ends in."""
+
 _SCENE_BREAK = r"(?:[*_=~#\u2014-] ?){3,}+"
 _BULLET = r"[-*+>\u2022\u2023\u25e6\u2013]\s+"
 _NUMBER = r"(?:\(?(\d{1,9})[.):]\s+|(\d{1,9})\s+(?=[^\W\d_a-z]))"
@@ -113,9 +116,8 @@ class _Splitter:
             return True
         if key_of(stem) in self._grammar.abbreviations:
             return key_of(stem) not in self._grammar.titles and self._starts_sentence(following)
-        if re.fullmatch(r"(?:[^\W\d]\.)*[^\W\d]", stem) if len(stem) == 1 or "." in stem else False:
-            return not self._is_initial(stem, following)
-        return True
+        letters = all(len(part) == 1 and part.isalpha() for part in stem.split("."))
+        return not (letters and self._is_initial(stem, following))
 
     def _starts_sentence(self, following: list[str]) -> bool:
         """After "St." or "Jr.", only a function word or a given name with a verb shows that a sentence starts."""
@@ -152,14 +154,16 @@ class _Splitter:
         if self._size > _MAX_PENDING or not words:
             return False
         last, first = key_of(self._words[-1]), key_of(words[0])
-        if self._closer or self._in_prose or last.endswith((",", ";", ".")):
+        if self._closer or self._in_prose or last.endswith((",", ";", ".")) or self._ends_name(words):
             return True
-        if last in LINKING_WORDS and not (self._words[-1][0].isupper() and len(self._words) > 1):
+        if self._size > _FULL_LINE and any(word.endswith(_STOPS) for word in words):
+            return True
+        if last in LINKING_WORDS and not (self._words[-1][0].isupper() and len(self._words) > 1):  # Not "room A".
             return True
         if any(base not in _INTRANSITIVE for base, _ in self._grammar.forms.get(last, ())):
             return True
         if not words[0][0].islower():
-            return (not words[0][0].isalpha() and words[0][0] not in _WRAPPERS) or self._ends_name(words)
+            return not words[0][0].isalpha() and words[0][0] not in _WRAPPERS
         if first in self._grammar.forms or (first in FUNCTION_WORDS and first not in ARTICLES | PRONOUNS.keys()):
             return True
         # A story that is written without capitals starts a sentence on each line.

@@ -25,6 +25,7 @@ class Slot(Struct, frozen=True):
 SLOTS = {
     "place": Slot(PLACES),
     "room": Slot(PLACES, unknown_nouns=False, unknown_names=False),
+    "region": Slot(frozenset({"place"}), unknown_nouns=False),
     "spot": Slot(PLACES | {"container"}),
     "there": Slot(frozenset(), unknown_nouns=False, unknown_names=False, pronouns=("there",)),
     "item": Slot(THINGS, pronouns=("it", "them"), several=True),

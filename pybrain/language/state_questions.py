@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import POSSESSIVES
 from pybrain.language.patterns import compile_pattern, could_match, match
-from pybrain.language.phrases import Wording
+from pybrain.language.phrases import Phrase, Wording
 from pybrain.queries import CountHeld, HasValue, Holds, IsIn, Lookup, Not, Query, WhereBefore, WhoIsIn
 
 _IS = "is|are|was|were|'s"
@@ -39,6 +40,7 @@ def _denied(build: Callable[..., Query]) -> Callable[..., Query]:
 # which is an attribute that the grammar knows, come before the ones that would take "in progress" for a place.
 _FORMS: dict[str, Callable[..., Query]] = {
     f"where {_IS} {{name}} [located|at]": _attribute("location"),
+    f"where {{name}} {_IS}": _attribute("location"),
     "where can i|we find {name}": _attribute("location"),
     f"[in] which|what room|place|location {_IS} {{name}} [in|at]": _attribute("location"),
     f"where was|were {{name}} [just|right] before {_THEY} {_WENT} to|into {{place}}": WhereBefore,
@@ -52,6 +54,8 @@ _FORMS: dict[str, Callable[..., Query]] = {
     f"{_WHAT} {_DOES} {{name}} {_HAVE} [with him|with her|with them|on him|on her]": _attribute("inventory"),
     f"{_WHAT} {_HAS} {{name}} got": _attribute("inventory"),
     f"what {_IS} in {{name}} 's inventory|possession": _attribute("inventory"),
+    f"what {{name}} {_IS} {_HOLDING}": _attribute("inventory"),
+    f"what {{name}} {_HAS}": _attribute("inventory"),
     f"who {_HAS_GOT} {{name}}": _attribute("held_by"),
     f"who {_IS} {_HOLDING} {{name}}": _attribute("held_by"),
     f"how many {_THINGS} {_IS} {{name}} {_HOLDING}": CountHeld,
@@ -104,8 +108,16 @@ def read_state_question(wording: Wording) -> Query | None:
             phrases = {slot: one for slot, (one, *more) in slots.items() if not more}
             if end < len(wording.keys) or len(phrases) < len(slots):
                 continue
-            if not any(one.pronoun or one.determiner in POSSESSIVES for one in phrases.values()):
+            if all(slot == "value" or _is_name(one, wording.grammar) for slot, one in phrases.items()):
                 if "property" in phrases:
                     phrases["attribute"] = phrases.pop("property")
                 return build(**{slot: one.value if slot == "value" else one.name for slot, one in phrases.items()})
     return None
+
+
+def _is_name(phrase: Phrase, grammar: Grammar) -> bool:
+    """A pronoun has nothing to stand for here, and "Who has died?" does not ask who holds "died"."""
+    if phrase.pronoun or phrase.determiner in POSSESSIVES:
+        return False
+    forms = () if phrase.determiner or phrase.quoted else grammar.forms.get(phrase.name.split()[0], ())
+    return not phrase.name.isalpha() or all(form != "participle" for _, form in forms)

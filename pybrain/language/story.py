@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import REACH, Discourse, Memory
+from pybrain.language.discourse import REACH, Discourse, Memory, Referent
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
-from pybrain.language.lexicon import EVERYBODY
-from pybrain.language.mentions import find_pronouns
+from pybrain.language.lexicon import EVERYBODY, PRONOUNS
 from pybrain.language.phrases import Wording
 from pybrain.language.sentences import Sentence, is_scene_break, split_sentences
-from pybrain.language.words import MAX_SENTENCE, split_words
+from pybrain.language.words import MAX_SENTENCE, key_of, split_words
 from pybrain.records import Entry, Event, Unread
 
 
@@ -64,14 +63,25 @@ class StoryReader:
 
     def _leave_unread(self, sentence: Sentence) -> Memory:
         borrowed: dict[str, tuple[int, ...]] = {}
-        for word in find_pronouns(sentence.text):
-            referents = self._discourse.everybody() if word in EVERYBODY else self._discourse.resolve(word).referents
-            if word == "them":
-                referents = [*referents, *self._discourse.resolve("they").referents]
-            for referent in referents:
-                borrowed.setdefault(referent.name, referent.steps)
+        for referent in self._unnamed_in(sentence.text):
+            borrowed.setdefault(referent.name, referent.steps)
         record = Unread(sentence.text, tuple(borrowed))
         return Memory(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
+
+    def _unnamed_in(self, text: str) -> Iterator[Referent]:
+        """Whatever `text` may be about without giving its full name."""
+        discourse = self._discourse
+        words = dict.fromkeys(word.text for word in split_words(text, (), quotations=False))
+        for key in dict.fromkeys(map(key_of, words)):
+            if key in PRONOUNS:
+                yield from discourse.resolve(key).referents
+            if key == "them":
+                yield from discourse.resolve("they").referents
+            if key in EVERYBODY:
+                yield from discourse.everybody()
+        for referent in discourse.long_names():
+            if referent.name not in text and any(form in words for form in discourse.short_forms(referent.name)):
+                yield referent
 
 
 def _antecedents(borrowed: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:

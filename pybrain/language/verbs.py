@@ -12,14 +12,17 @@ from pybrain.records import Event
 
 Meaning: TypeAlias = str | tuple[Event, ...]
 
-_GO = (
-    "go|move|travel|journey|walk|run|hurry|rush|dash|race|sprint|jog|stroll|wander|head|proceed|return|come|drive|"
+_WALK = (
+    "go|move|travel|journey|walk|hurry|rush|dash|race|sprint|jog|stroll|wander|head|proceed|return|come|drive|"
     "fly|ride|cycle|sail|swim|climb|crawl|creep|sneak|slip|step|march|stride|flee|escape|retreat|relocate|hike|"
-    "trek|venture|amble|trudge|limp|stumble|tiptoe|hasten|scurry|saunter|descend|ascend|withdraw|advance|teleport"
+    "trek|venture|amble|trudge|limp|tiptoe|hasten|scurry|saunter|descend|ascend|withdraw|advance|teleport"
 )
+_RUN = "run|stumble"
+"""One can also run into a bear, so after these "into" needs a noun that is known to be a place."""
+_GO = f"{_WALK}|{_RUN}"
 _WAY = "[back|over|up|down|out|off|on|across|away|upstairs|downstairs|outside|straight|straight back|back up|back down]"
 _TAKE = "take|get|grab|collect|fetch|seize|snatch|lift|retrieve|acquire|obtain|pocket|steal|gather|buy|recover"
-_DROP = "drop|discard|abandon|release|dump|ditch|relinquish"
+_DROP = "drop|discard|abandon|dump|ditch|relinquish"
 _PLACE = "put|place|set|lay|leave|drop|deposit|stash|hide|store"
 _GIVE = "give|hand|pass|lend|sell"
 _LEAVE = "leave|exit|depart|flee|vacate"
@@ -33,7 +36,8 @@ _IS_THERE = Event("{subject}", "is_in", "{room}")
 
 PHRASES: dict[str, Meaning] = {
     f"{_GO} {_WAY} to|onto {{place}}": "moves_to",
-    f"{_GO} {_WAY} into|inside {{place}}": "enters",
+    f"{_WALK} {_WAY} into|inside {{place}}": "enters",
+    f"{_RUN} {_WAY} into|inside {{room}}": "enters",
     f"{_GO} {_WAY} to|into {{place}} with {{human}}": (_ARRIVES, Event("{human}", "moves_to", "{place}")),
     f"{_GO} with {{human}} to|into {{place}}": (_ARRIVES, Event("{human}", "moves_to", "{place}")),
     f"{_GO} {_WAY} (from|out of) {{place2}} to|into {{place}}": (Event("{subject}", "is_in", "{place2}"), _ARRIVES),
@@ -43,7 +47,14 @@ PHRASES: dict[str, Meaning] = {
     f"{_GO} [back] downstairs": (Event("{subject}", "moves_to", "downstairs"),),
     f"{_GO} [back] {{there}}": "moves_to",
     "make his|her|their|its way [back] to|into {place}": "moves_to",
-    "arrive [back] at|in {place}": "moves_to",
+    "arrive [back] at {place}": "moves_to",
+    "arrive [back] in {region}": "moves_to",
+    f"{_GO} [back] to {{place}} (on foot|by bus|by train|by car|by taxi|by boat|by plane|by bike)": "moves_to",
+    "take|catch the|a bus|train|taxi|cab|ferry|tram|subway|stairs|lift|elevator [back|up|down] to {place}": "moves_to",
+    "follow|accompany|escort|lead|take {human} [back] to|into {room}": (
+        Event("{human}", "moves_to", "{room}"),
+        Event("{subject}", "moves_to", "{room}"),
+    ),
     "get [back] to|into {room}": "moves_to",
     "reach|visit {room}": "moves_to",
     "enter|reenter|re-enter [into] {place}": "enters",
@@ -68,7 +79,9 @@ PHRASES: dict[str, Meaning] = {
     f"{_TAKE}|pick [up] {{item}} [up] (from|off|out of) {{fixture}}": (_TAKES,),
     "take|grab|snatch|seize|steal|buy|borrow {item} from {human}": (_TAKES,),
     "take|grab|snatch|seize|get|pick [up] {item} [up] in|at|from {room}": (_IS_THERE, _TAKES),
-    "take|carry|bring {item} [back] to|into {room}": (_TAKES, Event("{subject}", "moves_to", "{room}")),
+    "carry|bring {item} [back] to|into {room}": (_TAKES, Event("{subject}", "moves_to", "{room}")),
+    # Not with a plain "to": whoever "took the key to the cellar" may have gone nowhere.
+    "take {item} (back to|into) {room}": (_TAKES, Event("{subject}", "moves_to", "{room}")),
     "be [now|still] carrying|holding {item}": "picks_up",
     "have|hold [got] {belonging}": "picks_up",
     f"{_DROP} {{item}}": "drops",
@@ -118,6 +131,7 @@ _SETS = (Event("{owner}", "sets", "{attribute}", value="{value}"),)
 _CHANGES = "(is now|becomes|became|changes to|changed to|has changed to|is set to|was set to|was changed to)"
 
 CLAUSES: dict[str, tuple[Event, ...]] = {
+    "there is|are|was|were|'s {item} in|inside|at {spot}": (Event("{item}", "is_in", "{spot}"),),
     f"[the] {{attribute}} of {{owner}} {_CHANGES} {{value}}": _SETS,
     f"{{owner}} 's {{attribute}} {_CHANGES} {{value}}": _SETS,
     "[the] {property} of {owner} is|was {value}": (Event("{owner}", "sets", "{property}", value="{value}"),),
@@ -126,12 +140,13 @@ CLAUSES: dict[str, tuple[Event, ...]] = {
 """Whole clauses that are not a subject and a verb phrase."""
 
 _IRREGULAR = """
-    bring brought brought, buy bought bought, come came come, creep crept crept, drive drove driven,
-    fall fell fallen, flee fled fled, fly flew flown, get got got|gotten, give gave given, go went gone,
-    have had had, hide hid hidden, hold held held, lay laid laid, leave left left, lend lent lent, let let let,
-    make made made, put put put, ride rode ridden, rise rose risen, run ran run, sell sold sold, set set set,
-    sit sat sat, slay slew slain, sneak sneaked|snuck sneaked|snuck, stand stood stood, steal stole stolen,
-    stride strode stridden, swim swam swum, take took taken, throw threw thrown, withdraw withdrew withdrawn
+    bring brought brought, buy bought bought, catch caught caught, come came come, creep crept crept,
+    drive drove driven, fall fell fallen, flee fled fled, fly flew flown, get got got|gotten, give gave given,
+    go went gone, have had had, hide hid hidden, hold held held, lay laid laid, lead led led, leave left left,
+    lend lent lent, let let let, make made made, put put put, ride rode ridden, rise rose risen, run ran run,
+    sell sold sold, set set set, sit sat sat, slay slew slain, sneak sneaked|snuck sneaked|snuck, stand stood stood,
+    steal stole stolen, stride strode stridden, swim swam swum, take took taken, throw threw thrown,
+    withdraw withdrew withdrawn
 """
 IRREGULAR = {base: (past, participle) for base, past, participle in map(str.split, _IRREGULAR.split(","))}
 """A verb's past tense and its past participle."""
