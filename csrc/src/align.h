@@ -1,0 +1,49 @@
+/* Weighing a window against a place in the log.
+ *
+ * Evidence is the log-odds that the window is a damaged copy of the place and not random tokens drawn with the
+ * frequencies of the log. A random window reaches e bits at a given place with a probability of about 2^-e at most,
+ * so log2(steps) bits are what chance alone may give somewhere. It is in fixed point, to be the same everywhere. */
+#ifndef PB_ALIGN_H
+#define PB_ALIGN_H
+
+#include "localizer_internal.h"
+
+enum {
+    PB_BIT = 256,
+    /* -log2 of how often each thing is taken to happen to a token. Gaps are cheap, since real streams drop often. */
+    PB_KEEP_COST = PB_BIT / 2,
+    PB_DROP_COST = PB_BIT * 11 / 4,
+    PB_REPLACE_COST = PB_BIT * 13 / 4,
+    PB_INSERT_COST = PB_BIT * 15 / 4,
+};
+
+typedef struct {
+    const uint32_t *tokens;
+    size_t length;
+    int32_t *rewards; /* the evidence from each token, where it matches */
+    int32_t perfect;  /* their sum */
+} pb_query;
+
+/* A point that an alignment passes through: the window from `offset` on lies along the log from `position` on. */
+typedef struct {
+    size_t offset, position;
+} pb_anchor;
+
+typedef struct {
+    size_t from, to; /* positions, half-open */
+    int32_t evidence;
+} pb_alignment;
+
+/* log2(number) in fixed point, for a number of at least 1. */
+int32_t pb_bits(uint64_t number);
+
+/* The caller releases `rewards`. The log must not be empty. */
+pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_query *query);
+
+/* The best alignment of the whole window through the anchor, within a band that follows it. */
+pb_alignment pb_align(const pb_localizer *localizer, const pb_query *query, pb_anchor anchor);
+
+/* Evidence on a scale from 0, every token replaced, to 1, every token kept. */
+double pb_query_score(const pb_query *query, int32_t evidence);
+
+#endif

@@ -1,0 +1,123 @@
+#include "contexts.h"
+
+#include <string.h>
+
+/* A link is 1 + a position in the segment, or 0 at the end of a chain. The bits above it hold a mark or a filter,
+ * which spare most reads of the log and of foreign chains. */
+enum {
+    FIRST_SEGMENT_BITS = 10,
+    LAST_SEGMENT_BITS = 20,
+    LINK_BITS = LAST_SEGMENT_BITS + 1,
+    MARK_BITS = 32 - LINK_BITS,
+};
+#define LINK_MASK ((1u << LINK_BITS) - 1)
+#define RADIX 0x9e3779b97f4a7c15u
+
+/* `sum` is the context read as a number in base RADIX, which can be rolled along the log. */
+static inline uint64_t mix(uint64_t sum, uint32_t seed) {
+    sum = (sum + seed) * 0xbf58476d1ce4e5b9u;
+    return (sum ^ sum >> 32) * 0x94d049bb133111ebu;
+}
+
+static inline uint32_t mark(uint64_t hash) {
+    return (uint32_t)(hash >> 32) << LINK_BITS;
+}
+
+static inline uint32_t filter_bit(uint64_t hash) {
+    return 1u << LINK_BITS << ((mark(hash) >> LINK_BITS) * MARK_BITS >> MARK_BITS);
+}
+
+static uint64_t sum_of(const uint32_t *tokens, size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) sum = sum * RADIX + tokens[i];
+    return sum;
+}
+
+static size_t covered(const pb_contexts *contexts) {
+    if (contexts->segment_count == 0) return 0;
+    const pb_segment *last = &contexts->segments[contexts->segment_count - 1];
+    return last->first + last->size;
+}
+
+pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_allocator *allocator, size_t total) {
+    while (covered(contexts) < total) {
+        size_t count = contexts->segment_count;
+        pb_segment *segments =
+            pb_grow(allocator, contexts->segments, &contexts->segment_capacity, count + 1, sizeof *segments);
+        if (!segments) return PB_NO_MEMORY;
+        contexts->segments = segments;
+
+        unsigned bits = (unsigned)pb_min(FIRST_SEGMENT_BITS + 2 * count, LAST_SEGMENT_BITS);
+        size_t size = (size_t)1 << bits, buckets = size / 2;
+        uint32_t *heads = pb_allocate(allocator, buckets + size, sizeof *heads);
+        if (!heads) return PB_NO_MEMORY;
+        memset(heads, 0, buckets * sizeof *heads);
+        segments[count] = (pb_segment){heads, heads + buckets, covered(contexts), size, 64 - (bits - 1)};
+        contexts->segment_count++;
+    }
+    return PB_OK;
+}
+
+static void fill_segment(const pb_contexts *contexts, pb_segment segment, const uint32_t *log, size_t from, size_t to) {
+    const size_t older = contexts->length - 1;
+    const uint32_t seed = contexts->seed;
+    uint64_t oldest_place = 1, sum = sum_of(log + from - older, older);
+    for (size_t i = 0; i < older; i++) oldest_place *= RADIX;
+
+    for (size_t i = from; i < to; i++) {
+        sum = sum * RADIX + log[i];
+        uint64_t hash = mix(sum, seed);
+        sum -= log[i - older] * oldest_place;
+        uint32_t *head = &segment.heads[hash >> segment.shift], newest = *head;
+        segment.links[i - segment.first] = mark(hash) | (newest & LINK_MASK);
+        *head = (newest & ~LINK_MASK) | filter_bit(hash) | (uint32_t)(i - segment.first + 1);
+    }
+}
+
+void pb_contexts_extend(pb_contexts *contexts, const uint32_t *log, size_t from, size_t to) {
+    from = pb_max(from, contexts->length - 1);
+    for (size_t s = contexts->segment_count; from < to;) {
+        pb_segment segment = contexts->segments[--s];
+        if (segment.first >= to) continue;
+        fill_segment(contexts, segment, log, pb_max(from, segment.first), to);
+        to = segment.first;
+    }
+}
+
+size_t pb_contexts_bytes(const pb_contexts *contexts) {
+    return contexts->segment_capacity * sizeof(pb_segment) + covered(contexts) / 2 * 3 * sizeof(uint32_t);
+}
+
+void pb_contexts_release(pb_contexts *contexts, const pb_allocator *allocator) {
+    for (size_t s = 0; s < contexts->segment_count; s++) pb_release(allocator, contexts->segments[s].heads);
+    pb_release(allocator, contexts->segments);
+}
+
+pb_cursor pb_contexts_find(const pb_contexts *contexts, const uint32_t *context, size_t budget) {
+    uint64_t hash = mix(sum_of(context, contexts->length), contexts->seed);
+#ifdef __GNUC__
+    for (size_t s = 0; s < contexts->segment_count; s++)
+        __builtin_prefetch(&contexts->segments[s].heads[hash >> contexts->segments[s].shift]);
+#endif
+    return (pb_cursor){contexts, hash, contexts->segment_count, 0, budget};
+}
+
+bool pb_cursor_next(pb_cursor *cursor, size_t *start) {
+    while (cursor->budget > 0) {
+        while (cursor->link == 0) {
+            if (cursor->segment == 0) return false;
+            const pb_segment *older = &cursor->contexts->segments[--cursor->segment];
+            uint32_t head = older->heads[cursor->hash >> older->shift];
+            if (head & filter_bit(cursor->hash)) cursor->link = head & LINK_MASK;
+        }
+        const pb_segment *segment = &cursor->contexts->segments[cursor->segment];
+        size_t place = cursor->link - 1;
+        cursor->link = segment->links[place] & LINK_MASK;
+        cursor->budget--;
+        if ((segment->links[place] & ~LINK_MASK) == mark(cursor->hash)) {
+            *start = segment->first + place + 1 - cursor->contexts->length;
+            return true;
+        }
+    }
+    return false;
+}

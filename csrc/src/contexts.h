@@ -1,0 +1,46 @@
+/* Where each run of `length` tokens occurs in a log.
+ *
+ * The log is cut into segments, each with a hash table of its own whose chains run from newer to older. A segment is
+ * sized when it is opened, so nothing is ever rehashed, and the table being written stays in the cache. */
+#ifndef PB_CONTEXTS_H
+#define PB_CONTEXTS_H
+
+#include "allocate.h"
+
+typedef struct {
+    uint32_t *heads; /* for each bucket: a filter of its contexts' marks, and a link to the newest */
+    uint32_t *links; /* for each position: the mark of the context that ends there, and a link to the next older */
+    size_t first, size;
+    unsigned shift; /* from a hash to a bucket */
+} pb_segment;
+
+/* Empty when zeroed but for the length and the seed. */
+typedef struct {
+    size_t length;
+    uint32_t seed;
+    pb_segment *segments;
+    size_t segment_count, segment_capacity;
+} pb_contexts;
+
+/* Makes room for a log of `total` tokens. */
+pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_allocator *allocator, size_t total);
+
+/* Indexes the contexts that end at log[from..to). */
+void pb_contexts_extend(pb_contexts *contexts, const uint32_t *log, size_t from, size_t to);
+size_t pb_contexts_bytes(const pb_contexts *contexts);
+void pb_contexts_release(pb_contexts *contexts, const pb_allocator *allocator);
+
+typedef struct {
+    const pb_contexts *contexts;
+    uint64_t hash;
+    size_t segment;
+    uint32_t link;
+    size_t budget; /* the links that may still be followed; at 0, older occurrences may be left */
+} pb_cursor;
+
+pb_cursor pb_contexts_find(const pb_contexts *contexts, const uint32_t *context, size_t budget);
+
+/* Gives where the next occurrence starts, newest first. Rarely it is another context with a like hash. */
+bool pb_cursor_next(pb_cursor *cursor, size_t *start);
+
+#endif

@@ -1,0 +1,30 @@
+/* The loops that have a SIMD form. Each level has one table of them, and all levels give the same results. */
+#ifndef PB_KERNELS_H
+#define PB_KERNELS_H
+
+#include "pybrain/base.h"
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define PB_X86_KERNELS
+#endif
+
+#define PB_PROBES 4
+
+/* A cheap test for a window: a few of its tokens, and their offsets in it. */
+typedef struct {
+    size_t offsets[PB_PROBES];
+    uint32_t tokens[PB_PROBES];
+} pb_probes;
+
+typedef struct {
+    const char *name;
+    void (*hash)(const uint32_t *values, size_t count, uint32_t seed, uint32_t *hashes);
+    /* One more than the last start below `starts` at which every probe matches, or 0. */
+    size_t (*find_last)(const uint32_t *log, size_t starts, const pb_probes *probes);
+} pb_kernels;
+
+extern const pb_kernels pb_portable_kernels, pb_avx2_kernels, pb_avx512_kernels;
+
+const pb_kernels *pb_best_kernels(void);
+
+#endif

@@ -1,0 +1,65 @@
+#include "allocate.h"
+#include "murmur.h"
+#include "path_internal.h"
+
+bool pb_path_is_valid(const pb_path_options *path) {
+    return path->context_length >= 1 && path->context_length <= PB_MAX_CONTEXT && path->max_step >= 1 &&
+           path->max_step <= PB_MAX_STEP && path->width >= 1 && path->width <= PB_MAX_SIDE && path->height >= 1 &&
+           path->height <= PB_MAX_SIDE;
+}
+
+/* A divisor below 2^16 with its reciprocal, which turns a remainder into two multiplications (Lemire's method). */
+typedef struct {
+    uint64_t value, reciprocal;
+} divisor;
+
+static divisor move_choices(const pb_path_options *path) {
+    uint64_t choices = 2 * path->max_step + 1;
+    return (divisor){choices, UINT64_MAX / choices + 1};
+}
+
+static int32_t modulo(uint32_t number, divisor by) {
+    return (int32_t)((((number * by.reciprocal) >> 32) + 1) * by.value >> 32);
+}
+
+static inline pb_move displace(const pb_path_options *path, divisor choices, const uint32_t *tokens, size_t count) {
+    uint32_t context = path->seed;
+    for (size_t i = count - pb_min(count, path->context_length); i < count; i++)
+        context = pb_murmur_u32(tokens[i], context);
+    uint32_t hash = pb_murmur_u32(context, path->seed);
+    int32_t reach = (int32_t)path->max_step;
+    return (pb_move){modulo(hash, choices) - reach, modulo(hash >> 16, choices) - reach};
+}
+
+static inline uint32_t wrap(int32_t coordinate, uint32_t side) {
+    if ((uint32_t)coordinate < side) return (uint32_t)coordinate;
+    int32_t rest = coordinate % (int32_t)side;
+    return (uint32_t)(rest < 0 ? rest + (int32_t)side : rest);
+}
+
+static inline uint32_t moved(const pb_path_options *path, uint32_t location, pb_move move) {
+    return pb_location(wrap((int32_t)(location >> 16) + move.dx, path->width),
+                       wrap((int32_t)(location & 0xffff) + move.dy, path->height));
+}
+
+pb_status pb_displacement(const pb_path_options *options, const uint32_t *tokens, size_t count, pb_move *move) {
+    if (!pb_path_is_valid(options)) return PB_INVALID_ARGUMENT;
+    *move = displace(options, move_choices(options), tokens, count);
+    return PB_OK;
+}
+
+uint32_t pb_path_advance(const pb_path_options *path, uint32_t location, const uint32_t *tokens, size_t count) {
+    return moved(path, location, displace(path, move_choices(path), tokens, count));
+}
+
+void pb_path_trace(const pb_path_options *path, const uint32_t *tokens, size_t from, size_t to, uint32_t *locations) {
+    const pb_path_options own = *path; /* a copy, which the stores below cannot alias */
+    divisor choices = move_choices(&own);
+    if (from == 0 && to > 0) locations[from++] = 0;
+    for (size_t i = from; i < to; i++) locations[i] = moved(&own, locations[i - 1], displace(&own, choices, tokens, i));
+}
+
+uint32_t pb_path_shift(const pb_path_options *path, uint32_t location, uint32_t from, uint32_t to) {
+    pb_move slide = {(int32_t)(to >> 16) - (int32_t)(from >> 16), (int32_t)(to & 0xffff) - (int32_t)(from & 0xffff)};
+    return moved(path, location, slide);
+}

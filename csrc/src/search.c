@@ -1,0 +1,250 @@
+/* Localization: takes proposals, keeps those whose alignment beats chance, and reports the best of each place. */
+#include <stdlib.h>
+
+#include "propose.h"
+
+enum {
+    RARE = 16, /* the first round looks up contexts that chance would give at most this often */
+    RARE_FOLLOWED = 128,
+    MIN_ALIGNED = 64, /* the proposals aligned in a round: four for each match asked for, within these bounds */
+    MAX_ALIGNED = 4096,
+    EXACT_ON_STACK = 16,
+};
+
+typedef struct {
+    size_t from, to; /* positions, half-open */
+    double score;
+    const pb_query *view; /* the one that fits best */
+} finding;
+
+typedef struct {
+    const pb_localizer *localizer;
+    pb_query *views;
+    size_t view_count;
+    size_t wanted;     /* how many proposals a round aligns */
+    int32_t threshold; /* the evidence that beats chance */
+    finding *findings;
+    size_t count, capacity;
+    double best_score;
+} search;
+
+static pb_status keep(search *s, finding found) {
+    finding *findings = pb_grow(&s->localizer->allocator, s->findings, &s->capacity, s->count + 1, sizeof found);
+    if (!findings) return PB_NO_MEMORY;
+    s->findings = findings;
+    findings[s->count++] = found;
+    if (found.score > s->best_score) s->best_score = found.score;
+    return PB_OK;
+}
+
+/* The evidence of all views at once, without gaps. Each step counts once, by the share of views that have its token:
+ * adding up the views instead would let copies of one unseen window turn a chance likeness into a match. */
+static int32_t pooled_evidence(const search *s, size_t end) {
+    int32_t evidence = 0;
+    for (size_t back = 1;; back++) {
+        size_t present = 0, agreeing = 0;
+        int32_t reward = 0;
+        for (const pb_query *view = s->views; view < s->views + s->view_count; view++) {
+            if (back > view->length) continue;
+            present++;
+            if (back <= end && view->tokens[view->length - back] == s->localizer->log[end - back]) {
+                agreeing++;
+                reward = view->rewards[view->length - back];
+            }
+        }
+        if (present == 0) return evidence;
+        evidence += agreeing ? reward + pb_bits(agreeing) - pb_bits(present) : -PB_REPLACE_COST;
+    }
+}
+
+/* Keeps an end if most views are exact there, or if one view or all of them pooled beat chance. */
+static pb_status judge_together(search *s, size_t end) {
+    if (end == 0 || end > s->localizer->length) return PB_OK;
+    finding found = {.to = end};
+    int32_t strongest = INT32_MIN;
+    size_t exact = 0;
+    for (const pb_query *view = s->views; view < s->views + s->view_count; view++) {
+        pb_alignment aligned = pb_align(s->localizer, view, (pb_anchor){view->length, end});
+        found.score += pb_query_score(view, aligned.evidence);
+        exact += aligned.evidence == view->perfect;
+        if (aligned.evidence > strongest) {
+            strongest = aligned.evidence;
+            found.from = pb_min(aligned.from, end - 1);
+            found.view = view;
+        }
+    }
+    found.score /= (double)s->view_count;
+    bool holds = 2 * exact > s->view_count || strongest > s->threshold + pb_bits(s->view_count) ||
+                 pooled_evidence(s, end) > s->threshold;
+    return holds ? keep(s, found) : PB_OK;
+}
+
+static pb_status judge(search *s, pb_proposal proposal) {
+    pb_alignment aligned = pb_align(s->localizer, proposal.view, proposal.anchor);
+    if (s->view_count > 1) {
+        if (aligned.to != proposal.end) PB_TRY(judge_together(s, proposal.end));
+        return judge_together(s, aligned.to);
+    }
+    if (aligned.evidence <= s->threshold) return PB_OK;
+    return keep(s, (finding){aligned.from, aligned.to, pb_query_score(proposal.view, aligned.evidence), proposal.view});
+}
+
+/* Whether the proposal lies along an alignment that is already kept, as each piece of a window with gaps does. */
+static bool is_explained(const search *s, pb_proposal proposal) {
+    for (const finding *f = s->findings; s->view_count == 1 && f && f < s->findings + s->count; f++) {
+        size_t gapless_end = f->from + f->view->length;
+        if (proposal.end >= pb_min(gapless_end, f->to) && proposal.end <= pb_max(gapless_end, f->to)) return true;
+    }
+    return false;
+}
+
+/* A place that this round missed has none of its contexts intact, so with contexts of n tokens it has lost about one
+ * token in n. The search is `settled` when it has something better than that. */
+static pb_status run_round(search *s, pb_round round, bool *settled) {
+    pb_proposals proposals;
+    pb_status status = pb_propose(s->localizer, s->views, s->view_count, round, &proposals);
+    for (size_t judged = 0; status == PB_OK && judged < round.wanted && proposals.ends.count > 0;) {
+        pb_proposal proposal = pb_proposals_take(&proposals, s->views);
+        if (is_explained(s, proposal)) continue;
+        status = judge(s, proposal);
+        judged++;
+    }
+    *settled = proposals.longest_context > 0 && s->best_score > 1 - 1 / (double)proposals.longest_context;
+    pb_voter_release(&proposals.ends);
+    return status;
+}
+
+static pb_status run_rounds(search *s) {
+    size_t most = s->localizer->options.max_candidates;
+    bool settled;
+    PB_TRY(run_round(s, (pb_round){RARE, pb_min(pb_max(RARE_FOLLOWED, s->wanted), most), s->wanted, false}, &settled));
+    return settled ? PB_OK : run_round(s, (pb_round){most, most, s->wanted, true}, &settled);
+}
+
+static int by_score_then_newest(const void *left, const void *right) {
+    const finding *a = left, *b = right;
+    if (a->score != b->score) return a->score > b->score ? -1 : 1;
+    if (a->to != b->to) return a->to > b->to ? -1 : 1;
+    return (a->from < b->from) - (a->from > b->from);
+}
+
+/* Exact occurrences may overlap. An inexact one that mostly lies on a better match is that match, aligned worse. */
+static bool repeats(const finding *f, const pb_match *better, size_t count) {
+    if (f->score == 1) return count > 0 && better[count - 1].end == f->to;
+    for (size_t i = 0; i < count; i++) {
+        size_t from = pb_max(f->from, better[i].start - 1), to = pb_min(f->to, better[i].end);
+        if (to > from && 2 * (to - from) > f->to - f->from) return true;
+    }
+    return false;
+}
+
+static double agreement(const pb_localizer *localizer, const finding *f) {
+    size_t length = f->view->length, columns = pb_columns_within(localizer, length);
+    if (f->score == 1 || columns == 0) return f->score == 1;
+    /* The longest intact run, at any of the shifts that the alignment's gaps can give. */
+    ptrdiff_t span = (ptrdiff_t)(f->to - f->from), drift = span - (ptrdiff_t)length;
+    size_t longest = 0, enough = localizer->options.contexts[columns - 1];
+    for (ptrdiff_t shift = (drift < 0 ? drift : 0) - 2; shift <= (drift > 0 ? drift : 0) + 2; shift++) {
+        for (size_t i = 0, run = 0; i < length && longest < enough; i++) {
+            ptrdiff_t j = (ptrdiff_t)i + shift;
+            run = j >= 0 && j < span && localizer->log[f->from + (size_t)j] == f->view->tokens[i] ? run + 1 : 0;
+            longest = pb_max(longest, run);
+        }
+    }
+    return (double)pb_columns_within(localizer, longest) / (double)columns;
+}
+
+static pb_match match_at(const pb_localizer *localizer, size_t from, size_t to, double score, double agreed) {
+    return (pb_match){(uint32_t)from + 1, (uint32_t)to, localizer->columns[0].locations[to - 1], score, agreed};
+}
+
+static size_t report(search *s, pb_match *matches, size_t limit) {
+    if (s->count == 0) return 0;
+    qsort(s->findings, s->count, sizeof *s->findings, by_score_then_newest);
+    size_t count = 0;
+    for (const finding *f = s->findings; f < s->findings + s->count && count < limit; f++)
+        if (!repeats(f, matches, count))
+            matches[count++] = match_at(s->localizer, f->from, f->to, f->score, agreement(s->localizer, f));
+    return count;
+}
+
+/* The caller closes the search, after a failure too. */
+static pb_status open_search(search *s, const pb_localizer *localizer, const pb_window *views, size_t view_count,
+                             size_t limit) {
+    *s = (search){localizer, .wanted = pb_max(4 * pb_min(limit, MAX_ALIGNED / 4), MIN_ALIGNED)};
+    s->threshold = pb_bits(localizer->length) + (int32_t)localizer->options.min_evidence * PB_BIT;
+    s->views = pb_allocate(&localizer->allocator, view_count, sizeof *s->views);
+    if (!s->views) return PB_NO_MEMORY;
+    for (; s->view_count < view_count; s->view_count++)
+        PB_TRY(pb_query_weigh(localizer, views[s->view_count], &s->views[s->view_count]));
+    return PB_OK;
+}
+
+static void close_search(search *s) {
+    for (size_t v = 0; v < s->view_count; v++) pb_release(&s->localizer->allocator, s->views[v].rewards);
+    pb_release(&s->localizer->allocator, s->views);
+    pb_release(&s->localizer->allocator, s->findings);
+}
+
+static pb_status check_window(pb_window window) {
+    return window.length == 0 ? PB_INVALID_ARGUMENT : window.length > PB_MAX_WINDOW ? PB_TOO_LARGE : PB_OK;
+}
+
+static pb_status match_exactly(const pb_localizer *localizer, pb_window window, pb_match *matches, size_t limit,
+                               size_t *count) {
+    uint32_t few[EXACT_ON_STACK];
+    limit = pb_min(limit, localizer->length);
+    uint32_t *ends = limit <= EXACT_ON_STACK ? few : pb_allocate(&localizer->allocator, limit, sizeof *ends);
+    if (!ends) return PB_NO_MEMORY;
+    pb_status status = pb_localizer_occurrences(localizer, window, localizer->length, ends, limit, count);
+    for (size_t i = 0; status == PB_OK && i < *count; i++)
+        matches[i] = match_at(localizer, ends[i] - window.length, ends[i], 1, 1);
+    if (ends != few) pb_release(&localizer->allocator, ends);
+    return status;
+}
+
+pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window, pb_match *matches, size_t limit,
+                                size_t *count) {
+    PB_TRY(check_window(window));
+    PB_TRY(match_exactly(localizer, window, matches, limit, count));
+    if (*count == limit || localizer->length == 0) return PB_OK;
+
+    search s;
+    pb_status status = open_search(&s, localizer, &window, 1, limit);
+    /* A window too short or too common cannot beat chance even with the least damage. */
+    if (status == PB_OK && s.views->perfect - PB_DROP_COST > s.threshold) {
+        for (size_t i = 0; status == PB_OK && i < *count; i++)
+            status = keep(&s, (finding){matches[i].start - 1, matches[i].end, 1, s.views});
+        if (status == PB_OK) status = run_rounds(&s);
+        if (status == PB_OK) *count = report(&s, matches, limit);
+    }
+    close_search(&s);
+    return status;
+}
+
+/* Uses `matches` as scratch space. */
+static pb_status judge_exact_views(search *s, const pb_window *views, pb_match *matches, size_t limit) {
+    for (size_t v = 0, count; v < s->view_count; v++) {
+        PB_TRY(match_exactly(s->localizer, views[v], matches, limit, &count));
+        for (size_t i = 0; i < count; i++) PB_TRY(judge_together(s, matches[i].end));
+    }
+    return PB_OK;
+}
+
+pb_status pb_localizer_consensus(const pb_localizer *localizer, const pb_window *views, size_t view_count,
+                                 pb_match *matches, size_t limit, size_t *count) {
+    if (view_count == 0) return PB_INVALID_ARGUMENT;
+    if (view_count > PB_MAX_VIEWS) return PB_TOO_LARGE;
+    if (view_count == 1) return pb_localizer_localize(localizer, *views, matches, limit, count);
+    for (size_t v = 0; v < view_count; v++) PB_TRY(check_window(views[v]));
+    *count = 0;
+    if (limit == 0 || localizer->length == 0) return PB_OK;
+
+    search s;
+    pb_status status = open_search(&s, localizer, views, view_count, limit);
+    if (status == PB_OK) status = judge_exact_views(&s, views, matches, limit);
+    if (status == PB_OK) status = run_rounds(&s);
+    if (status == PB_OK) *count = report(&s, matches, limit);
+    close_search(&s);
+    return status;
+}

@@ -1,0 +1,131 @@
+"""A localizer that speaks in a log's own symbols and steps."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pybrain import _core
+from pybrain.memory.localizer import Localization, Localizer, Match, MemoryStats
+from pybrain.memory.prediction import Prediction
+from pybrain.memory.settings import MemorySettings
+from pybrain.memory.steps import StepMap, Steps
+
+Symbols: TypeAlias = Iterable[Hashable]
+"""A sequence of symbols, or an array of integers."""
+
+
+class Surprise(NamedTuple):
+    """A step, what happened there, and how unlikely that was given the steps before it."""
+
+    step: int
+    symbol: Hashable
+    bits: float
+
+
+class SequenceMemory:
+    """Finds and predicts in a stream of symbols, each of which has a step. Steps ascend, and may have gaps.
+
+    A symbol is an integer in 0..2**32-1, a string, or any other hashable but a float or a bool. Symbols match only
+    if they are equal, so `5` and `"5"` never do. In a window, an unknown symbol is a mismatch: `None` can stand for
+    one that was not observed. Any number of threads may use it at once.
+    """
+
+    def __init__(self, settings: MemorySettings | None = None) -> None:
+        self._localizer = Localizer(settings)
+        self._vocabulary = _core.Vocabulary()
+        self._steps = StepMap()
+        self._writing = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._localizer)
+
+    @property
+    def settings(self) -> MemorySettings:
+        """The settings that it was made with."""
+        return self._localizer.settings
+
+    def extend(self, steps: Steps, symbols: Symbols) -> None:
+        """Appends all of the symbols, each at its step, or none."""
+        with self._writing:
+            known, count = len(self._vocabulary), self._steps.count
+            try:
+                # The tokens go in last, so that a reader never finds one without its symbol and its step.
+                tokens = self._vocabulary.learn(symbols)
+                self._steps.extend(steps, len(tokens))
+                self._localizer.extend(tokens)
+            except BaseException:
+                if len(self._localizer) == count:  # Ctrl-C may also arrive just after the write.
+                    self._vocabulary.truncate(known)
+                    self._steps.truncate(count)
+                raise
+
+    def occurrences(self, window: Symbols) -> NDArray[np.int64]:
+        """The end step of every exact occurrence, ascending."""
+        return self._steps.many(self._localizer.occurrences(self._vocabulary.encode(window)))
+
+    def localize(self, window: Symbols, limit: int = 5) -> list[Match]:
+        """Exact occurrences, newest first; then damaged ones that beat chance, best first and then newest."""
+        return self._in_log_steps(self._localizer.localize(self._vocabulary.encode(window), limit))
+
+    def localize_many(
+        self, windows: Iterable[Symbols], limit: int = 5, threads: int | None = None
+    ) -> list[list[Match]]:
+        """`localize` for each window, on `threads` threads: by default one for each core that the process may use."""
+        encoded = map(self._vocabulary.encode, _core.sequence_items(windows, "windows"))
+        return list(map(self._in_log_steps, self._localizer.localize_many(encoded, limit, threads)))
+
+    def consensus(self, views: Iterable[Symbols], limit: int = 5) -> list[Match]:
+        """Localizes several damaged views of one window, which end at the same step. A score is the mean of theirs."""
+        encoded = map(self._vocabulary.encode, _core.sequence_items(views, "views"))
+        return self._in_log_steps(self._localizer.consensus(encoded, limit))
+
+    def locate(self, window: Symbols, limit: int = 5) -> Localization:
+        """`localize`, answered in grid locations."""
+        return self._localizer.locate(self._vocabulary.encode(window), limit)
+
+    def predict(self, window: Symbols | None = None, limit: int | None = None) -> list[Prediction[Hashable]]:
+        """What may follow the window, by default the latest steps. Empty if nothing has followed its last symbol."""
+        predictions = self._localizer.predict(None if window is None else self._vocabulary.encode(window), limit)
+        steps = self._steps
+        return [
+            Prediction(
+                self._vocabulary.decode(guess.symbol),
+                guess.probability,
+                map(steps.__getitem__, guess.steps) if steps.has_gaps else guess.steps,
+                guess.context,
+            )
+            for guess in predictions
+        ]
+
+    def surprise(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Every step, and in bits how unlikely its symbol was given only the steps before it."""
+        bits = self._localizer.surprise()
+        return self._steps.many(np.arange(1, len(bits) + 1, dtype=np.int64)), bits
+
+    def most_unusual(self, limit: int = 10) -> list[Surprise]:
+        """The most surprising steps: the greatest surprise first, then the earliest."""
+        count = _core.as_limit(limit, len(self))
+        if not count:
+            return []
+        bits = self._localizer.surprise()
+        leaders = np.flatnonzero(bits >= np.partition(bits, -count)[-count])
+        ranked = leaders[np.argsort(-bits[leaders], kind="stable")[:count]]
+        return [
+            Surprise(self._steps[own], self._vocabulary.decode(self._localizer.token_at(own)), float(bits[own - 1]))
+            for own in (ranked + 1).tolist()
+        ]
+
+    def stats(self) -> MemoryStats:
+        """Diagnostics. It lays out the first column's grid to measure it, which takes a pass over the log."""
+        return self._localizer.stats()
+
+    def _in_log_steps(self, matches: list[Match]) -> list[Match]:
+        steps = self._steps
+        if not steps.has_gaps:
+            return matches
+        return [Match(steps[start], steps[end], *rest) for start, end, *rest in matches]

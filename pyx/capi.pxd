@@ -1,0 +1,184 @@
+# The C library, declared for Cython. Its headers state the contracts.
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+
+
+cdef extern from "pybrain/pybrain.h" nogil:
+    ctypedef enum pb_status:
+        PB_OK
+        PB_NO_MEMORY
+        PB_INVALID_ARGUMENT
+        PB_TOO_LARGE
+
+    enum:
+        PB_MAX_K
+        PB_MAX_SIDE
+        PB_MAX_CONTEXT
+        PB_MAX_STEP
+        PB_MAX_COLUMNS
+        PB_MAX_VIEWS
+        PB_MAX_WINDOW
+        PB_MAX_EVIDENCE
+
+    ctypedef struct pb_allocator:
+        void *(*resize)(void *context, void *block, size_t size) noexcept nogil
+        void *context
+
+    const char *pb_version()
+    const char *pb_status_message(pb_status status)
+    const char *pb_simd_level()
+
+    # hash.h
+    uint32_t pb_hash_bytes(const void *bytes, size_t size, uint32_t seed)
+    uint32_t pb_hash_u32(uint32_t value, uint32_t seed)
+    void pb_hash_u32_many(const uint32_t *values, size_t count, uint32_t seed, uint32_t *hashes)
+    uint32_t pb_hash_combine(const uint32_t *values, size_t count, uint32_t seed)
+
+    # hitters.h
+    ctypedef struct pb_hitters
+
+    ctypedef struct pb_hitter:
+        uint32_t token
+        double count
+
+    pb_status pb_hitters_create(uint32_t k, const pb_allocator *allocator, pb_hitters **hitters)
+    void pb_hitters_destroy(pb_hitters *hitters)
+    pb_status pb_hitters_update(pb_hitters *hitters, uint32_t token, double weight)
+    size_t pb_hitters_top(const pb_hitters *hitters, pb_hitter *top)
+
+    # grid.h
+    ctypedef struct pb_grid
+
+    ctypedef enum pb_grid_storage:
+        PB_GRID_AUTOMATIC
+        PB_GRID_DENSE
+        PB_GRID_SPARSE
+
+    ctypedef struct pb_grid_stats:
+        uint64_t cells, used_cells, full_cells, bytes
+        bint sparse
+
+    uint32_t pb_location(uint32_t x, uint32_t y)
+    pb_status pb_grid_create(
+        uint32_t width, uint32_t height, uint32_t k, pb_grid_storage storage, const pb_allocator *allocator,
+        pb_grid **grid
+    )
+    void pb_grid_destroy(pb_grid *grid)
+    pb_status pb_grid_update(pb_grid *grid, uint32_t location, uint32_t token, double weight)
+    pb_status pb_grid_update_many(pb_grid *grid, const uint32_t *locations, const uint32_t *tokens, size_t count)
+    size_t pb_grid_top(const pb_grid *grid, uint32_t location, pb_hitter *top)
+    pb_grid_stats pb_grid_measure(const pb_grid *grid)
+
+    # index.h
+    ctypedef struct pb_index
+
+    ctypedef struct pb_sighting:
+        uint32_t location
+        uint64_t count, last_seen
+
+    ctypedef struct pb_index_stats:
+        uint64_t tokens, locations, pruned, bytes
+
+    pb_status pb_index_create(uint32_t max_locations, const pb_allocator *allocator, pb_index **index)
+    void pb_index_destroy(pb_index *index)
+    pb_status pb_index_update(pb_index *index, uint32_t token, uint32_t location, uint64_t step)
+    size_t pb_index_count(const pb_index *index, uint32_t token)
+    void pb_index_sightings(const pb_index *index, uint32_t token, pb_sighting *sightings)
+    pb_index_stats pb_index_measure(const pb_index *index)
+
+    # voter.h
+    ctypedef struct pb_voter
+
+    ctypedef struct pb_tally:
+        uint32_t candidate
+        double weight, share
+
+    pb_status pb_voter_create(const pb_allocator *allocator, pb_voter **voter)
+    void pb_voter_destroy(pb_voter *voter)
+    pb_status pb_voter_vote(pb_voter *voter, uint32_t candidate, double weight)
+    size_t pb_voter_count(const pb_voter *voter)
+    pb_status pb_voter_rank(const pb_voter *voter, pb_tally *tallies, size_t limit, size_t *count)
+
+    # path.h
+    ctypedef struct pb_path_options:
+        uint32_t seed, context_length, max_step, width, height
+
+    ctypedef struct pb_move:
+        int32_t dx, dy
+
+    pb_status pb_displacement(const pb_path_options *options, const uint32_t *tokens, size_t count, pb_move *move)
+
+    # column.h
+    ctypedef struct pb_column
+
+    ctypedef struct pb_column_options:
+        pb_path_options path
+        uint32_t k, max_locations
+
+    ctypedef struct pb_place:
+        uint32_t location
+        uint64_t last_seen
+        double score
+
+    ctypedef struct pb_column_stats:
+        uint64_t steps
+        uint32_t location
+        pb_grid_stats grid
+        pb_index_stats index
+
+    pb_status pb_column_create(const pb_column_options *options, const pb_allocator *allocator, pb_column **column)
+    void pb_column_destroy(pb_column *column)
+    pb_status pb_column_step(pb_column *column, uint32_t token, const uint32_t *extras, size_t extra_count)
+    pb_status pb_column_extend(pb_column *column, const uint32_t *tokens, size_t count)
+    pb_status pb_column_localize(
+        const pb_column *column, const uint32_t *window, size_t length, pb_place *places, size_t limit, size_t *count
+    )
+    const pb_grid *pb_column_grid(const pb_column *column)
+    const pb_index *pb_column_index(const pb_column *column)
+    pb_column_stats pb_column_measure(const pb_column *column)
+
+    # localizer.h
+    ctypedef struct pb_localizer
+
+    ctypedef struct pb_localizer_options:
+        pb_path_options path
+        uint32_t k, column_count
+        uint32_t contexts[PB_MAX_COLUMNS]
+        uint32_t max_candidates, min_evidence
+        bint grid_check
+
+    ctypedef struct pb_window:
+        const uint32_t *tokens
+        size_t length
+
+    ctypedef struct pb_match:
+        uint32_t start, end, location
+        double score, agreement
+
+    ctypedef struct pb_localizer_stats:
+        uint64_t distinct_tokens, bytes
+
+    pb_localizer_options pb_localizer_defaults()
+    pb_status pb_localizer_create(
+        const pb_localizer_options *options, const pb_allocator *allocator, pb_localizer **localizer
+    )
+    void pb_localizer_destroy(pb_localizer *localizer)
+    pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count)
+    size_t pb_localizer_length(const pb_localizer *localizer)
+    pb_localizer_stats pb_localizer_measure(const pb_localizer *localizer)
+    const uint32_t *pb_localizer_tokens(const pb_localizer *localizer)
+    const uint32_t *pb_localizer_locations(const pb_localizer *localizer)
+    pb_status pb_localizer_occurrences(
+        const pb_localizer *localizer, pb_window window, size_t latest, uint32_t *ends, size_t limit, size_t *count
+    )
+    pb_status pb_localizer_localize(
+        const pb_localizer *localizer, pb_window window, pb_match *matches, size_t limit, size_t *count
+    )
+    pb_status pb_localizer_consensus(
+        const pb_localizer *localizer, const pb_window *views, size_t view_count, pb_match *matches, size_t limit,
+        size_t *count
+    )
+
+    # surprise.h
+    pb_status pb_foresee(
+        const uint32_t *tokens, size_t count, uint32_t order, const pb_allocator *allocator, double *probabilities
+    )

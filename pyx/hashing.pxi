@@ -1,0 +1,97 @@
+cimport capi as c
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint32_t
+
+
+cdef extern from "Python.h":
+    # Declared on borrowed references and without exception checks: a string takes only nanoseconds to hash.
+    const char *PyUnicode_AsUTF8AndSize(PyObject *text, Py_ssize_t *size)
+    PyObject *PyList_GetItem(object items, Py_ssize_t index) except NULL
+    void PyErr_Clear()
+
+cdef enum:
+    LONG_INPUT = 1 << 14  # Bytes. Below this, releasing the GIL costs more than it gives.
+
+
+cdef int64_t refuse_text(text) except -1:
+    if not isinstance(text, str):
+        raise wrong_type("text", "a str", text)
+    try:
+        str.encode(text)
+    except UnicodeEncodeError as error:
+        raise InputError(f"text has a lone surrogate at index {error.start}, so it has no UTF-8 form") from None
+    raise MemoryError()
+
+
+cdef inline int64_t hash_text(PyObject *text, uint32_t seed) except -1:
+    cdef Py_ssize_t size
+    cdef const char *utf8 = PyUnicode_AsUTF8AndSize(text, &size)
+    if utf8 != NULL:
+        return c.pb_hash_bytes(utf8, size, seed)
+    PyErr_Clear()
+    return refuse_text(<object>text)
+
+
+cdef object NO_SEED = 0
+
+
+def hash_string(text, /, seed=0):
+    """hash_string(text, /, seed=0)\n--\n\nThe hash of the text's UTF-8 bytes."""
+    return hash_text(<PyObject *>text, 0 if seed is NO_SEED else as_uint32(seed, "seed"))
+
+
+def hash_strings(texts, /, seed=0):
+    """hash_strings(texts, /, seed=0)\n--\n\nThe `hash_string` of each text, as a uint32 array."""
+    cdef uint32_t own_seed = as_uint32(seed, "seed")
+    cdef list items = texts if type(texts) is list else list(as_items(texts, "texts"))
+    cdef Tokens hashes = new_tokens(len(items))
+    cdef size_t i
+    for i in range(hashes.length):
+        hashes.data[i] = hash_text(PyList_GetItem(items, i), own_seed)
+    return hashes.array
+
+
+def hash_bytes(data, /, seed=0):
+    """hash_bytes(data, /, seed=0)\n--\n\nThe hash of a contiguous bytes-like object."""
+    cdef uint32_t result, own_seed = as_uint32(seed, "seed")
+    cdef Py_buffer view
+    try:
+        PyObject_GetBuffer(data, &view, PyBUF_SIMPLE)
+    except (TypeError, ValueError, BufferError):
+        raise wrong_type("data", "a contiguous bytes-like object", data) from None
+    if view.len < LONG_INPUT:
+        result = c.pb_hash_bytes(view.buf, view.len, own_seed)
+    else:
+        with nogil:
+            result = c.pb_hash_bytes(view.buf, view.len, own_seed)
+    PyBuffer_Release(&view)
+    return result
+
+
+def murmur_hash32(value, /, seed=0):
+    """murmur_hash32(value, /, seed=0)\n--\n\nThe hash of an integer's four little-endian bytes.
+
+    An array of integers gives a uint32 array of the same shape.
+    """
+    cdef uint32_t own_seed = as_uint32(seed, "seed")
+    if type(value) is int or not isinstance(value, ndarray):
+        return c.pb_hash_u32(as_uint32(value, "value"), own_seed)
+    array = as_array(value, "a value")
+    if array is None:
+        raise InputTypeError(f"an array to hash must hold integers and have no mask; this one holds {value.dtype}")
+    cdef Tokens values = pin(array), hashes = new_tokens(array.shape)
+    with nogil:
+        c.pb_hash_u32_many(values.data, values.length, own_seed, hashes.data)
+    return hashes.array
+
+
+def hash_combine_u32(values, /, seed=0):
+    """hash_combine_u32(values, /, seed=0)\n--\n\nHashes each integer with the previous result as its seed."""
+    cdef Tokens tokens = as_tokens(values, "values")
+    return c.pb_hash_combine(tokens.data, tokens.length, as_uint32(seed, "seed"))
+
+
+def simd_level():
+    """simd_level()\n--\n\nThe instructions that batch hashing and scanning use: "portable", "avx2" or "avx512"."""
+    return <str>c.pb_simd_level()
