@@ -125,7 +125,7 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
             return (common or given) if name.islower() else (given or common)
         if key in self.nouns:
             return self.nouns[key]
-        words = name.replace("\u2019", "'").rpartition("'s ")[2].partition(" of ")[0].split()
+        words = name.replace("’", "'").rpartition("'s ")[2].partition(" of ")[0].split()
         head = next((word for word in reversed(words) if not is_label(word)), "")
         kind = self.noun_kind(key_of(head))
         if kind == "abstract" and head != words[-1]:

@@ -10,8 +10,8 @@ from msgspec import Struct
 from pybrain.errors import InputError
 from pybrain.language.lexicon import word_set
 
-_STEP_WORD = "(?:t|time|step|time step|timestep)"
-_STEP = rf"(?:(at|as of|by|on|in|after|before) {_STEP_WORD} ?[=#]? ?|{_STEP_WORD} ?= ?)(-?[0-9]{{1,18}})"
+_STEP_WORDS = ("t", "time", "step", "time step", "timestep")
+_STEP_PREPOSITIONS = ("at", "as of", "by", "on", "in", "after", "before")
 _PREPOSITIONS = (("as", "of"), ("at",), ("on",))
 _MONTHS = word_set("""
     january february march april may june july august september october november december
@@ -19,12 +19,14 @@ _MONTHS = word_set("""
 """)
 _CLOCK_WORDS = word_set("am pm a.m p.m noon midnight o'clock")
 _FILLERS = word_set("the of at on time utc gmt z monday tuesday wednesday thursday friday saturday sunday")
+_TIME_WORDS = _MONTHS | _CLOCK_WORDS | _FILLERS
 _DIGITS = r"(?:utc|gmt)?[+-]?[0-9][0-9:./+tz-]*(?:st|nd|rd|th|am|pm)?"
 _CLOCK = r"[0-9]:[0-9]{2}|[0-9] ?[ap]\.?m\b|noon|midnight|o'clock"
 _NUMERIC_DATE = (
     r"(?<![0-9.])(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{2,4})(?![0-9.])"
 )
 _MAX_WORDS = 12
+_MAX_DIGITS = 18
 
 
 class Moment(Struct, frozen=True):
@@ -48,8 +50,8 @@ def split_moment(text: str) -> tuple[str, Moment | None]:
 
 def _read_moment(words: list[str]) -> Moment | None:
     keys = [word.lower().rstrip(",:") for word in words]
-    if keys[-1][-1:].isdigit() and (step := re.fullmatch(_STEP, " ".join(keys))):
-        return Moment(checked_step(int(step[2]) - (step[1] == "before")), span=step[1] == "after")
+    if step := _read_step(" ".join(keys)):
+        return step
     preposition = next((one for one in _PREPOSITIONS if tuple(keys[: len(one)]) == one), None)
     if preposition is None or not _looks_like_time(keys[len(preposition) :]):
         return None
@@ -59,6 +61,19 @@ def _read_moment(words: list[str]) -> Moment | None:
         return Moment(moment)
     clock = time.min if preposition == ("at",) else time.max
     return Moment(datetime.combine(moment, clock, UTC), span=preposition == ("on",))
+
+
+def _read_step(text: str) -> Moment | None:
+    """Reads "at step 5" and "at t=5". Only the second can do without its preposition."""
+    preposition = next((one for one in _STEP_PREPOSITIONS if text.startswith(f"{one} ")), "")
+    words, _, number = " ".join(text[len(preposition) :].replace("=", " ").replace("#", " ").split()).rpartition(" ")
+    if words not in _STEP_WORDS or not is_step(number) or not (preposition or "=" in text):
+        return None
+    return Moment(checked_step(int(number) - (preposition == "before")), span=preposition == "after")
+
+
+def is_step(text: str) -> bool:
+    return text.removeprefix("-").isdecimal() and len(text) <= _MAX_DIGITS
 
 
 def checked_step(step: int) -> int:
@@ -72,9 +87,7 @@ def _looks_like_time(keys: list[str]) -> bool:
     if not keys or keys[-1] in ("the", "of", "at", "on"):
         return False
     words = [key.rstrip(".") for key in keys]
-    if not all(
-        word in _MONTHS or word in _CLOCK_WORDS or word in _FILLERS or re.fullmatch(_DIGITS, word) for word in words
-    ):
+    if not all(word in _TIME_WORDS or re.fullmatch(_DIGITS, word) for word in words):
         return False
     text = " ".join(words)
     dated = bool(_MONTHS.intersection(words)) and any(map(str.isdigit, text))

@@ -6,7 +6,6 @@ A pattern is a row of parts: `to` is a word, `to|into` a choice of words, `(out 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TypeAlias, TypeVar
@@ -19,21 +18,21 @@ Pattern: TypeAlias = tuple[Choice | str, ...]
 
 Filler = TypeVar("Filler")
 
-_PART = re.compile(r"\{(\w+)\}|\[([^\[\]{}()]+)\]|\(([^\[\]{}()]+)\)|([^\s\[\]{}()]+)|\S")
+_CLOSERS = {"{": "}", "[": "]", "(": ")"}
 
 
 @cache
 def compile_pattern(text: str) -> Pattern:
     parts: list[Choice | str] = []
-    for found in _PART.finditer(text):
-        slot, optional, group, word = found.groups()
-        if slot:
-            parts.append(slot)
-        elif choice := optional or group or word:
-            phrases = tuple(tuple(phrase.split()) for phrase in choice.lower().split("|"))
-            parts.append((*phrases, ()) if optional else phrases)
-        else:
-            raise InputError(f"the pattern {text!r} has a stray {found[0]!r}")
+    rest = " ".join(text.lower().split())
+    while rest:
+        opener = rest[0] if rest[0] in _CLOSERS else ""
+        body, closer, rest = rest[len(opener) :].partition(_CLOSERS.get(opener, " "))
+        if (opener and not closer) or not body or not set("{}[]()").isdisjoint(body):
+            raise InputError(f"the brackets in the pattern {text!r} do not match")
+        phrases = tuple(tuple(phrase.split()) for phrase in body.split("|"))
+        parts.append(body if opener == "{" else (*phrases, ()) if opener == "[" else phrases)
+        rest = rest.lstrip()
     return tuple(parts)
 
 

@@ -17,12 +17,12 @@ _MAX_PENDING = 4 * MAX_SENTENCE
 _FULL_LINE = 60
 """A line of this length may have been wrapped, whatever word it ends in."""
 
-_SCENE_BREAK = r"(?:[*_=~#\u2014-] ?){3,}+"
-_BULLET = r"[-*+>\u2022\u2023\u25e6\u2013]\s+"
+_SCENE_BREAK = r"(?:[*_=~#—-] ?){3,}+"
+_BULLET = r"[-*+>•‣◦–]\s+"
 _NUMBER = r"(?:\(?(\d{1,9})[.):]\s+|(\d{1,9})\s+(?=[^\W\d_a-z]))"
-_STOPS = (".", "!", "?", "\u2026", "\u3002")
-_OPENING = "\"'\u201c\u2018"
-_CLOSING = "\"'\u201d\u2019"
+_STOPS = (".", "!", "?", "…", "。")
+_OPENING = "\"'“‘"
+_CLOSING = "\"'”’"
 _QUOTES = dict(zip(_OPENING, _CLOSING, strict=True))
 _WRAPPERS = _OPENING + _CLOSING + "()[]*_"
 _INTRANSITIVE = word_set("leave exit depart die perish drown revive respawn")
@@ -35,7 +35,7 @@ class Sentence(Struct, frozen=True):
 
 
 def is_scene_break(text: str) -> bool:
-    return text[0] in "*_=~#\u2014-" and re.fullmatch(_SCENE_BREAK, text) is not None
+    return text[0] in "*_=~#—-" and re.fullmatch(_SCENE_BREAK, text) is not None
 
 
 def split_sentences(lines: Iterable[str], grammar: Grammar) -> Iterator[Sentence]:
@@ -109,7 +109,7 @@ class _Splitter:
         bare = word.rstrip(_WRAPPERS)
         if self._closer or not bare.endswith(_STOPS):
             return False
-        if bare != word or bare.endswith(("..", "\u2026")):
+        if bare != word or bare.endswith(("..", "…")):
             return not following or not following[0][0].islower()
         stem = bare[:-1].lstrip(_WRAPPERS)
         if not bare.endswith("."):

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from pybrain import names
 from pybrain.errors import InputError
-from pybrain.language.moments import checked_step, read_iso_time
+from pybrain.language.moments import checked_step, is_step, read_iso_time
 from pybrain.queries import Lookup, Question
 
 PREFIX = "STATE?"
@@ -44,7 +44,7 @@ def _read_fields(text: str) -> dict[str, str]:
 
 
 def _read_time(text: str) -> int | datetime:
-    if re.fullmatch(r"-?[0-9]{1,18}", text):
+    if is_step(text):
         return checked_step(int(text))
     moment = read_iso_time(text)
     if moment is None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import POSSESSIVES
 from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.phrases import Phrase, Wording
@@ -108,16 +107,17 @@ def read_state_question(wording: Wording) -> Query | None:
             phrases = {slot: one for slot, (one, *more) in slots.items() if not more}
             if end < len(wording.keys) or len(phrases) < len(slots):
                 continue
-            if all(slot == "value" or _is_name(one, wording.grammar) for slot, one in phrases.items()):
+            if all(slot == "value" or _is_name(one, wording) for slot, one in phrases.items()):
                 if "property" in phrases:
                     phrases["attribute"] = phrases.pop("property")
                 return build(**{slot: one.value if slot == "value" else one.name for slot, one in phrases.items()})
     return None
 
 
-def _is_name(phrase: Phrase, grammar: Grammar) -> bool:
+def _is_name(phrase: Phrase, wording: Wording) -> bool:
     """A pronoun has nothing to stand for here, and "Who has died?" does not ask who holds "died"."""
     if phrase.pronoun or phrase.determiner in POSSESSIVES:
         return False
-    forms = () if phrase.determiner or phrase.quoted else grammar.forms.get(phrase.name.split()[0], ())
-    return not phrase.name.isalpha() or all(form != "participle" for _, form in forms)
+    if phrase.determiner or phrase.quoted or phrase.proper or not {"has", "have", "had"}.intersection(wording.keys):
+        return True
+    return all(form != "participle" for _, form in wording.grammar.forms.get(phrase.name.split()[0], ()))

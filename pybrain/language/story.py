@@ -44,7 +44,7 @@ class StoryReader:
             return [Memory(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
         if len(text) > MAX_SENTENCE:
             return []
-        words = split_words(text.rstrip(".!\u3002 "), self._grammar.abbreviations)
+        words = split_words(text.rstrip(".!。 "), self._grammar.abbreviations)
         wording = Wording(without_manners(words, self._grammar), self._grammar, lenient=False)
         clauses = read_events(wording, self._discourse)
         return [

@@ -10,10 +10,11 @@ from msgspec import Struct
 MAX_SENTENCE = 1000
 """The longest sentence or question that is parsed, in characters. It bounds the work of backtracking."""
 
+_PLAIN_MARKS = str.maketrans("‘’“”…–—", "''\"\"***")
 # Letters are defined by what they are not, because \w leaves out the vowel signs of many scripts.
-_LETTERS = r"""[^\s,;:!?.'"`()\[\]{}<>*\u2018\u2019\u201c\u201d\u2026\u2013\u2014]++"""
-_WORD = rf"{_LETTERS}(?:[.:'\u2019]{_LETTERS})*+|\S"
-_QUOTATION = r"""(?<!\S)(?P<quotation>"[^"]+"|`[^`]+`|'[^']+'(?!\w)|\u201c[^\u201d]+\u201d|\u2018[^\u2019]+\u2019)"""
+_LETTERS = r"""[^\s,;:!?.'"`()\[\]{}<>*]++"""
+_WORD = rf"{_LETTERS}(?:[.:']{_LETTERS})*+|\S"
+_QUOTATION = r"""(?<!\S)(?P<quotation>"[^"]+"|`[^`]+`|'[^']+'(?!\w))"""
 _CLITICS = {"n't": "not", "'s": "'s", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am"}
 
 
@@ -32,7 +33,7 @@ class Word(Struct, frozen=True):
 
 
 def key_of(text: str) -> str:
-    return text.lower().replace("\u2019", "'")
+    return text.lower().replace("’", "'")
 
 
 def is_label(text: str) -> bool:
@@ -45,9 +46,12 @@ def is_label(text: str) -> bool:
 def split_words(text: str, abbreviations: Container[str], *, quotations: bool = True) -> list[Word]:
     """The words of `text`. Clitics are words of their own; initials and `abbreviations` keep their dot."""
     words: list[Word] = []
-    for found in re.finditer(f"{_QUOTATION}|{_WORD}" if quotations else _WORD, text):
-        word = Word(found[0], key_of(found[0]), *found.span())
-        last = words[-1] if words and words[-1].end == word.start else None
+    plain = text.translate(_PLAIN_MARKS)
+    quoted = quotations and any(mark in plain for mark in "\"'`")
+    for found in re.finditer(f"{_QUOTATION}|{_WORD}" if quoted else _WORD, plain):
+        start, end = found.span()
+        word = Word(text[start:end], found[0].lower(), start, end)
+        last = words[-1] if words and words[-1].end == start else None
         if found.lastgroup:
             words.append(Word(word.text, "", word.start, word.end))
         elif last and word.key == "." and (last.key in abbreviations or (len(last.text) == 1 and last.capital)):
