@@ -1,1 +1,65 @@
-"""An exact, fast memory for event streams, stories and conversations."""
+"""An exact, fast memory for event streams, stories and conversations.
+
+Names are imported on first use, so that a program pays only for the parts that it touches.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pybrain import hashing as hashing
+    from pybrain.answer import Answer, Evidence, Truth, Verdict
+    from pybrain.brain import Brain
+    from pybrain.errors import DomainError, InputError, InputTypeError, PybrainError, StoreError
+    from pybrain.findings import Report
+    from pybrain.memory import GridMap, LocationIndex, Match
+    from pybrain.records import Entry, Event, Fact, Line
+    from pybrain.world import Domain, State
+
+__all__ = [
+    "Answer",
+    "Brain",
+    "Domain",
+    "DomainError",
+    "Entry",
+    "Event",
+    "Evidence",
+    "Fact",
+    "GridMap",
+    "InputError",
+    "InputTypeError",
+    "Line",
+    "LocationIndex",
+    "Match",
+    "PybrainError",
+    "Report",
+    "State",
+    "StoreError",
+    "Truth",
+    "Verdict",
+]
+
+_EXPORTS = {
+    "answer": ("Answer", "Evidence", "Truth", "Verdict"),
+    "brain": ("Brain",),
+    "errors": ("DomainError", "InputError", "InputTypeError", "PybrainError", "StoreError"),
+    "findings": ("Report",),
+    "memory": ("GridMap", "LocationIndex", "Match"),
+    "records": ("Entry", "Event", "Fact", "Line"),
+    "world": ("Domain", "State"),
+}
+_SUBPACKAGES = ("hashing", "language", "memory", "readers", "records", "store", "world")
+
+if not TYPE_CHECKING:  # A type checker would take every misspelled name for one of these.
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBPACKAGES:
+            return import_module(f"{__name__}.{name}")
+        for module, names in _EXPORTS.items():
+            if name in names:
+                globals()[name] = found = getattr(import_module(f"{__name__}.{module}"), name)
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__, *_SUBPACKAGES})

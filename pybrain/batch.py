@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT
 from msgspec.structs import fields
 
-from pybrain.errors import InputTypeError
 from pybrain.records import Alias, Entry, Erased, Event, Fact, Line, Record, Retraction, Unread
 from pybrain.times import from_micros, to_micros
+
+PAGE = 1024
+"""The log is stored and read in pages of this many steps. Page 0 starts at step 1."""
 
 RECORD_TYPES: dict[str, Any] = {
     "event": Event,
@@ -24,11 +27,30 @@ RECORD_TYPES: dict[str, Any] = {
     "erased": Erased,
 }
 _KINDS = {record_type: kind for kind, record_type in RECORD_TYPES.items()}
-_FIELDS = {
+_DEFAULTS = {
     kind: {field.name: None if field.default is NODEFAULT else field.default for field in fields(record_type)}
     for kind, record_type in RECORD_TYPES.items()
 }
 _ORIGIN = {field.name: field.default for field in fields(Entry) if field.name not in ("step", "record")}
+
+FIELDS = {
+    "token": ("token", *_ORIGIN),
+    **{kind: (*names, *_ORIGIN) for kind, names in _DEFAULTS.items()},
+    "erased": (),
+}
+"""The columns that each kind of record may have."""
+
+
+class NotATime(NamedTuple):
+    given: object
+
+
+def page_of(step: int) -> int:
+    return (step - 1) // PAGE
+
+
+def steps_of(page: int) -> range:
+    return range(page * PAGE + 1, (page + 1) * PAGE + 1)
 
 
 class Batch:
@@ -53,9 +75,23 @@ class Batch:
 
     @classmethod
     def of_entries(cls, entries: Iterable[Entry]) -> Batch:
-        rows = [_cells(entry) for entry in entries]
+        return cls.of_cells([_cells(entry) for entry in entries])
+
+    @classmethod
+    def of_cells(cls, rows: Sequence[Mapping[str, Any]]) -> Batch:
         names = dict.fromkeys(chain.from_iterable(rows))
         return cls(len(rows), {name: [row.get(name) for row in rows] for name in names})
+
+    @classmethod
+    def of_events(cls, events: Sequence[Event]) -> Batch:
+        """The same as `of_entries` for bare events, and several times faster."""
+        batch = cls.of("event", len(events))
+        for name in _DEFAULTS["event"]:
+            if (column := list(map(attrgetter(name), events))).count(None) < len(events):
+                batch.columns[name] = column
+        if "time" in batch.columns:
+            batch.columns["time"] = [None if time is None else _micros(time) for time in batch.columns["time"]]
+        return batch
 
     @classmethod
     def join(cls, batches: Sequence[Batch]) -> Batch:
@@ -70,6 +106,18 @@ class Batch:
     def column(self, name: str) -> Sequence[Any]:
         column = self.columns.get(name)
         return [None] * self.size if column is None else column
+
+    def kinds(self) -> set[str]:
+        kinds = self.columns["kind"]
+        return {kinds[0]} if kinds and kinds.count(kinds[0]) == self.size else set(kinds)
+
+    def extend(self, other: Batch) -> None:
+        """Add the rows of `other`, in place."""
+        for name in {**self.columns, **other.columns}:
+            column = self.column(name)
+            self.columns[name] = grown = column if isinstance(column, list) else list(column)
+            grown += other.column(name)
+        self.size += other.size
 
     def slice(self, start: int, stop: int) -> Batch:
         stop = min(stop, self.size)
@@ -93,7 +141,7 @@ def _record(cells: dict[str, Any]) -> Record:
     record: Record = (
         cells["token"]
         if kind == "token"
-        else RECORD_TYPES[kind](**{name: cells.get(name, default) for name, default in _FIELDS[kind].items()})
+        else RECORD_TYPES[kind](**{name: cells.get(name, default) for name, default in _DEFAULTS[kind].items()})
     )
     return record
 
@@ -105,11 +153,14 @@ def _cells(entry: Entry) -> dict[str, Any]:
         cells.update(kind="token", token=record)
     else:
         cells["kind"] = kind
-        for name, default in _FIELDS[kind].items():
+        for name, default in _DEFAULTS[kind].items():
             if (cell := getattr(record, name)) is not default:
                 cells[name] = cell
     if (time := cells.get("time")) is not None:
-        if not isinstance(time, datetime):
-            raise InputTypeError(f"time must be a datetime, not {type(time).__name__}")
-        cells["time"] = to_micros(time)
+        cells["time"] = _micros(time)
     return cells
+
+
+def _micros(time: object) -> object:
+    """Anything but a datetime is wrapped, so that `intake` refuses it with its place, and a number too."""
+    return to_micros(time) if isinstance(time, datetime) and time == time else NotATime(time)

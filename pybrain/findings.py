@@ -24,6 +24,14 @@ class Report(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
+class Erasure(Struct, frozen=True):
+    """The outcome of `forget`. It is not `complete` while another reader keeps the erased bytes in the file."""
+
+    source: str
+    records: int
+    complete: bool
+
+
 class Findings:
     """Collects the skipped rows and the notes of one source while it is being read."""
 
@@ -43,6 +51,6 @@ class Findings:
         if note not in self.notes:
             self.notes.append(note)
 
-    def report(self, steps: range) -> Report:
+    def report(self, source: str, steps: range) -> Report:
         skipped = sorted(self.skipped, key=lambda row: row.line or 0)
-        return Report(self.source, steps, tuple(skipped), tuple(self.notes))
+        return Report(source, steps, tuple(skipped), tuple(self.notes))

@@ -23,5 +23,5 @@ def format_micros(micros: int) -> str:
     return from_micros(micros).isoformat().replace("+00:00", "Z")
 
 
-EARLIEST = to_micros(datetime.min)
-LATEST = to_micros(datetime.max)
+EARLIEST = to_micros(datetime.min.replace(tzinfo=UTC))
+LATEST = to_micros(datetime.max.replace(tzinfo=UTC))

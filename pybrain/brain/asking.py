@@ -1,0 +1,96 @@
+"""Questions on their way to an answer: English is parsed, and the moment that is meant is found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.brain.ledger import Ledger
+from pybrain.errors import InputError, InputTypeError
+from pybrain.intake import checked_step
+from pybrain.queries import Lookup, Query, Question
+from pybrain.records import Event, Token
+from pybrain.world.inquiry import unsupported
+
+if TYPE_CHECKING:
+    from pybrain.brain.recall import Recall
+    from pybrain.language import Grammar
+    from pybrain.memory import Match
+
+At: TypeAlias = int | datetime | Sequence[Event | Token] | None
+"""A step, a time, the last time that these events happened, or with None the present."""
+
+_CONTEXT_STEPS = 5
+
+
+def checked_at(at: Any) -> At:
+    if at is None or (type(at) is int and at >= 0) or isinstance(at, list | tuple):
+        return at
+    if isinstance(at, datetime) and at == at:
+        return at
+    if not hasattr(at, "__index__"):
+        raise InputTypeError(f"at must be a step, a datetime or a list of events, not {type(at).__name__} ({at!r})")
+    return checked_step(at)
+
+
+def parse(text: str, at: At, grammar: Grammar | None) -> Question | Answer:
+    """The question with its moment, or the answer to one that is not understood."""
+    from pybrain.language import parse_question, suggest_questions
+
+    if (question := parse_question(text, grammar)) is None:
+        forms = " ".join(f'"{form}"' for form in suggest_questions(text))
+        return unsupported("question_not_understood", f"The question was not understood. These forms are: {forms}")
+    if at is not None and question.at is not None and at != question.at:
+        raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
+    return question
+
+
+class Asker:
+    def __init__(self, ledger: Ledger, recall: Callable[[], Recall]) -> None:
+        self._ledger = ledger
+        self._world = ledger.world
+        self._recall = recall
+
+    def answer(self, query: Query, at: At) -> Answer:
+        if at is None or isinstance(at, int | datetime):
+            return self._world.answer(query, at)
+        if (match := self._find(at)) is None:
+            return unsupported("no_candidates", "Those events are not known to have happened, one after the other.")
+        answer = self._world.answer(query, match.end)
+        answer.provenance["window"] = match
+        if answer.verdict is not Verdict.SUPPORTED:
+            return answer
+        steps = {*self._recall().steps_in(match.start, match.end), *(evidence.step for evidence in answer.evidence)}
+        answer = replace(answer, evidence=tuple(map(self._ledger.log.cite, sorted(steps))))
+        if match.score == 1:
+            return answer
+        explanation = f"Those events are not in the log as given; steps {match.start} to {match.end} come closest."
+        return replace(answer, truth=Truth.PLAUSIBLE, reason="inexact_window", explanation=explanation)
+
+    def answer_in_context(self, query: Lookup, at: At) -> Answer:
+        """Also localize the steps that lead up to the target. That informs the answer, and never vetoes it."""
+        answer = self.answer(query, at)
+        if (target := answer.provenance.get("target_step")) is not None:
+            moment = at if isinstance(at, datetime) else target
+            if isinstance(at, datetime):
+                target = self._world.last_step_by(at)
+            state, name = self._world.state(moment), self._world.spelled(Event(query.name, "is"), moment).subject
+            answer.provenance["candidates"] = self._recall().like_steps(target - _CONTEXT_STEPS + 1, target)
+            answer.provenance["snapshot"] = state.entities.get(name) or state.items.get(name)
+        return answer
+
+    def moment(self, at: At) -> int | datetime | None:
+        """For the calls that return no `Answer`, and so take nothing but an exact window."""
+        if at is None or isinstance(at, int | datetime):
+            return at
+        if (match := self._find(at)) is None or match.score < 1:
+            raise InputError("those events are not known to have happened, one after the other")
+        return match.end
+
+    def _find(self, window: Sequence[Event | Token]) -> Match | None:
+        spelled = [self._world.spelled(event, None) if isinstance(event, Event) else event for event in window]
+        return next(iter(self._recall().localize(spelled, 1)), None)

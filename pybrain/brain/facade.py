@@ -1,0 +1,269 @@
+"""The one object that most programs need."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeVar
+
+from pybrain.answer import Answer, Evidence
+from pybrain.batch import Batch
+from pybrain.brain import writing
+from pybrain.brain.asking import Asker, At, checked_at, parse
+from pybrain.brain.ledger import Ledger
+from pybrain.errors import InputError
+from pybrain.findings import Erasure, Report
+from pybrain.intake import checked_name, checked_step, checked_text
+from pybrain.queries import Lookup
+from pybrain.records import Alias, Entry, Event, Fact, Line, Token
+from pybrain.store.erasure import CORRECTIONS
+from pybrain.store.log import EpisodicStore
+from pybrain.world import Conflict, Difference, Domain, State, Version
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from pybrain.brain.recall import Recall, Window
+    from pybrain.language import Grammar
+    from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
+
+T = TypeVar("T")
+
+
+class Brain:
+    """A log of what happened, in the file at `path` or in memory, and the questions that it can answer.
+
+    Each write is one transaction, and each read sees all that has been committed; threads and processes may
+    share a brain. `domain` adds actions and rules, `grammar` adds words, and `memory` tunes localization.
+
+    Where a method takes `at`, that is a step, a datetime, or a list of events for the last time that they
+    happened; the default is the present. Where it takes `source`, that names the origin of what is written.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        domain: Domain | None = None,
+        grammar: Grammar | None = None,
+        memory: MemorySettings | None = None,
+    ) -> None:
+        self._ledger = Ledger(path, domain)
+        self._read, self._write, self._world = self._ledger.read, self._ledger.write, self._ledger.world
+        self._asker = Asker(self._ledger, self._recall)
+        self._grammar = grammar
+        self._settings = memory
+        self._memory: Recall | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        """The last step."""
+        return len(self.log)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return f"<Brain: {self.log.database.name}>"
+
+    def close(self) -> None:
+        self.log.close()
+
+    # Writing
+
+    def ingest(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        source: str | None = None,
+        replace: bool = False,
+        progress: Callable[[int, int | None], None] | None = None,
+        **options: Any,
+    ) -> Report:
+        """Read a file of events, tokens or story text, or an export; "-" is standard input.
+
+        What the brain already has of the file is not added again. A file that has changed is refused, unless
+        `replace` is given. `options` are those of `pybrain.readers.ReadOptions`. `progress` is called with
+        the bytes read and their total.
+        """
+        from pybrain.brain.ingest import ingest
+
+        return ingest(self._ledger, path, _source(source), options, self._grammar, progress, replace=replace)
+
+    def tell(self, text: str, *, source: str | None = None) -> Report:
+        """Read sentences. Those that are not understood are stored too, and listed in the report's `skipped`."""
+        return self._write(writing.tell, self._ledger, checked_text(text, "the text"), _source(source), self._grammar)
+
+    def append(self, record: Token | Event | Fact | Line | Entry, *, source: str | None = None) -> int:
+        """Write one record, and return its step. An `Entry` gives a record a line, a time, a parent and so on."""
+        return self._write(writing.append, self._ledger, record, _source(source))
+
+    def extend(self, records: Any, *, source: str | None = None, **options: Any) -> range:
+        """Write many records, and return their steps.
+
+        `records` is an iterable of them, a NumPy array of integer tokens, or a pandas, Polars or Arrow table,
+        whose columns `options` name as they do for `ingest`.
+        """
+        report = self._write(writing.extend, self._ledger, records, _source(source), options)
+        for row in report.skipped:
+            warnings.warn(f"row {row.line} was skipped: {row.cause}", stacklevel=2)
+        return report.steps
+
+    # Correcting
+
+    def retract(self, step: int, *, source: str | None = None) -> int:
+        """Withdraw a record and what was derived from it, from now on. Returns the retraction's own step."""
+        return self._write(self._ledger.retract, checked_step(step), _source(source) or CORRECTIONS)
+
+    def alias(self, name: str, canonical: str, *, source: str | None = None) -> int:
+        """Read `name` as `canonical` from now on, in earlier records too. Returns the alias's step."""
+        alias = Alias(checked_name(name, "the name"), checked_name(canonical, "the canonical name"))
+        batch = Batch.of_entries([Entry(record=alias)])
+        return self._write(self._ledger.add, batch, _source(source) or CORRECTIONS).start
+
+    def forget(self, source: str | os.PathLike[str]) -> Erasure:
+        """Erase a source, given by its name or its file's path, and all that was derived from it.
+
+        Step numbers stay. If another reader keeps the old bytes in the file, the result is not `complete`
+        and there is a warning; the next opening of the brain removes them.
+        """
+        name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
+        if name not in (known := self.sources()) and writing.source_of(name) in known:
+            name = writing.source_of(name)
+        erasure = self._ledger.forget(name)
+        self._memory = None
+        if not erasure.complete:
+            message = "another reader keeps the erased bytes in the file; they go when the brain is next opened"
+            warnings.warn(f"{self.log.database.name}: {message}", stacklevel=2)
+        return erasure
+
+    # What was true
+
+    def ask(self, question: str, at: At = None) -> Answer:
+        """Answer a question in English, a statement to check, or `STATE? time=5 entity=A attribute=inventory`."""
+        parsed = parse(checked_text(question, "the question"), at := checked_at(at), self._grammar)
+        if isinstance(parsed, Answer):
+            return parsed
+        return self._read(self._asker.answer, parsed.query, at if parsed.at is None else parsed.at)
+
+    def lookup(self, name: str, attribute: str, at: At = None, *, localize: bool = False) -> Answer:
+        """The value of `location`, `inventory`, `held_by`, `alive`, or of an attribute that an event has set.
+
+        With `localize`, the provenance also has the `candidates` that resemble the five steps up to the
+        target, and a `snapshot` of the entity or item.
+        """
+        query = Lookup(checked_text(name, "the name"), checked_text(attribute, "the attribute"))
+        return self._read(self._asker.answer_in_context if localize else self._asker.answer, query, checked_at(at))
+
+    def replay(self, at: At = None) -> State:
+        """The whole state."""
+        return self._at(self._world.state, at)
+
+    def history(self, name: str, attribute: str, at: At = None) -> list[Version]:
+        """Every value that the attribute was given, with the retracted and the conflicting ones marked."""
+        name, attribute = checked_text(name, "the name"), checked_text(attribute, "the attribute")
+        return self._at(lambda moment: self._world.history(name, attribute, moment), at)
+
+    def changes(self, start: At, end: At = None) -> list[Difference]:
+        """The attributes whose value at `end` is not that at `start`."""
+        return self._read(lambda: self.replay(start).changes_to(self.replay(end)))
+
+    def conflicts(self, at: At = None) -> list[Conflict]:
+        """The events that broke a rule."""
+        return self._at(self._world.conflicts, at)
+
+    # When it happened before
+
+    def localize(self, window: Window, limit: int = 5) -> list[Match]:
+        """Where these tokens or events occurred, exactly or with damage: the best first, then the newest."""
+        return self._read(self._localize, window, limit)
+
+    def locate(self, window: Window, limit: int = 5) -> Localization:
+        """`localize`, answered in grid locations: `top1`, `top_k` and `confidence`."""
+        return self._read(lambda: self._recall().locate(window, limit))
+
+    def localize_many(
+        self, windows: Iterable[Window], limit: int = 5, *, threads: int | None = None
+    ) -> list[list[Match]]:
+        """`localize` for each window, on `threads` cores: by default all."""
+        return self._read(lambda: self._recall().localize_many(windows, limit, threads))
+
+    def consensus(self, views: Iterable[Window], limit: int = 5) -> list[Match]:
+        """Where one window occurred, of which these are several damaged views."""
+        return self._read(lambda: self._recall().consensus(views, limit))
+
+    def occurrences(self, window: Window) -> NDArray[np.int64]:
+        """The last step of every exact occurrence, ascending."""
+        return self._read(lambda: self._recall().occurrences(window))
+
+    def predict(self, window: Window | None = None, limit: int | None = None) -> list[Prediction[Any]]:
+        """What followed `window`, by default the latest steps: `(token, probability)` pairs, likeliest first.
+
+        Each pair also has the `steps` that back it.
+        """
+        return self._read(lambda: self._recall().predict(window, limit))
+
+    def surprises(self, limit: int = 10) -> list[Surprise]:
+        """The steps that their past made least likely, the most surprising first."""
+        return self._read(lambda: self._recall().surprises(limit))
+
+    def summaries(self, first: int = 1, last: int | None = None, *, window_size: int = 20) -> list[Summary]:
+        """The names and actions in each finished run of `window_size` records that overlaps these steps."""
+        return self._read(lambda: self._recall().summaries(first, last, window_size))
+
+    # The log itself
+
+    @property
+    def log(self) -> EpisodicStore:
+        """For reading records by step: `get`, `get_many` and `get_range`."""
+        return self._ledger.log
+
+    def evidence(self, step: int) -> Evidence:
+        """A step's record in words, with its source and line."""
+        return self._read(lambda: self.log.cite(self.log.entry(step).step))
+
+    def evidence_of(self, match: Match) -> list[Evidence]:
+        """The tokens and events that a match covers."""
+        return self._read(lambda: list(map(self.log.cite, self._recall().steps_in(match.start, match.end))))
+
+    def sources(self) -> list[str]:
+        """In the order of their first steps."""
+        return self._read(self.log.sources)
+
+    def stats(self) -> dict[str, Any]:
+        """Diagnostics of the log, of replay and of localization, whose index this builds."""
+        return self._read(lambda: {**self._ledger.stats(), "memory": self._recall().stats()})
+
+    def export(self, target: str | os.PathLike[str] | IO[str], *, format: Literal["jsonl", "csv"] = "jsonl") -> None:
+        """Write the whole log to a path or a text file. `ingest` reads JSON Lines back to an equal brain."""
+        from pybrain.brain.export import export
+
+        self._read(export, self._ledger, target, format)
+
+    def _at(self, work: Callable[[Any], T], at: At) -> T:
+        at = checked_at(at)
+        return self._read(lambda: work(self._asker.moment(at)))
+
+    def _localize(self, window: Window, limit: int) -> list[Match]:
+        return self._recall().localize(window, limit)
+
+    def _recall(self) -> Recall:
+        if (memory := self._memory) is None:
+            from pybrain.brain.recall import Recall
+
+            memory = self._memory = Recall(self._ledger, self._settings)
+        memory.catch_up()
+        return memory
+
+
+def _source(name: object) -> str | None:
+    if name is not None and not checked_text(name, "the source").strip():
+        raise InputError("the source is empty")
+    return None if name is None else str(name)

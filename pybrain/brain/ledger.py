@@ -1,0 +1,156 @@
+"""A log together with what is derived from it, kept in step through commits, failures and other processes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ParamSpec, TypeVar
+
+from pybrain.batch import Batch, page_of, steps_of
+from pybrain.corrections import KINDS, Corrections, to_ranges
+from pybrain.errors import DomainError, InputError
+from pybrain.findings import Erasure
+from pybrain.records import Alias, Entry, Erased, Retraction
+from pybrain.store import erasure
+from pybrain.store.log import EpisodicStore
+from pybrain.store.world_cache import WorldCache
+from pybrain.wording import listed
+from pybrain.world.domain import Domain
+from pybrain.world.world import World
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Ledger:
+    """`read` and `write` run work in a transaction. Every other method but `forget` is for such work."""
+
+    def __init__(self, path: str | os.PathLike[str] | None, domain: Domain | None) -> None:
+        self.log = EpisodicStore(path)
+        self.corrections = Corrections()
+        self._database = database = self.log.database
+        self._seen = 0, 0
+        self.read = database.read
+        try:
+            self.world = World(self.log, WorldCache(database), self.corrections, domain)
+            database.on_change.append(self._refresh)
+            if not database.read(self._is_ready):
+                database.write(self._prepare)
+            erasure.finish(database)
+        except BaseException:
+            database.close()
+            raise
+
+    def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def derived_too() -> T:
+            result = work(*args, **kwargs)
+            self.world.catch_up()
+            self._seen = self.log.erasures, self.log.last
+            return result
+
+        return self._database.write(derived_too)
+
+    def add(self, batch: Batch, source: str | None) -> range:
+        """Append an admitted batch, if the steps that it refers to allow that."""
+        first = self.log.last + 1
+        if "parent" in batch.columns or not batch.kinds().isdisjoint(KINDS):
+            for row, (kind, parent) in enumerate(zip(batch.columns["kind"], batch.column("parent"), strict=True)):
+                if kind in KINDS or parent:
+                    self._check_references(batch.entry(row, first + row))
+        return self.log.add(batch, source)
+
+    def retract(self, step: int, source: str) -> int:
+        record = self.log.entry(step).record
+        if isinstance(record, Retraction):
+            raise InputError(f"step {step} is a retraction, which cannot be retracted; append the record again")
+        if isinstance(record, Erased):
+            raise InputError(f"step {step} has been erased")
+        if earlier := self.corrections.retraction_of(step):
+            raise InputError(f"step {step} was already retracted, at step {earlier}")
+        return self.withdraw([step], source)
+
+    def withdraw(self, steps: list[int], source: str, *, restart: bool = False) -> int:
+        """Retract ascending steps, and everything that was derived from them."""
+        if pages := self.log.pages_with(("parent",), steps[0]):
+            doomed = set(steps)
+            for number in pages:
+                for step, parent in zip(
+                    steps_of(number), self.log.scan(number, ("parent",)).column("parent"), strict=False
+                ):
+                    if parent in doomed:
+                        doomed.add(step)
+            steps = sorted(doomed)
+        return self.add(Batch.of_entries([Entry(record=Retraction(to_ranges(steps), restart))]), source).start
+
+    def latest(self, kinds: tuple[str, ...], first: int = 1) -> Iterator[int]:
+        """The steps from `first` on that are of these kinds and not retracted, the latest first."""
+        in_force = self.corrections.at(self.log.last)
+        for number in reversed(self.log.pages_with(kinds, first)):
+            page, steps = self.log.page(number), steps_of(number)
+            for step, kind in zip(reversed(steps[: page.size]), reversed(page.columns["kind"]), strict=True):
+                if kind in kinds and step >= first and not in_force.retracts(step, step):
+                    yield step
+
+    def require(self, versions: Mapping[str, str], place: str) -> None:
+        if missing := self.world.semantics.lacks(versions):
+            raise DomainError(
+                f"{place}: it was written with the {listed(missing)}. Open it with the same domain"
+                " (--actions MODULE), or with one that retires what is gone for good"
+            )
+
+    def stats(self) -> dict[str, Any]:
+        last = self.log.last
+        log = {"steps": last, "sources": len(self.log.sources()), "corrections": len(self.corrections.steps)}
+        return {"log": {**log, "bytes": self._database.size()}, "replay": self.world.stats()}
+
+    def forget(self, source: str) -> Erasure:
+        records = self._database.write(self._erase, source)
+        return Erasure(source, records, erasure.finish(self._database))
+
+    def _erase(self, source: str) -> int:
+        if not self.log.extent(source):
+            raise InputError(f"there is no source {source!r}; the sources are: {listed(self.log.sources()) or 'none'}")
+        self.world.catch_up()
+        records = erasure.erase(self.log, source)
+        self._refresh(failed=True)
+        self.world.rebuild()
+        return records
+
+    def _check_references(self, entry: Entry) -> None:
+        record, step = entry.record, entry.step
+        if (parent := entry.parent) is not None:
+            erased = parent <= self.log.last and isinstance(self.log.entry(parent).record, Erased)
+            if parent >= step or erased or self.corrections.at(step).retracts(parent, parent):
+                raise InputError(f"step {step} cannot be derived from step {parent}: it is not an earlier, live step")
+        if isinstance(record, Retraction) and not all(first <= last < step for first, last in record.ranges):
+            raise InputError(f"step {step} can only retract earlier steps")
+        if isinstance(record, Alias):
+            in_force = self.corrections.at(step)
+            if record.name in (chain := in_force.chain(record.canonical)):
+                circle = " -> ".join([record.name, *chain[: chain.index(record.name) + 1]])
+                raise InputError(f"aliases cannot run in a circle: {circle}")
+            if record.name in in_force.links:
+                canonical, earlier = in_force.links[record.name]
+                raise InputError(f"{record.name} is already an alias of {canonical}; retract step {earlier} first")
+        if isinstance(record, Retraction | Alias):
+            self.corrections.add(entry)
+
+    def _refresh(self, failed: bool) -> None:
+        erasures, last = self._seen
+        if failed or erasures != self.log.erasures:
+            self.corrections.clear()
+            last = 0
+        if page_of(last + 1) <= page_of(self.log.last):
+            for entry in self.log.entries_of(KINDS, last + 1):
+                self.corrections.add(entry)
+        self._seen = self.log.erasures, self.log.last
+        self.world.load()
+
+    def _is_ready(self) -> bool:
+        self.require(self._database.setting("domain") or {}, self._database.name)
+        return self.world.is_current()
+
+    def _prepare(self) -> None:
+        if not self._is_ready():
+            self._database.set("domain", self.world.semantics.versions)
+            self.world.rebuild()

@@ -1,0 +1,60 @@
+"""The `pybrain` command."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from pybrain.cli import asking, recalling, writing
+from pybrain.cli.output import ERROR, visible
+from pybrain.errors import PybrainError
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PybrainError as error:
+            click.echo(f"pybrain: {visible(str(error))}", err=True)
+            ctx.exit(ERROR)
+        except KeyboardInterrupt:
+            click.echo("pybrain: interrupted", err=True)
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            click.echo(f"pybrain: {visible(str(error))}", err=True)
+            ctx.exit(ERROR)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*asking.COMMANDS, *recalling.COMMANDS, *writing.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="pybrain-memory", prog_name="pybrain")
+def main() -> None:
+    """An exact, fast memory for event streams, stories and conversations.
+
+    SOURCE is a brain file, or any file that `ingest` reads, which is then read into memory. The exit status
+    is 0, or 1 for an unsupported or conflicting answer, or 2 for an error.
+
+    \b
+    Examples:
+      pybrain ask story.txt "Where is the key?"
+      pybrain ingest shop.brain orders.csv --subject order --set status --time when
+      pybrain ask shop.brain "What is the status of A-17?" --at 2026-03-01T12:00
+      pybrain localize server.csv --token EventId E2 E3 E1
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")

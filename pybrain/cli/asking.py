@@ -1,0 +1,187 @@
+"""The commands that ask what was true."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from pybrain.answer import Truth, Verdict
+from pybrain.brain import Brain
+from pybrain.cli.opening import at_option, moment, with_source
+from pybrain.cli.output import NO_ANSWER, cited, json_option, note, say, say_json, say_table
+from pybrain.world import Conflict
+
+At = int | datetime | None
+
+
+@click.command()
+@with_source
+@click.argument("question")
+@at_option
+@json_option
+def ask(brain: Brain, question: str, at: At, as_json: bool) -> None:
+    """Answer a question, and cite the evidence.
+
+    \b
+    Examples:
+      pybrain ask story.txt "Where is the key?"
+      pybrain ask story.txt "What does Mira have at t=5?"
+      pybrain ask shop.brain "What is the status of A-17?" --at 2026-03-01T12:00
+      pybrain ask events.jsonl "STATE? time=5 entity=Alice attribute=inventory" --json
+    """
+    answer = brain.ask(question, at)
+    if as_json:
+        say_json(answer)
+    else:
+        if answer.verdict is not Verdict.SUPPORTED:
+            say(f"{answer.verdict}: {answer.explanation}")
+        elif answer.truth is Truth.PLAUSIBLE:
+            say(f"{answer.text} (plausible: {answer.explanation})")
+        else:
+            say(str(answer.text))
+        say_table(map(cited, answer.evidence), indent="  ")
+    if answer.verdict is not Verdict.SUPPORTED:
+        raise SystemExit(NO_ANSWER)
+
+
+@click.command()
+@with_source
+@at_option
+@json_option
+def state(brain: Brain, at: At, as_json: bool) -> None:
+    """Show who is where with what.
+
+    \b
+    Examples:
+      pybrain state story.txt
+      pybrain state campaign.brain --at 120 --json
+    """
+    world = brain.replay(at)
+    if as_json:
+        conflicts = [_conflict_json(conflict) for conflict in world.conflicts]
+        say_json({"entities": dict(world.entities), "items": dict(world.items), "conflicts": conflicts})
+        return
+    rows = []
+    for name, entity in world.entities.items():
+        has = entity.inventory and f"has {', '.join(entity.inventory)}"
+        rows.append(
+            (
+                name,
+                _phrases(
+                    entity.location and f"in {entity.location}", has, not entity.alive and "dead", **entity.attributes
+                ),
+            )
+        )
+    for name, item in world.items.items():
+        rows.append(
+            (
+                name,
+                _phrases(
+                    item.location and f"in {item.location}",
+                    item.held_by and f"held by {item.held_by}",
+                    **item.attributes,
+                ),
+            )
+        )
+    say_table(rows)
+    if not rows:
+        note("no event has changed the state")
+    if world.conflicts:
+        note(f"events that broke a rule and changed nothing: {len(world.conflicts):,}; `pybrain conflicts` lists them")
+
+
+@click.command()
+@with_source
+@click.argument("name")
+@click.argument("attribute")
+@at_option
+@json_option
+def history(brain: Brain, name: str, attribute: str, at: At, as_json: bool) -> None:
+    """List the values that an attribute has had.
+
+    \b
+    Examples:
+      pybrain history story.txt Mira location
+      pybrain history shop.brain A-17 status --json
+    """
+    versions = brain.history(name, attribute, at)
+    if not versions:
+        note(f"no {attribute} is known for {name}")
+        raise SystemExit(NO_ANSWER)
+    if as_json:
+        for version in versions:
+            say_json(version)
+        return
+    rows = []
+    for version in versions:
+        mark = (
+            f" (retracted at step {version.retracted_by})"
+            if version.retracted_by
+            else " (conflicting)" * version.conflicting
+        )
+        rows.append((_shown(version.value) + mark, *cited(version.evidence)))
+    say_table(rows)
+
+
+@click.command()
+@with_source
+@click.argument("start", type=moment)
+@click.argument("end", type=moment, required=False)
+@json_option
+def changes(brain: Brain, start: At, end: At, as_json: bool) -> None:
+    """List what differs between two steps or times.
+
+    \b
+    Examples:
+      pybrain changes campaign.brain 100 120
+      pybrain changes shop.brain 2026-03-01
+    """
+    found = brain.changes(start, end)
+    if as_json:
+        for change in found:
+            say_json(change)
+    else:
+        say_table((one.name, one.attribute, f"{_shown(one.before)} -> {_shown(one.after)}") for one in found)
+
+
+@click.command()
+@with_source
+@at_option
+@json_option
+def conflicts(brain: Brain, at: At, as_json: bool) -> None:
+    """List the events that broke a rule, and so changed nothing.
+
+    \b
+    Examples:
+      pybrain conflicts story.txt
+      pybrain conflicts tickets.jsonl --actions tickets.py
+    """
+    for conflict in brain.conflicts(at):
+        evidence = brain.evidence(conflict.step)
+        if as_json:
+            say_json({**asdict(evidence), **_conflict_json(conflict)})
+        else:
+            say_table([cited(evidence)])
+            say_table(((f"{rule}:", message) for rule, message in conflict.violations), indent="  ")
+
+
+def _conflict_json(conflict: Conflict) -> dict[str, Any]:
+    return {"step": conflict.step, "violations": [violation._asdict() for violation in conflict.violations]}
+
+
+def _phrases(*phrases: object, **attributes: object) -> str:
+    return "; ".join(
+        [*map(str, filter(None, phrases)), *(f"{key} = {_shown(value)}" for key, value in attributes.items())]
+    )
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(value) or "nothing"
+    return "-" if value is None else str(value)
+
+
+COMMANDS = ask, state, history, changes, conflicts

@@ -1,0 +1,110 @@
+"""From a command's arguments to an open brain."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pybrain.brain import Brain
+from pybrain.cli.output import note_report, progress_bar
+from pybrain.cli.reading import reading_options
+from pybrain.errors import DomainError, InputError, PybrainError, StoreError
+from pybrain.store.database import is_database
+from pybrain.world import Domain
+
+Command = Callable[..., Any]
+
+actions_option = click.option(
+    "--actions",
+    metavar="MODULE",
+    help="A Python file or module with your own actions and rules in `domain`, or words in `grammar`.",
+)
+
+
+def moment(text: str) -> int | datetime:
+    """A step or a time, as a parameter's type."""
+    if re.fullmatch(r"[0-9]{1,18}", text):
+        return int(text)
+    from pybrain.language.moments import split_moment
+
+    rest, found = split_moment(f"then at {text}")
+    if rest != "then" or found is None:
+        raise ValueError(f"{text!r} is neither a step nor a time such as 2026-03-01T12:00")
+    return found.at
+
+
+at_option = click.option(
+    "--at", type=moment, metavar="STEP|TIME", help="A step, or a time such as 2026-03-01T12:00. Default: the end."
+)
+
+
+def with_source(command: Command) -> Command:
+    """Give a command that only reads a first argument SOURCE, and call it with that as a `brain`."""
+
+    @wraps(command)
+    def opened(source: str, reading: dict[str, Any], actions: str | None, **parameters: Any) -> Any:
+        if source.endswith(".brain") or is_database(source):
+            if reading:
+                option = next(iter(reading)).replace("_", "-")
+                raise InputError(f"--{option} says how to read a file, and this is a brain already", source)
+            with open_brain(source, actions) as brain:
+                return command(brain, **parameters)
+        with Brain(**_extensions(actions)) as brain:
+            with progress_bar(source) as progress:
+                report = brain.ingest(source, progress=progress, **reading)
+            note_report(report, source, every_row=bool(reading.get("skip_bad")))
+            return command(brain, **parameters)
+
+    # Click lists parameters in the reverse of this order.
+    own = opened.__dict__.pop("__click_params__", [])
+    decorated = actions_option(reading_options(opened))
+    decorated.__dict__["__click_params__"] += own
+    return click.argument("source")(decorated)
+
+
+def with_brain(command: Command) -> Command:
+    """Give a command a first argument BRAIN, which must exist, and call it with that open."""
+
+    @click.argument("path", metavar="BRAIN")
+    @actions_option
+    @wraps(command)
+    def opened(path: str, actions: str | None, **parameters: Any) -> Any:
+        with open_brain(path, actions) as brain:
+            return command(brain, **parameters)
+
+    return opened
+
+
+def open_brain(path: str, actions: str | None, *, create: bool = False) -> Brain:
+    if not create and not is_database(path):
+        raise StoreError(f"{path}: {'it is not a brain file' if Path(path).exists() else 'no such file'}")
+    return Brain(path, **_extensions(actions))
+
+
+def _extensions(name: str | None) -> dict[str, Any]:
+    if name is None:
+        return {}
+    try:
+        if name.endswith(".py"):
+            from runpy import run_path
+
+            namespace = run_path(name)
+        else:
+            sys.path.append(str(Path.cwd()))
+            namespace = vars(import_module(name))
+    except PybrainError:
+        raise
+    except Exception as error:
+        raise DomainError(f"{name}: the actions cannot be loaded: {type(error).__name__}: {error}") from error
+    found: dict[str, Any] = {key: namespace[key] for key in ("domain", "grammar") if key in namespace}
+    if not found or not isinstance(found.get("domain", Domain()), Domain):
+        raise DomainError(f"{name}: it should have a `domain = pybrain.Domain()` with its actions, or a `grammar`")
+    return found

@@ -1,0 +1,120 @@
+"""Results go to standard output, as text or JSON; notes and progress go to standard error."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import json
+
+from pybrain.answer import Evidence
+from pybrain.findings import Report
+
+NO_ANSWER = 1
+ERROR = 2
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_SHOWN_UNREAD = 10
+_PATIENCE_SECONDS = 0.5
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+
+
+def visible(text: str) -> str:
+    """Users' text stays text: it cannot start a line, or command the terminal."""
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], text)
+
+
+def say(text: str = "") -> None:
+    click.echo(visible(text))
+
+
+def note(text: str) -> None:
+    click.echo(visible(text), err=True)
+
+
+def say_json(result: object) -> None:
+    click.echo(json.encode(result, enc_hook=_plain))
+
+
+def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    cells = [[visible(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip())
+
+
+def cited(evidence: Evidence) -> tuple[str, str, str]:
+    """The cells that show a record: its step, its place, its words."""
+    return f"step {evidence.step}", place(evidence.source, evidence.line), evidence.text
+
+
+def place(source: str, line: int | None = None) -> str:
+    """A source as it would be typed here, and a line in it."""
+    if Path(source).is_absolute() and len(relative := _relative(source)) < len(source):
+        source = relative
+    return source if line is None else f"{source}:{line}"
+
+
+def note_report(report: Report, path: str, *, every_row: bool) -> None:
+    for row in report.skipped if every_row else report.skipped[:_SHOWN_UNREAD]:
+        note(f"{place(path, row.line)}: {row.cause}" + (f": {row.text[:200]}" if row.text else ""))
+    if not every_row and len(report.skipped) > _SHOWN_UNREAD:
+        note(f"{path}: and {len(report.skipped) - _SHOWN_UNREAD:,} more; `pybrain ingest` lists them all")
+    for text in report.notes:
+        note(f"{path}: {text}")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None] | None]:
+    """A callback for bytes done and their total. The bar appears on a terminal only, once the work is long."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    start = time.monotonic()
+    with ExitStack() as stack:
+        shown: list[Any] = []
+
+        def advance(done: int, total: int | None) -> None:
+            if not shown and time.monotonic() - start > _PATIENCE_SECONDS:
+                shown.extend(_start_bar(stack, label))
+            if shown:
+                # Once all is read the log is still to be indexed, for a time that is not known.
+                finished = done == total
+                bar, task = shown
+                bar.update(task, completed=done, total=total, visible=not finished)
+                if finished and len(bar.tasks) == 1:
+                    bar.add_task(f"Indexing {visible(label)}", total=None)
+
+        yield advance
+
+
+def _start_bar(stack: ExitStack, label: str) -> tuple[Any, Any]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False))
+    return bar, bar.add_task(f"Reading {visible(label)}")
+
+
+def _relative(path: str) -> str:
+    try:
+        return os.path.relpath(path)
+    except (OSError, ValueError):  # Another drive, or a working directory that is gone.
+        return path
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, range):
+        return {"first": value[0], "last": value[-1]} if value else None
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no JSON form")

@@ -1,0 +1,166 @@
+"""The commands that ask when something happened before, and what comes next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import click
+from msgspec import DecodeError, json
+
+from pybrain.brain import Brain
+from pybrain.cli.opening import Command, with_source
+from pybrain.cli.output import NO_ANSWER, cited, json_option, note, say, say_json, say_table
+from pybrain.errors import InputError
+from pybrain.intake import MAX_TOKEN
+from pybrain.records import Event, Token
+from pybrain.wording import counted, step_span
+
+_SHOWN_STEPS = 5
+
+
+def _limit_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "-n", "--limit", type=click.IntRange(1), default=default, show_default=True, help="How many to list."
+    )
+
+
+@click.command()
+@with_source
+@click.argument("tokens", metavar="TOKEN...", nargs=-1, required=True)
+@_limit_option(5)
+@json_option
+def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """Find where a run of tokens or events occurred, exactly or with damage.
+
+    An event is one argument: "Alice picks_up key", a sentence, or a JSON object.
+
+    \b
+    Examples:
+      pybrain localize server.csv --token EventId E2 E3 E1
+      pybrain localize story.txt "Mira went to the cellar" "Mira took the key"
+    """
+    window = _window(brain, tokens)
+    if not (matches := brain.localize(window, limit)):
+        note("no match")
+        raise SystemExit(NO_ANSWER)
+    for match in matches:
+        evidence = brain.evidence_of(match)
+        if as_json:
+            say_json({**match._asdict(), "evidence": evidence})
+        else:
+            say(f"{step_span(match.start, match.end)}: {'exact' if match.score == 1 else f'score {match.score:.2f}'}")
+            say_table(map(cited, evidence), indent="  ")
+    if len(matches) == limit and (total := len(brain.occurrences(window))) > limit:
+        note(f"these are the newest {limit:,} of {total:,} exact occurrences; --limit lists more")
+
+
+@click.command()
+@with_source
+@click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
+@_limit_option(5)
+@json_option
+def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """List what has followed these tokens or events, by default the latest steps.
+
+    \b
+    Examples:
+      pybrain predict server.csv --token EventId
+      pybrain predict logs.brain E2 E3
+    """
+    if not (guesses := brain.predict(_window(brain, tokens) if tokens else None, limit)):
+        note("nothing has followed this before")
+        raise SystemExit(NO_ANSWER)
+    if as_json:
+        for guess in guesses:
+            say_json({"token": guess.symbol, "probability": guess.probability, "steps": guess.steps})
+    else:
+        say_table((f"{guess.probability:6.1%}", _words(guess.symbol), _backing(guess.steps)) for guess in guesses)
+
+
+@click.command()
+@with_source
+@_limit_option(10)
+@json_option
+def surprises(brain: Brain, limit: int, as_json: bool) -> None:
+    """List the most unusual steps: those that their past made least likely.
+
+    \b
+    Example:
+      pybrain surprises server.csv --token EventId -n 20
+    """
+    found = brain.surprises(limit)
+    if as_json:
+        for step, token, bits in found:
+            say_json({"step": step, "token": token, "bits": bits, "evidence": brain.evidence(step)})
+    else:
+        say_table((f"{bits:4.1f} bits", *cited(brain.evidence(step))) for step, _, bits in found)
+
+
+@click.command()
+@with_source
+@json_option
+def stats(brain: Brain, as_json: bool) -> None:
+    """Show the size of the log, the cost of a replay, and the state of the index.
+
+    \b
+    Example:
+      pybrain stats logs.brain
+    """
+    sections = brain.stats()
+    if as_json:
+        say_json(sections)
+        return
+    for title, figures in sections.items():
+        say(title)
+        say_table(((name.replace("_", " "), _figure(figure)) for name, figure in figures.items()), indent="  ")
+
+
+def _window(brain: Brain, arguments: tuple[str, ...]) -> list[Token | Event]:
+    return [symbol for argument in arguments for symbol in _meant(brain, argument)]
+
+
+def _meant(brain: Brain, argument: str) -> Iterator[Token | Event]:
+    """Arguments are all text. One is taken as it is if the log has it, and otherwise as what it spells."""
+    words = argument.split()
+    if len(brain.occurrences([argument])):
+        yield argument
+    elif argument.isascii() and argument.isdecimal() and len(argument) < 20 and int(argument) <= MAX_TOKEN:
+        yield int(argument)
+    elif argument.startswith("{"):
+        try:
+            yield json.decode(argument, type=Event)
+        except DecodeError as error:
+            raise InputError(f"{argument} is not an event: {error}") from None
+    elif len(words) in (2, 3) and len(brain.occurrences([Event(*words)])):
+        yield Event(*words)
+    else:
+        from pybrain.language import StoryReader
+
+        records = [entry.record for entry in StoryReader().read([argument])] if len(words) > 1 else []
+        events = [record for record in records if isinstance(record, Event)]
+        yield from events if events and len(events) == len(records) else [argument]
+
+
+def _words(symbol: Any) -> str:
+    if not isinstance(symbol, Event):
+        return str(symbol)
+    recipient, value = (
+        symbol.recipient and f"to {symbol.recipient}",
+        "" if symbol.value is None else f"= {symbol.value}",
+    )
+    return " ".join(filter(None, (symbol.subject, symbol.action, symbol.object, recipient, value)))
+
+
+def _backing(steps: tuple[int, ...]) -> str:
+    latest = ", ".join(map(str, steps[-_SHOWN_STEPS:]))
+    return f"{counted(len(steps), 'time')}, {'most recently ' * (len(steps) > _SHOWN_STEPS)}at {latest}"
+
+
+def _figure(figure: object) -> str:
+    if isinstance(figure, dict):
+        return ", ".join(f"{key}: {_figure(value)}" for key, value in figure.items())
+    return f"{figure:.2%}" if isinstance(figure, float) else f"{figure:,}" if isinstance(figure, int) else str(figure)
+
+
+COMMANDS = localize, predict, surprises, stats

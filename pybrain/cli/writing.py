@@ -1,0 +1,165 @@
+"""The commands that write to a brain, correct it, or copy it out."""
+
+from __future__ import annotations
+
+import io
+import sys
+import warnings
+from typing import Any, Literal
+
+import click
+
+from pybrain.brain import Brain
+from pybrain.cli.opening import actions_option, open_brain, with_brain, with_source
+from pybrain.cli.output import json_option, note, note_report, place, progress_bar, say, say_json
+from pybrain.cli.reading import reading_options
+from pybrain.errors import StoreError
+from pybrain.wording import counted, step_span
+
+
+@click.command()
+@click.argument("path", metavar="BRAIN")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True))
+@click.option("--source", metavar="NAME", help="The name to cite the file by. Default: its path.")
+@click.option("--replace", is_flag=True, help="If the file has changed, retract its old records and read it anew.")
+@json_option
+@actions_option
+@reading_options
+def ingest(
+    path: str,
+    files: tuple[str, ...],
+    source: str | None,
+    replace: bool,
+    as_json: bool,
+    actions: str | None,
+    reading: dict[str, Any],
+) -> None:
+    """Add files to a brain, which is created if need be.
+
+    A file holds events (JSON Lines, JSON or CSV), a column of tokens, story text, or an export; - is standard
+    input. Each is added whole or not at all. Reading one again adds only what has been appended to it.
+
+    \b
+    Examples:
+      pybrain ingest campaign.brain chapter1.txt events.jsonl
+      pybrain ingest shop.brain orders.csv --subject order --set status --time when
+      pybrain ingest logs.brain server.csv.gz --token EventId
+    """
+    if source is not None and len(files) > 1:
+        raise click.UsageError("--source names one file, and several are given")
+    with open_brain(path, actions, create=True) as brain:
+        for file in files:
+            with progress_bar(file) as progress:
+                report = brain.ingest(file, source=source, replace=replace, progress=progress, **reading)
+            if as_json:
+                say_json(report)
+                continue
+            note_report(report, file, every_row=True)
+            steps = report.steps
+            added = f"{counted(len(steps), 'record')}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
+            say(f"{place(report.source)}: {added}")
+
+
+@click.command()
+@with_brain
+@click.argument("step", type=click.IntRange(1))
+@json_option
+def retract(brain: Brain, step: int, as_json: bool) -> None:
+    """Withdraw a record from now on. Earlier steps keep their answers.
+
+    \b
+    Example:
+      pybrain retract shop.brain 42
+    """
+    _say_step(brain, brain.retract(step), as_json)
+
+
+@click.command()
+@with_brain
+@click.argument("name")
+@click.argument("canonical")
+@json_option
+def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
+    """Read NAME as CANONICAL from now on. Retracting the alias parts them again.
+
+    \b
+    Example:
+      pybrain alias campaign.brain Bob "Robert Lee"
+    """
+    _say_step(brain, brain.alias(name, canonical), as_json)
+
+
+@click.command()
+@with_brain
+@click.argument("source")
+@json_option
+def forget(brain: Brain, source: str, as_json: bool) -> None:
+    """Erase a source and all that was derived from it, for good.
+
+    SOURCE is a file's path, or a name that `pybrain sources` lists.
+
+    \b
+    Example:
+      pybrain forget shop.brain customers.csv
+    """
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", UserWarning)
+        erasure = brain.forget(source)
+    if as_json:
+        say_json(erasure)
+    else:
+        say(f"{place(erasure.source)}: {counted(erasure.records, 'record')} erased")
+    if not erasure.complete:
+        raise StoreError(str(raised[-1].message))
+
+
+@click.command()
+@with_brain
+@json_option
+def sources(brain: Brain, as_json: bool) -> None:
+    """List the sources of a brain's records.
+
+    \b
+    Example:
+      pybrain sources shop.brain
+    """
+    for name in brain.sources():
+        if as_json:
+            say_json({"source": name})
+        else:
+            say(place(name))
+
+
+@click.command()
+@with_source
+@click.option("-o", "--output", metavar="FILE", help="Write to this file instead of standard output.")
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV for a spreadsheet. The default for an output FILE.csv.")
+def export(brain: Brain, output: str | None, as_csv: bool) -> None:
+    """Write the whole log as JSON Lines, which `ingest` reads back to an equal brain.
+
+    \b
+    Examples:
+      pybrain export shop.brain -o backup.jsonl
+      pybrain export shop.brain -o log.csv
+    """
+    form: Literal["jsonl", "csv"] = "csv" if as_csv or (output or "").lower().endswith(".csv") else "jsonl"
+    if output not in (None, "-"):
+        brain.export(str(output), format=form)
+        note(f"{output}: {counted(len(brain), 'record')}")
+        return
+    stream = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
+    try:
+        brain.export(stream, format=form)
+    finally:
+        stream.detach().flush()
+
+
+def _say_step(brain: Brain, step: int, as_json: bool) -> None:
+    evidence = brain.evidence(step)
+    if as_json:
+        say_json(evidence)
+    else:
+        say(f"step {step}: {evidence.text}")
+
+
+COMMANDS = ingest, retract, alias, forget, sources, export

@@ -1,0 +1,101 @@
+"""A batch as bytes. Each column takes the smallest of a few plain encodings; docs/format.md lists them.
+
+A block needs nothing outside itself: it can be checked, decoded and erased on its own.
+"""
+
+from __future__ import annotations
+
+import sys
+import zlib
+from array import array
+from collections.abc import Callable, Container, Sequence
+from types import NoneType
+from typing import Any
+
+from msgspec import Raw, msgpack
+
+from pybrain.batch import Batch
+
+_UNSIGNED = (("B", 1 << 8), ("H", 1 << 16), ("I", 1 << 32))
+_TYPECODES = {1: "B", 2: "H", 4: "I", 8: "q"}
+_DEFLATE_ABOVE = 32 * 1024
+
+_split_columns = msgpack.Decoder(dict[str, Raw]).decode
+
+
+def encode(batch: Batch) -> bytes:
+    encoded = {name: _encode_column(column) for name, column in batch.columns.items()}
+    return msgpack.encode({name: column for name, column in encoded.items() if column != ("same", None)})
+
+
+def decode(data: bytes, size: int, only: Container[str] | None = None) -> Batch:
+    """The batch in `data`, with all its columns or `only` some."""
+    columns = _split_columns(data).items()
+    return Batch(size, {name: _decode_column(raw, size) for name, raw in columns if only is None or name in only})
+
+
+def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
+    if isinstance(column, range) and column.step == 1:
+        return "count", column.start
+    if isinstance(column, array):
+        return "integers", column.itemsize, _little_endian(column).tobytes()
+    first = column[0]
+    # Only text and None are compared, here and below: 1, 1.0 and True are equal, and must stay apart.
+    if isinstance(first, str | None) and column[-1] == first and column.count(first) == len(column):
+        return "same", first
+    types = set(map(type, column))
+    if types <= {str, NoneType}:
+        return _encode_texts(column)
+    if types == {int} and (integers := _narrowest(column)) is not None:
+        counts = integers[-1] - first == len(column) - 1 and list(column) == list(range(first, first + len(column)))
+        return ("count", first) if counts else _encode_column(integers)
+    return "nested" if tuple in types else "list", list(column)
+
+
+def _encode_texts(column: Sequence[str | None]) -> tuple[Any, ...]:
+    codes = dict.fromkeys(column, 0)
+    if 2 * len(codes) <= len(column):
+        codes = dict(zip(codes, range(len(codes)), strict=True))
+        coded = map(codes.__getitem__, column)
+        packed = array("B", bytes(coded)) if len(codes) <= 256 else array("H", coded)
+        return "coded", list(codes), packed.itemsize, _little_endian(packed).tobytes()
+    plain = msgpack.encode(list(column))
+    return ("deflated", zlib.compress(plain, 1)) if len(plain) > _DEFLATE_ABOVE else ("list", Raw(plain))
+
+
+def _narrowest(column: Sequence[int]) -> array[int] | None:
+    low, high = min(column), max(column)
+    if high >= 1 << 63:
+        return None
+    return array(next((code for code, limit in _UNSIGNED if low >= 0 and high < limit), "q"), column)
+
+
+def _little_endian(integers: array[int]) -> array[int]:
+    if sys.byteorder == "big":
+        integers = integers[:]
+        integers.byteswap()
+    return integers
+
+
+def _integers(width: int, data: bytes) -> array[int]:
+    return _little_endian(array(_TYPECODES[width], data))
+
+
+def _frozen(cell: object) -> object:
+    return tuple(map(_frozen, cell)) if isinstance(cell, list) else cell
+
+
+_DECODERS: dict[str, Callable[..., Sequence[Any]]] = {
+    "same": lambda size, cell: [cell] * size,
+    "count": lambda size, first: range(first, first + size),
+    "integers": lambda _, width, data: _integers(width, data),
+    "coded": lambda _, cells, width, data: [cells[code] for code in _integers(width, data)],
+    "list": lambda _, cells: cells,
+    "nested": lambda _, cells: list(map(_frozen, cells)),
+    "deflated": lambda _, data: msgpack.decode(zlib.decompress(data)),
+}
+
+
+def _decode_column(raw: Raw, size: int) -> Sequence[Any]:
+    encoding, *parts = msgpack.decode(raw)
+    return _DECODERS[encoding](size, *parts)

@@ -1,0 +1,209 @@
+"""One SQLite connection: what makes a file a brain, its transactions, and its errors in our words."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from msgspec import msgpack
+
+from pybrain.errors import InputTypeError, StoreError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+APPLICATION_ID = int.from_bytes(b"pybr")
+FORMAT_VERSION = 1
+
+_MAGIC = b"SQLite format 3\0"
+_WAIT_SECONDS = 60
+_BRIEF_WAIT_SECONDS = 1
+_SCHEMA = (
+    "CREATE TABLE settings(name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
+    """CREATE TABLE log(
+        first INTEGER PRIMARY KEY, size INTEGER NOT NULL, kinds INTEGER NOT NULL, checksum INTEGER NOT NULL,
+        data BLOB NOT NULL)""",
+    "CREATE INDEX log_kinds ON log(first, kinds)",
+    "CREATE TABLE sources(name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL) WITHOUT ROWID",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another process has kept it locked for too long",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that its folder exists and may be written to",
+    sqlite3.SQLITE_CORRUPT: "the file is damaged",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_NOTADB: "it is not a brain file",
+    sqlite3.SQLITE_READONLY: "the file is read-only",
+}
+
+
+def is_database(path: str | os.PathLike[str]) -> bool:
+    """Whether `path` is a SQLite file. Not for a file that is open here: closing it drops POSIX locks."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+class Database:
+    """Runs each piece of work alone among threads, and in one transaction among processes.
+
+    Whoever keeps something of the file in memory adds a callback to `on_change`. It runs before any work
+    that follows another connection's commit or a failed write, with True in the second case.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        if not isinstance(path, str | os.PathLike | None):
+            raise InputTypeError(f"a brain's path must be a str or a Path, not {type(path).__name__}")
+        self.name = "the brain in memory" if path is None else os.fspath(path)
+        self.on_change: list[Callable[[bool], None]] = []
+        self._shared = path is not None
+        self._lock = threading.RLock()
+        self._busy = False
+        self._closed = False
+        self._version = 0
+        self._failed = True
+        if path is not None and Path(path).is_dir():
+            raise StoreError(f"{self.name}: it is a folder, not a brain file")
+        self._file = ":memory:" if path is None else str(Path(path).absolute())
+        try:
+            self._connection = sqlite3.connect(self._file, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise self._translate(error) from error
+        self.execute = self._connection.execute
+        self._control = self._connection.cursor().execute
+        try:
+            self._adopt()
+        except BaseException as error:
+            self._connection.close()
+            if isinstance(error, sqlite3.Error):
+                raise self._translate(error) from error
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._connection.close()
+
+    def is_at(self, path: str | os.PathLike[str]) -> bool:
+        return self._shared and Path(path).samefile(self._file)
+
+    def size(self) -> int:
+        """In bytes, once the journal has been written back."""
+        return int(self._pragma("page_count") * self._pragma("page_size"))
+
+    def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `work` on one snapshot of the file."""
+        with self._lock:
+            if self._busy or not (self._shared or self._failed or self._closed):
+                return work(*args, **kwargs)
+            return self._transact("BEGIN", work, args, kwargs)
+
+    def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `work` in one transaction, which is durable on return, or leaves no trace if anything raises."""
+        with self._lock:
+            if self._busy:
+                raise StoreError(f"{self.name}: it cannot be written to from inside another call on it")
+            try:
+                return self._transact("BEGIN IMMEDIATE", work, args, kwargs)
+            except BaseException:
+                self._failed = True
+                raise
+
+    def execute_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        self._connection.executemany(statement, rows)
+
+    def setting(self, name: str) -> Any:
+        row = self.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return None if row is None else msgpack.decode(row[0])
+
+    def set(self, name: str, value: object) -> None:
+        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, msgpack.encode(value)))
+
+    def scrub(self) -> bool:
+        """Rewrite the file and empty its journal, so that no deleted byte is left. False if that was blocked."""
+        with self._lock:
+            self.execute(f"PRAGMA busy_timeout = {_BRIEF_WAIT_SECONDS * 1000}")
+            try:
+                self.execute("VACUUM")
+                blocked, _, _ = self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            except sqlite3.OperationalError:
+                return False
+            finally:
+                self.execute(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
+            return not blocked
+
+    def _transact(self, begin: str, work: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]) -> T:
+        if self._closed:
+            raise StoreError(f"{self.name}: it has been closed")
+        control = self._control
+        try:
+            self._busy = True
+            control(begin)
+            (version,) = control("PRAGMA data_version").fetchone()
+            if version != self._version or self._failed:
+                failed, self._failed = self._failed, True
+                for refresh in self.on_change:
+                    refresh(failed)
+                self._version, self._failed = version, False
+            result = work(*args, **kwargs)
+            control("COMMIT")
+        except sqlite3.Error as error:
+            raise self._translate(error) from error
+        finally:
+            self._busy = False
+            if self._connection.in_transaction:
+                control("ROLLBACK")
+        return result
+
+    def _adopt(self) -> None:
+        """Make an empty file a brain, and refuse, unchanged, any file that is not one that we can read."""
+        self.execute("PRAGMA synchronous = FULL")
+        if self._is_empty():
+            self._use_wal()
+            self.execute("BEGIN IMMEDIATE")
+            if self._is_empty():
+                for statement in _SCHEMA:
+                    self.execute(statement)
+            self.execute("COMMIT")
+        if self._pragma("application_id") != APPLICATION_ID:
+            raise StoreError(f"{self.name}: it is a SQLite database, but not a brain file")
+        if (version := self._pragma("user_version")) > FORMAT_VERSION:
+            raise StoreError(
+                f"{self.name}: it has format version {version}, and this pybrain reads up to {FORMAT_VERSION};"
+                " upgrade pybrain"
+            )
+
+    def _is_empty(self) -> bool:
+        if self._pragma("schema_version") or self._pragma("application_id"):
+            return False
+        # SQLite takes a file of one byte for an empty database.
+        if self._shared and Path(self._file).stat().st_size == 1:
+            raise StoreError(f"{self.name}: it is not a brain file")
+        return True
+
+    def _use_wal(self) -> None:
+        # Changing the journal mode ignores the busy timeout, and two processes may create the file at once.
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            try:
+                self._pragma("journal_mode = WAL")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+            else:
+                return
+
+    def _pragma(self, name: str) -> Any:
+        return self.execute(f"PRAGMA {name}").fetchone()[0]
+
+    def _translate(self, error: sqlite3.Error) -> StoreError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return StoreError(f"{self.name}: {_CAUSES.get(code, error)}")

@@ -1,0 +1,241 @@
+"""The append-only log: records in checksummed blocks, read a page at a time."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Collection, Container, Iterable, Iterator
+from functools import reduce
+from operator import or_
+from typing import Self
+
+from pybrain.answer import Evidence
+from pybrain.batch import PAGE, Batch, page_of, steps_of
+from pybrain.errors import InputError, StoreError
+from pybrain.findings import Findings
+from pybrain.intake import as_entry, checked_step, checked_text, clean
+from pybrain.records import Entry, Record
+from pybrain.store import blocks
+from pybrain.store.database import Database
+from pybrain.wording import describe
+
+APPENDED = "appended"
+"""The source of records that are given none."""
+
+# A block's `kinds` has a bit for each kind of record in it, and one for having a `parent` column.
+_BITS = {
+    name: 1 << bit
+    for bit, name in enumerate(("parent", "token", "event", "fact", "line", "unread", "retraction", "alias", "erased"))
+}
+_MERGE_EVERY = 64
+_CACHE_BYTES = 256 << 20
+
+
+class EpisodicStore:
+    """The log of a brain, in the file at `path` or in memory. Steps count from 1.
+
+    `append`, `get`, `get_many`, `get_range` and `len` are each one transaction. The methods on pages and
+    batches are for work that `database` is running.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.database = Database(path)
+        self.last = 0
+        self.erasures = 0
+        """How often the log has been rewritten by an erasure, the one thing that changes a written step."""
+        self._pages: dict[int, Batch] = {}
+        self._weights: dict[int, int] = {}
+        self._weight = 0
+        self.database.on_change.append(self.refresh)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __len__(self) -> int:
+        return self.database.read(lambda: self.last)
+
+    def append(self, record: Record | Entry, *, source: str = APPENDED) -> int:
+        """Write one record, and return its step."""
+        batch = clean(Batch.of_entries([as_entry(record)]), Findings(source))
+        return self.database.write(self._add_alone, batch, checked_text(source, "the source")).start
+
+    def get(self, step: int) -> Entry:
+        return self.get_many([step])[0]
+
+    def get_many(self, steps: Iterable[int]) -> list[Entry]:
+        return self.database.read(lambda: [self.entry(step) for step in steps])
+
+    def get_range(self, first: int, last: int) -> list[Entry]:
+        """The entries from `first` to `last`, both included, as far as the log has them."""
+        first, last = max(checked_step(first), 1), checked_step(last)
+        return self.database.read(lambda: [self.entry(step) for step in range(first, min(last, self.last) + 1)])
+
+    def entry(self, step: int) -> Entry:
+        if not 1 <= (step := checked_step(step)) <= self.last:
+            raise InputError(f"there is no step {step}: the log has {self.last:,}")
+        number, row = divmod(step - 1, PAGE)
+        return self.page(number).entry(row, step)
+
+    def cite(self, step: int) -> Evidence:
+        number, row = divmod(step - 1, PAGE)
+        page = self._pages.get(number) or self.page(number)
+        columns = page.columns
+        line = columns["line"][row] if "line" in columns else None
+        source = columns["source"][row] if "source" in columns else None
+        return Evidence(step, source or "", line, describe(page, row))
+
+    def source_of(self, step: int) -> str | None:
+        """None for an erased step."""
+        number, row = divmod(step - 1, PAGE)
+        names = self.page(number).columns.get("source")
+        return names[row] if names else None
+
+    def is_plausible(self, step: int) -> bool:
+        number, row = divmod(step - 1, PAGE)
+        columns = (self._pages.get(number) or self.page(number)).columns
+        return "plausible" in columns and bool(columns["plausible"][row])
+
+    def page(self, number: int) -> Batch:
+        """A whole page, which is kept in memory for the next use. It must not be changed."""
+        if (page := self._pages.get(number)) is None:
+            page, stored = self._load(number, None)
+            while self._weight > _CACHE_BYTES:
+                self._drop(next(iter(self._pages)))
+            self._pages[number] = page
+            self._weights[number] = weight = 8 * (stored + PAGE * len(page.columns))
+            self._weight += weight
+        return page
+
+    def scan(self, number: int, columns: Container[str] | None = None) -> Batch:
+        """A page with at least these columns. For passes over the log: only the last page stays in memory."""
+        if number in self._pages or number == page_of(self.last + 1):
+            return self.page(number)
+        return self._load(number, columns)[0]
+
+    def pages_with(self, kinds: Collection[str], first: int = 1, last: int | None = None) -> list[int]:
+        """The pages around these steps that may hold one of `kinds`. A derived record is also of kind "parent"."""
+        rows = self.database.execute(
+            "SELECT first FROM log INDEXED BY log_kinds WHERE first BETWEEN ? AND ? AND kinds & ?",
+            (steps_of(page_of(first)).start, self.last if last is None else last, sum(map(_BITS.__getitem__, kinds))),
+        )
+        return sorted({page_of(step) for (step,) in rows})
+
+    def entries_of(self, kinds: Collection[str], first: int = 1) -> Iterator[Entry]:
+        for number in self.pages_with(kinds, first):
+            page = self.scan(number)
+            for row, (step, kind) in enumerate(zip(steps_of(number), page.columns["kind"], strict=False)):
+                if kind in kinds and step >= first:
+                    yield page.entry(row, step)
+
+    def sources(self) -> list[str]:
+        return [name for (name,) in self.database.execute("SELECT name FROM sources ORDER BY first")]
+
+    def extent(self, source: str) -> range:
+        """The steps from the source's first to its last. Other sources may have steps in between."""
+        row = self.database.execute("SELECT first, last FROM sources WHERE name = ?", (source,)).fetchone()
+        return range(0) if row is None else range(row[0], row[1] + 1)
+
+    def batches_from(self, source: str, first: int = 1) -> Iterator[tuple[list[int], Batch]]:
+        """The source's records from step `first` on, and their steps."""
+        extent = self.extent(source)
+        for number in range(page_of(max(extent.start, first)), page_of(extent.stop - 1) + 1):
+            steps, names = steps_of(number), self.scan(number, ("source",)).column("source")
+            if rows := [row for row, name in enumerate(names) if name == source and steps[row] >= first]:
+                page = self.scan(number)
+                yield [steps[row] for row in rows], page if len(rows) == PAGE else page.select(rows)
+
+    def add(self, batch: Batch, source: str | None = None) -> range:
+        """Append a clean batch under `source`, or else under the names in its own `source` column."""
+        steps = range(self.last + 1, self.last + 1 + batch.size)
+        if not steps:
+            return steps
+        if source is None:
+            self.note_sources(batch, steps)
+        else:
+            batch = Batch(batch.size, {**batch.columns, "source": [source] * batch.size})
+            self._note_source(source, steps[0], steps[-1])
+        while (start := self.last + 1 - steps.start) < batch.size:
+            self._add_to_page(batch.slice(start, start + PAGE - self.last % PAGE))
+        return steps
+
+    def note_sources(self, batch: Batch, steps: range) -> None:
+        names = batch.column("source")
+        for name, last in dict(zip(names, steps, strict=False)).items():
+            if name is not None:
+                self._note_source(name, steps[names.index(name)], last)
+
+    def rewrite(self, number: int, page: Batch) -> None:
+        """Store a page as one block, in place of those that held it."""
+        steps = steps_of(number)
+        self.database.execute("DELETE FROM log WHERE first BETWEEN ? AND ?", (steps[0], steps[-1]))
+        self._insert(steps[0], page)
+        self._drop(number)
+
+    def refresh(self, failed: bool) -> None:
+        erasures = self.database.setting("erasures") or 0
+        stale = list(self._pages) if failed or erasures != self.erasures else [page_of(self.last + 1)]
+        for number in stale:
+            self._drop(number)
+        self.erasures = erasures
+        row = self.database.execute("SELECT first + size - 1 FROM log ORDER BY first DESC LIMIT 1").fetchone()
+        self.last = row[0] if row else 0
+
+    def _add_alone(self, batch: Batch, source: str) -> range:
+        if self.database.setting("world") is not None:
+            raise StoreError(f"{self.database.name}: it is the log of a Brain, and must be written through that")
+        return self.add(batch, source)
+
+    def _add_to_page(self, part: Batch) -> None:
+        """Small writes are blocks of their own, so that they stay cheap, and are merged now and then."""
+        number, filled = divmod(self.last, PAGE)
+        if not filled:
+            self._insert(self.last + 1, part)
+            self._drop(number)
+        elif filled // _MERGE_EVERY != (filled + part.size) // _MERGE_EVERY:
+            self.rewrite(number, Batch.join([self.page(number), part]))
+        else:
+            self.page(number).extend(part)
+            self._insert(self.last + 1, part)
+        self.last += part.size
+
+    def _note_source(self, name: str, first: int, last: int) -> None:
+        self.database.execute(
+            "INSERT INTO sources VALUES (?, ?, ?) ON CONFLICT (name)"
+            " DO UPDATE SET first = min(first, excluded.first), last = max(last, excluded.last)",
+            (name, first, last),
+        )
+
+    def _insert(self, first: int, block: Batch) -> None:
+        data = blocks.encode(block)
+        kinds = reduce(or_, map(_BITS.__getitem__, block.kinds()), _BITS["parent"] * ("parent" in block.columns))
+        row = first, block.size, kinds, _checksum(first, block.size, kinds, data), data
+        self.database.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", row)
+
+    def _load(self, number: int, columns: Container[str] | None) -> tuple[Batch, int]:
+        """A page, and the bytes that it takes in the file."""
+        steps = steps_of(number)
+        parts, step, stored = [], steps.start, 0
+        for first, size, kinds, checksum, data in self.database.execute(
+            "SELECT * FROM log WHERE first BETWEEN ? AND ? ORDER BY first", (steps[0], steps[-1])
+        ).fetchall():
+            if first != step or not isinstance(data, bytes) or checksum != _checksum(first, size, kinds, data):
+                break
+            parts.append(blocks.decode(data, size, columns))
+            step, stored = step + size, stored + len(data)
+        if step != min(steps.stop, self.last + 1):
+            raise StoreError(f"{self.database.name}: the file is damaged at step {step}")
+        return Batch.join(parts), stored
+
+    def _drop(self, number: int) -> None:
+        if self._pages.pop(number, None) is not None:
+            self._weight -= self._weights.pop(number)
+
+
+def _checksum(first: int, size: int, kinds: int, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(f"{first} {size} {kinds} ".encode()))

@@ -1,0 +1,143 @@
+"""Queries about attributes and belongings, and the table that sends every query to its answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from pybrain.answer import Answer
+from pybrain.names import exact, keyword, loose
+from pybrain.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Query, WhereBefore, WhoIsIn
+from pybrain.wording import listed
+from pybrain.world import happenings, places
+from pybrain.world.cells import ALIVE, CLAIMS, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.inquiry import Inquiry
+from pybrain.world.tracks import position_of
+
+_BUILT_IN = {keyword(attribute): attribute for attribute in (LOCATION, INVENTORY, HELD_BY, ALIVE)}
+
+
+def respond(inquiry: Inquiry, query: Query) -> Answer:
+    return _RESPONDERS[type(query)](inquiry, query)
+
+
+def attribute_of(inquiry: Inquiry, name: str, asked: str) -> str:
+    """The stored attribute that is meant: the exact one, or else the only one that matches loosely."""
+    moment = inquiry.moment
+    if built_in := _BUILT_IN.get(keyword(asked)):
+        return built_in
+    if moment.latest(name, asked := exact(asked)):
+        return asked
+    meant = [known for known in moment.attributes() if keyword(known) == keyword(asked) and moment.latest(name, known)]
+    if len(meant) > 1:
+        inquiry.refuse("ambiguous_name", f"{asked} could be any of {listed(meant)}.")
+    return meant[0] if meant else asked
+
+
+def _lookup(inquiry: Inquiry, query: Lookup | HasValue) -> Answer:
+    name = inquiry.name(query.name)
+    attribute = attribute_of(inquiry, name, query.attribute)
+    if attribute == LOCATION:
+        return places.where(inquiry, name)
+    if attribute == INVENTORY:
+        items = _inventory(inquiry, name)
+        return inquiry.answer(items, ", ".join(items) or "nothing")
+    change = inquiry.value(name, attribute)
+    if change is None or (change.value is None and attribute != HELD_BY):
+        _lacks(inquiry, name, attribute)
+    value = change.value
+    return inquiry.answer(
+        value, "nobody" if value is None else _YES_NO[value] if isinstance(value, bool) else str(value)
+    )
+
+
+def _lacks(inquiry: Inquiry, name: str, attribute: str) -> NoReturn:
+    if not inquiry.exists(name):
+        inquiry.unknown(name)
+    moment = inquiry.moment
+    known = [known for known in moment.attributes() if (change := moment.standing(name, known)) and change.value]
+    hint = f" It has {listed(known)}." if known else ""
+    inquiry.refuse("attribute_not_found", f"No {attribute} is known for {name}.{hint}")
+
+
+def _inventory(inquiry: Inquiry, holder: str) -> list[str]:
+    moment = inquiry.moment
+    for claim in moment.changes(holder, CLAIMS):
+        standing = moment.standing(str(claim.value), HELD_BY)
+        if standing is None or position_of(standing) < position_of(claim):
+            inquiry.contest(claim, standing)
+    items = moment.held(holder)
+    for item, step in items.items():
+        if (change := moment.latest(item, HELD_BY)) and change.tried:
+            inquiry.contest(change, moment.standing(item, HELD_BY))
+        inquiry.cite(item, step)
+        inquiry.cite(holder, step)
+    if not items:
+        if (appearance := moment.standing(holder, ALIVE)) is None:
+            _lacks(inquiry, holder, INVENTORY)
+        elif loss := moment.latest(holder, INVENTORY):
+            # The gain too: the loss may be somebody else's taking, which does not name the holder.
+            lost: Any = loss.value
+            inquiry.cite(None, moment.just_before(loss).held(holder)[lost[0]])
+            inquiry.cite(holder, loss.step)
+        else:
+            inquiry.cite(holder, appearance.step)
+    return list(items)
+
+
+def _count_held(inquiry: Inquiry, query: CountHeld) -> Answer:
+    count = len(_inventory(inquiry, inquiry.name(query.name)))
+    return inquiry.answer(count, str(count))
+
+
+def _holds(inquiry: Inquiry, query: Holds) -> Answer:
+    name, item = inquiry.name(query.name), inquiry.name(query.item)
+    if (change := inquiry.value(item, HELD_BY)) is None:
+        return inquiry.refuse("attribute_not_found", f"Who has {item} is not known.")
+    return _yes_or_no(inquiry, holds=change.value == name)
+
+
+def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
+    attribute, asked = _BUILT_IN.get(keyword(query.attribute)), query.value
+    if attribute == LOCATION:
+        return places.is_in(inquiry, IsIn(query.name, str(asked)))
+    if attribute in (INVENTORY, HELD_BY):
+        return _holds(
+            inquiry, Holds(query.name, str(asked)) if attribute == INVENTORY else Holds(str(asked), query.name)
+        )
+    value = _lookup(inquiry, query).value
+    if isinstance(asked, str):
+        asked = inquiry.moment.in_force.aliases.get(asked, asked)
+    return _yes_or_no(inquiry, holds=not _readings(value).isdisjoint(_readings(asked)))
+
+
+def _readings(value: Any) -> set[object]:
+    """A question gives its value in words, so 15 must match "15" and "15.0", and True "yes"."""
+    if isinstance(value, bool):
+        return {str(value).lower(), _YES_NO[value]}
+    if isinstance(value, str):
+        return {loose(value)}
+    return {str(int(value)), f"{int(value)}.0"} if value == int(value) else {str(value)}
+
+
+def _not(inquiry: Inquiry, query: Not) -> Answer:
+    answer = respond(inquiry, query.query)
+    return _yes_or_no(inquiry, holds=not answer.value) if isinstance(answer.value, bool) else answer
+
+
+def _yes_or_no(inquiry: Inquiry, *, holds: bool) -> Answer:
+    return inquiry.answer(holds, _YES_NO[holds])
+
+
+_YES_NO = {True: "yes", False: "no"}
+_RESPONDERS: dict[type, Callable[[Inquiry, Any], Answer]] = {
+    Lookup: _lookup,
+    HasValue: _has_value,
+    CountHeld: _count_held,
+    Holds: _holds,
+    Not: _not,
+    IsIn: places.is_in,
+    WhoIsIn: places.who_is_in,
+    WhereBefore: places.where_before,
+    LastEvent: happenings.last_event,
+}

@@ -1,0 +1,51 @@
+"""The world is a set of cells: a name and an attribute, with a value. This is its vocabulary."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias
+
+from pybrain.times import EARLIEST
+
+LOCATION: Final = "location"
+"""A place, None, `(EITHER, a, b)` or `(NOT, a)`. None while an item is held."""
+HELD_BY: Final = "held_by"
+"""Every item that has been held has this cell."""
+ALIVE: Final = "alive"
+"""Every entity has this cell."""
+INVENTORY: Final = "inventory"
+"""Follows from `held_by`. A change to it is an item gained, or `(item,)` for one lost."""
+
+# Stored names are trimmed, so no user's attribute starts with a space.
+SUMMARY: Final = " summary"
+"""A holder's whole inventory now and then, as item, step, item, step, ..."""
+CLAIMS: Final = " claims"
+"""An item that a violation tried to give to this holder."""
+CONFLICTS: Final = " conflicts"
+"""Under the name "": an event's violations, as rule, message, rule, message, ..."""
+SPELLINGS: Final = " spellings"
+"""Under a name's loose form: the name, at the step that first used it."""
+MENTIONS: Final = " mentions"
+"""Under a word: the unread sentences that have it. Under "": all of them."""
+
+EITHER: Final = "either"
+NOT: Final = "not"
+
+MISSING: Final[Any] = object()
+"""What is read from a cell that nothing has written."""
+
+Cell: TypeAlias = tuple[str, str]
+Read: TypeAlias = Callable[[str, str], Any]
+Effect: TypeAlias = tuple[str, str, Any, tuple[str, ...], bool]
+"""A write: name, attribute, value, the cells that it rests on (flattened), and whether it was only tried."""
+
+Position: TypeAlias = tuple[int, int]
+"""Where an event stands on the timeline: its tick, then its step."""
+
+TICK_OFFSET: Final = 1 - EARLIEST
+"""A tick is a time in microseconds plus this, which leaves 0 for the events before any time was given."""
+
+
+def same(one: object, other: object) -> bool:
+    """Equal, and not merely as 1 equals True."""
+    return one == other and type(one) is type(other)

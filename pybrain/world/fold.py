@@ -1,0 +1,86 @@
+"""The state accumulator: events in order, applied to tables."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from pybrain.world.actions import Lane
+from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.domain import Row, Semantics
+from pybrain.world.state import Tables
+from pybrain.world.tracks import Change
+
+Journal: TypeAlias = defaultdict[str, defaultdict[str, list[Change]]]
+"""The changes that a fold made, by attribute and name."""
+
+
+def new_journal() -> Journal:
+    return defaultdict(lambda: defaultdict(list))
+
+
+def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Journal | None = None) -> None:
+    """Apply `rows`, and note each change in the journal if there is one.
+
+    The last four lines are the definition. The lanes above them do the same, about ten times faster, for a
+    living actor's commonest actions when no rule can object.
+    """
+    values: dict[str, dict[str, Any]] = tables.values
+    location, held_by, alive, inventories = values[LOCATION], values[HELD_BY], values[ALIVE], tables.inventories
+    noting = journal is not None
+    notes = new_journal() if journal is None else journal
+    moved, handed, stocked = notes[LOCATION], notes[HELD_BY], notes[INVENTORY]
+    move, take, drop, give, assign = Lane.MOVE, Lane.TAKE, Lane.DROP, Lane.GIVE, Lane.SET
+
+    for row in rows:
+        tick, step, subject, action, target, recipient, value = row
+        lane = action.lane
+        if not alive.get(subject):
+            if subject in alive or subject in held_by or lane not in (move, take, assign):
+                lane = Lane.NONE
+            else:
+                alive[subject] = True
+                notes[ALIVE][subject].append(Change(step, True, tick))
+        if lane is move:
+            if held_by.get(subject) is None:
+                location[subject] = target
+                if noting:
+                    moved[subject].append(Change(step, target, tick))
+                continue
+        elif lane is drop:
+            if held_by.get(target) == subject:
+                held_by[target] = None
+                location[target] = place = location.get(subject)
+                del inventories[subject][target]
+                if noting:
+                    handed[target].append(Change(step, None, tick))
+                    moved[target].append(Change(step, place, tick, (subject, LOCATION)))
+                    stocked[subject].append(Change(step, (target,), tick))
+                continue
+        elif lane is take or lane is give:
+            holder, taker = held_by.get(target), subject if lane is take else recipient
+            if holder != taker and (lane is take or (holder == subject and taker in alive)):
+                held_by[target], location[target] = taker, None
+                if holder is not None:
+                    del inventories[holder][target]
+                    stocked[holder].append(Change(step, (target,), tick))
+                if taker in inventories:
+                    inventories[taker][target] = None
+                else:
+                    inventories[taker] = {target: None}
+                if noting:
+                    handed[target].append(Change(step, taker, tick))
+                    moved[target].append(Change(step, None, tick))
+                    stocked[taker].append(Change(step, target, tick))
+                continue
+        elif lane is assign and target in values and (target != LOCATION or held_by.get(subject) is None):
+            values[target][subject] = value
+            if noting:
+                notes[target][subject].append(Change(step, value, tick))
+            continue
+
+        effects = semantics.effects(tables.read, row)
+        tables.apply(effects, tick, step)
+        for name, attribute, written, grounds, tried in effects:
+            notes[attribute][name].append(Change(step, written, tick, grounds, tried))

@@ -1,0 +1,225 @@
+"""Every cell's track, stored so that a question reads a few kilobytes however large the log and the world are.
+
+An attribute's tracks lie in *leaves*, each for a range of names. A track keeps only its latest changes there,
+and the earlier ones in *chunks* of their own. So a million rarely changed cells share some thousand rows, and
+one cell with a million changes is read a chunk at a time.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right, insort
+from collections.abc import Iterator
+from operator import attrgetter
+
+from msgspec import Struct, msgpack
+
+from pybrain.world.cells import Cell, Position
+from pybrain.world.fold import Journal
+from pybrain.world.ports import Cache
+from pybrain.world.tracks import Change, Chunk, Track, believed_from, position_of
+
+CHUNK = 128
+LEAF = 256
+_KEPT_CHANGES = 1 << 21
+_KEPT_TRACKS = 1 << 19
+
+_decode_chunk = msgpack.Decoder(list[Change]).decode
+_decode_leaf = msgpack.Decoder(tuple[dict[str, list[Change]], dict[str, list[Chunk]]]).decode
+_low = attrgetter("low")
+
+
+class _Leaf(Struct, eq=False):
+    """The tracks of the names from `low` up to, and without, `high`."""
+
+    attribute: str
+    low: str
+    high: str | None
+    tails: dict[str, list[Change]]
+    chunks: dict[str, list[Chunk]]
+
+
+class History:
+    """Reads through to `cache`, and holds changes in memory until `flush`.
+
+    With a `horizon`, it is the history as it stood at that step: a scratch copy, which is never flushed.
+    """
+
+    def __init__(self, cache: Cache, horizon: int | None = None) -> None:
+        self._cache = cache
+        self._horizon = horizon
+        self._leaves: dict[str, list[_Leaf]] = {}
+        self._chunks: dict[int, list[Change]] = {}
+        self._tracks: dict[Cell, Track] = {}
+        self._edited_leaves: dict[_Leaf, None] = {}
+        self._edited_chunks: dict[int, None] = {}
+        self._loaded = 0
+
+    def track(self, name: str, attribute: str) -> Track:
+        """The cell's track, for reading until the next change to the history."""
+        if (track := self._tracks.get((name, attribute))) is None:
+            leaf = self._leaf(attribute, name)
+            track = self._tracks[name, attribute] = Track(self, leaf.chunks.get(name, []), leaf.tails.get(name, []))
+        return track
+
+    def attributes(self) -> list[str]:
+        return sorted({*self._cache.attributes(), *(leaf.attribute for leaf in self._edited_leaves)})
+
+    def names(self, attribute: str, start: str = "") -> Iterator[str]:
+        """The names that have had the attribute, in order, from the leaf that would hold `start` on."""
+        low: str | None = start
+        while low is not None:
+            leaf = self._leaf(attribute, low)
+            yield from sorted(leaf.tails)
+            low = leaf.high
+
+    def tail(self, name: str, attribute: str) -> list[Change]:
+        """The cell's last changes, believed or not."""
+        return self._leaf(attribute, name).tails.get(name, [])
+
+    def long_tails(self, attribute: str) -> list[str]:
+        """The names whose changes the next flush will move to chunks."""
+        leaves = (leaf for leaf in self._edited_leaves if leaf.attribute == attribute)
+        return [name for leaf in leaves for name, tail in leaf.tails.items() if len(tail) > CHUNK]
+
+    def absorb(self, journal: Journal) -> None:
+        """Take over the journal's changes, and empty it."""
+        for attribute, changed in journal.items():
+            leaf = None
+            for name, changes in changed.items():
+                if leaf is None or name < leaf.low or (leaf.high is not None and name >= leaf.high):
+                    self._edited_leaves[leaf := self._leaf(attribute, name)] = None
+                if (tail := leaf.tails.setdefault(name, changes)) is changes:
+                    continue
+                if position_of(tail[-1]) < position_of(changes[0]):
+                    tail += changes
+                else:  # Undone changes may lie beyond the end of the timeline.
+                    for change in changes:
+                        self.insert(name, attribute, change)
+        journal.clear()
+        self._tracks.clear()
+
+    def insert(self, name: str, attribute: str, change: Change) -> None:
+        self._edited_leaves[leaf := self._leaf(attribute, name)] = None
+        if name in leaf.tails:
+            self.track(name, attribute).insert(change)
+        else:
+            leaf.tails[name] = [change]
+            self._tracks.pop((name, attribute), None)
+
+    def undo(self, name: str, attribute: str, first: Position, last: Position | None, step: int) -> None:
+        """From `step` on, disbelieve the cell's changes from `first` to `last`, or to the end."""
+        for change in self.track(name, attribute).onward(first, edit=True):
+            if last is not None and position_of(change) > last:
+                break
+            change.until = change.until or step
+            self._edited_leaves[self._leaf(attribute, name)] = None
+
+    def flush(self) -> None:
+        for number in self._edited_chunks:
+            self._cache.save_chunk(number, msgpack.encode(self._chunks[number]))
+        for leaf in self._edited_leaves:
+            self._seal(leaf)
+            parts = list(_split(leaf))
+            self._cache.save_leaves((leaf.attribute, low, data) for low, data in parts)
+            if len(parts) > 1:
+                leaves = self._leaves[leaf.attribute]
+                del leaves[bisect_right(leaves, leaf.low, key=_low) - 1]
+        self._edited_chunks.clear()
+        self._edited_leaves.clear()
+        self._tracks.clear()
+        self.trim()
+
+    def trim(self) -> None:
+        """Between two pieces of work, let go of what has been read, if that has become much."""
+        if (self._loaded > _KEPT_CHANGES or len(self._tracks) > _KEPT_TRACKS) and not self._edited_leaves:
+            self._leaves.clear()
+            self._chunks.clear()
+            self._tracks.clear()
+            self._loaded = 0
+
+    def load(self, chunk: Chunk) -> list[Change]:
+        if (changes := self._chunks.get(chunk.number)) is None:
+            changes = self._chunks[chunk.number] = self._within_horizon(_decode_chunk(self._cache.chunk(chunk.number)))
+            self._loaded += len(changes)
+        return changes
+
+    def edit(self, chunk: Chunk) -> list[Change]:
+        self._edited_chunks[chunk.number] = None
+        return self.load(chunk)
+
+    def _leaf(self, attribute: str, name: str) -> _Leaf:
+        leaves = self._leaves.setdefault(attribute, [])
+        if index := bisect_right(leaves, name, key=_low):
+            leaf = leaves[index - 1]
+            if leaf.high is None or name < leaf.high:
+                return leaf
+        if (stored := self._cache.leaf(attribute, name)) is None:
+            leaf = _Leaf(attribute, "", None, {}, {})
+        else:
+            low, high, data = stored
+            leaf = _Leaf(attribute, low, high, *_decode_leaf(data))
+            if self._horizon is not None:
+                self._rewind(leaf, self._horizon)
+        self._loaded += LEAF
+        insort(leaves, leaf, key=_low)
+        return leaf
+
+    def _rewind(self, leaf: _Leaf, horizon: int) -> None:
+        for name, tail in list(leaf.tails.items()):
+            chunks = leaf.chunks[name] = [chunk for chunk in leaf.chunks.get(name, ()) if chunk.since <= horizon]
+            if (kept := self._within_horizon(tail)) or chunks:
+                leaf.tails[name] = kept or self.load(chunks.pop())
+            else:
+                del leaf.tails[name]
+
+    def _within_horizon(self, changes: list[Change]) -> list[Change]:
+        if (horizon := self._horizon) is None:
+            return changes
+        kept = [change for change in changes if (change.since or change.step) <= horizon]
+        for change in kept:
+            change.until *= change.until <= horizon
+        return kept
+
+    def _seal(self, leaf: _Leaf) -> None:
+        """Move all but the end of each long tail to chunks, and split the chunks that insertions have swollen."""
+        for name, chunks in leaf.chunks.items():
+            if self._edited_chunks and any(chunk.number in self._edited_chunks for chunk in chunks):
+                leaf.chunks[name] = [part for chunk in chunks for part in self._resized(chunk)]
+        for name in [name for name, tail in leaf.tails.items() if len(tail) > CHUNK]:
+            tail = leaf.tails[name]
+            sealed = (len(tail) - 1) // CHUNK * CHUNK
+            leaf.chunks.setdefault(name, []).extend(self._save(tail[:sealed]))
+            del tail[:sealed]
+
+    def _resized(self, chunk: Chunk) -> list[Chunk]:
+        if len(self._chunks.get(chunk.number, ())) <= 2 * CHUNK:
+            return [chunk]
+        return self._save(self._chunks.pop(chunk.number), chunk.number)
+
+    def _save(self, changes: list[Change], reuse: int | None = None) -> list[Chunk]:
+        chunks = []
+        for start in range(0, len(changes), CHUNK):
+            run = changes[start : start + CHUNK]
+            number = self._cache.save_chunk(None if start else reuse, msgpack.encode(run))
+            chunks.append(Chunk(number, *position_of(run[0]), min(believed_from(run))))
+        return chunks
+
+
+def _split(leaf: _Leaf) -> Iterator[tuple[str, bytes]]:
+    """The leaf as stored: whole, or once it has grown too large in parts that have room to grow."""
+    tails, chunks = leaf.tails, leaf.chunks
+    if sum(map(len, tails.values())) + sum(map(len, chunks.values())) <= 2 * LEAF:
+        yield leaf.low, msgpack.encode((tails, chunks))
+        return
+    low, size = leaf.low, 0
+    part: tuple[dict[str, list[Change]], dict[str, list[Chunk]]] = {}, {}
+    for name in sorted(tails):
+        if size >= LEAF:
+            yield low, msgpack.encode(part)
+            low, size, part = name, 0, ({}, {})
+        part[0][name] = tail = tails[name]
+        size += len(tail)
+        if name in chunks:
+            part[1][name] = chunks[name]
+            size += len(chunks[name])
+    yield low, msgpack.encode(part)

@@ -1,0 +1,169 @@
+"""One question being answered: the names that it means, what it rests on, and how sure that leaves it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.names import exact, loose
+from pybrain.records import Event
+from pybrain.wording import listed
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, LOCATION
+from pybrain.world.moment import Moment
+from pybrain.world.ports import Log
+from pybrain.world.state import to_conflict
+from pybrain.world.timeline import Timeline
+from pybrain.world.tracks import Change
+from pybrain.world.vocabulary import Vocabulary
+
+
+class Unanswerable(Exception):  # noqa: N818
+    """Ends an inquiry with an unsupported or a conflicting answer."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+def unsupported(reason: str, explanation: str, provenance: dict[str, Any] | None = None) -> Answer:
+    return Answer(Verdict.UNSUPPORTED, Truth.UNKNOWN, None, None, (), provenance or {}, reason, explanation)
+
+
+class Inquiry:
+    __slots__ = ("_about", "_log", "_steps", "_vocabulary", "moment", "provenance", "timeline")
+
+    def __init__(self, moment: Moment, log: Log, timeline: Timeline, vocabulary: Vocabulary) -> None:
+        self.moment = moment
+        self.timeline = timeline
+        self.provenance: dict[str, Any] = {"method": "direct", "target_step": moment.known}
+        self._log = log
+        self._vocabulary = vocabulary
+        self._steps: set[int] = set()
+        self._about: dict[str, int] = {}
+        """For each name that the answer is about, the last step of its evidence."""
+
+    def find(self, asked: str) -> str | None:
+        """The stored name that is meant: the exact one, or else the only one that matches loosely."""
+        aliases = self.moment.in_force.aliases
+        for spelling in (exact(asked), f"the {exact(asked)}"):
+            known = self._vocabulary.spellings(spelling)
+            known += [name for name in {*aliases, *aliases.values()} if loose(name) == loose(spelling)]
+            meant = {spelling} if spelling in known else set(known)
+            if len(canonical := {aliases.get(name, name) for name in meant}) > 1:
+                canonical = set(filter(self.exists, canonical)) or canonical
+            if len(canonical) > 1:
+                self.refuse("ambiguous_name", f"{asked} could be any of {listed(sorted(canonical))}.")
+            if canonical:
+                self._cite_aliases(min(name for name in meant if aliases.get(name, name) in canonical))
+                return canonical.pop()
+        return None
+
+    def name(self, asked: str) -> str:
+        if (name := self.find(asked)) is None:
+            self.unknown(asked)
+        return name
+
+    def exists(self, name: str) -> bool:
+        return any(self.moment.latest(name, attribute) for attribute in (ALIVE, HELD_BY, LOCATION))
+
+    def rest_on(self, name: str, change: Change) -> None:
+        """Take the change, which is to a cell of `name`, as evidence."""
+        if change.grounds:
+            self._steps |= self.moment.support([change])
+        self.cite(name, change.step)
+
+    def cite(self, name: str | None, step: int) -> None:
+        self._steps.add(step)
+        if name is not None and step > self._about.get(name, 0):
+            self._about[name] = step
+
+    def value(self, name: str, attribute: str) -> Change | None:
+        """The change that gave the cell its value, taken as evidence. A contested cell ends the inquiry."""
+        if (change := self.moment.latest(name, attribute)) is None:
+            return None
+        if change.tried:
+            self.contest(change, self.moment.standing(name, attribute))
+        self.rest_on(name, change)
+        return change
+
+    def contest(self, tried: Change, standing: Change | None = None) -> NoReturn:
+        """End with a conflicting answer, which cites the violation, what shows it, and the value that stands."""
+        violation = self.violation(tried.tick, tried.step)
+        assert violation is not None
+        value: Any = violation.value
+        conflict = to_conflict(tried.step, value)
+        self._steps |= self.moment.support([violation, standing] if standing else [violation])
+        self.provenance["violations"] = conflict.violations
+        explanation = f"Step {tried.step} cannot have happened: {'; '.join(v.message for v in conflict.violations)}."
+        evidence = tuple(map(self._log.cite, self._cited()))
+        raise Unanswerable(
+            Answer(Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, self.provenance, "violation", explanation)
+        )
+
+    def violation(self, tick: int, step: int) -> Change | None:
+        change = self.moment.history.track("", CONFLICTS).latest(self.moment.known, (tick, step + 1))
+        return change if change and change.step == step else None
+
+    def refuse(self, reason: str, explanation: str) -> NoReturn:
+        raise Unanswerable(unsupported(reason, explanation, self.provenance))
+
+    def unknown(self, asked: str) -> NoReturn:
+        near = [name for name in self._vocabulary.near(asked) if name != asked and self.exists(name)][:3]
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        if doubts := self._doubts({asked: 0}):
+            hint += f" It is mentioned at step {doubts[-1]}, in a sentence that was not understood."
+        self.refuse("entity_not_found", f"Nothing is known of {asked}.{hint}")
+
+    def answer(self, value: Any, text: str) -> Answer:
+        """A supported answer; True or False is to a yes-or-no question."""
+        truth = Truth.FALSE if value is False else Truth.TRUE_CERTAIN
+        reason = explanation = None
+        steps = self._cited()
+        if doubts := self._doubts(self._about):
+            steps = sorted({*steps, *doubts})
+            truth, reason = Truth.PLAUSIBLE, "unread_sentence"
+            explanation = f"A later sentence, at step {doubts[-1]}, was not understood, and may change this."
+        elif any(map(self._log.is_plausible, steps)):
+            truth, reason = Truth.PLAUSIBLE, "plausible_evidence"
+            explanation = "It rests on a record that is itself only plausible."
+        evidence = tuple(map(self._log.cite, steps))
+        return Answer(Verdict.SUPPORTED, truth, value, text, evidence, self.provenance, reason, explanation)
+
+    def maybe(self, explanation: str) -> Answer:
+        evidence = self.answer(None, "maybe").evidence
+        return Answer(
+            Verdict.SUPPORTED, Truth.PLAUSIBLE, None, "maybe", evidence, self.provenance, "alternatives", explanation
+        )
+
+    def _cited(self) -> list[int]:
+        if self.moment.in_force.links:
+            for step in list(self._steps):
+                if isinstance(event := self._log.entry(step).record, Event):
+                    self._cite_aliases(event.actor, event.object, event.recipient, event.value)
+        return sorted(self._steps)
+
+    def _cite_aliases(self, *names: Any) -> None:
+        in_force = self.moment.in_force
+        for name in names:
+            if name in in_force.links:
+                self._steps.update(in_force.links[link][1] for link in in_force.chain(name)[:-1])
+
+    def _doubts(self, about: dict[str, int]) -> list[int]:
+        """The unread sentences that mention a name after its evidence."""
+        moment = self.moment
+        if not self._vocabulary.has_unread:
+            return []
+        steps = {
+            step
+            for name, after in about.items()
+            for spelling in _spellings(name, moment.in_force.aliases.items())
+            for step in self._vocabulary.mentions(spelling, after)
+            if not moment.in_force.retracts(step, step)
+        }
+        if moment.before is not None:
+            steps = {step for step in steps if (self.timeline.now(step, moment.known), step) < moment.before}
+        return sorted(steps)
+
+
+def _spellings(name: str, aliases: Iterable[tuple[str, str]]) -> list[str]:
+    return [name, *(alias for alias, canonical in aliases if canonical == name)]

@@ -1,0 +1,157 @@
+"""Questions about where things are. What is held is wherever its holder is."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pybrain.answer import Answer
+from pybrain.names import exact, loose
+from pybrain.queries import IsIn, WhereBefore, WhoIsIn
+from pybrain.world.cells import ALIVE, EITHER, HELD_BY, LOCATION
+from pybrain.world.inquiry import Inquiry
+from pybrain.world.moment import Moment
+from pybrain.world.tracks import Change, position_of
+
+Trail = list[tuple[str, str, Change]]
+"""The cells that lead from a name through its holders to a location, each with its last change."""
+
+
+def _trail(moment: Moment, name: str) -> Trail:
+    trail: Trail = []
+    while (held := moment.latest(name, HELD_BY)) is not None:
+        if held.tried:
+            placed = moment.standing(name, LOCATION)
+            if placed is None or position_of(placed) < position_of(held):
+                return [*trail, (name, HELD_BY, held)]
+        if held.tried or not isinstance(holder := held.value, str):
+            break
+        trail.append((name, HELD_BY, held))
+        if any(holder == seen for seen, _, _ in trail):
+            return trail
+        name = holder
+    change = moment.latest(name, LOCATION)
+    return [*trail, (name, LOCATION, change)] if change else trail
+
+
+def _end(trail: Trail) -> Any:
+    return trail[-1][2].value if trail and trail[-1][1] == LOCATION else None
+
+
+def _follow(inquiry: Inquiry, trail: Trail, moment: Moment) -> Any:
+    """Take the trail as evidence, and return the location at its end."""
+    for name, attribute, change in trail:
+        if change.tried:
+            inquiry.contest(change, moment.standing(name, attribute))
+        inquiry.rest_on(name, change)
+    return _end(trail)
+
+
+def _locate(inquiry: Inquiry, name: str) -> Any:
+    trail = _trail(inquiry.moment, name)
+    if (location := _follow(inquiry, trail, inquiry.moment)) is None:
+        if not inquiry.exists(name):
+            inquiry.unknown(name)
+        inquiry.refuse("attribute_not_found", f"Where {name} is, is not known.")
+    return location
+
+
+def where(inquiry: Inquiry, name: str) -> Answer:
+    if isinstance(location := _locate(inquiry, name), str):
+        return inquiry.answer(location, location)
+    if location[0] == EITHER:
+        inquiry.provenance["alternatives"] = location[1:]
+        return inquiry.refuse("alternatives", f"{name} is either in {location[1]} or in {location[2]}.")
+    return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {location[1]}.")
+
+
+def _place(inquiry: Inquiry, asked: str) -> str:
+    """A place need not have been named before: being elsewhere still answers a question about it."""
+    return inquiry.find(asked) or exact(asked)
+
+
+def _surroundings(moment: Moment, place: str) -> dict[str, Trail]:
+    """The place and those that it lies in, each with the trail that shows it."""
+    around: dict[str, Trail] = {place: []}
+    while isinstance(outer := _end(trail := _trail(moment, place)), str) and outer not in around:
+        around[outer], place = around[place] + trail, outer
+    return around
+
+
+def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
+    name, place, moment = inquiry.name(query.name), _place(inquiry, query.place), inquiry.moment
+    location = _locate(inquiry, name)
+    if isinstance(location, str):
+        if place in (around := _surroundings(moment, location)):
+            _follow(inquiry, around[place], moment)
+            return inquiry.answer(True, "yes")
+        if location in _surroundings(moment, place):
+            return inquiry.maybe(f"{name} is somewhere in {location}, where {place} is too.")
+        return inquiry.answer(False, "no")
+    kind, *places = location
+    if kind == EITHER:
+        # The second of the two is the event's value, and so is not among the stored names.
+        if any(loose(place) in map(loose, _surroundings(moment, one)) for one in places):
+            return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
+        return inquiry.answer(False, "no")
+    if places[0] in (around := _surroundings(moment, place)):
+        _follow(inquiry, around[places[0]], moment)
+        return inquiry.answer(False, "no")
+    return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {places[0]}.")
+
+
+def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
+    place, moment = _place(inquiry, query.place), inquiry.moment
+    found, gone, visited = [], [], False
+    for name in moment.history.names(LOCATION):
+        if not (trail := _trail(moment, name)):
+            continue
+        wanted = query.items == (moment.standing(name, HELD_BY) is not None or not moment.standing(name, ALIVE))
+        last, attribute, change = trail[-1]
+        sides = [change, moment.standing(last, attribute)] if change.tried else [change]
+        there = any(side and _puts_in(moment, side, attribute, place) for side in sides)
+        visited = visited or there
+        if there and wanted:
+            if not isinstance(location := _follow(inquiry, trail, moment), str):
+                inquiry.refuse("alternatives", f"{name} is either in {location[1]} or in {location[2]}.")
+            _follow(inquiry, _surroundings(moment, location)[place], moment)
+            found.append(name)
+        elif wanted:
+            gone.append(trail)
+    if not found:
+        if not visited and inquiry.find(query.place) is None:
+            inquiry.unknown(query.place)
+        for name, _, change in (trail[-1] for trail in gone if not trail[-1][2].tried):
+            inquiry.cite(name, change.step)
+    return inquiry.answer(found, ", ".join(found) or ("nothing" if query.items else "nobody"))
+
+
+def _puts_in(moment: Moment, change: Change, attribute: str, place: str) -> bool:
+    location: Any = change.value
+    if attribute == HELD_BY:
+        location = location and _end(_trail(moment, location))
+    if isinstance(location, tuple):
+        return location[0] == EITHER and loose(place) in map(loose, location[1:])
+    return location is not None and place in _surroundings(moment, location)
+
+
+def where_before(inquiry: Inquiry, query: WhereBefore) -> Answer:
+    name, place, moment = inquiry.name(query.name), inquiry.name(query.place), inquiry.moment
+    arrival: tuple[Trail, Moment] | None = None
+    while trail := _trail(moment, name):
+        location = _end(trail)
+        if arrival and location != place:
+            _follow(inquiry, *arrival)
+            if not isinstance(_follow(inquiry, trail, moment), str):
+                # Having left one place and come to another, one was in the first before the second.
+                if not isinstance(location, tuple) or location[0] == EITHER:
+                    break
+                if _end(_trail(moment.just_before(trail[-1][2]), name)) != location[1]:
+                    break
+                location = location[1]
+            return inquiry.answer(location, location)
+        if location == place:
+            arrival = trail, moment
+        moment = moment.just_before(max((change for _, _, change in trail), key=position_of))
+    if arrival is None:
+        return inquiry.refuse("no_evidence", f"{name} is not known to have been in {place}.")
+    return inquiry.refuse("attribute_not_found", f"Where {name} was before {place} is not known.")

@@ -1,0 +1,189 @@
+"""The state of the world at one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct, field
+
+from pybrain.records import Value
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MISSING, Effect, same
+
+T = TypeVar("T")
+
+_BUILT_IN = (LOCATION, HELD_BY, ALIVE)
+
+
+class Violation(NamedTuple):
+    rule: str
+    message: str
+
+
+class Conflict(NamedTuple):
+    """An event that broke rules, and so changed nothing."""
+
+    step: int
+    violations: tuple[Violation, ...]
+
+
+class Entity(Struct, frozen=True):
+    """`location` is None when it is not known for certain. `inventory` is in the order of picking up."""
+
+    location: str | None = None
+    inventory: list[str] = []
+    alive: bool = True
+    attributes: dict[str, Value] = {}
+
+
+class Item(Struct, frozen=True):
+    """`location` is None while it is held."""
+
+    location: str | None = None
+    held_by: str | None = None
+    attributes: dict[str, Value] = {}
+
+
+class Difference(Struct, frozen=True):
+    """An attribute with another value in a later state. None stands for no value."""
+
+    name: str
+    attribute: str
+    before: Any
+    after: Any
+
+
+class Tables(Struct, array_like=True):
+    """A state in the form that is quick to change and to store."""
+
+    values: dict[str, dict[str, Value | tuple[str, ...]]] = field(
+        default_factory=lambda: {attribute: {} for attribute in _BUILT_IN}
+    )
+    inventories: dict[str, dict[str, None]] = {}
+    violations: dict[int, tuple[int, tuple[str, ...]]] = {}
+    """By step: the event's tick, and its value under `CONFLICTS`."""
+
+    def size(self) -> int:
+        return sum(map(len, self.values.values())) + len(self.violations)
+
+    def read(self, name: str, attribute: str) -> Any:
+        if attribute == INVENTORY:
+            return list(self.inventories.get(name, ()))
+        column = self.values.get(attribute)
+        return MISSING if column is None else column.get(name, MISSING)
+
+    def write(self, name: str, attribute: str, value: Any) -> None:
+        if value is MISSING:
+            del self.values[attribute][name]
+        else:
+            self.values.setdefault(attribute, {})[name] = value
+
+    def apply(self, effects: Iterable[Effect], tick: int, step: int) -> None:
+        for name, attribute, value, _, tried in effects:
+            if attribute == CONFLICTS:
+                self.violations[step] = tick, value
+            elif tried:
+                continue
+            elif attribute != INVENTORY:
+                self.write(name, attribute, value)
+            elif isinstance(value, str):
+                self.inventories.setdefault(name, {})[value] = None
+            else:
+                del self.inventories[name][value[0]]
+
+
+def to_conflict(step: int, flat: tuple[str, ...]) -> Conflict:
+    return Conflict(step, tuple(map(Violation, flat[::2], flat[1::2])))
+
+
+class State:
+    """Who is where with what. `State()` is the empty world; the mappings are read-only, and sorted by name."""
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, tables: Tables | None = None) -> None:
+        self.tables = tables or Tables()
+
+    @property
+    def entities(self) -> Mapping[str, Entity]:
+        alive = self.tables.values[ALIVE]
+        return _View(alive.keys, alive.__contains__, self._entity)
+
+    @property
+    def items(self) -> Mapping[str, Item]:
+        location, held_by, alive = map(self.tables.values.__getitem__, _BUILT_IN)
+        return _View(
+            lambda: held_by.keys() | (location.keys() - alive.keys()),
+            lambda name: name in held_by or (name in location and name not in alive),
+            self._item,
+        )
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        """In the order in which the events happened."""
+        found = sorted((tick, step, flat) for step, (tick, flat) in self.tables.violations.items())
+        return [to_conflict(step, flat) for _, step, flat in found]
+
+    def changes_to(self, later: State) -> list[Difference]:
+        """The attributes that differ in `later`, by name and attribute."""
+        before, after = self._cells(), later._cells()
+        pairs = ((cell, before.get(cell), after.get(cell)) for cell in sorted(before.keys() | after.keys()))
+        return [Difference(*cell, old, new) for cell, old, new in pairs if not same(old, new)]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State):
+            return NotImplemented
+        return (self.entities, self.items, self.conflicts) == (other.entities, other.items, other.conflicts)
+
+    def __repr__(self) -> str:
+        return f"State(entities={self.entities}, items={self.items}, conflicts={self.conflicts})"
+
+    def _entity(self, name: str) -> Entity:
+        inventory = list(self.tables.inventories.get(name, ()))
+        return Entity(self._place(name), inventory, bool(self.tables.values[ALIVE][name]), self._attributes(name))
+
+    def _item(self, name: str) -> Item:
+        holder: Any = self.tables.values[HELD_BY].get(name)
+        return Item(self._place(name), holder, self._attributes(name))
+
+    def _place(self, name: str) -> str | None:
+        place = self.tables.values[LOCATION].get(name)
+        return place if isinstance(place, str) else None
+
+    def _attributes(self, name: str) -> dict[str, Any]:
+        values = self.tables.values
+        if len(values) == len(_BUILT_IN):
+            return {}
+        return {key: values[key][name] for key in sorted(values) if key not in _BUILT_IN and name in values[key]}
+
+    def _cells(self) -> dict[tuple[str, str], Any]:
+        cells: dict[tuple[str, str], Any] = {
+            (name, attribute): value
+            for attribute, column in self.tables.values.items()
+            for name, value in column.items()
+            if not isinstance(value, tuple)
+        }
+        return cells | {(name, INVENTORY): list(held) for name, held in self.tables.inventories.items() if held}
+
+
+class _View(Mapping[str, T]):
+    """Builds each value when it is asked for, so that a large state costs only what is read of it."""
+
+    def __init__(
+        self, names: Callable[[], Iterable[str]], has: Callable[[str], bool], build: Callable[[str], T]
+    ) -> None:
+        self._names, self._has, self._build = names, has, build
+
+    def __getitem__(self, name: str) -> T:
+        if not self._has(name):
+            raise KeyError(name)
+        return self._build(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._names()))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self._names())
+
+    def __repr__(self) -> str:
+        return repr(dict(self))

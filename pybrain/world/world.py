@@ -1,0 +1,226 @@
+"""The world of one log: kept up to date as records are written, and asked about any step or time."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from datetime import datetime
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+from msgspec import convert
+
+from pybrain.answer import Answer
+from pybrain.batch import PAGE, Batch, steps_of
+from pybrain.corrections import Corrections
+from pybrain.errors import DomainError, InputError
+from pybrain.queries import Query
+from pybrain.records import Event, Unread
+from pybrain.times import format_micros, to_micros
+from pybrain.world.admission import check_events
+from pybrain.world.answers import attribute_of, respond
+from pybrain.world.cells import CONFLICTS, TICK_OFFSET
+from pybrain.world.checkpoints import CheckpointManager
+from pybrain.world.domain import Domain, Semantics
+from pybrain.world.happenings import latest
+from pybrain.world.history import History
+from pybrain.world.indexer import Indexer, Progress
+from pybrain.world.inquiry import Inquiry, Unanswerable, unsupported
+from pybrain.world.moment import Moment
+from pybrain.world.ports import Cache, Log
+from pybrain.world.replay import Replayer
+from pybrain.world.state import Conflict, State, Tables, to_conflict
+from pybrain.world.timeline import COLUMNS, Span, Timeline, events_in
+from pybrain.world.versions import Version, versions
+from pybrain.world.vocabulary import Lexicographer, Vocabulary
+
+At: TypeAlias = int | datetime | None
+
+CACHE_VERSION = 1
+"""Raise it when the layout of the derived data, or what a built-in action or rule does, changes."""
+
+
+class World:
+    """`load` comes before any other call, and again whenever the log or the cache has changed from outside."""
+
+    def __init__(self, log: Log, cache: Cache, corrections: Corrections, domain: Domain | None = None) -> None:
+        self.semantics = Semantics(domain)
+        self._log = log
+        self._cache = cache
+        self._corrections = corrections
+        self._checkpoints = CheckpointManager(cache)
+        self._replayer = Replayer(log, self._checkpoints, domain)
+        self._stamp = [CACHE_VERSION, self.semantics.versions]
+        self._progress: Progress | None = None
+
+    def load(self) -> None:
+        stamp, progress = self._cache.progress() or (None, None)
+        self._progress = convert(progress, Progress) if stamp == self._stamp else None
+        self._history = History(self._cache)
+        self._timeline: Timeline | None = None
+        self._blurred = self._cache.blurred() if self._progress else []
+        self._current: Tables | None = None
+        self._scratch: tuple[int, History] | None = None
+
+    def is_current(self) -> bool:
+        """Whether the derived data was made by these actions and rules."""
+        return self._progress is not None
+
+    def rebuild(self) -> None:
+        for number in self._log.pages_with(("event",)):
+            page = self._log.scan(number, COLUMNS)
+            check_events(*events_in(page, steps_of(number)[: page.size]), self.semantics)
+        self._cache.clear()
+        self._cache.save_progress((self._stamp, Progress()))
+        self.load()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Derive what follows from the records written since the last call."""
+        progress, last = self._require(), self._log.last
+        if progress.step == last:
+            return
+        lexicographer, indexer = Lexicographer(self._history), None
+        for number in self._log.pages_with(("event", "unread", "retraction", "alias"), progress.step + 1):
+            page = self._log.scan(number)
+            start = max(progress.step - number * PAGE, 0)
+            batch, steps = page.slice(start, page.size), steps_of(number)[start : page.size]
+            if not steps:
+                continue
+            self._note(number, batch, steps, lexicographer)
+            if indexer is None:
+                self._current = self._current or self._tables(progress.step)
+                indexer = self._indexer(self._history, self._current, progress, self._checkpoints)
+            indexer.take(batch, steps, self._corrections.between(steps[0] - 1, steps[-1]))
+        if indexer:
+            lexicographer.finish()
+            indexer.finish(last)
+            for blurred in indexer.blurred:
+                self._cache.save_blurred(*blurred)
+            self._blurred += indexer.blurred
+        progress.step = last
+        self._cache.save_progress((self._stamp, progress))
+
+    def answer(self, query: Query, at: At) -> Answer:
+        try:
+            return respond(self._inquiry(at), query)
+        except Unanswerable as end:
+            return end.answer
+
+    def spelled(self, event: Event, at: At) -> Event:
+        """The event with its names as they are stored, where they are known."""
+        inquiry = self._inquiry(at)
+        try:
+            subject, target, recipient = (
+                name and (inquiry.find(name) or name) for name in (event.actor, event.object, event.recipient)
+            )
+        except Unanswerable as end:
+            raise InputError(str(end.answer.explanation)) from None
+        return Event(str(subject), event.action, target, recipient=recipient, value=event.value)
+
+    def state(self, at: At) -> State:
+        if isinstance(at, datetime):
+            return State(self._strictly(at).tables())
+        return State(self._tables(self._strictly(None).known if at is None else self._step(at)))
+
+    def conflicts(self, at: At) -> list[Conflict]:
+        changes: list[Any] = list(self._strictly(at).changes("", CONFLICTS))
+        return [to_conflict(change.step, change.value) for change in reversed(changes)]
+
+    def history(self, name: str, attribute: str, at: At) -> list[Version]:
+        try:
+            inquiry = self._inquiry(at)
+            name = inquiry.name(name)
+            attribute = attribute_of(inquiry, name, attribute)
+        except Unanswerable as end:
+            raise InputError(str(end.answer.explanation)) from None
+        return list(versions(inquiry.moment, name, attribute, self._log, self._corrections))
+
+    def last_step_by(self, time: datetime) -> int:
+        """The step of the last event to happen up to `time`, or 0."""
+        row = latest(self._inquiry(time), lambda _: True)
+        return row[1] if row else 0
+
+    def stats(self) -> dict[str, int]:
+        """What a replay costs: how many steps lie between checkpoints, and how many are not indexed one by one."""
+        steps = self._cache.checkpoint_steps()
+        return {
+            "checkpoints": len(steps),
+            "longest_replay": max(last - first for first, last in pairwise([0, *steps, self._log.last])),
+            "blurred_steps": sum(last - first + 1 for first, last in self._blurred),
+        }
+
+    @property
+    def timeline(self) -> Timeline:
+        if self._timeline is None:
+            self._timeline = Timeline(self._log, self._corrections, self.semantics, self._cache.spans())
+        return self._timeline
+
+    def _require(self) -> Progress:
+        if self._progress is None:
+            raise DomainError("the brain has since been opened with other actions or rules; open it again")
+        return self._progress
+
+    def _note(self, number: int, batch: Batch, steps: range, lexicographer: Lexicographer) -> None:
+        event_steps, events = events_in(batch, steps)
+        if event_steps:
+            lexicographer.note_events(event_steps, events)
+            times = [time for time in events.columns.get("time", ()) if time is not None]
+            low, high = (min(times) + TICK_OFFSET, max(times) + TICK_OFFSET) if times else (0, 0)
+            self._cache.save_span(number, *self.timeline.widen(number, Span(low, high, len(times) < events.size)))
+        if events.size < batch.size:
+            for row in (row for row, kind in enumerate(batch.columns["kind"]) if kind == "unread"):
+                lexicographer.note_unread(
+                    steps[row], Unread(batch.columns["text"][row], batch.column("mentions")[row] or ())
+                )
+
+    def _indexer(
+        self, history: History, tables: Tables, progress: Progress, checkpoints: CheckpointManager | None
+    ) -> Indexer:
+        return Indexer(self.timeline, history, self.semantics, tables, progress, checkpoints)
+
+    def _tables(self, step: int) -> Tables:
+        return self._replayer.resume(step, self._corrections) or self._moment(step).tables()
+
+    def _step(self, step: int) -> int:
+        self._require()
+        if step > self._log.last:
+            raise InputError(f"there is no step {step}: the log has {self._log.last:,}")
+        return step
+
+    def _strictly(self, at: At) -> Moment:
+        try:
+            return self._inquiry(at).moment
+        except Unanswerable as end:
+            raise InputError(str(end.answer.explanation)) from None
+
+    def _inquiry(self, at: At) -> Inquiry:
+        progress, last = self._require(), self._log.last
+        self._history.trim()
+        if isinstance(at, datetime):
+            if not progress.now:
+                raise Unanswerable(unsupported("no_times", "No event has a time, so only steps can be asked about."))
+            moment = self._moment(last)
+            moment.before = to_micros(at) + TICK_OFFSET + 1, 0
+        elif at is not None and at > last:
+            raise Unanswerable(unsupported("step_out_of_range", f"There is no step {at}: the log has {last:,}."))
+        else:
+            moment = self._moment(last if at is None else at)
+        inquiry = Inquiry(moment, self._log, self.timeline, Vocabulary(self._history, self._log, moment.known))
+        if isinstance(at, datetime):
+            inquiry.provenance["target_time"] = format_micros(to_micros(at))
+        return inquiry
+
+    def _moment(self, step: int) -> Moment:
+        history = self._history
+        if (index := bisect_right(self._blurred, (step, self._log.last))) and step <= self._blurred[index - 1][1]:
+            history = self._unblurred(self._blurred[index - 1][0] - 1, step)
+        return Moment(history, self._corrections.at(step), step)
+
+    def _unblurred(self, after: int, step: int) -> History:
+        if self._scratch is None or self._scratch[0] != step:
+            history, progress = History(self._cache, after), Progress(after, self.timeline.now(after, after))
+            indexer = self._indexer(history, self._tables(after), progress, None)
+            indexer.take_together(after, step)
+            indexer.finish(step)
+            self._scratch = step, history
+        return self._scratch[1]
