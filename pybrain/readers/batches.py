@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, TypeAlias
 
 from pybrain.batch import Batch
@@ -14,7 +14,7 @@ from pybrain.findings import Findings
 from pybrain.readers.cells import read_name, read_step, read_token, read_value
 from pybrain.readers.instants import Instants
 from pybrain.readers.layout import Layout
-from pybrain.readers.numbers import Numbers, is_label, read_integers
+from pybrain.readers.numbers import Numbers, is_label, number_in_text, read_integers
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted, row_text
 
@@ -23,6 +23,7 @@ Columns: TypeAlias = dict[str, list[Any] | None]
 
 _TIME_OF_DAY = re.compile(r"\s*\d\d?:\d\d")
 _TRIED_TIMES = 100
+_EVENT_PARTS = ("action", "object", "recipient", "value")
 
 
 def read_batches(
@@ -73,6 +74,7 @@ class _Table:
         self._delimiter = delimiter
         self._instants = Instants(options, partial(self._survey, self._time_cells), findings)
         self._numbers: dict[str, Numbers] = {}
+        self._noted: set[str] = set()
 
     def batch(self, rows: Rows) -> Batch:
         block = _Block(rows, self.layout)
@@ -104,45 +106,54 @@ class _Table:
                 is_ready = self._delimiter is not None or _is_text(cells) or _is_text_with_gaps(cells)
                 columns[role] = cells if is_ready else block.read(column, cells, read_name)
         if column := self.layout.column_of("value"):
-            columns["value"] = self._values(block, column, column, columns.get("object"))
-        if not self._options.set:
-            block.require("action", columns["action"] or [])
-            return columns
-        block.require("subject", columns["subject"] or [])
-        if actions := columns.get("action"):
+            columns["value"] = self._values(block, column, column)
+        actions = columns.get("action") or []
+        if self._options.set:
+            block.require("subject", columns["subject"] or [])
             # A row may do nothing but set attributes, unless it holds the rest of an event.
-            rest = [part for role in ("object", "recipient", "value") if (part := columns.get(role))]
-            block.require(
-                "action", [action or all(c[row] is None for c in rest) or None for row, action in enumerate(actions)]
-            )
+            for role in ("object", "recipient", "value"):
+                if part := columns.get(role):
+                    block.require(
+                        "action", [cell is None or action for cell, action in zip(part, actions, strict=True)]
+                    )
+        else:
+            block.require("action", actions)
         return columns
 
-    def _values(self, block: _Block, column: str, name: str, objects: list[Any] | None = None) -> list[Any]:
-        """The values of an attribute `name`, or of the attributes in `objects`."""
+    def _values(self, block: _Block, column: str, name: str) -> list[Any]:
+        """The values in a column, which the user knows as `name`."""
         cells = block.cells(column)
-        if self._delimiter is None:
-            return cells if _is_text(cells) else block.read(column, cells, read_value)
         kept = (self.layout.indexes(kept) for kept in self._options.as_text)
-        if is_label(name) or self.layout.indexes(column) in kept:
-            return cells
-        labels = _label_rows(objects)
-        if not labels and all(cells) and (integers := read_integers(cells)):
-            return integers
+        holds_labels = is_label(name) or self.layout.indexes(column) in kept
+        if self._delimiter is None:
+            values = cells if _is_text(cells) else block.read(column, cells, read_value)
+        else:
+            values = cells if holds_labels else self._numbers_in(block, column, self._delimiter)
+        if not holds_labels and column not in self._noted and (text := number_in_text(values)):
+            self._noted.add(column)
+            self._findings.note(f"column {quoted(column)}: values such as {quoted(text)} are kept as text, not numbers")
+        return values
+
+    def _numbers_in(self, block: _Block, column: str, delimiter: str) -> list[Any]:
         if column not in self._numbers:
             survey = partial(self._survey, partial(self._quantities, column))
-            self._numbers[column] = Numbers(column, self._options.decimal, self._delimiter, survey, self._findings)
-        values = block.read_text(column, self._quantities(column, block), self._numbers[column].read)
-        for row in labels:
-            values[row] = cells[row]
-        return values
+            self._numbers[column] = Numbers(column, self._options.decimal, delimiter, survey, self._findings)
+        numbers, quantities = self._numbers[column], self._quantities(column, block)
+        values = _around_gaps(quantities, numbers.read_regular) or block.read_text(column, quantities, numbers.read)
+        return [cell if value is None else value for cell, value in zip(block.cells(column), values, strict=True)]
 
     def _quantities(self, column: str, block: _Block) -> list[Any]:
         """A column's cells, without the values that events give to attributes such as a version."""
-        cells = list(block.cells(column))
-        if column == self.layout.column_of("value") and (objects := self.layout.column_of("object")):
-            for row in _label_rows(block.cells(objects)):
-                cells[row] = None
-        return cells
+        cells = block.cells(column)
+        if column != self.layout.column_of("value") or not (objects := self.layout.column_of("object")):
+            return cells
+        attributes = block.cells(objects)
+        labels = {name for name in set(attributes) if name and is_label(name)}
+        return (
+            [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
+            if labels
+            else cells
+        )
 
     def _steps(self, block: _Block) -> list[Any] | None:
         if not (column := self.layout.column_of("step")):
@@ -162,7 +173,7 @@ class _Table:
         if not columns or not self._has_times:
             return None
         cells = self._time_cells(block)
-        if times := self._instants.read_regular(cells):
+        if times := _around_gaps(cells, self._instants.read_regular):
             return times
         read = block.read_text if self._delimiter else block.read
         return read(columns[-1], cells, self._read_time)
@@ -286,9 +297,16 @@ def _joined(cells: tuple[Any, ...]) -> str | None:
     return " ".join(str(cell) for cell in cells if cell is not None) or None
 
 
-def _label_rows(attributes: list[Any] | None) -> list[int]:
-    labels = {name for name in set(attributes or ()) if name and is_label(name)}
-    return [row for row, name in enumerate(attributes or ()) if name in labels] if labels else []
+def _around_gaps(cells: list[Any], read: Callable[[list[Any]], list[Any] | None]) -> list[Any] | None:
+    """Apply a reader of whole columns, which may decline with None, to the cells that are not missing."""
+    if all(cells):
+        return read(cells)
+    present = [cell for cell in cells if cell is not None]
+    results = read(present) if present else []
+    if results is None:
+        return None
+    each = iter(results)
+    return [None if cell is None else next(each) for cell in cells]
 
 
 def _texts(rows: Rows) -> list[str | None] | None:
@@ -303,19 +321,23 @@ def _texts(rows: Rows) -> list[str | None] | None:
 
 def _with_settings(events: Batch, settings: list[tuple[str, list[Any]]], bad: dict[int, CellError]) -> Batch:
     """For each good row, its own event if it has one, then a `sets` event for each attribute that it gives."""
-    own = list(zip(*map(events.column, ("action", "object", "recipient", "value")), strict=True))
-    made: list[tuple[Any, ...]] = []
-    for row in range(events.size):
-        if row not in bad:
-            if own[row][0] is not None:
-                made.append((row, *own[row]))
-            for attribute, values in settings:
-                if (value := values[row]) is not None and value != "":
-                    made.append((row, "sets", attribute, None, value))
-    if not made:
-        return events.select([])
-    origins, *parts = map(list, zip(*made, strict=True))
-    columns: Columns = dict(zip(("action", "object", "recipient", "value"), parts, strict=True))
-    for name in ("subject", "resolved_subject", "time", "line"):
-        columns[name] = list(map(events.column(name).__getitem__, origins))
-    return Batch.of("event", len(made), **_filled(columns))
+    size = events.size
+    own = [{name: events.column(name) for name in _EVENT_PARTS}] if "action" in events.columns else []
+    turns = own + [{"action": ["sets"] * size, "object": [name] * size, "value": values} for name, values in settings]
+
+    def interleaved(name: str) -> list[Any]:
+        cells: list[Any] = [None] * (size * len(turns))
+        for position, turn in enumerate(turns):
+            cells[position :: len(turns)] = (
+                turn.get(name, [None] * size) if name in _EVENT_PARTS else events.column(name)
+            )
+        return cells
+
+    wanted = [value is not None and value != "" for value in interleaved("value")]
+    if own:
+        wanted[:: len(turns)] = [action is not None for action in events.column("action")]
+    for row in bad:
+        wanted[row * len(turns) : (row + 1) * len(turns)] = [False] * len(turns)
+    names = dict.fromkeys([*_EVENT_PARTS, *events.columns])
+    columns: Columns = {name: list(compress(interleaved(name), wanted)) for name in names if name != "kind"}
+    return Batch.of("event", sum(wanted), **_filled(columns))

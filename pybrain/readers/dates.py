@@ -9,10 +9,10 @@ from functools import lru_cache
 from msgspec import Struct
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+MAX_TIME_CHARACTERS = 100
 
-_MAX_CHARACTERS = 100
 _CLOCK = re.compile(
-    r"""(?:(?<=\d)[T_]|(?<=\d{4}):|(?<=\d)-|(?<![\d:+-]))
+    r"""(?:(?<=\d)[T_]|(?<=\d{4}):|(?<![\d:+-]))
     (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?![\d:])
     (?:\s*(?P<half>[AP])\.?M\b\.?)?
     (?:\s*(?:UTC|GMT)?(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?(?!\d)(?:\s*(?:\(.*\)|[A-Z]{3,5}$))?
@@ -37,7 +37,7 @@ class Written(Struct, frozen=True):
 
 def split_time(text: str) -> Written | None:
     """Take the time of day and the zone out of a cell. None if they are there but make no sense."""
-    if len(text) > _MAX_CHARACTERS:
+    if len(text) > MAX_TIME_CHARACTERS:
         return None
     if basic := _BASIC_ISO.match(text):
         text = f"{basic[1]} {basic[2]}:{basic[3]}:{basic[4] or '00'}{text[basic.end() :]}"

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # People leave these off the end of a row. An action that needs one still fails without it; a row that lacks
 # any other column has more likely been cut short.
 _OMISSIBLE = ("object", "recipient", "value", "")
+_RULED_LINE = re.compile(r"(?=.*---)[-+:| ]+")  # Under the header of a Markdown table.
 _TOTAL = re.compile(r"(?:Totals?|TOTALS?|Grand [Tt]otal|GRAND TOTAL):?")
 _FIGURE = re.compile(r"\W{0,3}\d[\d\s.,']*\W{0,3}")
 
@@ -61,7 +62,7 @@ class _Body:
     def read(self, blocks: Iterator[Passage]) -> Iterator[Rows]:
         yield self._rows([], [])
         unclosed: Passage | None = None
-        for block in self._below_header(blocks):
+        for block in map(self._without_padding, self._below_header(blocks)):
             if unclosed:
                 if len(unclosed.text) > MAX_ROW_CHARACTERS:
                     break
@@ -84,9 +85,18 @@ class _Body:
             elif block.lines.stop > first:
                 yield Passage(block.text.split("\n", first - block.lines.start)[-1], range(first, block.lines.stop))
 
+    def _without_padding(self, block: Passage) -> Passage:
+        """Exports of fixed-width fields leave NULs at the end of a cell."""
+        if "\0" not in block.text:
+            return block
+        padding = rf'(?<!\0)\0++(?=[{re.escape(self._header.delimiter)}"\n])'
+        return Passage(re.sub(padding, "", block.text), block.lines)
+
     def _regular(self, block: Passage) -> Rows | None:
         """All of a block at once, if each of its lines is one full row."""
         delimiter, width, count = self._header.delimiter, self._width, len(block.lines)
+        if delimiter == "|" and "---" in block.text:
+            return None
         if '"' in block.text or delimiter == " ":
             try:
                 table = list(split_cells(block.split(), delimiter))
@@ -138,7 +148,8 @@ class _Body:
         """The cells at the header's width, or None for a row that is to be left out."""
         names, width = self._header.names, self._width
         cells = list(map(str.strip, cells))
-        if not any(cells):
+        is_ruled = self._header.delimiter == "|" and _RULED_LINE.fullmatch("|".join(cells))
+        if not any(cells) or is_ruled or (cells == ["```"] and width > 1):
             return None
         if tuple(cells) == names and width > 1:
             self._findings.note("the header is repeated among the rows; the repeats were left out")

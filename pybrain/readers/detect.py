@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from json import JSONDecodeError
@@ -44,7 +43,7 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
         return _json_format(body)
     if options.delimiter or _fitting_header(head, options):
         return "csv"
-    if _most([bool(_JSON_MEMBER.search(line)) and '""' not in line for line in lines]):
+    if _most([bool(_JSON_MEMBER.search(line)) and '""' not in line and "\t" not in line.strip() for line in lines]):
         return "jsonl" if _most([line.startswith("{") for line in lines]) else "json"
     if _likely_header(head, options):
         return "csv"
@@ -117,14 +116,18 @@ def _candidates(head: str, options: ReadOptions) -> Iterator[Header]:
 
 
 def _fitting_header(head: str, options: ReadOptions) -> Header | None:
-    single = None
-    for position, header in enumerate(_candidates(head, options)):
-        if Layout(options, header.names).lacks(final=False) is None:
-            # A lone word may be a title, or a line of a story: it is a header only at the top, with no better.
-            if sum(map(bool, header.names)) > 1:
+    lines, single, widths_above = _lines(head), None, set[int]()
+    for header in _candidates(head, options):
+        layout, width = Layout(options, header.names), sum(map(bool, header.names))
+        line = lines[header.lines.start - 1]
+        # The one word "token" may as well be in a sentence or in a row of data.
+        is_doubtful = layout.is_tokens and not options.token and (width in widths_above or _is_prose(line, header))
+        if layout.lacks(final=False) is None and not is_doubtful:
+            if width > 1:
                 return header
-            if position == 0 or options.token:
-                single = single or header
+            single = single or header  # A title can be a column's name too, so look on for a wider row.
+        if not layout.is_tokens:
+            widths_above.add(width)
     return single
 
 
@@ -132,18 +135,21 @@ def _likely_header(head: str, options: ReadOptions) -> Header | None:
     """The top row of what looks like a table, whatever its columns are called."""
     lines = _lines(head)
     for header in _candidates(head, options):
-        if sum(map(bool, header.names)) < 2 or _is_prose(lines[header.lines.start - 1], header):
+        line, width = lines[header.lines.start - 1], len(header.names)
+        if sum(map(bool, header.names)) < 2 or _is_prose(line, header):
             continue
-        widths = Counter(len(row) for row in _sample(lines[header.lines.stop - 1 :], header.delimiter) if any(row))
-        title = sum(bool(line.strip()) for line in lines[: header.lines.start - 1])
-        if widths[len(header.names)] * 2 >= widths.total() + title / 4 > 0:
+        below = [len(row) for row in _sample(lines[header.lines.stop - 1 :], header.delimiter) if any(row)]
+        above = sum(bool(line.strip()) for line in lines[: header.lines.start - 1])
+        is_spaced = header.delimiter + " " in line
+        alike = sum(cells == width if is_spaced else cells > 1 for cells in below)
+        if alike * 2 >= len(below) + above / 4 and (below or not is_spaced):
             return header
     return None
 
 
 def _is_prose(line: str, header: Header) -> bool:
     """In a sentence, a comma has a space after it or is part of a number, and stands between runs of words."""
-    if header.delimiter in "\t|":
+    if header.delimiter in "\t|" or len(header.names) == 1:
         return False
     unspaced = re.search(rf"{re.escape(header.delimiter)}(?![\s\"”’']|(?<=\d.)\d{{3}}\b)|\"[,;]\"", line)
     words = [len(name.split()) for name in header.names]

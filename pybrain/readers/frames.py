@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from pybrain.errors import InputTypeError
 from pybrain.findings import Findings
 from pybrain.readers.batches import read_batches
 from pybrain.readers.options import ReadOptions
-from pybrain.readers.rows import Rows
+from pybrain.readers.rows import Rows, without_nan
 
 _ROWS_AT_ONCE = 8192
 _TABLE_TYPES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
@@ -42,10 +43,9 @@ def _library(table: object) -> str | None:
 def _rows(table: Any, library: str) -> Iterator[Rows]:
     cells: Callable[[Any, int, int], list[Any]]
     if library == "pandas":
-        # A named index, as `set_index` and `groupby` leave, is a column like any other.
-        levels = [name for name in table.index.names if name is not None and name not in table.columns]
+        levels = _index_columns(table)
         names = [*levels, *table.columns]
-        columns = [*map(table.index.get_level_values, levels), *(column for _, column in table.items())]
+        columns = [*levels.values(), *(column for _, column in table.items())]
         cells = _pandas_cells
     elif library == "polars":
         names, columns, cells = table.columns, table.get_columns(), _polars_cells
@@ -53,11 +53,18 @@ def _rows(table: Any, library: str) -> Iterator[Rows]:
         names, columns, cells = table.column_names, table.columns, _arrow_cells
 
     def build(start: int, stop: int, index: int) -> list[Any]:
-        return cells(columns[index], start, stop)
+        return without_nan(cells(columns[index], start, stop))
 
     for start in range(0, len(table) or 1, _ROWS_AT_ONCE):
         stop = min(start + _ROWS_AT_ONCE, len(table))
         yield Rows(list(map(str, names)), range(start + 1, stop + 1), partial(build, start, stop))
+
+
+def _index_columns(table: Any) -> dict[Any, Any]:
+    """The levels of a pandas index that hold data: those with a name, as `set_index` leaves, and one of times."""
+    levels = map(table.index.get_level_values, range(table.index.nlevels))
+    named = {"date" if level.name is None and level.dtype.kind == "M" else level.name: level for level in levels}
+    return {name: level for name, level in named.items() if name is not None and name not in table.columns}
 
 
 def _pandas_cells(column: Any, start: int, stop: int) -> list[Any]:
@@ -71,16 +78,19 @@ def _pandas_cells(column: Any, start: int, stop: int) -> list[Any]:
 
 
 def _from_numpy(cell: Any) -> Any:
-    if type(cell).__module__ != "numpy" or cell.ndim:
+    if type(cell).__module__ != "numpy":
         return cell
-    return (cell.astype("datetime64[us]") if cell.dtype.kind == "M" else cell).item()
+    return (cell.astype("datetime64[us]") if cell.dtype.kind == "M" else cell).tolist()
 
 
 def _polars_cells(column: Any, start: int, stop: int) -> list[Any]:
-    part = column[start:stop]
-    cells: list[Any] = (part.fill_nan(None) if part.dtype.is_float() else part).to_list()
+    cells: list[Any] = column[start:stop].to_list()
     return cells
 
 
 def _arrow_cells(column: Any, start: int, stop: int) -> list[Any]:
-    return [None if cell != cell else cell for cell in column[start:stop].to_pylist()]
+    part = column[start:stop]
+    if str(part.type).startswith("timestamp[ns"):  # Without pandas, Arrow refuses to convert nanoseconds.
+        part = part.cast(sys.modules["pyarrow"].timestamp("us", part.type.tz), safe=False)
+    cells: list[Any] = part.to_pylist()
+    return cells

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
-from operator import floordiv, mul, sub
+from operator import floordiv, itemgetter, mul, sub
 from typing import Any
 
 from pybrain.findings import Findings
-from pybrain.readers.dates import DATE_ORDERS, Written, readings, split_time
+from pybrain.readers.dates import DATE_ORDERS, MAX_TIME_CHARACTERS, Written, readings, split_time
 from pybrain.readers.options import ReadOptions, find_zone
 from pybrain.readers.rows import AmbiguityError, CellError, quoted, shapes
 from pybrain.times import EARLIEST, LATEST, to_micros
@@ -23,7 +23,11 @@ _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1, "excel": 86_400 *
 _EVIDENT_SECONDS = (3 * 10**8, 5 * 10**9)
 _EXCEL_EPOCH = to_micros(datetime(1899, 12, 30, tzinfo=UTC))
 _NUMBER = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
-_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0+)?)?(?:Z|[-+]00:00)?)?")
+_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?(?:Z|[-+]00:00)?)?")
+_WHOLE_SHAPE = re.compile(r"0{1,20}")
+_FRACTION_SHAPE = re.compile(r"0{1,20}\.0{1,20}")
+_PAST_THE_HOUR = re.compile(r":([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,9}))?)?(?![\d:.,])")
+_REMEMBERED_HOURS = 1 << 16
 _EPOCH = datetime.combine(date(1970, 1, 1), time())
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -37,21 +41,21 @@ class Instants:
         self._zone = find_zone(options.zone) if options.zone else None
         self._survey = survey
         self._findings = findings
+        self._start_of_hour = lru_cache(_REMEMBERED_HOURS)(self._read_hour)
 
     def read_regular(self, cells: list[Any]) -> list[int] | None:
-        """A whole column at once, if it is all ISO 8601, all whole epoch times in one unit, or all datetimes."""
+        """Cells all at once, if they are all ISO 8601, all epoch times in one unit, or all datetimes."""
         kinds = set(map(type, cells))
         if kinds == {str}:
             forms = shapes(cells)
             if all(map(_ISO_SHAPE.fullmatch, forms)):
-                try:
-                    return self._from_datetimes(list(map(datetime.fromisoformat, cells)))
-                except ValueError:
-                    return None
-            if all(0 < len(form) <= 20 and not form.strip("0") for form in forms):
-                return self._from_integers(list(map(int, cells)))
-        if kinds == {int}:
-            return self._from_integers(cells)
+                return self._from_iso(cells, has_offsets=any(form[10:-5].endswith(("+", "-")) for form in forms))
+            if all(map(_WHOLE_SHAPE.fullmatch, forms)):
+                return self._from_counts(list(map(int, cells)))
+            if all(map(_FRACTION_SHAPE.fullmatch, forms)):
+                return self._from_counts(list(map(float, cells)))
+        if kinds in ({int}, {float}):
+            return self._from_counts(cells)
         return self._from_datetimes(cells) if kinds == {datetime} else None
 
     def read(self, cell: Any) -> int | None:
@@ -59,6 +63,8 @@ class Instants:
             cell = cell.strip()
             if not cell:
                 return None
+            if (micros := self._within_known_hour(cell)) is not None:
+                return micros
         try:
             micros = self._read(cell)
         except OverflowError:
@@ -66,6 +72,14 @@ class Instants:
         if not EARLIEST <= micros <= LATEST:
             raise CellError(f"{quoted(cell)} is outside the years 1 to 9999")
         return micros
+
+    def _from_iso(self, cells: list[str], *, has_offsets: bool) -> list[int] | None:
+        if has_offsets and max(map(itemgetter(-2), cells)) > "5":  # fromisoformat takes an offset of +03:90.
+            return None
+        try:
+            return self._from_datetimes(list(map(datetime.fromisoformat, cells)))
+        except ValueError:
+            return None
 
     def _from_datetimes(self, moments: list[datetime]) -> list[int] | None:
         is_local = moments[0].tzinfo is None
@@ -76,15 +90,36 @@ class Instants:
             micros = list(map(floordiv, map(sub, moments, repeat(epoch)), repeat(_MICROSECOND)))
         except TypeError:  # Some have a zone and some do not.
             return None
-        return micros if is_local or _in_range(micros) else None
+        return micros if is_local or EARLIEST <= min(micros) <= max(micros) <= LATEST else None
 
-    def _from_integers(self, counts: list[int]) -> list[int] | None:
-        unit = self._unit or _evident_unit(min(counts))
-        if unit in (None, "excel") or unit != (self._unit or _evident_unit(max(counts))):
+    def _from_counts(self, counts: list[Any]) -> list[int] | None:
+        least, most = min(counts), max(counts)
+        unit = self._unit or _evident_unit(least)
+        if unit is None or unit == "excel" or unit != (self._unit or _evident_unit(most)):
             return None
-        scale, by = (floordiv, 1000) if unit == "ns" else (mul, _NANOSECONDS[str(unit)] // 1000)
-        micros = list(map(scale, counts, repeat(by)))
-        return micros if not self._unit or _in_range(micros) else None
+        nanoseconds = _NANOSECONDS[unit]
+        if not EARLIEST * 1000 < least * nanoseconds <= most * nanoseconds < (LATEST - 1000) * 1000:
+            return None
+        if isinstance(least, float):
+            return list(map(round, map(mul, counts, repeat(nanoseconds / 1000))))
+        scale, by = (floordiv, 1000) if unit == "ns" else (mul, nanoseconds // 1000)
+        return list(map(scale, counts, repeat(by)))
+
+    def _within_known_hour(self, text: str) -> int | None:
+        """A written time from the start of its hour, which is costly to read but is shared by many cells."""
+        found = _PAST_THE_HOUR.search(text) if len(text) < MAX_TIME_CHARACTERS else None
+        if not found or (start := self._start_of_hour(text[: found.start()], text[found.end() :])) is None:
+            return None
+        minutes, seconds, fraction = found.groups("0")
+        return start + (int(minutes) * 60 + int(seconds)) * 10**6 + int(fraction[:6].ljust(6, "0"))
+
+    def _read_hour(self, before: str, after: str) -> int | None:
+        """The start of an hour, unless it cannot be read or the clocks change within it."""
+        try:
+            first, last = self._read(f"{before}:00:00{after}"), self._read(f"{before}:59:59{after}")
+        except (CellError, OverflowError):
+            return None
+        return first if last - first == 3599 * 10**6 and first >= EARLIEST and last < LATEST else None
 
     def _read(self, cell: Any) -> int:
         if isinstance(cell, datetime):
@@ -94,24 +129,22 @@ class Instants:
         if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal):
             raise CellError(f"{quoted(cell)} is not a date or a time")
         text = str(cell)
-        is_number = bool(_NUMBER.fullmatch(text)) or (isinstance(cell, float) and text[-1].isdigit())
-        if is_number:
-            count = Decimal(text.replace(",", "."))
-            if unit := self._unit or _evident_unit(count):
-                return self._from_count(count, unit)
+        count = _count(cell)
+        if count is not None and (unit := self._unit or _evident_unit(count)):
+            return self._from_count(count, unit)
         written = split_time(text)
         if written and (day := self._day(written.day, text)):
             return self._from_written(written, day)
-        if is_number:
+        if count is not None:
             units = "s, ms, us or ns since 1970, or excel for a spreadsheet's day numbers"
             raise CellError(f"the number {text} is not evidently a time: give --time-unit ({units})")
         if written and not written.day:
             raise CellError(f"{quoted(text)} is a time of day with no date")
         raise CellError(f"{quoted(text)} is not a date or a time")
 
-    def _from_count(self, count: Decimal, unit: str) -> int:
-        numerator, denominator = count.as_integer_ratio()
-        micros = numerator * _NANOSECONDS[unit] // (denominator * 1000)
+    def _from_count(self, count: float, unit: str) -> int:
+        nanoseconds = _NANOSECONDS[unit]
+        micros = count * nanoseconds // 1000 if isinstance(count, int) else round(count * (nanoseconds / 1000))
         if unit != "excel":
             return micros
         # A fraction of a day is never exact, and spreadsheets keep milliseconds at best.
@@ -164,21 +197,27 @@ class Instants:
             if isinstance(cell, str) and (written := split_time(cell.strip())):
                 dates = readings(written.day)
                 if "dmy" in dates and "dmy" in orders and "." in written.day:
-                    return ["dmy"]  # No country writes the month first with dots.
+                    if len(dates) > 1:
+                        self._findings.note(f"dates with dots, such as {written.day}, are read with the day first")
+                    return ["dmy"]
                 orders = [order for order in orders if order in dates] or orders
                 if len(orders) == 1:
                     break
         return orders
 
 
-def _evident_unit(count: int | Decimal) -> str | None:
+def _count(cell: str | float | Decimal) -> float | None:
+    if isinstance(cell, int | float):
+        return cell
+    if not _NUMBER.fullmatch(text := str(cell)):
+        return None
+    return int(text) if text.lstrip("-").isdigit() else float(text.replace(",", "."))
+
+
+def _evident_unit(count: float) -> str | None:
     least, most = _EVIDENT_SECONDS
     for unit in ("s", "ms", "us", "ns"):
         per_second = 10**9 // _NANOSECONDS[unit]
         if least * per_second <= count < most * per_second:
             return unit
     return None
-
-
-def _in_range(micros: list[int]) -> bool:
-    return min(micros) >= EARLIEST and max(micros) <= LATEST

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
@@ -12,13 +13,12 @@ import msgspec
 from pybrain.errors import InputError
 from pybrain.findings import Findings
 from pybrain.readers.json_values import Document, json_fault, parse_value
-from pybrain.readers.rows import Rows, quoted
+from pybrain.readers.rows import Rows, quoted, without_nan
 from pybrain.readers.text import Passage, Text
 
 MAX_KEYS = 10_000
 _MAX_KEYS_AT_ONCE = 256
 _FLATTENED_DEPTH = 8
-_ROWS_AT_ONCE = 2048
 _FLAT_CELL: Any = str | int | float | bool | list[Any] | None
 
 
@@ -31,13 +31,8 @@ def read_json_lines(text: Text, findings: Findings) -> Iterator[Rows]:
 def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
     objects = _Objects(text.name, findings)
     document = Document(text.pieces(findings), text.name)
-    items: list[tuple[int, Any]] = []
-    for item in document.items():
-        items.append(item)
-        if len(items) == _ROWS_AT_ONCE:
-            yield objects.one_by_one(items)
-            items = []
-    yield objects.one_by_one(items)
+    for _, items in groupby(document.items(), lambda _: document.refills):
+        yield objects.one_by_one(items)
     if document.unread_keys:
         findings.note(f"keys beside the list of rows were not read: {', '.join(map(quoted, document.unread_keys))}")
 
@@ -88,7 +83,7 @@ class _Objects:
             lines.append(line)
             table.append(row)
         names = list(self._names)
-        return Rows(names, lines, lambda index: _without_nan([row.get(names[index]) for row in table]))
+        return Rows(names, lines, lambda index: without_nan([row.get(names[index]) for row in table]))
 
     def at_once(self, block: Passage) -> Rows | None:
         """A whole block in one call, if each line is one flat object with no new key."""
@@ -123,13 +118,11 @@ def _flattened(row: dict[str, Any], depth: int = 0) -> dict[str, Any]:
     if depth == 0 and isinstance(event := row.get("event"), dict):
         row = {key: cell for key, cell in row.items() if key != "event"}
         row.update(event)
+        if dict not in map(type, row.values()):
+            return row
     flat = dict(row)
     for key, cell in row.items():
         if isinstance(cell, dict) and depth < _FLATTENED_DEPTH:
             for member, inner in _flattened(cell, depth + 1).items():
                 flat.setdefault(f"{key}.{member}", inner)
     return flat
-
-
-def _without_nan(cells: list[Any]) -> list[Any]:
-    return [None if cell != cell else cell for cell in cells] if float in map(type, cells) else cells

@@ -5,7 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import accumulate, repeat
 from typing import Any
+
+import msgspec
 
 from pybrain.errors import InputError
 from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage
@@ -15,6 +18,7 @@ ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results")
 _SPACE = re.compile(r"[ \t\n]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder()
+_OBJECTS = msgspec.json.Decoder(list[dict[str, Any]])
 # How far before the end of its text the parser may stop or fail on a value that is merely cut off ("-Infinit").
 _CUT_MARGIN = 16
 
@@ -46,8 +50,10 @@ class Document:
     """Walks arrays, objects that follow one another, and envelopes such as `{"events": [...]}`."""
 
     def __init__(self, pieces: Iterator[Passage], source: str) -> None:
-        self.unread_keys: dict[str, None] = {}
-        """The keys of envelopes that stand beside the rows."""
+        self.unread_keys: list[str] = []
+        """The keys that an envelope has beside its rows."""
+        self.refills = 0
+        """How often more text has been read. The items between two refills fit in memory together."""
         self._pieces = pieces
         self._source = source
         self._text = ""
@@ -55,37 +61,57 @@ class Document:
         self._line = 1
 
     def items(self) -> Iterator[tuple[int, Any]]:
+        is_first = True
         while opening := self._peek():
-            if opening == "[":
-                yield from self._array()
-            else:
-                yield from self._object()
+            yield from self._array() if opening == "[" else self._object(may_be_envelope=is_first)
+            is_first = False
 
     def _array(self) -> Iterator[tuple[int, Any]]:
+        tried = -1
         for _ in self._members("[", "]"):
-            yield self._line, self._value()
+            run = self._flat_objects() if tried != self.refills else []
+            tried = self.refills
+            yield from run or [(self._line, self._value())]
 
-    def _object(self) -> Iterator[tuple[int, Any]]:
+    def _flat_objects(self) -> list[tuple[int, Any]]:
+        """All the items in the text at hand in one call, if they are objects whose only brace opens them."""
+        end = self._text.rfind("},", self._position) + 1
+        text = self._text[self._position : end]
+        try:
+            objects = _OBJECTS.decode(f"[{text}]")
+        except (msgspec.DecodeError, RecursionError):
+            return []
+        between = text.split("{")[:-1]
+        if not objects or len(between) != len(objects):
+            return []
+        _, *lines = accumulate(map(str.count, between, repeat("\n")), initial=self._line)
+        self._advance(end)
+        return list(zip(lines, objects, strict=True))
+
+    def _object(self, *, may_be_envelope: bool) -> Iterator[tuple[int, Any]]:
         line, members, is_envelope = self._line, {}, False
         for _ in self._members("{", "}"):
             if self._peek() != '"':
                 raise self._unexpected("a key in double quotes")
             key = self._value()
             self._take(":")
-            if self._peek() == "[" and key in ENVELOPE_KEYS and not is_envelope and self._holds_rows():
-                is_envelope = True
+            may_be_envelope = may_be_envelope and key not in ("subject", "action")
+            if self._peek() == "[" and may_be_envelope and self._holds_rows(key):
+                is_envelope, may_be_envelope = True, False
                 yield from self._array()
             else:
                 members[key] = self._value()
-        if is_envelope:
-            self.unread_keys.update(dict.fromkeys(members))
-        else:
+        if not is_envelope:
             yield line, members
+        elif self._peek():
+            raise self._unexpected("the end of the file")
+        else:
+            self.unread_keys = list(members)
 
-    def _holds_rows(self) -> bool:
+    def _holds_rows(self, key: str) -> bool:
         while (first := _end_of_space(self._text, self._position + 1)) == len(self._text) and self._fill():
             pass
-        return self._text.startswith(("{", "]"), first)
+        return key == "events" or (key in ENVELOPE_KEYS and self._text.startswith("{", first))
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
         """Stop at the start of each member, for the caller to take it."""
@@ -143,6 +169,7 @@ class Document:
             more += piece.text
         if more:
             self._text, self._position = unread + more, 0
+            self.refills += 1
         return bool(more)
 
     def _unexpected(self, expected: str) -> InputError:

@@ -80,7 +80,8 @@ class Layout:
 
     def lacks(self, *, final: bool) -> str | None:
         """What is missing. Until the names are `final`, only a column that every row needs counts."""
-        for_events = ["subject"] if self._options.set else ["subject", "action"]
+        only_sets = self._options.set and not any(self._given.get(role) for role in _ACTION_ROLES)
+        for_events = ["subject"] if only_sets else ["subject", "action"]
         needed = ["token"] if self.is_tokens else for_events
         for option, column in self._named():
             if (final or option in needed) and not self.indexes(column):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
+from unicodedata import normalize
 
 from pybrain.findings import Findings
 from pybrain.readers.cells import exact_float
@@ -17,9 +18,18 @@ _MARK_NAMES = {".": "point", ",": "comma"}
 # No plus sign and no leading zero: those are phone numbers and codes. Longer runs of digits are ids.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _INTEGERS = re.compile(rf"(?:(?:{_INTEGER.pattern})\n)*+")
+_REGULAR = {
+    mark: re.compile(rf"(?:(?:{_INTEGER.pattern}|-?(?:0|[1-9][0-9]{{0,7}})[{mark}][0-9]{{1,7}})\n)*+") for mark in ".,"
+}
+_LIKE_A_VERSION = re.compile(r"^[0-9]{1,8}\.[1-9]0$", re.MULTILINE)
 _NUMERIC = re.compile(r"[-−]?[0-9.,][0-9.,'’ \xa0\u202f]{0,40}(?:[eE][-+]?[0-9]{1,3})?")
+_FULL_WIDTH = re.compile(r"(?=.*[０-９])[-.,－．，０-９]{1,40}")
+_NUMBER_IN_TEXT = re.compile(
+    r"^(?:[$€£¥]? ?-?(?!0[0-9])[0-9][0-9.,]{0,14} ?(?:[$€£¥%]|°?[A-Za-z]{0,3})|NaN|-?inf|[nN]/[aA]|#[A-Z/0]{3,}[!?]?)$",
+    re.MULTILINE,
+)
 _LABEL_WORD = re.compile(
-    "version|ver|release|revision|rev|build|firmware|section|chapter|clause"
+    "version|ver|release|revision|build|firmware|section|chapter|clause"
     "|id|code|zip|postcode|phone|telephone|tel|mobile|fax|sku|isbn|ean|upc|serial|ip"
 )
 
@@ -50,8 +60,16 @@ def is_label(name: str) -> bool:
     return bool(words) and bool(_LABEL_WORD.fullmatch(words[-1].lower()))
 
 
+def number_in_text(values: list[Value]) -> str | None:
+    """The first text among the values that the user may take for a number or for its absence: $12, 5 kg, #N/A."""
+    if str not in map(type, values):
+        return None
+    found = _NUMBER_IN_TEXT.search("\n".join([value for value in dict.fromkeys(values) if isinstance(value, str)]))
+    return found[0] if found else None
+
+
 def read_integers(cells: list[str]) -> list[int] | None:
-    """A whole column at once, if it holds nothing but plain integers."""
+    """Cells all at once, if they are all plain integers."""
     joined = "\n".join(cells) + "\n"
     return list(map(int, cells)) if _INTEGERS.fullmatch(joined) and joined.count("\n") == len(cells) else None
 
@@ -70,11 +88,24 @@ class Numbers:
         self._findings = findings
         self._noted_zero = False
 
+    def read_regular(self, cells: list[str]) -> list[int] | list[float] | None:
+        """Cells all at once, if they are all short numbers without thousands separators."""
+        if integers := read_integers(cells):
+            return integers
+        joined = "\n".join(cells) + "\n"
+        for mark, pattern in _REGULAR.items():
+            if pattern.fullmatch(joined) and joined.count("\n") == len(cells) and self._mark == mark:
+                self._note_dropped_zero(joined)
+                return [float(cell) if "." in cell else int(cell) for cell in joined.replace(mark, ".").split()]
+        return None
+
     def read(self, cell: str) -> Value:
         if not _NUMERIC.fullmatch(cell):
+            if _FULL_WIDTH.fullmatch(cell) and not isinstance(number := self.read(normalize("NFKC", cell)), str):
+                return number
             return _BOOLEANS.get(cell, cell)
-        if _INTEGER.fullmatch(cell):
-            return int(cell)
+        if _INTEGER.fullmatch(digits := cell.replace("−", "-")):
+            return int(digits)
         marks = _possible_marks(cell)
         if not marks:
             return cell
@@ -94,6 +125,7 @@ class Numbers:
         if self._given_mark:
             return self._given_mark
         for cell in self._survey():
+            cell = normalize("NFKC", cell) if _FULL_WIDTH.fullmatch(cell) else cell
             marks = _possible_marks(cell) if _NUMERIC.fullmatch(cell) else ""
             if marks == ",":
                 self._findings.note(f"column {quoted(self._column)} is read with a decimal comma, as in {quoted(cell)}")
@@ -105,14 +137,16 @@ class Numbers:
         digits = cell.translate(_PLAIN[mark])
         if _INTEGER.fullmatch(digits):
             return int(digits)
-        number = exact_float(digits, otherwise=cell)
-        if not self._noted_zero and number is not cell and re.fullmatch(r"[0-9]+\.[1-9]0", cell):
+        self._note_dropped_zero(cell)
+        return exact_float(digits, otherwise=cell)
+
+    def _note_dropped_zero(self, cells: str) -> None:
+        if not self._noted_zero and (found := _LIKE_A_VERSION.search(cells)):
             self._noted_zero = True
             self._findings.note(
-                f"column {quoted(self._column)}: {cell} is read as the number {number}; "
+                f"column {quoted(self._column)}: {found[0]} is read as the number {found[0][:-1]}; "
                 "if it is a label, such as a version, give --as-text"
             )
-        return number
 
 
 def _possible_marks(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -54,6 +55,13 @@ def quoted(cell: Any) -> str:
     """A cell for a message."""
     text = repr(cell)
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
+
+
+def without_nan(cells: list[Any]) -> list[Any]:
+    """NaN is how pandas, and JSON written from it, say that a cell is missing."""
+    if float not in map(type, cells):
+        return cells
+    return [None if type(cell) is float and math.isnan(cell) else cell for cell in cells]
 
 
 def shapes(cells: list[str]) -> set[str]:
