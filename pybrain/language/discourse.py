@@ -16,7 +16,7 @@ from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import PRONOUNS, Kind
 from pybrain.language.mentions import Mentions, find_mentions
 from pybrain.language.slots import PEOPLE, THINGS
-from pybrain.language.words import is_label, key_of
+from pybrain.language.words import key_of
 from pybrain.records import Entry, Event, Unread
 
 REACH = 32
@@ -84,6 +84,8 @@ class _Sentence:
 
 
 class Discourse:
+    """The latest entries of one source, and what can be told from them."""
+
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
         self._memories: deque[Memory] = deque(maxlen=REACH)
@@ -120,19 +122,7 @@ class Discourse:
 
     def full_names(self, name: str) -> list[Referent]:
         """The known names that `name` is short for."""
-        return [one for one in self.long_names() if name in self.short_forms(one.name)]
-
-    def short_forms(self, name: str) -> set[str]:
-        """ "Key" for "brass key", and "Ann" or "Lee" for "Ann Lee". But "Mary" may well not be "Mary Jane"."""
-        words = name.split()
-        if len(words) < 2 or "of" in words or is_label(words[-1]):
-            return set()
-        tails = {" ".join(words[cut:]) for cut in range(1, len(words))}
-        if words[-1].islower():
-            return tails
-        if key_of(words[0]).rstrip(".") in self.grammar.titles:
-            return tails | set(words[1:-1][:1])
-        return set() if self.grammar.names.get(key_of(words[-1])) in _GENDERS.values() else tails | {words[0]}
+        return [one for one in self.long_names() if name in self.grammar.short_forms(one.name)]
 
     def resolve(self, pronoun: str, excluded: Sequence[str] = ()) -> Resolution:
         """What `pronoun` stands for. It is none of `excluded`: nobody gives "him" to himself."""
@@ -159,9 +149,12 @@ class Discourse:
         return _distinct(person for person in people if self.kind(person.name) not in THINGS)
 
     def _person(self, pronoun: str, excluded: Sequence[str]) -> Resolution:
-        """The one person who fits in the latest sentence that has any."""
+        """The one person who fits in the latest sentence that has any.
+
+        A sentence that has the same pronoun, and no event to say whom it meant, sends the search further back.
+        """
         found: list[Referent] = []
-        sure = True
+        sure, dangling = True, False
         for sentence in self._sentences():
             mentions = sentence.mentions()
             named = [*sentence.participants(), *self._named_in(sentence)]
@@ -175,9 +168,10 @@ class Discourse:
             if not sentence.events and len(certain) < len(people):
                 sure = False
             found = _distinct([*found, *people])
+            dangling = refers_back or (dangling and not people)
             if certain and not refers_back:
                 break
-        return Resolution(found, sure and len(found) == 1)
+        return Resolution(found, sure and not dangling and len(found) == 1)
 
     def _named_in(self, sentence: _Sentence) -> Iterator[Referent]:
         """The names that are in the words of `sentence` and not in its events, in full where they are short."""
@@ -225,6 +219,8 @@ class Discourse:
             if not sentence.events:
                 mentions = sentence.mentions()
                 sure = sure and not mentions.nouns and ("they" if several else "it") in mentions.pronouns
+            elif not excluded:
+                sure = False  # As a subject, "it" could be the place that this sentence names.
         return Resolution()
 
     def _place(self) -> Resolution:

@@ -25,6 +25,7 @@ from pybrain.records import Event
 
 _Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]
 
+_MAX_WORDS = 40
 _GAP = Word("(gap)", "(gap)", -1, -1)  # No word of a question has brackets.
 _WAS = Word("was", "was", -1, -1)
 _TO = Word("to", "to", -1, -1)
@@ -79,6 +80,7 @@ _PARTIAL_PHRASES: dict[str, Meaning] = {
     "be (dropped|discarded|put down)": (Event("", "drops", "{subject}"),),
 }
 """A question need not name everybody whom a statement would."""
+_PARTIAL_READINGS = [read_verb_phrase(phrase, meaning) for phrase, meaning in _PARTIAL_PHRASES.items()]
 
 _STATE_VERBS = ("be", "have", "hold")
 """A story may record "has the key" as picking it up, but "Did Ann have the key?" does not ask that."""
@@ -91,6 +93,8 @@ _SYNONYMS = {
 
 
 def read_event_question(wording: Wording) -> Query | None:
+    if len(wording.words) > _MAX_WORDS:
+        return None
     for form in _FORMS:
         for slots, end in match(compile_pattern(form.opening), wording.keys, 0, wording.fill):
             rest = wording.words[end:] if form.want == "happened" else _without_last(wording.words[end:])
@@ -122,9 +126,8 @@ def _statements(
 
 
 def _read_predicate(form: _Form, subject: Phrases, wording: Wording) -> LastEvent | None:
-    partial = [read_verb_phrase(phrase, meaning) for phrase, meaning in _PARTIAL_PHRASES.items()]
     for verb, _, start in verbs_at(wording, 0, form.forms):
-        own = [reading for verbs, reading in partial if verb in verbs]
+        own = [reading for verbs, reading in _PARTIAL_READINGS if verb in verbs]
         for reading in (*own, *wording.grammar.readings[verb]):
             for slots, end in match(reading.pattern, wording.keys, start, wording.fill):
                 if end == len(wording.keys):

@@ -134,6 +134,21 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
             return self.gender(name) or (kind if kind in GIVEN_NAMES or head != words[-1] else None)
         return kind
 
+    def short_forms(self, name: str) -> set[str]:
+        """What else `name` may be called: "key" for "brass key", "Ann" or "Ng" for "Ann Ng".
+
+        "Mary Jane" has none, since "Mary" and "Jane" may well be other people.
+        """
+        words = name.split()
+        if len(words) < 2 or "of" in words or is_label(words[-1]):
+            return set()
+        tails = {" ".join(words[cut:]) for cut in range(1, len(words))}
+        if words[-1].islower():
+            return tails
+        if key_of(words[0]).rstrip(".") in self.titles:
+            return tails | set(words[1:-1][:1])
+        return set() if self.names.get(key_of(words[-1])) in ("male", "female") else tails | {words[0]}
+
     @cached_property
     def aside_openings(self) -> frozenset[str]:
         return frozenset(aside.partition(" ")[0] for aside in self.asides)

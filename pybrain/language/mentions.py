@@ -91,7 +91,7 @@ def _note_nouns(mentions: Mentions, run: list[Word], grammar: Grammar, *, before
     kinds = [kind for word in run if (kind := grammar.noun_kind(word.key))]
     people = [kind for kind in kinds if kind in PEOPLE]
     mentions.strangers += people
-    if before not in _DETERMINERS and not kinds:
+    if before not in _DETERMINERS and not kinds and run[0].start > 0:
         return
     if before == "'s" and all(word.key in NOT_NOUNS or word.key.endswith(("ed", "ing")) for word in run):
         return

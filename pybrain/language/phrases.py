@@ -128,7 +128,7 @@ class Wording:
         while limit - start < _MAX_NAME and (self._is_name_word(limit) or self._is_link(start, limit)):
             limit += 1
         for end in range(limit, start, -1):
-            if self.keys[end - 1] in _NAME_LINKS:
+            if self.keys[end - 1] in _NAME_LINKS or (end - start > 1 and self.words[end - 1].text in NOT_NOUNS):
                 continue
             if self.lenient or (self._may_end(end) and self._looks_like_name(start, end, determiner)):
                 yield Phrase(self._text(start, end), determiner, opens_sentence=start == 0), end
@@ -198,8 +198,6 @@ class Wording:
         if is_label(last.text):
             return True
         if is_label(words[-2].text) and len(words) > 2:
-            return False
-        if last.key in NOT_NOUNS:
             return False
         return bool(self.grammar.noun_kind(last.key)) or not last.key.endswith(_MODIFIER_ENDINGS)
 

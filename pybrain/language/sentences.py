@@ -18,7 +18,7 @@ _FULL_LINE = 60
 """A line of this length may have been wrapped, whatever word it ends in."""
 
 _SCENE_BREAK = r"(?:[*_=~#—-] ?){3,}+"
-_BULLET = r"[-*+>•‣◦–]\s+"
+_BULLET = r"[-*+•‣◦–]\s+"
 _NUMBER = r"(?:\(?(\d{1,9})[.):]\s+|(\d{1,9})\s+(?=[^\W\d_a-z]))"
 _STOPS = (".", "!", "?", "…", "。")
 _OPENING = "\"'“‘"
@@ -26,6 +26,7 @@ _CLOSING = "\"'”’"
 _QUOTES = dict(zip(_OPENING, _CLOSING, strict=True))
 _WRAPPERS = _OPENING + _CLOSING + "()[]*_"
 _INTRANSITIVE = word_set("leave exit depart die perish drown revive respawn")
+_NOT_AFTER_A_SUBJECT = ARTICLES | word_set("to into in at on for with there yesterday today")
 _BEFORE_A_NAME = word_set("and then but later next afterwards meanwhile")
 
 
@@ -114,8 +115,10 @@ class _Splitter:
         stem = bare[:-1].lstrip(_WRAPPERS)
         if not bare.endswith("."):
             return True
+        if key_of(stem) in self._grammar.titles and key_of(stem) in self._grammar.abbreviations:
+            return stem.islower() and not (following and following[0].islower())  # "Took 5 ms." has no title.
         if key_of(stem) in self._grammar.abbreviations:
-            return key_of(stem) not in self._grammar.titles and self._starts_sentence(following)
+            return self._starts_sentence(following)
         letters = all(len(part) == 1 and part.isalpha() for part in stem.split("."))
         return not (letters and self._is_initial(stem, following))
 
@@ -139,7 +142,9 @@ class _Splitter:
             return True
         if not following or self._grammar.noun_kind(before):
             return False
-        return earlier[-1].endswith(",") or self._ends_name(following)
+        surname = len(following[0]) > 1 and key_of(following[0]).rstrip(",") not in self._grammar.names
+        goes_on = surname and (following[0].endswith(",") or following[-1] == "and")
+        return goes_on or earlier[-1].endswith(",") or self._ends_name(following)
 
     def _ends_name(self, words: list[str]) -> bool:
         """Whether `words` start with the rest of a name, and not with the subject of a new sentence."""
@@ -147,14 +152,16 @@ class _Splitter:
             return False
         if words[0].endswith(_STOPS):
             return True
-        return len(words) > 1 and (key_of(words[1]) in ARTICLES or key_of(words[1]) in ("to", "there"))
+        return len(words) > 1 and key_of(words[1]).rstrip(".,") in _NOT_AFTER_A_SUBJECT
 
     def _continues(self, words: list[str]) -> bool:
         """Whether a line of `words` carries on the pending sentence, whose own line had no full stop."""
         if self._size > _MAX_PENDING or not words:
             return False
         last, first = key_of(self._words[-1]), key_of(words[0])
-        if self._closer or self._in_prose or last.endswith((",", ";", ".")) or self._ends_name(words):
+        if last.endswith("."):
+            return not self._ends_sentence(words[:2])
+        if self._closer or self._in_prose or last.endswith((",", ";")) or self._ends_name(words):
             return True
         if self._size > _FULL_LINE and any(word.endswith(_STOPS) for word in words):
             return True

@@ -80,7 +80,7 @@ class StoryReader:
             if key in EVERYBODY:
                 yield from discourse.everybody()
         for referent in discourse.long_names():
-            if referent.name not in text and any(form in words for form in discourse.short_forms(referent.name)):
+            if referent.name not in text and any(form in words for form in self._grammar.short_forms(referent.name)):
                 yield referent
 
 

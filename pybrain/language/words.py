@@ -54,7 +54,7 @@ def split_words(text: str, abbreviations: Container[str], *, quotations: bool = 
         last = words[-1] if words and words[-1].end == start else None
         if found.lastgroup:
             words.append(Word(word.text, "", word.start, word.end))
-        elif last and word.key == "." and (last.key in abbreviations or (len(last.text) == 1 and last.capital)):
+        elif last and word.key == "." and _takes_dot(last, abbreviations):
             words[-1] = Word(last.text + ".", last.key, last.start, word.end)
         elif last and word.key == "'" and last.key.endswith("s"):
             words.append(Word(word.text, "'s", word.start, word.end))
@@ -63,6 +63,10 @@ def split_words(text: str, abbreviations: Container[str], *, quotations: bool = 
         else:
             words.append(word)
     return words
+
+
+def _takes_dot(word: Word, abbreviations: Container[str]) -> bool:
+    return (len(word.text) == 1 and word.capital) or (word.key in abbreviations and not word.text.endswith("."))
 
 
 def _split_clitic(word: Word) -> list[Word]:
