@@ -17,7 +17,7 @@ test: $(VENV)/.test
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint pyx/*
+	PATH="$(BIN):$$PATH" cython-lint pyx/*
 	$(BIN)/mypy
 
 # Needs CMake. With SIMDe's headers installed, the AVX-512 kernels are also run on a CPU that lacks them.

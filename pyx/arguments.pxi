@@ -97,7 +97,7 @@ cdef tuple as_items(values, str name):
     raise wrong_type(name, "a sequence", values)
 
 
-cdef object as_vector(values, str name):
+cdef object as_vector(values, str name, str item="a token"):
     """A one-dimensional array of integers as contiguous uint32, without a copy if it can. None for other sequences."""
     if type(values) is ndarray and values.dtype is UINT32 and values.ndim == 1:
         flags = values.flags
@@ -107,7 +107,7 @@ cdef object as_vector(values, str name):
         return None
     if numpy.ndim(values) != 1:
         raise InputError(f"{name} must have one dimension, not {numpy.ndim(values)}")
-    return as_array(values, "a token")
+    return as_array(values, item)
 
 
 @cython.final
@@ -137,15 +137,15 @@ cdef Tokens new_tokens(shape):
     return pin(numpy.empty(shape, UINT32), PyBUF_WRITABLE)
 
 
-cdef Tokens as_tokens(values, str name):
-    array = as_vector(values, name)
+cdef Tokens as_tokens(values, str name, str item="a token"):
+    array = as_vector(values, name, item)
     if array is not None:
         return pin(array)
     cdef tuple items = as_items(values, name)
     cdef Tokens tokens = new_tokens(len(items))
     cdef size_t i
     for i in range(tokens.length):
-        tokens.data[i] = as_uint32(items[i], "a token")
+        tokens.data[i] = as_uint32(items[i], item)
     return tokens
 
 
@@ -158,9 +158,9 @@ cdef Tokens as_window(values, int64_t longest=INT64_MAX):
     return window
 
 
-def token_array(tokens, str name, /):
-    """Checked tokens as a uint32 array, which is the argument itself if that is one already."""
-    return as_tokens(tokens, name).array
+def uint32_array(values, str name, str item, /):
+    """Checked integers as a uint32 array, which is the argument itself if that is one already."""
+    return as_tokens(values, name, item).array
 
 
 def sequence_items(values, str name, /):

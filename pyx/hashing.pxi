@@ -10,6 +10,17 @@ cdef extern from "Python.h":
     PyObject *PyList_GetItem(object items, Py_ssize_t index) except NULL
     void PyErr_Clear()
 
+    ctypedef PyObject *(*PyCFunction)(PyObject *, PyObject *)
+    ctypedef struct PyMethodDef:
+        const char *ml_name
+        PyCFunction ml_meth
+        int ml_flags
+        const char *ml_doc
+    enum:
+        METH_FASTCALL
+        METH_KEYWORDS
+    object PyCFunction_NewEx(PyMethodDef *method, PyObject *bound_to, object module_name)
+
 cdef enum:
     LONG_INPUT = 1 << 14  # Bytes. Below this, releasing the GIL costs more than it gives.
 
@@ -33,16 +44,37 @@ cdef inline int64_t hash_text(PyObject *text, uint32_t seed) except -1:
     return refuse_text(<object>text)
 
 
-cdef object NO_SEED = 0
+def hash_string(text, seed=0):
+    return hash_text(<PyObject *>text, as_uint32(seed, "seed"))
 
 
-def hash_string(text, /, seed=0):
-    """hash_string(text, /, seed=0)\n--\n\nThe hash of the text's UTF-8 bytes."""
-    return hash_text(<PyObject *>text, 0 if seed is NO_SEED else as_uint32(seed, "seed"))
+cdef object hash_string_by_keywords = hash_string
 
 
-def hash_strings(texts, /, seed=0):
-    """hash_strings(texts, /, seed=0)\n--\n\nThe `hash_string` of each text, as a uint32 array."""
+cdef object call_by_keywords(PyObject **arguments, Py_ssize_t count, PyObject *names):
+    keywords = {name: <object>arguments[count + i] for i, name in enumerate(<tuple>names if names != NULL else ())}
+    return hash_string_by_keywords(*[<object>arguments[i] for i in range(count)], **keywords)
+
+
+cdef object hash_string_by_position(PyObject *_module, PyObject **arguments, Py_ssize_t count, PyObject *names):
+    if names != NULL or not 1 <= count <= 2:
+        return call_by_keywords(arguments, count, names)
+    return <uint32_t>hash_text(arguments[0], as_uint32(<object>arguments[1], "seed") if count == 2 else 0)
+
+
+# For the stable ABI of Python 3.11, Cython passes a function's arguments in a new tuple, which takes longer than the
+# hash. So this one function is registered by hand, with the calling convention that passes them in place.
+cdef PyMethodDef hash_string_method = PyMethodDef(
+    "hash_string",
+    <PyCFunction><void *>hash_string_by_position,
+    METH_FASTCALL | METH_KEYWORDS,
+    "hash_string(text, seed=0)\n--\n\nThe hash of the text's UTF-8 bytes.",
+)
+globals()["hash_string"] = PyCFunction_NewEx(&hash_string_method, NULL, __name__)
+
+
+def hash_strings(texts, seed=0):
+    """hash_strings(texts, seed=0)\n--\n\nThe `hash_string` of each text, as a uint32 array."""
     cdef uint32_t own_seed = as_uint32(seed, "seed")
     cdef list items = texts if type(texts) is list else list(as_items(texts, "texts"))
     cdef Tokens hashes = new_tokens(len(items))
@@ -52,8 +84,8 @@ def hash_strings(texts, /, seed=0):
     return hashes.array
 
 
-def hash_bytes(data, /, seed=0):
-    """hash_bytes(data, /, seed=0)\n--\n\nThe hash of a contiguous bytes-like object."""
+def hash_bytes(data, seed=0):
+    """hash_bytes(data, seed=0)\n--\n\nThe hash of a contiguous bytes-like object."""
     cdef uint32_t result, own_seed = as_uint32(seed, "seed")
     cdef Py_buffer view
     try:
@@ -69,8 +101,8 @@ def hash_bytes(data, /, seed=0):
     return result
 
 
-def murmur_hash32(value, /, seed=0):
-    """murmur_hash32(value, /, seed=0)\n--\n\nThe hash of an integer's four little-endian bytes.
+def murmur_hash32(value, seed=0):
+    """murmur_hash32(value, seed=0)\n--\n\nThe hash of an integer's four little-endian bytes.
 
     An array of integers gives a uint32 array of the same shape.
     """
@@ -86,9 +118,9 @@ def murmur_hash32(value, /, seed=0):
     return hashes.array
 
 
-def hash_combine_u32(values, /, seed=0):
-    """hash_combine_u32(values, /, seed=0)\n--\n\nHashes each integer with the previous result as its seed."""
-    cdef Tokens tokens = as_tokens(values, "values")
+def hash_combine_u32(values, seed=0):
+    """hash_combine_u32(values, seed=0)\n--\n\nHashes each integer with the previous result as its seed."""
+    cdef Tokens tokens = as_tokens(values, "values", "a value")
     return c.pb_hash_combine(tokens.data, tokens.length, as_uint32(seed, "seed"))
 
 

@@ -48,9 +48,9 @@ cdef class Windows:
         self.count = len(self.pinned)
         self.room = scratch(self.count, sizeof(c.pb_window))
         self.data = <c.pb_window *>self.room.data
-        cdef Tokens window
-        for i, window in enumerate(self.pinned):
-            self.data[i] = c.pb_window(window.data, window.length)
+        cdef Tokens tokens
+        for i, tokens in enumerate(self.pinned):
+            self.data[i] = c.pb_window(tokens.data, tokens.length)
 
 
 @cython.final
@@ -138,7 +138,9 @@ cdef class Localizer:
         self.guard.begin_read()
         with nogil:
             for i in range(batch.count):
-                status = c.pb_localizer_localize(self.localizer, batch.data[i], matches + i * wanted, wanted, counts + i)
+                status = c.pb_localizer_localize(
+                    self.localizer, batch.data[i], matches + i * wanted, wanted, counts + i
+                )
                 if status != c.PB_OK:
                     break
         self.guard.end_read()

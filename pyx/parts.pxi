@@ -82,7 +82,7 @@ cdef class Grid:
         check(status)
 
     def update_many(self, loc_keys, tokens, /):
-        cdef Tokens where = as_tokens(loc_keys, "loc_keys"), what = as_tokens(tokens, "tokens")
+        cdef Tokens where = as_tokens(loc_keys, "loc_keys", "a location key"), what = as_tokens(tokens, "tokens")
         if where.length != what.length:
             raise InputError(f"there are {where.length} location keys for {what.length} tokens")
         self.guard.begin_write()

@@ -3,17 +3,22 @@
 #include "kernels.h"
 #include "murmur.h"
 
-uint32_t pb_hash_bytes(const void *bytes, size_t size, uint32_t seed) {
-    const uint8_t *next = bytes;
-    uint32_t hash = seed;
-    size_t left = size;
-    for (; left >= 4; left -= 4, next += 4) {
-        uint32_t block = next[0] | (uint32_t)next[1] << 8 | (uint32_t)next[2] << 16 | (uint32_t)next[3] << 24;
-        hash = pb_murmur_absorb(hash, block);
-    }
+static inline uint32_t little_endian(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* The size % 4 bytes after the last whole block. Where it can, it reads them in one load, with no branch on size. */
+static inline uint32_t tail_of(const uint8_t *bytes, size_t size) {
+    if (size >= 4) return (uint32_t)((uint64_t)little_endian(bytes + size - 4) >> (32 - size % 4 * 8));
     uint32_t tail = 0;
-    while (left > 0) tail = tail << 8 | next[--left];
-    return pb_murmur_finish(hash ^ pb_murmur_scramble(tail), (uint32_t)size);
+    while (size > 0) tail = tail << 8 | bytes[--size];
+    return tail;
+}
+
+uint32_t pb_hash_bytes(const void *bytes, size_t size, uint32_t seed) {
+    uint32_t hash = seed;
+    for (size_t i = 0; i < size / 4; i++) hash = pb_murmur_absorb(hash, little_endian((const uint8_t *)bytes + 4 * i));
+    return pb_murmur_finish(hash ^ pb_murmur_scramble(tail_of(bytes, size)), (uint32_t)size);
 }
 
 uint32_t pb_hash_u32(uint32_t value, uint32_t seed) {

@@ -8,6 +8,8 @@ enum {
     RARE_FOLLOWED = 128,
     MIN_ALIGNED = 64, /* the proposals aligned in a round: four for each match asked for, within these bounds */
     MAX_ALIGNED = 4096,
+    ALWAYS_ALIGNED = 16, /* even along a kept alignment, which a chance anchor may have bent */
+    PIECE = 48,
     EXACT_ON_STACK = 16,
 };
 
@@ -79,7 +81,18 @@ static pb_status judge_together(search *s, size_t end) {
     return holds ? keep(s, found) : PB_OK;
 }
 
+/* Most proposals are chance. A piece around the anchor shows that, without the cost of aligning a long window. */
+static bool is_promising(const search *s, pb_proposal proposal) {
+    const pb_query *view = proposal.view;
+    if (view->length <= 2 * PIECE) return true;
+    size_t first = pb_min(pb_max(proposal.anchor.offset, PIECE / 2) - PIECE / 2, view->length - PIECE);
+    pb_query piece = {view->tokens + first, PIECE, view->rewards + first, 0};
+    pb_anchor anchor = {proposal.anchor.offset - first, proposal.anchor.position};
+    return pb_align(s->localizer, &piece, anchor).evidence > -PIECE * PB_BIT;
+}
+
 static pb_status judge(search *s, pb_proposal proposal) {
+    if (!is_promising(s, proposal)) return PB_OK;
     pb_alignment aligned = pb_align(s->localizer, proposal.view, proposal.anchor);
     if (s->view_count > 1) {
         if (aligned.to != proposal.end) PB_TRY(judge_together(s, proposal.end));
@@ -105,7 +118,7 @@ static pb_status run_round(search *s, pb_round round, bool *settled) {
     pb_status status = pb_propose(s->localizer, s->views, s->view_count, round, &proposals);
     for (size_t judged = 0; status == PB_OK && judged < round.wanted && proposals.ends.count > 0;) {
         pb_proposal proposal = pb_proposals_take(&proposals, s->views);
-        if (is_explained(s, proposal)) continue;
+        if (judged >= ALWAYS_ALIGNED && is_explained(s, proposal)) continue;
         status = judge(s, proposal);
         judged++;
     }

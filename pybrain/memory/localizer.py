@@ -132,7 +132,7 @@ class Localizer:
         if window is None:
             steps = len(self)
             context = self._core.tokens(max(steps - prediction.CONTEXT_LENGTHS[-1], 0), steps)
-        elif not len(context := _core.token_array(window, "a window")):
+        elif not len(context := _core.uint32_array(window, "a window", "a token")):
             raise InputError("a window must hold at least one token")
         predictions = prediction.blend(
             (length, *self._core.followers(context[-length:], prediction.OCCURRENCES))

@@ -128,4 +128,4 @@ class SequenceMemory:
         steps = self._steps
         if not steps.has_gaps:
             return matches
-        return [Match(steps[start], steps[end], *rest) for start, end, *rest in matches]
+        return [Match(steps[start], steps[end], score, key, agreed) for start, end, score, key, agreed in matches]

@@ -41,7 +41,7 @@ class StepMap:
     def extend(self, steps: Steps, count: int) -> None:
         """Adds `count` steps, which must ascend from after the last one. On an error nothing is added."""
         is_run = isinstance(steps, range) and steps.step == 1
-        given = steps if isinstance(steps, range) and is_run else _core.token_array(steps, "steps")
+        given = steps if isinstance(steps, range) and is_run else _core.uint32_array(steps, "steps", "a step")
         if len(given) != count:
             raise InputError(f"there are {len(given)} steps for {count} symbols")
         if not count:
