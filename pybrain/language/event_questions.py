@@ -28,6 +28,7 @@ _Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]
 _MAX_WORDS = 40
 _GAP = Word("(gap)", "(gap)", -1, -1)  # No word of a question has brackets.
 _WAS = Word("was", "was", -1, -1)
+_FROM = Word("from", "from", -1, -1)
 _TO = Word("to", "to", -1, -1)
 
 
@@ -54,6 +55,7 @@ _FORMS = (
     _Form("what has|have {subject}", {"participle"}, gap=(_GAP,), fits=_ITEMS),
     _Form("who|whom did|does {subject}", {"base"}, gap=(_GAP,), fits=_PERSONS),
     _Form("to who|whom did|does {subject}", {"base"}, gap=(_TO, _GAP), fits=_PERSONS),
+    _Form("from who|whom did|does {subject}", {"base"}, gap=(_FROM, _GAP), fits=_PERSONS),
     _Form("where did|does {subject}", {"base"}, gap=(_TO, _GAP), fits=("place",)),
     _Form("where did|does {subject}", {"base"}, gap=(_GAP,), fits=("place",)),
     _Form("where has|have {subject}", {"participle"}, gap=(_TO, _GAP), fits=("place",)),

@@ -42,7 +42,7 @@ class Reading(Struct, frozen=True):
 
 
 def _by_word(table: Mapping[_Class, str]) -> Mapping[str, _Class]:
-    return MappingProxyType({word: kind for kind, words in table.items() for word in words.split()})
+    return MappingProxyType({word.replace("_", " "): kind for kind, words in table.items() for word in words.split()})
 
 
 class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):

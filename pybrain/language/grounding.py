@@ -88,19 +88,20 @@ class _Grounding:
         self._clause = clause
         self._discourse = discourse
         self._lenient = lenient
-        self._subjects: Sequence[_Filler] = ()
+        self._subjects: list[_Filler] = []
 
-    def fill(self, subjects: Sequence[_Filler]) -> dict[str, Sequence[_Filler]] | None:
-        """The names in each slot, or None if one of them cannot be told or does not fit."""
-        fillers: dict[str, Sequence[_Filler]] = {}
-        self._subjects = subjects
+    def fill(self, subjects: Sequence[_Filler]) -> dict[str, list[_Filler]] | None:
+        """The names in each slot, or None if one cannot be told or does not fit. `subjects` are shared ones."""
+        fillers: dict[str, list[_Filler]] = {name: [] for name in self._clause.slots}
+        # The subjects are one list that grows, so that in "Sue and her brother" Sue is known in time.
+        self._subjects = fillers.get("subject", [])
+        self._subjects += subjects
         for name, phrases in self._clause.slots.items():
-            found = [subjects] if name == "subject" and subjects else [self._read(name, one) for one in phrases]
-            if not all(found):
-                return None
-            fillers[name] = [filler for part in found for filler in part]
-            if name == "subject":
-                self._subjects = fillers[name]
+            for phrase in () if name == "subject" and subjects else phrases:
+                found = self._read(name, phrase)
+                if not found:
+                    return None
+                fillers[name] += found
         return fillers if self._makes_sense(fillers) else None
 
     def _read(self, slot_name: str, phrase: Phrase) -> Sequence[_Filler]:
@@ -168,7 +169,7 @@ class _Grounding:
         return self._discourse.knows(rest) or bool(self._discourse.full_names(rest))
 
     def _owned(self, phrase: Phrase) -> Referent | None:
-        """ "Her coat" is "Ann's coat", so that it is not also "his coat"; unless it is the coat that she has."""
+        """Reads "her coat" as the coat that she holds, or else as "Ann's coat", which "his coat" is not."""
         pronoun = PRONOUNS[phrase.determiner]
         owners = [one.referent for one in self._subjects if self._discourse.fits(one.referent.name, pronoun)]
         if not owners:
@@ -197,6 +198,8 @@ class _Grounding:
             return self._unknown_fits(slot, phrase)
         if kind in slot.kinds:
             return True
+        if kind == "fixture" and slot is SLOTS["item"]:
+            return self._clause.verb not in _LIGHT_VERBS  # One picks up a chair, but also "takes the floor".
         if self._lenient:
             return slot.unknown_nouns and kind not in ("place", "thing")
         # A surname may be any noun: "gave the key to Hall".
@@ -232,7 +235,7 @@ class _Grounding:
         return all(self._can_act(name) for name in self._subject_names())
 
     def _can_act(self, name: str) -> bool:
-        """ "The road went to the village" is no move. A proper name may be any noun, unless it is known not to be."""
+        """A road that "went to the village" has not moved. But a new proper name may be any noun."""
         if name in self._discourse.grammar.names or self._discourse.kind(name) in _AGENTS:
             return True
         articled = any(phrase.determiner for phrase in self._clause.slots["subject"])

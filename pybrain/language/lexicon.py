@@ -8,22 +8,23 @@ Gender: TypeAlias = Literal["male", "female", "person"]
 """`person` is somebody who may be called "he" or "she"."""
 Kind: TypeAlias = Literal[Gender, "place", "vehicle", "thing", "container", "fixture", "abstract"]
 
+# An underscore joins the words of a compound.
 NOUNS: dict[Kind, str] = {
     "place": """
-        airport alley apartment arena armory armoury attic auditorium avenue bakery balcony ballroom bank bar barn
-        barracks basement bathroom bay beach bedroom boathouse bridge building bungalow cabin cafe cafeteria café
-        camp campus canteen castle cathedral cave cavern cell cellar cemetery center centre chamber chapel church
-        cinema city classroom clearing clinic closet club college compartment conservatory corridor cottage court
-        courtyard crypt deck den department depot desert dock dormitory downstairs dungeon elevator embassy entrance
-        facility factory farm field flat forest forge fort fortress foyer gallery garage garden gate graveyard
-        greenhouse gym hall hallway harbor harbour headquarters highway hill home hospital hotel house hut inn
-        island jail junction jungle kitchen lab laboratory lake landing lane laundry library lift lighthouse lobby
-        loft lounge mall manor market meadow mill mine mosque mountain museum nursery observatory office orchard
-        palace pantry park parlor parlour passage path patio pharmacy pier platform playground plaza pond pool porch
-        port prison pub reception residence restaurant river road roof room route school sea shed shop shore shrine
-        square stable stadium staircase stairs station store storeroom street studio study supermarket swamp tavern
-        temple tent terrace theater theatre toilet tower town trail tunnel university upstairs valley vault veranda
-        village ward warehouse well wing woods work workshop yard zoo
+        airport alley annex apartment arena armory armoury attic auditorium avenue bakery balcony ballroom bank bar
+        barn barracks basement bathroom bay beach bedroom boathouse bridge building bungalow cabin cafe cafeteria
+        café camp campus canteen castle cathedral cave cavern cell cellar cemetery center centre chamber chapel
+        church cinema city classroom clearing clinic closet club college compartment conservatory corridor cottage
+        court courtyard crypt deck den department depot desert dock dormitory downstairs dungeon elevator embassy
+        entrance facility factory farm field flat forest forge fort fortress foyer gallery garage garden gate
+        graveyard greenhouse gym hall hallway harbor harbour headquarters highway hill home hospital hotel house hut
+        inn island jail junction jungle kitchen lab laboratory lake landing lane laundry library lift lighthouse
+        lobby loft lot lounge mall manor market meadow mill mine mosque mountain museum nursery observatory office
+        orchard palace pantry park parlor parlour passage path patio pharmacy pier platform playground plaza pond
+        pool porch port prison pub reception residence restaurant river road roof room route school sea shed shop
+        shore shrine square stable stadium staircase stairs station store storeroom street studio study suite
+        supermarket swamp tavern temple tent terrace theater theatre toilet tower town trail tunnel university
+        upstairs valley vault veranda village ward warehouse well wing woods work workshop yard zoo
     """,
     "vehicle": "boat bus cab car carriage cart coach ferry metro plane ship subway taxi train tram truck van wagon",
     "thing": """
@@ -35,11 +36,11 @@ NOUNS: dict[Kind, str] = {
         hammer harness hat headphones helmet instrument invitation jacket jewel journal juice kettle key knife
         ladder lamp lantern laptop lemon letter lily loaf lotion magazine map marble mask meat medication medicine
         melon milk mirror money mug necklace needle newspaper notebook ointment onion orange ornament package
-        pajamas pan paper parcel parchment passport peach pear pen pencil penny phone pillow pistol pizza plate
-        potato potion present pyjamas racket radio remote rifle ring rock rope rose ruby salt sandwich scarf
-        scissors screwdriver scroll shield shirt shoe shovel sock soda spade spanner spear spoon staff stick stone
-        string sugar sword tablet tea ticket tomato tool torch towel toy tray treasure umbrella vase violin wallet
-        wand watch water whisky whistle wine wrench
+        pajamas pan paper paper_plane parcel parchment passport peach pear pen pencil penny phone pillow pistol
+        pizza plate potato potion present pyjamas racket radio remote remote_control rifle ring rock rope rose ruby
+        salt sandwich scarf scissors screwdriver scroll shield shirt shoe shovel sock soda spade spanner spear spoon
+        staff stick stone string sugar sword tablet tea ticket tomato tool torch towel toy toy_boat toy_car
+        toy_train tray treasure umbrella vase violin wallet wand watch water watering_can whisky whistle wine wrench
     """,
     "container": """
         backpack bag barrel basket bin box briefcase bucket cabinet case chest crate cupboard drawer freezer fridge
@@ -117,7 +118,7 @@ ASIDES = """
     then, and then, after that, after this, following that, following this, afterwards, afterward, next, later,
     later on, soon, soon after, soon afterwards, shortly after, shortly afterwards, finally, eventually, at last,
     subsequently, thereafter, meanwhile, in the meantime, now, right now, once again, once more,
-    again, also, too, as well, both, together, alone, just, at once, right away, in the end, after a while,
+    again, also, too, as well, both, all, together, alone, just, at once, right away, in the end, after a while,
     a little later, a while later, a moment later, moments later, a few minutes later, minutes later, an hour later,
     hours later, some time later, later that day, later that night, later that evening, the next day,
     the next morning, once upon a time, one day, however, of course, there, here, from there
@@ -182,7 +183,7 @@ FUNCTION_WORDS = (
         's i me you myself yourself itself this these those what why how whoever whatever wherever whenever there
         here no none nobody nothing nowhere noone anyone anybody anything anywhere something somewhere everything
         everywhere elsewhere each every any some many much more most few fewer several other such same own else
-        dozen half couple pair lot lots
+        dozen half couple pair lots
         up down out off over away inside outside above below beneath around along against past via per upon within
         beyond despite except besides instead like unlike plus versus aside apart ahead
         so yet then also too only even just still already again ever always often sometimes seldom rarely usually

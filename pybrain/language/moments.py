@@ -115,7 +115,7 @@ def _read_spelled_time(text: str) -> datetime:
     from dateutil import parser
 
     # dateutil reads "UTC+2" as POSIX does, two hours behind.
-    plain = re.sub(r"(?:utc|gmt) ?(?=[+-])|\bthe\b|\btime\b", " ", text.lower())
+    plain = re.sub(r"(?:utc|gmt) ?(?=[+-])|\b(?:the|time|on|at|of)\b", " ", text.lower())
     plain = plain.replace("noon", "12:00").replace("midnight", "00:00").replace(" o'clock", ":00").upper()
     year_first = re.search(r"(?<![0-9])[0-9]{4}[-/.]", plain) is not None
     try:

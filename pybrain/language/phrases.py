@@ -31,6 +31,7 @@ _NAME_LINKS = ("of", "the", "'s")
 _VALUE_WORDS = word_set("in on off out of up down over no yes none late dead alive")
 _VALUE_OPENERS = ("in", "on", "out")
 _MODIFIER_ENDINGS = ("ly", "ed", "ing", "less", "ful")
+_ADJECTIVE_ENDINGS = (*_MODIFIER_ENDINGS, "ous", "ive", "ish", "ent", "ant", "ble", "zy", "py", "ty", "dy")
 _ATTRIBUTE_OPENERS = ("last", "next")
 _NUMERAL = r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?"
 
@@ -190,8 +191,9 @@ class Wording:
             if first.capital != second.capital and (second.capital or not described):
                 return False
             known = self.grammar.noun_kind(second.key)
-            if known is None and self.grammar.noun_kind(first.key) in PEOPLE | {"place"}:
-                return False
+            before = self.grammar.noun_kind(first.key)
+            if known is None and (before in PEOPLE or (before and second.key.endswith(_ADJECTIVE_ENDINGS))):
+                return False  # "The guard reckons", "the kitchen furious".
             if known is None and any(form == "finite" for _, form in self.grammar.forms.get(second.key, ())):
                 return False
         last = words[-1]

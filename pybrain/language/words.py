@@ -28,8 +28,9 @@ class Word(Struct, frozen=True):
 
     @property
     def capital(self) -> bool:
-        """Whether it starts as a name does. So does every word of a script that has no case."""
-        return self.text[0].isalpha() and not self.text[0].islower()
+        """Whether it is written as names are. So are "al-Rashid", and the words of a script that has no case."""
+        first = self.text[0]
+        return self.text[2:3] == "-" and self.text[3:4].isupper() if first.islower() else first.isalpha()
 
 
 def key_of(text: str) -> str:

@@ -12,6 +12,8 @@ UNDERSTOOD = {
     "Ann arrived at Room 12.": ["Ann | moves_to | Room 12"],
     "Ann made her way to the Hall of the King.": ["Ann | moves_to | Hall of the King"],
     "Ann took the train to Leeds.": ["Ann | moves_to | Leeds"],
+    "Omar al-Rashid went to the parking lot.": ["Omar al-Rashid | moves_to | parking lot"],
+    "Ann picked up the chair and the garden gnome.": ["Ann | picks_up | chair", "Ann | picks_up | garden gnome"],
     "Ann went home.": ["Ann | moves_to | home"],
     "Ann went from the hall to the yard.": ["Ann | is_in | hall", "Ann | moves_to | yard"],
     "Ann went to the yard with Bob.": ["Ann | moves_to | yard", "Bob | moves_to | yard"],
@@ -76,6 +78,7 @@ NOT_EVENTS = {
         Ann took a nap. Ann took a breather. Ann took the train. Ann took the blame. Ann took charge. Ann got angry.
         Ann went to sleep. Ann gave up. Ann gave Bob a hug. Ann dropped the subject. Ann picked up speed.
         Ann is in love. Ann came to a halt. Ann ran into a bear. Ann ran into Zed. Ann entered the competition.
+        Ann took the floor.
         Ann left the door open. Ann passed Bob Smith. Ann passed the dog food. The road went to the village.
         The bear visits the cat. Ann went to the doctor. Ann went to the window. Ann picked up Bob. Ann left Bob.
     """,
@@ -105,7 +108,7 @@ NOT_EVENTS = {
     "words left over": """
         Ann went to the kitchen hungry. Ann went to the kitchen singing. Ann went to the kitchen to cook.
         Ann went to the hall and smiled. Ann took the key and the goblin laughed. Ann took 3 apples.
-        Ann and Bob took the key. Ann's key is lost. Ann gave the key to Ann.
+        Ann and Bob took the key. Ann's key is lost. Ann gave the key to Ann. Ann went to the kitchen furious.
     """,
 }
 

@@ -40,13 +40,13 @@ def test_added_words_decide_pronouns_and_kinds(read):
     grammar = Grammar().extended(
         names={"Oksana": "female"},
         titles={"Cmdr.": "male"},
-        nouns={"airlock": "place", "watering can": "thing"},
+        nouns={"airlock": "place", "oil can": "thing"},
         properties=["fuel"],
         asides=["without delay"],
     )
-    story = "Cmdr. Vo took the watering can. Oksana left the airlock. He left without delay. The fuel of E7 is 3."
+    story = "Cmdr. Vo took the oil can. Oksana left the airlock. He left without delay. The fuel of E7 is 3."
     assert read(story, grammar) == [
-        "Cmdr. Vo | picks_up | watering can",
+        "Cmdr. Vo | picks_up | oil can",
         "Oksana | exits | airlock",
         "Cmdr. Vo | exits",
         "E7 | sets | fuel | 3",

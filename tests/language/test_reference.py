@@ -29,6 +29,8 @@ RESOLVED = {
     "Ann and Bob went to the hall. She took the key. They left.": "Bob | exits",
     "The guards went to the hall. They left.": "guards | exits",
     "Ann went to the hall. Bob went there too.": "Bob | moves_to | hall",
+    "Ann went to the hall. Sue and her brother left.": "Sue's brother | exits",
+    "Ann, Bob and Sue went to the hall. They all left.": "Sue | exits",
     "Bob took his coat.": "Bob | picks_up | Bob's coat",
     "Ann took the key. She dropped her key.": "Ann | drops | key",
     "Ann took the brass key. Ann dropped the key.": "Ann | drops | brass key",
