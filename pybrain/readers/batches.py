@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from pybrain.batch import Batch
 from pybrain.errors import InputError
 from pybrain.findings import Findings
+from pybrain.readers.block import Block, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import read_name, read_step, read_token, read_value
 from pybrain.readers.instants import Instants
 from pybrain.readers.layout import Layout
@@ -45,7 +46,7 @@ def read_batches(
             if not rows and not rows.names:
                 continue
             table = _Table(Layout(options, rows.names), options, findings, source, rescan or scan, delimiter)
-            # JSON has no header: a key that is missing so far may yet appear.
+            # Only a header is final. In JSON, a key that is missing so far may yet appear.
             table.layout.check(source, final=delimiter is not None or not rows)
         table.layout.learn(rows.names)
         if rows:
@@ -77,7 +78,7 @@ class _Table:
         self._noted: set[str] = set()
 
     def batch(self, rows: Rows) -> Batch:
-        block = _Block(rows, self.layout)
+        block = Block(rows, self.layout)
         columns = self._tokens(block) if self.layout.is_tokens else self._events(block)
         columns.update(time=self._times(block), own_step=self._steps(block))
         settings = [(name, self._values(block, column, name)) for column, name in self.layout.attributes()]
@@ -90,20 +91,20 @@ class _Table:
             return _with_settings(batch, settings, block.faults)
         return batch.select([row for row in range(len(rows)) if row not in block.faults]) if block.faults else batch
 
-    def _tokens(self, block: _Block) -> Columns:
+    def _tokens(self, block: Block) -> Columns:
         column = self.layout.column_of("token") or ""
         tokens = block.cells(column)
-        if not _is_text(tokens) and set(map(type, tokens)) != {int}:
+        if not is_text(tokens) and set(map(type, tokens)) != {int}:
             tokens = block.read(column, tokens, read_token)
             block.require("token", tokens)
         return {"token": tokens, "text": _texts(block.rows)}
 
-    def _events(self, block: _Block) -> Columns:
+    def _events(self, block: Block) -> Columns:
         columns: Columns = {}
         for role in ("subject", "action", "object", "recipient", "resolved_subject"):
             if column := self.layout.column_of(role):
                 cells = block.cells(column)
-                is_ready = self._delimiter is not None or _is_text(cells) or _is_text_with_gaps(cells)
+                is_ready = self._delimiter is not None or is_text(cells) or is_text_with_gaps(cells)
                 columns[role] = cells if is_ready else block.read(column, cells, read_name)
         if column := self.layout.column_of("value"):
             columns["value"] = self._values(block, column, column)
@@ -113,20 +114,19 @@ class _Table:
             # A row may do nothing but set attributes, unless it holds the rest of an event.
             for role in ("object", "recipient", "value"):
                 if part := columns.get(role):
-                    block.require(
-                        "action", [cell is None or action for cell, action in zip(part, actions, strict=True)]
-                    )
+                    needed = [cell is None or action for cell, action in zip(part, actions, strict=True)]
+                    block.require("action", needed)
         else:
             block.require("action", actions)
         return columns
 
-    def _values(self, block: _Block, column: str, name: str) -> list[Any]:
+    def _values(self, block: Block, column: str, name: str) -> list[Any]:
         """The values in a column, which the user knows as `name`."""
         cells = block.cells(column)
-        kept = (self.layout.indexes(kept) for kept in self._options.as_text)
+        kept = map(self.layout.indexes, self._options.as_text)
         holds_labels = is_label(name) or self.layout.indexes(column) in kept
         if self._delimiter is None:
-            values = cells if _is_text(cells) else block.read(column, cells, read_value)
+            values = cells if is_text(cells) else block.read(column, cells, read_value)
         else:
             values = cells if holds_labels else self._numbers_in(block, column, self._delimiter)
         if not holds_labels and column not in self._noted and (text := number_in_text(values)):
@@ -134,46 +134,42 @@ class _Table:
             self._findings.note(f"column {quoted(column)}: values such as {quoted(text)} are kept as text, not numbers")
         return values
 
-    def _numbers_in(self, block: _Block, column: str, delimiter: str) -> list[Any]:
+    def _numbers_in(self, block: Block, column: str, delimiter: str) -> list[Any]:
         if column not in self._numbers:
             survey = partial(self._survey, partial(self._quantities, column))
             self._numbers[column] = Numbers(column, self._options.decimal, delimiter, survey, self._findings)
         numbers, quantities = self._numbers[column], self._quantities(column, block)
-        values = _around_gaps(quantities, numbers.read_regular) or block.read_text(column, quantities, numbers.read)
+        values = around_gaps(quantities, numbers.read_regular) or block.read_text(column, quantities, numbers.read)
         return [cell if value is None else value for cell, value in zip(block.cells(column), values, strict=True)]
 
-    def _quantities(self, column: str, block: _Block) -> list[Any]:
+    def _quantities(self, column: str, block: Block) -> list[Any]:
         """A column's cells, without the values that events give to attributes such as a version."""
         cells = block.cells(column)
         if column != self.layout.column_of("value") or not (objects := self.layout.column_of("object")):
             return cells
         attributes = block.cells(objects)
         labels = {name for name in set(attributes) if name and is_label(name)}
-        return (
-            [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
-            if labels
-            else cells
-        )
+        return [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
 
-    def _steps(self, block: _Block) -> list[Any] | None:
+    def _steps(self, block: Block) -> list[Any] | None:
         if not (column := self.layout.column_of("step")):
             return None
         cells = block.cells(column)
         if set(map(type, cells)) == {int}:
             return cells
-        if _is_text(cells) and (integers := read_integers(cells)):
+        if is_text(cells) and (integers := read_integers(cells)):
             return integers
         steps = block.read(column, cells, read_step)
         if steps.count(None) > cells.count(None):
             self._findings.note(f"column {quoted(column)} holds more than step numbers; those cells were not read")
         return steps
 
-    def _times(self, block: _Block) -> list[Any] | None:
+    def _times(self, block: Block) -> list[Any] | None:
         columns = self.layout.time_columns()
         if not columns or not self._has_times:
             return None
         cells = self._time_cells(block)
-        if times := _around_gaps(cells, self._instants.read_regular):
+        if times := around_gaps(cells, self._instants.read_regular):
             return times
         read = block.read_text if self._delimiter else block.read
         return read(columns[-1], cells, self._read_time)
@@ -186,7 +182,7 @@ class _Table:
                 raise
             raise type(error)(f"{error}; to read no times, give --time ''") from None
 
-    def _time_cells(self, block: _Block) -> list[Any]:
+    def _time_cells(self, block: Block) -> list[Any]:
         parts = [block.cells(column) for column in self.layout.time_columns()]
         if len(parts) == 1:
             return parts[0]
@@ -214,79 +210,14 @@ class _Table:
             else:
                 return True
         if faults:
-            self._findings.note(
-                f"the tokens have no times: in column {quoted(self.layout.column_of('time'))}, {faults[0]}"
-            )
+            column = quoted(self.layout.column_of("time"))
+            self._findings.note(f"the tokens have no times: in column {column}, {faults[0]}")
         return not faults
 
-    def _survey(self, cells_of: Callable[[_Block], list[Any]]) -> Iterator[Any]:
+    def _survey(self, cells_of: Callable[[Block], list[Any]]) -> Iterator[Any]:
         """A column's cells from the top of the table, on a pass of their own."""
         for rows in self._rescan(Findings(self._source, skip_bad=True)):
-            yield from (cell for cell in cells_of(_Block(rows, self.layout)) if cell is not None)
-
-
-class _Block:
-    """Some rows, and the first fault found in each."""
-
-    def __init__(self, rows: Rows, layout: Layout) -> None:
-        self.rows = rows
-        self.faults: dict[int, CellError] = {}
-        self._layout = layout
-
-    def cells(self, column: str) -> list[Any]:
-        """A column's cells. Where its name stands for several columns, they must agree."""
-        copies = [self.rows.column(index) for index in self._layout.indexes(column)]
-        if len(copies) == 1:
-            return copies[0]
-        merged: list[Any] = [None] * len(self.rows)
-        for copy in copies:
-            for row, cell in enumerate(copy):
-                if merged[row] is None:
-                    merged[row] = cell
-                elif cell is not None and cell != merged[row]:
-                    cause = f"two columns have this name, and hold {quoted(merged[row])} and {quoted(cell)}"
-                    self._fail(row, column, CellError(cause))
-        return merged
-
-    def read(self, column: str, cells: list[Any], read: Callable[[Any], Any]) -> list[Any]:
-        results: list[Any] = [None] * len(cells)
-        for row, cell in enumerate(cells):
-            if cell is not None:
-                try:
-                    results[row] = read(cell)
-                except CellError as error:
-                    self._fail(row, column, error)
-        return results
-
-    def read_text(self, column: str, cells: list[str | None], read: Callable[[str], Any]) -> list[Any]:
-        """As `read`, but once for each distinct cell."""
-        try:
-            results = {cell: cell and read(cell) for cell in dict.fromkeys(cells)}
-        except CellError:
-            return self.read(column, cells, read)
-        return list(map(results.__getitem__, cells))
-
-    def require(self, role: str, cells: list[Any]) -> None:
-        if not all(cells):
-            for row, cell in enumerate(cells):
-                if cell is None:
-                    self.faults.setdefault(row, CellError(f"the row has no {role}"))
-
-    def _fail(self, row: int, column: str, error: CellError) -> None:
-        self.faults.setdefault(row, type(error)(f"column {quoted(column)}: {error}"))
-
-
-def _is_text(cells: list[Any]) -> bool:
-    """Whether every cell is a string with something in it. Joining them is the quickest test of their type."""
-    try:
-        "".join(cells)
-    except TypeError:
-        return False
-    return all(cells)
-
-
-def _is_text_with_gaps(cells: list[Any]) -> bool:
-    return set(map(type, cells)) <= {str, type(None)} and "" not in cells
+            yield from (cell for cell in cells_of(Block(rows, self.layout)) if cell is not None)
 
 
 def _filled(columns: Columns) -> Columns:
@@ -297,24 +228,12 @@ def _joined(cells: tuple[Any, ...]) -> str | None:
     return " ".join(str(cell) for cell in cells if cell is not None) or None
 
 
-def _around_gaps(cells: list[Any], read: Callable[[list[Any]], list[Any] | None]) -> list[Any] | None:
-    """Apply a reader of whole columns, which may decline with None, to the cells that are not missing."""
-    if all(cells):
-        return read(cells)
-    present = [cell for cell in cells if cell is not None]
-    results = read(present) if present else []
-    if results is None:
-        return None
-    each = iter(results)
-    return [None if cell is None else next(each) for cell in cells]
-
-
 def _texts(rows: Rows) -> list[str | None] | None:
     """Each row as text, where it says more than its token does."""
     if len(rows.names) == 1:
         return None
     columns = [rows.column(index) for index in range(len(rows.names))]
-    if all(map(_is_text, columns)):
+    if all(map(is_text, columns)):
         return [" | ".join(row).replace("\n", " ") for row in zip(*columns, strict=True)]
     return [row_text(row) if sum(cell is not None for cell in row) > 1 else None for row in zip(*columns, strict=True)]
 
@@ -328,9 +247,8 @@ def _with_settings(events: Batch, settings: list[tuple[str, list[Any]]], bad: di
     def interleaved(name: str) -> list[Any]:
         cells: list[Any] = [None] * (size * len(turns))
         for position, turn in enumerate(turns):
-            cells[position :: len(turns)] = (
-                turn.get(name, [None] * size) if name in _EVENT_PARTS else events.column(name)
-            )
+            column = turn.get(name, [None] * size) if name in _EVENT_PARTS else events.column(name)
+            cells[position :: len(turns)] = column
         return cells
 
     wanted = [value is not None and value != "" for value in interleaved("value")]

@@ -62,17 +62,21 @@ class _Body:
     def read(self, blocks: Iterator[Passage]) -> Iterator[Rows]:
         yield self._rows([], [])
         unclosed: Passage | None = None
+        tried = 0
         for block in map(self._without_padding, self._below_header(blocks)):
             if unclosed:
-                if len(unclosed.text) > MAX_ROW_CHARACTERS:
-                    break
-                may_close = '"' in block.text
                 unclosed = Passage(unclosed.text + block.text, range(unclosed.lines.start, block.lines.stop))
-                if not may_close:
+                if len(unclosed.text) < 2 * tried:  # Parsing it again only when it has doubled keeps this linear.
                     continue
             rows = None if unclosed else self._regular(block)
             if rows is None:
                 rows, unclosed = self._row_by_row(unclosed or block)
+            yield rows
+            if unclosed and (tried := len(unclosed.text)) > MAX_ROW_CHARACTERS:
+                cause = f"a quote opens in this row and is not closed within {MAX_ROW_CHARACTERS:,} characters"
+                raise InputError(cause, self._source, unclosed.lines.start)
+        if unclosed:
+            rows, unclosed = self._row_by_row(unclosed)
             yield rows
         if unclosed:
             raise InputError("a quote opens in this row and is never closed", self._source, unclosed.lines.start)

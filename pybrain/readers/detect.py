@@ -22,7 +22,11 @@ _SAMPLED_LINES = 200
 
 _EXPORT = re.compile(r'\s*\{[ \t]*"pybrain"[ \t]*:')
 # A bracket also starts "[10:02] Mira: hello" and "[music]", and a brace "{name} left".
-_JSON_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:[{\[]|\]\s*$|$|(?:"[^"\n]*"|-?[\d.]+)\s*(?:,|\]?\s*$))""")
+_JSON_START = re.compile(
+    r"""\{\s*+(?:["'}]|\w++\s*+:|$)
+      | \[\s*+(?:[{\[]|(?:"[^"\n]*+"|-?[\d.]++)\s*+,|(?:"[^"\n]*+"|-?[\d.]++)?\s*+\]?\s*+$)""",
+    re.VERBOSE,
+)
 _JSON_MEMBER = re.compile(r'"\s*:\s*(?:["\d{\[-]|true|false|null)')
 _PREAMBLE = re.compile(r"(?:\s*+(?:```|//|#|/\*).*+)*+\s*+")
 _ENVELOPE = re.compile(rf'"(?:{"|".join(ENVELOPE_KEYS)})"\s*:\s*\[\s*[{{\]]')

@@ -107,7 +107,7 @@ class Layout:
         ]
         columns = [*self._found.values(), *(column for option, column in self._named() if option != "as_text")]
         used = {index for column in columns for index in self.indexes(column)}
-        parents = {name[:at] for name in self._names for at, letter in enumerate(name) if letter == "."}
+        parents = {name.rpartition(".")[0] for name in self._names} - {""}
         unread = [name for index, name in enumerate(self._names) if index not in used and name not in parents]
         if unread and not self.is_tokens:
             notes.append(f"columns that were not read: {_listed(unread)}")

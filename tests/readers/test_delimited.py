@@ -80,6 +80,12 @@ def test_an_unclosed_quote_stops_even_a_read_that_skips_bad_rows(refusal, rest):
     assert "a quote opens in this row" in error.cause
 
 
+def test_an_unclosed_quote_is_not_followed_for_ever(refusal, monkeypatch):
+    monkeypatch.setattr(delimited, "MAX_ROW_CHARACTERS", 200_000)
+    error = refusal(CLEAN + 'Ann,says,"hello\n' + "Bob,dies,\n" * 100_000)
+    assert (error.line, error.cause) == (4, "a quote opens in this row and is not closed within 200,000 characters")
+
+
 def test_tab_separated_text_may_hold_bare_quotes(read):
     assert read('subject\taction\tobject\nAnn\tsays\t"Hi" twice\n').column("object") == ['"Hi" twice']
 

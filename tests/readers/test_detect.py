@@ -75,6 +75,11 @@ def test_the_format_is_found_from_the_content(tmp_path, format, content):
         assert file.format == format
 
 
+@pytest.mark.parametrize("start", ["[1", "[", "{a", 'a"', "a,"])
+def test_a_long_run_of_spaces_does_not_stall_detection(read, start):
+    assert read(start + " " * 60_000 + "went home.").format == "story"
+
+
 def test_content_outweighs_the_name(read):
     assert read(EVENT, name="events.csv").format == "jsonl"
     assert read("Mary went home.\n", name="story.csv").format == "story"

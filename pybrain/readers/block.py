@@ -1,0 +1,85 @@
+"""Reading a column of some rows: all at once where it is regular, else cell by cell, keeping the faults."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pybrain.readers.layout import Layout
+from pybrain.readers.rows import CellError, Rows, quoted
+
+
+class Block:
+    """Some rows, and the first fault found in each."""
+
+    def __init__(self, rows: Rows, layout: Layout) -> None:
+        self.rows = rows
+        self.faults: dict[int, CellError] = {}
+        self._layout = layout
+
+    def cells(self, column: str) -> list[Any]:
+        """A column's cells. Where its name stands for several columns, they must agree."""
+        copies = [self.rows.column(index) for index in self._layout.indexes(column)]
+        if len(copies) == 1:
+            return copies[0]
+        merged: list[Any] = [None] * len(self.rows)
+        for copy in copies:
+            for row, cell in enumerate(copy):
+                if merged[row] is None:
+                    merged[row] = cell
+                elif cell is not None and cell != merged[row]:
+                    cause = f"two columns have this name, and hold {quoted(merged[row])} and {quoted(cell)}"
+                    self._fail(row, column, CellError(cause))
+        return merged
+
+    def read(self, column: str, cells: list[Any], read: Callable[[Any], Any]) -> list[Any]:
+        results: list[Any] = [None] * len(cells)
+        for row, cell in enumerate(cells):
+            if cell is not None:
+                try:
+                    results[row] = read(cell)
+                except CellError as error:
+                    self._fail(row, column, error)
+        return results
+
+    def read_text(self, column: str, cells: list[str | None], read: Callable[[str], Any]) -> list[Any]:
+        """As `read`, but once for each distinct cell."""
+        try:
+            results = {cell: cell and read(cell) for cell in dict.fromkeys(cells)}
+        except CellError:
+            return self.read(column, cells, read)
+        return list(map(results.__getitem__, cells))
+
+    def require(self, role: str, cells: list[Any]) -> None:
+        if not all(cells):
+            for row, cell in enumerate(cells):
+                if cell is None:
+                    self.faults.setdefault(row, CellError(f"the row has no {role}"))
+
+    def _fail(self, row: int, column: str, error: CellError) -> None:
+        self.faults.setdefault(row, type(error)(f"column {quoted(column)}: {error}"))
+
+
+def is_text(cells: list[Any]) -> bool:
+    """Whether every cell is a string with something in it. Joining them is the quickest test of their type."""
+    try:
+        "".join(cells)
+    except TypeError:
+        return False
+    return all(cells)
+
+
+def is_text_with_gaps(cells: list[Any]) -> bool:
+    return set(map(type, cells)) <= {str, type(None)} and "" not in cells
+
+
+def around_gaps(cells: list[Any], read: Callable[[list[Any]], list[Any] | None]) -> list[Any] | None:
+    """Apply a reader of whole columns, which may decline with None, to the cells that are not missing."""
+    if all(cells):
+        return read(cells)
+    present = [cell for cell in cells if cell is not None]
+    results = read(present) if present else []
+    if results is None:
+        return None
+    each = iter(results)
+    return [None if cell is None else next(each) for cell in cells]
