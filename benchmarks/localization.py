@@ -2,7 +2,7 @@
 
     python benchmarks/localization.py [accuracy] [scale] [consensus] [streams] [column] [--max-steps N]
 
-Prints the Markdown tables of docs/localization.md. Accuracy is seeded; times are the best of a few runs.
+Prints the Markdown tables of docs/localization.md. Accuracy is seeded; times are CPU time, the best of three runs.
 """
 
 from __future__ import annotations
@@ -104,12 +104,12 @@ def chance_matches(memory: SequenceMemory, stream: Stream, length: int) -> str:
     return f"{sum(bool(found) and found[0].score < 1 for found in results) / QUERIES:.1%}"
 
 
-def best_seconds(work: Callable[[], object], runs: int = 3) -> float:
+def best_seconds(work: Callable[[], object], clock: Callable[[], float] = time.thread_time) -> float:
     times = []
-    for _ in range(runs):
-        start = time.perf_counter()
+    for _ in range(3):
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -147,7 +147,7 @@ def measure_scale(steps: int, grid_check: bool) -> Row:
     memory = remember(stream, settings)
     grown = peak_bytes() - before
     _, windows = past_windows(stream, 16, replaced)
-    one, two = (best_seconds(partial(memory.localize_many, windows, threads=threads)) for threads in (1, 2))
+    one, two = (best_seconds(partial(memory.localize_many, windows, 5, n), time.perf_counter) for n in (1, 2))
     return (
         f"{steps:,}",
         "on" if grid_check else "off",

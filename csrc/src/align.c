@@ -4,6 +4,7 @@ enum {
     MAX_REACH = 24, /* how far the band extends on each side of its best cell: the longest gap that is bridged */
     RING = 128,     /* cells of a row are kept modulo this, which exceeds the span of two rows */
     MIN_REWARD = PB_BIT / 16,
+    LIGHT_KEEP_COST = PB_BIT / 10,
     UNREACHABLE = INT32_MIN / 2,
 };
 
@@ -20,17 +21,25 @@ static inline int32_t larger(int32_t a, int32_t b) {
 }
 
 pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_query *query) {
-    *query = (pb_query){window.tokens, window.length, NULL, 0};
+    *query = (pb_query){.tokens = window.tokens, .length = window.length};
     query->rewards = pb_allocate(&localizer->allocator, window.length, sizeof *query->rewards);
     if (!query->rewards) return PB_NO_MEMORY;
     int32_t steps = pb_bits(localizer->length), typical = pb_bits(localizer->frequencies.count);
     for (size_t i = 0; i < window.length; i++) {
         /* An unknown token never matches. Its reward only sets how much of the score it costs. */
         uint32_t frequency = pb_table_get(&localizer->frequencies, window.tokens[i]);
-        query->rewards[i] = larger((frequency ? steps - pb_bits(frequency) : typical) - PB_KEEP_COST, MIN_REWARD);
+        int32_t bits = frequency ? steps - pb_bits(frequency) : typical;
+        query->rewards[i] = larger(bits - PB_KEEP_COST, MIN_REWARD);
         query->perfect += query->rewards[i];
+        query->refund += bits - LIGHT_KEEP_COST - query->rewards[i];
     }
     return PB_OK;
+}
+
+int32_t pb_significance(const pb_query *query, int32_t evidence) {
+    /* With light damage each edit costs at most a drop more. Having two readings to choose from costs a bit. */
+    int32_t most_edits = (query->perfect - evidence) / PB_DROP_COST;
+    return evidence + larger(query->refund - most_edits * PB_DROP_COST - PB_BIT, 0);
 }
 
 double pb_query_score(const pb_query *query, int32_t evidence) {

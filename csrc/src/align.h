@@ -22,6 +22,7 @@ typedef struct {
     size_t length;
     int32_t *rewards; /* the evidence from each token, where it matches */
     int32_t perfect;  /* their sum */
+    int32_t refund;   /* how much more that would be if damage were taken to be rare */
 } pb_query;
 
 /* A point that an alignment passes through: the window from `offset` on lies along the log from `position` on. */
@@ -42,6 +43,10 @@ pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_que
 
 /* The best alignment of the whole window through the anchor, within a band that follows it. */
 pb_alignment pb_align(const pb_localizer *localizer, const pb_query *query, pb_anchor anchor);
+
+/* The evidence to hold against chance. The costs above expect heavy damage, which undersells a long window of common
+ * tokens with one fault. So this is the better of that reading and one that expects light damage. */
+int32_t pb_significance(const pb_query *query, int32_t evidence);
 
 /* Evidence on a scale from 0, every token replaced, to 1, every token kept. */
 double pb_query_score(const pb_query *query, int32_t evidence);

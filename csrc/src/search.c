@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "propose.h"
+#include "views.h"
 
 enum {
     RARE = 16, /* the first round looks up contexts that chance would give at most this often */
@@ -21,8 +22,8 @@ typedef struct {
 
 typedef struct {
     const pb_localizer *localizer;
-    pb_query *views;
-    size_t view_count;
+    pb_query *views; /* then, in a consensus, their fusion, which proposes but is not scored */
+    size_t view_count, query_count;
     size_t wanted;     /* how many proposals a round aligns */
     int32_t threshold; /* the evidence that beats chance */
     finding *findings;
@@ -39,26 +40,6 @@ static pb_status keep(search *s, finding found) {
     return PB_OK;
 }
 
-/* The evidence of all views at once, without gaps. Each step counts once, by the share of views that have its token:
- * adding up the views instead would let copies of one unseen window turn a chance likeness into a match. */
-static int32_t pooled_evidence(const search *s, size_t end) {
-    int32_t evidence = 0;
-    for (size_t back = 1;; back++) {
-        size_t present = 0, agreeing = 0;
-        int32_t reward = 0;
-        for (const pb_query *view = s->views; view < s->views + s->view_count; view++) {
-            if (back > view->length) continue;
-            present++;
-            if (back <= end && view->tokens[view->length - back] == s->localizer->log[end - back]) {
-                agreeing++;
-                reward = view->rewards[view->length - back];
-            }
-        }
-        if (present == 0) return evidence;
-        evidence += agreeing ? reward + pb_bits(agreeing) - pb_bits(present) : -PB_REPLACE_COST;
-    }
-}
-
 /* Keeps an end if most views are exact there, or if one view or all of them pooled beat chance. */
 static pb_status judge_together(search *s, size_t end) {
     if (end == 0 || end > s->localizer->length) return PB_OK;
@@ -69,15 +50,16 @@ static pb_status judge_together(search *s, size_t end) {
         pb_alignment aligned = pb_align(s->localizer, view, (pb_anchor){view->length, end});
         found.score += pb_query_score(view, aligned.evidence);
         exact += aligned.evidence == view->perfect;
-        if (aligned.evidence > strongest) {
-            strongest = aligned.evidence;
+        int32_t significance = pb_significance(view, aligned.evidence);
+        if (significance > strongest) {
+            strongest = significance;
             found.from = pb_min(aligned.from, end - 1);
             found.view = view;
         }
     }
     found.score /= (double)s->view_count;
     bool holds = 2 * exact > s->view_count || strongest > s->threshold + pb_bits(s->view_count) ||
-                 pooled_evidence(s, end) > s->threshold;
+                 pb_views_pool(s->localizer, s->views, s->view_count, end) > s->threshold;
     return holds ? keep(s, found) : PB_OK;
 }
 
@@ -86,7 +68,7 @@ static bool is_promising(const search *s, pb_proposal proposal) {
     const pb_query *view = proposal.view;
     if (view->length <= 2 * PIECE) return true;
     size_t first = pb_min(pb_max(proposal.anchor.offset, PIECE / 2) - PIECE / 2, view->length - PIECE);
-    pb_query piece = {view->tokens + first, PIECE, view->rewards + first, 0};
+    pb_query piece = {.tokens = view->tokens + first, .length = PIECE, .rewards = view->rewards + first};
     pb_anchor anchor = {proposal.anchor.offset - first, proposal.anchor.position};
     return pb_align(s->localizer, &piece, anchor).evidence > -PIECE * PB_BIT;
 }
@@ -98,7 +80,7 @@ static pb_status judge(search *s, pb_proposal proposal) {
         if (aligned.to != proposal.end) PB_TRY(judge_together(s, proposal.end));
         return judge_together(s, aligned.to);
     }
-    if (aligned.evidence <= s->threshold) return PB_OK;
+    if (pb_significance(proposal.view, aligned.evidence) <= s->threshold) return PB_OK;
     return keep(s, (finding){aligned.from, aligned.to, pb_query_score(proposal.view, aligned.evidence), proposal.view});
 }
 
@@ -115,7 +97,7 @@ static bool is_explained(const search *s, pb_proposal proposal) {
  * token in n. The search is `settled` when it has something better than that. */
 static pb_status run_round(search *s, pb_round round, bool *settled) {
     pb_proposals proposals;
-    pb_status status = pb_propose(s->localizer, s->views, s->view_count, round, &proposals);
+    pb_status status = pb_propose(s->localizer, s->views, s->query_count, round, &proposals);
     for (size_t judged = 0; status == PB_OK && judged < round.wanted && proposals.ends.count > 0;) {
         pb_proposal proposal = pb_proposals_take(&proposals, s->views);
         if (judged >= ALWAYS_ALIGNED && is_explained(s, proposal)) continue;
@@ -181,20 +163,25 @@ static size_t report(search *s, pb_match *matches, size_t limit) {
     return count;
 }
 
+static pb_status add_query(search *s, pb_window window) {
+    PB_TRY(pb_query_weigh(s->localizer, window, &s->views[s->query_count]));
+    s->query_count++;
+    return PB_OK;
+}
+
 /* The caller closes the search, after a failure too. */
 static pb_status open_search(search *s, const pb_localizer *localizer, const pb_window *views, size_t view_count,
                              size_t limit) {
     *s = (search){localizer, .wanted = pb_max(4 * pb_min(limit, MAX_ALIGNED / 4), MIN_ALIGNED)};
     s->threshold = pb_bits(localizer->length) + (int32_t)localizer->options.min_evidence * PB_BIT;
-    s->views = pb_allocate(&localizer->allocator, view_count, sizeof *s->views);
+    s->views = pb_allocate(&localizer->allocator, view_count + 1, sizeof *s->views);
     if (!s->views) return PB_NO_MEMORY;
-    for (; s->view_count < view_count; s->view_count++)
-        PB_TRY(pb_query_weigh(localizer, views[s->view_count], &s->views[s->view_count]));
+    for (; s->view_count < view_count; s->view_count++) PB_TRY(add_query(s, views[s->view_count]));
     return PB_OK;
 }
 
 static void close_search(search *s) {
-    for (size_t v = 0; v < s->view_count; v++) pb_release(&s->localizer->allocator, s->views[v].rewards);
+    for (size_t v = 0; v < s->query_count; v++) pb_release(&s->localizer->allocator, s->views[v].rewards);
     pb_release(&s->localizer->allocator, s->views);
     pb_release(&s->localizer->allocator, s->findings);
 }
@@ -225,7 +212,7 @@ pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window,
     search s;
     pb_status status = open_search(&s, localizer, &window, 1, limit);
     /* A window too short or too common cannot beat chance even with the least damage. */
-    if (status == PB_OK && s.views->perfect - PB_DROP_COST > s.threshold) {
+    if (status == PB_OK && pb_significance(s.views, s.views->perfect - PB_DROP_COST) > s.threshold) {
         for (size_t i = 0; status == PB_OK && i < *count; i++)
             status = keep(&s, (finding){matches[i].start - 1, matches[i].end, 1, s.views});
         if (status == PB_OK) status = run_rounds(&s);
@@ -253,11 +240,19 @@ pb_status pb_localizer_consensus(const pb_localizer *localizer, const pb_window 
     *count = 0;
     if (limit == 0 || localizer->length == 0) return PB_OK;
 
+    size_t longest = 0;
+    for (size_t v = 0; v < view_count; v++) longest = pb_max(longest, views[v].length);
+    uint32_t *fused = pb_allocate(&localizer->allocator, longest, sizeof *fused);
+    if (!fused) return PB_NO_MEMORY;
+    pb_views_fuse(localizer, views, view_count, fused, longest);
+
     search s;
     pb_status status = open_search(&s, localizer, views, view_count, limit);
+    if (status == PB_OK) status = add_query(&s, (pb_window){fused, longest});
     if (status == PB_OK) status = judge_exact_views(&s, views, matches, limit);
     if (status == PB_OK) status = run_rounds(&s);
     if (status == PB_OK) *count = report(&s, matches, limit);
     close_search(&s);
+    pb_release(&localizer->allocator, fused);
     return status;
 }

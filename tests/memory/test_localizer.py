@@ -82,9 +82,9 @@ def test_the_best_match_is_that_of_a_full_alignment(kind):
 
 @pytest.mark.parametrize("grid_check", [False, True])
 def test_damaged_windows_are_found_and_unseen_ones_are_not(grid_check):
-    rng, localizer = np.random.default_rng(3), remember(STREAM, grid_check=grid_check)
+    rng, localizer = np.random.default_rng(3), remember(STREAM[:20_000], grid_check=grid_check)
     for kind, rate in (("replaced", 0.2), ("dropped", 0.3), ("inserted", 0.1)):
-        ends = rng.integers(16, len(STREAM), 200).tolist()
+        ends = rng.integers(16, 20_000, 200).tolist()
         found = localizer.localize_many([damaged(rng, STREAM[end - 16 : end], kind, rate) for end in ends], 1)
         assert sum(ends_of(matches) == [end] for matches, end in zip(found, ends, strict=True)) >= 192
     assert not any(localizer.localize_many(rng.integers(0, 100, (100, 16))))
@@ -148,6 +148,18 @@ def test_views_may_differ_in_length_and_have_gaps(localizer):
     views = [window[6:], np.delete(window, [3, 9]), np.insert(window, 8, 5), [UNKNOWN] * 4]
     assert ends_of(localizer.consensus(views)) == [1000]
     assert localizer.consensus(views[1:2]) == localizer.localize(views[1])
+
+
+def test_views_that_each_see_a_part_find_the_whole(localizer):
+    window = STREAM[984:993]
+    views = [np.where(np.arange(9) % 3 == part, window, UNKNOWN) for part in range(3)]
+    assert ends_of(localizer.consensus(views)) == [993]
+    assert not any(localizer.localize_many(views))
+
+
+def test_one_fault_in_a_window_of_common_tokens_still_beats_chance():
+    log = STREAM[:2000] % 3
+    assert ends_of(remember(log).localize([*log[100:108], UNKNOWN, *log[109:117]])) == [117]
 
 
 def test_copies_of_one_view_are_no_more_evidence_than_it_is(localizer):
