@@ -65,7 +65,7 @@ class Wording:
     """The words of a sentence, and what each run of them could be.
 
     In a story a name must look like one, since a wrong guess would be stored. In a question, which is `lenient`,
-    any words will do but function words: a wrong guess there is a name that nobody has.
+    almost any words will do but function words: a wrong guess there is a name that nobody has.
     """
 
     def __init__(self, words: Sequence[Word], grammar: Grammar, *, lenient: bool) -> None:
@@ -88,9 +88,17 @@ class Wording:
         for phrase, end in self._noun_phrases(start):
             if phrase.pronoun and not (slot and self.keys[start] in slot.pronouns):
                 continue
+            if self.lenient and kind in ("place", "item") and self._may_hide_qualifier(phrase, start, end):
+                continue
             if slot and slot.several and self.key(end) in (",", "and"):
                 yield from self._lists((phrase,), end)
             yield (phrase,), end
+
+    def _may_hide_qualifier(self, phrase: Phrase, start: int, end: int) -> bool:
+        """Nobody is in a place called "hall singing", but "no" would be the wrong answer to that question."""
+        if phrase.pronoun or phrase.quoted:
+            return False
+        return not self._looks_like_name(start + bool(phrase.determiner), end, "the")
 
     def _lists(self, members: Phrases, start: int) -> Iterator[tuple[Phrases, int]]:
         """The ways to finish a list whose first `members` end at `start`."""

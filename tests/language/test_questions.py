@@ -68,7 +68,8 @@ NOT_UNDERSTOOD = """
     Did Ann take the key and the map?|How many apples does Ann have?|Why did Ann go to the hall?|
     What is north of the hall?|Is the box bigger than the cup?|Where was Ann at 2026-03-01 12:00 EST?|
     Who took the key on 3 March 2026?|Who took the key after step 5?|Where was Ann when Bob smiled?|
-    Where was Ann at step 5 when Bob left?|Where was Ann when he left?|Was Ann ever in the hall?
+    Where was Ann at step 5 when Bob left?|Where was Ann when he left?|Was Ann ever in the hall?|
+    Is Ann in the hall singing?|Is Ann in the hall Bob?|Does Ann have the key secretly?
 """
 
 
