@@ -53,7 +53,7 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
         return "csv"
     if _most([bool(_SENTENCE_END.search(line.rstrip())) for line in lines]):
         return "story"
-    is_one_column = len(lines) > 1 and _most([len(line.split()) == 1 for line in lines])
+    is_one_column = sum(len(line.split()) == 1 for line in lines) > max(0.6 * len(lines), 1)
     is_named_table = source.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
     return "csv" if is_one_column or is_named_table or options.token or options.subject else "story"
 
@@ -139,26 +139,32 @@ def _likely_header(head: str, options: ReadOptions) -> Header | None:
     """The top row of what looks like a table, whatever its columns are called."""
     lines = _lines(head)
     for header in _candidates(head, options):
-        line, width = lines[header.lines.start - 1], len(header.names)
+        line, delimiter = lines[header.lines.start - 1], header.delimiter
         if sum(map(bool, header.names)) < 2 or _is_prose(line, header):
             continue
-        below = [len(row) for row in _sample(lines[header.lines.stop - 1 :], header.delimiter) if any(row)]
         above = sum(bool(line.strip()) for line in lines[: header.lines.start - 1])
-        is_spaced = header.delimiter + " " in line
-        alike = sum(cells == width if is_spaced else cells > 1 for cells in below)
-        if alike * 2 >= len(below) + above / 4 and (below or not is_spaced):
+        below = [line for line in lines[header.lines.stop - 1 :] if line.strip()][:_SAMPLED_LINES]
+        widths = [len(row) for row in _sample(below, delimiter) if any(row)]
+        # Rows of one width make a table, and so do ragged ones whose delimiters no sentence would have.
+        is_even = widths.count(len(header.names)) >= 0.8 * len(widths) + above / 8 > 0
+        if is_even or _most([_is_delimited(line, delimiter) for line in (line, *below)] + [False] * (2 * above)):
             return header
     return None
 
 
+def _is_delimited(line: str, delimiter: str) -> bool:
+    """In a sentence, a comma has a space or a closing quote after it, or is part of a number."""
+    if delimiter in "\t|":
+        return delimiter in line.strip()
+    return bool(re.search(rf"{re.escape(delimiter)}(?![\s\"”’']|$|(?<=\d.)\d{{3}}\b)|\"[,;]\"", line))
+
+
 def _is_prose(line: str, header: Header) -> bool:
-    """In a sentence, a comma has a space after it or is part of a number, and stands between runs of words."""
     if header.delimiter in "\t|" or len(header.names) == 1:
         return False
-    unspaced = re.search(rf"{re.escape(header.delimiter)}(?![\s\"”’']|(?<=\d.)\d{{3}}\b)|\"[,;]\"", line)
     words = [len(name.split()) for name in header.names]
     is_sentence = bool(_SENTENCE_END.search(line.rstrip()))
-    if unspaced:
+    if _is_delimited(line, header.delimiter):
         return is_sentence and min(words) > 1 and len(words) == 2
     return is_sentence or max(words) > 2 or min(words) > 1
 

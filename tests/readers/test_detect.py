@@ -17,6 +17,8 @@ FORMATS = {
         "\tMary went home.\n\tBob went out.\n",
         "Chapter 1\n\nMary went home.\nBob went out.\n",
         "Hello, world",
+        "Mary bought\napples,pears,plums\nand then, tired, went home, where\nBob, who was there, slept.\n",
+        "Mary, tired, went to the\nkitchen, where\nBob, her brother, was cooking, and\nthen, later, she left.\n",
         "[10:02] Mira: I open the chest.\n[10:03] GM: It is empty, sadly.\n",
         "[music]\nMary went home.\n",
         "[1] Mary went home.\n",
