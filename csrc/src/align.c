@@ -20,6 +20,19 @@ static inline int32_t larger(int32_t a, int32_t b) {
     return a > b ? a : b;
 }
 
+/* Copies of a place give chance no more tries than the place itself, so a repetitive log has few. A place is a row of
+ * contexts, which bounds the number of distinct ones. */
+int32_t pb_chance(const pb_localizer *localizer, size_t length) {
+    int32_t bits = pb_bits(localizer->length);
+    for (size_t c = 0; c < localizer->options.column_count; c++) {
+        const pb_contexts *contexts = &localizer->columns[c].contexts;
+        int32_t row = (int32_t)((length + contexts->length - 1) / contexts->length);
+        int32_t bound = row * pb_bits(contexts->variety + contexts->length);
+        if (bound < bits) bits = bound;
+    }
+    return bits;
+}
+
 pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_query *query) {
     *query = (pb_query){.tokens = window.tokens, .length = window.length};
     query->rewards = pb_allocate(&localizer->allocator, window.length, sizeof *query->rewards);

@@ -2,7 +2,7 @@
  *
  * Evidence is the log-odds that the window is a damaged copy of the place and not random tokens drawn with the
  * frequencies of the log. A random window reaches e bits at a given place with a probability of about 2^-e at most,
- * so log2(steps) bits are what chance alone may give somewhere. It is in fixed point, to be the same everywhere. */
+ * so log2(places) bits are what chance alone may give somewhere. It is in fixed point, to be the same everywhere. */
 #ifndef PB_ALIGN_H
 #define PB_ALIGN_H
 
@@ -37,6 +37,9 @@ typedef struct {
 
 /* log2(number) in fixed point, for a number of at least 1. */
 int32_t pb_bits(uint64_t number);
+
+/* The evidence that chance alone may give a window of this length somewhere in the log. */
+int32_t pb_chance(const pb_localizer *localizer, size_t length);
 
 /* The caller releases `rewards`. The log must not be empty. */
 pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_query *query);

@@ -58,12 +58,13 @@ pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_allocator *allocat
     return PB_OK;
 }
 
-static void fill_segment(const pb_contexts *contexts, pb_segment segment, const uint32_t *log, size_t from, size_t to) {
+static void fill_segment(pb_contexts *contexts, pb_segment segment, const uint32_t *log, size_t from, size_t to) {
     const size_t older = contexts->length - 1;
     const uint32_t seed = contexts->seed;
     uint64_t oldest_place = 1, sum = sum_of(log + from - older, older);
     for (size_t i = 0; i < older; i++) oldest_place *= RADIX;
 
+    size_t fresh = 0;
     for (size_t i = from; i < to; i++) {
         sum = sum * RADIX + log[i];
         uint64_t hash = mix(sum, seed);
@@ -71,7 +72,9 @@ static void fill_segment(const pb_contexts *contexts, pb_segment segment, const 
         uint32_t *head = &segment.heads[hash >> segment.shift], newest = *head;
         segment.links[i - segment.first] = mark(hash) | (newest & LINK_MASK);
         *head = (newest & ~LINK_MASK) | filter_bit(hash) | (uint32_t)(i - segment.first + 1);
+        fresh += !(newest & filter_bit(hash));
     }
+    contexts->variety += fresh;
 }
 
 void pb_contexts_extend(pb_contexts *contexts, const uint32_t *log, size_t from, size_t to) {

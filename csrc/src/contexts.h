@@ -20,6 +20,7 @@ typedef struct {
     uint32_t seed;
     pb_segment *segments;
     size_t segment_count, segment_capacity;
+    size_t variety; /* about how many distinct contexts there are, counting each once in every segment that has it */
 } pb_contexts;
 
 /* Makes room for a log of `total` tokens. */

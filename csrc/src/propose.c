@@ -46,7 +46,9 @@ static size_t choose_column(const election *e, const pb_query *view, size_t offs
 static pb_status vote(election *e, pb_cursor *cursor, size_t remaining, uint32_t note) {
     size_t count = 0, start;
     while (pb_cursor_next(cursor, &start)) e->hits[count++] = (uint32_t)(start + remaining);
-    for (size_t i = 0; i < count; i++) {
+    /* A context too common to finish tells places apart poorly, so it backs only the newest, which win ties. */
+    size_t backed = cursor->budget > 0 ? count : pb_min(count, 2 * e->round.wanted);
+    for (size_t i = 0; i < backed; i++) {
         double weight = 1 / (double)count;
         PB_TRY(pb_voter_cast(&e->proposals->ends, (pb_ballot){e->hits[i], note, weight}));
         PB_TRY(pb_voter_cast(&e->districts, (pb_ballot){e->hits[i] >> DISTRICT_BITS, 0, weight}));

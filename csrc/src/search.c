@@ -163,6 +163,12 @@ static size_t report(search *s, pb_match *matches, size_t limit) {
     return count;
 }
 
+static size_t longest_of(const pb_window *views, size_t view_count) {
+    size_t longest = 0;
+    for (size_t v = 0; v < view_count; v++) longest = pb_max(longest, views[v].length);
+    return longest;
+}
+
 static pb_status add_query(search *s, pb_window window) {
     PB_TRY(pb_query_weigh(s->localizer, window, &s->views[s->query_count]));
     s->query_count++;
@@ -173,7 +179,8 @@ static pb_status add_query(search *s, pb_window window) {
 static pb_status open_search(search *s, const pb_localizer *localizer, const pb_window *views, size_t view_count,
                              size_t limit) {
     *s = (search){localizer, .wanted = pb_max(4 * pb_min(limit, MAX_ALIGNED / 4), MIN_ALIGNED)};
-    s->threshold = pb_bits(localizer->length) + (int32_t)localizer->options.min_evidence * PB_BIT;
+    s->threshold =
+        pb_chance(localizer, longest_of(views, view_count)) + (int32_t)localizer->options.min_evidence * PB_BIT;
     s->views = pb_allocate(&localizer->allocator, view_count + 1, sizeof *s->views);
     if (!s->views) return PB_NO_MEMORY;
     for (; s->view_count < view_count; s->view_count++) PB_TRY(add_query(s, views[s->view_count]));
@@ -203,6 +210,29 @@ static pb_status match_exactly(const pb_localizer *localizer, pb_window window, 
     return status;
 }
 
+/* Among many copies of one place, votes cannot tell the newest, which should win. An exact search for the text of the
+ * best inexact finding can. Uses `matches` as scratch space. */
+static pb_status add_newest_copies(search *s, pb_match *matches, size_t limit) {
+    finding best = {0};
+    for (size_t i = 0; i < s->count; i++)
+        if (s->findings[i].score < 1 && s->findings[i].score > best.score) best = s->findings[i];
+    if (!best.view) return PB_OK;
+    size_t count;
+    pb_window text = {s->localizer->log + best.from, best.to - best.from};
+    PB_TRY(match_exactly(s->localizer, text, matches, pb_min(limit, MAX_ALIGNED), &count));
+    for (const pb_match *copy = matches; copy < matches + count; copy++)
+        PB_TRY(s->view_count > 1 ? judge_together(s, copy->end)
+                                 : keep(s, (finding){copy->start - 1, copy->end, best.score, best.view}));
+    return PB_OK;
+}
+
+static pb_status finish_search(search *s, pb_match *matches, size_t limit, size_t *count) {
+    PB_TRY(run_rounds(s));
+    PB_TRY(add_newest_copies(s, matches, limit));
+    *count = report(s, matches, limit);
+    return PB_OK;
+}
+
 pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window, pb_match *matches, size_t limit,
                                 size_t *count) {
     PB_TRY(check_window(window));
@@ -215,8 +245,7 @@ pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window,
     if (status == PB_OK && pb_significance(s.views, s.views->perfect - PB_DROP_COST) > s.threshold) {
         for (size_t i = 0; status == PB_OK && i < *count; i++)
             status = keep(&s, (finding){matches[i].start - 1, matches[i].end, 1, s.views});
-        if (status == PB_OK) status = run_rounds(&s);
-        if (status == PB_OK) *count = report(&s, matches, limit);
+        if (status == PB_OK) status = finish_search(&s, matches, limit, count);
     }
     close_search(&s);
     return status;
@@ -240,8 +269,7 @@ pb_status pb_localizer_consensus(const pb_localizer *localizer, const pb_window 
     *count = 0;
     if (limit == 0 || localizer->length == 0) return PB_OK;
 
-    size_t longest = 0;
-    for (size_t v = 0; v < view_count; v++) longest = pb_max(longest, views[v].length);
+    size_t longest = longest_of(views, view_count);
     uint32_t *fused = pb_allocate(&localizer->allocator, longest, sizeof *fused);
     if (!fused) return PB_NO_MEMORY;
     pb_views_fuse(localizer, views, view_count, fused, longest);
@@ -250,8 +278,7 @@ pb_status pb_localizer_consensus(const pb_localizer *localizer, const pb_window 
     pb_status status = open_search(&s, localizer, views, view_count, limit);
     if (status == PB_OK) status = add_query(&s, (pb_window){fused, longest});
     if (status == PB_OK) status = judge_exact_views(&s, views, matches, limit);
-    if (status == PB_OK) status = run_rounds(&s);
-    if (status == PB_OK) *count = report(&s, matches, limit);
+    if (status == PB_OK) status = finish_search(&s, matches, limit, count);
     close_search(&s);
     pb_release(&localizer->allocator, fused);
     return status;

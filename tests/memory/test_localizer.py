@@ -116,6 +116,10 @@ def test_what_sets_one_copy_of_a_motif_apart_finds_that_copy():
     assert ends_of(remember(log).localize(window, 3)) == [220, 40_000, 39_980]
 
 
+def test_repeating_a_routine_does_not_make_it_harder_to_recognise():
+    assert ends_of(remember(np.arange(100_000) % 10).localize([2, 3, 4, UNKNOWN, 6, 7], 2)) == [99_998, 99_988]
+
+
 def test_more_evidence_can_be_demanded():
     window = [*STREAM[100:104], UNKNOWN, *STREAM[105:108]]
     assert ends_of(remember(STREAM).localize(window)) == [108]
