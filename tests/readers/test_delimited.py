@@ -95,7 +95,9 @@ def test_a_cell_may_be_longer_than_a_chunk(read):
     assert read(f'{CLEAN}Ann,says,"{speech}"\nBob,dies,\n').column("object")[2:] == [speech, None]
 
 
-def test_a_last_row_of_totals_is_left_out_with_a_note(read):
+@pytest.mark.parametrize("size", [1, 1000])
+def test_a_last_row_of_totals_is_left_out_with_a_note(read, chunk_size, size):
+    chunk_size(size)
     result = read("item,price\ntea,2\nTotal,5\njam,3\nTotal,10\n,\n", subject="item", set="price")
     assert result.column("subject") == ["tea", "Total", "jam"]
     assert "line 5 looks like a row of totals" in result.notes

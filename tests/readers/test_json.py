@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from pybrain.readers import json_rows
+from pybrain.readers import json_rows, json_values
 
 EVENT = '{"subject": "Ann", "action": "dies"}'
 CONTENT = {"subject": "Ann", "action": "dies"}
@@ -136,6 +136,12 @@ def test_an_array_cut_anywhere_is_refused(refusal):
     whole = json.dumps([{**CONTENT, "value": value} for value in (12.5, None, "é")], indent=1)
     for end in range(1, len(whole)):
         assert "JSON" in refusal(whole[:end]).cause
+
+
+def test_an_endless_value_is_refused(refusal, monkeypatch):
+    monkeypatch.setattr(json_values, "MAX_ROW_CHARACTERS", 200_000)
+    error = refusal(f'[{EVENT},\n{{"subject": "' + "a" * 1_000_000)
+    assert (error.line, error.cause) == (2, "a JSON value is longer than 200,000 characters")
 
 
 def test_rows_with_ever_new_keys_are_refused(refusal):
