@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from pybrain.errors import DomainError, InputError, InputTypeError, PybrainError, StoreError
     from pybrain.findings import Report
     from pybrain.memory import GridMap, LocationIndex, Match
-    from pybrain.records import Entry, Event, Fact, Line
+    from pybrain.records import Declaration, Entry, Event, Fact, Line, Rule
     from pybrain.world import Domain, State
 
 __all__ = [
     "Answer",
     "Brain",
+    "Declaration",
     "Domain",
     "DomainError",
     "Entry",
@@ -33,6 +34,7 @@ __all__ = [
     "Match",
     "PybrainError",
     "Report",
+    "Rule",
     "State",
     "StoreError",
     "Truth",
@@ -45,7 +47,7 @@ _EXPORTS = {
     "errors": ("DomainError", "InputError", "InputTypeError", "PybrainError", "StoreError"),
     "findings": ("Report",),
     "memory": ("GridMap", "LocationIndex", "Match"),
-    "records": ("Entry", "Event", "Fact", "Line"),
+    "records": ("Declaration", "Entry", "Event", "Fact", "Line", "Rule"),
     "world": ("Domain", "State"),
 }
 _SUBPACKAGES = ("hashing", "language", "memory", "readers", "records", "store", "world")

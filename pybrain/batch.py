@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import NODEFAULT
 from msgspec.structs import fields
 
-from pybrain.records import Alias, Entry, Erased, Event, Fact, Line, Record, Retraction, Unread
+from pybrain.records import Alias, Declaration, Entry, Erased, Event, Fact, Line, Record, Retraction, Rule, Unread
 from pybrain.times import from_micros, to_micros
 
 PAGE = 1024
@@ -20,6 +20,8 @@ PAGE = 1024
 RECORD_TYPES: dict[str, Any] = {
     "event": Event,
     "fact": Fact,
+    "rule": Rule,
+    "declaration": Declaration,
     "line": Line,
     "unread": Unread,
     "retraction": Retraction,
@@ -58,7 +60,7 @@ class Batch:
 
     `kind` holds `"token"` or a key of `RECORD_TYPES`. Every other column is named after a field of a record
     or of `Entry`, or is `token`. None stands for a field's default, and a column of nothing else may be left
-    out. `time` is in microseconds (see `times`).
+    out. `time` is in microseconds (see `times`), and once a rule has been through `intake` its facts are dicts.
     """
 
     __slots__ = ("columns", "size")
@@ -138,6 +140,8 @@ class Batch:
 
 def _record(cells: dict[str, Any]) -> Record:
     kind = cells["kind"]
+    if kind == "rule":
+        return Rule(tuple(Fact(**premise) for premise in cells["premises"]), Fact(**cells["conclusion"]))
     record: Record = (
         cells["token"]
         if kind == "token"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
+from pybrain.names import loose
 from pybrain.records import Alias, Entry, Retraction
 
 KINDS = ("retraction", "alias")
@@ -44,6 +45,10 @@ class InForce:
         self.links = {alias.name: (alias.canonical, step) for step, alias in aliases if not self.retracts(step, step)}
         """For each aliased name, the name that it was declared to be, and the step that says so."""
         self.aliases = {name: self.chain(name)[-1] for name in self.links}
+        self.spellings: dict[str, list[str]] = {}
+        """The names on either side of an alias, by their loose form."""
+        for name in {*self.aliases, *self.aliases.values()}:
+            self.spellings.setdefault(loose(name), []).append(name)
 
     def retracts(self, first: int, last: int) -> bool:
         """Whether any step from `first` to `last` is retracted."""

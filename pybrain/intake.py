@@ -7,22 +7,26 @@ import operator
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from types import NoneType
-from typing import Any
+from typing import Any, get_args
+
+from msgspec.structs import asdict
 
 from pybrain.batch import Batch, NotATime
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.names import exact
-from pybrain.records import Entry, Value
+from pybrain.records import Entry, Fact, Property, Value
 from pybrain.times import EARLIEST, LATEST
 
 MAX_TOKEN = 2**32 - 1
 
-_RECORDS = "an int, a str, an Event, a Fact or a Line"
+_RECORDS = "an int, a str, an Event, a Fact, a Rule, a Declaration or a Line"
 _REQUIRED = {
     "token": ("token",),
     "event": ("subject", "action"),
     "fact": ("subject", "relation", "object"),
+    "rule": ("premises", "conclusion"),
+    "declaration": ("relation", "property"),
     "line": ("speaker", "text"),
     "unread": ("text",),
     "retraction": ("ranges",),
@@ -42,13 +46,14 @@ def checked_step(step: Any) -> int:
 
 
 def checked_text(text: object, what: str) -> str:
+    if type(text) is str and text.isascii():
+        return text
     if not isinstance(text, str):
         raise _wrong_type(what, "a str", text)
-    if not text.isascii():
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            raise InputError(f"{what} holds a lone surrogate, which is not text: {reprlib.repr(text)}") from None
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{what} holds a lone surrogate, which is not text: {reprlib.repr(text)}") from None
     return str.__str__(text)  # A subclass, such as an enum's member, is stored as its plain text.
 
 
@@ -99,7 +104,7 @@ def clean(batch: Batch, findings: Findings) -> Batch:
             columns[name] = _clean_cells(column, [_CHECKS[name]] * batch.size, f"the {name}", faults)
     for kind in kinds:
         for name in _REQUIRED[kind]:
-            if not all(column := batch.column(name)):
+            if not all(column := columns.get(name) or batch.column(name)):
                 for row, cell in enumerate(column):
                     if cell is None and columns["kind"][row] == kind:
                         faults.setdefault(row, _missing(kind, name))
@@ -195,6 +200,24 @@ def _qualifiers(cell: object, what: str) -> dict[str, Value]:
     return {checked_name(key, "a qualifier"): checked_value(value, f"the {key}") for key, value in cell.items()}
 
 
+def _pattern(cell: object, what: str) -> dict[str, Any]:
+    """A fact inside a rule."""
+    fields = asdict(cell) if isinstance(cell, Fact) else cell
+    if not isinstance(fields, dict) or not set(_REQUIRED["fact"]) <= fields.keys() <= set(Fact.__struct_fields__):
+        raise _wrong_type(what, "made of Facts", cell)
+    if missing := [name for name in _REQUIRED["fact"] if fields[name] is None]:
+        raise InputError(f"a fact in {what} has no {missing[0]}")
+    checks = {**_CHECKS, "object": checked_value}
+    checked = {name: checks[name](part, f"a rule's {name}") for name, part in fields.items() if part is not None}
+    return {name: part for name, part in checked.items() if part is not None}
+
+
+def _property(cell: object, what: str) -> object:
+    if cell not in get_args(Property):
+        raise InputError(f"{what} must be one of {', '.join(get_args(Property))}, not {reprlib.repr(cell)}")
+    return cell
+
+
 _NAMES = ("subject", "action", "object", "recipient", "resolved_subject", "relation", "speaker", "name", "canonical")
 _TEXTUAL = {*_NAMES, "token", "value", "text", "source"}
 _BOUNDS = {"token": (0, MAX_TOKEN), "time": (EARLIEST, LATEST), "line": (1, 2**63 - 1), "value": (-(2**63), 2**63 - 1)}
@@ -211,6 +234,10 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "parent": _step,
     "span": _tuple_of(_between(0, 2**63 - 1), 2),
     "antecedents": _tuple_of(_step),
-    "mentions": _tuple_of(checked_name),
+    **dict.fromkeys(("mentions", "unsettles"), _tuple_of(checked_name)),
+    "premises": _tuple_of(_pattern),
+    "conclusion": _pattern,
+    "property": _property,
+    "other": checked_name,
     "ranges": _tuple_of(_tuple_of(_step, 2)),
 }

@@ -15,8 +15,8 @@ def exact(name: str) -> str:
 
 
 def loose(name: str) -> str:
-    """Equal for names that differ only in case, spaces and underscores."""
-    return _NAME_GAPS.sub("", exact(name).casefold())
+    """Equal for names that differ only in case, spaces, underscores and the shape of an apostrophe."""
+    return _NAME_GAPS.sub("", exact(name).casefold().replace("’", "'"))
 
 
 def keyword(word: str) -> str:

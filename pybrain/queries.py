@@ -1,4 +1,4 @@
-"""What can be asked about the world: `language` turns English into these, and `world` answers them.
+"""What can be asked: `language` turns English into these. `world` answers a `Query`, and `reason` the others.
 
 Names are as the asker spelled them, without an article. The world matches them to stored names.
 """
@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from pybrain.records import Event, Value
+from pybrain.records import Event, Fact, Value
 
 
 class Lookup(Struct, frozen=True):
@@ -78,8 +78,28 @@ class Not(Struct, frozen=True):
 Query: TypeAlias = Lookup | HasValue | IsIn | Holds | CountHeld | WhoIsIn | WhereBefore | LastEvent | Not
 
 
+class Claim(Struct, frozen=True):
+    """Yes or no: does the fact follow from the facts, the rules and the world's state?
+
+    Its qualifiers say which case the question is about, for every premise too. `given` are facts that the question
+    itself states, as in "If Ann is idle for 20 minutes, is she absent?"
+    """
+
+    fact: Fact
+    given: tuple[Fact, ...] = ()
+
+
+class Select(Struct, frozen=True):
+    """The values of the `?variables` in `want` for which all the patterns follow."""
+
+    patterns: tuple[Fact, ...]
+    want: tuple[str, ...]
+
+
 class Question(Struct, frozen=True):
     """A query and the moment that it is about: a step, a time, or the last time that some events happened."""
 
-    query: Query
+    query: Query | Claim | Select
     at: int | datetime | tuple[Event, ...] | None = None
+    otherwise: Claim | Select | None = None
+    """The same words as a question about facts, for where the world cannot answer `query`."""

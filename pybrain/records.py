@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -50,6 +50,24 @@ class Fact(_FactHead, frozen=True, kw_only=True):
     qualifiers: dict[str, Value] | None = None
 
 
+class Rule(Struct, frozen=True):
+    """Wherever all the `premises` hold, so does the `conclusion`. A term that starts with `?` is a variable."""
+
+    premises: tuple[Fact, ...]
+    conclusion: Fact
+
+
+Property: TypeAlias = Literal["transitive", "symmetric", "asymmetric", "inverse", "inherited", "single_valued"]
+
+
+class Declaration(Struct, frozen=True, repr_omit_defaults=True):
+    """A property of a relation. `other` is the relation that it is the `inverse` of; `inherited` is along `IS_A`."""
+
+    relation: str
+    property: Property
+    other: str | None = None
+
+
 class _LineHead(Struct, frozen=True, repr_omit_defaults=True):
     speaker: str
     text: str
@@ -89,7 +107,7 @@ class Erased(Struct, frozen=True):
     """What `forget` leaves of a record: its step, and nothing else."""
 
 
-Record: TypeAlias = Token | Event | Fact | Line | Unread | Retraction | Alias | Erased
+Record: TypeAlias = Token | Event | Fact | Rule | Declaration | Line | Unread | Retraction | Alias | Erased
 
 
 class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
@@ -107,5 +125,7 @@ class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     plausible: bool = False
     parent: int | None = None
     """The step that this one was derived from. Retracting or erasing that step takes this one too."""
+    unsettles: tuple[str, ...] = ()
+    """Names that its sentence may have moved, or changed the belongings of, in a way that no event records."""
     antecedents: tuple[int, ...] = ()
     """Steps in other sources from which its pronouns took their names."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pybrain.batch import Batch
-from pybrain.records import Alias, Erased, Fact, Retraction
+from pybrain.records import Alias, Declaration, Erased, Fact, Retraction, Rule
 from pybrain.times import format_micros
 
 
@@ -16,7 +16,7 @@ def describe(batch: Batch, row: int) -> str:
         speaker = columns["speaker"][row] if "speaker" in columns else None
         return str(text) if speaker is None else f"{speaker}: {text}"
     if columns["kind"][row] != "event":
-        return _describe_record(batch.entry(row).record)
+        return describe_record(batch.entry(row).record)
     words = f"{columns['subject'][row]} {columns['action'][row]}"
     if "resolved_subject" in columns and (cell := columns["resolved_subject"][row]) is not None:
         words = f"{columns['subject'][row]} ({cell}) {columns['action'][row]}"
@@ -31,10 +31,18 @@ def describe(batch: Batch, row: int) -> str:
     return words
 
 
-def _describe_record(record: object) -> str:
+def describe_record(record: object) -> str:
     match record:
         case Fact():
-            return f"{'not ' * record.negated}{record.subject} {record.relation} {record.object}"
+            qualifiers = ", ".join(f"{name} {value}" for name, value in (record.qualifiers or {}).items())
+            claim = f"{'not ' * record.negated}{record.subject} {record.relation} {record.object}"
+            return f"{claim} ({qualifiers})" if qualifiers else claim
+        case Rule():
+            return f"if {' and '.join(map(describe_record, record.premises))} then {describe_record(record.conclusion)}"
+        case Declaration():
+            return f"{record.relation} is {record.property.replace('_', '-')}" + f" of {record.other}" * bool(
+                record.other
+            )
         case Retraction():
             return f"retracts {listed(step_span(first, last) for first, last in record.ranges)}"
         case Alias():

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from itertools import product
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
@@ -12,7 +14,8 @@ from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import checked_step
-from pybrain.queries import Lookup, Query, Question
+from pybrain.names import keyword
+from pybrain.queries import Lookup, Question
 from pybrain.records import Event, Token
 from pybrain.world.inquiry import unsupported
 
@@ -25,6 +28,8 @@ At: TypeAlias = int | datetime | Sequence[Event | Token] | None
 """A step, a time, the last time that these events happened, or with None the present."""
 
 _CONTEXT_STEPS = 5
+_MOVES = ("moves_to", "enters")
+_MOST_WORDINGS = 256
 
 
 def checked_at(at: Any) -> At:
@@ -55,7 +60,7 @@ class Asker:
         self._world = ledger.world
         self._recall = recall
 
-    def answer(self, query: Query, at: At) -> Answer:
+    def answer(self, query: Any, at: At) -> Answer:
         if at is None or isinstance(at, int | datetime):
             return self._world.answer(query, at)
         if (match := self._find(at)) is None:
@@ -92,5 +97,16 @@ class Asker:
         return match.end
 
     def _find(self, window: Sequence[Event | Token]) -> Match | None:
+        """The best match, and of those the latest. To an asker, entering a place and moving to it are the same."""
         spelled = [self._world.spelled(event, None) if isinstance(event, Event) else event for event in window]
-        return next(iter(self._recall().localize(spelled, 1)), None)
+        recall = self._recall()
+        wordings = [[event for event in _wordings(one) if len(recall.occurrences([event]))] or [one] for one in spelled]
+        windows = [spelled] if prod(map(len, wordings)) > _MOST_WORDINGS else product(*wordings)
+        matches = (match for one in windows for match in recall.localize(one, 1))
+        return max(matches, key=lambda match: (match.score, match.end), default=None)
+
+
+def _wordings(record: Event | Token) -> list[Event | Token]:
+    if isinstance(record, Event) and keyword(record.action) in map(keyword, _MOVES):
+        return [replace(record, action=action) for action in _MOVES]
+    return [record]

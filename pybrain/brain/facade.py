@@ -16,7 +16,7 @@ from pybrain.errors import InputError
 from pybrain.findings import Erasure, Report
 from pybrain.intake import checked_name, checked_step, checked_text
 from pybrain.queries import Lookup
-from pybrain.records import Alias, Entry, Event, Fact, Line, Token
+from pybrain.records import Alias, Declaration, Entry, Event, Fact, Line, Rule, Token
 from pybrain.store.erasure import CORRECTIONS
 from pybrain.store.log import EpisodicStore
 from pybrain.world import Conflict, Difference, Domain, State, Version
@@ -101,7 +101,9 @@ class Brain:
         """Read sentences. Those that are not understood are stored too, and listed in the report's `skipped`."""
         return self._write(writing.tell, self._ledger, checked_text(text, "the text"), _source(source), self._grammar)
 
-    def append(self, record: Token | Event | Fact | Line | Entry, *, source: str | None = None) -> int:
+    def append(
+        self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
+    ) -> int:
         """Write one record, and return its step. An `Entry` gives a record a line, a time, a parent and so on."""
         return self._write(writing.append, self._ledger, record, _source(source))
 
@@ -159,8 +161,12 @@ class Brain:
         With `localize`, the provenance also has the `candidates` that resemble the five steps up to the
         target, and a `snapshot` of the entity or item.
         """
-        query = Lookup(checked_text(name, "the name"), checked_text(attribute, "the attribute"))
-        return self._read(self._asker.answer_in_context if localize else self._asker.answer, query, checked_at(at))
+        name, attribute, at = checked_text(name, "the name"), checked_text(attribute, "the attribute"), checked_at(at)
+        if not localize and (at is None or isinstance(at, int)):
+            return self._read(self._world.lookup, name, attribute, at)
+        return self._read(
+            self._asker.answer_in_context if localize else self._asker.answer, Lookup(name, attribute), at
+        )
 
     def replay(self, at: At = None) -> State:
         """The whole state."""

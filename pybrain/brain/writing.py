@@ -152,7 +152,7 @@ def _told_before(ledger: Ledger, source: str | None) -> Iterator[Entry]:
     if source and not ledger.log.extent(source):
         return
     start = ledger.log.extent(source).start if source else max(ledger.log.last - _TELL_REACH, 1)
-    for step in ledger.latest(("event", "unread", "erased"), start):
+    for step in ledger.latest(("event", "fact", "rule", "unread", "erased"), start):
         name = ledger.log.source_of(step)
         if name is None:  # Whoever an erased sentence brought in, a pronoun must not skip them.
             return

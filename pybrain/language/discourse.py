@@ -26,7 +26,7 @@ STATES = frozenset({"is_in", "is_not_in", "is_either_in", "sets"})
 _ARRIVALS = frozenset({"moves_to", "enters", "is_in"})
 _OBJECT_KINDS: dict[str, Kind] = {
     **dict.fromkeys(("moves_to", "enters", "exits"), "place"),
-    **dict.fromkeys(("picks_up", "drops", "gives"), "thing"),
+    **dict.fromkeys(("picks_up", "holds", "drops", "gives"), "thing"),
 }
 _GENDERS: dict[str, Kind] = {"he": "male", "she": "female"}
 
@@ -108,7 +108,7 @@ class Discourse:
     def holder(self, item: str) -> str | None:
         for event, _ in self._events():
             if event.object == item and _is_about_thing(event):
-                return {"picks_up": event.actor, "gives": event.recipient}.get(event.action)
+                return {"picks_up": event.actor, "holds": event.actor, "gives": event.recipient}.get(event.action)
         return None
 
     def long_names(self) -> list[Referent]:

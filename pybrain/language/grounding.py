@@ -24,7 +24,7 @@ _INDEFINITE = ("a", "an", "some")
 _LITERAL_SLOTS = ("value", "attribute", "property")
 _AGENTS = PEOPLE | {"vehicle", None}
 _PARTINGS = ("drops", "gives", "leaves")
-_DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "dies", "revives")
+_DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "holds", "dies", "revives")
 
 
 class _Filler(Struct, frozen=True):

@@ -85,8 +85,8 @@ PHRASES: dict[str, Meaning] = {
     "carry|bring {item} [back] to|into {room}": (_TAKES, Event("{subject}", "moves_to", "{room}")),
     # Not with a plain "to": whoever "took the key to the cellar" may have gone nowhere.
     "take {item} (back to|into) {room}": (_TAKES, Event("{subject}", "moves_to", "{room}")),
-    "be [now|still] carrying|holding {item}": "picks_up",
-    "have|hold [got] {belonging}": "picks_up",
+    "be [now|still] carrying|holding {item}": "holds",
+    "have|hold [got] {belonging}": "holds",
     f"{_DROP} {{item}}": "drops",
     "put|set|lay|throw|toss down|aside|away {item}": "drops",
     "put|set|lay|throw|toss {item} [back] down|aside": "drops",

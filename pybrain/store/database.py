@@ -21,6 +21,7 @@ APPLICATION_ID = int.from_bytes(b"pybr")
 FORMAT_VERSION = 1
 
 _MAGIC = b"SQLite format 3\0"
+_READ, _WRITE = "BEGIN", "BEGIN IMMEDIATE"
 _WAIT_SECONDS = 60
 _BRIEF_WAIT_SECONDS = 1
 _SCHEMA = (
@@ -65,7 +66,7 @@ class Database:
         self.on_change: list[Callable[[bool], None]] = []
         self._shared = path is not None
         self._lock = threading.RLock()
-        self._busy = False
+        self._running: str | None = None
         self._closed = False
         self._version = 0
         self._failed = True
@@ -101,20 +102,14 @@ class Database:
     def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` on one snapshot of the file."""
         with self._lock:
-            if self._busy or not (self._shared or self._failed or self._closed):
+            if self._running == _READ or not (self._running or self._shared or self._failed or self._closed):
                 return work(*args, **kwargs)
-            return self._transact("BEGIN", work, args, kwargs)
+            return self._transact(_READ, work, args, kwargs)
 
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` in one transaction, which is durable on return, or leaves no trace if anything raises."""
         with self._lock:
-            if self._busy:
-                raise StoreError(f"{self.name}: it cannot be written to from inside another call on it")
-            try:
-                return self._transact("BEGIN IMMEDIATE", work, args, kwargs)
-            except BaseException:
-                self._failed = True
-                raise
+            return self._transact(_WRITE, work, args, kwargs)
 
     def execute_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
         self._connection.executemany(statement, rows)
@@ -142,9 +137,11 @@ class Database:
     def _transact(self, begin: str, work: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]) -> T:
         if self._closed:
             raise StoreError(f"{self.name}: it has been closed")
-        control = self._control
+        if self._running:
+            raise StoreError(f"{self.name}: it cannot be used from inside a write to it; gather the records first")
+        control, committed = self._control, False
         try:
-            self._busy = True
+            self._running = begin
             control(begin)
             (version,) = control("PRAGMA data_version").fetchone()
             if version != self._version or self._failed:
@@ -154,10 +151,13 @@ class Database:
                 self._version, self._failed = version, False
             result = work(*args, **kwargs)
             control("COMMIT")
+            committed = True
         except sqlite3.Error as error:
             raise self._translate(error) from error
         finally:
-            self._busy = False
+            self._running = None
+            if begin == _WRITE and not committed:
+                self._failed = True
             if self._connection.in_transaction:
                 control("ROLLBACK")
         return result

@@ -78,4 +78,4 @@ def _what_is_left(entry: Entry, erased: set[int], nameless: set[int]) -> Entry:
     if isinstance(record, Event) and not words:
         parts = record.subject, record.action, record.object, record.recipient, record.value
         words = " ".join(str(part) for part in parts if part is not None)
-    return replace(entry, record=Unread(words), antecedents=(), span=None)
+    return replace(entry, record=Unread(words), antecedents=(), unsettles=(), span=None)

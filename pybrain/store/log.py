@@ -25,7 +25,9 @@ APPENDED = "appended"
 # A block's `kinds` has a bit for each kind of record in it, and one for having a `parent` column.
 _BITS = {
     name: 1 << bit
-    for bit, name in enumerate(("parent", "token", "event", "fact", "line", "unread", "retraction", "alias", "erased"))
+    for bit, name in enumerate(
+        ("parent", "token", "event", "fact", "line", "unread", "retraction", "alias", "erased", "rule", "declaration")
+    )
 }
 _MERGE_EVERY = 64
 _CACHE_BYTES = 256 << 20

@@ -66,6 +66,7 @@ def is_thing(scene: Scene, name: str) -> bool:
 def _leave(scene: Scene, event: Any) -> None:
     """One leaves a room as well as a key; only what has been held is taken for a thing."""
     if is_thing(scene, event.object):
+        scene.cite(event.object, HELD_BY)
         _drop(scene, event)
     else:
         _exit(scene, event)
@@ -112,6 +113,7 @@ ACTIONS = (
     Action("enters", _move, ("object",), Lane.MOVE, local=True),
     Action("exits", _exit, local=True),
     Action("picks_up", _pick_up, ("object",), Lane.TAKE, local=True),
+    Action("holds", _pick_up, ("object",), Lane.TAKE, local=True),
     Action("drops", _drop, ("object",), Lane.DROP, local=True),
     Action("leaves", _leave, ("object",), local=True),
     Action("gives", _give, ("object", "recipient"), Lane.GIVE, local=True),

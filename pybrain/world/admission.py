@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from pybrain.batch import Batch
@@ -44,7 +46,11 @@ def _conform(batch: Batch, semantics: Semantics, faults: dict[int, InputError]) 
             for row in [row for row, cell in enumerate(column) if cell is None and spellings[row] in needing]:
                 article = "an" if field == "object" else "a"
                 faults.setdefault(row, InputError(f"the action {actions[spellings[row]].name} needs {article} {field}"))
-    if any(action.name == "sets" for action in actions.values()):
+    used = {action.name for action in actions.values()}
+    if (either := "is_either_in") in used:  # Its value is a place, and so a name.
+        cells = zip(columns["action"], batch.column("value"), strict=True)
+        columns["value"] = [str(value) if action == either and value is not None else value for action, value in cells]
+    if "sets" in used:
         _conform_settings(Batch(batch.size, columns), faults)
     return Batch(batch.size, columns)
 
@@ -100,6 +106,7 @@ class Admission:
         self._pronouns = pronouns
         self._referent: str | None = None
         self._antecedents: tuple[int, ...] | None = None
+        self._line = 0
         self._unknown: Counter[str] = Counter()
 
     def admit(self, batch: Batch) -> Batch:
@@ -128,7 +135,14 @@ class Admission:
         if rows is None:  # Only the last event can matter, to the next batch.
             last = next((row for row in reversed(range(batch.size)) if actions[row] and row not in faults), None)
             rows = [] if last is None else [last]
+        lines = batch.column("line")
+        skipped = chain((row.line for row in self._findings.skipped), (lines[row] for row in faults))
+        lost = sorted(filter(None, skipped)) if PRONOUN in subjects else []
         for row in rows:
+            # A row that is left out may have been the one that the next pronoun stands for.
+            if lost and bisect_right(lost, self._line) < bisect_left(lost, lines[row] or 0):
+                self._refer_to(None)
+            self._line = lines[row] or 0
             if actions[row] == SCENE_RESET:
                 self._refer_to(None)
             elif subjects[row] != PRONOUN or resolved[row]:

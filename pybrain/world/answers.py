@@ -71,7 +71,7 @@ def _inventory(inquiry: Inquiry, holder: str) -> list[str]:
         if (change := moment.latest(item, HELD_BY)) and change.tried:
             inquiry.contest(change, moment.standing(item, HELD_BY))
         inquiry.cite(item, step)
-        inquiry.cite(holder, step)
+    inquiry.watch(holder)  # Any unread sentence may have added to the list, and no later event would undo that.
     if not items:
         if (appearance := moment.standing(holder, ALIVE)) is None:
             _lacks(inquiry, holder, INVENTORY)
@@ -79,9 +79,9 @@ def _inventory(inquiry: Inquiry, holder: str) -> list[str]:
             # The gain too: the loss may be somebody else's taking, which does not name the holder.
             lost: Any = loss.value
             inquiry.cite(None, moment.just_before(loss).held(holder)[lost[0]])
-            inquiry.cite(holder, loss.step)
+            inquiry.cite(None, loss.step)
         else:
-            inquiry.cite(holder, appearance.step)
+            inquiry.cite(None, appearance.step)
     return list(items)
 
 

@@ -16,14 +16,13 @@ from msgspec import Struct, msgpack
 from pybrain.world.cells import Cell, Position
 from pybrain.world.fold import Journal
 from pybrain.world.ports import Cache
-from pybrain.world.tracks import Change, Chunk, Track, believed_from, position_of
+from pybrain.world.tracks import Change, Chunk, Track, believed_from, pack, position_of, unpack
 
 CHUNK = 128
 LEAF = 256
 _KEPT_CHANGES = 1 << 21
 _KEPT_TRACKS = 1 << 19
 
-_decode_chunk = msgpack.Decoder(list[Change]).decode
 _decode_leaf = msgpack.Decoder(tuple[dict[str, list[Change]], dict[str, list[Chunk]]]).decode
 _low = attrgetter("low")
 
@@ -116,7 +115,7 @@ class History:
 
     def flush(self) -> None:
         for number in self._edited_chunks:
-            self._cache.save_chunk(number, msgpack.encode(self._chunks[number]))
+            self._cache.save_chunk(number, pack(self._chunks[number]))
         for leaf in self._edited_leaves:
             self._seal(leaf)
             parts = list(_split(leaf))
@@ -139,7 +138,7 @@ class History:
 
     def load(self, chunk: Chunk) -> list[Change]:
         if (changes := self._chunks.get(chunk.number)) is None:
-            changes = self._chunks[chunk.number] = self._within_horizon(_decode_chunk(self._cache.chunk(chunk.number)))
+            changes = self._chunks[chunk.number] = self._within_horizon(unpack(self._cache.chunk(chunk.number)))
             self._loaded += len(changes)
         return changes
 
@@ -200,7 +199,7 @@ class History:
         chunks = []
         for start in range(0, len(changes), CHUNK):
             run = changes[start : start + CHUNK]
-            number = self._cache.save_chunk(None if start else reuse, msgpack.encode(run))
+            number = self._cache.save_chunk(None if start else reuse, pack(run))
             chunks.append(Chunk(number, *position_of(run[0]), min(believed_from(run))))
         return chunks
 

@@ -7,7 +7,8 @@ of those a lookup has to read.
 from __future__ import annotations
 
 import sys
-from itertools import chain, groupby, takewhile
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from pybrain.world.cells import INVENTORY, SUMMARY, Position
@@ -20,40 +21,48 @@ _SUMMARY_EVERY = 64
 def held(history: History, holder: str, known: int, before: Position | None = None) -> dict[str, int]:
     """The holder's items in the order of their coming, each with the step that brought it."""
     items, summary = _summarised(history, holder, known, before)
-    start = position_of(summary)
-    changes = history.track(holder, INVENTORY).back(known, before)
-    for change in reversed(list(takewhile(lambda change: (change.tick, change.step) > start, changes))):
-        apply(items, change)
+    start, later = position_of(summary), []
+    for change in history.track(holder, INVENTORY).back(known, before):
+        if (change.tick, change.step) <= start:
+            break
+        later.append(change)
+    apply(items, reversed(later))
     return items
 
 
-def apply(items: dict[str, int], change: Change) -> None:
-    value: Any = change.value
-    if isinstance(value, str):
-        items[value] = change.step
-    else:
-        items.pop(value[0], None)
+def apply(items: dict[str, int], changes: Iterable[Any]) -> None:
+    for change in changes:
+        if type(value := change.value) is str:
+            items[value] = change.step
+        else:
+            items.pop(value[0], None)
 
 
 def summarise(history: History, holder: str) -> None:
     """Add the summaries that are due."""
     items, summary = _summarised(history, holder, sys.maxsize, None)
-    since, unsummarised = summary.since, 0
-    later = history.track(holder, INVENTORY).onward((summary.tick, summary.step + 1))
-    for (tick, step), changes in groupby(later, position_of):
-        believed = False
-        for change in changes:
-            # A summary holds from the last step that had a say in any change up to it.
-            since = max(since, step, change.since, change.until)
-            unsummarised += 1
-            if not change.until:
-                apply(items, change)
-                believed = True
-        # Not at an undone change: that may lie beyond the end of the timeline, where it would hide what comes next.
-        if believed and unsummarised >= _SUMMARY_EVERY and unsummarised >= len(items):
-            flat = tuple(chain.from_iterable(items.items()))
-            history.insert(holder, SUMMARY, Change(step, flat, tick, since=since))
-            unsummarised = 0
+    changes = list(history.track(holder, INVENTORY).onward((summary.tick, summary.step + 1)))
+    since, done = summary.since, 0
+    while (end := _next_stop(changes, done + max(_SUMMARY_EVERY, len(items)))) is not None:
+        run, last, done = changes[done:end], changes[end - 1], end
+        apply(items, [change for change in run if not change.until])
+        # A summary holds from the last step that had a say in any change up to it.
+        since = max(since, *[change.until or change.since or change.step for change in run])
+        flat = tuple(chain.from_iterable(items.items()))
+        history.insert(holder, SUMMARY, Change(last.step, flat, last.tick, since=since))
+
+
+def _next_stop(changes: list[Change], least: int) -> int | None:
+    """How many of the changes, at least `least`, a summary can stand for.
+
+    It cannot part the changes of one event. Nor can it end in an undone one: that may lie beyond the end of the
+    timeline, where the summary would hide what comes next.
+    """
+    for end in range(least, len(changes) + 1):
+        last = changes[end - 1]
+        if not last.until and (end == len(changes) or position_of(changes[end]) != position_of(last)):
+            return end
+    return None
 
 
 def _summarised(history: History, holder: str, known: int, before: Position | None) -> tuple[dict[str, int], Change]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from itertools import islice
 from typing import Any, NoReturn
 
 from pybrain.answer import Answer, Truth, Verdict
@@ -17,6 +17,8 @@ from pybrain.world.timeline import Timeline
 from pybrain.world.tracks import Change
 from pybrain.world.vocabulary import Vocabulary
 
+_CITED_DOUBTS = 5
+
 
 class Unanswerable(Exception):  # noqa: N818
     """Ends an inquiry with an unsupported or a conflicting answer."""
@@ -30,7 +32,7 @@ def unsupported(reason: str, explanation: str, provenance: dict[str, Any] | None
 
 
 class Inquiry:
-    __slots__ = ("_about", "_log", "_steps", "_vocabulary", "moment", "provenance", "timeline")
+    __slots__ = ("_log", "_steps", "_vocabulary", "_watched", "moment", "provenance", "timeline")
 
     def __init__(self, moment: Moment, log: Log, timeline: Timeline, vocabulary: Vocabulary) -> None:
         self.moment = moment
@@ -39,15 +41,16 @@ class Inquiry:
         self._log = log
         self._vocabulary = vocabulary
         self._steps: set[int] = set()
-        self._about: dict[str, int] = {}
-        """For each name that the answer is about, the last step of its evidence."""
+        self._watched: list[tuple[str, int, int]] = []
 
     def find(self, asked: str) -> str | None:
         """The stored name that is meant: the exact one, or else the only one that matches loosely."""
-        aliases = self.moment.in_force.aliases
-        for spelling in (exact(asked), f"the {exact(asked)}"):
-            known = self._vocabulary.spellings(spelling)
-            known += [name for name in {*aliases, *aliases.values()} if loose(name) == loose(spelling)]
+        aliases, asked = self.moment.in_force.aliases, exact(asked)
+        if asked not in aliases and self.exists(asked):
+            return asked
+        for spelling in (asked, f"the {asked}"):
+            key = loose(spelling)
+            known = [*self._vocabulary.spellings(spelling), *self.moment.in_force.spellings.get(key, ())]
             meant = {spelling} if spelling in known else set(known)
             if len(canonical := {aliases.get(name, name) for name in meant}) > 1:
                 canonical = set(filter(self.exists, canonical)) or canonical
@@ -64,18 +67,24 @@ class Inquiry:
         return name
 
     def exists(self, name: str) -> bool:
-        return any(self.moment.latest(name, attribute) for attribute in (ALIVE, HELD_BY, LOCATION))
+        latest = self.moment.latest
+        return bool(latest(name, ALIVE) or latest(name, HELD_BY) or latest(name, LOCATION))
 
     def rest_on(self, name: str, change: Change) -> None:
         """Take the change, which is to a cell of `name`, as evidence."""
-        if change.grounds:
-            self._steps |= self.moment.support([change])
+        for ground, written, read in self.moment.grounds(change) if change.grounds else ():
+            self._steps.add(written)
+            self.watch(ground, written, read)
         self.cite(name, change.step)
 
     def cite(self, name: str | None, step: int) -> None:
         self._steps.add(step)
-        if name is not None and step > self._about.get(name, 0):
-            self._about[name] = step
+        if name is not None:
+            self.watch(name, step)
+
+    def watch(self, name: str, after: int = 0, last: int | None = None) -> None:
+        """An unread sentence in `(after, last]` that mentions `name` will cast doubt on the answer."""
+        self._watched.append((name, after, self.moment.known if last is None else last))
 
     def value(self, name: str, attribute: str) -> Change | None:
         """The change that gave the cell its value, taken as evidence. A contested cell ends the inquiry."""
@@ -92,7 +101,8 @@ class Inquiry:
         assert violation is not None
         value: Any = violation.value
         conflict = to_conflict(tried.step, value)
-        self._steps |= self.moment.support([violation, standing] if standing else [violation])
+        for side in filter(None, (violation, standing)):
+            self.rest_on("", side)
         self.provenance["violations"] = conflict.violations
         explanation = f"Step {tried.step} cannot have happened: {'; '.join(v.message for v in conflict.violations)}."
         evidence = tuple(map(self._log.cite, self._cited()))
@@ -110,7 +120,7 @@ class Inquiry:
     def unknown(self, asked: str) -> NoReturn:
         near = [name for name in self._vocabulary.near(asked) if name != asked and self.exists(name)][:3]
         hint = f" Did you mean {' or '.join(near)}?" if near else ""
-        if doubts := self._doubts({asked: 0}):
+        if doubts := self._doubts([(asked, 0, self.moment.known)]):
             hint += f" It is mentioned at step {doubts[-1]}, in a sentence that was not understood."
         self.refuse("entity_not_found", f"Nothing is known of {asked}.{hint}")
 
@@ -119,10 +129,10 @@ class Inquiry:
         truth = Truth.FALSE if value is False else Truth.TRUE_CERTAIN
         reason = explanation = None
         steps = self._cited()
-        if doubts := self._doubts(self._about):
+        if doubts := self._doubts(self._watched):
             steps = sorted({*steps, *doubts})
             truth, reason = Truth.PLAUSIBLE, "unread_sentence"
-            explanation = f"A later sentence, at step {doubts[-1]}, was not understood, and may change this."
+            explanation = f"The sentence at step {doubts[-1]} was not understood as an event, and may change this."
         elif any(map(self._log.is_plausible, steps)):
             truth, reason = Truth.PLAUSIBLE, "plausible_evidence"
             explanation = "It rests on a record that is itself only plausible."
@@ -148,22 +158,20 @@ class Inquiry:
             if name in in_force.links:
                 self._steps.update(in_force.links[link][1] for link in in_force.chain(name)[:-1])
 
-    def _doubts(self, about: dict[str, int]) -> list[int]:
-        """The unread sentences that mention a name after its evidence."""
-        moment = self.moment
+    def _doubts(self, watched: list[tuple[str, int, int]]) -> list[int]:
+        """For each name and stretch of steps, the latest few unread sentences that mention it there."""
         if not self._vocabulary.has_unread:
             return []
-        steps = {
-            step
-            for name, after in about.items()
-            for spelling in _spellings(name, moment.in_force.aliases.items())
-            for step in self._vocabulary.mentions(spelling, after)
-            if not moment.in_force.retracts(step, step)
-        }
-        if moment.before is not None:
-            steps = {step for step in steps if (self.timeline.now(step, moment.known), step) < moment.before}
+        aliases, steps = self.moment.in_force.aliases, set[int]()
+        for name, after, last in set(watched):
+            for spelling in (name, *(alias for alias, canonical in aliases.items() if canonical == name)):
+                steps.update(
+                    islice(filter(self._counts, self._vocabulary.mentions(spelling, after, last)), _CITED_DOUBTS)
+                )
         return sorted(steps)
 
-
-def _spellings(name: str, aliases: Iterable[tuple[str, str]]) -> list[str]:
-    return [name, *(alias for alias, canonical in aliases if canonical == name)]
+    def _counts(self, step: int) -> bool:
+        moment = self.moment
+        if moment.in_force.retracts(step, step):
+            return False
+        return moment.before is None or (self.timeline.now(step, moment.known), step) < moment.before

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from pybrain.corrections import InForce
@@ -48,22 +48,21 @@ class Moment:
         """Those that anything has ever had, less the inventory and the history's own."""
         return [name for name in self.history.attributes() if name != INVENTORY and not name.startswith(" ")]
 
-    def support(self, changes: Iterable[Change]) -> set[int]:
-        """The steps of the changes, and of all that their values were read from."""
-        steps: set[int] = set()
-        waiting, seen = list(changes), set()
+    def grounds(self, change: Change) -> Iterator[tuple[str, int, int]]:
+        """All that the change's value was read from: a name, the step that wrote to it, and the step that read it."""
+        waiting, seen = [change], set()
         while waiting:
-            steps.add((change := waiting.pop()).step)
+            change = waiting.pop()
             if not change.grounds or (change.step, change.grounds) in seen:
                 continue
             seen.add((change.step, change.grounds))
             then = self.just_before(change)
             for name, attribute in zip(change.grounds[::2], change.grounds[1::2], strict=True):
                 if attribute == INVENTORY:
-                    steps.update(then.held(name).values())
+                    yield from ((name, step, change.step) for step in then.held(name).values())
                 elif ground := then.standing(name, attribute):
+                    yield name, ground.step, change.step
                     waiting.append(ground)
-        return steps
 
     def tables(self) -> Tables:
         tables = Tables()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain, islice
 from typing import Any
 
 from pybrain.answer import Answer
@@ -66,7 +67,13 @@ def where(inquiry: Inquiry, name: str) -> Answer:
 
 def _place(inquiry: Inquiry, asked: str) -> str:
     """A place need not have been named before: being elsewhere still answers a question about it."""
-    return inquiry.find(asked) or exact(asked)
+    if (place := inquiry.find(asked)) is not None:
+        return place
+    # A user's action may have made up the name of a place, which then is in no event.
+    moment = inquiry.moment
+    used = (change.value for name in moment.history.names(LOCATION) if (change := moment.latest(name, LOCATION)))
+    made_up = (place for place in used if isinstance(place, str) and loose(place) == loose(asked))
+    return min(made_up, default=exact(asked), key=lambda place: (place != exact(asked), place))
 
 
 def _surroundings(moment: Moment, place: str) -> dict[str, Trail]:
@@ -75,6 +82,12 @@ def _surroundings(moment: Moment, place: str) -> dict[str, Trail]:
     while isinstance(outer := _end(trail := _trail(moment, place)), str) and outer not in around:
         around[outer], place = around[place] + trail, outer
     return around
+
+
+def _drop_into(moment: Moment, name: str) -> Change | None:
+    """The drop, if the thing was dropped and at once said to be somewhere, as in "Ann put the key in the box"."""
+    changes = list(islice(moment.changes(name, LOCATION), 2))
+    return changes[1] if changes[1:] and changes[1].grounds and changes[1].step == changes[0].step - 1 else None
 
 
 def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
@@ -86,11 +99,13 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
             return inquiry.answer(True, "yes")
         if location in _surroundings(moment, place):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} is too.")
+        if (drop := _drop_into(moment, name)) and drop.value == place:
+            inquiry.rest_on(name, drop)
+            return inquiry.maybe(f"{name} was put in {location} from {place}, so {location} may be there.")
         return inquiry.answer(False, "no")
     kind, *places = location
     if kind == EITHER:
-        # The second of the two is the event's value, and so is not among the stored names.
-        if any(loose(place) in map(loose, _surroundings(moment, one)) for one in places):
+        if any(place in _surroundings(moment, one) or one in _surroundings(moment, place) for one in places):
             return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
         return inquiry.answer(False, "no")
     if places[0] in (around := _surroundings(moment, place)):
@@ -117,6 +132,10 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
             found.append(name)
         elif wanted:
             gone.append(trail)
+    # An unread sentence may have brought a stranger to the place, or somebody who was last seen elsewhere.
+    inquiry.watch(place)
+    for name, _, change in chain.from_iterable(gone):
+        inquiry.watch(name, change.step)
     if not found:
         if not visited and inquiry.find(query.place) is None:
             inquiry.unknown(query.place)
@@ -130,12 +149,12 @@ def _puts_in(moment: Moment, change: Change, attribute: str, place: str) -> bool
     if attribute == HELD_BY:
         location = location and _end(_trail(moment, location))
     if isinstance(location, tuple):
-        return location[0] == EITHER and loose(place) in map(loose, location[1:])
+        return location[0] == EITHER and any(place in _surroundings(moment, one) for one in location[1:])
     return location is not None and place in _surroundings(moment, location)
 
 
 def where_before(inquiry: Inquiry, query: WhereBefore) -> Answer:
-    name, place, moment = inquiry.name(query.name), inquiry.name(query.place), inquiry.moment
+    name, place, moment = inquiry.name(query.name), _place(inquiry, query.place), inquiry.moment
     arrival: tuple[Trail, Moment] | None = None
     while trail := _trail(moment, name):
         location = _end(trail)

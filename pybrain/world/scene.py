@@ -71,9 +71,10 @@ class Scene:
 
     def place(self, name: str, location: Any) -> None:
         """Put `name` somewhere, and so out of anybody's hands."""
-        if self.peek(name, HELD_BY):
-            self.write(name, HELD_BY, None)
         self.write(name, LOCATION, location)
+        if self.peek(name, HELD_BY):
+            self.cite(name, HELD_BY)
+            self.write(name, HELD_BY, None)
 
     def introduce(self, name: str) -> None:
         if not self.has(name, ALIVE):

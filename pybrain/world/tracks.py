@@ -4,18 +4,26 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, repeat
 from operator import attrgetter
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
+from msgspec.structs import astuple
 
 from pybrain.world.cells import Position
 
 position_of: Callable[[Change | Chunk], Position] = attrgetter("tick", "step")
 
 
-class Change(Struct, array_like=True, omit_defaults=True, gc=False):
+_Value: TypeAlias = str | int | float | bool | tuple[Any, ...] | None
+_Steps: TypeAlias = list[int] | None
+_decode_columns: Callable[[bytes], tuple[Any, ...]] = msgpack.Decoder(
+    tuple[list[int], list[_Value], _Steps, list[tuple[str, ...]] | None, list[bool] | None, _Steps, _Steps]
+).decode
+
+
+class Change(Struct, array_like=True, gc=False):
     """What the event at `step` wrote to a cell.
 
     A change is believed from its own step on, unless a late event or a correction says otherwise: that one's
@@ -24,7 +32,7 @@ class Change(Struct, array_like=True, omit_defaults=True, gc=False):
     """
 
     step: int
-    value: str | int | float | bool | tuple[Any, ...] | None
+    value: _Value
     tick: int = 0
     grounds: tuple[str, ...] = ()
     """The cells that the value was read from, as name, attribute, name, attribute, ..."""
@@ -46,6 +54,20 @@ class Chunk(Struct, array_like=True, gc=False):
 class Chunks(Protocol):
     def load(self, chunk: Chunk) -> list[Change]: ...
     def edit(self, chunk: Chunk) -> list[Change]: ...
+
+
+def pack(changes: list[Change]) -> bytes:
+    """Changes as a list for each field, or None where none of them has a value there but the default."""
+    steps, values, *rest = zip(*map(astuple, changes), strict=True)
+    return msgpack.encode((steps, values, *[column if any(column) else None for column in rest]))
+
+
+def unpack(data: bytes) -> list[Change]:
+    steps, values, *rest = _decode_columns(data)
+    defaults = Change.__struct_defaults__
+    return list(
+        map(Change, steps, values, *[column or repeat(blank) for column, blank in zip(rest, defaults, strict=True)])
+    )
 
 
 def believed_from(changes: list[Change]) -> list[int]:
@@ -97,8 +119,7 @@ class Track:
         """Every change from a position on, believed or not. With `edit`, the caller may set their `until`."""
         for run in range(self._run_before(start), len(self._chunks) + 1):
             changes = self._run(run, edit=edit)
-            for index in range(bisect_left(changes, start, key=position_of), len(changes)):
-                yield changes[index]
+            yield from changes[bisect_left(changes, start, key=position_of) :]
 
     def insert(self, change: Change) -> None:
         position = position_of(change)

@@ -18,7 +18,7 @@ from pybrain.world.state import State, Violation
 Check: TypeAlias = Callable[[Scene, Event], str | None]
 """A rule: it returns what is wrong with the event, or None."""
 
-_NOT_ACTS = frozenset({"revives", "is_in", "is_not_in", "is_either_in", SCENE_RESET})
+_NOT_ACTS = frozenset({"revives", "holds", "is_in", "is_not_in", "is_either_in", SCENE_RESET})
 
 
 def _dead_actor(scene: Scene, event: Event) -> str | None:

@@ -44,7 +44,7 @@ def versions(moment: Moment, name: str, attribute: str, log: Log, corrections: C
             continue
         value: Any = None if isinstance(change.value, tuple) else change.value
         if attribute == INVENTORY:
-            holdings.apply(after := dict(items) if undone else items, change)
+            holdings.apply(after := dict(items) if undone else items, [change])
             value = list(after)
         time = from_micros(change.tick - TICK_OFFSET) if change.tick else None
         yield Version(change.step, value, log.cite(change.step), time, change.tried, change.until if undone else None)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import chain, islice, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from pybrain.batch import Batch
 from pybrain.names import exact, loose
-from pybrain.records import Unread
-from pybrain.world.cells import MENTIONS, SPELLINGS
+from pybrain.records import Entry, Unread
+from pybrain.world.cells import LOCATION, MENTIONS, SPELLINGS
 from pybrain.world.fold import new_journal
 from pybrain.world.history import History
 from pybrain.world.ports import Log
@@ -27,6 +27,11 @@ def _words(text: str) -> list[str]:
     return re.findall(_WORD, exact(text).casefold())
 
 
+def _doubtful(entry: Entry) -> tuple[str, ...]:
+    """The words that the entry casts doubt on."""
+    return (entry.record.text, *entry.record.mentions) if isinstance(entry.record, Unread) else entry.unsettles
+
+
 class Lexicographer:
     """Gathers the words of the records of one write."""
 
@@ -36,16 +41,25 @@ class Lexicographer:
         self._journal = new_journal()
 
     def note_events(self, steps: Sequence[int], events: Batch) -> None:
-        columns = actors_of(events), events.column("object"), events.column("recipient")
-        if new := set(chain(*columns)) - self._seen:
+        columns = [
+            actors_of(events),
+            *filter(None, (*map(events.columns.get, ("object", "recipient")), _places(events))),
+        ]
+        if new := set().union(*columns) - self._seen:
             self._seen |= new
-            firsts = dict(zip(reversed(list(chain(*zip(*columns, strict=True)))), _each_thrice(steps), strict=True))
-            for name in sorted(new, key=lambda name: (firsts[name], name)):
-                self._note_name(name, firsts[name])
+            for step, *names in zip(steps, *columns, strict=True):
+                for name in names:
+                    if name in new:
+                        new.remove(name)
+                        self._note_name(name, step)
 
-    def note_unread(self, step: int, unread: Unread) -> None:
-        for word in {"", *(word for text in (unread.text, *unread.mentions) for word in _words(text))}:
-            self._journal[MENTIONS][word].append(Change(step, None))
+    def note_doubts(self, steps: Sequence[int], batch: Batch) -> None:
+        if "unread" not in batch.kinds() and "unsettles" not in batch.columns:
+            return
+        for row, (kind, unsettles) in enumerate(zip(batch.columns["kind"], batch.column("unsettles"), strict=True)):
+            if kind == "unread" or unsettles:
+                for word in {"", *(word for text in _doubtful(batch.entry(row)) for word in _words(text))}:
+                    self._journal[MENTIONS][word].append(Change(steps[row], None))
 
     def finish(self) -> None:
         self._history.absorb(self._journal)
@@ -56,8 +70,12 @@ class Lexicographer:
             self._journal[SPELLINGS][key].append(Change(step, name))
 
 
-def _each_thrice(steps: Sequence[int]) -> chain[int]:
-    return chain.from_iterable(zip(reversed(steps), reversed(steps), reversed(steps), strict=True))
+def _places(events: Batch) -> list[str | None] | None:
+    """The values that name a place."""
+    if "value" not in events.columns:
+        return None
+    cells = zip(*map(events.column, ("action", "object", "value")), strict=True)
+    return [str(value) if target == LOCATION or action == "is_either_in" else None for action, target, value in cells]
 
 
 class Vocabulary:
@@ -86,19 +104,17 @@ class Vocabulary:
             keys = list(islice(self._history.names(SPELLINGS, key[:-1]), _NEIGHBOURS))
         return [spelling for close in get_close_matches(key, keys, 6) for spelling in self._spellings(close)]
 
-    def mentions(self, name: str, after: int) -> list[int]:
-        """The steps after `after` of the unread sentences that mention `name`, the latest first."""
+    def mentions(self, name: str, after: int, last: int) -> Iterator[int]:
+        """The unread sentences in `(after, last]` that mention `name`, the latest first."""
         if not (words := _words(name)):
-            return []
+            return iter(())
         track = self._history.track(max(words, key=len), MENTIONS)
-        steps = takewhile(after.__lt__, (change.step for change in track.back(self._known)))
-        return [step for step in steps if self._has(step, words)]
+        steps = takewhile(after.__lt__, (change.step for change in track.back(last)))
+        return (step for step in steps if self._has(step, words))
 
     def _has(self, step: int, words: list[str]) -> bool:
-        unread = self._log.entry(step).record
-        assert isinstance(unread, Unread)
         phrase = f" {' '.join(words)} "
-        return any(phrase in f" {' '.join(_words(text))} " for text in (unread.text, *unread.mentions))
+        return any(phrase in f" {' '.join(_words(text))} " for text in _doubtful(self._log.entry(step)))
 
     def _spellings(self, key: str) -> list[str]:
         return sorted({str(change.value) for change in self._history.track(key, SPELLINGS).back(self._known)})

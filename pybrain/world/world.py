@@ -9,16 +9,16 @@ from typing import Any, TypeAlias
 
 from msgspec import convert
 
-from pybrain.answer import Answer
+from pybrain.answer import Answer, Truth, Verdict
 from pybrain.batch import PAGE, Batch, steps_of
-from pybrain.corrections import Corrections
+from pybrain.corrections import KINDS, Corrections
 from pybrain.errors import DomainError, InputError
-from pybrain.queries import Query
-from pybrain.records import Event, Unread
+from pybrain.queries import Lookup, Query
+from pybrain.records import Event
 from pybrain.times import format_micros, to_micros
 from pybrain.world.admission import check_events
 from pybrain.world.answers import attribute_of, respond
-from pybrain.world.cells import CONFLICTS, TICK_OFFSET
+from pybrain.world.cells import CONFLICTS, HELD_BY, INVENTORY, LOCATION, MENTIONS, TICK_OFFSET
 from pybrain.world.checkpoints import CheckpointManager
 from pybrain.world.domain import Domain, Semantics
 from pybrain.world.happenings import latest
@@ -30,6 +30,7 @@ from pybrain.world.ports import Cache, Log
 from pybrain.world.replay import Replayer
 from pybrain.world.state import Conflict, State, Tables, to_conflict
 from pybrain.world.timeline import COLUMNS, Span, Timeline, events_in
+from pybrain.world.tracks import Change
 from pybrain.world.versions import Version, versions
 from pybrain.world.vocabulary import Lexicographer, Vocabulary
 
@@ -80,7 +81,7 @@ class World:
         if progress.step == last:
             return
         lexicographer, indexer = Lexicographer(self._history), None
-        for number in self._log.pages_with(("event", "unread", "retraction", "alias"), progress.step + 1):
+        for number in self._log.pages_with(("event", "fact", "unread", *KINDS), progress.step + 1):
             page = self._log.scan(number)
             start = max(progress.step - number * PAGE, 0)
             batch, steps = page.slice(start, page.size), steps_of(number)[start : page.size]
@@ -105,6 +106,16 @@ class World:
             return respond(self._inquiry(at), query)
         except Unanswerable as end:
             return end.answer
+
+    def lookup(self, name: str, attribute: str, at: At) -> Answer:
+        """`answer` for a `Lookup`, with a shortcut for text that one event plainly wrote to the exact name."""
+        log = self._log
+        if self._progress and not isinstance(at, datetime) and (known := log.last if at is None else at) <= log.last:
+            change = self._plainly_written(name, attribute, known)
+            if change and isinstance(value := change.value, str) and not log.is_plausible(change.step):
+                provenance = {"method": "direct", "target_step": known}
+                return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, value, value, (log.cite(change.step),), provenance)
+        return self.answer(Lookup(name, attribute), at)
 
     def spelled(self, event: Event, at: At) -> Event:
         """The event with its names as they are stored, where they are known."""
@@ -160,6 +171,19 @@ class World:
             raise DomainError("the brain has since been opened with other actions or rules; open it again")
         return self._progress
 
+    def _plainly_written(self, name: str, attribute: str, known: int) -> Change | None:
+        """The cell's last change, if nothing else can have a say in an answer about it."""
+        if attribute == INVENTORY or attribute[:1] == " " or (self._blurred and self._blur(known) is not None):
+            return None
+        self._history.trim()
+        track = self._history.track
+        change = track(name, attribute).latest(known)
+        if change is None or change.grounds or change.tried or track("", MENTIONS).latest(known):
+            return None
+        if attribute == LOCATION and track(name, HELD_BY).latest(known):
+            return None
+        return None if self._corrections.steps and self._corrections.at(known).aliases else change
+
     def _note(self, number: int, batch: Batch, steps: range, lexicographer: Lexicographer) -> None:
         event_steps, events = events_in(batch, steps)
         if event_steps:
@@ -167,11 +191,7 @@ class World:
             times = [time for time in events.columns.get("time", ()) if time is not None]
             low, high = (min(times) + TICK_OFFSET, max(times) + TICK_OFFSET) if times else (0, 0)
             self._cache.save_span(number, *self.timeline.widen(number, Span(low, high, len(times) < events.size)))
-        if events.size < batch.size:
-            for row in (row for row, kind in enumerate(batch.columns["kind"]) if kind == "unread"):
-                lexicographer.note_unread(
-                    steps[row], Unread(batch.columns["text"][row], batch.column("mentions")[row] or ())
-                )
+        lexicographer.note_doubts(steps, batch)
 
     def _indexer(
         self, history: History, tables: Tables, progress: Progress, checkpoints: CheckpointManager | None
@@ -211,10 +231,13 @@ class World:
         return inquiry
 
     def _moment(self, step: int) -> Moment:
-        history = self._history
-        if (index := bisect_right(self._blurred, (step, self._log.last))) and step <= self._blurred[index - 1][1]:
-            history = self._unblurred(self._blurred[index - 1][0] - 1, step)
+        history = self._history if (after := self._blur(step)) is None else self._unblurred(after, step)
         return Moment(history, self._corrections.at(step), step)
+
+    def _blur(self, step: int) -> int | None:
+        """If the step is blurred, the last one before it that is not."""
+        index = bisect_right(self._blurred, (step, self._log.last))
+        return self._blurred[index - 1][0] - 1 if index and step <= self._blurred[index - 1][1] else None
 
     def _unblurred(self, after: int, step: int) -> History:
         if self._scratch is None or self._scratch[0] != step:

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import settings
+
+from pybrain import Brain
+from pybrain.world import checkpoints, history, holdings, indexer
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def brain():
+    with Brain() as brain:
+        yield brain
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "test.brain"
+
+
+@pytest.fixture
+def shrink(monkeypatch):
+    """Shrinks the world's sizes and thresholds at random, so that a few dozen events reach every branch."""
+
+    def shrink(rng):
+        for module, name, choices in (
+            (history, "CHUNK", (1, 2, 5, 128)),
+            (history, "LEAF", (1, 4, 256)),
+            (history, "_KEPT_CHANGES", (0, 1 << 21)),
+            (holdings, "_SUMMARY_EVERY", (1, 3, 64)),
+            (indexer, "FEW_LATE", (0, 2, 1000)),
+            (indexer, "CREDIT_PER_PAGE", (0, 3, 1000)),
+            (indexer, "_WINDOW_PAGES", (0, 32)),
+            (indexer, "_FLUSH_EVENTS", (1, 1 << 17)),
+        ):
+            monkeypatch.setattr(module, name, rng.choice(choices))
+        spacing = rng.choice((1, 2, 7, 30, 512))
+        monkeypatch.setattr(checkpoints.CheckpointManager, "gap", lambda self, tables: spacing)
+
+    return shrink
