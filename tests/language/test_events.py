@@ -30,7 +30,7 @@ UNDERSTOOD = {
     "Ann bought a trowel.": ["Ann | picks_up | trowel"],
     "Ann took Excalibur.": ["Ann | picks_up | Excalibur"],
     "Ann took the ivy.": ["Ann | picks_up | ivy"],
-    "Ann is carrying the lamp.": ["Ann | picks_up | lamp"],
+    "Ann is carrying the lamp.": ["Ann | holds | lamp"],
     "Ann took the key from the shelf.": ["Ann | picks_up | key"],
     "Ann took the key, the map and the lamp.": [f"Ann | picks_up | {item}" for item in ("key", "map", "lamp")],
     "Ann picked up the key in the garden.": ["Ann | is_in | garden", "Ann | picks_up | key"],
