@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from pybrain import Brain
-from pybrain.world import checkpoints, history, holdings, indexer
+from pybrain.world import checkpoints, history, holdings, indexer, patches
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -29,6 +29,7 @@ def shrink(monkeypatch):
             (history, "LEAF", (1, 4, 256)),
             (history, "_KEPT_CHANGES", (0, 1 << 21)),
             (holdings, "_SUMMARY_EVERY", (1, 3, 64)),
+            (patches, "_LARGEST", (0, 1 << 14, 1 << 14)),
             (indexer, "FEW_LATE", (0, 2, 1000)),
             (indexer, "CREDIT_PER_PAGE", (0, 3, 1000)),
             (indexer, "_WINDOW_PAGES", (0, 32)),

@@ -13,6 +13,7 @@ _TABLES = {
     "world_leaves": "(attribute TEXT, low TEXT, data BLOB, UNIQUE (attribute, low))",
     "world_chunks": "(id INTEGER PRIMARY KEY, data BLOB)",
     "world_checkpoints": "(step INTEGER PRIMARY KEY, data BLOB)",
+    "world_patches": "(step INTEGER PRIMARY KEY, data BLOB)",
     "world_spans": "(page INTEGER PRIMARY KEY, earliest INTEGER, latest INTEGER, untimed INTEGER)",
     "world_blurred": "(first INTEGER PRIMARY KEY, last INTEGER)",
 }
@@ -71,6 +72,13 @@ class WorldCache:
 
     def checkpoint_steps(self) -> list[int]:
         return self._column("SELECT step FROM world_checkpoints ORDER BY step")
+
+    def patches(self, after: int, last: int) -> list[bytes]:
+        found = self._column("SELECT data FROM world_patches WHERE step > ? AND step <= ? ORDER BY step", after, last)
+        return list(map(self._unsealed, found))
+
+    def save_patch(self, step: int, data: bytes) -> None:
+        self._execute("INSERT INTO world_patches VALUES (?, ?)", (step, _sealed(data)))
 
     def spans(self) -> list[tuple[int, int, int, int]]:
         return self._execute("SELECT * FROM world_spans ORDER BY page").fetchall()

@@ -14,12 +14,13 @@ from itertools import chain, islice
 from msgspec import Struct
 
 from pybrain.batch import PAGE, Batch, page_of
-from pybrain.world import holdings
+from pybrain.world import holdings, patches
 from pybrain.world.cells import INVENTORY, Position
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager
 from pybrain.world.domain import Row, Semantics
 from pybrain.world.fold import fold, new_journal
 from pybrain.world.history import History
+from pybrain.world.ports import Cache
 from pybrain.world.revision import Pair, Revision
 from pybrain.world.state import Tables
 from pybrain.world.timeline import Timeline, merged
@@ -29,6 +30,8 @@ FEW_LATE = 16
 CREDIT_PER_PAGE = 128
 """How many pages the revisions of a write may pass over, for each page written."""
 _WINDOW_PAGES = 32
+_PATCH_WEIGHT = 8
+"""A patch costs a replay about as much as so many events."""
 _FLUSH_EVENTS = 1 << 17
 
 
@@ -51,7 +54,7 @@ class _Pool(Struct):
 
 
 class Indexer:
-    """One catching up. Without `checkpoints` it is a scratch run, which stores nothing."""
+    """One catching up. Without a `cache` it is a scratch run, which stores nothing."""
 
     def __init__(
         self,
@@ -60,7 +63,7 @@ class Indexer:
         semantics: Semantics,
         tables: Tables,
         progress: Progress,
-        checkpoints: CheckpointManager | None = None,
+        cache: Cache | None = None,
     ) -> None:
         self.blurred: list[tuple[int, int]] = []
         self._timeline = timeline
@@ -68,7 +71,8 @@ class Indexer:
         self._semantics = semantics
         self._tables = tables
         self._progress = progress
-        self._checkpoints = checkpoints
+        self._cache = cache
+        self._checkpoints = cache and CheckpointManager(cache)
         self._journal = new_journal()
         self._unflushed = 0
         self._pool: _Pool | None = None
@@ -128,13 +132,11 @@ class Indexer:
         for number in timeline.corrected_by(step):
             if changed := [pair[:2] for pair in pairs(number) if pair[2] is not pair[3]]:
                 ends += [min(changed), max(changed)]
-        if ends:
-            start = min(ends)
-            pages = [
-                (min(old[page][0], new[page][0]), page) for page in old if max(old[page][1], new[page][1]) >= start
-            ]
-            self._revise(chain.from_iterable(merged(pages, pairs, start)), max(ends), step - 1, step)
         self._progress.now = timeline.now(step, step)
+        start, last = min(ends, default=(0, 0)), max(ends, default=(0, 0))
+        pages = [(min(old[page][0], new[page][0]), page) for page in old if max(old[page][1], new[page][1]) >= start]
+        self._revise(chain.from_iterable(merged(pages if ends else (), pairs, start)), last, step - 1, step)
+        self._save_if_due(step)
 
     def _take_late(self, rows: list[Row], late: list[int], *, windowed: bool) -> None:
         """`windowed`: the events that the late ones come before are few enough to be kept at hand."""
@@ -153,7 +155,6 @@ class Indexer:
             else:
                 later = chain.from_iterable(self._timeline.onward(row[:2], row[1]))
             self._revise(_with_new(later, row[1] - 1), row[:2], row[1] - 1, row[1])
-            self._progress.unsaved += 1
         self._fold(rows[done:])
 
     def _add_to_pool(self, rows: list[Row], after: int) -> None:
@@ -170,7 +171,8 @@ class Indexer:
             return
         self._pool = None
         runs = self._timeline.onward(pool.first, step)
-        if pool.first[0] >= self._progress.now:
+        now, self._progress.now = self._progress.now, max(self._progress.now, pool.last[0])
+        if pool.first[0] >= now:
             for run in runs:
                 fold(self._tables, run, self._semantics, self._journal)
                 self._unflushed += len(run)
@@ -178,14 +180,18 @@ class Indexer:
         else:
             self._credit -= 4 * self._timeline.reach(pool.first[0], pool.after)
             self._revise(_with_new(chain.from_iterable(runs), pool.after), pool.last, pool.after, step)
-        self._progress.now = max(self._progress.now, pool.last[0])
         self.blurred.append((pool.after + 1, step - 1))
         self._save_if_due(step)
 
     def _revise(self, pairs: Iterable[Pair], last: Position, old: int, new: int) -> None:
         self._history.absorb(self._journal)
-        Revision(self._history, self._tables, self._semantics, old, new).run(pairs, last)
+        patch = Revision(self._history, self._semantics, old, new).run(pairs, last)
+        patch.now = self._progress.now
+        patch.apply(self._tables)
+        if self._cache:
+            patches.save(self._cache, patch)
         self._unflushed += new - old
+        self._progress.unsaved += _PATCH_WEIGHT
 
     def _fold(self, rows: list[Row]) -> None:
         """Fold events that are in order, stopping for checkpoints."""
@@ -216,7 +222,7 @@ class Indexer:
         self._unflushed = 0
         for holder in self._history.long_tails(INVENTORY):
             holdings.summarise(self._history, holder)
-        if self._checkpoints:
+        if self._cache:
             self._history.flush()
 
 

@@ -11,11 +11,13 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.intake import checked_step
 from pybrain.records import Entry, Event
+from pybrain.world import patches
 from pybrain.world.admission import Admission, check_events
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager
 from pybrain.world.domain import Domain, Row, Semantics
 from pybrain.world.fold import fold
-from pybrain.world.ports import Log
+from pybrain.world.patches import Patch
+from pybrain.world.ports import Cache, Log
 from pybrain.world.state import State, Tables
 from pybrain.world.timeline import events_in, rows_of
 
@@ -57,32 +59,41 @@ class Replayer:
             self._checkpoints.save(Checkpoint(step, rows[-1][0], self._semantics.versions, tables))
         return State(tables)
 
-    def resume(self, step: int, corrections: Corrections) -> Tables | None:
-        """The tables at `step`, unless something since the last checkpoint has changed the past."""
+    def resume(self, step: int, corrections: Corrections, cache: Cache) -> Tables | None:
+        """The tables at `step`, unless something since the last checkpoint has changed the past and left no patch."""
         start = self._checkpoints.load_before(step, self._semantics.versions)
-        if corrections.between(start.step, step):
-            return None
-        tables, now, in_force = start.tables or Tables(), start.now, corrections.at(step)
-        for steps, events in self._events(start.step, step, in_force):
-            rows = rows_of(steps, events, now, self._semantics, in_force.aliases)
-            if "time" in events.columns and (rows[0][0] < now or rows != sorted(rows)):
+        tables, now, done = start.tables or Tables(), start.now, start.step
+        pages = self._log.pages_with(("event",), done + 1, step)
+        for patch in [*patches.load(cache, done, step), Patch(step, step)]:
+            if corrections.between(done, patch.after):
                 return None
-            fold(tables, rows, self._semantics)
-            now = rows[-1][0]
+            in_force = corrections.at(done)
+            for steps, events in self._events(pages, done, patch.after, in_force):
+                rows = rows_of(steps, events, now, self._semantics, in_force.aliases)
+                if "time" in events.columns and (rows[0][0] < now or rows != sorted(rows)):
+                    return None
+                fold(tables, rows, self._semantics)
+                now = rows[-1][0]
+            patch.apply(tables)
+            now, done = patch.now, patch.step
         return tables
 
     def _checked_rows(self, start: Checkpoint, last: int, in_force: InForce) -> list[Row]:
         """In the order of the timeline. They are checked, since a bare store takes any event."""
         runs, now = [], start.now
-        for steps, events in self._events(start.step, last, in_force):
+        for steps, events in self._events(
+            self._log.pages_with(("event",), start.step + 1, last), start.step, last, in_force
+        ):
             check_events(steps, events, self._semantics)
             runs.append(rows := rows_of(steps, events, now, self._semantics, in_force.aliases))
             now = max(now, max(rows)[0])
         return sorted(chain.from_iterable(runs))
 
-    def _events(self, after: int, last: int, in_force: InForce) -> Iterator[tuple[Sequence[int], Batch]]:
-        for number in self._log.pages_with(("event",), after + 1, last):
-            part = slice(max(after - number * PAGE, 0), last - number * PAGE)
+    def _events(
+        self, pages: list[int], after: int, last: int, in_force: InForce
+    ) -> Iterator[tuple[Sequence[int], Batch]]:
+        for number in pages:
+            part = slice(max(after - number * PAGE, 0), max(last - number * PAGE, 0))
             if steps := steps_of(number)[part]:
                 found, events = events_in(self._log.page(number).slice(part.start, part.stop), steps, in_force)
                 if found:

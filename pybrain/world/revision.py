@@ -14,7 +14,7 @@ from pybrain.world import holdings
 from pybrain.world.cells import CONFLICTS, INVENTORY, MISSING, SUMMARY, Cell, Effect, Position, same
 from pybrain.world.domain import Row, Semantics
 from pybrain.world.history import History
-from pybrain.world.state import Tables
+from pybrain.world.patches import Patch
 from pybrain.world.tracks import Change
 
 Pair: TypeAlias = tuple[int, int, Row | None, Row | None]
@@ -24,11 +24,11 @@ _OLD, _NEW = 0, 1
 
 
 class Revision:
-    """Takes the history and the current `tables` from what was known at step `old` to what is at step `new`."""
+    """Takes the history from what was known at step `old` to what is at step `new`."""
 
-    def __init__(self, history: History, tables: Tables, semantics: Semantics, old: int, new: int) -> None:
+    def __init__(self, history: History, semantics: Semantics, old: int, new: int) -> None:
         self._history = history
-        self._tables = tables
+        self._patch = Patch(old, new)
         self._semantics = semantics
         self._known = old, new
         self._position: Position = (0, 0)
@@ -37,8 +37,8 @@ class Revision:
         self._holders: dict[str, None] = {}
         self._readers = partial(self._read, _OLD), partial(self._read, _NEW)
 
-    def run(self, pairs: Iterable[Pair], last: Position) -> None:
-        """Go through the timeline from the first pair that differs. None after `last` does."""
+    def run(self, pairs: Iterable[Pair], last: Position) -> Patch:
+        """Go through the timeline from the first pair that differs; none after `last` does. Returns the net effect."""
         differing = self._differing
         for tick, step, old, new in pairs:
             if old is new and new is not None:
@@ -51,12 +51,15 @@ class Revision:
                     continue
             self._position = tick, step
             self._compare(self._effects(_OLD, old), self._effects(_NEW, new))
+        patch = self._patch
         for name, attributes in differing.items():
-            for attribute, (_, value) in attributes.items():
-                self._tables.write(name, attribute, value)
+            patch.cells += [
+                (name, key, None if value is MISSING else (value,)) for key, (_, value) in attributes.items()
+            ]
         for holder in self._holders:
             holdings.summarise(self._history, holder)
-            self._tables.inventories[holder] = dict.fromkeys(holdings.held(self._history, holder, self._known[_NEW]))
+            patch.inventories[holder] = dict.fromkeys(holdings.held(self._history, holder, patch.step))
+        return patch
 
     def _effects(self, side: int, row: Row | None) -> dict[Cell, list[Effect]]:
         effects: dict[Cell, list[Effect]] = {}
@@ -93,11 +96,10 @@ class Revision:
         if attribute == INVENTORY and name not in self._holders:
             self._holders[name] = None
             self._history.undo(name, SUMMARY, self._position, None, known)
+        elif attribute == CONFLICTS and now:
+            self._patch.violations[step] = tick, now[0][2]
         elif attribute == CONFLICTS:
-            if now:
-                self._tables.violations[step] = tick, now[0][2]
-            elif self._tables.violations[step][0] == tick:  # Else the event has moved, and is noted already.
-                del self._tables.violations[step]
+            self._patch.violations.setdefault(step, None)  # The event may have moved, and be noted already.
 
     def _read(self, side: int, name: str, attribute: str) -> Any:
         if attribute == INVENTORY:

@@ -48,8 +48,7 @@ class World:
         self._log = log
         self._cache = cache
         self._corrections = corrections
-        self._checkpoints = CheckpointManager(cache)
-        self._replayer = Replayer(log, self._checkpoints, domain)
+        self._replayer = Replayer(log, CheckpointManager(cache), domain)
         self._stamp = [CACHE_VERSION, self.semantics.versions]
         self._progress: Progress | None = None
 
@@ -90,7 +89,7 @@ class World:
             self._note(number, batch, steps, lexicographer)
             if indexer is None:
                 self._current = self._current or self._tables(progress.step)
-                indexer = self._indexer(self._history, self._current, progress, self._checkpoints)
+                indexer = Indexer(self.timeline, self._history, self.semantics, self._current, progress, self._cache)
             indexer.take(batch, steps, self._corrections.between(steps[0] - 1, steps[-1]))
         if indexer:
             lexicographer.finish()
@@ -193,13 +192,8 @@ class World:
             self._cache.save_span(number, *self.timeline.widen(number, Span(low, high, len(times) < events.size)))
         lexicographer.note_doubts(steps, batch)
 
-    def _indexer(
-        self, history: History, tables: Tables, progress: Progress, checkpoints: CheckpointManager | None
-    ) -> Indexer:
-        return Indexer(self.timeline, history, self.semantics, tables, progress, checkpoints)
-
     def _tables(self, step: int) -> Tables:
-        return self._replayer.resume(step, self._corrections) or self._moment(step).tables()
+        return self._replayer.resume(step, self._corrections, self._cache) or self._moment(step).tables()
 
     def _step(self, step: int) -> int:
         self._require()
@@ -242,7 +236,7 @@ class World:
     def _unblurred(self, after: int, step: int) -> History:
         if self._scratch is None or self._scratch[0] != step:
             history, progress = History(self._cache, after), Progress(after, self.timeline.now(after, after))
-            indexer = self._indexer(history, self._tables(after), progress, None)
+            indexer = Indexer(self.timeline, history, self.semantics, self._tables(after), progress)
             indexer.take_together(after, step)
             indexer.finish(step)
             self._scratch = step, history
