@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 
 import mmh3
 
-
 KEEP, DROP, REPLACE, INSERT = 0.5, 2.75, 3.25, 3.75
 
 

@@ -165,6 +165,14 @@ def test_bad_input_is_a_clear_error(call, error, message):
         call()
 
 
+def test_a_vote_that_would_overflow_the_total_is_refused():
+    voter = Voter()
+    voter.vote(1, 1e308)
+    with pytest.raises(InputError, match="out of range"):
+        voter.vote(2, 1e308)
+    assert voter.ranking() == [(1, 1e308, 1)]
+
+
 def test_the_parts_load_no_dependency_but_numpy():
     code = "import sys, pybrain.hashing, pybrain.memory; print(*sys.modules)"
     loaded = set(
