@@ -27,30 +27,42 @@ TARGET static inline __m256i rotate(__m256i lanes, int bits) {
     return _mm256_or_si256(_mm256_slli_epi32(lanes, bits), _mm256_srli_epi32(lanes, 32 - bits));
 }
 
-TARGET static inline __m256i fold(__m256i lanes, int bits) {
-    return _mm256_xor_si256(lanes, _mm256_srli_epi32(lanes, bits));
+TARGET static inline __m256i fold13(__m256i lanes) {
+    return _mm256_xor_si256(lanes, _mm256_srli_epi32(lanes, 13));
 }
 
-TARGET static inline __m256i absorb(__m256i values, uint32_t seed) {
-    __m256i h = times(rotate(times(values, PB_MURMUR_C1), 15), PB_MURMUR_C2);
-    h = rotate(_mm256_xor_si256(h, spread(seed)), 13);
+/* The shift by 16 is a shuffle of bytes, since the rest of the hash keeps the shifter busy. */
+TARGET static inline __m256i fold16(__m256i lanes) {
+    __m128i upper_halves = _mm_setr_epi8(2, 3, -1, -1, 6, 7, -1, -1, 10, 11, -1, -1, 14, 15, -1, -1);
+    return _mm256_xor_si256(lanes, _mm256_shuffle_epi8(lanes, _mm256_broadcastsi128_si256(upper_halves)));
+}
+
+TARGET static inline __m256i absorb(__m256i scrambled, uint32_t seed) {
+    __m256i h = rotate(_mm256_xor_si256(scrambled, spread(seed)), 13);
     return _mm256_add_epi32(_mm256_add_epi32(h, _mm256_slli_epi32(h, 2)), spread(PB_MURMUR_ADD));
 }
 
-TARGET static inline __m256i finish(__m256i h) {
-    h = times(fold(_mm256_xor_si256(h, spread(4)), 16), PB_MURMUR_F1);
-    return fold(times(fold(h, 13), PB_MURMUR_F2), 16);
-}
-
-/* Four vectors at a time, since one hash is a long chain of dependent multiplications. */
+/* A hash is one long chain of multiplications, so four vectors go through each stage together. The vector multiplier
+ * is then the limit, and the idle scalar one takes a few values more. */
 TARGET static void hash(const uint32_t *values, size_t count, uint32_t seed, uint32_t *hashes) {
     enum {
-        WAYS = 4
+        WAYS = 4,
+        SCALARS = 4,
+        BLOCK = WAYS * LANES + SCALARS
     };
-    for (; count >= WAYS * LANES; count -= WAYS * LANES, values += WAYS * LANES, hashes += WAYS * LANES) {
+    for (; count >= BLOCK; count -= BLOCK, values += BLOCK, hashes += BLOCK) {
         __m256i h[WAYS];
-        for (int w = 0; w < WAYS; w++) h[w] = absorb(load(values + w * LANES), seed);
-        for (int w = 0; w < WAYS; w++) _mm256_storeu_si256((void *)(hashes + w * LANES), finish(h[w]));
+        for (int w = 0; w < WAYS; w++) h[w] = times(load(values + w * LANES), PB_MURMUR_C1);
+        for (int w = 0; w < WAYS; w++) h[w] = times(rotate(h[w], 15), PB_MURMUR_C2);
+        for (int w = 0; w < WAYS; w++) h[w] = absorb(h[w], seed);
+        for (int w = 0; w < WAYS; w++) h[w] = times(fold16(_mm256_xor_si256(h[w], spread(4))), PB_MURMUR_F1);
+        for (int i = BLOCK - SCALARS; i < BLOCK; i++) {
+            uint32_t value = values[i];
+            __asm__("" : "+r"(value)); /* keeps the compiler from vectorising this loop too */
+            hashes[i] = pb_murmur_u32(value, seed);
+        }
+        for (int w = 0; w < WAYS; w++) h[w] = times(fold13(h[w]), PB_MURMUR_F2);
+        for (int w = 0; w < WAYS; w++) _mm256_storeu_si256((void *)(hashes + w * LANES), fold16(h[w]));
     }
     pb_portable_kernels.hash(values, count, seed, hashes);
 }
