@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
 from operator import attrgetter
+from types import NoneType
 from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT
@@ -55,6 +56,15 @@ def steps_of(page: int) -> range:
     return range(page * PAGE + 1, (page + 1) * PAGE + 1)
 
 
+def distinct_texts(column: Sequence[Any]) -> list[str | None] | None:
+    """The column's distinct cells, in order, if it has nothing but text and None."""
+    try:
+        distinct = list(dict.fromkeys(column))
+    except TypeError:
+        return None
+    return distinct if set(map(type, distinct)) <= {str, NoneType} else None
+
+
 class Batch:
     """Consecutive records as columns of equal length.
 
@@ -99,11 +109,10 @@ class Batch:
     def join(cls, batches: Sequence[Batch]) -> Batch:
         if len(batches) == 1:
             return batches[0]
-        names = dict.fromkeys(name for batch in batches for name in batch.columns)
-        columns: dict[str, Sequence[Any]] = {
-            name: list(chain.from_iterable(batch.column(name) for batch in batches)) for name in names
-        }
-        return cls(sum(batch.size for batch in batches), columns)
+        joined = cls(0, {})
+        for batch in batches:
+            joined.extend(batch)
+        return joined
 
     def column(self, name: str) -> Sequence[Any]:
         column = self.columns.get(name)

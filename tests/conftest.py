@@ -26,6 +26,7 @@ def shrink(monkeypatch):
     def shrink(rng):
         for module, name, choices in (
             (history, "CHUNK", (1, 2, 5, 128)),
+            (history, "TAIL", (1, 3, 128)),
             (history, "LEAF", (1, 4, 256)),
             (history, "_KEPT_CHANGES", (0, 1 << 21)),
             (holdings, "_SUMMARY_EVERY", (1, 3, 64)),

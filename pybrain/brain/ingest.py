@@ -11,7 +11,7 @@ from pybrain.batch import Batch
 from pybrain.brain import export
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.overlap import Changed, Overlap
-from pybrain.brain.writing import Writer, in_batches, source_of
+from pybrain.brain.writing import Writer, in_batches, in_pages, source_of
 from pybrain.errors import InputError
 from pybrain.findings import Findings, Report
 from pybrain.readers import Input, ReadOptions, open_input
@@ -57,7 +57,7 @@ class _Ingestion:
         source = source or f"stdin-{self._ledger.log.last + 1}"
         writer, overlap = self._writer(source), Overlap(batch for _, batch in self._stored(source))
         try:
-            for batch in self._batches(writer):
+            for batch in in_pages(self._batches(writer), self._ledger.log.last):
                 new = overlap.beyond(batch)
                 if replace and overlap.moved:
                     raise Changed(None)
@@ -86,7 +86,7 @@ class _Ingestion:
         writer.findings.note(
             f"the file has changed: step {retraction} retracts its {counted(len(old), 'earlier record')}"
         )
-        for batch in self._batches(writer):
+        for batch in in_pages(self._batches(writer), self._ledger.log.last):
             writer.add(batch)
         return writer.report()
 

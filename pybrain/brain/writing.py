@@ -141,6 +141,23 @@ def tell(ledger: Ledger, text: str, source: str | None, grammar: Grammar | None)
     return writer.report()
 
 
+def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
+    """The same records, to follow step `last`, cut so that no page of the log has to be written twice."""
+    held: list[Batch] = []
+    room = PAGE - last % PAGE
+    for batch in batches:
+        if batch.size < room:
+            held.append(batch)
+            room -= batch.size
+            continue
+        whole = batch.size - (batch.size - room) % PAGE
+        yield Batch.join([*held, batch.slice(0, room)])
+        yield batch.slice(room, whole)
+        held, room = [batch.slice(whole, batch.size)], PAGE - (batch.size - whole)
+    if held:
+        yield Batch.join(held)
+
+
 def in_batches(entries: Iterable[Entry]) -> Iterator[Batch]:
     remaining = iter(entries)
     while some := list(islice(remaining, BATCH)):

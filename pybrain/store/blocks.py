@@ -9,12 +9,11 @@ import sys
 import zlib
 from array import array
 from collections.abc import Callable, Container, Sequence
-from types import NoneType
 from typing import Any
 
 from msgspec import Raw, msgpack
 
-from pybrain.batch import Batch
+from pybrain.batch import Batch, distinct_texts
 
 _UNSIGNED = (("B", 1 << 8), ("H", 1 << 16), ("I", 1 << 32))
 _TYPECODES = {1: "B", 2: "H", 4: "I", 8: "q"}
@@ -41,24 +40,24 @@ def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
         return "integers", column.itemsize, _little_endian(column).tobytes()
     first = column[0]
     # Only text and None are compared, here and below: 1, 1.0 and True are equal, and must stay apart.
-    if isinstance(first, str | None) and column[-1] == first and column.count(first) == len(column):
-        return "same", first
+    if isinstance(first, str | None):
+        if column[-1] == first and column.count(first) == len(column):
+            return "same", first
+        if (distinct := distinct_texts(column)) is not None:
+            return _encode_texts(column, distinct)
     types = set(map(type, column))
-    if types <= {str, NoneType}:
-        return _encode_texts(column)
     if types == {int} and (integers := _narrowest(column)) is not None:
         counts = integers[-1] - first == len(column) - 1 and list(column) == list(range(first, first + len(column)))
         return ("count", first) if counts else _encode_column(integers)
     return "nested" if tuple in types else "list", list(column)
 
 
-def _encode_texts(column: Sequence[str | None]) -> tuple[Any, ...]:
-    codes = dict.fromkeys(column, 0)
-    if 2 * len(codes) <= len(column):
-        codes = dict(zip(codes, range(len(codes)), strict=True))
+def _encode_texts(column: Sequence[str | None], distinct: list[str | None]) -> tuple[Any, ...]:
+    if 2 * len(distinct) <= len(column):
+        codes = dict(zip(distinct, range(len(distinct)), strict=True))
         coded = map(codes.__getitem__, column)
         packed = array("B", bytes(coded)) if len(codes) <= 256 else array("H", coded)
-        return "coded", list(codes), packed.itemsize, _little_endian(packed).tobytes()
+        return "coded", distinct, packed.itemsize, _little_endian(packed).tobytes()
     plain = msgpack.encode(list(column))
     return ("deflated", zlib.compress(plain, 1)) if len(plain) > _DEFLATE_ABOVE else ("list", Raw(plain))
 

@@ -10,10 +10,10 @@ from pybrain.world.actions import Lane
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.domain import Row, Semantics
 from pybrain.world.state import Tables
-from pybrain.world.tracks import Change
+from pybrain.world.tracks import Run
 
-Journal: TypeAlias = defaultdict[str, defaultdict[str, list[Change]]]
-"""The changes that a fold made, by attribute and name."""
+Journal: TypeAlias = defaultdict[str, defaultdict[str, Run]]
+"""The changes that a fold made, by attribute and name, each as the fields of a `Change`."""
 
 
 def new_journal() -> Journal:
@@ -41,12 +41,12 @@ def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Jou
                 lane = Lane.NONE
             else:
                 alive[subject] = True
-                notes[ALIVE][subject].append(Change(step, True, tick))
+                notes[ALIVE][subject] += step, True, tick, (), False, 0, 0
         if lane is move:
             if held_by.get(subject) is None:
                 location[subject] = target
                 if noting:
-                    moved[subject].append(Change(step, target, tick))
+                    moved[subject] += step, target, tick, (), False, 0, 0
                 continue
         elif lane is drop:
             if held_by.get(target) == subject:
@@ -54,9 +54,9 @@ def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Jou
                 location[target] = place = location.get(subject)
                 del inventories[subject][target]
                 if noting:
-                    handed[target].append(Change(step, None, tick))
-                    moved[target].append(Change(step, place, tick, (subject, LOCATION)))
-                    stocked[subject].append(Change(step, (target,), tick))
+                    handed[target] += step, None, tick, (), False, 0, 0
+                    moved[target] += step, place, tick, (subject, LOCATION), False, 0, 0
+                    stocked[subject] += step, (target,), tick, (), False, 0, 0
                 continue
         elif lane is take or lane is give:
             holder, taker = held_by.get(target), subject if lane is take else recipient
@@ -64,23 +64,23 @@ def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Jou
                 held_by[target], location[target] = taker, None
                 if holder is not None:
                     del inventories[holder][target]
-                    stocked[holder].append(Change(step, (target,), tick))
+                    stocked[holder] += step, (target,), tick, (), False, 0, 0
                 if taker in inventories:
                     inventories[taker][target] = None
                 else:
                     inventories[taker] = {target: None}
                 if noting:
-                    handed[target].append(Change(step, taker, tick))
-                    moved[target].append(Change(step, None, tick))
-                    stocked[taker].append(Change(step, target, tick))
+                    handed[target] += step, taker, tick, (), False, 0, 0
+                    moved[target] += step, None, tick, (), False, 0, 0
+                    stocked[taker] += step, target, tick, (), False, 0, 0
                 continue
         elif lane is assign and target in values and (target != LOCATION or held_by.get(subject) is None):
             values[target][subject] = value
             if noting:
-                notes[target][subject].append(Change(step, value, tick))
+                notes[target][subject] += step, value, tick, (), False, 0, 0
             continue
 
         effects = semantics.effects(tables.read, row)
         tables.apply(effects, tick, step)
         for name, attribute, written, grounds, tried in effects:
-            notes[attribute][name].append(Change(step, written, tick, grounds, tried))
+            notes[attribute][name] += step, written, tick, grounds, tried, 0, 0

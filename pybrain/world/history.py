@@ -12,18 +12,34 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec import Struct, msgpack
+from msgspec.structs import astuple
 
 from pybrain.world.cells import Cell, Position
 from pybrain.world.fold import Journal
 from pybrain.world.ports import Cache
-from pybrain.world.tracks import Change, Chunk, Track, believed_from, pack, position_of, unpack
+from pybrain.world.tracks import (
+    WIDTH,
+    Change,
+    Chunk,
+    Field,
+    Run,
+    Track,
+    as_of,
+    believed_from,
+    changes_in,
+    pack,
+    position_at,
+    unpack,
+)
 
-CHUNK = 128
+TAIL = 128
+CHUNK = 512
 LEAF = 256
+"""How many changes a tail may have, and how many a new chunk and a new leaf get."""
 _KEPT_CHANGES = 1 << 21
 _KEPT_TRACKS = 1 << 19
 
-_decode_leaf = msgpack.Decoder(tuple[dict[str, list[Change]], dict[str, list[Chunk]]]).decode
+_decode_leaf = msgpack.Decoder(tuple[dict[str, list[Field]], dict[str, list[Chunk]]]).decode
 _low = attrgetter("low")
 
 
@@ -33,7 +49,7 @@ class _Leaf(Struct, eq=False):
     attribute: str
     low: str
     high: str | None
-    tails: dict[str, list[Change]]
+    tails: dict[str, Run]
     chunks: dict[str, list[Chunk]]
 
 
@@ -47,7 +63,7 @@ class History:
         self._cache = cache
         self._horizon = horizon
         self._leaves: dict[str, list[_Leaf]] = {}
-        self._chunks: dict[int, list[Change]] = {}
+        self._chunks: dict[int, Run] = {}
         self._tracks: dict[Cell, Track] = {}
         self._edited_leaves: dict[_Leaf, None] = {}
         self._edited_chunks: dict[int, None] = {}
@@ -60,6 +76,10 @@ class History:
             track = self._tracks[name, attribute] = Track(self, leaf.chunks.get(name, []), leaf.tails.get(name, []))
         return track
 
+    def latest(self, name: str, attribute: str, known: int, before: Position | None = None) -> Change | None:
+        track = self._tracks.get((name, attribute)) or self.track(name, attribute)
+        return track.latest(known, before) if track.tail else None
+
     def attributes(self) -> list[str]:
         return sorted({*self._cache.attributes(), *(leaf.attribute for leaf in self._edited_leaves)})
 
@@ -71,14 +91,14 @@ class History:
             yield from sorted(leaf.tails)
             low = leaf.high
 
-    def tail(self, name: str, attribute: str) -> list[Change]:
-        """The cell's last changes, believed or not."""
-        return self._leaf(attribute, name).tails.get(name, [])
+    def has_lately(self, name: str, attribute: str, value: str) -> bool:
+        """Whether one of the cell's last changes has this value."""
+        return value in self._leaf(attribute, name).tails.get(name, ())
 
     def long_tails(self, attribute: str) -> list[str]:
         """The names whose changes the next flush will move to chunks."""
         leaves = (leaf for leaf in self._edited_leaves if leaf.attribute == attribute)
-        return [name for leaf in leaves for name, tail in leaf.tails.items() if len(tail) > CHUNK]
+        return [name for leaf in leaves for name, tail in leaf.tails.items() if len(tail) > TAIL * WIDTH]
 
     def absorb(self, journal: Journal) -> None:
         """Take over the journal's changes, and empty it."""
@@ -89,10 +109,10 @@ class History:
                     self._edited_leaves[leaf := self._leaf(attribute, name)] = None
                 if (tail := leaf.tails.setdefault(name, changes)) is changes:
                     continue
-                if position_of(tail[-1]) < position_of(changes[0]):
+                if position_at(tail, -1) < position_at(changes, 0):
                     tail += changes
                 else:  # Undone changes may lie beyond the end of the timeline.
-                    for change in changes:
+                    for change in changes_in(changes):
                         self.insert(name, attribute, change)
         journal.clear()
         self._tracks.clear()
@@ -102,16 +122,14 @@ class History:
         if name in leaf.tails:
             self.track(name, attribute).insert(change)
         else:
-            leaf.tails[name] = [change]
+            leaf.tails[name] = list(astuple(change))
             self._tracks.pop((name, attribute), None)
 
     def undo(self, name: str, attribute: str, first: Position, last: Position | None, step: int) -> None:
         """From `step` on, disbelieve the cell's changes from `first` to `last`, or to the end."""
-        for change in self.track(name, attribute).onward(first, edit=True):
-            if last is not None and position_of(change) > last:
-                break
-            change.until = change.until or step
+        if (track := self.track(name, attribute)).tail:
             self._edited_leaves[self._leaf(attribute, name)] = None
+            track.undo(first, last, step)
 
     def flush(self) -> None:
         for number in self._edited_chunks:
@@ -136,13 +154,13 @@ class History:
             self._tracks.clear()
             self._loaded = 0
 
-    def load(self, chunk: Chunk) -> list[Change]:
+    def load(self, chunk: Chunk) -> Run:
         if (changes := self._chunks.get(chunk.number)) is None:
             changes = self._chunks[chunk.number] = self._within_horizon(unpack(self._cache.chunk(chunk.number)))
-            self._loaded += len(changes)
+            self._loaded += len(changes) // WIDTH
         return changes
 
-    def edit(self, chunk: Chunk) -> list[Change]:
+    def edit(self, chunk: Chunk) -> Run:
         self._edited_chunks[chunk.number] = None
         return self.load(chunk)
 
@@ -171,53 +189,47 @@ class History:
             else:
                 del leaf.tails[name]
 
-    def _within_horizon(self, changes: list[Change]) -> list[Change]:
-        if (horizon := self._horizon) is None:
-            return changes
-        kept = [change for change in changes if (change.since or change.step) <= horizon]
-        for change in kept:
-            change.until *= change.until <= horizon
-        return kept
+    def _within_horizon(self, changes: Run) -> Run:
+        return changes if self._horizon is None else as_of(changes, self._horizon)
 
     def _seal(self, leaf: _Leaf) -> None:
         """Move all but the end of each long tail to chunks, and split the chunks that insertions have swollen."""
         for name, chunks in leaf.chunks.items():
             if self._edited_chunks and any(chunk.number in self._edited_chunks for chunk in chunks):
                 leaf.chunks[name] = [part for chunk in chunks for part in self._resized(chunk)]
-        for name in [name for name, tail in leaf.tails.items() if len(tail) > CHUNK]:
+        for name in [name for name, tail in leaf.tails.items() if len(tail) > TAIL * WIDTH]:
             tail = leaf.tails[name]
-            sealed = (len(tail) - 1) // CHUNK * CHUNK
-            leaf.chunks.setdefault(name, []).extend(self._save(tail[:sealed]))
-            del tail[:sealed]
+            leaf.chunks.setdefault(name, []).extend(self._save(tail[:-WIDTH]))
+            del tail[:-WIDTH]
 
     def _resized(self, chunk: Chunk) -> list[Chunk]:
-        if len(self._chunks.get(chunk.number, ())) <= 2 * CHUNK:
+        if len(self._chunks.get(chunk.number, ())) <= 2 * CHUNK * WIDTH:
             return [chunk]
         return self._save(self._chunks.pop(chunk.number), chunk.number)
 
-    def _save(self, changes: list[Change], reuse: int | None = None) -> list[Chunk]:
+    def _save(self, changes: Run, reuse: int | None = None) -> list[Chunk]:
         chunks = []
-        for start in range(0, len(changes), CHUNK):
-            run = changes[start : start + CHUNK]
+        for start in range(0, len(changes), CHUNK * WIDTH):
+            run = changes[start : start + CHUNK * WIDTH]
             number = self._cache.save_chunk(None if start else reuse, pack(run))
-            chunks.append(Chunk(number, *position_of(run[0]), min(believed_from(run))))
+            chunks.append(Chunk(number, *position_at(run, 0), min(believed_from(run))))
         return chunks
 
 
 def _split(leaf: _Leaf) -> Iterator[tuple[str, bytes]]:
     """The leaf as stored: whole, or once it has grown too large in parts that have room to grow."""
     tails, chunks = leaf.tails, leaf.chunks
-    if sum(map(len, tails.values())) + sum(map(len, chunks.values())) <= 2 * LEAF:
+    if sum(map(len, tails.values())) // WIDTH + sum(map(len, chunks.values())) <= 2 * LEAF:
         yield leaf.low, msgpack.encode((tails, chunks))
         return
     low, size = leaf.low, 0
-    part: tuple[dict[str, list[Change]], dict[str, list[Chunk]]] = {}, {}
+    part: tuple[dict[str, Run], dict[str, list[Chunk]]] = {}, {}
     for name in sorted(tails):
         if size >= LEAF:
             yield low, msgpack.encode(part)
             low, size, part = name, 0, ({}, {})
         part[0][name] = tail = tails[name]
-        size += len(tail)
+        size += len(tail) // WIDTH
         if name in chunks:
             part[1][name] = chunks[name]
             size += len(chunks[name])

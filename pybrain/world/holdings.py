@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from itertools import chain
+from functools import reduce
+from itertools import chain, compress
+from operator import iadd, not_
 from typing import Any
 
 from pybrain.world.cells import INVENTORY, SUMMARY, Position
 from pybrain.world.history import History
-from pybrain.world.tracks import Change, position_of
+from pybrain.world.tracks import Change, fields_of, position_of
 
 _SUMMARY_EVERY = 64
 
@@ -25,15 +27,16 @@ def held(history: History, holder: str, known: int, before: Position | None = No
     for change in history.track(holder, INVENTORY).back(known, before):
         if (change.tick, change.step) <= start:
             break
-        later.append(change)
+        later.append((change.step, change.value))
     apply(items, reversed(later))
     return items
 
 
-def apply(items: dict[str, int], changes: Iterable[Any]) -> None:
-    for change in changes:
-        if type(value := change.value) is str:
-            items[value] = change.step
+def apply(items: dict[str, int], changes: Iterable[tuple[int, Any]]) -> None:
+    """Take in gains and losses, each with its step."""
+    for step, value in changes:
+        if type(value) is str:
+            items[value] = step
         else:
             items.pop(value[0], None)
 
@@ -41,28 +44,27 @@ def apply(items: dict[str, int], changes: Iterable[Any]) -> None:
 def summarise(history: History, holder: str) -> None:
     """Add the summaries that are due."""
     items, summary = _summarised(history, holder, sys.maxsize, None)
-    changes = list(history.track(holder, INVENTORY).onward((summary.tick, summary.step + 1)))
+    later = reduce(iadd, history.track(holder, INVENTORY).onward((summary.tick, summary.step + 1)))
+    steps, values, ticks, _, _, sinces, untils = fields_of(later)
     since, done = summary.since, 0
-    while (end := _next_stop(changes, done + max(_SUMMARY_EVERY, len(items)))) is not None:
-        run, last, done = changes[done:end], changes[end - 1], end
-        apply(items, [change for change in run if not change.until])
+    while (end := _next_stop(steps, untils, done + max(_SUMMARY_EVERY, len(items)))) is not None:
+        part, done = slice(done, end), end
+        changes: Iterable[tuple[int, Any]] = zip(steps[part], values[part], strict=True)
+        apply(items, compress(changes, map(not_, untils[part])))
         # A summary holds from the last step that had a say in any change up to it.
-        since = max(since, *[change.until or change.since or change.step for change in run])
+        since = max(since, *steps[part], *filter(None, sinces[part] + untils[part]))
         flat = tuple(chain.from_iterable(items.items()))
-        history.insert(holder, SUMMARY, Change(last.step, flat, last.tick, since=since))
+        history.insert(holder, SUMMARY, Change(steps[end - 1], flat, ticks[end - 1], since=since))
 
 
-def _next_stop(changes: list[Change], least: int) -> int | None:
-    """How many of the changes, at least `least`, a summary can stand for.
+def _next_stop(steps: list[int], untils: list[int], least: int) -> int | None:
+    """How many changes, at least `least`, a summary can stand for.
 
     It cannot part the changes of one event. Nor can it end in an undone one: that may lie beyond the end of the
     timeline, where the summary would hide what comes next.
     """
-    for end in range(least, len(changes) + 1):
-        last = changes[end - 1]
-        if not last.until and (end == len(changes) or position_of(changes[end]) != position_of(last)):
-            return end
-    return None
+    ends = range(least, len(steps) + 1)
+    return next((end for end in ends if not untils[end - 1] and steps[end - 1] not in steps[end : end + 1]), None)
 
 
 def _summarised(history: History, holder: str, known: int, before: Position | None) -> tuple[dict[str, int], Change]:

@@ -32,7 +32,7 @@ CREDIT_PER_PAGE = 128
 _WINDOW_PAGES = 32
 _PATCH_WEIGHT = 8
 """A patch costs a replay about as much as so many events."""
-_FLUSH_EVENTS = 1 << 17
+_FLUSH_EVENTS = 1 << 16
 
 
 class Progress(Struct, array_like=True):

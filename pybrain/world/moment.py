@@ -29,7 +29,7 @@ class Moment:
 
     def latest(self, name: str, attribute: str) -> Change | None:
         """The last change to the cell, made or only tried."""
-        return self.history.track(name, attribute).latest(self.known, self.before)
+        return self.history.latest(name, attribute, self.known, self.before)
 
     def changes(self, name: str, attribute: str) -> Iterator[Change]:
         """The changes to the cell, made or only tried, the latest first."""

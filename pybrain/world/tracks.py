@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from itertools import accumulate, repeat
+from itertools import accumulate
 from operator import attrgetter
 from typing import Any, Protocol, TypeAlias
 
@@ -13,17 +13,10 @@ from msgspec.structs import astuple
 
 from pybrain.world.cells import Position
 
-position_of: Callable[[Change | Chunk], Position] = attrgetter("tick", "step")
+Field: TypeAlias = str | int | float | bool | tuple[Any, ...] | None
 
 
-_Value: TypeAlias = str | int | float | bool | tuple[Any, ...] | None
-_Steps: TypeAlias = list[int] | None
-_decode_columns: Callable[[bytes], tuple[Any, ...]] = msgpack.Decoder(
-    tuple[list[int], list[_Value], _Steps, list[tuple[str, ...]] | None, list[bool] | None, _Steps, _Steps]
-).decode
-
-
-class Change(Struct, array_like=True, gc=False):
+class Change(Struct, frozen=True, gc=False):
     """What the event at `step` wrote to a cell.
 
     A change is believed from its own step on, unless a late event or a correction says otherwise: that one's
@@ -32,7 +25,7 @@ class Change(Struct, array_like=True, gc=False):
     """
 
     step: int
-    value: _Value
+    value: Field
     tick: int = 0
     grounds: tuple[str, ...] = ()
     """The cells that the value was read from, as name, attribute, name, attribute, ..."""
@@ -42,8 +35,18 @@ class Change(Struct, array_like=True, gc=False):
     until: int = 0
 
 
+Run: TypeAlias = list[Any]
+"""Changes in order, as one flat list of their fields. A field is then a slice, and a million changes are not a
+million objects to make, store and free."""
+
+WIDTH = len(Change.__struct_fields__)
+_TICK, _SINCE, _UNTIL = map(Change.__struct_fields__.index, ("tick", "since", "until"))
+_BLANK = list(astuple(Change(0, None)))
+_decode_fields = msgpack.Decoder(list[list[Field] | None]).decode
+
+
 class Chunk(Struct, array_like=True, gc=False):
-    """A run of changes that is stored apart: its first position, and the first step that believed any of it."""
+    """A run that is stored apart: its first position, and the first step that believed any of it."""
 
     number: int
     tick: int
@@ -52,26 +55,58 @@ class Chunk(Struct, array_like=True, gc=False):
 
 
 class Chunks(Protocol):
-    def load(self, chunk: Chunk) -> list[Change]: ...
-    def edit(self, chunk: Chunk) -> list[Change]: ...
+    def load(self, chunk: Chunk) -> Run: ...
+    def edit(self, chunk: Chunk) -> Run: ...
 
 
-def pack(changes: list[Change]) -> bytes:
-    """Changes as a list for each field, or None where none of them has a value there but the default."""
-    steps, values, *rest = zip(*map(astuple, changes), strict=True)
-    return msgpack.encode((steps, values, *[column if any(column) else None for column in rest]))
+position_of: Callable[[Change | Chunk], Position] = attrgetter("tick", "step")
 
 
-def unpack(data: bytes) -> list[Change]:
-    steps, values, *rest = _decode_columns(data)
-    defaults = Change.__struct_defaults__
-    return list(
-        map(Change, steps, values, *[column or repeat(blank) for column, blank in zip(rest, defaults, strict=True)])
-    )
+def position_at(run: Run, index: int) -> Position:
+    return run[index * WIDTH + _TICK], run[index * WIDTH]
 
 
-def believed_from(changes: list[Change]) -> list[int]:
-    return [change.since or change.step for change in changes]
+def fields_of(run: Run) -> list[list[Any]]:
+    return [run[field::WIDTH] for field in range(WIDTH)]
+
+
+def changes_in(run: Run) -> Iterator[Change]:
+    return map(Change, *fields_of(run))
+
+
+def believed_from(run: Run) -> list[int]:
+    steps, sinces = run[::WIDTH], run[_SINCE::WIDTH]
+    return list(map(max, steps, sinces)) if any(sinces) else steps
+
+
+def as_of(run: Run, step: int) -> Run:
+    """The run as it was at `step`."""
+    kept: Run = []
+    for index, first in enumerate(believed_from(run)):
+        if first <= step:
+            kept += run[index * WIDTH : (index + 1) * WIDTH]
+            if kept[_UNTIL - WIDTH] > step:
+                kept[_UNTIL - WIDTH] = 0
+    return kept
+
+
+def pack(run: Run) -> bytes:
+    """A list for each field, or None where every change has the default."""
+    steps, values, *rest = fields_of(run)
+    return msgpack.encode([steps, values, *[cells if any(cells) else None for cells in rest]])
+
+
+def unpack(data: bytes) -> Run:
+    fields = _decode_fields(data)
+    run = _BLANK * len(fields[0] or ())
+    for field, cells in enumerate(fields):
+        if cells:
+            run[field::WIDTH] = cells
+    return run
+
+
+def _count_before(run: Run, position: Position) -> int:
+    return bisect_left(range(0, len(run), WIDTH), position, key=lambda at: (run[at + _TICK], run[at]))
 
 
 def _floors(steps: list[int]) -> list[int]:
@@ -80,81 +115,89 @@ def _floors(steps: list[int]) -> list[int]:
 
 
 class Track:
-    """A cell's runs of changes: the `chunks`, then the `tail`, which is empty only if all is."""
+    """A cell's runs, by number: the `chunks`, then the `tail`, which is empty only if all is."""
 
-    __slots__ = ("_chunks", "_floors", "_store", "_tail")
+    __slots__ = ("_chunks", "_floors", "_starts", "_store", "tail")
 
-    def __init__(self, store: Chunks, chunks: list[Chunk], tail: list[Change]) -> None:
+    def __init__(self, store: Chunks, chunks: list[Chunk], tail: Run) -> None:
+        self.tail = tail
         self._store = store
         self._chunks = chunks
-        self._tail = tail
-        self._floors: dict[int | None, list[int]] = {}
+        self._floors: list[int] | None = None
+        """Of the steps from which the runs were believed."""
+        self._starts: dict[int, tuple[Run, list[int]]] = {}
+        """Runs that have been searched by step, each with the floors of its changes."""
 
     def latest(self, known: int, before: Position | None = None) -> Change | None:
         """The first change that `back` would give."""
-        if not self._tail:
-            return None
-        _, changes, end = self._start(known, before)
-        if end and (change := changes[end - 1]).step <= known and not (change.since or change.until):
-            return change
+        _, run, count = self._start(known, before)
+        if count:
+            change = Change(*run[(count - 1) * WIDTH : count * WIDTH])
+            if change.step <= known and not (change.since or change.until):
+                return change
         return next(self.back(known, before), None)
 
     def back(self, known: int, before: Position | None = None) -> Iterator[Change]:
         """The changes before a position that were believed at step `known`, the latest first."""
-        if not self._tail:
-            return
-        run, changes, end = self._start(known, before)
+        number, run, count = self._start(known, before)
         while True:
-            for index in range(end - 1, -1, -1):
-                change = changes[index]
-                if (change.since or change.step) <= known and not 0 < change.until <= known:
-                    yield change
-            run = next((earlier for earlier in range(run - 1, -1, -1) if self._chunks[earlier].since <= known), -1)
-            if run < 0:
+            for at in range((count - 1) * WIDTH, -1, -WIDTH):
+                if (run[at + _SINCE] or run[at]) <= known and not 0 < run[at + _UNTIL] <= known:
+                    yield Change(*run[at : at + WIDTH])
+            number = next((one for one in range(number - 1, -1, -1) if self._chunks[one].since <= known), -1)
+            if number < 0:
                 return
-            changes = self._run(run)
-            end = len(changes)
+            run = self._run(number)
+            count = len(run) // WIDTH
 
-    def onward(self, start: Position = (0, 0), *, edit: bool = False) -> Iterator[Change]:
-        """Every change from a position on, believed or not. With `edit`, the caller may set their `until`."""
-        for run in range(self._run_before(start), len(self._chunks) + 1):
-            changes = self._run(run, edit=edit)
-            yield from changes[bisect_left(changes, start, key=position_of) :]
+    def onward(self, start: Position = (0, 0)) -> Iterator[Run]:
+        """Every change from a position on, believed or not."""
+        for number in range(self._run_before(start), len(self._chunks) + 1):
+            yield (run := self._run(number))[_count_before(run, start) * WIDTH :]
 
     def insert(self, change: Change) -> None:
-        position = position_of(change)
-        run = self._run_before((change.tick, change.step + 1))
-        insort(self._run(run, edit=True), change, key=position_of)
-        if run < len(self._chunks):
-            chunk = self._chunks[run]
-            chunk.tick, chunk.step = min(position_of(chunk), position)
+        after = change.tick, change.step + 1
+        run = self._run(number := self._run_before(after), edit=True)
+        at = _count_before(run, after) * WIDTH
+        run[at:at] = astuple(change)
+        if number < len(self._chunks):
+            chunk = self._chunks[number]
+            chunk.tick, chunk.step = position_at(run, 0)
             chunk.since = min(chunk.since, change.since or change.step)
-        self._floors.clear()
+        self._floors = None
+        self._starts.clear()
 
-    def _run(self, run: int, *, edit: bool = False) -> list[Change]:
-        if run == len(self._chunks):
-            return self._tail
-        return (self._store.edit if edit else self._store.load)(self._chunks[run])
+    def undo(self, first: Position, last: Position | None, step: int) -> None:
+        """From `step` on, disbelieve the changes from `first` to `last`, or to the end."""
+        for number in range(self._run_before(first), len(self._chunks) + 1):
+            run = self._run(number, edit=True)
+            for index in range(_count_before(run, first), len(run) // WIDTH):
+                if last is not None and position_at(run, index) > last:
+                    return
+                run[index * WIDTH + _UNTIL] = run[index * WIDTH + _UNTIL] or step
+
+    def _run(self, number: int, *, edit: bool = False) -> Run:
+        if number == len(self._chunks):
+            return self.tail
+        return (self._store.edit if edit else self._store.load)(self._chunks[number])
 
     def _run_before(self, position: Position) -> int:
         """The last run that starts before `position`, or else the first."""
-        if not self._chunks or position_of(self._tail[0]) < position:
+        if not self._chunks or position_at(self.tail, 0) < position:
             return len(self._chunks)
         return max(bisect_left(self._chunks, position, key=position_of) - 1, 0)
 
-    def _start(self, known: int, before: Position | None) -> tuple[int, list[Change], int]:
-        """A run and an index in it, from which on no change can be an answer."""
+    def _start(self, known: int, before: Position | None) -> tuple[int, Run, int]:
+        """A run's number, the run, and how many of its changes can be an answer. None of a later run's can."""
         if before is not None:
-            changes = self._run(run := self._run_before(before))
-            return run, changes, bisect_left(changes, before, key=position_of)
-        if ((last := self._tail[-1]).since or last.step) <= known:
-            return len(self._chunks), self._tail, len(self._tail)
-        if (floors := self._floors.get(None)) is None:
-            firsts = [*(chunk.since for chunk in self._chunks), min(believed_from(self._tail))]
-            floors = self._floors[None] = _floors(firsts)
-        if (run := bisect_right(floors, known) - 1) < 0:
+            run = self._run(number := self._run_before(before))
+            return number, run, _count_before(run, before)
+        if not (tail := self.tail) or (tail[_SINCE - WIDTH] or tail[-WIDTH]) <= known:
+            return len(self._chunks), tail, len(tail) // WIDTH
+        if self._floors is None:
+            self._floors = _floors([*(chunk.since for chunk in self._chunks), min(believed_from(tail))])
+        if (number := bisect_right(self._floors, known) - 1) < 0:
             return 0, [], 0
-        changes = self._run(run)
-        if (floors := self._floors.get(run)) is None:
-            floors = self._floors[run] = _floors(believed_from(changes))
-        return run, changes, bisect_right(floors, known)
+        if (start := self._starts.get(number)) is None:
+            start = self._starts[number] = (run := self._run(number)), _floors(believed_from(run))
+        return number, start[0], bisect_right(start[1], known)

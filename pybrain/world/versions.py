@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from pybrain.world import holdings
 from pybrain.world.cells import INVENTORY, TICK_OFFSET
 from pybrain.world.moment import Moment
 from pybrain.world.ports import Log
-from pybrain.world.tracks import Change, position_of
+from pybrain.world.tracks import Change, changes_in, position_of
 
 
 class Version(Struct, frozen=True, repr_omit_defaults=True):
@@ -36,7 +37,7 @@ class Version(Struct, frozen=True, repr_omit_defaults=True):
 def versions(moment: Moment, name: str, attribute: str, log: Log, corrections: Corrections) -> Iterator[Version]:
     """In the order in which they happened."""
     items: dict[str, int] = {}
-    for change in moment.history.track(name, attribute).onward():
+    for change in chain.from_iterable(map(changes_in, moment.history.track(name, attribute).onward())):
         if moment.before is not None and position_of(change) >= moment.before:
             break
         undone = 0 < change.until <= moment.known
@@ -44,7 +45,7 @@ def versions(moment: Moment, name: str, attribute: str, log: Log, corrections: C
             continue
         value: Any = None if isinstance(change.value, tuple) else change.value
         if attribute == INVENTORY:
-            holdings.apply(after := dict(items) if undone else items, [change])
+            holdings.apply(after := dict(items) if undone else items, [(change.step, change.value)])
             value = list(after)
         time = from_micros(change.tick - TICK_OFFSET) if change.tick else None
         yield Version(change.step, value, log.cite(change.step), time, change.tried, change.until if undone else None)

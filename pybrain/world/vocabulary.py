@@ -7,6 +7,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
+from msgspec.structs import astuple
+
 from pybrain.batch import Batch
 from pybrain.names import exact, loose
 from pybrain.records import Entry, Unread
@@ -59,15 +61,15 @@ class Lexicographer:
         for row, (kind, unsettles) in enumerate(zip(batch.columns["kind"], batch.column("unsettles"), strict=True)):
             if kind == "unread" or unsettles:
                 for word in {"", *(word for text in _doubtful(batch.entry(row)) for word in _words(text))}:
-                    self._journal[MENTIONS][word].append(Change(steps[row], None))
+                    self._journal[MENTIONS][word] += astuple(Change(steps[row], None))
 
     def finish(self) -> None:
         self._history.absorb(self._journal)
 
     def _note_name(self, name: str, step: int) -> None:
         key = loose(name)
-        if not any(change.value == name for change in self._history.tail(key, SPELLINGS)):
-            self._journal[SPELLINGS][key].append(Change(step, name))
+        if not self._history.has_lately(key, SPELLINGS, name):
+            self._journal[SPELLINGS][key] += astuple(Change(step, name))
 
 
 def _places(events: Batch) -> list[str | None] | None:

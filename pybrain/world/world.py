@@ -110,6 +110,7 @@ class World:
         """`answer` for a `Lookup`, with a shortcut for text that one event plainly wrote to the exact name."""
         log = self._log
         if self._progress and not isinstance(at, datetime) and (known := log.last if at is None else at) <= log.last:
+            self._history.trim()
             change = self._plainly_written(name, attribute, known)
             if change and isinstance(value := change.value, str) and not log.is_plausible(change.step):
                 provenance = {"method": "direct", "target_step": known}
@@ -174,12 +175,11 @@ class World:
         """The cell's last change, if nothing else can have a say in an answer about it."""
         if attribute == INVENTORY or attribute[:1] == " " or (self._blurred and self._blur(known) is not None):
             return None
-        self._history.trim()
-        track = self._history.track
-        change = track(name, attribute).latest(known)
-        if change is None or change.grounds or change.tried or track("", MENTIONS).latest(known):
+        latest = self._history.latest
+        change = latest(name, attribute, known)
+        if change is None or change.grounds or change.tried or latest("", MENTIONS, known):
             return None
-        if attribute == LOCATION and track(name, HELD_BY).latest(known):
+        if attribute == LOCATION and latest(name, HELD_BY, known):
             return None
         return None if self._corrections.steps and self._corrections.at(known).aliases else change
 
