@@ -50,7 +50,7 @@ _EXPORTS = {
     "records": ("Declaration", "Entry", "Event", "Fact", "Line", "Rule"),
     "world": ("Domain", "State"),
 }
-_SUBPACKAGES = ("hashing", "language", "memory", "readers", "records", "store", "world")
+_SUBPACKAGES = ("hashing", "language", "memory", "readers", "reason", "records", "store", "world")
 
 if not TYPE_CHECKING:  # A type checker would take every misspelled name for one of these.
 

@@ -14,11 +14,13 @@ from msgspec.structs import asdict
 from pybrain.batch import Batch, NotATime
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
-from pybrain.names import exact
+from pybrain.names import exact, keyword
 from pybrain.records import Entry, Fact, Property, Value
 from pybrain.times import EARLIEST, LATEST
 
 MAX_TOKEN = 2**32 - 1
+RESULT = "result"
+"""The qualifier that stands for the result of a computed premise."""
 
 _RECORDS = "an int, a str, an Event, a Fact, a Rule, a Declaration or a Line"
 _REQUIRED = {
@@ -91,13 +93,30 @@ def checked_token(token: Any, what: str = "a token") -> int | str:
     return number
 
 
+def is_variable(term: object) -> bool:
+    return isinstance(term, str) and term.startswith("?")
+
+
+def checked_pattern(pattern: Any) -> Fact:
+    """A fact in a question. It may have variables, and its subject may be a number to compute with."""
+    if not isinstance(pattern, Fact):
+        raise _wrong_type("a pattern", "a Fact", pattern)
+    subject: Any = checked_value(pattern.subject, "the subject")
+    relation, target = checked_name(pattern.relation, "the relation"), checked_value(pattern.object, "the object")
+    if subject in (None, "") or target is None:
+        raise InputError(f"the fact has no {'object' if target is None else 'subject'}")
+    qualifiers = None if pattern.qualifiers is None else _qualifiers(pattern.qualifiers, "the qualifiers")
+    _check_variables(relation, qualifiers or {}, computed=True)
+    return Fact(subject, relation, target, negated=bool(_flag(pattern.negated, "negated")), qualifiers=qualifiers)
+
+
 def clean(batch: Batch, findings: Findings) -> Batch:
     """The batch as it is to be stored: types checked, names made exact, and bad rows reported and left out."""
     faults: dict[int, InputError] = {}
     columns = dict(batch.columns)
     kinds = batch.kinds() if batch.size else set()
     for name, column in batch.columns.items():
-        if name == "object" and "fact" in kinds:
+        if name == "object" and "fact" in kinds and not _is_clean(column, name):
             checks = [checked_value if kind == "fact" else checked_name for kind in columns["kind"]]
             columns[name] = _clean_cells(column, checks, f"the {name}", faults)
         elif name in _CHECKS and not _is_clean(column, name):
@@ -108,7 +127,10 @@ def clean(batch: Batch, findings: Findings) -> Batch:
                 for row, cell in enumerate(column):
                     if cell is None and columns["kind"][row] == kind:
                         faults.setdefault(row, _missing(kind, name))
-    return without_faults(Batch(batch.size, columns), faults, findings)
+    batch = Batch(batch.size, columns)
+    for kind in kinds & _STATEMENT_CHECKS.keys():
+        _check_statements(batch, kind, faults)
+    return without_faults(batch, faults, findings)
 
 
 def without_faults(batch: Batch, faults: Mapping[int, InputError], findings: Findings) -> Batch:
@@ -148,6 +170,58 @@ def _clean_cells(
             except InputError as fault:
                 faults.setdefault(row, fault)
     return cells
+
+
+def _check_statements(batch: Batch, kind: str, faults: dict[int, InputError]) -> None:
+    """What the fields of a fact, a rule or a declaration must satisfy together."""
+    check, fields = _STATEMENT_CHECKS[kind]
+    columns = list(map(batch.column, fields))
+    if kind == "fact" and "?" not in repr(columns):
+        return
+    for row, (own, *cells) in enumerate(zip(batch.columns["kind"], *columns, strict=True)):
+        if own == kind and row not in faults:
+            try:
+                check(*cells)
+            except InputError as fault:
+                source, line = (
+                    batch.columns[name][row] if name in batch.columns else None for name in ("source", "line")
+                )
+                faults[row] = (
+                    InputError(str(InputError(fault.cause, source, line))) if "ordinal" in batch.columns else fault
+                )
+
+
+def _check_fact(subject: str, relation: str, object: Value, qualifiers: dict[str, Value] | None) -> None:
+    if variable := next(filter(is_variable, (subject, relation, object, *(qualifiers or {}).values())), None):
+        raise InputError(f"a fact cannot have a variable ({variable}); what holds of everything is a Rule")
+
+
+def _check_rule(premises: tuple[dict[str, Any], ...], conclusion: dict[str, Any]) -> None:
+    bound: set[Value] = set()
+    for fact in (*premises, conclusion):
+        _check_variables(fact["relation"], qualifiers := fact.get("qualifiers", {}), computed=fact is not conclusion)
+        if fact is not conclusion:
+            bound.update((fact["subject"], fact["object"], *qualifiers.values()))
+    for term in (conclusion["subject"], conclusion["object"]):
+        if is_variable(term) and term not in bound:
+            raise InputError(f"the rule's conclusion has the variable {term}, which no premise binds")
+
+
+def _check_variables(relation: str, qualifiers: dict[str, Value], *, computed: bool) -> None:
+    if is_variable(relation):
+        raise InputError(f"a relation cannot be a variable ({relation})")
+    for name, value in qualifiers.items():
+        if is_variable(value) and not (computed and keyword(name) == RESULT):
+            raise InputError(f"the qualifier {name} cannot be a variable ({value}); only a premise's {RESULT} can")
+
+
+def _check_declaration(relation: str, property: str, other: str | None) -> None:
+    for name in (relation, other or ""):
+        _check_variables(name, {}, computed=False)
+    if property == "inverse" and other is None:
+        raise InputError(f"the declaration does not say of which other relation {relation} is the inverse")
+    if property != "inverse" and other is not None:
+        raise InputError(f"only an inverse has another relation, and {relation} is declared {property}")
 
 
 def _wrong_type(what: str, expected: str, actual: object) -> InputTypeError:
@@ -218,6 +292,11 @@ def _property(cell: object, what: str) -> object:
     return cell
 
 
+_STATEMENT_CHECKS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
+    "fact": (_check_fact, ("subject", "relation", "object", "qualifiers")),
+    "rule": (_check_rule, ("premises", "conclusion")),
+    "declaration": (_check_declaration, ("relation", "property", "other")),
+}
 _NAMES = ("subject", "action", "object", "recipient", "resolved_subject", "relation", "speaker", "name", "canonical")
 _TEXTUAL = {*_NAMES, "token", "value", "text", "source"}
 _BOUNDS = {"token": (0, MAX_TOKEN), "time": (EARLIEST, LATEST), "line": (1, 2**63 - 1), "value": (-(2**63), 2**63 - 1)}

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
+from pybrain.brain.reconciling import StatedRelations, reconciled
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import checked_step
 from pybrain.names import keyword
-from pybrain.queries import Lookup, Question
+from pybrain.queries import Claim, Lookup, Query, Question, Select
 from pybrain.records import Event, Token
 from pybrain.world.inquiry import unsupported
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from pybrain.brain.recall import Recall
     from pybrain.language import Grammar
     from pybrain.memory import Match
+    from pybrain.reason import Config, Reasoner
 
 At: TypeAlias = int | datetime | Sequence[Event | Token] | None
 """A step, a time, the last time that these events happened, or with None the present."""
@@ -55,17 +57,32 @@ def parse(text: str, at: At, grammar: Grammar | None) -> Question | Answer:
 
 
 class Asker:
-    def __init__(self, ledger: Ledger, recall: Callable[[], Recall]) -> None:
+    def __init__(self, ledger: Ledger, recall: Callable[[], Recall], config: Config | None) -> None:
         self._ledger = ledger
         self._world = ledger.world
         self._recall = recall
+        self._config = config
+        self._reasoner: Reasoner | None = None
+        self._stated = StatedRelations(ledger.log)
 
-    def answer(self, query: Any, at: At) -> Answer:
+    def reasoner(self) -> Reasoner:
+        if self._reasoner is None:
+            from pybrain.brain.knowledge import LogKnowledge
+            from pybrain.reason import Reasoner
+
+            self._reasoner = Reasoner(LogKnowledge(self._ledger, self.at_moment), config=self._config)
+        return self._reasoner
+
+    def answer(self, query: Query | Claim | Select, at: At, otherwise: Claim | Select | None = None) -> Answer:
+        return self.at_moment(lambda moment: self._answer(query, otherwise, moment), at)
+
+    def at_moment(self, work: Callable[[int | datetime | None], Answer], at: At) -> Answer:
+        """An answer as of a window of events also rests on those events."""
         if at is None or isinstance(at, int | datetime):
-            return self._world.answer(query, at)
+            return work(at)
         if (match := self._find(at)) is None:
             return unsupported("no_candidates", "Those events are not known to have happened, one after the other.")
-        answer = self._world.answer(query, match.end)
+        answer = work(match.end)
         answer.provenance["window"] = match
         if answer.verdict is not Verdict.SUPPORTED:
             return answer
@@ -95,6 +112,26 @@ class Asker:
         if (match := self._find(at)) is None or match.score < 1:
             raise InputError("those events are not known to have happened, one after the other")
         return match.end
+
+    def _answer(
+        self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: int | datetime | None
+    ) -> Answer:
+        if isinstance(query, Claim | Select):
+            return self._reason(query, at)
+        answer = self._world.answer(query, at)
+        if otherwise is None or answer.verdict is Verdict.CONFLICTING or not self._stated.bear_on(otherwise):
+            return answer
+        return reconciled(answer, self._reason(otherwise, at))
+
+    def _reason(self, query: Claim | Select, at: int | datetime | None) -> Answer:
+        from pybrain.reason import TheoryLayer
+
+        if isinstance(query, Claim):
+            given = [TheoryLayer("the question", query.given)] if query.given else None
+            return self.reasoner().query(query.fact, want=(), at=at, context_stack=given)
+        # In English, "in version 2" is said once, of the whole question.
+        qualifiers = {name: value for pattern in query.patterns for name, value in (pattern.qualifiers or {}).items()}
+        return self.reasoner().query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
 
     def _find(self, window: Sequence[Event | Token]) -> Match | None:
         """The best match, and of those the latest. To an asker, entering a place and moving to it are the same."""

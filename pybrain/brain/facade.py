@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pybrain.brain.recall import Recall, Window
     from pybrain.language import Grammar
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
+    from pybrain.reason import Config, Reasoner
 
 T = TypeVar("T")
 
@@ -36,7 +37,8 @@ class Brain:
     """A log of what happened, in the file at `path` or in memory, and the questions that it can answer.
 
     Each write is one transaction, and each read sees all that has been committed; threads and processes may
-    share a brain. `domain` adds actions and rules, `grammar` adds words, and `memory` tunes localization.
+    share a brain. `domain` adds actions and rules, `grammar` adds words, `memory` tunes localization, and
+    `reasoning` the reasoner.
 
     Where a method takes `at`, that is a step, a datetime, or a list of events for the last time that they
     happened; the default is the present. Where it takes `source`, that names the origin of what is written.
@@ -49,10 +51,11 @@ class Brain:
         domain: Domain | None = None,
         grammar: Grammar | None = None,
         memory: MemorySettings | None = None,
+        reasoning: Config | None = None,
     ) -> None:
         self._ledger = Ledger(path, domain)
         self._read, self._write, self._world = self._ledger.read, self._ledger.write, self._ledger.world
-        self._asker = Asker(self._ledger, self._recall)
+        self._asker = Asker(self._ledger, self._recall, reasoning)
         self._grammar = grammar
         self._settings = memory
         self._memory: Recall | None = None
@@ -153,7 +156,7 @@ class Brain:
         parsed = parse(checked_text(question, "the question"), at := checked_at(at), self._grammar)
         if isinstance(parsed, Answer):
             return parsed
-        return self._read(self._asker.answer, parsed.query, at if parsed.at is None else parsed.at)
+        return self._read(self._asker.answer, parsed.query, at if parsed.at is None else parsed.at, parsed.otherwise)
 
     def lookup(self, name: str, attribute: str, at: At = None, *, localize: bool = False) -> Answer:
         """The value of `location`, `inventory`, `held_by`, `alive`, or of an attribute that an event has set.
@@ -184,6 +187,13 @@ class Brain:
     def conflicts(self, at: At = None) -> list[Conflict]:
         """The events that broke a rule."""
         return self._at(self._world.conflicts, at)
+
+    # What follows
+
+    @property
+    def reasoner(self) -> Reasoner:
+        """For `fact_exists` and `query`, over the stored facts and rules and the world's state."""
+        return self._read(self._asker.reasoner)
 
     # When it happened before
 

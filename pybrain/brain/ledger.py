@@ -29,10 +29,11 @@ class Ledger:
         self.log = EpisodicStore(path)
         self.corrections = Corrections()
         self._database = database = self.log.database
+        self.cache = WorldCache(database)
         self._seen = 0, 0
         self.read = database.read
         try:
-            self.world = World(self.log, WorldCache(database), self.corrections, domain)
+            self.world = World(self.log, self.cache, self.corrections, domain)
             database.on_change.append(self._refresh)
             if not database.read(self._is_ready):
                 database.write(self._prepare)

@@ -8,10 +8,10 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from pybrain.answer import Truth, Verdict
+from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain import Brain
 from pybrain.cli.opening import at_option, moment, with_source
-from pybrain.cli.output import NO_ANSWER, cited, json_option, note, say, say_json, say_table
+from pybrain.cli.output import NO_ANSWER, cited, json_option, note, place, say, say_json, say_table
 from pybrain.world import Conflict
 
 At = int | datetime | None
@@ -21,14 +21,16 @@ At = int | datetime | None
 @with_source
 @click.argument("question")
 @at_option
+@click.option("--explain", is_flag=True, help="Draw the proof, down to the lines that it rests on.")
 @json_option
-def ask(brain: Brain, question: str, at: At, as_json: bool) -> None:
+def ask(brain: Brain, question: str, at: At, explain: bool, as_json: bool) -> None:
     """Answer a question, and cite the evidence.
 
     \b
     Examples:
       pybrain ask story.txt "Where is the key?"
       pybrain ask story.txt "What does Mira have at t=5?"
+      pybrain ask rules.txt "Is Tom an animal?" --explain
       pybrain ask shop.brain "What is the status of A-17?" --at 2026-03-01T12:00
       pybrain ask events.jsonl "STATE? time=5 entity=Alice attribute=inventory" --json
     """
@@ -36,13 +38,14 @@ def ask(brain: Brain, question: str, at: At, as_json: bool) -> None:
     if as_json:
         say_json(answer)
     else:
-        if answer.verdict is not Verdict.SUPPORTED:
-            say(f"{answer.verdict}: {answer.explanation}")
-        elif answer.truth is Truth.PLAUSIBLE:
-            say(f"{answer.text} (plausible: {answer.explanation})")
+        say(_headline(answer))
+        if explain and (proof := answer.provenance.get("proof")):
+            for line in proof.lines(place):
+                say(f"  {line}")
+            drawn = {evidence.step for inference in proof.inferences for evidence in inference.evidence}
         else:
-            say(str(answer.text))
-        say_table(map(cited, answer.evidence), indent="  ")
+            drawn = set()
+        say_table((cited(evidence) for evidence in answer.evidence if evidence.step not in drawn), indent="  ")
     if answer.verdict is not Verdict.SUPPORTED:
         raise SystemExit(NO_ANSWER)
 
@@ -166,6 +169,14 @@ def conflicts(brain: Brain, at: At, as_json: bool) -> None:
         else:
             say_table([cited(evidence)])
             say_table(((f"{rule}:", message) for rule, message in conflict.violations), indent="  ")
+
+
+def _headline(answer: Answer) -> str:
+    if answer.verdict is not Verdict.SUPPORTED:
+        return f"{answer.verdict}: {answer.explanation}"
+    cases = (", ".join(map(" ".join, case.items())) for case in answer.provenance.get("qualifiers", ()))
+    text = f"{answer.text} (known for {known})" if (known := "; ".join(cases)) else str(answer.text)
+    return f"{text} (plausible: {answer.explanation})" if answer.truth is Truth.PLAUSIBLE else text
 
 
 def _conflict_json(conflict: Conflict) -> dict[str, Any]:

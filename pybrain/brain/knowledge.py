@@ -1,0 +1,133 @@
+"""The log as the reasoner sees it: its facts and rules, the world's state, and what goes without saying."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.batch import PAGE, page_of, steps_of
+from pybrain.brain.asking import At, checked_at
+from pybrain.brain.ledger import Ledger
+from pybrain.queries import Lookup
+from pybrain.reason.facts import KINDS, FactStore
+from pybrain.reason.snapshot import Snapshot
+from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
+from pybrain.records import Entry
+from pybrain.world.cells import ALIVE, SPELLINGS
+from pybrain.world.history import History
+from pybrain.world.vocabulary import Vocabulary
+
+_CITED_DOUBTS = 5
+
+
+class LogKnowledge:
+    """`at_moment` turns a window of events into a step."""
+
+    _latest: tuple[int | datetime | None, Snapshot, Vocabulary | None] | None
+    """The moment last asked about, and what `_look` made of it."""
+
+    def __init__(
+        self, ledger: Ledger, at_moment: Callable[[Callable[[int | datetime | None], Answer], At], Answer]
+    ) -> None:
+        self._ledger = ledger
+        self._log = ledger.log
+        self._at_moment = at_moment
+        self._restart()
+
+    def consult(self, work: Callable[[Snapshot], Answer], at: Any) -> Answer:
+        if at is None:
+            return self._ledger.read(self._consult, work, None)
+        return self._ledger.read(self._at_moment, lambda moment: self._consult(work, moment), checked_at(at))
+
+    def _consult(self, work: Callable[[Snapshot], Answer], at: int | datetime | None) -> Answer:
+        log = self._log
+        if log.last != self._store.last or log.erasures != self._erasures:
+            self._catch_up()
+        if isinstance(at, datetime) and not self._store.has_times:
+            probe = self._ledger.world.answer(Lookup("", ALIVE), at)
+            if probe.reason == "no_times":
+                return probe
+        if (latest := self._latest) is None or latest[0] != at:
+            latest = self._latest = at, *self._look(at)
+        _, snapshot, unread = latest
+        answer = work(snapshot)
+        return answer if unread is None else self._doubted(answer, snapshot, unread)
+
+    def _restart(self) -> None:
+        self._store = FactStore(corrections=self._ledger.corrections)
+        self._erasures = self._log.erasures
+        self._latest = None
+
+    def _catch_up(self) -> None:
+        log = self._log
+        if log.erasures != self._erasures:
+            self._restart()
+        store, after = self._store, self._store.last
+        self._latest, self._erasures = None, -1  # If this is interrupted, the next call starts again.
+        one_page = after < log.last and page_of(after + 1) == page_of(log.last)
+        for number in [page_of(log.last)] if one_page else log.pages_with(KINDS, after + 1):
+            page, start = log.scan(number), max(after - number * PAGE, 0)
+            if steps := steps_of(number)[start : page.size]:
+                store.take(steps, page.slice(start, page.size))
+        store.last, self._erasures = log.last, log.erasures
+
+    def _look(self, at: int | datetime | None) -> tuple[Snapshot, Vocabulary | None]:
+        """The moment's snapshot, and its words if any sentence has gone unread."""
+        ledger, history = self._ledger, History(self._ledger.cache)
+        step, time = (at, None) if isinstance(at, int) else (self._log.last, at)
+        vocabulary = Vocabulary(history, self._log, step)
+        others = []
+        if next(history.names(SPELLINGS), None) is not None:
+            from pybrain.brain.world_facts import WorldFacts
+
+            others.append(
+                WorldFacts(ledger.world, history, vocabulary, ledger.corrections.at(step).aliases, step, time)
+            )
+        snapshot = Snapshot(self._store, step, time, others=others, background=_everyday, cite=self._log.cite)
+        return snapshot, vocabulary if vocabulary.has_unread else None
+
+    def _doubted(self, answer: Answer, snapshot: Snapshot, vocabulary: Vocabulary) -> Answer:
+        """Only plausible, if a sentence that was not understood mentions a stated fact's subject after that fact."""
+        if answer.verdict is not Verdict.SUPPORTED:
+            return answer
+        in_force, since = snapshot.in_force, dict[str, int]()
+        for inference in answer.provenance["proof"].inferences:
+            if inference.method == "direct":
+                name, step = inference.fact.subject, inference.evidence[0].step
+                since[name] = min(step, since.get(name, step))
+        since.update({alias: since[name] for alias, name in in_force.aliases.items() if name in since})
+        steps: set[int] = set()
+        for name, after in since.items():
+            live = (
+                step for step in vocabulary.mentions(name, after, snapshot.step) if not in_force.retracts(step, step)
+            )
+            steps.update(islice(live, _CITED_DOUBTS))
+        if not steps:
+            return answer
+        explanation = f"The sentence at step {max(steps)} was not understood, and may change this."
+        evidence = tuple(map(self._log.cite, sorted({*steps, *(cited.step for cited in answer.evidence)})))
+        return replace(
+            answer, truth=Truth.PLAUSIBLE, evidence=evidence, reason="unread_sentence", explanation=explanation
+        )
+
+
+def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:
+    """It says nothing of kinds, so a taxonomy does not load the grammar."""
+    if any(relation not in (IS_A, DISJOINT_WITH) and relation in _everyday_relations() for relation in relations):
+        from pybrain.language import everyday_theory
+
+        return everyday_theory()
+    return ()
+
+
+@cache
+def _everyday_relations() -> frozenset[str]:
+    from pybrain.language import EVERYDAY_RELATIONS
+
+    return frozenset(map(relation_key, EVERYDAY_RELATIONS))

@@ -1,0 +1,79 @@
+"""Questions that both the world and the stated facts may answer, such as "Where is the key?"."""
+
+from __future__ import annotations
+
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.names import keyword, loose
+from pybrain.queries import Claim, Select
+from pybrain.store.log import EpisodicStore
+
+_COLUMNS = ("relation", "other", "conclusion")
+
+
+class StatedRelations:
+    """The relations that the log's facts, rules and declarations give. It spares most questions the reasoner."""
+
+    def __init__(self, log: EpisodicStore) -> None:
+        self._log = log
+        self._seen = 0
+        self._relations: set[str] = set()
+
+    def bear_on(self, query: Claim | Select) -> bool:
+        log = self._log
+        if self._seen != log.last:
+            for number in log.pages_with(("fact", "rule", "declaration"), self._seen + 1):
+                relations, others, conclusions = map(log.scan(number, _COLUMNS).column, _COLUMNS)
+                names = {*relations, *others, *(fact["relation"] for fact in filter(None, conclusions))}
+                self._relations.update(map(keyword, names - {None}))
+            self._seen = log.last
+        if isinstance(query, Claim) and query.given:
+            return True
+        patterns = (query.fact,) if isinstance(query, Claim) else query.patterns
+        return any(keyword(pattern.relation) in self._relations for pattern in patterns)
+
+
+def reconciled(world: Answer, facts: Answer) -> Answer:
+    """One answer from the world's, which is not conflicting, and the reasoner's, which has seen the world too."""
+    if facts.truth is Truth.UNKNOWN_TIMEOUT:
+        return facts
+    if facts.verdict is Verdict.UNSUPPORTED:
+        known_as_facts = world.reason == "entity_not_found" and facts.reason != "entity_not_found"
+        return facts if known_as_facts and facts.provenance.get("method") else world
+    proof = facts.provenance["proof"]
+    stated = [proof.inferences[index] for index in proof.conclusions if proof.inferences[index].method != "world"]
+    if not stated:
+        return world
+    if world.verdict is Verdict.UNSUPPORTED or world.text == "maybe":
+        return facts
+    evidence = _merged(world.evidence, facts.evidence)
+    if facts.verdict is Verdict.CONFLICTING:
+        return replace(facts, evidence=evidence)
+    found = facts.value if isinstance(facts.value, list) else [facts.value]
+    if isinstance(world.value, list):
+        terms = {term for inference in stated for term in (inference.fact.subject, inference.fact.object)}
+        known = set(map(_spelling, world.value))
+        if not (more := [value for value in found if value in terms and _spelling(value) not in known]):
+            return world
+        values, weaker = [*world.value, *more], world if world.truth is Truth.PLAUSIBLE else facts
+        text = ", ".join(map(str, values))
+        return replace(weaker, value=values, text=text, evidence=evidence, provenance=facts.provenance)
+    if _spelling(world.value) in map(_spelling, found) or len(stated) < len(proof.conclusions):
+        return world
+    explanation = f"The events say {world.text}, and the facts say {facts.text}."
+    return Answer(
+        Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, facts.provenance, "contradiction", explanation
+    )
+
+
+def _spelling(value: Any) -> object:
+    return loose(value) if isinstance(value, str) else (value, isinstance(value, bool))
+
+
+def _merged(*lists: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    by_step = {evidence.step: evidence for evidence in chain(*lists)}
+    return tuple(by_step[step] for step in sorted(by_step))

@@ -1,0 +1,29 @@
+"""What follows from facts and rules: deduction with proofs, conflicts and computations."""
+
+from pybrain.reason.arithmetic import MathPlugin
+from pybrain.reason.config import Config
+from pybrain.reason.facts import FactStore
+from pybrain.reason.layers import TheoryLayer
+from pybrain.reason.patterns import Workpad, WorkSignature, match_pattern
+from pybrain.reason.physics import PhysicsPlugin
+from pybrain.reason.plugins import Outcome, Plugin, PluginError, PluginRegistry
+from pybrain.reason.proof import Inference, Proof
+from pybrain.reason.reasoner import Reasoner
+
+__all__ = [
+    "Config",
+    "FactStore",
+    "Inference",
+    "MathPlugin",
+    "Outcome",
+    "PhysicsPlugin",
+    "Plugin",
+    "PluginError",
+    "PluginRegistry",
+    "Proof",
+    "Reasoner",
+    "TheoryLayer",
+    "WorkSignature",
+    "Workpad",
+    "match_pattern",
+]

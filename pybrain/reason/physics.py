@@ -1,0 +1,92 @@
+"""The plugin for quantities, on pint's units."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from pybrain.reason.arithmetic import COMPARISONS, OPERATIONS, impossible
+from pybrain.reason.config import EPSILON, checked_epsilon
+from pybrain.reason.plugins import Outcome, Plugin
+from pybrain.reason.quantities import number, plain, quantity, registry, unit, written
+from pybrain.records import Value
+
+
+class PhysicsPlugin(Plugin):
+    """Converts, compares and calculates with quantities such as "20 minutes". `epsilon` is in the subject's unit."""
+
+    name = "physics"
+    relations = ("CONVERTS_TO", "HAS_UNIT", *COMPARISONS, "EQUALS_VALUE", *OPERATIONS)
+    functions = ("HAS_UNIT",)
+
+    def __init__(self, epsilon: float = EPSILON) -> None:
+        self._epsilon = Fraction(str(checked_epsilon(epsilon)))
+
+    def evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
+        if written(subject) is None and (number(subject) is None or written(object) is None):
+            return None
+        import pint
+
+        try:
+            return self._evaluate(relation, subject, object)
+        except pint.DimensionalityError:
+            explanation = f"The units of {subject} and {object} do not measure the same thing."
+            return Outcome(None, reason="mismatched_units", explanation=explanation)
+        except ArithmeticError as error:
+            return impossible(error, relation, subject, object)
+        except (pint.PintError, TypeError, AttributeError):  # The last two: pint's logarithms take no fractions.
+            explanation = f"{subject} {relation} {object} is not defined for a unit with an offset or a logarithm."
+            return Outcome(None, reason="mismatched_units", explanation=explanation)
+
+    def _evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
+        if (left := _operand(subject)) is None:
+            return None
+        if relation == "HAS_UNIT":
+            if object is None:
+                return Outcome(True, _unit_name(left))
+            return None if (units := unit(str(object))) is None else Outcome(bool(left.units == units))
+        if (right := _operand(object)) is None:
+            if relation != "CONVERTS_TO" or (units := unit(str(object))) is None:
+                return None
+            return Outcome(True, f"{plain(_converted(left, units))} {object}")
+        if relation in ("TIMES", "DIVIDED_BY"):
+            return Outcome(True, _shown(OPERATIONS[relation](left, right).to_reduced_units(), subject, object))
+        if relation in OPERATIONS:
+            _check_roots(left, right.units)
+            return Outcome(True, _shown(OPERATIONS[relation](left, right), subject, object))
+        amounts = left.magnitude, _converted(right, left.units)
+        if relation in COMPARISONS:
+            return Outcome(bool(COMPARISONS[relation](*amounts)))
+        return Outcome(bool(abs(amounts[0] - amounts[1]) <= self._epsilon))
+
+
+def _operand(value: Value) -> Any:
+    return quantity(value) if (amount := number(value)) is None else registry().Quantity(amount)
+
+
+def _check_roots(amount: Any, units: Any) -> None:
+    """To pint, bits, radians and bare numbers are all dimensionless, and 1 byte would be more than 5."""
+    import pint
+
+    if registry().get_root_units(amount.units)[1] != registry().get_root_units(units)[1]:
+        raise pint.DimensionalityError(amount.units, units)
+
+
+def _converted(amount: Any, units: Any) -> Any:
+    _check_roots(amount, units)
+    return amount.m_as(units)
+
+
+def _unit_name(amount: Any) -> str:
+    powers = sorted(amount.unit_items(), key=lambda pair: pair[1] < 0)
+    if powers and powers[0][1] < 0:
+        return " * ".join(f"{name}^{power}" for name, power in powers)
+    factors = (f"{'/' if power < 0 else '*'} {name}" + f"^{abs(power)}" * (abs(power) != 1) for name, power in powers)
+    return " ".join(factors).removeprefix("* ")
+
+
+def _shown(result: Any, *operands: Value) -> Value:
+    """In an operand's own words, if it is in that one's unit."""
+    amount = plain(result.magnitude)
+    own = (parts[1] for parts in map(written, operands) if parts and unit(parts[1]) == result.units)
+    return f"{amount} {words}" if (words := next(own, _unit_name(result))) else amount

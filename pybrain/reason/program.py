@@ -1,0 +1,159 @@
+"""The rules and declarations in force, compiled to clauses and indexed by what they conclude."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from pybrain.answer import Evidence
+from pybrain.intake import RESULT, is_variable
+from pybrain.names import keyword, loose
+from pybrain.reason.clauses import Clause, Level, Predicate, Premise
+from pybrain.reason.planning import Planner
+from pybrain.reason.plugins import PluginRegistry
+from pybrain.reason.properties import Properties, X, Y, computation, disjointness
+from pybrain.reason.quantities import written
+from pybrain.reason.sources import PLAUSIBLE_RECORD
+from pybrain.reason.terms import HAS_VALUE, IS_A, Term, case_of, relation_key, term_of
+from pybrain.records import Declaration, Entry, Fact, Rule
+from pybrain.wording import describe_record
+
+_NAMES = {relation_key(name): name for name in ("IS_A", "DISJOINT_WITH", "HAS_VALUE")}
+
+
+def premise_of(pattern: Fact, read: Callable[[Term], Term]) -> Premise:
+    """`read` gives the term that a constant stands for."""
+    qualifiers = {keyword(name): value for name, value in (pattern.qualifiers or {}).items()}
+    subject, target = (
+        term if is_variable(term) else read(term) for term in map(term_of, (pattern.subject, pattern.object))
+    )
+    result = term_of(qualifiers.pop(RESULT)) if is_variable(qualifiers.get(RESULT)) else None
+    return Premise(
+        Predicate(relation_key(pattern.relation), pattern.negated), subject, target, case_of(qualifiers), result
+    )
+
+
+class Program:
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        plugins: PluginRegistry,
+        aliases: Mapping[str, str],
+        cite_aliases: Callable[..., tuple[Evidence, ...]],
+    ) -> None:
+        self.plugins = plugins
+        self.properties = Properties()
+        self.relations: dict[str, str] = {}
+        """Those that a rule or a declaration mentions, each with its first spelling."""
+        self.constants: set[Term] = set()
+        self.kinds: set[Term] = set()
+        """The objects of the rules' `IS_A` premises; a variable among them is "?"."""
+        self._rules: dict[tuple[str, bool], list[Clause]] = {}
+        self._by_terms: dict[tuple[str, bool], dict[tuple[Term | None, Term | None], list[Clause]]] = {}
+        self._built_in: dict[tuple[Predicate, bool, bool], list[Clause]] = {}
+        for entry in entries:
+            record = entry.record
+            text = entry.text or describe_record(record)
+            evidence: tuple[Evidence, ...] = (Evidence(entry.step, entry.source or "", entry.line, text),)
+            if isinstance(record, Declaration):
+                other = record.other and self._note(record.other)
+                grounds = evidence, PLAUSIBLE_RECORD if entry.plausible else None
+                self.properties.declare(self._note(record.relation), record.property, other, grounds)
+            elif isinstance(record, Rule):
+                if aliases:
+                    facts = (*record.premises, record.conclusion)
+                    evidence += cite_aliases(*(term for fact in facts for term in (fact.subject, fact.object)))
+                self._add(record, evidence, entry.plausible, aliases)
+        self.planner = Planner(plugins, self._rules, self.properties)
+
+    def name_of(self, relation: str) -> str | None:
+        return _NAMES.get(relation) or self.relations.get(relation)
+
+    def concludes(self, relation: str) -> bool:
+        """Whether a rule or an inverse can give the relation, or its denial."""
+        ruled = (relation, False) in self._rules or (relation, True) in self._rules
+        return ruled or len(self.properties.family(relation)) > 1
+
+    def spellings(self, name: str) -> list[str]:
+        return self._spellings.get(loose(name), [])
+
+    def rules(self, predicate: Predicate, subject: Term | None, object: Term | None) -> Sequence[Clause]:
+        """The users' rules that may conclude a goal, and some that do not."""
+        every = self._rules.get(predicate[:2], ())
+        if len(every) < 4 or (object is not None and written(object)) or (subject is None and object is None):
+            return every
+        by_terms = self._by_terms[predicate[:2]]
+        keys = [(one, other) for one in _fitting(subject) for other in _fitting(object)]
+        return [clause for key in keys for clause in by_terms.get(key, ())]
+
+    def built_in(self, predicate: Predicate, *, object_given: bool, disjoint: bool) -> list[Clause]:
+        """The clauses that no user wrote. `disjoint` says whether any kinds may be."""
+        key = predicate, object_given, disjoint
+        if (clauses := self._built_in.get(key)) is None:
+            clauses = self._built_in[key] = list(self._derive(*key))
+        return clauses
+
+    def _derive(self, predicate: Predicate, object_given: bool, disjoint: bool) -> Iterable[Clause]:
+        properties, (relation, negated, level) = self.properties, predicate
+        if level is Level.PATH:
+            yield from properties.of_path(predicate, object_given=object_given)
+        elif level is Level.EXCLUDES:
+            yield from properties.of_exclusion()
+        elif level is Level.OPERAND:
+            yield Clause(X, Y, (Premise(Predicate(HAS_VALUE), X, Y),))
+        elif predicate != properties.base(relation, negated):
+            yield from properties.of_closure(relation)
+        else:
+            if self.plugins.is_computable(relation):
+                yield from computation(predicate, function=self.plugins.is_function(relation))
+            yield from properties.of_base(predicate)
+            if disjoint and negated and relation == IS_A:
+                yield from disjointness()
+
+    def _add(self, rule: Rule, evidence: tuple[Evidence, ...], plausible: bool, aliases: Mapping[str, str]) -> None:
+        def read(term: Term) -> Term:
+            self.constants.add(term := aliases.get(term, term))
+            return term
+
+        for fact in (*rule.premises, rule.conclusion):
+            self._note(fact.relation)
+        premises = tuple(premise_of(fact, read) for fact in rule.premises)
+        head, doubt = premise_of(rule.conclusion, read), PLAUSIBLE_RECORD if plausible else None
+        if _states_transitivity(premises, head):  # Run as it is written, it would take cubic time on a chain.
+            self.properties.declare(head.predicate.relation, "transitive", None, (evidence, doubt))
+            return
+        kinds = (premise.object for premise in premises if premise.predicate == Predicate(IS_A))
+        self.kinds.update("?" if is_variable(kind) else kind for kind in kinds)
+        clause = Clause(head.subject, head.object, premises, "rule", evidence, head.case, doubt)
+        self._rules.setdefault(head.predicate[:2], []).append(clause)
+        by_terms = self._by_terms.setdefault(head.predicate[:2], {})
+        subject, target = ("?" if is_variable(term) else term for term in (head.subject, head.object))
+        for key in ((subject, target), (subject, None), (None, target)):
+            by_terms.setdefault(key, []).append(clause)
+
+    def _note(self, relation: str) -> str:
+        self.relations.setdefault(key := relation_key(relation), relation)
+        return key
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for constant in self.constants:
+            if type(constant) is str:
+                spellings.setdefault(loose(constant), []).append(constant)
+        return spellings
+
+
+def _fitting(term: Term | None) -> tuple[Term | None, ...]:
+    return (None,) if term is None else (term, "?")
+
+
+def _states_transitivity(premises: tuple[Premise, ...], head: Premise) -> bool:
+    if len(premises) != 2 or head.predicate.negated:
+        return False
+    if any(one.predicate != head.predicate or one.case or one.result for one in (*premises, head)):
+        return False
+    first, second = premises if premises[0].subject == head.subject else reversed(premises)
+    terms = first.subject, first.object, second.object
+    chained = (first.subject, first.object, second.object) == (head.subject, second.subject, head.object)
+    return chained and len(set(terms)) == 3 and all(map(is_variable, terms))

@@ -1,0 +1,120 @@
+"""What the declared properties of relations amount to, as clauses.
+
+Each is written so that following a chain of n links takes about n steps, and not n squared.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pybrain.answer import Evidence
+from pybrain.reason.clauses import Clause, Level, Predicate, Premise
+from pybrain.reason.sources import Doubt
+from pybrain.reason.terms import DISJOINT_WITH, HAS_VALUE, IS_A
+from pybrain.records import Property
+
+Grounds = tuple[tuple[Evidence, ...], Doubt | None]
+
+X, Y, Z = "?x", "?y", "?z"
+
+_DEFAULTS: tuple[tuple[str, Property], ...] = (
+    (IS_A, "transitive"),
+    (DISJOINT_WITH, "symmetric"),
+    (HAS_VALUE, "single_valued"),
+)
+
+
+class Properties:
+    def __init__(self) -> None:
+        self._declared: dict[tuple[str, Property], Grounds] = dict.fromkeys(_DEFAULTS, ((), None))
+        self._inverses: dict[str, dict[str, Grounds]] = {}
+        self._families: dict[str, list[str]] = {}
+
+    def declare(self, relation: str, property: Property, other: str | None, grounds: Grounds) -> None:
+        """Of two declarations of one thing, the first counts, unless it is only plausible."""
+        if other is None:
+            if (known := self._declared.get((relation, property))) is None or known[1]:
+                self._declared[relation, property] = grounds
+            return
+        for one, inverse in ((relation, other), (other, relation)):
+            if (known := self._inverses.setdefault(one, {}).get(inverse)) is None or known[1]:
+                self._inverses[one][inverse] = grounds
+
+    def has(self, relation: str, property: Property) -> bool:
+        return (relation, property) in self._declared
+
+    def grounds(self, relation: str, property: Property) -> Grounds:
+        return self._declared[relation, property]
+
+    def family(self, relation: str) -> list[str]:
+        """The relation, its inverses, theirs, and so on. Only for when all has been declared."""
+        if (family := self._families.get(relation)) is None:
+            family = [relation]
+            for member in family:
+                family += [other for other in self._inverses.get(member, ()) if other not in family]
+            self._families[relation] = family
+        return family
+
+    def base(self, relation: str, negated: bool = False) -> Predicate:
+        """The predicate that stated facts and users' rules feed."""
+        chained = not negated and any(self.has(member, "transitive") for member in self.family(relation))
+        return Predicate(relation, negated, Level.LINK if chained else Level.WHOLE)
+
+    def of_base(self, predicate: Predicate) -> Iterator[Clause]:
+        relation, negated, level = predicate
+        if self.has(relation, "symmetric"):
+            yield self._clause(relation, "symmetric", Premise(predicate, Y, X))
+        for other, (evidence, doubt) in self._inverses.get(relation, {}).items():
+            yield Clause(X, Y, (Premise(Predicate(other, negated, level), Y, X),), "inverse", evidence, doubt=doubt)
+        if self.has(relation, "inherited"):
+            yield self._clause(relation, "inherited", Premise(self.base(IS_A), X, Z), Premise(predicate, Z, Y))
+        if negated and self.has(relation, "asymmetric"):
+            yield self._clause(relation, "asymmetric", Premise(Predicate(relation), Y, X))
+        if negated and self.has(relation, "single_valued"):
+            different = Premise(Predicate("", level=Level.DIFFERENT), Z, Y)
+            yield self._clause(relation, "single_valued", Premise(Predicate(relation), X, Z), different)
+
+    def of_closure(self, relation: str) -> Iterator[Clause]:
+        """For a relation whose base is its links."""
+        yield Clause(X, Y, (Premise(self.base(relation), X, Y),))
+        if self.has(relation, "transitive"):
+            yield self._clause(relation, "transitive", Premise(Predicate(relation, level=Level.PATH), X, Y))
+        if not self.has(relation, "transitive") or self.grounds(relation, "transitive")[1]:
+            for other, (evidence, doubt) in self._inverses.get(relation, {}).items():
+                yield Clause(X, Y, (Premise(Predicate(other), Y, X),), "inverse", evidence, doubt=doubt)
+
+    def of_path(self, path: Predicate, *, object_given: bool) -> Iterator[Clause]:
+        """A path grows away from the end that is given, so that all its shorter paths share that end."""
+        link = self.base(path.relation)
+        yield Clause(X, Y, (Premise(link, X, Y),))
+        first, second = (link, path) if object_given else (path, link)
+        yield Clause(X, Y, (Premise(first, X, Z), Premise(second, Z, Y)), "path", costly=True)
+
+    def of_exclusion(self) -> Iterator[Clause]:
+        yield Clause(X, Y, (Premise(Predicate(DISJOINT_WITH), X, Y),))
+        yield Clause(X, Y, (Premise(self.base(IS_A), X, Z), Premise(_EXCLUDES, Z, Y)), "exclusion")
+
+    def _clause(self, relation: str, property: Property, *premises: Premise) -> Clause:
+        evidence, doubt = self._declared[relation, property]
+        return Clause(X, Y, premises, property, evidence, doubt=doubt)
+
+
+_EXCLUDES = Predicate(IS_A, level=Level.EXCLUDES)
+
+
+def disjointness() -> Iterator[Clause]:
+    """Why something is not of a kind."""
+    yield Clause(X, Y, (Premise(_EXCLUDES, X, Y),), "disjoint")
+    yield Clause(X, Y, (Premise(_EXCLUDES, X, Z), Premise(Predicate(IS_A), Y, Z)), "disjoint")
+
+
+def computation(predicate: Predicate, *, function: bool) -> Iterator[Clause]:
+    """A plugin takes each operand as it is, and by its value. The object of a function is no operand."""
+    evaluation, operand = predicate._replace(level=Level.EVALUATION), Predicate("", level=Level.OPERAND)
+    if predicate.relation == HAS_VALUE:
+        yield Clause(X, Y, (Premise(evaluation, X, Y),), "computed")
+    elif function:
+        yield Clause(X, Y, (Premise(operand, X, "?a"), Premise(evaluation, "?a", Y)), "computed")
+    else:
+        operands = Premise(operand, X, "?a"), Premise(operand, Y, "?b")
+        yield Clause(X, Y, (*operands, Premise(evaluation, "?a", "?b")), "computed")

@@ -1,0 +1,125 @@
+"""All that one question may draw on: the snapshot's sources, the layers above them, and the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pybrain.answer import Evidence
+from pybrain.intake import is_variable
+from pybrain.reason.clauses import Premise
+from pybrain.reason.layers import TheoryLayer
+from pybrain.reason.plugins import PluginRegistry
+from pybrain.reason.program import premise_of
+from pybrain.reason.snapshot import Snapshot
+from pybrain.reason.sources import FactSource, Finding
+from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, same, value_of
+from pybrain.records import Fact
+from pybrain.wording import describe_record
+
+ARBITRARY_MEMBER = "arbitrary_member"
+
+
+class AmbiguousName(Exception):  # noqa: N818
+    def __init__(self, asked: str, names: Iterable[str]) -> None:
+        self.asked = asked
+        self.names = sorted(names)
+
+
+class Scope:
+    """Reads the question's `patterns` as premises, with the names that they mean."""
+
+    def __init__(
+        self, snapshot: Snapshot, plugins: PluginRegistry, patterns: Sequence[Fact], layers: Sequence[TheoryLayer]
+    ) -> None:
+        self._snapshot = snapshot
+        self._sources: list[FactSource] = [snapshot, *snapshot.others]
+        supposed = [fact for layer in layers for fact in layer.adds]
+        self._asked = {relation_key(fact.relation): fact.relation for fact in (*patterns, *supposed)}
+        self.program = snapshot.program(self._asked, plugins)
+        self.evidence: list[Evidence] = []
+        """The aliases through which the question's names were read."""
+        self._meanings: dict[Term, Term] = {}
+        self.unknown: list[Term] = []
+        """The question's names that nothing mentions."""
+        self._added: dict[tuple[str, bool], list[tuple[int, Finding]]] = {}
+        self._hidden: dict[tuple[str, bool], list[tuple[int, Premise]]] = {}
+        for height, layer in enumerate(layers, 1):
+            self._lay(height, layer)
+        self.unknown.clear()
+        self.premises = [premise_of(pattern, self._read) for pattern in patterns]
+        for premise in self.premises:
+            if self._is_kind(kind := premise.subject) and (premise.predicate.relation, premise.object) != (IS_A, kind):
+                member = Finding(kind, kind, ARBITRARY_MEMBER)
+                self._added.setdefault((IS_A, False), []).append((len(layers), member))
+        self.has_disjoint_kinds = (
+            self.program.concludes(DISJOINT_WITH)
+            or (DISJOINT_WITH, False) in self._added
+            or any(source.provides(DISJOINT_WITH) for source in self._sources)
+        )
+
+    def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
+        hidden = self._hidden.get((relation, negated), ())
+        for source in self._sources:
+            for finding in source.find(relation, negated, subject, object):
+                if not hidden or not any(_covers(pattern, finding) for _, pattern in hidden):
+                    yield finding
+        for height, finding in self._added.get((relation, negated), ()):
+            fits = subject in (None, finding.subject) and (object is None or same(object, finding.object))
+            if fits and not any(above > height and _covers(pattern, finding) for above, pattern in hidden):
+                yield finding
+
+    def name_of(self, relation: str) -> str:
+        stored = self._snapshot.store.relation_names.get(relation)
+        return self._asked.get(relation) or self.program.name_of(relation) or stored or relation
+
+    def _lay(self, height: int, layer: TheoryLayer) -> None:
+        for pattern in layer.hides:
+            premise = premise_of(pattern, self._read)
+            self._hidden.setdefault(premise.predicate[:2], []).append((height, premise))
+        for fact in layer.adds:
+            premise = premise_of(fact, self._read)
+            evidence = (Evidence(0, layer.name, None, describe_record(fact)),)
+            finding = Finding(premise.subject, premise.object, "assumed", evidence, premise.case)
+            self._added.setdefault(premise.predicate[:2], []).append((height, finding))
+
+    def _read(self, asked: Term) -> Term:
+        """The stored name that is meant: the exact one, or else the only one that matches loosely."""
+        if (meant := self._meanings.get(asked)) is None:
+            meant = self._meanings[asked] = self._meaning(asked)
+        return meant if type(asked) is str or meant != asked else asked
+
+    def _meaning(self, asked: Term) -> Term:
+        aliases, text = self._snapshot.in_force.aliases, str(value_of(asked))
+        if exact := [term for term in (asked, text) if self._knows(term)]:
+            names = exact[:1]
+        elif type(asked) is str:
+            names = [name for source in self._sources for name in source.spellings(asked)]
+            names += self.program.spellings(asked)
+        else:
+            return asked
+        if len(meant := {aliases.get(name, name) for name in names}) > 1:
+            raise AmbiguousName(asked, meant)
+        if not meant:
+            self.unknown.append(asked)
+            return asked
+        if meant.isdisjoint(names):
+            self.evidence += self._snapshot.cite_aliases(min(names))
+        return meant.pop()
+
+    def _knows(self, term: Term) -> bool:
+        return term in self.program.constants or any(source.knows(term) for source in self._sources)
+
+    def _is_kind(self, term: Term) -> bool:
+        """Whether rules about the members of a kind could say more of `term`, if it stood for any one of them."""
+        if is_variable(term) or term in self.program.kinds:
+            return not is_variable(term)
+        return "?" in self.program.kinds and any(self.find(IS_A, False, None, term))
+
+
+def _covers(pattern: Premise, finding: Finding) -> bool:
+    if pattern.subject == pattern.object and finding.subject != finding.object:
+        return False
+    pairs = (pattern.subject, finding.subject), (pattern.object, finding.object)
+    return all(is_variable(term) or same(term, found) for term, found in pairs) and set(pattern.case) <= set(
+        finding.case
+    )
