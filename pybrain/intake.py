@@ -105,7 +105,7 @@ def checked_pattern(pattern: Any) -> Fact:
     relation, target = checked_name(pattern.relation, "the relation"), checked_value(pattern.object, "the object")
     if subject in (None, "") or target is None:
         raise InputError(f"the fact has no {'object' if target is None else 'subject'}")
-    qualifiers = None if pattern.qualifiers is None else _qualifiers(pattern.qualifiers, "the qualifiers")
+    qualifiers = None if pattern.qualifiers is None else checked_qualifiers(pattern.qualifiers, "the qualifiers")
     _check_variables(relation, qualifiers or {}, computed=True)
     return Fact(subject, relation, target, negated=bool(_flag(pattern.negated, "negated")), qualifiers=qualifiers)
 
@@ -268,7 +268,7 @@ def _tuple_of(check: Callable[[Any, str], Any], length: int | None = None) -> Ca
     return check_each
 
 
-def _qualifiers(cell: object, what: str) -> dict[str, Value]:
+def checked_qualifiers(cell: object, what: str) -> dict[str, Value]:
     if not isinstance(cell, Mapping):
         raise _wrong_type(what, "a mapping", cell)
     return {checked_name(key, "a qualifier"): checked_value(value, f"the {key}") for key, value in cell.items()}
@@ -307,7 +307,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(("text", "source"), checked_text),
     "token": checked_token,
     "value": checked_value,
-    "qualifiers": _qualifiers,
+    "qualifiers": checked_qualifiers,
     "time": _time,
     "line": _step,
     "parent": _step,

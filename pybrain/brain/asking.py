@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -62,16 +63,14 @@ class Asker:
         self._world = ledger.world
         self._recall = recall
         self._config = config
-        self._reasoner: Reasoner | None = None
         self._stated = StatedRelations(ledger.log)
 
+    @cached_property
     def reasoner(self) -> Reasoner:
-        if self._reasoner is None:
-            from pybrain.brain.knowledge import LogKnowledge
-            from pybrain.reason import Reasoner
+        from pybrain.brain.knowledge import LogKnowledge
+        from pybrain.reason import Reasoner
 
-            self._reasoner = Reasoner(LogKnowledge(self._ledger, self.at_moment), config=self._config)
-        return self._reasoner
+        return Reasoner(LogKnowledge(self._ledger, self.at_moment), config=self._config)
 
     def answer(self, query: Query | Claim | Select, at: At, otherwise: Claim | Select | None = None) -> Answer:
         return self.at_moment(lambda moment: self._answer(query, otherwise, moment), at)
@@ -128,10 +127,10 @@ class Asker:
 
         if isinstance(query, Claim):
             given = [TheoryLayer("the question", query.given)] if query.given else None
-            return self.reasoner().query(query.fact, want=(), at=at, context_stack=given)
+            return self.reasoner.query(query.fact, want=(), at=at, context_stack=given)
         # In English, "in version 2" is said once, of the whole question.
         qualifiers = {name: value for pattern in query.patterns for name, value in (pattern.qualifiers or {}).items()}
-        return self.reasoner().query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
+        return self.reasoner.query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
 
     def _find(self, window: Sequence[Event | Token]) -> Match | None:
         """The best match, and of those the latest. To an asker, entering a place and moving to it are the same."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from pybrain.answer import Answer, Evidence
@@ -190,10 +191,10 @@ class Brain:
 
     # What follows
 
-    @property
+    @cached_property
     def reasoner(self) -> Reasoner:
         """For `fact_exists` and `query`, over the stored facts and rules and the world's state."""
-        return self._read(self._asker.reasoner)
+        return self._read(lambda: self._asker.reasoner)  # Under the lock, so that threads get the same one.
 
     # When it happened before
 

@@ -15,8 +15,7 @@ from pybrain.batch import PAGE, page_of, steps_of
 from pybrain.brain.asking import At, checked_at
 from pybrain.brain.ledger import Ledger
 from pybrain.queries import Lookup
-from pybrain.reason.facts import KINDS, FactStore
-from pybrain.reason.snapshot import Snapshot
+from pybrain.reason.facts import KINDS, FactStore, Snapshot
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
 from pybrain.records import Entry
 from pybrain.world.cells import ALIVE, SPELLINGS

@@ -9,8 +9,9 @@ from typing import Any
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.queries import HasValue, Holds, IsIn, Lookup, Query
+from pybrain.reason.quantities import differ, same
 from pybrain.reason.sources import Doubt, Finding
-from pybrain.reason.terms import Term, differ, relation_key, same, term_of, value_of
+from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.history import History
 from pybrain.world.vocabulary import Vocabulary

@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import threading
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import cached_property
 from itertools import compress
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pybrain.answer import Evidence
 from pybrain.batch import Batch
 from pybrain.corrections import Corrections
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
-from pybrain.intake import as_entry, checked_pattern, checked_step, clean, is_variable
+from pybrain.intake import as_entry, checked_pattern, checked_step, clean
 from pybrain.names import loose
-from pybrain.reason.patterns import match_pattern
-from pybrain.reason.snapshot import Snapshot
-from pybrain.reason.terms import Term, case_of, left_open, relation_key, term_of, value_of
+from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.records import Declaration, Entry, Fact, Retraction, Rule, Value
+from pybrain.times import to_micros
 from pybrain.wording import describe_record
+
+if TYPE_CHECKING:
+    from pybrain.reason.program import Program
+    from pybrain.reason.proof import Inference
+    from pybrain.reason.sources import FactSource
 
 T = TypeVar("T")
 
@@ -78,6 +84,48 @@ class Shelf:
         self.by_object = Index(self.rows, objects)
 
 
+class Snapshot:
+    """A store as it stood at a step, or at a time, and what else was known then.
+
+    `others` are further sources of facts. `background` gives the rules and declarations that go without saying,
+    always the same ones, if any bear on some relations. `cite` words the step of an alias.
+    """
+
+    def __init__(
+        self,
+        store: FactStore,
+        step: int,
+        time: datetime | None = None,
+        *,
+        others: Sequence[FactSource] = (),
+        background: Callable[[Iterable[str]], tuple[Entry, ...]] | None = None,
+        cite: Callable[[int], Evidence] | None = None,
+    ) -> None:
+        self.store = store
+        self.step = step
+        self.time = None if time is None else to_micros(time)
+        self.others = others
+        self.background = background
+        self.cite = cite
+        self.in_force = store.corrections.at(step)
+        self.links: dict[int, Inference] = {}
+        """By row, the `IS_A` facts that proofs have used. Most proofs share those at the top of a taxonomy."""
+
+    @cached_property
+    def aliases_of(self) -> dict[str, list[str]]:
+        """For each canonical name, all that are read as it."""
+        names: dict[str, list[str]] = {}
+        for name, canonical in self.in_force.aliases.items():
+            names.setdefault(canonical, [canonical]).append(name)
+        return names
+
+    def counts(self, step: int, time: int | None = None) -> bool:
+        """Whether the record at `step` is in force. One without a time is so at any time."""
+        if step > self.step or self.in_force.retracts(step, step):
+            return False
+        return time is None or self.time is None or time <= self.time
+
+
 class FactStore:
     """What a `Reasoner` reasons from. Each record takes the next step; an `Entry` gives it a source and a line."""
 
@@ -88,15 +136,17 @@ class FactStore:
         self.corrections = corrections or Corrections()
         self.general: list[Entry] = []
         """The rules and declarations."""
+        self.governed: set[str] = set()
+        """The relations that a rule concludes or a declaration names."""
         self.shelves: dict[tuple[str, bool], Shelf] = {}
         self.relation_names: dict[str, str] = {}
         self.has_times = False
-        self.steps: list[int] = []
+        self.steps = array("q")
         self.subjects: list[Term] = []
         self.objects: list[Term] = []
         self.relations: list[str] = []
         self.details: dict[int, Details] = {}
-        self.programs: dict[object, Any] = {}
+        self.programs: dict[object, Program] = {}
         """Compiled rules, which snapshots share."""
         self._sources: list[str | None] = []
         self._lines: list[int | None] = []
@@ -148,22 +198,9 @@ class FactStore:
 
     def match(self, pattern: Fact, at: int | None = None) -> list[dict[str, Value]]:
         """The bindings for each stored fact that the pattern matches. Nothing is inferred."""
-        pattern = checked_pattern(pattern)
-        roles = {"subject": pattern.subject, "object": term_of(pattern.object)}
-        variables = {role: term for role, term in roles.items() if is_variable(term)}
-        subject, target = (None if role in variables else term for role, term in roles.items())
-        context = case_of(pattern.qualifiers)
+        from pybrain.reason.stored import Stored
 
-        def matches(snapshot: Snapshot) -> list[dict[str, Value]]:
-            return [
-                {variable: value_of(term) for variable, term in bindings.items()}
-                for found in snapshot.find(relation_key(pattern.relation), pattern.negated, subject, target)
-                if left_open(found.case, context) is not None
-                and (bindings := match_pattern(variables, {"subject": found.subject, "object": found.object}))
-                is not None
-            ]
-
-        return self.consult(matches, at)
+        return self.consult(lambda snapshot: Stored(snapshot).match(checked_pattern(pattern)), at)
 
     # The rest is for the engine, and for whoever feeds the store from a log.
 
@@ -182,7 +219,8 @@ class FactStore:
         )
         if batch.kinds() != {"fact"}:
             kinds = batch.columns["kind"]
-            self.general += (batch.entry(row, steps[row]) for row, kind in enumerate(kinds) if kind in KINDS[1:])
+            for row in (row for row, kind in enumerate(kinds) if kind in ("rule", "declaration")):
+                self._take_general(batch.entry(row, steps[row]))
             rows = list(compress(range(batch.size), map("fact".__eq__, kinds)))
             steps, batch = [steps[row] for row in rows], batch.select(rows)
         if steps:
@@ -192,14 +230,16 @@ class FactStore:
         """How many rules and declarations there were at the step."""
         return bisect_right(self.general, step, key=attrgetter("step"))
 
-    def cite(self, row: int, negated: bool) -> Evidence:
+    def cite(self, row: int, negated: bool = False) -> Evidence:
         if (text := self._texts[row]) is None:
-            qualifiers = self.details[row].qualifiers if row in self.details else None
-            claim = self.subjects[row], self.relations[row], value_of(self.objects[row])
-            if negated or qualifiers:
-                text = describe_record(Fact(*claim, negated=negated, qualifiers=qualifiers))
+            subject, relation, target = self.subjects[row], self.relations[row], self.objects[row]
+            if negated or row in self.details or type(target) is not str:
+                qualifiers = self.details[row].qualifiers if row in self.details else None
+                text = describe_record(
+                    Fact(subject, relation, value_of(target), negated=negated, qualifiers=qualifiers)
+                )
             else:
-                text = f"{claim[0]} {claim[1]} {claim[2]}"
+                text = f"{subject} {relation} {target}"
         return Evidence(self.steps[row], self._sources[row] or "", self._lines[row], text)
 
     def first_rows(self) -> dict[Term, int]:
@@ -222,10 +262,17 @@ class FactStore:
         self._spelled = len(self.steps)
         return spellings.get(loose(name), ())
 
+    def _take_general(self, entry: Entry) -> None:
+        self.general.append(entry)
+        if isinstance(record := entry.record, Rule):
+            self.governed.add(relation_key(record.conclusion.relation))
+        elif isinstance(record, Declaration):
+            self.governed.update(map(relation_key, filter(None, (record.relation, record.other))))
+
     def _take_facts(self, steps: Sequence[int], facts: Batch) -> None:
         rows = range(len(self.steps), len(self.steps) + facts.size)
         relations, objects = facts.columns["relation"], facts.columns["object"]
-        self.steps += steps
+        self.steps.extend(steps)
         self.subjects += facts.columns["subject"]
         self.relations += relations
         self.objects += objects if set(map(type, objects)) == {str} else map(term_of, objects)

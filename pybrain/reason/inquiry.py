@@ -13,11 +13,11 @@ from pybrain.intake import is_variable
 from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.patterns import Workpad
 from pybrain.reason.proving import beneath, fact_of, proof_of
-from pybrain.reason.quantities import number, quantity
+from pybrain.reason.quantities import identity, number, quantity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.scrutiny import Scrutiny
 from pybrain.reason.solver import Budget, Solver
-from pybrain.reason.terms import Case, Term, identity, joined, overridden, same, value_of, without
+from pybrain.reason.terms import Case, Term, joined, overridden, value_of, without
 from pybrain.records import Value
 from pybrain.wording import describe_record, listed
 

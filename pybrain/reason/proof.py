@@ -27,7 +27,7 @@ _METHODS = {
 }
 
 
-class Inference(Struct, frozen=True, repr_omit_defaults=True):
+class Inference(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     """A fact, and how it follows from `premises`, which are positions in the proof's `inferences`.
 
     `evidence` is the stored fact, the rule, the declaration or the events that this one inference uses; what
@@ -43,7 +43,7 @@ class Inference(Struct, frozen=True, repr_omit_defaults=True):
     note: str | None = None
 
 
-class Proof(Struct, frozen=True):
+class Proof(Struct, frozen=True, gc=False):
     """Inferences, each after its premises, and the positions of those that the answer is about.
 
     The tree is kept flat so that a proof of any depth can be compared, pickled and written as JSON, and a

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
+from pybrain.reason.terms import Term, value_of
 from pybrain.records import Value
 
 # pint evaluates what it is given, so it sees only short products of units with one-digit powers.
@@ -46,6 +47,26 @@ def quantity(value: Value) -> Any:
     if (parts := written(value)) is None or (units := unit(parts[1])) is None:
         return None
     return registry().Quantity(parts[0], units)
+
+
+def same(one: Term, other: Term) -> bool:
+    """Equal, or one quantity in two units."""
+    return one == other or bool(written(one) and written(other) and identity(one) == identity(other))
+
+
+def identity(term: Term) -> object:
+    """Equal for terms that are the `same`."""
+    return measure(term) or term
+
+
+def differ(one: Term, other: Term) -> bool:
+    """Certainly not the same value. 30 may be short for "30 minutes", and 2.0 for "2.0", so these are neither."""
+    for scalar, text in ((one, other), (other, one)):
+        if not isinstance(value := value_of(scalar), str) and (amount := number(value)) is not None:
+            parts = written(text)
+            if amount == (parts[0] if parts else number(text)):
+                return False
+    return not same(one, other)
 
 
 @lru_cache(4096)

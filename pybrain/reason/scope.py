@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pybrain.answer import Evidence
 from pybrain.intake import is_variable
 from pybrain.reason.clauses import Premise
+from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import premise_of
-from pybrain.reason.snapshot import Snapshot
+from pybrain.reason.quantities import same
 from pybrain.reason.sources import FactSource, Finding
-from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, same, value_of
+from pybrain.reason.stored import Stored
+from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, value_of
 from pybrain.records import Fact
 from pybrain.wording import describe_record
 
@@ -32,10 +34,11 @@ class Scope:
         self, snapshot: Snapshot, plugins: PluginRegistry, patterns: Sequence[Fact], layers: Sequence[TheoryLayer]
     ) -> None:
         self._snapshot = snapshot
-        self._sources: list[FactSource] = [snapshot, *snapshot.others]
+        self._stored = Stored(snapshot)
+        self._sources: list[FactSource] = [self._stored, *snapshot.others]
         supposed = [fact for layer in layers for fact in layer.adds]
         self._asked = {relation_key(fact.relation): fact.relation for fact in (*patterns, *supposed)}
-        self.program = snapshot.program(self._asked, plugins)
+        self.program = self._stored.program(self._asked, plugins)
         self.evidence: list[Evidence] = []
         """The aliases through which the question's names were read."""
         self._meanings: dict[Term, Term] = {}
@@ -103,7 +106,7 @@ class Scope:
             self.unknown.append(asked)
             return asked
         if meant.isdisjoint(names):
-            self.evidence += self._snapshot.cite_aliases(min(names))
+            self.evidence += self._stored.cite_aliases(min(names))
         return meant.pop()
 
     def _knows(self, term: Term) -> bool:

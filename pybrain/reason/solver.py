@@ -16,10 +16,10 @@ from msgspec import Struct
 
 from pybrain.reason.clauses import CLAIMS, Clause, Derivation, Level, Predicate
 from pybrain.reason.plugins import Outcome
-from pybrain.reason.quantities import number, quantity
+from pybrain.reason.quantities import differ, number, quantity, same
 from pybrain.reason.scope import Scope
 from pybrain.reason.sources import Doubt
-from pybrain.reason.terms import Case, Term, differ, joined, left_open, overridden, same, term_of, value_of, without
+from pybrain.reason.terms import Case, Term, joined, left_open, overridden, term_of, value_of, without
 
 Goal: TypeAlias = tuple[Predicate, Term | None, Term | None, Case]
 """None stands for any term. The case is the goal's context: the qualifiers that it is asked under."""

@@ -10,7 +10,6 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from pybrain.names import keyword
-from pybrain.reason.quantities import measure, number, written
 from pybrain.records import Value
 
 Term: TypeAlias = str
@@ -44,26 +43,6 @@ def term_of(value: Value) -> Term:
 
 def value_of(term: Term) -> Value:
     return term.value if type(term) is _Scalar else term
-
-
-def same(one: Term, other: Term) -> bool:
-    """Equal, or one quantity in two units."""
-    return one == other or bool(written(one) and written(other) and identity(one) == identity(other))
-
-
-def identity(term: Term) -> object:
-    """Equal for terms that are the `same`."""
-    return measure(term) or term
-
-
-def differ(one: Term, other: Term) -> bool:
-    """Certainly not the same value. 30 may be short for "30 minutes", and 2.0 for "2.0", so these are neither."""
-    for scalar, text in ((one, other), (other, one)):
-        if type(scalar) is _Scalar and (amount := number(scalar.value)) is not None:
-            parts = written(text)
-            if amount == (parts[0] if parts else number(text)):
-                return False
-    return not same(one, other)
 
 
 def case_of(qualifiers: Mapping[str, Value] | None) -> Case:

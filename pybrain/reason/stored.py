@@ -1,71 +1,48 @@
-"""A store as it stood at one step or time: later and retracted records are left out, and aliases are merged."""
+"""A snapshot's facts and rules: later and retracted records are left out, and aliases are merged."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, TypeAlias
 
 from pybrain.answer import Evidence
+from pybrain.intake import is_variable
 from pybrain.names import loose
+from pybrain.reason.facts import Index, Shelf, Snapshot
+from pybrain.reason.patterns import match_pattern
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import Program
-from pybrain.reason.quantities import measure, written
-from pybrain.reason.sources import PLAUSIBLE_RECORD, FactSource, Finding
-from pybrain.reason.terms import Term, case_of, same
-from pybrain.records import Entry
+from pybrain.reason.quantities import measure, same, written
+from pybrain.reason.sources import PLAUSIBLE_RECORD, Finding
+from pybrain.reason.terms import Term, case_of, left_open, relation_key, term_of, value_of
+from pybrain.records import Entry, Fact, Value
 from pybrain.times import to_micros
-
-if TYPE_CHECKING:
-    from pybrain.reason.facts import FactStore, Index, Shelf
-
-Background: TypeAlias = Callable[[Iterable[str]], tuple[Entry, ...]]
-"""The rules and declarations that go without saying, if any bear on these relations: always the same ones."""
 
 _FEW_ROWS = 16
 _KEPT_PROGRAMS = 8
 
 
-class Snapshot:
-    """`others` are further sources of facts at the same moment. `cite` words the step of an alias."""
-
-    def __init__(
-        self,
-        store: FactStore,
-        step: int,
-        time: datetime | None = None,
-        *,
-        others: Sequence[FactSource] = (),
-        background: Background | None = None,
-        cite: Callable[[int], Evidence] | None = None,
-    ) -> None:
-        self.store = store
-        self.step = step
-        self.time = time
-        self.others = others
-        self.in_force = store.corrections.at(step)
-        self.plain: dict[tuple[str, PluginRegistry, int], Program | None] = {}
-        """For each relation asked about, its program if that relation is nothing but its stored facts."""
-        self._micros = None if time is None else to_micros(time)
-        self._background = background
-        self._cite = cite
-        self._aliases_of: dict[str, list[str]] = {}
-        for name, canonical in self.in_force.aliases.items():
-            self._aliases_of.setdefault(canonical, [canonical]).append(name)
+class Stored:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._store = snapshot.store
+        self._in_force = snapshot.in_force
+        self._aliases_of = snapshot.aliases_of
 
     def program(self, relations: Iterable[str], plugins: PluginRegistry) -> Program:
         """The rules in force, for a question about these relations."""
         program = self._program((), plugins)
-        if self._background is None or not (background := self._background(chain(relations, program.relations))):
+        if self._snapshot.background is None or not (
+            background := self._snapshot.background(chain(relations, program.relations))
+        ):
             return program
         return self._program(background, plugins)
 
     def provides(self, relation: str) -> bool:
-        return (relation, False) in self.store.shelves or (relation, True) in self.store.shelves
+        return (relation, False) in self._store.shelves or (relation, True) in self._store.shelves
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
-        store, aliases = self.store, self.in_force.aliases
+        store, aliases = self._store, self._in_force.aliases
         if (shelf := store.shelves.get((relation, negated))) is None:
             return
         for row in self._candidates(shelf, subject, object):
@@ -80,23 +57,34 @@ class Snapshot:
                     finding.doubt = PLAUSIBLE_RECORD if details.plausible else None
                 yield finding
 
+    def match(self, pattern: Fact) -> list[dict[str, Value]]:
+        roles = {"subject": term_of(pattern.subject), "object": term_of(pattern.object)}
+        variables = {role: term for role, term in roles.items() if is_variable(term)}
+        subject, target = (None if role in variables else term for role, term in roles.items())
+        found = self.find(relation_key(pattern.relation), pattern.negated, subject, target)
+        fitting = (one for one in found if left_open(one.case, case_of(pattern.qualifiers)) is not None)
+        matches = (match_pattern(variables, {"subject": one.subject, "object": one.object}) for one in fitting)
+        return [{name: value_of(term) for name, term in match.items()} for match in matches if match is not None]
+
     def knows(self, name: Term) -> bool:
-        if name in self.in_force.aliases or name in self._aliases_of:
+        if name in self._in_force.aliases or name in self._aliases_of:
             return True
-        if (first := self.store.first_rows().get(name)) is None or self.store.steps[first] > self.step:
+        if (first := self._store.first_rows().get(name)) is None or self._store.steps[first] > self._snapshot.step:
             return False
-        indexes = (index for shelf in self.store.shelves.values() for index in (shelf.by_subject, shelf.by_object))
+        indexes = (index for shelf in self._store.shelves.values() for index in (shelf.by_subject, shelf.by_object))
         return self._is_live(first) or any(self._is_live(row) for index in indexes for row in index.rows(name))
 
     def spellings(self, name: str) -> list[str]:
-        return [*filter(self.knows, self.store.spellings(name)), *self.in_force.spellings.get(loose(name), ())]
+        return [*filter(self.knows, self._store.spellings(name)), *self._in_force.spellings.get(loose(name), ())]
 
     def cite_aliases(self, *names: Term) -> tuple[Evidence, ...]:
         """The aliases by which these names are read as others."""
-        links, cite = self.in_force.links, self._cite
+        links, cite = self._in_force.links, self._snapshot.cite
         if cite is None:
             return ()
-        return tuple(cite(links[link][1]) for name in names if name in links for link in self.in_force.chain(name)[:-1])
+        return tuple(
+            cite(links[link][1]) for name in names if name in links for link in self._in_force.chain(name)[:-1]
+        )
 
     def _candidates(self, shelf: Shelf, subject: Term | None, object: Term | None) -> Sequence[int]:
         rows = shelf.rows if subject is None else self._rows(shelf.by_subject, subject)
@@ -115,21 +103,16 @@ class Snapshot:
         return sorted(chain.from_iterable(map(index.rows, names)))
 
     def _is_live(self, row: int) -> bool:
-        details = self.store.details.get(row)
-        return self._counts(self.store.steps[row], details and details.time)
-
-    def _counts(self, step: int, time: int | None) -> bool:
-        if step > self.step or self.in_force.retracts(step, step):
-            return False
-        return time is None or self._micros is None or time <= self._micros
+        details = self._store.details.get(row)
+        return self._snapshot.counts(self._store.steps[row], details and details.time)
 
     def _program(self, background: tuple[Entry, ...], plugins: PluginRegistry) -> Program:
-        store = self.store
-        count = store.general_by(self.step)
+        store = self._store
+        count = store.general_by(self._snapshot.step)
         key = (
             count,
-            self.in_force,
-            self._micros if store.has_times else None,
+            self._in_force,
+            self._snapshot.time if store.has_times else None,
             bool(background),
             plugins,
             plugins.revision,
@@ -140,9 +123,8 @@ class Snapshot:
             live = [
                 one
                 for one in store.general[:count]
-                if self._counts(one.step, to_micros(one.time) if one.time else None)
+                if self._snapshot.counts(one.step, to_micros(one.time) if one.time else None)
             ]
-            program = Program([*live, *background], plugins, self.in_force.aliases, self.cite_aliases)
+            program = Program([*live, *background], plugins, self._in_force.aliases, self.cite_aliases)
             store.programs[key] = program
-        assert isinstance(program, Program)
         return program

@@ -1,0 +1,65 @@
+"""A question to the reasoner: checked, and then taken to an answer within the limit on iterations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pybrain.answer import Answer, Truth
+from pybrain.errors import InputError, InputTypeError
+from pybrain.intake import checked_qualifiers, is_variable
+from pybrain.reason.config import Config
+from pybrain.reason.facts import Snapshot
+from pybrain.reason.inquiry import Inquiry, unsupported
+from pybrain.reason.layers import checked_patterns, checked_stack
+from pybrain.reason.plugins import PluginRegistry
+from pybrain.reason.scope import AmbiguousName, Scope
+from pybrain.reason.solver import Budget, OutOfIterations
+from pybrain.reason.terms import case_of
+from pybrain.records import Fact
+from pybrain.times import format_micros
+from pybrain.wording import listed
+
+
+class Query:
+    def __init__(self, patterns: Iterable[Fact], want: object, qualifiers: object, context_stack: object) -> None:
+        self._patterns = checked_patterns(patterns, "the patterns")
+        if not self._patterns:
+            raise InputError("a query needs at least one pattern")
+        self._want = _wanted(want, self._patterns)
+        self._context = () if qualifiers is None else case_of(checked_qualifiers(qualifiers, "the qualifiers"))
+        for name, value in self._context:
+            if is_variable(value):
+                raise InputError(f"the qualifier {name} cannot be a variable ({value})")
+        self._layers = checked_stack(context_stack)
+
+    def answer(self, snapshot: Snapshot, plugins: PluginRegistry, config: Config) -> Answer:
+        if snapshot.step > (last := snapshot.store.last):
+            return unsupported("step_out_of_range", f"There is no step {snapshot.step}: the log has {last:,}.", {})
+        provenance: dict[str, Any] = {"target_step": snapshot.step}
+        if snapshot.time is not None:
+            provenance["target_time"] = format_micros(snapshot.time)
+        if self._layers:
+            provenance["active_layers"] = [layer.name for layer in self._layers]
+        budget = Budget(config.max_reasoner_iterations)
+        try:
+            scope = Scope(snapshot, plugins, self._patterns, self._layers)
+            return Inquiry(scope, self._context, budget, provenance).answer(self._want)
+        except AmbiguousName as name:
+            return unsupported("ambiguous_name", f"{name.asked} could be any of {listed(name.names)}.", provenance)
+        except OutOfIterations:
+            explanation = f"The search was stopped after {budget.limit:,} iterations (max_reasoner_iterations)."
+            return unsupported("iteration_limit", explanation, provenance, Truth.UNKNOWN_TIMEOUT)
+
+
+def _wanted(want: object, patterns: Iterable[Fact]) -> list[str]:
+    terms = (term for one in patterns for term in (one.subject, one.object, *(one.qualifiers or {}).values()))
+    variables = list(dict.fromkeys(str(term) for term in terms if is_variable(term)))
+    if want is None:
+        return variables
+    if not isinstance(want, Sequence):
+        raise InputTypeError(f"want must be a variable or a sequence of them, not {type(want).__name__}")
+    wanted = [want] if isinstance(want, str) else list(want)
+    if missing := [str(variable) for variable in wanted if variable not in variables]:
+        raise InputError(f"no pattern has {listed(missing)}; the variables are: {listed(variables) or 'none'}")
+    return wanted

@@ -1,0 +1,75 @@
+"""A shortcut for the commonest question: `IS_A`, where that is nothing but stored facts that nothing can deny.
+
+It only ever says yes. What it does not find, or finds with anything unusual about it, is left to the solver.
+"""
+
+from __future__ import annotations
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.reason.facts import Snapshot
+from pybrain.reason.proof import Inference, Proof
+from pybrain.reason.terms import DISJOINT_WITH, IS_A
+from pybrain.records import Fact
+
+_KEPT_LINKS = 1 << 16
+_BROAD = 64
+"""Past this many kinds of one name, the solver's index of objects is the quicker way."""
+
+
+def is_a(snapshot: Snapshot, subject: str, kind: str, limit: int) -> Answer | None:
+    """By the shortest chain of facts, if one is found among `limit` of them."""
+    if not _is_plain(snapshot) or not (rows := _chain(snapshot, subject, kind, limit)):
+        return None
+    store, links = snapshot.store, snapshot.links
+    if len(links) > _KEPT_LINKS:
+        links.clear()
+    for row in rows:
+        if row not in links:
+            links[row] = Inference(Fact(store.subjects[row], "IS_A", store.objects[row]), "direct", (store.cite(row),))
+    inferences = list(map(links.__getitem__, rows))
+    if len(rows) > 1:
+        inferences.append(Inference(Fact(subject, "IS_A", kind), "transitive", (), tuple(range(len(rows)))))
+    proof = Proof(tuple(inferences), (len(inferences) - 1,))
+    provenance = {"target_step": snapshot.step, "method": "inferred" if len(rows) > 1 else "direct", "proof": proof}
+    in_order = tuple([links[row].evidence[0] for row in sorted(rows)])
+    return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, True, "yes", in_order, provenance)
+
+
+def _is_plain(snapshot: Snapshot) -> bool:
+    store, shelves = snapshot.store, snapshot.store.shelves
+    if (IS_A, False) not in shelves or (IS_A, True) in shelves or (DISJOINT_WITH, False) in shelves:
+        return False
+    if IS_A in store.governed or DISJOINT_WITH in store.governed:
+        return False
+    for source in snapshot.others:
+        if source.provides(IS_A) or source.provides(DISJOINT_WITH):
+            return False
+    return snapshot.step <= store.last and snapshot.time is None and not snapshot.in_force.aliases
+
+
+def _chain(snapshot: Snapshot, subject: str, kind: str, limit: int) -> list[int]:
+    """The rows, found breadth first."""
+    store = snapshot.store
+    rows_of, objects, details = store.shelves[IS_A, False].by_subject.terms().get, store.objects, store.details
+    all_count = snapshot.step == store.last and not store.corrections.steps
+    reached: dict[str, int] = {}
+    frontier = [subject]
+    for name in frontier:
+        found = rows_of(name, ())
+        rows = (found,) if isinstance(found, int) else found
+        if (limit := limit - len(rows)) < 0 or len(rows) > _BROAD:
+            break
+        for row in rows:
+            if (target := objects[row]) in reached or not (all_count or snapshot.counts(store.steps[row])):
+                continue
+            if row in details or type(target) is not str:
+                return []
+            if target == kind:
+                chain = [row]
+                while name != subject:
+                    chain.append(row := reached[name])
+                    name = store.subjects[row]
+                return chain[::-1]
+            reached[target] = row
+            frontier.append(target)
+    return []
