@@ -90,7 +90,7 @@ class Claim(Struct, frozen=True):
 
 
 class Select(Struct, frozen=True):
-    """The values of the `?variables` in `want` for which all the patterns follow."""
+    """The values of the `?variables` in `want` for which all the patterns follow. With none, yes or no."""
 
     patterns: tuple[Fact, ...]
     want: tuple[str, ...]
@@ -102,4 +102,4 @@ class Question(Struct, frozen=True):
     query: Query | Claim | Select
     at: int | datetime | tuple[Event, ...] | None = None
     otherwise: Claim | Select | None = None
-    """The same words as a question about facts, for where the world cannot answer `query`."""
+    """Another reading of the same words, as a question about facts, for where `query` has no answer."""

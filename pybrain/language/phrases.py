@@ -9,7 +9,6 @@ from math import isfinite
 
 from msgspec import Struct
 
-from pybrain import names
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import (
     ARTICLES,
@@ -23,6 +22,7 @@ from pybrain.language.lexicon import (
 )
 from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT
 from pybrain.language.words import Word, is_label
+from pybrain.names import exact
 from pybrain.records import Value
 
 _MAX_NAME = 8
@@ -94,6 +94,10 @@ class Wording:
                 yield from self._lists((phrase,), end)
             yield (phrase,), end
 
+    def names(self, start: int) -> Iterator[tuple[Phrase, int]]:
+        """The names without an article that start at `start`, longest first, each with its end."""
+        return self._names(start, "")
+
     def _may_hide_qualifier(self, phrase: Phrase, start: int, end: int) -> bool:
         """Nobody is in a place called "hall singing", but "no" would be the wrong answer to that question."""
         if phrase.pronoun or phrase.quoted:
@@ -130,7 +134,7 @@ class Wording:
 
     def _names(self, start: int, determiner: str) -> Iterator[tuple[Phrase, int]]:
         if self.key(start) == "":
-            if self.lenient and (name := names.exact(self.words[start].text[1:-1])):
+            if self.lenient and (name := exact(self.words[start].text[1:-1])):
                 yield Phrase(name, determiner, quoted=True), start + 1
             return
         limit = start
@@ -230,7 +234,7 @@ class Wording:
     def _values(self, start: int) -> Iterator[tuple[Phrase, int]]:
         """A quotation, a word, or a few words such as "in progress" that hold no qualifier."""
         if self.key(start) == "":
-            yield Phrase(names.exact(self.words[start].text[1:-1]), quoted=True), start + 1
+            yield Phrase(exact(self.words[start].text[1:-1]), quoted=True), start + 1
             return
         end = start + (self.key(start) in _VALUE_OPENERS)
         end += self.keys[start : end + 1] == ("out", "of")
@@ -244,4 +248,4 @@ class Wording:
     def _text(self, start: int, end: int) -> str:
         words = self.words[start:end]
         rest = (" " * (word.start != before.end) + word.text for before, word in pairwise(words))
-        return names.exact(words[0].text + "".join(rest))
+        return exact(words[0].text + "".join(rest))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from pybrain.language.clauses import without_manners
 from pybrain.language.discourse import REACH, Discourse, Memory, Referent
 from pybrain.language.grammar import ENGLISH, Grammar
@@ -32,9 +34,9 @@ class StoryReader:
                 self._discourse.remember(Memory(entry))
 
     def read(self, lines: Iterable[str]) -> Iterator[Entry]:
-        """The events of each sentence, in order, or one `Unread` for a sentence that is not wholly understood."""
+        """The events of each sentence, or else its facts and rules, or one `Unread` if it is not wholly understood."""
         for sentence in split_sentences(lines, self._grammar):
-            for memory in self._understand(sentence) or [self._leave_unread(sentence)]:
+            for memory in self._understand(sentence) or self._read_facts(sentence) or [self._leave_unread(sentence)]:
                 self._discourse.remember(memory)
                 yield memory.entry
 
@@ -60,6 +62,33 @@ class StoryReader:
             )
             for clause in clauses
         ]
+
+    def _read_facts(self, sentence: Sentence) -> list[Memory]:
+        from pybrain.language.facts.extractor import entry_of, read_facts
+
+        resolved: dict[str, tuple[int, ...]] = {}
+
+        def resolve(pronoun: str) -> str | None:
+            resolution = self._discourse.resolve(pronoun)
+            if not resolution.sure:
+                return None
+            (person,) = resolution.referents
+            resolved[person.name] = person.steps
+            return person.name
+
+        memories = []
+        for said in read_facts(sentence, self._grammar, resolve):
+            borrowed = {name: resolved[name] for name in said.borrowed}
+            # "The key is missing" may be about the brass key.
+            for referent in self._unnamed_in(" ".join(said.unsettles)):
+                borrowed.setdefault(referent.name, referent.steps)
+            if said.sweeping:
+                for referent in self._discourse.everybody():
+                    borrowed.setdefault(referent.name, referent.steps)
+            unsettles = tuple(dict.fromkeys((*said.unsettles, *borrowed))) if said.unsettles or said.sweeping else ()
+            entry = replace(entry_of(said, sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
+            memories.append(Memory(entry, borrowed))
+        return memories
 
     def _leave_unread(self, sentence: Sentence) -> Memory:
         borrowed: dict[str, tuple[int, ...]] = {}

@@ -3,7 +3,8 @@ from collections.abc import Callable
 import pytest
 
 from pybrain.language import Grammar, StoryReader
-from pybrain.records import Event
+from pybrain.records import Event, Unread
+from pybrain.wording import describe_record
 
 
 def _read(text: str, grammar: Grammar | None = None) -> list[str]:
@@ -13,8 +14,10 @@ def _read(text: str, grammar: Grammar | None = None) -> list[str]:
         if isinstance(record, Event):
             parts = (record.actor, record.action, record.object, record.recipient, record.value)
             told.append(" | ".join(str(part) for part in parts if part is not None))
-        else:
+        elif isinstance(record, Unread):
             told.append(" ".join(("?", *sorted(record.mentions))))
+        else:
+            told.append(describe_record(record))
     return told
 
 

@@ -119,9 +119,10 @@ def test_a_sentence_gives_its_events(read, sentence, events):
 
 
 @pytest.mark.parametrize("sentences", NOT_EVENTS.values(), ids=NOT_EVENTS)
-def test_what_does_not_plainly_happen_is_left_unread(sentences):
+def test_what_does_not_plainly_happen_is_no_event_and_casts_doubt(sentences):
     entries = list(StoryReader().read(sentences.splitlines()))
-    assert [entry.text for entry in entries if not isinstance(entry.record, Unread)] == []
+    assert [entry.text for entry in entries if isinstance(entry.record, Event)] == []
+    assert [entry.text for entry in entries if not isinstance(entry.record, Unread) and not entry.unsettles] == []
     assert len(entries) == sentences.count(".") + sentences.count("?")
 
 

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from msgspec.structs import astuple
 
 from pybrain.errors import InputError
 from pybrain.language import parse_question, suggest_questions
@@ -65,8 +66,8 @@ NOT_UNDERSTOOD = """
     Is Ann in the hall or the yard?|Was Ann in the hall before the school?|Is Ann in the hall with Bob?|
     Who is not in the hall?|Who else is in the hall?|Who did not take the key?|Who took the key first?|
     Did Ann take the key last?|Did Ann kill Bob?|Who killed Bob?|Did Ann take the key from the shelf?|
-    Did Ann take the key and the map?|How many apples does Ann have?|Why did Ann go to the hall?|
-    What is north of the hall?|Is the box bigger than the cup?|Where was Ann at 2026-03-01 12:00 EST?|
+    Did Ann take the key and the map?|Why did Ann go to the hall?|
+    Where was Ann at 2026-03-01 12:00 EST?|
     Who took the key on 3 March 2026?|Who took the key after step 5?|Where was Ann when Bob smiled?|
     Where was Ann at step 5 when Bob left?|Where was Ann when he left?|Was Ann ever in the hall?|
     Is Ann in the hall singing?|Is Ann in the hall Bob?|Does Ann have the key secretly?
@@ -94,12 +95,13 @@ def each(table):
 
 @pytest.mark.parametrize(("text", "query"), each(QUERIES))
 def test_a_question_gives_its_query(text, query):
-    assert parse_question(text) == Question(query)
+    question = parse_question(text)
+    assert (question.query, question.at) == (query, None)
 
 
 @pytest.mark.parametrize("name", ["E7", "A", "I", "room_A", "order-17", "ann", "李明", "Dr. Ng", "Will", "a@b.example"])
 def test_a_name_keeps_the_askers_spelling(name):
-    assert parse_question(f"Where is {name} at t=3?") == Question(Lookup(name, "location"), 3)
+    assert astuple(parse_question(f"Where is {name} at t=3?"))[:2] == (Lookup(name, "location"), 3)
 
 
 @pytest.mark.parametrize("text", [text.strip() for text in NOT_UNDERSTOOD.split("|")])
@@ -109,8 +111,8 @@ def test_no_part_of_a_question_is_ignored(text):
 
 @pytest.mark.parametrize(("words", "moment"), each(MOMENTS))
 def test_a_moment_may_end_or_start_a_question(words, moment):
-    assert parse_question(f"Where was Ann {words}?") == Question(WHERE, moment)
-    assert parse_question(f"{words}, where was Ann?") == Question(WHERE, moment)
+    assert astuple(parse_question(f"Where was Ann {words}?"))[:2] == (WHERE, moment)
+    assert astuple(parse_question(f"{words}, where was Ann?"))[:2] == (WHERE, moment)
 
 
 @pytest.mark.parametrize(

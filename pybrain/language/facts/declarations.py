@@ -1,0 +1,92 @@
+"""Sentences about relations: `PARENT_OF is the inverse of CHILD_OF`, `"north of" is asymmetric`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.choice import likeliest
+from pybrain.language.facts.clauses import Parser
+from pybrain.language.facts.nouns import fact_words
+from pybrain.language.facts.syntax import Predicate, Variable, doubt_of, leaves
+from pybrain.language.grammar import Grammar
+from pybrain.language.patterns import compile_pattern, match
+from pybrain.language.words import Word
+from pybrain.records import Declaration, Property
+
+PROPERTY_WORDS: dict[str, Property] = {
+    "transitive": "transitive",
+    "symmetric": "symmetric",
+    "symmetrical": "symmetric",
+    "asymmetric": "asymmetric",
+    "asymmetrical": "asymmetric",
+    "inherited": "inherited",
+    "single-valued": "single_valued",
+    "single_valued": "single_valued",
+    "functional": "single_valued",
+    "inverse": "inverse",
+    "inverses": "inverse",
+    "opposite": "inverse",
+    "opposites": "inverse",
+    "converse": "inverse",
+}
+
+_RELATION = "[the relation|relation]"
+_FORMS = (
+    f"{_RELATION} {{relation}} is [a|an] {{properties}} [relation]",
+    f"{_RELATION} {{relation}} is the inverse|opposite|converse of {_RELATION} {{relation2}}",
+    "[the relations] {relation} and {relation2} are inverses|opposites [of each other]",
+)
+_NAME = re.compile(r"[A-Z][A-Z0-9_]++")
+
+
+def read_declarations(words: Sequence[Word], grammar: Grammar) -> list[Declaration]:
+    keys = tuple(word.key for word in words)
+    if PROPERTY_WORDS.keys().isdisjoint(keys):
+        return []
+
+    def fill(kind: str, start: int) -> Iterator[tuple[list[str], int]]:
+        if kind == "properties":
+            yield from _properties(keys, start)
+        elif start < len(words) and (relation := _relation(words[start], grammar)):
+            yield [relation], start + 1
+
+    for form in _FORMS:
+        for slots, end in match(compile_pattern(form), keys, 0, fill):
+            if end == len(keys):
+                (relation,), others = slots["relation"], slots.get("relation2", ())
+                inverses = [Declaration(relation, "inverse", other) for other in others]
+                return inverses or [Declaration(relation, PROPERTY_WORDS[word]) for word in slots["properties"]]
+    return []
+
+
+def _properties(keys: tuple[str, ...], start: int) -> Iterator[tuple[list[str], int]]:
+    listed: list[str] = []
+    for position in range(start, len(keys)):
+        if PROPERTY_WORDS.get(keys[position], "inverse") != "inverse":
+            listed.append(keys[position])
+            yield list(listed), position + 1
+        elif not listed or keys[position] not in (",", "and"):
+            return
+
+
+def _relation(word: Word, grammar: Grammar) -> str | None:
+    """The relation that a word names, or that the words of a quotation do in a sentence."""
+    text = word.text if word.key else word.text[1:-1].strip()
+    if _NAME.fullmatch(text):
+        return text
+    if word.key or not text:
+        return None
+    text = text[0].lower() + text[1:]
+    for frame in ("{}",) if text.split()[0] in vocabulary.VERBS else ("is {}", "{}"):
+        parser = Parser(fact_words(f"?x {frame.format(text)} ?y", grammar), grammar)
+        whole = (leaves(found) for found, end in parser.predicates(1, None) if end == len(parser.keys))
+        said = (one for one, *more in whole if not more and _is_bare(one))
+        if relation := likeliest((doubt_of(one), one.relation.strip) for one in said):
+            return vocabulary.SYNONYMS.get(relation, relation)
+    return None
+
+
+def _is_bare(predicate: Predicate) -> bool:
+    return predicate.object == Variable("?y") and not predicate.negated and not predicate.inverted

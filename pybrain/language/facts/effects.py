@@ -1,0 +1,76 @@
+"""What a fact has to do with the world of events, which changes while facts do not."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.nouns import is_adjective
+from pybrain.language.facts.syntax import Amount, Members, Name, Predicate
+from pybrain.language.grammar import Grammar
+from pybrain.language.slots import THINGS
+from pybrain.records import Declaration, Fact
+
+_MODALS = ("can", "must", "allowed")
+_TIMELESS = ("DISJOINT_WITH", "HAS_VALUE", "PART_OF", "BORN_IN", "EQUALS_VALUE")
+_HOLDING = ("has", "holds", "carries")
+
+
+def is_world_state(fact: Fact, grammar: Grammar) -> bool:
+    """Whether it says where somebody is, what they carry or that they live. As a fact, that would hold for ever."""
+    verb, *rest = fact.relation.lower().split("_")
+    if fact.relation == "IS_IN" or (fact.relation == "IS" and fact.object in ("alive", "dead")):
+        return True
+    thing = " ".join(rest[:-1]) if rest[-1:] == ["count"] else str(fact.object)
+    return verb in _HOLDING and (grammar.kind(thing) in THINGS or (verb == "holds" and fact.negated))
+
+
+def may_change_world(fact: Fact, declarations: Collection[Declaration], grammar: Grammar) -> bool:
+    """Whether its sentence may have moved somebody, or changed what they hold or an attribute. Unknown words may."""
+    relation = fact.relation
+    first = relation.partition("_")[0].lower()
+    if relation in _TIMELESS or relation.endswith("_THAN") or first in _MODALS:
+        return False
+    if relation == "IS_A":
+        return str(fact.object).rpartition(" ")[2] in vocabulary.DISPLACED
+    if relation == "IS":
+        return not _is_lasting_quality(str(fact.object).lower())
+    if any(one.relation == relation and one.property == "inverse" for one in declarations):
+        role = relation.removesuffix("_OF").lower()
+        return role in grammar.properties or role in vocabulary.DISPLACED or role in ("location", "place")
+    verb = vocabulary.PRESENTS.get(first)
+    if verb is None:
+        return not ("_" in relation and _is_lasting_quality(first))
+    return verb not in vocabulary.STATIVE_VERBS and verb not in vocabulary.LASTING_VERBS
+
+
+def _is_lasting_quality(word: str) -> bool:
+    known = word in vocabulary.ADJECTIVES or word in vocabulary.NATIONALITIES
+    formed = word.endswith((*vocabulary.ADJECTIVE_ENDINGS, *vocabulary.NATIONALITY_ENDINGS))
+    return (known or formed) and word not in vocabulary.DISPLACED
+
+
+def is_true_of_kind(subject: Members, predicate: Predicate) -> bool:
+    """Tells "A cat has claws" from "A cat chases Ann", and "Dogs are loyal" from "Dogs are barking"."""
+    target = predicate.object
+    first = predicate.relation.partition("_")[0].lower()
+    if predicate.relation == "IS" and isinstance(target, Name):
+        word = target.text
+        if word in vocabulary.DISPLACED or word in vocabulary.STATE_WORDS or _is_under_way(word):
+            return False
+        done = is_adjective(word) and not _is_lasting_quality(word)
+        return subject.plural or not (done or word in vocabulary.PASSING_STATES)
+    if subject.plural or predicate.relation == "IS_A" or first in _MODALS or isinstance(target, Amount):
+        return True
+    if not isinstance(target, Members):
+        return False
+    verb = vocabulary.PRESENTS.get(first)
+    lasting = (
+        verb in vocabulary.STATIVE_VERBS or verb in vocabulary.HAVING_VERBS or predicate.relation.endswith("_THAN")
+    )
+    return lasting or target.plural or predicate.relation == "PART_OF"
+
+
+def _is_under_way(word: str) -> bool:
+    stem = word.removesuffix("ing")
+    return stem != word and not vocabulary.VERBS.isdisjoint((stem, f"{stem}e", stem[:-1]))

@@ -1,0 +1,382 @@
+"""Turns parsed clauses into facts with variables: decides what each phrase stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, product, takewhile
+from typing import NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.nouns import ANYTHING, is_adjective
+from pybrain.language.facts.predicates import COMPARING_VERBS, VALUE
+from pybrain.language.facts.referents import Referents
+from pybrain.language.facts.syntax import (
+    Amount,
+    Attribute,
+    Bound,
+    Clause,
+    Members,
+    Name,
+    NotUnderstoodError,
+    Predicate,
+    Predicates,
+    Pronoun,
+    Series,
+    Term,
+    Variable,
+    leaves,
+)
+from pybrain.language.relations import relation_name
+from pybrain.language.slots import THINGS
+from pybrain.records import Declaration, Fact, Value
+
+Premises: TypeAlias = tuple[Fact, ...]
+Choices: TypeAlias = list[Premises]
+"""Ways in which something may hold, the most literal first."""
+
+_MAX_CHOICES = 32
+_ALSO_HOLDING = ("HAS", "CARRIES")
+_SINGLE_ENDINGS = ("_FOR", "_AFTER", "_WITHIN", "_COUNT")
+_NUMBERED = ("version", "release", "revision")
+
+
+class Saying(NamedTuple):
+    """A fact, and the premises that give its variables their values."""
+
+    support: Premises
+    fact: Fact
+
+
+class _Option(NamedTuple):
+    term: Value
+    support: Premises = ()
+
+
+def all_of(parts: Iterable[Choices]) -> Choices:
+    """One way for each choice of a way for every part."""
+    ways = list(islice(product(*parts), _MAX_CHOICES + 1))
+    if len(ways) > _MAX_CHOICES:
+        raise NotUnderstoodError
+    return [tuple(fact for premises in way for fact in premises) for way in ways]
+
+
+def _joined(series: Series[object], parts: Sequence[Choices]) -> Choices:
+    return [way for part in parts for way in part] if series.either else all_of(parts)
+
+
+class Meaning:
+    """Reads the clauses of one sentence, in the order in which its pronouns need them."""
+
+    def __init__(self, referents: Referents) -> None:
+        self.referents = referents
+        self.declarations: list[Declaration] = []
+        """What the wording takes for granted, such as that "the timeout" of anything is one value."""
+        self._grammar = referents.grammar
+        self._subjects: dict[int, tuple[str, Choices]] = {}
+
+    def premises(self, clauses: Series[Clause]) -> Choices:
+        return _joined(clauses, [self._premise(clause) for clause in clauses.parts])
+
+    def conclusions(self, clause: Clause) -> list[Saying]:
+        if clause.subjects.either or _has_choice(clause.predicates):
+            raise NotUnderstoodError
+        sayings = []
+        for subject in clause.subjects.parts:
+            denied = isinstance(subject, Members) and subject.quantifier == "no"
+            for predicate in leaves(clause.predicates):
+                if isinstance(subject, Amount) or (denied and predicate.negated):
+                    raise NotUnderstoodError
+                sayings += self._say(subject, replace(predicate, negated=predicate.negated or denied), asserted=True)
+        return sayings
+
+    def members(self, variable: str, members: Members) -> Choices:
+        """What makes `variable` one of `members`."""
+        kinds = [tuple(facts) for facts in self._memberships(variable, members)]
+        if members.condition is None:
+            return kinds
+        return all_of([kinds, self._holds(Variable(variable), members.condition)])
+
+    def is_mentioned_again(self, subject: Members) -> bool:
+        return self.referents.is_mentioned_again(self._subject(subject)[0])
+
+    def _premise(self, clause: Clause) -> Choices:
+        for subject in clause.subjects.parts:
+            if isinstance(subject, Members) and subject.quantifier in ("every", "no"):
+                raise NotUnderstoodError  # In an open world, nothing is ever known of all of a kind.
+        return _joined(clause.subjects, [self._holds(one, clause.predicates) for one in clause.subjects.parts])
+
+    def _holds(self, subject: Term, predicates: Predicates) -> Choices:
+        if isinstance(predicates, Series):
+            return _joined(predicates, [self._holds(subject, part) for part in predicates.parts])
+        if predicates.relation == "IS_A" and isinstance(predicates.object, Members) and not predicates.negated:
+            name, support = self._subject(subject)
+            kinds = list(self._memberships(name, predicates.object, general=False))
+            return all_of([support, [tuple(_qualified(fact, predicates) for fact in kind) for kind in kinds]])
+        return [(*support, fact) for support, fact in self._say(subject, predicates, asserted=False)]
+
+    def _memberships(self, name: str, members: Members, *, general: bool = True) -> Iterator[list[Fact]]:
+        """A "black cat" may be a kind of its own, or a cat that is black. A `general` person is anybody at all."""
+        modifiers, noun = members.modifiers, members.noun
+        if noun in ANYTHING and (general or modifiers):
+            yield [Fact(name, "IS", modifier) for modifier in modifiers]
+            return
+        known = len(list(takewhile(is_adjective, modifiers)))
+        nouns = any(self._grammar.noun_kind(one) or one in vocabulary.VERBS for one in modifiers[known:])
+        for cut in sorted({0, known, known if nouns else len(modifiers)}):
+            kind = " ".join((*modifiers[cut:], noun))
+            yield [Fact(name, "IS_A", kind), *(Fact(name, "IS", modifier) for modifier in modifiers[:cut])]
+
+    def _subject(self, term: Term) -> tuple[str, Choices]:
+        """What a subject stands for, and the premises that this needs. It is the same for all its predicates."""
+        if id(term) not in self._subjects:
+            self._subjects[id(term)] = self._new_subject(term)
+        return self._subjects[id(term)]
+
+    def _new_subject(self, term: Term) -> tuple[str, Choices]:
+        match term:
+            case Members(quantifier="that") | Pronoun() | Name() | Variable():
+                return self.referents.stands_for(term, subject=True), [()]
+            case Members():
+                variable = self.referents.introduce(term, subject=True)
+                return variable, self.members(variable, term)
+            case Attribute(name=Name() as name) if not self.referents.is_variable(term.owner):
+                return self.referents.stands_for(name, subject=True), [()]
+            case Attribute():
+                variable, support = self._lookup(term)
+                return variable, support
+            case Amount():
+                return str(term.value), [()]
+        raise NotUnderstoodError
+
+    def _lookup(self, attribute: Attribute) -> tuple[str, Choices]:
+        owner, support = self._subject(attribute.owner)
+        variable = self.referents.fresh(attribute.noun)
+        return variable, all_of([support, [(Fact(owner, relation_name(attribute.noun), variable),)]])
+
+    def _say(self, subject: Term, predicate: Predicate, *, asserted: bool) -> list[Saying]:
+        """The ways in which a premise may hold, or all that a conclusion comes to."""
+        predicate = self._plain(subject, predicate)
+        target = predicate.object
+        sayings: Iterable[Saying]
+        if isinstance(target, Bound):
+            sayings = self._comparisons(subject, predicate, target, asserted)
+        elif predicate.relation == VALUE:
+            sayings = self._values(subject, predicate, asserted)
+        elif predicate.relation == "IS_A" and isinstance(target, Members):
+            sayings = self._kinds(subject, target, predicate.negated)
+        else:
+            sayings = self._relations(subject, predicate, asserted)
+        return [Saying(support, _qualified(fact, predicate)) for support, fact in sayings]
+
+    def _plain(self, subject: Term, predicate: Predicate) -> Predicate:
+        """The predicate in the one form that stands for all its wordings."""
+        relation, target = predicate.relation, predicate.object
+        relation = vocabulary.SYNONYMS.get(relation, relation)
+        amount = target.limit if isinstance(target, Bound) else target
+        if relation in COMPARING_VERBS and not isinstance(target, Bound):
+            return replace(predicate, relation=VALUE, object=Bound(COMPARING_VERBS[relation], target))
+        if relation == "IS" and isinstance(target, Name) and self._names_value(subject, target.text):
+            return replace(predicate, relation=VALUE)
+        if isinstance(amount, Amount) and relation in vocabulary.MEASURING_VERBS:
+            relation = vocabulary.MEASURING_VERBS[relation]
+        elif isinstance(amount, Amount) and amount.counted and relation not in (VALUE, "LENGTH"):
+            relation, number = count_relation(relation, amount.counted_kind), replace(amount, counted="")
+            target = replace(target, limit=number) if isinstance(target, Bound) else number
+        return replace(predicate, relation=relation, object=target)
+
+    def _names_value(self, subject: Term, word: str) -> bool:
+        """Whether a plain word after "is" is the subject's value, as in "its status is open"."""
+        noun = _head(subject)
+        if noun in self._grammar.properties and isinstance(subject, Attribute):
+            return True
+        described = is_adjective(word) or word in vocabulary.STATE_WORDS or word.endswith("ing")
+        return not described and (noun in vocabulary.ATTRIBUTES or noun in self._grammar.properties)
+
+    def _kinds(self, subject: Term, members: Members, negated: bool) -> Iterator[Saying]:
+        name, supports = self._subject(subject)
+        facts = [Fact(name, "IS_A", members.kind, negated=negated)]
+        if members.noun in ANYTHING and members.modifiers:
+            facts = [Fact(name, "IS", modifier, negated=negated) for modifier in members.modifiers]
+            if negated and len(facts) > 1:
+                raise NotUnderstoodError
+            facts += [Fact(name, "IS_A", "person")] * (members.noun == "person" and not negated)
+        elif (known := len(list(takewhile(is_adjective, members.modifiers)))) and not negated:
+            facts.append(Fact(name, "IS_A", " ".join((*members.modifiers[known:], members.noun))))
+            facts += [Fact(name, "IS", modifier) for modifier in members.modifiers[:known]]
+        return (Saying(support, fact) for support in supports for fact in facts)
+
+    def _values(self, subject: Term, predicate: Predicate, asserted: bool) -> Iterator[Saying]:
+        target, negated = predicate.object, predicate.negated
+        value = target.value if isinstance(target, Amount) else self._name(target)
+        if isinstance(target, Amount) and _head(subject) in _NUMBERED and value == target.number:
+            value = target.written  # Version 1.10 is not version 1.1.
+        if isinstance(subject, Attribute):
+            (owner, supports), relation = self._subject(subject.owner), relation_name(subject.noun)
+            if asserted:
+                self._declare(Declaration(relation, "single_valued"))
+            if isinstance(target, Name) and not target.quoted and (target.definite or not target.text.islower()):
+                self._declare(_role(relation))
+            return (Saying(support, Fact(owner, relation, value, negated=negated)) for support in supports)
+        name, supports = self._subject(subject)
+        fact = Fact(name, "EQUALS_VALUE" if isinstance(subject, Amount) else VALUE, value, negated=negated)
+        if isinstance(target, Name) and not target.quoted and not (isinstance(subject, Name) and _is_common(subject)):
+            if not target.definite:
+                raise NotUnderstoodError  # "Clark is Superman" calls for an alias.
+            fact = replace(fact, subject=str(value), object=name)
+        return (Saying(support, fact) for support in supports)
+
+    def _name(self, term: Term) -> str:
+        if not isinstance(term, Name | Variable):
+            raise NotUnderstoodError
+        return self.referents.stands_for(term, subject=False)
+
+    def _relations(self, subject: Term, predicate: Predicate, asserted: bool) -> Iterator[Saying]:
+        name, supports = self._subject(subject)
+        relation, target = predicate.relation, predicate.object
+        if predicate.role:
+            self._declare(_role(predicate.role))
+        if asserted and isinstance(target, Amount) and self._is_measure(relation, target):
+            self._declare(Declaration(relation, "single_valued"))
+        holding = not asserted and relation in _ALSO_HOLDING and self._may_be_held(target)
+        for (term, needs), support in product(self._objects(predicate, name, asserted), supports):
+            for one in (relation, "HOLDS") if holding else (relation,):
+                fact = Fact(str(term), one, name) if predicate.inverted else Fact(name, one, term)
+                yield Saying((*support, *needs), replace(fact, negated=predicate.negated))
+        comparative = relation.removesuffix("_THAN").lower()
+        if not asserted and comparative in vocabulary.COMPARATIVES and self._may_have_value(subject, target):
+            bound = Bound(vocabulary.COMPARATIVES[comparative][1], target)
+            yield from self._comparisons(subject, replace(predicate, relation=VALUE), bound, asserted)
+
+    def _is_measure(self, relation: str, amount: Amount) -> bool:
+        """Whether the relation is an attribute's, and not a verb's that may have many objects."""
+        verb = relation.partition("_")[0].lower()
+        if relation.endswith(_SINGLE_ENDINGS):
+            return bool(amount.unit) or relation.endswith("_COUNT")
+        return not verb.endswith("s") and verb not in ("can", "must", "allowed") and "_" not in relation.strip("_")
+
+    def _may_be_held(self, target: Term) -> bool:
+        if isinstance(target, Members):
+            return target.noun == "thing" or self._grammar.kind(target.kind) in THINGS
+        return not isinstance(target, Amount)
+
+    def _may_have_value(self, *terms: Term) -> bool:
+        named = (isinstance(term, Name) and not self.referents.is_variable(term) for term in terms)
+        return all(plain or isinstance(term, Attribute | Amount) for plain, term in zip(named, terms, strict=True))
+
+    def _objects(self, predicate: Predicate, subject: str, asserted: bool) -> list[_Option]:
+        match term := predicate.object:
+            case Amount():
+                return [_Option(term.value)]
+            case Name() if predicate.relation == "IS":
+                return [_Option(term.text)]
+            case Members(quantifier="that") | Pronoun() | Name() | Variable():
+                return [_Option(self.referents.stands_for(term, subject=False, besides=subject))]
+            case Members():
+                return self._members_as_object(term, predicate.negated, asserted)
+            case Attribute(name=Name() as name) if not self.referents.is_variable(term.owner):
+                return [_Option(self._name(name))]
+            case Attribute() if not asserted:
+                variable, supports = self._lookup(term)
+                return [_Option(variable, support) for support in supports]
+        raise NotUnderstoodError
+
+    def _members_as_object(self, members: Members, negated: bool, asserted: bool) -> list[_Option]:
+        """ "Owns a car" is a relation to the kind itself, unless the sentence goes on to speak of that car."""
+        quantifier = members.quantifier
+        variable = self.referents.introduce(members, subject=False)
+        options = [_Option(variable, support) for support in self.members(variable, members)]
+        if quantifier == "no" or (quantifier == "every" and (negated or not asserted)):
+            raise NotUnderstoodError
+        if quantifier in ("every", "any") and asserted:
+            return options
+        if self.referents.is_mentioned_again(variable):
+            if negated and not asserted:
+                raise NotUnderstoodError
+            return options
+        as_kind = [_Option(members.kind)] if members.noun not in ANYTHING or members.plural else []
+        as_kind = [] if members.condition else as_kind
+        if asserted or negated or quantifier == "":
+            options = []
+        if not as_kind and not options:
+            raise NotUnderstoodError
+        return as_kind + options
+
+    def _comparisons(self, subject: Term, predicate: Predicate, bound: Bound, asserted: bool) -> Iterator[Saying]:
+        direct = predicate.relation == VALUE
+        if asserted and not (direct and isinstance(subject, Name) and not bound.measure):
+            raise NotUnderstoodError
+        operands = self._operands(subject, predicate.relation, bound)
+        limits = self._limits(bound.limit)
+        negated = bound.negated != predicate.negated
+        for (operand, support), (limit, needs) in product(operands, limits):
+            # An age is a number of years, whether it says so or not.
+            aged = bool(support) and support[-1].relation == "AGE" and isinstance(bound.limit, Amount)
+            for one in _ages(bound.limit) if aged and isinstance(bound.limit, Amount) else [limit]:
+                yield Saying((*support, *needs), Fact(str(operand), bound.relation, one, negated=negated))
+
+    def _operands(self, subject: Term, relation: str, bound: Bound) -> list[_Option]:
+        """What is compared: the subject's own value, or that of one of its attributes."""
+        if relation == VALUE and isinstance(subject, Attribute):
+            variable, supports = self._lookup(subject)
+            return [_Option(variable, support) for support in supports]
+        name, supports = self._subject(subject)
+        own = [_Option(name, support) for support in supports]
+        if relation == VALUE:
+            plain = isinstance(bound.limit, Amount) and bound.limit.unit in ("", "years")
+            relation = bound.measure or ("AGE" if plain and self.referents.is_person(name) else "")
+            if not relation or isinstance(subject, Amount):
+                return own
+            own = own if not bound.measure or isinstance(subject, Name) else []
+        else:
+            own = []
+        variable = self.referents.fresh(relation)
+        return [_Option(variable, (*support, Fact(name, relation, variable))) for support in supports] + own
+
+    def _limits(self, limit: Term) -> list[_Option]:
+        if isinstance(limit, Attribute):
+            variable, supports = self._lookup(limit)
+            return [_Option(variable, support) for support in supports]
+        return [_Option(limit.value if isinstance(limit, Amount) else self._name(limit))]
+
+    def _declare(self, declaration: Declaration) -> None:
+        if declaration not in self.declarations:
+            self.declarations.append(declaration)
+
+
+def count_relation(relation: str, kind: str) -> str:
+    """HAS_LEG_COUNT, for "has 4 legs"."""
+    return f"{relation}_{relation_name(kind)}_COUNT"
+
+
+def interpreted(read: Callable[[Meaning], object], referents: Referents) -> Meaning:
+    """A fresh `Meaning` that knows which phrases `read` will refer back to, which takes a first reading to learn."""
+    read(Meaning(referents))
+    return Meaning(referents.second_reading())
+
+
+def _role(attribute: str) -> Declaration:
+    """Joins "Paris is the capital of France" to "The capital of France is Paris"."""
+    return Declaration(f"{attribute}_OF", "inverse", attribute)
+
+
+def _qualified(fact: Fact, predicate: Predicate) -> Fact:
+    return replace(fact, qualifiers=dict(predicate.qualifiers)) if predicate.qualifiers else fact
+
+
+def _has_choice(predicates: Predicates) -> bool:
+    return isinstance(predicates, Series) and (predicates.either or any(map(_has_choice, predicates.parts)))
+
+
+def _head(term: Term) -> str:
+    noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
+    return noun.rpartition(" ")[2]
+
+
+def _is_common(name: Name) -> bool:
+    return name.definite or name.text.islower()
+
+
+def _ages(limit: Amount) -> list[Value]:
+    return [f"{limit.number} years", limit.number] if limit.unit in ("", "year", "years") else [limit.value]

@@ -1,0 +1,294 @@
+"""Noun phrases: names, members of kinds, attributes, amounts and pronouns, by their form alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from pybrain import names
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.amounts import amounts_at, read_number
+from pybrain.language.facts.inflection import kind_of, looks_plural, singular
+from pybrain.language.facts.syntax import Attribute, Members, Name, Pronoun, Quantifier, Term, Variable
+from pybrain.language.grammar import Grammar
+from pybrain.language.lexicon import FUNCTION_WORDS, NAME_PARTICLES, word_set
+from pybrain.language.patterns import length_at
+from pybrain.language.phrases import Wording
+from pybrain.language.slots import THINGS
+from pybrain.language.words import Word, is_label, split_words
+
+ANYTHING = ("thing", "person")
+"""Nouns that put no limit on a variable: "all red things", "someone"."""
+
+_MAX_KIND = 6
+_LINKS = ("of", "the", "'s")
+_PRONOUNS = word_set("he she it they him her them itself himself herself themselves")
+_POSSESSIVES = {"its": "it", "their": "they", "his": "he", "her": "she"}
+
+# Each opening, with whether its noun is plural.
+_QUANTIFIERS: tuple[tuple[str, Quantifier, bool], ...] = (
+    ("a|an", "a", False),
+    ("(every single|each and every|every|each)", "every", False),
+    ("(all of the|all the|all)", "every", True),
+    ("any", "any", False),
+    ("any", "any", True),
+    ("no", "no", False),
+    ("no", "no", True),
+    ("that|this", "that", False),
+)
+_INDEFINITES: dict[str, Members] = {
+    "someone|somebody": Members("some", "person"),
+    "something": Members("some", "thing"),
+    "anyone|anybody": Members("any", "person"),
+    "anything": Members("any", "thing"),
+    "everyone|everybody": Members("every", "person"),
+    "everything": Members("every", "thing"),
+    "those": Members("every", "person", plural=True),
+    "(no one|no-one|nobody)": Members("no", "person"),
+    "nothing": Members("no", "thing"),
+}
+
+
+def fact_words(text: str, grammar: Grammar) -> list[Word]:
+    """The words of `text`, with "?x" and "1,000" in one piece, and "cannot" in two."""
+    words: list[Word] = []
+    for word in split_words(text, grammar.abbreviations):
+        touching = bool(words) and words[-1].end == word.start
+        if touching and words[-1].key == "?" and word.text.isidentifier():
+            words[-1] = Word(f"?{word.text}", f"?{word.key}", word.start - 1, word.end)
+        elif touching and len(words) > 1 and _goes_on_number(words[-2], words[-1], word):
+            whole = text[words[-2].start : word.end]
+            words[-2:] = [Word(whole, whole.lower(), words[-2].start, word.end)]
+        elif word.key == "cannot":
+            cut = word.start + 3
+            words += [Word(word.text[:3], "can", word.start, cut), Word(word.text[3:], "not", cut, word.end)]
+        elif touching and word.key == "not" and words[-1].key == "ca":
+            words[-1:] = [Word(words[-1].text, "can", words[-1].start, word.start), word]
+        else:
+            words.append(word)
+    return words
+
+
+def _goes_on_number(digits: Word, comma: Word, more: Word) -> bool:
+    joined = comma.key == "," and digits.end == comma.start and digits.key[-1:].isdigit()
+    return joined and re.match(r"[0-9]{3}(?![0-9])", more.key) is not None
+
+
+def is_adjective(key: str) -> bool:
+    """Whether a word is known to be one, or is formed like one."""
+    if key in vocabulary.ADJECTIVES or (key in vocabulary.PARTICIPLES and key not in vocabulary.VERBS):
+        return True
+    return (len(key) > 6 and key.endswith(vocabulary.ADJECTIVE_ENDINGS)) or _ends_like_past(key)
+
+
+def _ends_like_past(key: str) -> bool:
+    return len(key) > 4 and key.endswith("ed") and not key.endswith("eed")
+
+
+def is_content(word: Word) -> bool:
+    """Whether a word may be a noun, a verb or an adjective."""
+    key = word.key
+    if not key[:1].isalpha() or key in FUNCTION_WORDS or key in vocabulary.HEDGES:
+        return False
+    known = key in vocabulary.ADJECTIVES or key in vocabulary.NOUNS_IN_LY or key in vocabulary.VERBS
+    return known or not key.endswith("ly")
+
+
+class Nouns:
+    """The noun phrases of one sentence. With `letters`, X, Y and Z are variables, as they are in a rule."""
+
+    def __init__(self, words: Sequence[Word], grammar: Grammar, *, letters: bool) -> None:
+        self.words = words
+        self._wording = Wording(words, grammar, lenient=True)
+        self._keys = self._wording.keys
+        self._grammar = grammar
+        self._letters = ("X", "Y", "Z") if letters else ()
+        self._found: dict[int, list[tuple[Term, int]]] = {}
+
+    def at(self, start: int) -> list[tuple[Term, int]]:
+        """Every phrase that starts at `start`, with its end."""
+        if start not in self._found:
+            self._found[start] = list(self._phrases(start)) if start < len(self.words) else []
+        return self._found[start]
+
+    def common(self, start: int) -> Iterator[tuple[str, int]]:
+        """A common noun of a few words, as it is written: "idle time"."""
+        for end in range(start + 1, min(start + 3, len(self.words)) + 1):
+            words = self.words[start:end]
+            if not is_content(words[-1]) or is_label(words[-1].text) or (words[-1].text.istitle() and start):
+                return
+            if self._holds_together(words, described=True):
+                yield " ".join(word.key for word in words), end
+
+    def members(self, start: int, quantifier: Quantifier, *, plural: bool) -> Iterator[tuple[Members, int]]:
+        """A noun with its modifiers, which commas or "and" may part: "red, round things"."""
+        run: list[Word] = []
+        listed = False
+        for position in range(start, min(start + 2 * _MAX_KIND, len(self.words))):
+            word = self.words[position]
+            if run and word.key in (",", "and") and not looks_plural(run[-1].key):
+                listed = True
+                continue
+            if not is_content(word) or len(run) == _MAX_KIND:
+                return
+            run.append(word)
+            *modifiers, head = map(_common_spelling, run)
+            # After "all", a noun is plural whatever it looks like.
+            if not (looks_plural(head.lower()) or quantifier == "every" or _is_acronyms(head)) and plural:
+                continue
+            noun = singular(head) if plural else kind_of(head)
+            if not plural and looks_plural(head) and singular(head) != head and len(run) > 1:
+                return
+            if self._keys[position - 1] in (",", "and") and len(run) > 1:
+                continue
+            if listed and noun not in ANYTHING and not all(map(is_adjective, modifiers)):
+                continue
+            if noun in ANYTHING or self._modifies(run):
+                doubt = sum(not is_adjective(one) for one in modifiers if noun not in ANYTHING)
+                if not any(map(looks_plural, modifiers)) or noun not in ANYTHING:
+                    yield Members(quantifier, noun, tuple(modifiers), plural, doubt=doubt), position + 1
+
+    def _modifies(self, run: Sequence[Word]) -> bool:
+        if len(run) > 1 and run[0].key in self._grammar.names and run[0].capital and not is_adjective(run[0].key):
+            return False
+        return self._holds_together(run, described=True)
+
+    def _phrases(self, start: int) -> Iterator[tuple[Term, int]]:
+        for term, end in self._simple(start):
+            yield term, end
+            if self._wording.key(end) == "'s" and not isinstance(term, Pronoun):
+                yield from self._attributes(term, start, end + 1)
+        key = self._keys[start]
+        if key in _POSSESSIVES:
+            yield from self._attributes(Pronoun(_POSSESSIVES[key]), start, start + 1)
+        if key == "the":
+            for noun, middle in self.common(start + 1):
+                if self._wording.key(middle) == "of":
+                    for owner, end in self.at(middle + 1):
+                        yield Attribute(noun, owner, self._whole_name(start, end)), end
+        # A name with a link is given as an attribute where it can be one, since that holds the name too.
+        for name, end in self._names(start):
+            if any(key in _LINKS for key in self._keys[start + 1 : end]) and not self._is_attribute(start, end):
+                yield name, end
+
+    def _is_attribute(self, start: int, end: int) -> bool:
+        inner = self._keys[start:end]
+        if "'s" in inner:
+            cut = start + inner.index("'s") + 1
+            if any(stop == end for _, stop in self.common(cut)) and "of" not in inner:
+                return True
+        middles = (middle for _, middle in self.common(start + 1) if self._wording.key(middle) == "of")
+        return inner[0] == "the" and any(stop == end for middle in middles for _, stop in self.at(middle + 1))
+
+    def _attributes(self, owner: Term, start: int, middle: int) -> Iterator[tuple[Term, int]]:
+        for noun, end in self.common(middle):
+            yield Attribute(noun, owner, self._whole_name(start, end) if isinstance(owner, Name) else None), end
+
+    def _whole_name(self, start: int, end: int) -> Name | None:
+        if any(word.text in self._letters for word in self.words[start:end]):
+            return None
+        return next((name for name, stop in self._names(start) if stop == end), None)
+
+    def _simple(self, start: int) -> Iterator[tuple[Term, int]]:
+        word = self.words[start]
+        if word.text in self._letters or (word.key.startswith("?") and len(word.key) > 1):
+            yield Variable(word.text if word.key.startswith("?") else f"?{word.key}"), start + 1
+            return
+        if size := length_at("(he or she|she or he|him or her)", self._keys, start):
+            yield Pronoun("he or she"), start + size
+        elif word.key in _PRONOUNS:
+            yield Pronoun(word.key), start + 1
+        yield from amounts_at(self.words, start)
+        for opening, members in _INDEFINITES.items():
+            if size := length_at(opening, self._keys, start):
+                yield members, start + size
+                return
+        for opening, quantifier, plural in _QUANTIFIERS:
+            if size := length_at(opening, self._keys, start):
+                yield from self.members(start + size, quantifier, plural=plural)
+        if (word.text[0].islower() or start == 0 or _is_acronyms(word.text)) and not self._is_given_name(word):
+            yield from self.members(start, "", plural=True)
+        for name, end in self._names(start):
+            if not any(key in _LINKS for key in self._keys[start + 1 : end]):
+                yield name, end
+
+    def _is_given_name(self, word: Word) -> bool:
+        return word.key in self._grammar.names and looks_plural(word.key)
+
+    def _names(self, start: int) -> Iterator[tuple[Name, int]]:
+        definite = self._keys[start] == "the"
+        first = start + definite
+        if first == len(self.words) or (not definite and read_number(self.words[first].text)):
+            return
+        if self._keys[first] == "":
+            if text := names.exact(self.words[first].text[1:-1]):
+                yield Name(text, definite=definite, quoted=True), first + 1
+            return
+        for phrase, end in self._wording.names(first):
+            words = self.words[first:end]
+            if (words[0].key == "a" and len(words) > 1) or words[0].key == "i" or not self._is_name(words, definite):
+                continue
+            head = next((before for before, word in pairwise(words) if word.key == "of"), words[-1])
+            plural = looks_plural(head.key) and not is_label(head.text) and not self._is_given_name(head)
+            if plural and not definite and head.text.islower() and len(words) == words.index(head) + 1:
+                continue  # A bare plural is a kind.
+            doubt = sum(word.text.islower() and word.key not in _LINKS for word in words[1:])
+            # "Birds can fly" is likelier to be about birds than about somebody called Birds.
+            doubt += plural and not definite and start == 0
+            plural = plural and definite and singular(head.key) != head.key
+            yield Name(self._usual_spelling(phrase.name, first), plural, definite, doubt=doubt), end
+
+    def _usual_spelling(self, name: str, start: int) -> str:
+        """A first word has a capital whatever it is: "Milk is white" is about milk."""
+        first, *rest = name.split()
+        if start or not first.istitle() or first.lower() in self._grammar.names or first.endswith("'s"):
+            return name
+        common = (rest and rest[0].isalpha() and rest[0].islower() and rest[0] not in (*_LINKS, *NAME_PARTICLES)) or (
+            not rest and self._grammar.noun_kind(first.lower()) in THINGS
+        )
+        return name[0].lower() + name[1:] if common else name
+
+    def _is_name(self, words: Sequence[Word], definite: bool) -> bool:
+        cuts = [-1, *(at for at, word in enumerate(words) if word.key in _LINKS), len(words)]
+        parts = (words[before + 1 : stop] for before, stop in pairwise(cuts))
+        return all(self._holds_together(part, described=definite or len(cuts) > 2) for part in parts if part)
+
+    def _holds_together(self, words: Sequence[Word], *, described: bool) -> bool:
+        """Whether the words make one noun, and hide no verb, adverb or hedge."""
+        plain = [word for word in words if not is_label(word.text) and word.key not in NAME_PARTICLES]
+        if all(word.capital for word in plain):
+            opening = words[0].start == 0 and words[0].key not in self._grammar.names
+            return not (opening and len(plain) > 1 and not is_content(words[0])) and not (
+                opening and words[0].key in vocabulary.HEDGES
+            )
+        if not all(is_content(word) or (word.capital and word.start > 0) for word in plain):
+            return False
+        if any(is_label(before.text) and not is_label(word.text) for before, word in pairwise(words[1:])):
+            return False
+        for index, (before, word) in enumerate(pairwise(words)):
+            named = before.capital and (before.start > 0 or before.key in self._grammar.names)
+            if (named or word.capital) and named != word.capital and not described and not is_label(word.text):
+                return False
+            if not named and looks_plural(before.key) and before.key not in vocabulary.PLURAL_MODIFIERS:
+                if singular(before.key) != before.key or word.key in vocabulary.VERBS:
+                    return False
+            if index and _is_past(before.key) and not is_adjective(words[index - 1].key):
+                return False
+        last = words[-1]
+        if len(words) == 1 or last.capital or self._grammar.noun_kind(last.key):
+            return True
+        return not _is_past(last.key) and (not is_adjective(last.key) or is_adjective(words[-2].key))
+
+
+def _is_past(key: str) -> bool:
+    return _ends_like_past(key) or (key in vocabulary.PASTS and key not in vocabulary.VERBS)
+
+
+def _is_acronyms(text: str) -> bool:
+    return len(text) > 2 and text.endswith("s") and text[:-1].isupper()
+
+
+def _common_spelling(word: Word) -> str:
+    """A kind has no capital, since one that opens a sentence would have it anyway. An acronym keeps its own."""
+    return names.exact(word.text if word.text[1:] != word.text[1:].lower() else word.key)

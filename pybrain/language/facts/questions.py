@@ -1,0 +1,392 @@
+"""Questions about facts, and statements to check."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.amounts import unit_at
+from pybrain.language.facts.choice import likeliest
+from pybrain.language.facts.clauses import Parser, is_plural
+from pybrain.language.facts.inflection import looks_plural, singular
+from pybrain.language.facts.meaning import Choices, Meaning, Premises, all_of, count_relation, interpreted
+from pybrain.language.facts.notation import read_patterns, variables_of
+from pybrain.language.facts.nouns import ANYTHING, fact_words
+from pybrain.language.facts.referents import Referents
+from pybrain.language.facts.syntax import (
+    Amount,
+    Attribute,
+    Clause,
+    Members,
+    Name,
+    NotUnderstoodError,
+    Predicate,
+    Predicates,
+    Series,
+    Term,
+    Variable,
+    doubt_of,
+    leaves,
+)
+from pybrain.language.grammar import Grammar
+from pybrain.language.patterns import compile_pattern, could_match, match
+from pybrain.language.qualifiers import qualifiers_at
+from pybrain.language.relations import relation_name
+from pybrain.language.words import Word
+from pybrain.queries import Claim, Select
+from pybrain.records import Fact, Value
+
+Readings: TypeAlias = list[Claim | Select]
+"""Ways to ask one thing, the most literal first."""
+_Parse: TypeAlias = tuple[int, Callable[[], Readings]]
+
+_MAX_WORDS = 60
+_ANSWER = "?answer"
+_GAP = Word(_ANSWER, _ANSWER, -1, -1)
+_IS = "is|are|'s"
+_WHAT = "(what is|what 's|how much is|calculate|compute)"
+_OPERATORS = {
+    "(plus|+)": "PLUS",
+    "(minus|-|−)": "MINUS",
+    "(times|multiplied by|*|×|x)": "TIMES",
+    "(divided by|/|÷)": "DIVIDED_BY",
+}
+_PRESENT = {"was": "is", "were": "are", "did": "does", "could": "can", "had": "has"}
+_MEASURES = {**vocabulary.DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
+_COURTESIES = "(please|is it true that|is it the case that|true or false|can you tell me|tell me|and|so|,|:)"
+
+
+def read_fact_question(text: str, grammar: Grammar, *, past: bool = False) -> Readings:
+    """What `text` asks of the facts. Only a question about a moment in the `past` may be in that tense."""
+    if (patterns := read_patterns(text, asking=True)) is not None:
+        return _typed(patterns)
+    words = fact_words(text, grammar)
+    if past:
+        words = [replace(word, key=_PRESENT.get(word.key, word.key)) for word in words]
+    return (likeliest(_Question(words, grammar).parses()) or []) if 1 < len(words) <= _MAX_WORDS else []
+
+
+def _typed(patterns: Sequence[Fact]) -> Readings:
+    terms = dict.fromkeys(term for fact in patterns for term in (fact.subject, fact.object))
+    want = tuple(str(term) for term in terms if term in variables_of(patterns))
+    return [Claim(patterns[0]) if len(patterns) == 1 and not want else Select(tuple(patterns), want)]
+
+
+class _Question:
+    def __init__(self, words: Sequence[Word], grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._qualifiers: dict[str, Value] = {}
+        self._parser = Parser(self._without_qualifiers(words), grammar)
+
+    def _without_qualifiers(self, words: Sequence[Word]) -> list[Word]:
+        """Wherever one stands, it holds for the whole question."""
+        kept: list[Word] = []
+        position = 0
+        while position < len(words):
+            qualifiers, end = qualifiers_at(words, position)
+            if qualifiers and self._qualifiers.keys().isdisjoint(dict(qualifiers)):
+                self._qualifiers.update(qualifiers)
+                position = end
+            else:
+                kept.append(words[position])
+                position += 1
+        return kept[:-1] if kept and kept[-1].key == "," else kept
+
+    def parses(self) -> Iterator[_Parse]:
+        parser, start = self._parser, 0
+        while (after := parser.skip(_COURTESIES, start)) > start:
+            start = after
+        words = parser.words[start:]
+        yield from self._forms(words)
+        yield from self._gaps(words)
+        yield from ((doubt_of(one), partial(self._claims, one)) for one in self._yes_or_no(words))
+        for told, asked in self._suppositions(start):
+            for clause in self._yes_or_no(asked):
+                yield doubt_of(told) + doubt_of(clause), partial(self._claims, clause, told)
+
+    def _suppositions(self, start: int) -> Iterator[tuple[Series[Clause], Sequence[Word]]]:
+        """The parts of "If A, is B?" and "Is B if A?"."""
+        parser = self._parser
+        if (after := parser.skip("(if|given that|supposing|suppose|assuming that|assuming)", start)) > start:
+            for told, end in parser.clauses(after):
+                rest = parser.skip("[,|:] [then]", end)
+                if parser.key(rest) in ("is", "are", "does", "do", "can", "must"):
+                    yield told, parser.words[rest:]
+        elif "if" in parser.keys[start:]:
+            cut = parser.keys.index("if", start)
+            asked = parser.words[start : cut - (parser.keys[cut - 1] == ",")]
+            yield from ((told, asked) for told, end in parser.clauses(cut + 1) if end == len(parser.keys))
+
+    def _yes_or_no(self, words: Sequence[Word]) -> Iterator[Clause]:
+        parser = Parser(words, self._grammar)
+        for clauses, end in parser.clauses(0):
+            if end == len(words) and len(clauses.parts) == 1:
+                yield clauses.parts[0]
+        yield from self._inverted(words)
+
+    def _inverted(self, words: Sequence[Word]) -> Iterator[Clause]:
+        """Clauses whose verb comes before their subject: "does Ann like Bob"."""
+        parser = Parser(words, self._grammar)
+        verb = parser.key(0) or ""
+        for subjects, middle in parser.subjects(1):
+            if verb in ("is", "does") and is_plural(subjects):
+                continue
+            if verb in ("does", "do", "did") and parser.key(middle) != "not":
+                found: Any = parser.actions(middle, "base")
+                found = [(one, end) for one, end in found if verb != "did" or _is_lasting(one)]
+                if parser.key(middle) in ("have", "need") and parser.key(middle + 1) == "to" and verb != "did":
+                    found += parser.after_modal(middle + 2, "MUST", False)
+                found = [(one, end) for one, end in found if end == len(words)]
+            elif verb in ("is", "are", "'s", "was", "were", "does", "do", "can", "must", "has", "have"):
+                auxiliary = replace(words[0], key="is" if verb == "'s" else verb)
+                statement = Parser([auxiliary, *words[middle:]], self._grammar)
+                found = [(one, end) for one, end in statement.predicates(0, None) if end == len(statement.words)]
+            else:
+                return
+            yield from (Clause(subjects, one, 0, len(words)) for one, _ in found)
+
+    def _gaps(self, words: Sequence[Word]) -> Iterator[_Parse]:
+        """Questions that ask for their subject or their object."""
+        if words and words[0].key in vocabulary.PREPOSITIONS:
+            fronted, words = [replace(words[0], text=words[0].key)], words[1:]
+        else:
+            fronted = []
+        parser = Parser(words, self._grammar)
+        for wanted, start, plural in self._wanted(parser):
+            counted = isinstance(wanted, str)
+            for predicates, end in [] if fronted or counted else parser.predicates(start, plural):
+                if end == len(words) and not _defines(predicates, parser.keys[0]):
+                    clause = Clause(Series((Variable(_ANSWER),)), predicates, 0, end)
+                    yield doubt_of(clause) + doubt_of(wanted), partial(self._selections, clause, wanted)
+            for clause in self._inverted([*words[start:], *fronted, _GAP]):
+                said = leaves(clause.predicates)
+                if len(said) == 1 and said[0].object == Variable(_ANSWER) and said[0].relation != "HAS_VALUE":
+                    yield doubt_of(clause) + doubt_of(wanted) + 1, partial(self._selections, clause, wanted)
+
+    def _wanted(self, parser: Parser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
+        """What the opening asks for: anything, members of a kind, or how many of one. Then its end and its number."""
+        if end := parser.skip("(who|whom|what|how long|how much)", 0):
+            yield None, end, None
+        if end := parser.skip("which|what", 0):
+            for plural in (False, True):
+                yield from ((one, stop, plural) for one, stop in parser.nouns.members(end, "some", plural=plural))
+        if (
+            (end := parser.skip("how many", 0))
+            and looks_plural(parser.key(end) or "")
+            and not unit_at(parser.words, end)
+        ):
+            yield singular(parser.keys[end]), end + 1, True
+
+    def _forms(self, words: Sequence[Word]) -> Iterator[_Parse]:
+        parser = Parser(words, self._grammar)
+        forms: dict[str, Callable[..., Readings]] = {
+            f"what {_IS} {{term}}": self._definition,
+            f"who {_IS} {{term}}": partial(self._definition, who=True),
+            "(how much is|what is the value of) {term}": partial(self._definition, valued=True),
+            f"what kind|type|sort of thing {_IS} {{term}}": partial(self._about, relation="IS_A"),
+            f"what {_IS} {{term}} like": partial(self._about, relation="IS"),
+            "what can {term} do": partial(self._about, relation="CAN"),
+            "what must {term} do": partial(self._about, relation="MUST"),
+            f"how {{dimension}} {_IS} {{term}}": self._measure,
+            "how much does|do {term} weigh": partial(self._about, relation="WEIGHT"),
+            "how much does|do {term} cost": partial(self._about, relation="PRICE"),
+            "where was|were {term} born": partial(self._about, relation="BORN_IN"),
+            f"{_WHAT} {{term}} in {{unit}}": self._conversion,
+            "[convert] {term} to|into|in {unit}": self._conversion,
+            "how many {unit} (are there in|are in|is|are|in|make) {term}": self._conversion,
+            **{
+                f"[{_WHAT[1:-1]}] {{term}} {sign} {{term2}}": partial(self._sum, one)
+                for sign, one in _OPERATORS.items()
+            },
+        }
+        for text, read in forms.items():
+            pattern = compile_pattern(text)
+            if could_match(pattern, parser.keys):
+                for slots, end in match(pattern, parser.keys, 0, partial(_fill, parser)):
+                    if end == len(words):
+                        plain = isinstance(slots["term"], Name) and not slots["term"].definite
+                        # "What is red?" is likelier to ask which things are.
+                        doubt = sum(map(doubt_of, slots.values())) + (1 if plain and "relation" not in text else -1)
+                        yield doubt, partial(read, **slots)
+
+    def _definition(self, term: Term, *, who: bool = False, valued: bool = False) -> Readings:
+        if isinstance(term, Attribute):
+            owner, relation = _named(term.owner), relation_name(term.noun)
+            plural = looks_plural(term.noun.rpartition(" ")[2])
+            role = relation_name(singular(term.noun)) if plural else relation
+            ways = [Fact(owner, role, _ANSWER), Fact(_ANSWER, f"{role}_OF", owner)]
+            ways = [Fact(owner, relation, _ANSWER), ways[1]] if not who else ways[::-1]
+        else:
+            name = _named(term)
+            ways = [Fact(name, "IS_A", _ANSWER), Fact(name, "HAS_VALUE", _ANSWER)]
+            ways = ways[::-1] if valued or (isinstance(term, Name) and term.definite) else ways
+        return [self._select((fact,), (_ANSWER,)) for fact in ways]
+
+    def _about(self, term: Term, relation: str) -> Readings:
+        return [self._select((Fact(_named(term), relation, _ANSWER),), (_ANSWER,))]
+
+    def _measure(self, term: Term, dimension: str) -> Readings:
+        if isinstance(term, Attribute):
+            return self._definition(term)[:1] + self._about(term, relation_name(dimension))
+        return self._about(term, relation_name(dimension)) + self._about(term, "HAS_VALUE")
+
+    def _conversion(self, term: Term, unit: str) -> Readings:
+        return self._computation([term], lambda quantity: Fact(str(quantity), "CONVERTS_TO", unit))
+
+    def _sum(self, relation: str, term: Term, term2: Term) -> Readings:
+        return self._computation([term, term2], lambda left, right: Fact(str(left), relation, right))
+
+    def _computation(self, terms: Sequence[Term], build: Callable[..., Fact]) -> Readings:
+        operands: list[Value] = []
+        lookups: list[Fact] = []
+        for term in terms:
+            if isinstance(term, Attribute):
+                operands.append(f"?operand{len(operands) + 1}")
+                lookups.append(Fact(_named(term.owner), relation_name(term.noun), operands[-1]))
+            else:
+                operands.append(term.value if isinstance(term, Amount) else _named(term))
+        if not lookups:
+            return [Claim(self._qualified((build(*operands),))[0])]
+        result = replace(build(*operands), qualifiers={"result": _ANSWER})
+        return [Select((*self._qualified(tuple(lookups)), result), (_ANSWER,))]
+
+    def _selections(self, clause: Clause, wanted: Members | str | None) -> Readings:
+        clause = _about_kinds(clause)
+        if isinstance(wanted, str):
+            (said,) = leaves(clause.predicates)
+            clause = replace(clause, predicates=replace(said, relation=count_relation(said.relation, wanted)))
+        # Who is not in the hall, or not holding the key, is more than can be listed.
+        unlisted = any(one.negated and one.relation in ("IS_IN", "HOLDS") for one in leaves(clause.predicates))
+        if unlisted or any(isinstance(one, Members) for one in clause.subjects.parts):
+            raise NotUnderstoodError
+
+        def read(meaning: Meaning) -> Choices:
+            kinds = meaning.members(_ANSWER, wanted) if isinstance(wanted, Members) else [()]
+            return all_of([meaning.premises(Series((clause,))), kinds])
+
+        ways = read(interpreted(read, Referents(self._grammar)))
+        if _has_choice(clause):
+            raise NotUnderstoodError
+        return [self._select(way, (_ANSWER,)) for way in ways]
+
+    def _claims(self, clause: Clause, told: Series[Clause] | None = None) -> Readings:
+        clause = _about_kinds(clause)
+        # Where somebody is has been asked of the world, which has refused these words.
+        if _has_choice(clause) or (told and told.either) or any(map(_is_vague_place, leaves(clause.predicates))):
+            raise NotUnderstoodError
+
+        def read(meaning: Meaning) -> tuple[Choices, list[Fact]]:
+            given = [] if told is None else self._given(meaning, told)
+            asked, supposed = self._for_any_member(meaning, clause)
+            return meaning.premises(Series((asked,))), [*given, *supposed]
+
+        ways, given = read(interpreted(read, Referents(self._grammar)))
+        if any(word.key.startswith("?") for word in self._parser.words) and not given:
+            return [replace(one, patterns=self._qualified(way)) for way in ways for one in self._typed_select(way)]
+        single = [way for way in ways if len(way) == 1 and not variables_of(way)]
+        if given and not single:
+            raise NotUnderstoodError
+        return [
+            Claim(self._qualified(way)[0], tuple(given)) if way in single else self._select(way, ())
+            for way in (single if given else ways)
+        ]
+
+    def _typed_select(self, way: Premises) -> list[Select]:
+        typed = dict.fromkeys(word.text for word in self._parser.words if word.key.startswith("?"))
+        return [Select(way, tuple(typed))]
+
+    def _given(self, meaning: Meaning, told: Series[Clause]) -> list[Fact]:
+        sayings = [saying for clause in told.parts for saying in meaning.conclusions(_about_kinds(clause))]
+        if any(support or variables_of([fact]) for support, fact in sayings):
+            raise NotUnderstoodError
+        return [fact for _, fact in sayings]
+
+    def _for_any_member(self, meaning: Meaning, clause: Clause) -> tuple[Clause, Premises]:
+        """ "Is every cat red?" asks about a cat of which nothing else is known."""
+        subject, *others = clause.subjects.parts
+        if not isinstance(subject, Members) or subject.quantifier not in ("every", "no", "", "a") or others:
+            return clause, ()
+        (said, *more), name = leaves(clause.predicates), f"any {subject.kind}"
+        if subject.quantifier == "no":
+            if more or said.negated:
+                raise NotUnderstoodError
+            clause = replace(clause, predicates=replace(said, negated=True))
+        supposed = tuple(replace(fact, subject=name) for fact in meaning.members(_ANSWER, subject)[-1])
+        if variables_of(supposed):
+            raise NotUnderstoodError
+        return replace(clause, subjects=Series((Name(name),))), supposed or (Fact(name, "IS_A", subject.noun),)
+
+    def _select(self, way: Premises, want: tuple[str, ...]) -> Select:
+        return Select(self._qualified(way), want)
+
+    def _qualified(self, way: Premises) -> Premises:
+        if any(fact.qualifiers for fact in way):
+            raise NotUnderstoodError  # Two versions in one question.
+        return tuple(replace(fact, qualifiers=self._qualifiers or None) for fact in way)
+
+
+def _fill(parser: Parser, kind: str, start: int) -> Iterator[tuple[Any, int]]:
+    if kind == "term":
+        yield from parser.nouns.at(start)
+    elif kind == "unit" and (found := unit_at(parser.words, start)):
+        yield found
+    elif kind == "dimension" and (dimension := _MEASURES.get(parser.key(start) or "")):
+        yield dimension, start + 1
+
+
+def _named(term: Term) -> str:
+    if isinstance(term, Attribute) and term.name:
+        return term.name.text
+    if isinstance(term, Members) and _is_kind(term):
+        return term.kind
+    if not isinstance(term, Name):
+        raise NotUnderstoodError
+    return term.text
+
+
+def _is_kind(members: Members) -> bool:
+    limited = members.condition is not None or (members.noun in ANYTHING and bool(members.modifiers))
+    return members.quantifier in ("", "a") and not limited
+
+
+def _about_kinds(clause: Clause) -> Clause:
+    """ "Are cats furry?" is about the kind itself, and so is "Is every cat an animal?"."""
+    kinds = all(one.relation == "IS_A" and not one.negated for one in leaves(clause.predicates))
+
+    def named(term: Term) -> Term:
+        if isinstance(term, Attribute):
+            return replace(term, owner=named(term.owner))
+        if not isinstance(term, Members):
+            return term
+        plain = replace(term, quantifier="") if kinds and term.quantifier == "every" else term
+        return Name(term.kind) if _is_kind(plain) else term
+
+    return replace(clause, subjects=Series(tuple(map(named, clause.subjects.parts)), clause.subjects.either))
+
+
+def _has_choice(clause: Clause) -> bool:
+    def either(predicates: Predicates) -> bool:
+        return isinstance(predicates, Series) and (predicates.either or any(map(either, predicates.parts)))
+
+    return clause.subjects.either or either(clause.predicates)
+
+
+def _defines(predicates: Predicates, opening: str) -> bool:
+    """Whether "what is ..." asks what something is, and not what else is that."""
+    first: Predicate = leaves(predicates)[0]
+    if first.relation == "HAS_VALUE":
+        return isinstance(first.object, Name)
+    return opening == "what" and first.relation == "IS_A" and isinstance(first.object, Members) and not first.negated
+
+
+def _is_vague_place(predicate: Predicate) -> bool:
+    return predicate.relation == "IS_IN" and isinstance(predicate.object, Name) and " " in predicate.object.text
+
+
+def _is_lasting(predicates: Predicates) -> bool:
+    verbs = (vocabulary.PRESENTS.get(one.relation.partition("_")[0].lower()) for one in leaves(predicates))
+    return all(verb in vocabulary.LASTING_VERBS for verb in verbs)

@@ -1,0 +1,255 @@
+"""Sentences that state facts and rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from pybrain.language.facts.choice import likeliest
+from pybrain.language.facts.clauses import Parser
+from pybrain.language.facts.effects import is_true_of_kind, is_world_state, may_change_world
+from pybrain.language.facts.meaning import Choices, Meaning, Premises, Saying, all_of, interpreted
+from pybrain.language.facts.notation import check_bound, variables_of
+from pybrain.language.facts.referents import Referents, Resolver
+from pybrain.language.facts.syntax import (
+    Attribute,
+    Clause,
+    Members,
+    NotUnderstoodError,
+    Pronoun,
+    Series,
+    Term,
+    doubt_of,
+    leaves,
+)
+from pybrain.language.grammar import Grammar
+from pybrain.language.patterns import compile_pattern, could_match, match
+from pybrain.language.qualifiers import qualifiers_at
+from pybrain.language.words import Word
+from pybrain.records import Declaration, Fact, Rule, Value
+
+Statement: TypeAlias = Fact | Rule | Declaration
+
+_OPENERS = "(in addition|additionally|furthermore|moreover|however|also|and|but|it is true that|note that) [,]"
+_IF = "(if|when|whenever|provided that|provided|as long as|so long as)"
+_RULES = (
+    f"{_IF} {{premises}} [,] [then] {{conclusions}}",
+    f"{{conclusions}} [,] {_IF} {{premises}}",
+    "unless {exception} [,] {conclusions}",
+    "{conclusions} [,] unless {exception}",
+)
+_CONDITIONS = frozenset({"if", "when", "whenever", "provided", "unless", "long"})
+_COMPUTED = ("GREATER_THAN", "LESS_THAN", "EQUALS_VALUE")
+
+
+class Said(NamedTuple):
+    """A record, the words that hold it, and the names that it `unsettles` or has `borrowed` from earlier sentences."""
+
+    record: Statement
+    span: tuple[int, int]
+    unsettles: tuple[str, ...] = ()
+    borrowed: tuple[str, ...] = ()
+    sweeping: bool = False
+    """Whether it unsettles everybody, as "Everyone runs" does."""
+
+
+def read_statement(words: Sequence[Word], grammar: Grammar, resolver: Resolver | None = None) -> list[Said]:
+    """What the sentence says; nothing, unless all of it is understood, and in one way."""
+    return likeliest(_Sentence(words, grammar, resolver).parses()) or []
+
+
+class _Sentence:
+    def __init__(self, words: Sequence[Word], grammar: Grammar, resolver: Resolver | None) -> None:
+        self._words = words
+        self._grammar = grammar
+        self._resolver = resolver
+        keys = {word.key for word in words}
+        self._parser = parser = Parser(words, grammar, letters=bool(_CONDITIONS & keys) and keys != {"long"})
+        qualifiers, start = qualifiers_at(words, parser.skip(_OPENERS, 0))
+        self._qualifiers: dict[str, Value] = dict(qualifiers)
+        self._start = parser.skip(",", start)
+
+    def parses(self) -> Iterator[tuple[int, Callable[[], list[Said]]]]:
+        parser, size = self._parser, len(self._words)
+        only = parser.key(self._start) == "only"
+        for clauses, end in parser.clauses(self._start + only):
+            if end == size and not clauses.either:
+                yield doubt_of(clauses), partial(self._only if only else self._plain, clauses)
+        for pattern in map(compile_pattern, _RULES):
+            if could_match(pattern, parser.keys):
+                for slots, end in match(pattern, parser.keys, self._start, lambda _, at: parser.clauses(at)):
+                    if end == size:
+                        yield sum(map(doubt_of, slots.values())), partial(self._conditional, **slots)
+
+    def _meaning(self, read: Callable[[Meaning], object], resolver: Resolver | None = None) -> Meaning:
+        referents = Referents(self._grammar, resolver)
+        return interpreted(read, referents)
+
+    def _plain(self, clauses: Series[Clause]) -> list[Said]:
+        meaning = self._meaning(lambda first: [first.conclusions(one) for one in clauses.parts], self._resolver)
+        said: list[Said] = []
+        for clause in clauses.parts:
+            _check_qualifiers([leaf.qualifiers for one in clauses.parts for leaf in leaves(one.predicates)])
+            for subject in clause.subjects.parts:
+                _check_general(subject, clause)
+            sayings = [_of_people(saying, clause) for saying in meaning.conclusions(clause)]
+            limited = any(isinstance(one, Members) and one.condition for one in clause.subjects.parts)
+            if not limited and any(self._is_passing(saying) for saying in sayings):
+                raise NotUnderstoodError
+            start = 0 if self._qualifiers else clause.start
+            said += self._said(sayings, [()], meaning, (self._words[start].start, self._words[clause.end - 1].end))
+        return said
+
+    def _is_passing(self, saying: Saying) -> bool:
+        """Of a kind, "has a bell" is for good. Of one cat it is not."""
+        return is_world_state(saying.fact, self._grammar) and not (
+            saying.support and saying.fact.relation.startswith(("HAS", "CARRIES"))
+        )
+
+    def _only(self, clauses: Series[Clause]) -> list[Said]:
+        """ "Only admins can delete files": whoever can is one, and whoever is not one cannot."""
+        (clause, *others), (subject, *more) = clauses.parts, clauses.parts[0].subjects.parts
+        if others or more or not isinstance(subject, Members) or subject.quantifier not in ("", "a"):
+            raise NotUnderstoodError
+        meaning = self._meaning(lambda first: first.conclusions(clause))
+        (support, fact), *rest = meaning.conclusions(clause)
+        if rest or len(support) != 1 or len(variables_of([fact])) != 1:
+            raise NotUnderstoodError
+        sayings = [Saying((fact,), support[0]), Saying((_opposite(support[0]),), _opposite(fact))]
+        return self._said(sayings, [()], meaning, self._whole())
+
+    def _conditional(
+        self,
+        conclusions: Series[Clause],
+        premises: Series[Clause] | None = None,
+        exception: Series[Clause] | None = None,
+    ) -> list[Said]:
+        condition = premises or exception
+        if condition is None or conclusions.either:
+            raise NotUnderstoodError
+        first = conclusions.parts[0]
+        # In "A cat is happy if it is fed", the conclusion brings up what the premise is about.
+        leads = first.start < condition.parts[0].start and not isinstance(first.subjects.parts[0], Pronoun)
+
+        def read(meaning: Meaning) -> tuple[Choices, list[Saying]]:
+            for word in self._words:
+                if word.key.startswith("?") or word.text in ("X", "Y", "Z"):
+                    meaning.referents.reserve(word.text if word.key.startswith("?") else f"?{word.key}")
+            choices = [] if leads else meaning.premises(condition)
+            sayings = [saying for clause in conclusions.parts for saying in meaning.conclusions(clause)]
+            return meaning.premises(condition) if leads else choices, sayings
+
+        meaning = self._meaning(read)
+        choices, sayings = read(meaning)
+        self._check_conditional(meaning, choices, condition, conclusions)
+        if exception:
+            choices = all_of([[(_opposite(_sole(way)),)] for way in choices])
+        return self._said(sayings, choices, meaning, self._whole())
+
+    def _check_conditional(
+        self, meaning: Meaning, choices: Choices, condition: Series[Clause], conclusions: Series[Clause]
+    ) -> None:
+        for clause in (*condition.parts, *conclusions.parts):
+            for subject in clause.subjects.parts:
+                if not isinstance(subject, Members) or meaning.is_mentioned_again(subject):
+                    continue
+                if clause in conclusions.parts:
+                    _check_general(subject, clause)
+                elif subject.quantifier == "":
+                    raise NotUnderstoodError  # "If cats are red": some, or all?
+        # "When Ann opens the door, Bob runs" may be telling a story.
+        if "when" in self._parser.keys and not variables_of(choices[0]):
+            if any(fact.relation != "IS" and may_change_world(fact, (), self._grammar) for fact in choices[0]):
+                raise NotUnderstoodError
+
+    def _whole(self) -> tuple[int, int]:
+        return self._words[0].start, self._words[-1].end
+
+    def _said(self, sayings: list[Saying], choices: Choices, meaning: Meaning, span: tuple[int, int]) -> list[Said]:
+        said: list[Said] = []
+        borrowed = tuple(sorted(meaning.referents.borrowed))
+        for support, fact in sayings:
+            changes = may_change_world(fact, meaning.declarations, self._grammar)
+            terms = (fact.subject,) if fact.relation in ("IS", "IS_A", "DOES") else (fact.subject, fact.object)
+            names = tuple(dict.fromkeys(term for term in terms if changes and _is_name(term)))
+            for way in choices:
+                premises = _distinct([*way, *support] if len(choices[0]) else support)
+                sweeping = changes and premises == (Fact(fact.subject, "IS_A", "person"),)
+                one = Said(self._record(premises, fact), span, names, borrowed, sweeping)
+                said += [one] * (one not in said)
+        said += [Said(declaration, span) for declaration in meaning.declarations]
+        meaning.declarations.clear()
+        return said
+
+    def _record(self, premises: Premises, fact: Fact) -> Fact | Rule:
+        qualifiers = dict(self._qualifiers)
+        for part in (*premises, fact):
+            for name, value in (part.qualifiers or {}).items():
+                if qualifiers.setdefault(name, value) != value:
+                    raise NotUnderstoodError
+        fact = replace(fact, qualifiers=qualifiers or None)
+        bound = variables_of([one for one in premises if one.relation not in _COMPUTED])
+        if not variables_of([fact, *premises]) <= bound:
+            if any(word.key.startswith("?") for word in self._words):
+                check_bound(Rule(premises, fact))
+            raise NotUnderstoodError
+        if not premises:
+            return fact
+        kind, *more = premises
+        if not more and kind == Fact(fact.subject, "IS_A", kind.object) and fact.relation == "IS_A":
+            if fact.subject.startswith("?") and _is_name(kind.object) and _is_name(fact.object):
+                relation = "DISJOINT_WITH" if fact.negated else "IS_A"
+                return Fact(str(kind.object), relation, fact.object, qualifiers=fact.qualifiers)
+        return Rule(premises, fact)
+
+
+def _check_general(subject: Term, clause: Clause) -> None:
+    """Refuses a subject that may be about some members of a kind, and not about all."""
+    while isinstance(subject, Attribute) and subject.name is None:
+        subject = subject.owner
+    if not isinstance(subject, Members) or subject.quantifier in ("every", "any", "no", "that"):
+        return
+    said = leaves(clause.predicates)
+    if subject.condition is None and (
+        subject.quantifier == "some" or not all(is_true_of_kind(subject, one) for one in said)
+    ):
+        raise NotUnderstoodError
+    narrowed = subject.condition is not None and not any(one.doubt for one in leaves(subject.condition)[:1])
+    if not narrowed and not all(is_true_of_kind(subject, one) for one in said):
+        raise NotUnderstoodError
+
+
+def _check_qualifiers(qualifiers: Sequence[Any]) -> None:
+    """In "red and big in version 2", the qualifier may or may not reach back."""
+    if qualifiers[-1] and not all(qualifiers):
+        raise NotUnderstoodError
+
+
+def _of_people(saying: Saying, clause: Clause) -> Saying:
+    """With nothing else to go by, "everyone" is every person."""
+    everyone = any(isinstance(one, Members) and one.noun == "person" for one in clause.subjects.parts)
+    subject = saying.fact.subject
+    if everyone and subject.startswith("?") and subject not in variables_of(saying.support):
+        return Saying((Fact(subject, "IS_A", "person"), *saying.support), saying.fact)
+    return saying
+
+
+def _opposite(fact: Fact) -> Fact:
+    return replace(fact, negated=not fact.negated)
+
+
+def _sole(premises: Premises) -> Fact:
+    if len(premises) != 1:
+        raise NotUnderstoodError
+    return premises[0]
+
+
+def _is_name(term: Any) -> bool:
+    return isinstance(term, str) and not term.startswith("?")
+
+
+def _distinct(facts: Sequence[Fact]) -> Premises:
+    return tuple(fact for index, fact in enumerate(facts) if fact not in facts[:index])

@@ -1,0 +1,146 @@
+"""The parts that a parse is made of. `doubt` counts the guesses in a part, such as that an unknown word is a verb."""
+
+from __future__ import annotations
+
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from pybrain.language.facts.inflection import singular
+
+Part = TypeVar("Part", covariant=True)
+Qualifiers: TypeAlias = tuple[tuple[str, str], ...]
+Quantifier: TypeAlias = Literal["", "a", "some", "any", "every", "no", "that"]
+"""That of a bare plural is empty. `some` is that of "someone" and "something"."""
+
+
+class NotUnderstoodError(Exception):
+    """A parse has no meaning that facts and rules can hold, or the words have too many parses."""
+
+
+class Name(Struct, frozen=True):
+    text: str
+    plural: bool = False
+    definite: bool = False
+    quoted: bool = False
+    doubt: int = 0
+
+
+class Amount(Struct, frozen=True):
+    """A number, with a `unit` or with the noun that it has `counted`."""
+
+    number: int | float
+    written: str
+    unit: str = ""
+    counted: str = ""
+
+    @property
+    def value(self) -> int | float | str:
+        return f"{self.number} {self.unit or self.counted}" if self.unit or self.counted else self.number
+
+    @property
+    def counted_kind(self) -> str:
+        return self.counted if self.number == 1 else singular(self.counted)
+
+
+class Variable(Struct, frozen=True):
+    name: str
+
+
+class Pronoun(Struct, frozen=True):
+    key: str
+
+
+class Members(Struct, frozen=True):
+    """Members of a kind: "a cat", "red things", "everyone who holds the key". `noun` is in the singular."""
+
+    quantifier: Quantifier
+    noun: str
+    modifiers: tuple[str, ...] = ()
+    plural: bool = False
+    condition: Predicates | None = None
+    doubt: int = 0
+
+    @property
+    def kind(self) -> str:
+        return " ".join((*self.modifiers, self.noun))
+
+
+class Attribute(Struct, frozen=True):
+    """As in "its timeout". "The box of chocolates" has the same form, so the words may also be a `name`."""
+
+    noun: str
+    owner: Term
+    name: Name | None = None
+
+
+class Bound(Struct, frozen=True):
+    """As in "more than 5". "At least 5" is a negated `LESS_THAN`; "older than 5" has the `measure` AGE."""
+
+    relation: str
+    limit: Term
+    negated: bool = False
+    measure: str = ""
+
+
+Term: TypeAlias = Name | Amount | Variable | Pronoun | Members | Attribute | Bound
+
+
+class Series(Struct, Generic[Part], frozen=True):
+    """Parts that all hold, or with `either` of which one does."""
+
+    parts: tuple[Part, ...]
+    either: bool = False
+
+
+class Predicate(Struct, frozen=True):
+    """What is said of a subject. With `inverted`, as in a passive, the object is the fact's subject.
+
+    The `role` of "is the parent of" is PARENT.
+    """
+
+    relation: str
+    object: Term
+    negated: bool = False
+    inverted: bool = False
+    role: str = ""
+    qualifiers: Qualifiers = ()
+    doubt: int = 0
+
+
+Predicates: TypeAlias = "Predicate | Series[Predicates]"
+
+
+class Clause(Struct, frozen=True):
+    """`start` and `end` count words."""
+
+    subjects: Series[Term]
+    predicates: Predicates
+    start: int
+    end: int
+
+
+def leaves(predicates: Predicates) -> list[Predicate]:
+    if isinstance(predicates, Predicate):
+        return [predicates]
+    return [leaf for part in predicates.parts for leaf in leaves(part)]
+
+
+def doubt_of(part: object) -> int:
+    """The guesses in `part` and in all that it holds."""
+    match part:
+        case Name():
+            return part.doubt
+        case Members():
+            return part.doubt + doubt_of(part.condition)
+        case Attribute():
+            return doubt_of(part.name or part.owner)
+        case Bound():
+            return doubt_of(part.limit)
+        case Predicate():
+            return part.doubt + doubt_of(part.object)
+        case Series():
+            return sum(map(doubt_of, part.parts))
+        case Clause():
+            return doubt_of(part.subjects) + doubt_of(part.predicates)
+    return 0
