@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import csv
+import io
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,8 +18,10 @@ from msgspec import DecodeError, Struct, json
 
 from pybrain.batch import FIELDS, PAGE, Batch, page_of, steps_of
 from pybrain.brain.ledger import Ledger
-from pybrain.errors import InputError
+from pybrain.brain.writing import source_of
+from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
+from pybrain.store.database import is_database
 from pybrain.times import format_micros, to_micros
 from pybrain.wording import counted
 from pybrain.world.admission import Admission
@@ -35,16 +39,20 @@ class _Header(Struct):
     domain: dict[str, str] = {}
 
 
-def export(ledger: Ledger, target: str | os.PathLike[str] | IO[str], format: str) -> None:
+def export(ledger: Ledger, target: Any, format: str) -> None:
     if (write := {"jsonl": _write_json_lines, "csv": _write_csv}.get(format)) is None:
         raise InputError(f"the format of an export is 'jsonl' or 'csv', not {format!r}")
     if not isinstance(target, str | os.PathLike):
+        if not hasattr(target, "write") or isinstance(target, io.RawIOBase | io.BufferedIOBase):
+            raise InputTypeError(f"an export goes to a path or a text file, not to {type(target).__name__}")
         write(ledger, target)
         return
     path = Path(target)
-    if path.suffix == ".brain" or (path.exists() and ledger.log.database.is_at(path)):
-        raise InputError("an export cannot take the place of a brain", str(path))
     try:
+        if path.suffix == ".brain" or (path.exists() and (ledger.log.database.is_at(path) or is_database(path))):
+            raise InputError("an export cannot take the place of a brain, or of any database", str(path))
+        if path.exists() and ledger.log.extent(source_of(path)):
+            raise InputError("an export cannot take the place of a file that the brain was read from", str(path))
         with _replacing(path) as draft, draft.open("w", encoding=_ENCODINGS[format], newline="") as file:
             write(ledger, file)
     except OSError as error:
@@ -90,6 +98,11 @@ def _spreadsheet_cell(cell: object) -> object:
     if isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)):
         return "'" + cell
     return cell
+
+
+def is_csv_header(line: str) -> bool:
+    """Whether this is how a CSV export starts, also once a spreadsheet has saved it again."""
+    return re.split(r"\W+", line.strip('" '))[:4] == _COLUMNS[:4]
 
 
 def restore(ledger: Ledger, lines: Iterator[str], place: str) -> Report:

@@ -11,7 +11,7 @@ from pybrain.batch import Batch
 from pybrain.brain import export
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.overlap import Changed, Overlap
-from pybrain.brain.writing import Writer, in_batches, in_pages, source_of
+from pybrain.brain.writing import Writer, in_batches, in_pages, source_of, unused_source
 from pybrain.errors import InputError
 from pybrain.findings import Findings, Report
 from pybrain.readers import Input, ReadOptions, open_input
@@ -39,22 +39,24 @@ def ingest(
             if source or replace or reading.skip_bad:
                 raise InputError("an export is restored whole: --source, --replace and --skip-bad do not apply", place)
             return ledger.write(export.restore, ledger, file.lines(), place)
+        if file.format == "csv" and export.is_csv_header(next(file.lines(), "")):
+            raise InputError("a CSV export is for spreadsheets; export as JSON Lines to restore a brain", place)
         if source is None and path != "-" and Path(path).is_file():
             source = source_of(path)
-        return ledger.write(_Ingestion(ledger, file, place, reading.skip_bad, grammar).run, source, replace=replace)
+        return ledger.write(_Ingestion(ledger, file, place, reading, grammar).run, source, replace=replace)
 
 
 class _Ingestion:
-    def __init__(self, ledger: Ledger, file: Input, place: str, skip_bad: bool, grammar: Grammar | None) -> None:
+    def __init__(self, ledger: Ledger, file: Input, place: str, reading: ReadOptions, grammar: Grammar | None) -> None:
         self._ledger = ledger
         self._file = file
         self._place = place
-        self._skip_bad = skip_bad
+        self._reading = reading
         self._grammar = grammar
 
     def run(self, source: str | None, *, replace: bool) -> Report:
         """Without a `source` the input is a pipe, which has no identity from one time to the next."""
-        source = source or f"stdin-{self._ledger.log.last + 1}"
+        source = source or unused_source(self._ledger, "stdin-")
         writer, overlap = self._writer(source), Overlap(batch for _, batch in self._stored(source))
         try:
             for batch in in_pages(self._batches(writer), self._ledger.log.last):
@@ -86,13 +88,16 @@ class _Ingestion:
         writer.findings.note(
             f"the file has changed: step {retraction} retracts its {counted(len(old), 'earlier record')}"
         )
+        if self._ledger.log.pages_with(("event",), old[-1] + 1) and old[-1] < retraction - 1:
+            writer.findings.note("its events without a time now come after all that other sources have added since")
         for batch in in_pages(self._batches(writer), self._ledger.log.last):
             writer.add(batch)
         return writer.report()
 
     def _writer(self, source: str) -> Writer:
-        findings = Findings(self._place, skip_bad=self._skip_bad)
-        return Writer(self._ledger, source, findings, pronouns=self._file.format != "story", fresh=True)
+        findings = Findings(self._place, skip_bad=self._reading.skip_bad)
+        pronouns = self._file.format != "story" and not self._reading.set
+        return Writer(self._ledger, source, findings, pronouns=pronouns, fresh=True)
 
     def _batches(self, writer: Writer) -> Iterator[Batch]:
         if self._file.format != "story":

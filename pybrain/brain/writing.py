@@ -7,7 +7,7 @@ import re
 import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
 from pybrain.batch import PAGE, Batch
@@ -18,7 +18,7 @@ from pybrain.intake import MAX_TOKEN, as_entry
 from pybrain.records import Entry, Event
 from pybrain.store.log import APPENDED
 from pybrain.times import EARLIEST
-from pybrain.wording import counted
+from pybrain.wording import counted, listed
 from pybrain.world.admission import Admission
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ BATCH = 4 * PAGE
 
 _TELL = "tell-"
 _TELL_REACH = 4 * PAGE
-"""How many steps back an unnamed `tell` looks for the ones before it."""
+"""How many steps a `tell` looks through for the sentences before it."""
 _NOT_APPENDED = {"retraction": "retract", "alias": "alias", "erased": "forget"}
 
 
@@ -70,6 +70,11 @@ class Writer:
 
     def report(self) -> Report:
         self._admission.finish()
+        if twins := self._ledger.world.catch_up():
+            self.findings.note(
+                "these names differ only in case, spaces or underscores, and are kept apart unless you alias them: "
+                + listed(f"{new} and {old}" for new, old in twins)
+            )
         if self._late:
             self.findings.note(
                 f"times are out of order in {counted(self._late, 'record')}; steps keep the order of the rows"
@@ -105,6 +110,11 @@ def source_of(path: str | os.PathLike[str]) -> str:
     return os.path.realpath(path).encode(errors="backslashreplace").decode()
 
 
+def unused_source(ledger: Ledger, prefix: str) -> str:
+    """A numbered source: by its first step, unless somebody has taken that name."""
+    return next(name for number in count(ledger.log.last + 1) if not ledger.log.extent(name := f"{prefix}{number}"))
+
+
 def append(ledger: Ledger, record: object, source: str | None) -> int:
     return _add_records(ledger, [record], source or APPENDED, numbered=False).start
 
@@ -116,7 +126,7 @@ def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, 
 
         if is_table(records):
             reading = ReadOptions.of(**options)
-            writer = Writer(ledger, source, Findings("the table", skip_bad=reading.skip_bad))
+            writer = Writer(ledger, source, Findings("the table", skip_bad=reading.skip_bad), pronouns=not reading.set)
             for batch in read_table(records, reading, writer.findings):
                 writer.add(writer.admit(batch))
             return writer.report()
@@ -134,7 +144,7 @@ def tell(ledger: Ledger, text: str, source: str | None, grammar: Grammar | None)
 
     reader = StoryReader(grammar)
     reader.recall(reversed(list(islice(_told_before(ledger, source), reader.REACH))))
-    source = source or f"{_TELL}{ledger.log.last + 1}"
+    source = source or unused_source(ledger, _TELL)
     writer = Writer(ledger, source, Findings(source), pronouns=False)
     for batch in in_batches(reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))):
         writer.add(writer.admit(batch))
@@ -166,15 +176,14 @@ def in_batches(entries: Iterable[Entry]) -> Iterator[Batch]:
 
 def _told_before(ledger: Ledger, source: str | None) -> Iterator[Entry]:
     """What a new sentence's pronouns may refer to, the latest first. Unnamed `tell`s count as one source."""
-    if source and not ledger.log.extent(source):
-        return
-    start = ledger.log.extent(source).start if source else max(ledger.log.last - _TELL_REACH, 1)
-    for step in ledger.latest(("event", "fact", "rule", "unread", "erased"), start):
-        name = ledger.log.source_of(step)
-        if name is None:  # Whoever an erased sentence brought in, a pronoun must not skip them.
+    log = ledger.log
+    in_force = ledger.corrections.at(log.last)
+    for step in reversed((log.extent(source) if source else range(1, log.last + 1))[-_TELL_REACH:]):
+        if (name := log.source_of(step)) is None:  # Whoever an erased sentence brought in, a pronoun must not skip.
             return
-        if name == source if source else name.startswith(_TELL) and name.removeprefix(_TELL).isdecimal():
-            yield ledger.log.entry(step)
+        told = name == source if source else name.startswith(_TELL) and name.removeprefix(_TELL).isdecimal()
+        if told and not in_force.retracts(step, step):
+            yield log.entry(step)
 
 
 def _add_records(ledger: Ledger, records: Iterable[Any], source: str, *, numbered: bool) -> range:

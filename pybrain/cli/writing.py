@@ -5,6 +5,9 @@ from __future__ import annotations
 import io
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Literal
 
 import click
@@ -13,7 +16,7 @@ from pybrain.brain import Brain
 from pybrain.cli.opening import actions_option, open_brain, with_brain, with_source
 from pybrain.cli.output import json_option, note, note_report, place, progress_bar, say, say_json
 from pybrain.cli.reading import reading_options
-from pybrain.errors import StoreError
+from pybrain.errors import PybrainError, StoreError
 from pybrain.wording import counted, step_span
 
 
@@ -47,7 +50,7 @@ def ingest(
     """
     if source is not None and len(files) > 1:
         raise click.UsageError("--source names one file, and several are given")
-    with open_brain(path, actions, create=True) as brain:
+    with _open_or_create(path, actions) as brain:
         for file in files:
             with progress_bar(file) as progress:
                 report = brain.ingest(file, source=source, replace=replace, progress=progress, **reading)
@@ -152,6 +155,22 @@ def export(brain: Brain, output: str | None, as_csv: bool) -> None:
         brain.export(stream, format=form)
     finally:
         stream.detach().flush()
+
+
+@contextmanager
+def _open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
+    """A brain that was created for nothing but a failure is removed again, unless somebody else has it open."""
+    existed, empty = Path(path).exists(), False
+    try:
+        with open_brain(path, actions, create=True) as brain:
+            try:
+                yield brain
+            except PybrainError:
+                empty = len(brain) == 0
+                raise
+    finally:
+        if empty and not existed and not Path(f"{path}-wal").exists():
+            Path(path).unlink()
 
 
 def _say_step(brain: Brain, step: int, as_json: bool) -> None:

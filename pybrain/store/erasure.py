@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+from itertools import chain
+
 from msgspec.structs import replace
 
 from pybrain.batch import Batch, page_of, steps_of
-from pybrain.records import Entry, Erased, Event, Retraction, Unread
+from pybrain.records import Entry, Erased, Event, Fact, Retraction, Unread
 from pybrain.store.database import Database
 from pybrain.store.log import EpisodicStore
 
@@ -13,7 +16,6 @@ CORRECTIONS = "corrections"
 """The source of retractions and aliases that are given none."""
 
 _LINKS = ("source", "parent", "antecedents")
-_TOMBSTONE = Entry(record=Erased())
 
 
 def erase(log: EpisodicStore, source: str) -> int:
@@ -21,32 +23,33 @@ def erase(log: EpisodicStore, source: str) -> int:
 
     The caller drops the caches in the same transaction, and calls `finish` after it.
     """
-    database, first = log.database, log.extent(source).start
+    database = log.database
     erased: set[int] = set()
-    nameless: set[int] = set()
+    reworded: dict[int, Entry] = {}
     thinned = set()
-    database.execute("DELETE FROM sources WHERE name = ?", (source,))
-    for number in range(page_of(first), page_of(log.last) + 1):
-        links, steps = log.scan(number, _LINKS), steps_of(number)
-        touched = []
-        for step, name, parent, antecedents in zip(steps, *map(links.column, _LINKS), strict=False):
+    for number in range(page_of(log.extent(source).start), page_of(log.last) + 1):
+        links = log.scan(number, _LINKS)
+        for step, name, parent, antecedents in zip(steps_of(number), *map(links.column, _LINKS), strict=False):
             if name == source or parent in erased:
                 erased.add(step)
                 thinned.add(name)
-            elif antecedents and not (erased.isdisjoint(antecedents) and nameless.isdisjoint(antecedents)):
-                nameless.add(step)
-            else:
-                continue
-            touched.append(step)
-        if touched:
-            page = log.scan(number)
-            if len(touched) == page.size and erased.issuperset(touched) and "retraction" not in page.kinds():
-                page = Batch.of("erased", page.size)
-            else:
-                entries = (page.entry(row, steps[row]) for row in range(page.size))
-                page = Batch.of_entries(_what_is_left(entry, erased, nameless) for entry in entries)
-            log.rewrite(number, page)
-            log.note_sources(page, steps)
+            elif lenders := [lender for lender in antecedents or () if lender in erased or lender in reworded]:
+                lost = [_lost(log.entry(lender), reworded.get(lender)) for lender in lenders]
+                reworded[step] = _without(log.entry(step), " ".join(lost), erased)
+
+    database.execute("DELETE FROM sources WHERE name = ?", (source,))
+    for number in sorted(set(map(page_of, chain(erased, reworded)))):
+        page = log.scan(number)
+        steps = steps_of(number)[: page.size]
+        if erased.issuperset(steps) and "retraction" not in page.kinds():
+            page = Batch.of("erased", page.size)
+        else:
+            entries = map(page.entry, range(page.size), steps)
+            page = Batch.of_entries(
+                _tombstone(one) if one.step in erased else reworded.get(one.step, one) for one in entries
+            )
+        log.rewrite(number, page)
+        log.note_sources(page, steps)
     for name in thinned - {source}:
         if next(log.batches_from(name), None) is None:
             database.execute("DELETE FROM sources WHERE name = ?", (name,))
@@ -66,16 +69,44 @@ def finish(database: Database) -> bool:
     return True
 
 
-def _what_is_left(entry: Entry, erased: set[int], nameless: set[int]) -> Entry:
-    record = entry.record
-    if entry.step in erased:
-        # A retraction holds only step numbers, and without it what it withdrew would come back.
-        return Entry(record=record, source=CORRECTIONS) if isinstance(record, Retraction) else _TOMBSTONE
-    if entry.step not in nameless:
-        return entry
-    # Its own words stay. The names that its pronouns borrowed do not, so it can no longer be understood.
-    words = entry.text or ""
+def _tombstone(entry: Entry) -> Entry:
+    # A retraction holds only step numbers, and without it what it withdrew would come back.
+    return (
+        Entry(record=entry.record, source=CORRECTIONS)
+        if isinstance(entry.record, Retraction)
+        else Entry(record=Erased())
+    )
+
+
+def _names(entry: Entry) -> list[str]:
+    parts: tuple[object, ...]
+    match record := entry.record:
+        case Event():
+            parts = record.actor, record.object, record.recipient, record.value
+        case Fact():
+            parts = record.subject, record.object
+        case _:
+            return list(record.mentions if isinstance(record, Unread) else ())
+    return [part for part in parts if isinstance(part, str)]
+
+
+def _lost(entry: Entry, left: Entry | None) -> str:
+    """The words that go with an entry: all of them, or those that what is `left` of it no longer has."""
+    if left is not None:
+        return " ".join(name for name in _names(entry) if name not in _names(left))
+    return " ".join([*_names(entry), entry.text or ""])
+
+
+def _without(entry: Entry, lost: str, erased: set[int]) -> Entry:
+    """An entry whose pronouns took names from erased ones. It keeps its own words, but cannot be understood now.
+
+    It still casts doubt on its other names.
+    """
+    record, words = entry.record, entry.text or ""
     if isinstance(record, Event) and not words:
         parts = record.subject, record.action, record.object, record.recipient, record.value
         words = " ".join(str(part) for part in parts if part is not None)
-    return replace(entry, record=Unread(words), antecedents=(), unsettles=(), span=None)
+    gone = set(re.findall(r"\w+", lost.casefold()))
+    kept = [name for name in _names(entry) if name not in lost and gone.isdisjoint(re.findall(r"\w+", name.casefold()))]
+    antecedents = tuple(step for step in entry.antecedents if step not in erased)
+    return replace(entry, record=Unread(words, tuple(kept)), antecedents=antecedents, unsettles=(), span=None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -106,9 +107,17 @@ def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
             inquiry, Holds(query.name, str(asked)) if attribute == INVENTORY else Holds(str(asked), query.name)
         )
     value = _lookup(inquiry, query).value
+    if isinstance(asked, str) and not isinstance(value, str) and not _could_be(asked, value):
+        inquiry.refuse("not_comparable", f"The value is {value}, and {asked!r} cannot be compared with that.")
     if isinstance(asked, str):
         asked = inquiry.moment.in_force.aliases.get(asked, asked)
     return _yes_or_no(inquiry, holds=not _readings(value).isdisjoint(_readings(asked)))
+
+
+def _could_be(words: str, value: object) -> bool:
+    if isinstance(value, bool):
+        return loose(words) in _readings(True) | _readings(False)
+    return re.fullmatch(r"-?[0-9]+(\.0)?|-?[0-9]+\.[0-9]*[1-9]", words) is not None
 
 
 def _readings(value: Any) -> set[object]:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pybrain.answer import Answer
 from pybrain.names import keyword
 from pybrain.queries import LastEvent
-from pybrain.times import format_micros
-from pybrain.world.cells import HELD_BY, TICK_OFFSET
+from pybrain.times import format_micros, to_micros
+from pybrain.world.cells import HELD_BY, LOCATION
 from pybrain.world.domain import Row
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.moment import Moment
@@ -22,13 +22,15 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     wanted = _ROLES.get(query.want)
 
     def matches(row: Row) -> bool:
-        if any(row[index] != name for index, name in names.items()) or (wanted and row[wanted] is None):
-            return False
-        return _deed(inquiry.moment, row) in actions
+        row = _spelled_out(inquiry.moment, row) if row[4] is None else row
+        for index, name in names.items():
+            if row[index] != name:
+                return False
+        return not (wanted and row[wanted] is None) and _deed(inquiry.moment, row) in actions
 
     if (row := latest(inquiry, matches)) is None:
         return inquiry.refuse("no_evidence", "No such event is known.")
-    tick, step = row[:2]
+    tick, step = (row := _spelled_out(inquiry.moment, row))[:2]
     if violation := inquiry.violation(tick, step):
         inquiry.contest(violation)
     # A later sentence about these names may tell of a later such event, but cannot undo this one.
@@ -38,14 +40,23 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
         return inquiry.answer(row[wanted], str(row[wanted]))
     if query.want == "happened":
         return inquiry.answer(True, "yes")
-    return inquiry.answer(step, f"step {step}" + (f", {format_micros(tick - TICK_OFFSET)}" if tick else ""))
+    time = inquiry.entry(step).time
+    return inquiry.answer(step, f"step {step}" + (f", {format_micros(to_micros(time))}" if time else ""))
+
+
+def _spelled_out(moment: Moment, row: Row) -> Row:
+    """Who just "left" left the place where they were."""
+    if row[3].name == "exits" and row[4] is None:
+        place = moment.at(row[:2]).standing(row[2], LOCATION)
+        if place and isinstance(place.value, str):
+            return *row[:4], place.value, *row[5:]
+    return row
 
 
 def _deed(moment: Moment, row: Row) -> str:
     if row[3].name != "leaves":
         return keyword(row[3].name)
-    then = Moment(moment.history, moment.in_force, moment.known, row[:2])
-    return "drops" if then.standing(row[4], HELD_BY) else "exits"
+    return "drops" if moment.at(row[:2]).standing(row[4], HELD_BY) else "exits"
 
 
 def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
@@ -56,7 +67,7 @@ def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
         if best and high < best[:2]:
             break
         rows = (row for row in inquiry.timeline.page(number, known) if before is None or row[:2] < before)
-        found = next(filter(matches, sorted(rows, reverse=True)), None)
+        found = max(filter(matches, rows), default=None)
         if found and (best is None or found > best):
             best = found
     return best

@@ -91,9 +91,9 @@ class History:
             yield from sorted(leaf.tails)
             low = leaf.high
 
-    def has_lately(self, name: str, attribute: str, value: str) -> bool:
-        """Whether one of the cell's last changes has this value."""
-        return value in self._leaf(attribute, name).tails.get(name, ())
+    def tail(self, name: str, attribute: str) -> Run:
+        """The cell's last changes, believed or not."""
+        return self._leaf(attribute, name).tails.get(name, [])
 
     def long_tails(self, attribute: str) -> list[str]:
         """The names whose changes the next flush will move to chunks."""

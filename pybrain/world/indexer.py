@@ -26,7 +26,7 @@ from pybrain.world.state import Tables
 from pybrain.world.timeline import Timeline, merged
 
 FEW_LATE = 16
-"""A page with more late events than this, and more than an eighth of its own, is pooled."""
+"""A page is pooled if more of its events are late than this, and than an eighth of them."""
 CREDIT_PER_PAGE = 128
 """How many pages the revisions of a write may pass over, for each page written."""
 _WINDOW_PAGES = 32

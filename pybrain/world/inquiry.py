@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.names import exact, loose
-from pybrain.records import Event
+from pybrain.records import Entry, Event
 from pybrain.wording import listed
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, LOCATION
 from pybrain.world.moment import Moment
@@ -32,7 +32,7 @@ def unsupported(reason: str, explanation: str, provenance: dict[str, Any] | None
 
 
 class Inquiry:
-    __slots__ = ("_log", "_steps", "_vocabulary", "_watched", "moment", "provenance", "timeline")
+    __slots__ = ("_log", "_reservation", "_steps", "_vocabulary", "_watched", "moment", "provenance", "timeline")
 
     def __init__(self, moment: Moment, log: Log, timeline: Timeline, vocabulary: Vocabulary) -> None:
         self.moment = moment
@@ -41,6 +41,7 @@ class Inquiry:
         self._log = log
         self._vocabulary = vocabulary
         self._steps: set[int] = set()
+        self._reservation: tuple[str, str] | None = None
         self._watched: list[tuple[str, int, int]] = []
 
     def find(self, asked: str) -> str | None:
@@ -77,6 +78,12 @@ class Inquiry:
             self.watch(ground, written, read)
         self.cite(name, change.step)
 
+    def rest_on_holder(self, item: str, change: Change) -> None:
+        """The same for who holds an item. What the holder is then said to do may concern the item, unnamed."""
+        self.rest_on(item, change)
+        if isinstance(change.value, str):
+            self.watch(change.value, change.step)
+
     def cite(self, name: str | None, step: int) -> None:
         self._steps.add(step)
         if name is not None:
@@ -92,7 +99,7 @@ class Inquiry:
             return None
         if change.tried:
             self.contest(change, self.moment.standing(name, attribute))
-        self.rest_on(name, change)
+        (self.rest_on_holder if attribute == HELD_BY else self.rest_on)(name, change)
         return change
 
     def contest(self, tried: Change, standing: Change | None = None) -> NoReturn:
@@ -114,20 +121,29 @@ class Inquiry:
         change = self.moment.history.track("", CONFLICTS).latest(self.moment.known, (tick, step + 1))
         return change if change and change.step == step else None
 
+    def reserve(self, reason: str, explanation: str) -> None:
+        """Whatever the answer turns out to be, it is only plausible."""
+        self._reservation = reason, explanation
+
+    def entry(self, step: int) -> Entry:
+        return self._log.entry(step)
+
     def refuse(self, reason: str, explanation: str) -> NoReturn:
         raise Unanswerable(unsupported(reason, explanation, self.provenance))
 
     def unknown(self, asked: str) -> NoReturn:
         near = [name for name in self._vocabulary.near(asked) if name != asked and self.exists(name)][:3]
+        by_then = " by then" * (self.moment.before is not None or self.moment.known < self._log.last)
         hint = f" Did you mean {' or '.join(near)}?" if near else ""
         if doubts := self._doubts([(asked, 0, self.moment.known)]):
             hint += f" It is mentioned at step {doubts[-1]}, in a sentence that was not understood."
-        self.refuse("entity_not_found", f"Nothing is known of {asked}.{hint}")
+        self.refuse("entity_not_found", f"Nothing is known of {asked}{by_then}.{hint}")
 
     def answer(self, value: Any, text: str) -> Answer:
         """A supported answer; True or False is to a yes-or-no question."""
         truth = Truth.FALSE if value is False else Truth.TRUE_CERTAIN
-        reason = explanation = None
+        reason, explanation = self._reservation or (None, None)
+        truth = Truth.PLAUSIBLE if reason else truth
         steps = self._cited()
         if doubts := self._doubts(self._watched):
             steps = sorted({*steps, *doubts})

@@ -24,8 +24,12 @@ class Moment:
         self.known = known
         self.before = before
 
+    def at(self, position: Position) -> Moment:
+        """Just before a position, with the same knowledge."""
+        return Moment(self.history, self.in_force, self.known, position)
+
     def just_before(self, change: Change) -> Moment:
-        return Moment(self.history, self.in_force, self.known, position_of(change))
+        return self.at(position_of(change))
 
     def latest(self, name: str, attribute: str) -> Change | None:
         """The last change to the cell, made or only tried."""

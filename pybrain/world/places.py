@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from heapq import nlargest
 from itertools import chain, islice
 from typing import Any
 
 from pybrain.answer import Answer
 from pybrain.names import exact, loose
 from pybrain.queries import IsIn, WhereBefore, WhoIsIn
-from pybrain.world.cells import ALIVE, EITHER, HELD_BY, LOCATION
+from pybrain.records import Event
+from pybrain.world.cells import ALIVE, EITHER, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.moment import Moment
 from pybrain.world.tracks import Change, position_of
+
+_CITED_ABSENCES = 20
 
 Trail = list[tuple[str, str, Change]]
 """The cells that lead from a name through its holders to a location, each with its last change."""
@@ -43,7 +47,7 @@ def _follow(inquiry: Inquiry, trail: Trail, moment: Moment) -> Any:
     for name, attribute, change in trail:
         if change.tried:
             inquiry.contest(change, moment.standing(name, attribute))
-        inquiry.rest_on(name, change)
+        (inquiry.rest_on_holder if attribute == HELD_BY else inquiry.rest_on)(name, change)
     return _end(trail)
 
 
@@ -84,6 +88,12 @@ def _surroundings(moment: Moment, place: str) -> dict[str, Trail]:
     return around
 
 
+def _may_mean(asked: str, place: str) -> bool:
+    """As "mill" may mean "old mill", and "kitchen" "Kitchen"."""
+    short, full = sorted((name.casefold().split() for name in (asked, place)), key=len)
+    return loose(asked) == loose(place) or full[len(full) - len(short) :] == short
+
+
 def _drop_into(moment: Moment, name: str) -> Change | None:
     """The drop, if the thing was dropped and at once said to be somewhere, as in "Ann put the key in the box"."""
     changes = list(islice(moment.changes(name, LOCATION), 2))
@@ -99,6 +109,8 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
             return inquiry.answer(True, "yes")
         if location in _surroundings(moment, place):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} is too.")
+        if _may_mean(place, location):
+            return inquiry.maybe(f"{name} is in {location}, which may be the place that is meant.")
         if (drop := _drop_into(moment, name)) and drop.value == place:
             inquiry.rest_on(name, drop)
             return inquiry.maybe(f"{name} was put in {location} from {place}, so {location} may be there.")
@@ -130,8 +142,12 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
                 inquiry.refuse("alternatives", f"{name} is either in {location[1]} or in {location[2]}.")
             _follow(inquiry, _surroundings(moment, location)[place], moment)
             found.append(name)
+        elif there and _is_guessed(inquiry, name):
+            inquiry.reserve("kind_unknown", f"{name} is there too, and only its spelling says if it is a person.")
         elif wanted:
             gone.append(trail)
+            if (drop := _drop_into(moment, last)) and drop.value == place:
+                inquiry.reserve("alternatives", f"{last} was put in {change.value} from {place}, and may be there.")
     # An unread sentence may have brought a stranger to the place, or somebody who was last seen elsewhere.
     inquiry.watch(place)
     for name, _, change in chain.from_iterable(gone):
@@ -139,9 +155,18 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
     if not found:
         if not visited and inquiry.find(query.place) is None:
             inquiry.unknown(query.place)
-        for name, _, change in (trail[-1] for trail in gone if not trail[-1][2].tried):
-            inquiry.cite(name, change.step)
+        for step in nlargest(_CITED_ABSENCES, (trail[-1][2].step for trail in gone if not trail[-1][2].tried)):
+            inquiry.cite(None, step)
     return inquiry.answer(found, ", ".join(found) or ("nothing" if query.items else "nobody"))
+
+
+def _is_guessed(inquiry: Inquiry, name: str) -> bool:
+    """Whether the name has only ever been stated to be somewhere, and has neither acted nor been held."""
+    moment = inquiry.moment
+    if moment.standing(name, HELD_BY) or moment.latest(name, INVENTORY):
+        return False
+    records = (inquiry.entry(change.step).record for change in moment.changes(name, LOCATION))
+    return all(isinstance(event, Event) and event.action.startswith("is_") for event in records)
 
 
 def _puts_in(moment: Moment, change: Change, attribute: str, place: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pybrain.batch import PAGE, Batch, page_of, steps_of
 from pybrain.corrections import Corrections, InForce
+from pybrain.records import Retraction
 from pybrain.world.cells import TICK_OFFSET, Position
 from pybrain.world.domain import Row, Semantics
 from pybrain.world.ports import Log
@@ -111,7 +112,7 @@ class Timeline:
         self._log = log
         self._corrections = corrections
         self._semantics = semantics
-        self._pages: dict[tuple[int, int, InForce], list[Row]] = {}
+        self._pages: dict[tuple[int, int, int], list[Row]] = {}
         self.spans: dict[int, Span] = {}
         self._ceilings: list[int] = []
         """For each page, the greatest tick up to its end, retracted or not."""
@@ -136,7 +137,7 @@ class Timeline:
     def page(self, number: int, known: int) -> list[Row]:
         if not (steps := steps_of(number)[: max(known - number * PAGE, 0)]):
             return []
-        key = number, len(steps), self._corrections.at(known)
+        key = number, len(steps), self._corrections.at(known).step
         if (rows := self._pages.get(key)) is None:
             batch = self._log.scan(number, COLUMNS).slice(0, len(steps))
             lent = self._before(number, known) if self.spans[number].untimed else 0
@@ -144,6 +145,11 @@ class Timeline:
                 del self._pages[next(iter(self._pages))]
             rows = self._pages[key] = self.events(batch, steps, known, lent)
         return rows
+
+    def row(self, step: int, known: int) -> Row | None:
+        """The live event at `step`, if there is one."""
+        rows = self.page(page_of(step), known) if page_of(step) in self.spans else []
+        return next((row for row in rows if row[1] == step), None)
 
     def now(self, step: int, known: int) -> int:
         """The greatest tick up to `step`."""
@@ -171,13 +177,15 @@ class Timeline:
     def corrected_by(self, step: int) -> Iterator[int]:
         """The pages whose rows the correction at `step` may change."""
         old, new = self._corrections.at(step - 1), self._corrections.at(step)
-        renamed = {name for name, _ in old.aliases.items() ^ new.aliases.items()}
-        withdrawn = InForce([(step, self._corrections.record(step))])
+        renamed = (
+            set() if old.aliases is new.aliases else {name for name, _ in old.aliases.items() ^ new.aliases.items()}
+        )
+        ranges = record.ranges if isinstance(record := self._corrections.record(step), Retraction) else ()
+        withdrawn = {page for first, last in ranges for page in range(page_of(first), page_of(last) + 1)}
         for number, span in self.spans.items():
-            steps = steps_of(number)
-            if steps[0] >= step:
+            if number > page_of(step - 1):
                 break
-            if withdrawn.retracts(steps[0], steps[-1]) or (renamed and self._has_any(number, renamed)):
+            if number in withdrawn or (renamed and self._has_any(number, renamed)):
                 yield number
             elif span.untimed and self._before(number, step - 1) != self._before(number, step):
                 yield number  # The event that lent these their time is gone.

@@ -40,7 +40,7 @@ Run: TypeAlias = list[Any]
 million objects to make, store and free."""
 
 WIDTH = len(Change.__struct_fields__)
-_TICK, _SINCE, _UNTIL = map(Change.__struct_fields__.index, ("tick", "since", "until"))
+_VALUE, _TICK, _SINCE, _UNTIL = map(Change.__struct_fields__.index, ("value", "tick", "since", "until"))
 _BLANK = list(astuple(Change(0, None)))
 _decode_fields = msgpack.Decoder(list[list[Field] | None]).decode
 
@@ -68,6 +68,10 @@ def position_at(run: Run, index: int) -> Position:
 
 def fields_of(run: Run) -> list[list[Any]]:
     return [run[field::WIDTH] for field in range(WIDTH)]
+
+
+def values_of(run: Run) -> list[Any]:
+    return run[_VALUE::WIDTH]
 
 
 def changes_in(run: Run) -> Iterator[Change]:

@@ -17,7 +17,7 @@ from pybrain.world.fold import new_journal
 from pybrain.world.history import History
 from pybrain.world.ports import Log
 from pybrain.world.timeline import actors_of
-from pybrain.world.tracks import Change
+from pybrain.world.tracks import Change, values_of
 
 # In scripts that are written without spaces, each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -38,6 +38,8 @@ class Lexicographer:
     """Gathers the words of the records of one write."""
 
     def __init__(self, history: History) -> None:
+        self.twins: list[tuple[str, str]] = []
+        """Each new name that loosely matches an older one, with that."""
         self._history = history
         self._seen: set[str | None] = {None}
         self._journal = new_journal()
@@ -68,8 +70,11 @@ class Lexicographer:
 
     def _note_name(self, name: str, step: int) -> None:
         key = loose(name)
-        if not self._history.has_lately(key, SPELLINGS, name):
-            self._journal[SPELLINGS][key] += astuple(Change(step, name))
+        noted = self._journal[SPELLINGS]
+        known = values_of(self._history.tail(key, SPELLINGS) + noted.get(key, []))
+        if name not in known:
+            noted[key] += astuple(Change(step, name))
+            self.twins += [(name, str(twin)) for twin in known[:1]]
 
 
 def _places(events: Batch) -> list[str | None] | None:

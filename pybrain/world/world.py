@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import convert
 
@@ -16,9 +17,10 @@ from pybrain.errors import DomainError, InputError
 from pybrain.queries import Lookup, Query
 from pybrain.records import Event
 from pybrain.times import format_micros, to_micros
+from pybrain.wording import listed
 from pybrain.world.admission import check_events
 from pybrain.world.answers import attribute_of, respond
-from pybrain.world.cells import CONFLICTS, HELD_BY, INVENTORY, LOCATION, MENTIONS, TICK_OFFSET
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MENTIONS, TICK_OFFSET
 from pybrain.world.checkpoints import CheckpointManager
 from pybrain.world.domain import Domain, Semantics
 from pybrain.world.happenings import latest
@@ -34,7 +36,16 @@ from pybrain.world.tracks import Change
 from pybrain.world.versions import Version, versions
 from pybrain.world.vocabulary import Lexicographer, Vocabulary
 
-At: TypeAlias = int | datetime | None
+
+class Occasion(NamedTuple):
+    """The moment just after the records at `steps` had happened, as it is known now."""
+
+    steps: Sequence[int]
+    reservation: tuple[str, str] | None = None
+    """If it may not be the moment that was meant: a reason and an explanation."""
+
+
+At: TypeAlias = int | datetime | Occasion | None
 
 CACHE_VERSION = 1
 """Raise it when the layout of the derived data, or what a built-in action or rule does, changes."""
@@ -74,11 +85,11 @@ class World:
         self.load()
         self.catch_up()
 
-    def catch_up(self) -> None:
-        """Derive what follows from the records written since the last call."""
+    def catch_up(self) -> list[tuple[str, str]]:
+        """Derive what follows from the records written since the last call. Returns their names' loose twins."""
         progress, last = self._require(), self._log.last
         if progress.step == last:
-            return
+            return []
         lexicographer, indexer = Lexicographer(self._history), None
         for number in self._log.pages_with(("event", "fact", "unread", *KINDS), progress.step + 1):
             page = self._log.scan(number)
@@ -99,17 +110,22 @@ class World:
             self._blurred += indexer.blurred
         progress.step = last
         self._cache.save_progress((self._stamp, progress))
+        aliases = self._corrections.at(last).aliases
+        return [(new, old) for new, old in lexicographer.twins if aliases.get(new, new) != aliases.get(old, old)]
 
     def answer(self, query: Query, at: At) -> Answer:
         try:
-            return respond(self._inquiry(at), query)
+            inquiry = self._inquiry(at)
+            if isinstance(at, Occasion):
+                self._rest_on(inquiry, at)
+            return respond(inquiry, query)
         except Unanswerable as end:
             return end.answer
 
     def lookup(self, name: str, attribute: str, at: At) -> Answer:
         """`answer` for a `Lookup`, with a shortcut for text that one event plainly wrote to the exact name."""
         log = self._log
-        if self._progress and not isinstance(at, datetime) and (known := log.last if at is None else at) <= log.last:
+        if self._progress and (at is None or type(at) is int) and (known := log.last if at is None else at) <= log.last:
             self._history.trim()
             change = self._plainly_written(name, attribute, known)
             if change and isinstance(value := change.value, str) and not log.is_plausible(change.step):
@@ -129,7 +145,7 @@ class World:
         return Event(str(subject), event.action, target, recipient=recipient, value=event.value)
 
     def state(self, at: At) -> State:
-        if isinstance(at, datetime):
+        if isinstance(at, datetime | Occasion):
             return State(self._strictly(at).tables())
         return State(self._tables(self._strictly(None).known if at is None else self._step(at)))
 
@@ -144,12 +160,19 @@ class World:
             attribute = attribute_of(inquiry, name, attribute)
         except Unanswerable as end:
             raise InputError(str(end.answer.explanation)) from None
+        if attribute not in (known := sorted({LOCATION, INVENTORY, HELD_BY, ALIVE, *inquiry.moment.attributes()})):
+            raise InputError(f"nothing has an attribute {attribute!r}; there are: {listed(known)}")
         return list(versions(inquiry.moment, name, attribute, self._log, self._corrections))
 
     def last_step_by(self, time: datetime) -> int:
         """The step of the last event to happen up to `time`, or 0."""
         row = latest(self._inquiry(time), lambda _: True)
         return row[1] if row else 0
+
+    def last_to_happen(self, steps: Collection[int]) -> int:
+        """Of the steps of some events or tokens, that of the one that is latest on the timeline."""
+        row = latest(self._inquiry(None), lambda row: row[1] in steps) if self._require().now else None
+        return row[1] if row else max(steps)
 
     def stats(self) -> dict[str, int]:
         """What a replay costs: how many steps lie between checkpoints, and how many are not indexed one by one."""
@@ -183,6 +206,23 @@ class World:
             return None
         return None if self._corrections.steps and self._corrections.at(known).aliases else change
 
+    def _rest_on(self, inquiry: Inquiry, occasion: Occasion) -> None:
+        if occasion.reservation:
+            inquiry.reserve(*occasion.reservation)
+        present = self._inquiry(None)
+        for step in occasion.steps:
+            inquiry.cite(None, step)
+            if row := self.timeline.row(step, self._log.last):
+                if violation := present.violation(*row[:2]):
+                    inquiry.contest(violation)
+                present.watch(row[2], occasion.steps[-1])
+        if (later := present.answer(None, "")).reason == "unread_sentence":
+            step = later.evidence[-1].step
+            inquiry.cite(None, step)
+            inquiry.reserve(
+                later.reason, f"The sentence at step {step} was not understood, and may tell of a later time."
+            )
+
     def _note(self, number: int, batch: Batch, steps: range, lexicographer: Lexicographer) -> None:
         event_steps, events = events_in(batch, steps)
         if event_steps:
@@ -215,6 +255,9 @@ class World:
                 raise Unanswerable(unsupported("no_times", "No event has a time, so only steps can be asked about."))
             moment = self._moment(last)
             moment.before = to_micros(at) + TICK_OFFSET + 1, 0
+        elif isinstance(at, Occasion):
+            row = self.timeline.row(step := at.steps[-1], last)
+            moment = self._moment(last).at((row[0] if row else self.timeline.now(step, last), step + 1))
         elif at is not None and at > last:
             raise Unanswerable(unsupported("step_out_of_range", f"There is no step {at}: the log has {last:,}."))
         else:
@@ -222,6 +265,8 @@ class World:
         inquiry = Inquiry(moment, self._log, self.timeline, Vocabulary(self._history, self._log, moment.known))
         if isinstance(at, datetime):
             inquiry.provenance["target_time"] = format_micros(to_micros(at))
+        elif isinstance(at, Occasion):
+            inquiry.provenance["target_step"] = at.steps[-1]
         return inquiry
 
     def _moment(self, step: int) -> Moment:

@@ -156,7 +156,23 @@ def test_forget_takes_back_the_names_that_other_sources_pronouns_borrowed(path):
         brain.forget(source)
         assert b"zebulon" not in bytes_at(path).lower()
         texts = "He took the key.", "He went to the yard.", "P dies", "P revives", "P waves"
-        assert [entry.record for entry in brain.log.get_range(2, 6)] == list(map(Unread, texts))
+        assert [(type(entry.record), entry.text) for entry in brain.log.get_range(2, 6)] == [(Unread, t) for t in texts]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "question"),
+    [
+        (["Ann took the key.", "She gave it to him."], "Who has the key?"),
+        (["Ann went to the hall.", "Everyone went to the garden."], "Where is Ann?"),
+    ],
+)
+def test_a_sentence_that_loses_a_name_still_casts_doubt_on_the_others(path, sentences, question):
+    with Brain(path) as brain:
+        source = brain.tell("Mr. Zebulon went to the yard.").source
+        for sentence in sentences:
+            brain.tell(sentence)
+        brain.forget(source)
+        assert (brain.ask(question).truth, b"zebulon" in bytes_at(path).lower()) == ("PLAUSIBLE", False)
 
 
 def test_forgetting_a_retractions_source_does_not_bring_its_target_back(brain):

@@ -98,5 +98,21 @@ def test_an_export_never_overwrites_its_brain(tmp_path):
         brain.append(1)
         with pytest.raises(InputError, match="cannot take the place of a brain"):
             brain.export(path)
+    with pytest.raises(InputError, match="cannot take the place of a brain"):
+        Brain().export(path)
     with Brain(path) as brain:
         assert len(brain) == 1
+
+
+def test_an_export_never_overwrites_a_source_and_needs_a_place_for_text(full, tmp_path):
+    with pytest.raises(InputError, match="that the brain was read from"):
+        full.export(tmp_path / "story.txt")
+    for target in (None, io.BytesIO()):
+        with pytest.raises(InputError, match="a path or a text file"):
+            full.export(target)
+
+
+def test_a_csv_export_is_not_taken_for_events(full, tmp_path):
+    full.export(file := tmp_path / "all.csv", format="csv")
+    with pytest.raises(InputError, match="a CSV export is for spreadsheets"):
+        Brain().ingest(file, skip_bad=True)

@@ -116,7 +116,8 @@ def test_replace_retracts_the_old_records_and_appends_the_new(brain, file):
     brain.ingest(file)
     brain.append(Event("Bob", "moves_to", "loft"))
     file.write_text(HEADER + "Ann,moves_to,yard\n")
-    assert brain.ingest(file, replace=True).steps == range(5, 6)
+    report = brain.ingest(file, replace=True)
+    assert (report.steps, "now come after" in report.notes[-1]) == (range(5, 6), True)
     assert [brain.lookup(name, "location").value for name in ("Ann", "key", "Bob")] == ["yard", None, "loft"]
     assert brain.lookup("key", "location", at=3).value == "hall"
     file.write_text(HEADER + "Ann,moves_to,yard\nAnn,dies,\n")
@@ -129,6 +130,20 @@ def test_records_that_only_moved_to_other_lines_are_noted_or_replaced(brain, fil
     assert "other lines" in " ".join(brain.ingest(file).notes)
     brain.ingest(file, replace=True)
     assert brain.lookup("Ann", "location").evidence[0].line == 3
+
+
+def test_p_is_a_name_in_a_table_of_attributes(brain, file):
+    file.write_text("element,mass\nSi,28.1\nP,31.5\n")
+    brain.ingest(file, subject="element", set="mass")
+    assert [brain.lookup(name, "mass").value for name in ("Si", "P")] == [28.1, 31.5]
+
+
+def test_names_that_may_be_one_are_noted_once(brain, file):
+    brain.append(Event("Ann", "picks_up", "brass_key"))
+    file.write_text(HEADER + "Ann,drops,Brass Key\nANN,dies,\nANN,revives,\n")
+    (note,) = brain.ingest(file).notes
+    assert note.endswith("alias them: Brass Key and brass_key, ANN and Ann")
+    assert brain.tell("ANN died.").notes == ()
 
 
 def test_a_named_source_knows_a_file_under_any_path(brain, file):

@@ -28,6 +28,8 @@ def test_each_tell_is_a_source_and_appends_share_one(brain):
     brain.append(3, source="mine")
     assert brain.sources() == ["appended", *told, "mine"]
     assert told[0] != told[1]
+    brain.append(4, source=f"tell-{len(brain) + 2}")
+    assert brain.tell("Ann died.").source not in brain.sources()[:-1]
 
 
 @pytest.mark.parametrize(

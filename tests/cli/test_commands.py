@@ -131,6 +131,8 @@ def test_predict_surprises_and_stats():
         ("retract missing.brain 1", "missing.brain: no such file"),
         ("ask text.brain 'Where is Ann?'", "text.brain: it is not a brain file"),
         ("ingest story.txt log.csv", "story.txt: it is not a brain file"),
+        ("ingest new.brain bad.jsonl", "bad.jsonl:2: "),
+        ("export story.txt -o story.txt", "that the brain was read from"),
         ("state bad.jsonl", "bad.jsonl:2: "),
         ("state story.txt --at 99", "there is no step 99"),
         ("state story.txt --at 03/04/2026", "ambiguous"),

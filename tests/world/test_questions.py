@@ -51,7 +51,7 @@ def steps(answer):
         ("What did Mary give to John?", "key", "key", [5]),
         ("When did John take the lamp?", 7, "step 7", [7]),
         ("Who is in the kitchen at t=4?", ["John", "Mary"], "John, Mary", [3, 4]),
-        ("What is in the tower?", ["key"], "key", [6, 8]),
+        ("What is in the tower at t=10?", ["key"], "key", [6, 8]),
     ],
 )
 def test_a_supported_answer_has_its_value_and_just_its_evidence(brain, question, value, text, cited):
@@ -136,6 +136,7 @@ def test_any_attribute_is_set_without_code_and_keeps_its_type(brain):
     assert brain.ask('The status of A-17 is "on hold".').value is True
     assert brain.ask("The total_due of A-17 is 0.").value is True
     assert brain.ask("The total_due of A-17 is 5.").value is False
+    assert brain.ask('The total_due of A-17 is "$0".').reason == "not_comparable"
 
 
 def test_an_unread_sentence_casts_doubt_on_the_names_in_it_until_later_evidence(brain):
@@ -159,6 +160,12 @@ def test_an_unread_sentence_casts_doubt_on_the_names_in_it_until_later_evidence(
     ("story", "question"),
     [
         ("Ann went to the hall. Ann took the key. Ann frobnicated off. Ann dropped the key.", "Where is the key?"),
+        ("Ann took the key. Ann frobnicated everything. Ann went to the hall.", "Where is the key?"),
+        ("Ann took the key. Bob frobnicated Ann.", "Who has the key?"),
+        ("Ann went to the old mill.", "Is Ann in the mill?"),
+        ("Ann went to the Kitchen. Bob went to the kitchen.", "Is Ann in the kitchen?"),
+        ("Ann went to the hall. The guard is in the yard.", "Who is in the yard?"),
+        ("Ann went to the hall. Ann put the key in the box.", "What is in the hall?"),
         ("Ann frobnicated the map. Ann took the key.", "What does Ann have?"),
         ("Bob frobnicated into the hall. Ann went to the hall.", "Who is in the hall?"),
         ("Bob went to the yard. Bob frobnicated off. Ann went to the hall.", "Who is in the hall?"),
@@ -168,6 +175,17 @@ def test_an_unread_sentence_casts_doubt_on_the_names_in_it_until_later_evidence(
 def test_what_a_story_leaves_open_is_not_certain(brain, story, question):
     brain.tell(story)
     assert brain.ask(question).truth == "PLAUSIBLE"
+
+
+def test_who_just_left_left_the_place_where_they_were(brain):
+    brain.extend([Event("Ann", "enters", "hall"), Event("Bob", "exits", "hall"), Event("Ann", "exits")])
+    assert brain.ask("Who left the hall?").value == "Ann"
+
+
+def test_when_gives_only_an_events_own_time(brain):
+    brain.extend([Event("Ann", "enters", "hall", time=minute(5)), Event("Bob", "enters", "hall")])
+    texts = [brain.ask(f"When did {name} enter the hall?").text for name in ("Ann", "Bob")]
+    assert texts == ["step 1, 2026-01-01T00:05:00Z", "step 2"]
 
 
 def test_having_a_thing_is_not_taking_it(brain):
@@ -228,6 +246,8 @@ def test_history_and_changes(brain):
     ]
     with pytest.raises(InputError, match="Did you mean John"):
         brain.history("Jonh", "location")
+    with pytest.raises(InputError, match="nothing has an attribute 'locaton'"):
+        brain.history("John", "locaton")
 
 
 @pytest.mark.parametrize(
