@@ -17,7 +17,7 @@ from pybrain.language.lexicon import PRONOUNS, Kind
 from pybrain.language.mentions import Mentions, find_mentions
 from pybrain.language.slots import PEOPLE, THINGS
 from pybrain.language.words import key_of
-from pybrain.records import Entry, Event, Unread
+from pybrain.records import Entry, Event, Fact, Unread, Value
 
 REACH = 32
 
@@ -63,6 +63,9 @@ class _Sentence:
     def __init__(self, memories: list[Memory], grammar: Grammar) -> None:
         self.last = memories[0]
         self.events = [(m.entry.record, m) for m in reversed(memories) if isinstance(m.entry.record, Event)]
+        facts = (memory.entry.record for memory in memories if isinstance(memory.entry.record, Fact))
+        self._kinds = [fact.object for fact in facts if fact.relation == "IS_A" and not fact.subject.islower()]
+        """In "Ann is a doctor", the doctor is nobody new."""
         record = self.last.entry.record
         self._text = record.text if isinstance(record, Unread) else self.last.entry.text or ""
         self._grammar = grammar
@@ -77,7 +80,8 @@ class _Sentence:
     def mentions(self) -> Mentions:
         """Whom the words bring up besides the names in its events."""
         if self.last.mentions is None:
-            fields = (field for event, _ in self.events for field in (*_names(event), event.value))
+            fields: Iterable[Value] = (field for event, _ in self.events for field in (*_names(event), event.value))
+            fields = chain(fields, self._kinds)
             named = [field for field in fields if isinstance(field, str)]
             self.last.mentions = find_mentions(self._text, self._grammar, named)
         return self.last.mentions

@@ -70,8 +70,8 @@ def _counterpart(query: Query, words: list[Word], grammar: Grammar, *, past: boo
             return Select((Fact(name, "HAS" if keys & _HAVING else "HOLDS", _ANSWER),), (_ANSWER,))
         case Lookup(name, "held_by") if "the" in keys:
             return Select((Fact(_ANSWER, "HAS" if keys & _HAVING else "HOLDS", name),), (_ANSWER,))
-        case Lookup(name, attribute) if "who" not in keys:
-            return Select((Fact(name, relation_name(attribute), _ANSWER),), (_ANSWER,))
+        case Lookup() if "who" not in keys and keys & {"of", "for", "'s"}:
+            return _attribute(query)
         case IsIn(name, place) if keys.isdisjoint(QUALIFIER_WORDS | {"located"}) and " " not in name:
             return Claim(Fact(name, "IS_IN", place))
         case WhoIsIn(place, items=False):
@@ -80,7 +80,13 @@ def _counterpart(query: Query, words: list[Word], grammar: Grammar, *, past: boo
             return None
         case LastEvent() if not any(key == "does" or (key[-1:] == "s" and key in grammar.forms) for key in keys):
             return None
-    return next(iter(_about_facts(words, grammar, past=past)), None)
+    if readings := _about_facts(words, grammar, past=past):
+        return readings[0]
+    return _attribute(query) if isinstance(query, Lookup) and query.attribute != "held_by" else None
+
+
+def _attribute(lookup: Lookup) -> Select:
+    return Select((Fact(lookup.name, relation_name(lookup.attribute), _ANSWER),), (_ANSWER,))
 
 
 def _about_facts(words: list[Word], grammar: Grammar, *, past: bool) -> list[Claim | Select]:

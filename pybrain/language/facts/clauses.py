@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.inflection import looks_plural, singular
-from pybrain.language.facts.nouns import Nouns, is_adjective, is_content
+from pybrain.language.facts.nouns import Nouns, is_adjective, is_content, is_past
 from pybrain.language.facts.predicates import (
     ACTIONS,
     BOUNDS,
@@ -278,7 +278,7 @@ class Parser:
             ):
                 continue  # "Wants to leave" has no object.
             bare = isinstance(term, Name) and not term.definite and not term.quoted and term.text.islower()
-            if not (bare and (self.keys[start] in NOT_NOUNS - {"home"} or self.keys[start] in vocabulary.PASTS)):
+            if not (bare and (self.keys[start] in NOT_NOUNS - {"home"} or _is_done(self.keys[start]))):
                 yield term, end
             if isinstance(term, Members) and self.key(end) in ("who", "that", "which"):
                 yield from ((replace(term, condition=one), stop) for one, stop in self.predicates(end + 1, term.plural))
@@ -294,7 +294,7 @@ class Parser:
             case "singular" | "plural":
                 found = self.nouns.members(start, "a", plural=kind == "plural")
                 yield from ((one, end) for one, end in found if one.plural or not looks_plural(self.keys[end - 1]))
-            case "quality" if _is_quality(word) and not (tense != "singular" and looks_plural(word.key)):
+            case "quality" if _is_quality(word) and (word.key in vocabulary.DISPLACED or not looks_plural(word.key)):
                 yield Name(word.text), start + 1
             case "value":
                 yield from (
@@ -353,7 +353,9 @@ def is_plural(subjects: Series[Term]) -> bool | None:
         return None if " of " not in first.text else False
     if isinstance(first, Amount):
         return None
-    return first.key == "they" if isinstance(first, Pronoun) else isinstance(first, Name | Members) and first.plural
+    if first == Pronoun("they"):
+        return None  # They may be one: "they are a driver".
+    return isinstance(first, Name | Members) and first.plural
 
 
 def _agreeing(plural: bool | None, one: Any, several: Any) -> tuple[Any, ...]:
@@ -414,6 +416,10 @@ def _is_quality(word: Word) -> bool:
     )
 
 
+def _is_done(key: str) -> bool:
+    return is_past(key) or (key in vocabulary.PARTICIPLES and key not in vocabulary.VERBS) or key == "been"
+
+
 def _is_value(term: Term) -> bool:
     if isinstance(term, Name):
         return term.definite or term.quoted or not term.text.islower() or is_label(term.text.split()[-1])
@@ -426,7 +432,7 @@ def _is_limit(term: Term) -> bool:
 
 def _is_threshold(term: Term) -> bool:
     noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
-    return noun.rpartition(" ")[2] in ("limit", "threshold", "quota", "maximum", "minimum", "budget", "timeout")
+    return noun.rpartition(" ")[2] in vocabulary.THRESHOLDS
 
 
 def _verb(word: Word, tense: _Tense) -> _Piece | None:
@@ -464,6 +470,12 @@ def _participle(word: Word, tense: _Tense, verbs: frozenset[str] = vocabulary.VE
     return _Piece(base if tense == "modal" else vocabulary.present(base)) if base and base in verbs else None
 
 
+def _noun(word: Word, tense: _Tense) -> _Piece | None:
+    """As in "has access to", and not in "has gone to"."""
+    verbal = is_past(word.key) or word.key in vocabulary.PARTICIPLES or word.key.endswith("ing")
+    return _Piece(word.key) if is_content(word) and word.text.islower() and not verbal else None
+
+
 def _comparative(word: Word, tense: _Tense) -> _Piece | None:
     formed = word.key.endswith("er") or word.key == "worse"
     return _Piece(word.key) if formed and is_content(word) and word.key != "greater" else None
@@ -480,7 +492,7 @@ _PIECES: dict[str, Callable[[Word, _Tense], _Piece | None]] = {
     "comparative": _comparative,
     "lasting": partial(_participle, verbs=vocabulary.LASTING_VERBS),
     "made": lambda word, tense: _participle(word, tense, vocabulary.LASTING_VERBS) and _Piece(word.key),
-    "noun": lambda word, tense: _Piece(word.key) if is_content(word) and word.text.islower() else None,
+    "noun": _noun,
     "dimension": lambda word, tense: (
         _Piece(vocabulary.DIMENSIONS[word.key]) if word.key in vocabulary.DIMENSIONS else None
     ),

@@ -174,6 +174,9 @@ class Meaning:
         """The predicate in the one form that stands for all its wordings."""
         relation, target = predicate.relation, predicate.object
         relation = vocabulary.SYNONYMS.get(relation, relation)
+        comparative = vocabulary.COMPARATIVES.get(relation.removesuffix("_THAN").lower())
+        if comparative and is_quantity(subject) and is_quantity(target):
+            return replace(predicate, relation=VALUE, object=Bound(comparative[1], target))
         amount = target.limit if isinstance(target, Bound) else target
         if relation in COMPARING_VERBS and not isinstance(target, Bound):
             return replace(predicate, relation=VALUE, object=Bound(COMPARING_VERBS[relation], target))
@@ -244,10 +247,6 @@ class Meaning:
             for one in (relation, "HOLDS") if holding else (relation,):
                 fact = Fact(str(term), one, name) if predicate.inverted else Fact(name, one, term)
                 yield Saying((*support, *needs), replace(fact, negated=predicate.negated))
-        comparative = relation.removesuffix("_THAN").lower()
-        if not asserted and comparative in vocabulary.COMPARATIVES and self._may_have_value(subject, target):
-            bound = Bound(vocabulary.COMPARATIVES[comparative][1], target)
-            yield from self._comparisons(subject, replace(predicate, relation=VALUE), bound, asserted)
 
     def _is_measure(self, relation: str, amount: Amount) -> bool:
         """Whether the relation is an attribute's, and not a verb's that may have many objects."""
@@ -260,10 +259,6 @@ class Meaning:
         if isinstance(target, Members):
             return target.noun == "thing" or self._grammar.kind(target.kind) in THINGS
         return not isinstance(target, Amount)
-
-    def _may_have_value(self, *terms: Term) -> bool:
-        named = (isinstance(term, Name) and not self.referents.is_variable(term) for term in terms)
-        return all(plain or isinstance(term, Attribute | Amount) for plain, term in zip(named, terms, strict=True))
 
     def _objects(self, predicate: Predicate, subject: str, asserted: bool) -> list[_Option]:
         match term := predicate.object:
@@ -328,11 +323,12 @@ class Meaning:
             relation = bound.measure or ("AGE" if plain and self.referents.is_person(name) else "")
             if not relation or isinstance(subject, Amount):
                 return own
-            own = own if not bound.measure or isinstance(subject, Name) else []
+            own = [] if name.startswith("?") else own
         else:
             own = []
         variable = self.referents.fresh(relation)
-        return [_Option(variable, (*support, Fact(name, relation, variable))) for support in supports] + own
+        measured = [_Option(variable, (*support, Fact(name, relation, variable))) for support in supports]
+        return own + measured if is_quantity(subject) else measured + own
 
     def _limits(self, limit: Term) -> list[_Option]:
         if isinstance(limit, Attribute):
@@ -372,6 +368,11 @@ def _has_choice(predicates: Predicates) -> bool:
 def _head(term: Term) -> str:
     noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
     return noun.rpartition(" ")[2]
+
+
+def is_quantity(term: Term) -> bool:
+    """Whether a name is likelier to have a value of its own, as "the timeout" has, than a length or an age."""
+    return _head(term) in vocabulary.QUANTITIES
 
 
 def _is_common(name: Name) -> bool:

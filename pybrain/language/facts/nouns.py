@@ -11,7 +11,7 @@ from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at, read_number
 from pybrain.language.facts.inflection import kind_of, looks_plural, singular
 from pybrain.language.facts.syntax import Attribute, Members, Name, Pronoun, Quantifier, Term, Variable
-from pybrain.language.grammar import Grammar
+from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.lexicon import FUNCTION_WORDS, NAME_PARTICLES, word_set
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
@@ -91,8 +91,8 @@ def is_content(word: Word) -> bool:
     key = word.key
     if not key[:1].isalpha() or key in FUNCTION_WORDS or key in vocabulary.HEDGES:
         return False
-    known = key in vocabulary.ADJECTIVES or key in vocabulary.NOUNS_IN_LY or key in vocabulary.VERBS
-    return known or not key.endswith("ly")
+    known = (vocabulary.ADJECTIVES, vocabulary.NOUNS_IN_LY, vocabulary.VERBS, ENGLISH.names)
+    return not key.endswith("ly") or any(key in table for table in known)
 
 
 class Nouns:
@@ -234,6 +234,7 @@ class Nouns:
             if plural and not definite and head.text.islower() and len(words) == words.index(head) + 1:
                 continue  # A bare plural is a kind.
             doubt = sum(word.text.islower() and word.key not in _LINKS for word in words[1:])
+            doubt += len(words) == 1 and definite and is_adjective(head.key)
             # "Birds can fly" is likelier to be about birds than about somebody called Birds.
             doubt += plural and not definite and start == 0
             plural = plural and definite and singular(head.key) != head.key
@@ -273,15 +274,15 @@ class Nouns:
             if not named and looks_plural(before.key) and before.key not in vocabulary.PLURAL_MODIFIERS:
                 if singular(before.key) != before.key or word.key in vocabulary.VERBS:
                     return False
-            if index and _is_past(before.key) and not is_adjective(words[index - 1].key):
+            if index and is_past(before.key) and not is_adjective(words[index - 1].key):
                 return False
         last = words[-1]
         if len(words) == 1 or last.capital or self._grammar.noun_kind(last.key):
             return True
-        return not _is_past(last.key) and (not is_adjective(last.key) or is_adjective(words[-2].key))
+        return not is_past(last.key) and (not is_adjective(last.key) or is_adjective(words[-2].key))
 
 
-def _is_past(key: str) -> bool:
+def is_past(key: str) -> bool:
     return _ends_like_past(key) or (key in vocabulary.PASTS and key not in vocabulary.VERBS)
 
 

@@ -210,10 +210,12 @@ class _Question:
                     if end == len(words):
                         plain = isinstance(slots["term"], Name) and not slots["term"].definite
                         # "What is red?" is likelier to ask which things are.
-                        doubt = sum(map(doubt_of, slots.values())) + (1 if plain and "relation" not in text else -1)
+                        doubt = sum(map(doubt_of, slots.values())) + (1 if plain else -1)
                         yield doubt, partial(read, **slots)
 
     def _definition(self, term: Term, *, who: bool = False, valued: bool = False) -> Readings:
+        if who and isinstance(term, Members):
+            raise NotUnderstoodError  # "Who is a doctor?" asks for the doctors.
         if isinstance(term, Attribute):
             owner, relation = _named(term.owner), relation_name(term.noun)
             plural = looks_plural(term.noun.rpartition(" ")[2])

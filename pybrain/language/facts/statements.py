@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
+from pybrain.language.facts.amounts import read_number
 from pybrain.language.facts.choice import likeliest
 from pybrain.language.facts.clauses import Parser
 from pybrain.language.facts.effects import is_true_of_kind, is_world_state, may_change_world
@@ -174,7 +175,7 @@ class _Sentence:
         for support, fact in sayings:
             changes = may_change_world(fact, meaning.declarations, self._grammar)
             terms = (fact.subject,) if fact.relation in ("IS", "IS_A", "DOES") else (fact.subject, fact.object)
-            names = tuple(dict.fromkeys(term for term in terms if changes and _is_name(term)))
+            names = tuple(dict.fromkeys(term for term in terms if changes and _is_name(term) and not _is_amount(term)))
             for way in choices:
                 premises = _distinct([*way, *support] if len(choices[0]) else support)
                 sweeping = changes and premises == (Fact(fact.subject, "IS_A", "person"),)
@@ -249,6 +250,10 @@ def _sole(premises: Premises) -> Fact:
 
 def _is_name(term: Any) -> bool:
     return isinstance(term, str) and not term.startswith("?")
+
+
+def _is_amount(term: Any) -> bool:
+    return read_number(term.partition(" ")[0]) is not None
 
 
 def _distinct(facts: Sequence[Fact]) -> Premises:

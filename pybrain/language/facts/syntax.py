@@ -134,7 +134,7 @@ def doubt_of(part: object) -> int:
         case Members():
             return part.doubt + doubt_of(part.condition)
         case Attribute():
-            return doubt_of(part.name or part.owner)
+            return part.noun.count(" ") + doubt_of(part.owner)
         case Bound():
             return doubt_of(part.limit)
         case Predicate():

@@ -130,6 +130,14 @@ ATTRIBUTES = word_set("""
 """)
 """Nouns whose value may be a plain word, as in "The log format is text"."""
 
+THRESHOLDS = word_set("allowance budget cap limit maximum minimum quota threshold timeout")
+QUANTITIES = THRESHOLDS | word_set("""
+    age amount balance capacity cost count delay depth distance duration fee height income interval latency length
+    lifetime number period population price rate salary score size speed temperature time total value volume weight
+    width
+""")
+"""Nouns that stand for an amount."""
+
 DIMENSIONS = {"old": "age", "tall": "height", "high": "height", "long": "length", "wide": "width", "deep": "depth"}
 """The attribute that "3 metres tall" gives."""
 
