@@ -14,6 +14,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "object": {"metavar": "COLUMN", "help": "The column with the place, item or attribute that is acted on."},
     "recipient": {"metavar": "COLUMN", "help": "The column that says to whom something is given."},
     "value": {"metavar": "COLUMN", "help": "The column with the value that an event sets."},
+    "relation": {"metavar": "COLUMN", "help": "The column with the relation, which makes each row a fact."},
+    "negated": {"metavar": "COLUMN", "help": "The column that is true where a row denies its fact."},
+    "qualifier": {
+        "metavar": "COLUMN[=NAME]",
+        "multiple": True,
+        "help": "A column that says where a fact applies, such as a version. Repeatable.",
+    },
     "time": {
         "metavar": "COLUMN",
         "multiple": True,
@@ -26,7 +33,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "token": {"metavar": "COLUMN", "help": "Read this column as a stream of tokens, instead of rows as events."},
     "format": {
-        "type": click.Choice(["jsonl", "json", "csv", "story", "export"]),
+        "type": click.Choice(["jsonl", "json", "csv", "triples", "story", "export"]),
         "help": "The file's format, if its content misleads.",
     },
     "encoding": {"metavar": "NAME", "help": "The text encoding, if not UTF-8, UTF-16 or Windows-1252: e.g. cp1251."},

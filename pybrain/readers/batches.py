@@ -1,4 +1,4 @@
-"""Rows as records: events, `sets` events for attribute columns, or tokens."""
+"""Rows as records: events, `sets` events for attribute columns, tokens, or facts."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from pybrain.errors import InputError
 from pybrain.findings import Findings
 from pybrain.readers.block import Block, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import read_name, read_step, read_token, read_value
+from pybrain.readers.facts import fact_columns, runs_of_one_sort
 from pybrain.readers.instants import Instants
 from pybrain.readers.layout import Layout
 from pybrain.readers.numbers import Numbers, is_label, number_in_text, read_integers
@@ -51,8 +52,8 @@ def read_batches(
         table.layout.learn(rows.names)
         if rows:
             any_rows = True
-            if (batch := table.batch(rows)).size:
-                yield batch
+            batches = (table.batch(run, facts=facts) for run, facts in runs_of_one_sort(rows, table.layout))
+            yield from (batch for batch in batches if batch.size)
     if table:
         table.layout.check(source, final=True)
         for note in table.layout.notes():
@@ -77,12 +78,13 @@ class _Table:
         self._numbers: dict[str, Numbers] = {}
         self._noted: set[str] = set()
 
-    def batch(self, rows: Rows) -> Batch:
+    def batch(self, rows: Rows, *, facts: bool) -> Batch:
         block = Block(rows, self.layout)
-        columns = self._tokens(block) if self.layout.is_tokens else self._events(block)
+        columns = self._tokens(block) if self.layout.is_tokens else self._facts(block) if facts else self._events(block)
         columns.update(time=self._times(block), own_step=self._steps(block))
         settings = [(name, self._values(block, column, name)) for column, name in self.layout.attributes()]
-        batch = Batch.of("token" if self.layout.is_tokens else "event", len(rows), line=rows.lines, **_filled(columns))
+        kinds = columns.pop("kind", None) or ["token" if self.layout.is_tokens else "event"] * len(rows)
+        batch = Batch(len(rows), {"kind": kinds, "line": rows.lines, **_filled(columns)})
         for row, fault in sorted(block.faults.items()):
             if isinstance(fault, AmbiguityError):
                 raise InputError(str(fault), self._source, rows.lines[row])
@@ -98,6 +100,10 @@ class _Table:
             tokens = block.read(column, tokens, read_token)
             block.require("token", tokens)
         return {"token": tokens, "text": _texts(block.rows)}
+
+    def _facts(self, block: Block) -> Columns:
+        column = self.layout.column_of("object")
+        return {**fact_columns(block, self.layout, self._values(block, column, column, note=False) if column else None)}
 
     def _events(self, block: Block) -> Columns:
         columns: Columns = {}
@@ -120,8 +126,8 @@ class _Table:
             block.require("action", actions)
         return columns
 
-    def _values(self, block: Block, column: str, name: str) -> list[Any]:
-        """The values in a column, which the user knows as `name`."""
+    def _values(self, block: Block, column: str, name: str, *, note: bool = True) -> list[Any]:
+        """The values in a column, which the user knows as `name`. In a fact, "5 kg" is a quantity and needs no `note`."""
         cells = block.cells(column)
         kept = map(self.layout.indexes, self._options.as_text)
         holds_labels = is_label(name) or self.layout.indexes(column) in kept
@@ -129,7 +135,7 @@ class _Table:
             values = cells if is_text(cells) else block.read(column, cells, read_value)
         else:
             values = cells if holds_labels else self._numbers_in(block, column, self._delimiter)
-        if not holds_labels and column not in self._noted and (text := number_in_text(values)):
+        if note and not holds_labels and column not in self._noted and (text := number_in_text(values)):
             self._noted.add(column)
             self._findings.note(f"column {quoted(column)}: values such as {quoted(text)} are kept as text, not numbers")
         return values
@@ -143,11 +149,12 @@ class _Table:
         return [cell if value is None else value for cell, value in zip(block.cells(column), values, strict=True)]
 
     def _quantities(self, column: str, block: Block) -> list[Any]:
-        """A column's cells, without the values that events give to attributes such as a version."""
-        cells = block.cells(column)
-        if column != self.layout.column_of("value") or not (objects := self.layout.column_of("object")):
+        """A column's cells, without the values that events and facts give to attributes such as a version."""
+        cells, column_of = block.cells(column), self.layout.column_of
+        naming = {column_of("value"): column_of("object"), column_of("object"): column_of("relation")}.get(column)
+        if not naming:
             return cells
-        attributes = block.cells(objects)
+        attributes = block.cells(naming)
         labels = {name for name in set(attributes) if name and is_label(name)}
         return [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
 
@@ -220,7 +227,7 @@ class _Table:
             yield from (cell for cell in cells_of(Block(rows, self.layout)) if cell is not None)
 
 
-def _filled(columns: Columns) -> Columns:
+def _filled(columns: Columns) -> dict[str, list[Any]]:
     return {name: cells for name, cells in columns.items() if cells and any(cell is not None for cell in cells)}
 
 

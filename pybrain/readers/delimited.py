@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # People leave these off the end of a row. An action that needs one still fails without it; a row that lacks
 # any other column has more likely been cut short.
-_OMISSIBLE = ("object", "recipient", "value", "")
+_OMISSIBLE = ("object", "recipient", "value", "negated", "polarity", "qualifiers", "")
 _RULED_LINE = re.compile(r"(?=.*---)[-+:| ]+")  # Under the header of a Markdown table.
 _TOTAL = re.compile(r"(?:Totals?|TOTALS?|Grand [Tt]otal|GRAND TOTAL):?")
 _FIGURE = re.compile(r"\W{0,3}\d[\d\s.,']*\W{0,3}")

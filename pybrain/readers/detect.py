@@ -15,6 +15,7 @@ from pybrain.readers.json_values import ENVELOPE_KEYS, parse_value
 from pybrain.readers.layout import Layout
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.text import HEAD_CHARACTERS
+from pybrain.readers.triples import looks_like_triples, triples_header
 
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 50
@@ -45,7 +46,11 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
     body = _PREAMBLE.sub("", head, count=1)
     if _JSON_START.match(body):
         return _json_format(body)
-    if options.delimiter or _fitting_header(head, options):
+    if _fitting_header(head, options):
+        return "csv"
+    if options.applies_to("triples") and looks_like_triples(_lines(head), _delimiters(_lines(head), options)):
+        return "triples"
+    if options.delimiter:
         return "csv"
     if _most([bool(_JSON_MEMBER.search(line)) and '""' not in line and "\t" not in line.strip() for line in lines]):
         return "jsonl" if _most([line.startswith("{") for line in lines]) else "json"
@@ -71,6 +76,12 @@ def find_header(head: str, options: ReadOptions) -> Header:
         has_title=any(line.replace(header.delimiter, "").strip() for line in above),
         spare_cells=max(min(map(len, rows), default=0) - len(header.names), 0),
     )
+
+
+def find_triples(head: str, options: ReadOptions) -> Header:
+    """The columns of triples. They are asked for as such, but may have a header after all."""
+    lines = _lines(head)
+    return _fitting_header(head, options) or triples_header(lines, _delimiters(lines, options))
 
 
 def _json_format(body: str) -> str:

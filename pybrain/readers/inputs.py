@@ -12,7 +12,7 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.readers.batches import read_batches
 from pybrain.readers.delimited import read_delimited
-from pybrain.readers.detect import detect_format, find_header
+from pybrain.readers.detect import detect_format, find_header, find_triples
 from pybrain.readers.files import Progress, open_file
 from pybrain.readers.json_rows import read_json, read_json_lines
 from pybrain.readers.options import ReadOptions
@@ -20,7 +20,7 @@ from pybrain.readers.text import Text
 
 
 class Input:
-    """An open file. Its `format` is "jsonl", "json", "csv", "story" or "export"."""
+    """An open file. Its `format` is "jsonl", "json", "csv", "triples", "story" or "export"."""
 
     def __init__(self, text: Text, options: ReadOptions) -> None:
         self._text = text
@@ -37,10 +37,12 @@ class Input:
             yield from block.split()
 
     def batches(self, findings: Findings) -> Iterator[Batch]:
-        """The records of a file of rows: one whose format is "jsonl", "json" or "csv"."""
+        """The records of a file of rows: one whose format is "jsonl", "json", "csv" or "triples"."""
         delimiter = None
-        if self.format == "csv":
-            header = find_header(self._head, self._options)
+        if self.format in ("csv", "triples"):
+            header = (find_header if self.format == "csv" else find_triples)(self._head, self._options)
+            if not header.lines:
+                findings.note(f"there is no header, so the rows were read as facts: {', '.join(header.names)}")
             read, delimiter = partial(read_delimited, header), header.delimiter
         else:
             read = partial({"jsonl": read_json_lines, "json": read_json}[self.format])

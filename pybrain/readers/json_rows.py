@@ -19,6 +19,7 @@ from pybrain.readers.text import Passage, Text
 MAX_KEYS = 10_000
 _MAX_KEYS_AT_ONCE = 256
 _FLATTENED_DEPTH = 8
+_WRAPPERS = ("event", "fact")
 _FLAT_CELL: Any = str | int | float | bool | list[Any] | None
 
 
@@ -115,9 +116,9 @@ class _Objects:
 
 def _flattened(row: dict[str, Any], depth: int = 0) -> dict[str, Any]:
     """The row with its nested objects' members beside them. Those of `{"step": 1, "event": {...}}` move up."""
-    if depth == 0 and isinstance(event := row.get("event"), dict):
-        row = {key: cell for key, cell in row.items() if key != "event"}
-        row.update(event)
+    wrapper = next((key for key in _WRAPPERS if isinstance(row.get(key), dict)), None) if depth == 0 else None
+    if wrapper:
+        row = {key: cell for key, cell in row.items() if key != wrapper} | row[wrapper]
         if dict not in map(type, row.values()):
             return row
     flat = dict(row)

@@ -13,7 +13,7 @@ import msgspec
 from pybrain.errors import InputError
 from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage
 
-ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results")
+ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results", "facts", "triples")
 
 _SPACE = re.compile(r"[ \t\n]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pybrain.errors import InputError
 from pybrain.names import keyword
@@ -22,8 +22,20 @@ _HEADERS = {
     "time": ("timestamp", "time:timestamp", "datetime", "time", "date"),
     "date": ("date",),
     "step": ("step",),
+    "relation": ("relation", "predicate", "relationship"),
+    "negated": ("negated",),
+    "polarity": ("polarity", "truth"),
+    "qualifiers": ("qualifiers",),
+    "premises": ("premises", "if"),
+    "conclusion": ("conclusion", "then"),
+    "property": ("property",),
+    "other": ("other",),
 }
-_NAMEABLE = ("subject", "action", "object", "recipient", "value", "token")
+_FACT_HEADERS = {"subject": ("head", "source", "entity"), "object": ("tail", "target", "value")}
+"""More headers, which count only beside a relation."""
+_QUALIFIER_HEADERS = ("version", "release", "edition", "environment")
+_NAMEABLE = ("subject", "action", "object", "recipient", "value", "token", "relation", "negated")
+_FACT_ROLES = ("relation", "object", "negated", "polarity", "qualifiers", "premises", "conclusion", "property", "other")
 _ACTION_ROLES = ("action", "object", "recipient", "value")
 _LISTED_NAMES = 40
 
@@ -39,11 +51,13 @@ class Layout:
         if options.time:
             self._given["time"] = options.time[0]
         self._found: dict[str, str] = {}
+        self.has_facts = False
+        """Whether any rows may be facts, rules or declarations."""
         self._index(names)
         self.is_tokens = bool(options.token) or (
             not (options.set or any(self._given.get(role) for role in _NAMEABLE))
             and bool(self._recognised("token"))
-            and not (self._recognised("subject") and self._recognised("action"))
+            and not (self._recognised("subject") and (self._recognised("action") or self._recognised("relation")))
         )
         self._recognise()
 
@@ -70,8 +84,19 @@ class Layout:
 
     def attributes(self) -> list[tuple[str, str]]:
         """Each column of `--set`, with the attribute that it sets."""
+        return self._renamed(self._options.set)
+
+    def qualifiers(self) -> list[tuple[str, str]]:
+        """Each column that holds one qualifier, with its name. Left unread, a version would widen its fact."""
+        if self._options.qualifier or not self.has_facts:
+            return self._renamed(filter(None, self._options.qualifier))
+        taken = {keyword(column) for column in self._given.values()}
+        headers = (header for header in _QUALIFIER_HEADERS if header in self._keywords and header not in taken)
+        return [(self._names[self._keywords[header][0]], header) for header in headers]
+
+    def _renamed(self, columns: Iterable[str]) -> list[tuple[str, str]]:
         pairs = []
-        for given in self._options.set:
+        for given in columns:
             column, _, attribute = given.rpartition("=")
             if self.indexes(given) or not column or not attribute:
                 column = attribute = given
@@ -82,15 +107,23 @@ class Layout:
         """What is missing. Until the names are `final`, only a column that every row needs counts."""
         only_sets = self._options.set and not any(self._given.get(role) for role in _ACTION_ROLES)
         for_events = ["subject"] if only_sets else ["subject", "action"]
-        needed = ["token"] if self.is_tokens else for_events
+        needed = ["token"] if self.is_tokens else ["relation"] if self.has_facts else for_events
         for option, column in self._named():
             if (final or option in needed) and not self.indexes(column):
                 return f"no column {quoted(column)} for {flag(option)}; {self._listing()}"
+        if self.has_facts:
+            missing = [role for role in ("subject", "object") if not self.column_of(role)]
+            if missing and not any(map(self.column_of, ("premises", "property", "action"))):
+                return f"no column for the {missing[0]}: name it with {flag(missing[0])}; {self._listing()}"
+            return None
         if not self.is_tokens and not self.column_of("subject"):
             advice = "name it with --subject, or read one column as a stream with --token"
+            if len(self._names) == 3:
+                advice += ", or facts that have no header with --format triples"
             return f"no column for the subject: {advice}; {self._listing()}"
         if "action" in needed and not self.column_of("action"):
             advice = "name it with --action, or name the columns that are attributes with --set"
+            advice += ", or for facts name the --relation"
             return f"no column for the action: {advice}; {self._listing()}"
         return None
 
@@ -102,11 +135,16 @@ class Layout:
         """What the user may not expect: columns taken under another name, and columns left unread."""
         notes = [
             f"the {role} is read from column {quoted(column)}"
-            for role in ("subject", "action")
+            for role in ("subject", "action", "relation", "object")
             if (column := self._found.get(role)) and keyword(column) != role
         ]
         columns = [*self._found.values(), *(column for option, column in self._named() if option != "as_text")]
+        columns += [column for column, _ in self.qualifiers()]
         used = {index for column in columns for index in self.indexes(column)}
+        whole = tuple(
+            f"{column}." for role in ("qualifiers", "premises", "conclusion") if (column := self.column_of(role))
+        )
+        used.update(index for index, name in enumerate(self._names) if name.startswith(whole))
         parents = {name.rpartition(".")[0] for name in self._names} - {""}
         unread = [name for index, name in enumerate(self._names) if index not in used and name not in parents]
         if unread and not self.is_tokens:
@@ -123,26 +161,34 @@ class Layout:
         named = [(role, column) for role, column in self._given.items() if column and role != "time"]
         named += [("time", column) for column in self._options.time if column]
         named += [("set", column) for column, _ in self.attributes()]
+        named += [("qualifier", column) for column, _ in self._renamed(filter(None, self._options.qualifier))]
         return named + [("as_text", column) for column in self._options.as_text]
 
     def _recognise(self) -> None:
         roles = ["token", "time", "step"] if self.is_tokens else ["subject", "resolved_subject", "time"]
         if not self.is_tokens:
-            has_action = self._given.get("action", self._recognised("action") or self._found.get("action"))
-            roles += _ACTION_ROLES if has_action else ()
+            roles += _ACTION_ROLES if self._has_action() else ()
             roles += () if self._options.set else ("step",)
+            stated = self._given.get("relation") or self._recognised("relation")
+            ruled = self._recognised("premises") and self._recognised("conclusion")
+            self.has_facts = bool(stated or ruled) and not self._options.set
+            roles += _FACT_ROLES if self.has_facts else ()
         for role in roles:
             if role not in self._given and role not in self._found and (column := self._recognised(role)):
                 self._found[role] = column
                 if keyword(column) == "time" and (date := self._recognised("date")):
                     self._found["date"] = date
 
+    def _has_action(self) -> bool:
+        return bool(self._given.get("action", self._recognised("action") or self._found.get("action")))
+
     def _recognised(self, role: str) -> str | None:
         """The column that has a role's usual name, unless the user gave that column another use."""
         if self._given.get(role) == "":
             return None
         taken = {keyword(column) for option, column in self._named() if option != "as_text"}
-        for header in map(keyword, _HEADERS[role]):
+        only_facts = role in _FACT_HEADERS and self.has_facts and not self._has_action()
+        for header in map(keyword, (*_HEADERS[role], *(_FACT_HEADERS.get(role, ()) if only_facts else ()))):
             if header in self._keywords and header not in taken:
                 return self._names[self._keywords[header][0]]
         return None

@@ -12,19 +12,21 @@ from msgspec.structs import fields
 from pybrain.errors import InputError, InputTypeError
 
 _CHOICES = {
-    "format": ("jsonl", "json", "csv", "story", "export"),
+    "format": ("jsonl", "json", "csv", "triples", "story", "export"),
     "date_order": ("dmy", "mdy", "ymd"),
     "time_unit": ("s", "ms", "us", "ns", "excel"),
     "decimal": (".", ","),
 }
 _SPELLINGS = {"format": {"tsv": "csv", "ndjson": "jsonl"}, "delimiter": {"tab": "\t", "\\t": "\t"}}
-_REPEATABLE = ("time", "set", "as_text")
+_REPEATABLE = ("time", "set", "qualifier", "as_text")
 
 _EVENT = ("subject", "action", "object", "recipient", "value", "set")
 _FILE = ("format", "encoding", "skip_bad")
-_ROWS = (*_EVENT, "token", "time", "date_order", "time_unit", "zone", "skip_bad")
+_FACT = ("relation", "negated", "qualifier")
+_ROWS = (*_EVENT, *_FACT, "token", "time", "date_order", "time_unit", "zone", "skip_bad")
 _FORMATS = {
     "csv": ("a CSV file", (*_FILE, *_ROWS, "delimiter", "decimal", "as_text")),
+    "triples": ("triples without a header", (*_FILE, "delimiter", "decimal", "as_text")),
     "jsonl": ("JSON Lines", (*_FILE, *_ROWS)),
     "json": ("JSON", (*_FILE, *_ROWS)),
     "table": ("a table in memory", _ROWS),
@@ -47,11 +49,15 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     object: str | None = None
     recipient: str | None = None
     value: str | None = None
+    relation: str | None = None
+    negated: str | None = None
     time: tuple[str, ...] = ()
     """One column, or several whose cells are joined, such as a date and a time of day."""
     token: str | None = None
     set: tuple[str, ...] = ()
     """Columns that are attributes of the subject, each as `COLUMN` or `COLUMN=attribute`."""
+    qualifier: tuple[str, ...] = ()
+    """Columns that say where a fact applies, each as `COLUMN` or `COLUMN=qualifier`."""
     as_text: tuple[str, ...] = ()
     """Columns whose values stay text even where they look like numbers."""
     date_order: str | None = None
@@ -77,6 +83,9 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
             raise InputError("--subject needs the name of a column")
         if self.token and (clash := [name for name in _EVENT if getattr(self, name)]):
             raise InputError(f"--token reads rows as tokens and {flag(clash[0])} reads them as events: give only one")
+        facts = [name for name in _FACT if getattr(self, name)]
+        if facts and (clash := [name for name in ("token", "set") if getattr(self, name)]):
+            raise InputError(f"{flag(facts[0])} reads rows as facts and {flag(clash[0])} does not: give only one")
 
     @classmethod
     def of(cls, **options: Any) -> ReadOptions:
@@ -88,6 +97,9 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
 
     def given(self) -> list[str]:
         return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+
+    def applies_to(self, format: str) -> bool:
+        return set(self.given()) <= set(_FORMATS[format][1])
 
     def check_applies_to(self, format: str, source: str) -> None:
         description, applicable = _FORMATS[format]
