@@ -199,6 +199,8 @@ class Solver:
         premise, bindings = frame.clause.premises[frame.plan[len(frame.used)]], frame.bindings
         subject = bindings.get(premise.subject) if premise.subject[:1] == "?" else premise.subject
         target = bindings.get(premise.object) if premise.object[:1] == "?" else premise.object
+        if subject is not None and premise.predicate.level is Level.EXCLUDES:
+            target = None  # A name excludes few kinds, and one table of them serves whichever kind is asked about.
         table = self._table((premise.predicate, subject, target, overridden(frame.table.goal[3], premise.case)))
         if not table.settled:
             table.waiting.append(frame)
