@@ -3,36 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 
+from pybrain.language.counterparts import about_facts, counterpart
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.moments import split_moment
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
-from pybrain.language.qualifiers import QUALIFIER_WORDS
-from pybrain.language.relations import relation_name
 from pybrain.language.state_query import PREFIX, parse_state_query
 from pybrain.language.state_questions import read_state_question
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
-from pybrain.queries import (
-    Claim,
-    CountHeld,
-    IsIn,
-    LastEvent,
-    Lookup,
-    Not,
-    Query,
-    Question,
-    Select,
-    WhereBefore,
-    WhoIsIn,
-)
-from pybrain.records import Fact
+from pybrain.queries import LastEvent, Not, Query, Question
 
 _COURTESIES = "(please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,)"
 _PRESENT = "(right now|at the moment|at present|now|currently|still)"
-_ANSWER = "?answer"
-_HAVING = {"has", "have", "had", "got"}
 
 
 def parse_question(text: str, grammar: Grammar | None = None) -> Question | None:
@@ -52,48 +35,12 @@ def parse_question(text: str, grammar: Grammar | None = None) -> Question | None
     at = moment.at if moment else None
     if query is None:
         windowed = None if moment else _read_with_window(words, grammar)
-        if windowed or not (readings := _about_facts(words, grammar, past=moment is not None)):
+        if windowed or not (readings := about_facts(words, grammar, past=moment is not None)):
             return windowed
         return Question(readings[0], at, *readings[1:2])
     if moment and moment.span and isinstance(_affirmed(query), LastEvent):
         return None
-    return Question(query, at, _counterpart(query, words, grammar, past=moment is not None))
-
-
-def _counterpart(query: Query, words: list[Word], grammar: Grammar, *, past: bool) -> Claim | Select | None:
-    """The same words as a question about facts. The usual questions about the world need no grammar for that."""
-    keys = {word.key for word in words}
-    match query:
-        case Lookup(name, "location"):
-            return Select((Fact(name, "IS_IN", _ANSWER),), (_ANSWER,))
-        case Lookup(name, "inventory"):
-            return Select((Fact(name, "HAS" if keys & _HAVING else "HOLDS", _ANSWER),), (_ANSWER,))
-        case Lookup(name, "held_by") if "the" in keys:
-            return Select((Fact(_ANSWER, "HAS" if keys & _HAVING else "HOLDS", name),), (_ANSWER,))
-        case Lookup() if "who" not in keys and keys & {"of", "for", "'s"}:
-            return _attribute(query)
-        case IsIn(name, place) if keys.isdisjoint(QUALIFIER_WORDS | {"located"}) and " " not in name:
-            return Claim(Fact(name, "IS_IN", place))
-        case WhoIsIn(place, items=False):
-            return Select((Fact(_ANSWER, "IS_IN", place),), (_ANSWER,))
-        case CountHeld() | WhereBefore() | WhoIsIn():
-            return None
-        case LastEvent() if not any(key == "does" or (key[-1:] == "s" and key in grammar.forms) for key in keys):
-            return None
-    if readings := _about_facts(words, grammar, past=past):
-        return readings[0]
-    return _attribute(query) if isinstance(query, Lookup) and query.attribute != "held_by" else None
-
-
-def _attribute(lookup: Lookup) -> Select:
-    return Select((Fact(lookup.name, relation_name(lookup.attribute), _ANSWER),), (_ANSWER,))
-
-
-def _about_facts(words: list[Word], grammar: Grammar, *, past: bool) -> list[Claim | Select]:
-    from pybrain.language.facts.questions import read_fact_question
-
-    kept = "".join(" " * (word.start > before.end) + word.text for before, word in pairwise([*words[:1], *words]))
-    return read_fact_question(kept, grammar, past=past)
+    return Question(query, at, counterpart(query, words, grammar, past=moment is not None))
 
 
 def _without_padding(words: list[Word]) -> list[Word]:

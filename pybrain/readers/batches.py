@@ -127,7 +127,7 @@ class _Table:
         return columns
 
     def _values(self, block: Block, column: str, name: str, *, note: bool = True) -> list[Any]:
-        """The values in a column, which the user knows as `name`. In a fact, "5 kg" is a quantity and needs no `note`."""
+        """The values in a column, which the user knows as `name`. In a fact, "5 kg" needs no `note`."""
         cells = block.cells(column)
         kept = map(self.layout.indexes, self._options.as_text)
         holds_labels = is_label(name) or self.layout.indexes(column) in kept

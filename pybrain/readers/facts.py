@@ -41,7 +41,7 @@ _MAY_HAVE = {"fact": ("negated", "qualifiers"), "rule": (), "declaration": ("oth
 
 
 def runs_of_one_sort(rows: Rows, layout: Layout) -> Iterator[tuple[Rows, bool]]:
-    """The rows in runs, each with whether it states facts. In a table that has both, a row with an action is an event."""
+    """The rows in runs, each with whether it states facts. A row with an action is an event."""
     action = layout.column_of("action")
     if not layout.has_facts or not action:
         yield rows, layout.has_facts

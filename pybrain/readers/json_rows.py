@@ -118,7 +118,7 @@ def _flattened(row: dict[str, Any], depth: int = 0) -> dict[str, Any]:
     """The row with its nested objects' members beside them. Those of `{"step": 1, "event": {...}}` move up."""
     wrapper = next((key for key in _WRAPPERS if isinstance(row.get(key), dict)), None) if depth == 0 else None
     if wrapper:
-        row = {key: cell for key, cell in row.items() if key != wrapper} | row[wrapper]
+        row = {**{key: cell for key, cell in row.items() if key != wrapper}, **row[wrapper]}
         if dict not in map(type, row.values()):
             return row
     flat = dict(row)

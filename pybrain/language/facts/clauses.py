@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.inflection import looks_plural, singular
-from pybrain.language.facts.nouns import Nouns, is_adjective, is_content, is_past
+from pybrain.language.facts.nouns import Nouns, is_content
+from pybrain.language.facts.pieces import PIECES, UNKNOWN_VERB, Piece, Tense, is_done, is_quality, verb_piece
 from pybrain.language.facts.predicates import (
     ACTIONS,
     BOUNDS,
@@ -34,6 +35,8 @@ from pybrain.language.facts.syntax import (
     Series,
     Term,
     Variable,
+    can_be_denied,
+    each,
     leaves,
 )
 from pybrain.language.grammar import Grammar
@@ -45,21 +48,13 @@ from pybrain.language.words import Word, is_label
 
 _Node = TypeVar("_Node")
 _Found: TypeAlias = Iterator[tuple[_Node, int]]
-_Tense: TypeAlias = Literal["singular", "plural", "base", "lasting", "modal"]
 
+_RELATIVES = ("who", "that", "which")
 _BUDGET = 20_000
 """How many parts may be tried. Lists within lists have exponentially many parses."""
 _ADVERBS = "(also|always|all|both|each|automatically)"
 _JOINTS = "(, and|, or|, but|, nor|and|or|but|nor|,|;)"
-_KINDS_OF = ("kind", "type", "sort", "species", "instance", "part", *vocabulary.SIDES)
-_UNKNOWN_VERB = 3
-
-
-class _Piece(NamedTuple):
-    """A word that goes into a relation's name."""
-
-    text: str
-    doubt: int = 0
+_NOT_ROLES = vocabulary.KINDS_OF | vocabulary.SIDES | {"part"}
 
 
 class Parser:
@@ -81,7 +76,9 @@ class Parser:
         return self._series(self._clause, start)
 
     def subjects(self, start: int) -> list[tuple[Series[Term], int]]:
-        return self._series(self._subject, self.skip("both|either", start))
+        lists = self._series(self._subject, self.skip("both|either", start))
+        # In "things that are red and big are cold", the list is of what they are.
+        return [(one, end) for one, end in lists if not any(getattr(part, "condition", 0) for part in one.parts[:-1])]
 
     def predicates(self, start: int, plural: bool | None) -> list[tuple[Series[Predicates], int]]:
         """`plural` is the number of the subject, or None if either will do."""
@@ -101,9 +98,10 @@ class Parser:
                 yield series, end
             elif series.either and not any(rest):
                 # "Not red or big" is neither. "Not red and big" may be meant in two ways.
-                yield from ((Series((series.parts[0], *others.parts)), end) for others, _ in _denied_rest(series, end))
+                for others, _ in _denied(Series(series.parts[1:], either=True), end):
+                    yield Series((series.parts[0], others)), end
 
-    def actions(self, start: int, tense: _Tense) -> _Found[Predicates]:
+    def actions(self, start: int, tense: Tense) -> _Found[Predicates]:
         yield from self._table(ACTIONS, self.skip(_ADVERBS, start), tense)
 
     def after_modal(self, start: int, modal: str, negated: bool) -> _Found[Predicates]:
@@ -116,7 +114,9 @@ class Parser:
     def lasting(self, start: int) -> _Found[Predicates]:
         yield from self._table(LASTING_COMPLEMENTS, start, "singular")
 
-    def _series(self, part: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object) -> Any:
+    def _series(
+        self, part: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object
+    ) -> list[tuple[Series[_Node], int]]:
         """One part, or a list of them that is joined throughout by "and" or by "or"."""
         key = ("series", part.__name__, start, *details)
         if key not in self._known:
@@ -167,12 +167,14 @@ class Parser:
             if not (isinstance(term, Pronoun) and term.key in ("him", "her", "them")):
                 yield term, end
             if isinstance(term, Members) and term.quantifier != "that":
-                yield from ((replace(term, condition=one), stop) for one, stop in self._condition(end, term.plural))
+                relative = self.key(end) in _RELATIVES
+                for condition, stop in self._condition(end, term.plural):
+                    yield replace(term, condition=condition, relative=relative), stop
 
     def _condition(self, start: int, plural: bool) -> _Found[Predicates]:
         """What narrows a noun down: "who holds the key", "with a badge", "older than 30 days"."""
         key = self.key(start)
-        if key in ("who", "that", "which"):
+        if key in _RELATIVES:
             yield from self.predicates(start + 1, plural)
         elif key in ("with", "without"):
             for predicates, end in self._remembered(self._having, start):
@@ -213,7 +215,7 @@ class Parser:
                 yield from _denied(series, end)
         else:
             never = key == "never"
-            tenses: tuple[_Tense, ...] = _agreeing(plural, "singular", "plural")
+            tenses: tuple[Tense, ...] = _agreeing(plural, "singular", "plural")
             for tense in (*tenses, "lasting"):
                 for predicates, end in self.actions(start + never, tense):
                     yield from _denied(predicates, end) if never else [(predicates, end)]
@@ -222,7 +224,7 @@ class Parser:
         start = self.skip(_ADVERBS, start)
         be = self.key(start) == "be"
         for predicates, end in self._table(COMPLEMENTS, start + 1, "modal") if be else self.actions(start, "modal"):
-            yield _each(predicates, partial(_with_modal, modal=modal, be=be)), end
+            yield each(predicates, partial(_with_modal, modal=modal, be=be)), end
 
     def _complement(self, start: int, plural: bool | None) -> _Found[Predicates]:
         negated = self.keys[start] in ("not", "never")
@@ -230,7 +232,7 @@ class Parser:
             for predicates, end in self._table(COMPLEMENTS, self.skip("also", start + negated), tense):
                 yield from _denied(predicates, end) if negated else [(predicates, end)]
 
-    def _table(self, forms: Mapping[str, Form], start: int, tense: _Tense) -> _Found[Predicates]:
+    def _table(self, forms: Mapping[str, Form], start: int, tense: Tense) -> _Found[Predicates]:
         def fill(kind: str, position: int) -> list[tuple[Any, int]]:
             return self._remembered(self._fill, position, kind, tense)
 
@@ -241,19 +243,19 @@ class Parser:
                 predicates = _build(form, slots)
                 qualifiers, after = qualifiers_at(self.words, end)
                 if qualifiers:
-                    yield _each(predicates, partial(replace, qualifiers=qualifiers)), after
+                    yield each(predicates, partial(replace, qualifiers=qualifiers)), after
                 yield predicates, end
 
-    def _fill(self, start: int, kind: str, tense: _Tense) -> _Found[object]:
+    def _fill(self, start: int, kind: str, tense: Tense) -> _Found[object]:
         """What may stand in a slot: a piece of the relation's name, or its object."""
-        if piece := _PIECES.get(kind):
+        if piece := PIECES.get(kind):
             if (found := piece(self.words[start], tense)) and not qualifier_at(self.words, start):
                 yield found, start + 1
         elif kind in ("role", "roles"):
             for noun, end in self.nouns.common(start):
                 role = singular(noun) if kind == "roles" else noun
-                if role not in _KINDS_OF and (kind == "role" or (looks_plural(noun) and tense != "singular")):
-                    yield _Piece(role), end
+                if role not in _NOT_ROLES and (kind == "role" or (looks_plural(noun) and tense != "singular")):
+                    yield Piece(role), end
         elif kind in ("objects", "places", "compared"):
             if not qualifier_at(self.words, start - 1):
                 yield from self._series(self._object, self.skip("both|either", start), kind)
@@ -278,27 +280,27 @@ class Parser:
             ):
                 continue  # "Wants to leave" has no object.
             bare = isinstance(term, Name) and not term.definite and not term.quoted and term.text.islower()
-            if not (bare and (self.keys[start] in NOT_NOUNS - {"home"} or _is_done(self.keys[start]))):
+            if not (bare and (self.keys[start] in NOT_NOUNS - {"home"} or is_done(self.keys[start]))):
                 yield term, end
-            if isinstance(term, Members) and self.key(end) in ("who", "that", "which"):
+            if isinstance(term, Members) and self.key(end) in _RELATIVES:
                 yield from ((replace(term, condition=one), stop) for one, stop in self.predicates(end + 1, term.plural))
         if kind == "objects":
             yield from self._bounds(start)
 
-    def _term(self, start: int, kind: str, tense: _Tense) -> _Found[Term]:
+    def _term(self, start: int, kind: str, tense: Tense) -> _Found[Term]:
         word, terms = self.words[start], self.nouns.at(start)
         match kind:
-            case "kind":
+            case "kind" if not any(isinstance(one, Amount) for one, _ in terms):
                 wanted = {"singular": ("a",), "plural": ("",)}.get(tense, ("a", ""))
                 yield from ((one, end) for one, end in terms if isinstance(one, Members) and one.quantifier in wanted)
             case "singular" | "plural":
                 found = self.nouns.members(start, "a", plural=kind == "plural")
                 yield from ((one, end) for one, end in found if one.plural or not looks_plural(self.keys[end - 1]))
-            case "quality" if _is_quality(word) and (word.key in vocabulary.DISPLACED or not looks_plural(word.key)):
+            case "quality" if is_quality(word) and (word.key in vocabulary.DISPLACED or not looks_plural(word.key)):
                 yield Name(word.text), start + 1
             case "value":
                 yield from (
-                    (one, end) for one, end in terms if _is_value(one) and not (end == start + 1 and _is_quality(word))
+                    (one, end) for one, end in terms if _is_value(one) and not (end == start + 1 and is_quality(word))
                 )
             case "owner":
                 yield from ((one, end) for one, end in terms if isinstance(one, Name | Variable | Members))
@@ -308,11 +310,11 @@ class Parser:
             case "bound":
                 yield from self._bounds(start)
             case "intransitive":
-                verb = _verb(word, "base" if tense == "modal" else tense)
+                verb = verb_piece(word, "base" if tense == "modal" else tense)
                 if verb and tense != "lasting" and (base := vocabulary.PRESENTS.get(verb.text)) not in (None, "have"):
                     yield Name(base or "", doubt=1), start + 1
                 elif verb and tense in ("modal", "base"):
-                    yield Name(word.key, doubt=_UNKNOWN_VERB), start + 1
+                    yield Name(word.key, doubt=UNKNOWN_VERB), start + 1
 
     def _bounds(self, start: int) -> _Found[Term]:
         for opening, (relation, negated) in BOUNDS.items():
@@ -363,7 +365,7 @@ def _agreeing(plural: bool | None, one: Any, several: Any) -> tuple[Any, ...]:
 
 
 def _build(form: Form, slots: Mapping[str, Any]) -> Predicates:
-    pieces = {name: slot for name, slot in slots.items() if isinstance(slot, _Piece)}
+    pieces = {name: slot for name, slot in slots.items() if isinstance(slot, Piece)}
     (target,) = (slot for name, slot in slots.items() if name not in pieces)
     texts = {name: relation_name(piece.text) for name, piece in pieces.items()}
     relation = form.relation.format(**texts)
@@ -376,27 +378,10 @@ def _build(form: Form, slots: Mapping[str, Any]) -> Predicates:
     return said(target)
 
 
-def _each(predicates: Predicates, change: Callable[[Predicate], Predicate]) -> Predicates:
-    if isinstance(predicates, Predicate):
-        return change(predicates)
-    return Series(tuple(_each(part, change) for part in predicates.parts), predicates.either)
-
-
 def _denied(predicates: Predicates, end: int) -> _Found[Predicates]:
     """The denial, unless it would be double, or leave open which of several parts is denied."""
-    if _can_be_denied(predicates):
+    if can_be_denied(predicates):
         yield Series(tuple(replace(leaf, negated=True) for leaf in leaves(predicates))), end
-
-
-def _denied_rest(series: Series[Predicates], end: int) -> _Found[Series[Predicates]]:
-    for rest, _ in _denied(Series(series.parts[1:], either=True), end):
-        yield Series((rest,)), end
-
-
-def _can_be_denied(predicates: Predicates) -> bool:
-    if isinstance(predicates, Predicate):
-        return not predicates.negated
-    return (predicates.either or len(predicates.parts) == 1) and all(map(_can_be_denied, predicates.parts))
 
 
 def _with_modal(predicate: Predicate, modal: str, be: bool) -> Predicate:
@@ -406,18 +391,6 @@ def _with_modal(predicate: Predicate, modal: str, be: bool) -> Predicate:
             "BE" if relation == "HAS_VALUE" else f"BE{relation[2:]}" if relation.startswith("IS") else f"BE_{relation}"
         )
     return replace(predicate, relation=modal if relation == "DOES" else f"{modal}_{relation}", role="")
-
-
-def _is_quality(word: Word) -> bool:
-    if word.text.islower():
-        return word.key in vocabulary.STATE_WORDS or (is_content(word) and not is_label(word.text))
-    return word.key in vocabulary.NATIONALITIES or (
-        len(word.key) > 5 and word.key.endswith(vocabulary.NATIONALITY_ENDINGS)
-    )
-
-
-def _is_done(key: str) -> bool:
-    return is_past(key) or (key in vocabulary.PARTICIPLES and key not in vocabulary.VERBS) or key == "been"
 
 
 def _is_value(term: Term) -> bool:
@@ -433,71 +406,3 @@ def _is_limit(term: Term) -> bool:
 def _is_threshold(term: Term) -> bool:
     noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
     return noun.rpartition(" ")[2] in vocabulary.THRESHOLDS
-
-
-def _verb(word: Word, tense: _Tense) -> _Piece | None:
-    """A verb in the form that names its relation: the third person, or after a modal the base."""
-    key = word.key
-    if tense == "lasting":
-        base = vocabulary.PASTS.get(key)
-        return _Piece(vocabulary.present(base)) if base in vocabulary.LASTING_VERBS and base else None
-    base = vocabulary.PRESENTS.get(key) if tense == "singular" else key
-    if not word.text.islower() or base in vocabulary.REPORTING_VERBS:
-        return None
-    if base in vocabulary.VERBS and base and (key != "found" or tense != "plural"):
-        return _Piece(base if tense == "modal" else vocabulary.present(base))
-    if not is_content(word) or not key.replace("-", "").isalpha() or key in vocabulary.PASTS or key in NOT_NOUNS:
-        return None
-    if tense == "singular":
-        regular = key.endswith("s") and looks_plural(key) and not singular(key).endswith(vocabulary.NOUN_ENDINGS)
-        return _Piece(key, _UNKNOWN_VERB) if regular else None
-    if is_adjective(key) or key.endswith(vocabulary.NOUN_ENDINGS) or looks_plural(key):
-        return None
-    return _Piece(key if tense == "modal" else vocabulary.present(key), _UNKNOWN_VERB)
-
-
-def _adjective(word: Word, tense: _Tense) -> _Piece | None:
-    """ "Going to" and the like tell of what is under way, and "said to" of hearsay."""
-    if not is_content(word) or not word.text.islower() or word.key.endswith("ing") or looks_plural(word.key):
-        return None
-    if word.key in vocabulary.SIDES or word.key == "part":
-        return None
-    return _Piece(word.key, 0 if is_adjective(word.key) else 1)
-
-
-def _participle(word: Word, tense: _Tense, verbs: frozenset[str] = vocabulary.VERBS) -> _Piece | None:
-    base = vocabulary.PARTICIPLES.get(word.key)
-    return _Piece(base if tense == "modal" else vocabulary.present(base)) if base and base in verbs else None
-
-
-def _noun(word: Word, tense: _Tense) -> _Piece | None:
-    """As in "has access to", and not in "has gone to"."""
-    verbal = is_past(word.key) or word.key in vocabulary.PARTICIPLES or word.key.endswith("ing")
-    return _Piece(word.key) if is_content(word) and word.text.islower() and not verbal else None
-
-
-def _comparative(word: Word, tense: _Tense) -> _Piece | None:
-    formed = word.key.endswith("er") or word.key == "worse"
-    return _Piece(word.key) if formed and is_content(word) and word.key != "greater" else None
-
-
-def _one_of(table: Iterable[str]) -> Callable[[Word, _Tense], _Piece | None]:
-    return lambda word, tense: _Piece(word.key.replace("-", "")) if word.key in table else None
-
-
-_PIECES: dict[str, Callable[[Word, _Tense], _Piece | None]] = {
-    "verb": _verb,
-    "adjective": _adjective,
-    "participle": _participle,
-    "comparative": _comparative,
-    "lasting": partial(_participle, verbs=vocabulary.LASTING_VERBS),
-    "made": lambda word, tense: _participle(word, tense, vocabulary.LASTING_VERBS) and _Piece(word.key),
-    "noun": _noun,
-    "dimension": lambda word, tense: (
-        _Piece(vocabulary.DIMENSIONS[word.key]) if word.key in vocabulary.DIMENSIONS else None
-    ),
-    "have": _one_of(("has", "have", "with", "without")),
-    "preposition": _one_of(vocabulary.PREPOSITIONS),
-    "link": _one_of(vocabulary.PREPOSITIONS - {"of"}),
-    "side": _one_of(vocabulary.SIDES),
-}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from pybrain.language.facts import vocabulary
+from pybrain.language.facts.amounts import read_number
 from pybrain.language.facts.nouns import is_adjective
 from pybrain.language.facts.syntax import Amount, Members, Name, Predicate
 from pybrain.language.grammar import Grammar
@@ -25,16 +26,24 @@ def is_world_state(fact: Fact, grammar: Grammar) -> bool:
     return verb in _HOLDING and (grammar.kind(thing) in THINGS or (verb == "holds" and fact.negated))
 
 
-def may_change_world(fact: Fact, declarations: Collection[Declaration], grammar: Grammar) -> bool:
-    """Whether its sentence may have moved somebody, or changed what they hold or an attribute. Unknown words may."""
+def may_change_world(
+    fact: Fact, declarations: Collection[Declaration], grammar: Grammar, *, ruled: bool = False
+) -> bool:
+    """Whether its sentence may have moved somebody, or changed what they hold. Unknown words may have.
+
+    An attribute's value need not count: a question about it is put to the facts as well as to the world. Nor need an
+    unknown adjective that is `ruled` by a condition, since nothing is said to have happened.
+    """
     relation = fact.relation
+    if Declaration(relation, "single_valued") in declarations and not relation.endswith("_COUNT"):
+        return False
     first = relation.partition("_")[0].lower()
     if relation in _TIMELESS or relation.endswith("_THAN") or first in _MODALS:
         return False
     if relation == "IS_A":
         return str(fact.object).rpartition(" ")[2] in vocabulary.DISPLACED
     if relation == "IS":
-        return not _is_lasting_quality(str(fact.object).lower())
+        return fact.object in vocabulary.DISPLACED if ruled else not _is_lasting_quality(str(fact.object).lower())
     if any(one.relation == relation and one.property == "inverse" for one in declarations):
         role = relation.removesuffix("_OF").lower()
         return role in grammar.properties or role in vocabulary.DISPLACED or role in ("location", "place")
@@ -42,6 +51,13 @@ def may_change_world(fact: Fact, declarations: Collection[Declaration], grammar:
     if verb is None:
         return not ("_" in relation and _is_lasting_quality(first))
     return verb not in vocabulary.STATIVE_VERBS and verb not in vocabulary.LASTING_VERBS
+
+
+def unsettled_by(fact: Fact) -> tuple[str, ...]:
+    """The names in a fact, without its variables, amounts and adjectives."""
+    terms = (fact.subject,) if fact.relation in ("IS", "IS_A", "DOES") else (fact.subject, fact.object)
+    words = (term for term in dict.fromkeys(terms) if isinstance(term, str) and not term.startswith("?"))
+    return tuple(term for term in words if read_number(term.partition(" ")[0]) is None)
 
 
 def _is_lasting_quality(word: str) -> bool:

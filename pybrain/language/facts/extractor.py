@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.language.facts.declarations import read_declarations
-from pybrain.language.facts.effects import may_change_world
+from pybrain.language.facts.effects import may_change_world, unsettled_by
 from pybrain.language.facts.notation import read_patterns, read_rules, variables_of
 from pybrain.language.facts.nouns import fact_words
 from pybrain.language.facts.referents import Resolver
 from pybrain.language.facts.statements import Said, Statement, read_statement
+from pybrain.language.facts.validation import span_fault
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.sentences import Sentence, split_sentences
 from pybrain.language.words import MAX_SENTENCE
 from pybrain.records import Entry, Fact, Unread
 
-MAX_WORDS = 100
+_MAX_WORDS = 100
 
 
 class FactExtractor:
@@ -38,6 +39,17 @@ class FactExtractor:
             if not said:
                 yield Entry(record=Unread(sentence.text), line=sentence.line)
 
+    def validate(self, entry: Entry, referents: Collection[str] = ()) -> str | None:
+        """Why the span of the entry's sentence does not hold its record, or None if it may.
+
+        Without a span, all of the text is meant. `referents` are the names that its pronouns may stand for.
+        """
+        if not isinstance(entry, Entry):
+            raise InputTypeError(f"expected an Entry, not {type(entry).__name__}")
+        if not entry.text:
+            return "the entry has no text"
+        return span_fault(entry.record, entry.text, entry.span or (0, len(entry.text)), self._grammar, referents)
+
 
 def entry_of(said: Said, sentence: Sentence) -> Entry:
     return Entry(record=said.record, line=sentence.line, text=sentence.text, span=said.span, unsettles=said.unsettles)
@@ -49,14 +61,15 @@ def read_facts(sentence: Sentence, grammar: Grammar, resolver: Resolver | None =
     if len(text) > MAX_SENTENCE or text.endswith(("?", "？")) or sentence.text.endswith(".."):
         return []
     words = fact_words(text, grammar)
-    if not 1 < len(words) <= MAX_WORDS:
+    if not 1 < len(words) <= _MAX_WORDS:
         return []
     try:
         if outright := read_declarations(words, grammar) or _read_notation(text):
             return [Said(record, (0, len(text)), _unsettled(record, grammar)) for record in outright]
-        return read_statement(words, grammar, resolver)
+        said = read_statement(words, grammar, resolver)
     except InputError as error:
         raise InputError(error.cause, line=sentence.line) from None
+    return [] if any(span_fault(one.record, text, one.span, grammar, one.borrowed) for one in said) else said
 
 
 def _read_notation(text: str) -> Sequence[Statement]:
@@ -67,6 +80,4 @@ def _read_notation(text: str) -> Sequence[Statement]:
 
 
 def _unsettled(record: Statement, grammar: Grammar) -> tuple[str, ...]:
-    if not isinstance(record, Fact) or not may_change_world(record, (), grammar):
-        return ()
-    return tuple(dict.fromkeys(term for term in (record.subject, record.object) if isinstance(term, str)))
+    return unsettled_by(record) if isinstance(record, Fact) and may_change_world(record, (), grammar) else ()

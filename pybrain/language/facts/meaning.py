@@ -26,6 +26,7 @@ from pybrain.language.facts.syntax import (
     Series,
     Term,
     Variable,
+    has_choice,
     leaves,
 )
 from pybrain.language.relations import relation_name
@@ -74,13 +75,13 @@ class Meaning:
         self.declarations: list[Declaration] = []
         """What the wording takes for granted, such as that "the timeout" of anything is one value."""
         self._grammar = referents.grammar
-        self._subjects: dict[int, tuple[str, Choices]] = {}
+        self._subjects: list[tuple[Term, tuple[str, Choices]]] = []
 
     def premises(self, clauses: Series[Clause]) -> Choices:
         return _joined(clauses, [self._premise(clause) for clause in clauses.parts])
 
     def conclusions(self, clause: Clause) -> list[Saying]:
-        if clause.subjects.either or _has_choice(clause.predicates):
+        if clause.subjects.either or has_choice(clause.predicates):
             raise NotUnderstoodError
         sayings = []
         for subject in clause.subjects.parts:
@@ -130,9 +131,11 @@ class Meaning:
 
     def _subject(self, term: Term) -> tuple[str, Choices]:
         """What a subject stands for, and the premises that this needs. It is the same for all its predicates."""
-        if id(term) not in self._subjects:
-            self._subjects[id(term)] = self._new_subject(term)
-        return self._subjects[id(term)]
+        found = next((found for known, found in self._subjects if known is term), None)
+        if found is None:
+            found = self._new_subject(term)
+            self._subjects.append((term, found))
+        return found
 
     def _new_subject(self, term: Term) -> tuple[str, Choices]:
         match term:
@@ -174,6 +177,8 @@ class Meaning:
         """The predicate in the one form that stands for all its wordings."""
         relation, target = predicate.relation, predicate.object
         relation = vocabulary.SYNONYMS.get(relation, relation)
+        if isinstance(target, Members) and target.quantifier == "no" and not predicate.negated:
+            return replace(predicate, relation=relation, object=replace(target, quantifier=""), negated=True)
         comparative = vocabulary.COMPARATIVES.get(relation.removesuffix("_THAN").lower())
         if comparative and is_quantity(subject) and is_quantity(target):
             return replace(predicate, relation=VALUE, object=Bound(comparative[1], target))
@@ -359,10 +364,6 @@ def _role(attribute: str) -> Declaration:
 
 def _qualified(fact: Fact, predicate: Predicate) -> Fact:
     return replace(fact, qualifiers=dict(predicate.qualifiers)) if predicate.qualifiers else fact
-
-
-def _has_choice(predicates: Predicates) -> bool:
-    return isinstance(predicates, Series) and (predicates.either or any(map(_has_choice, predicates.parts)))
 
 
 def _head(term: Term) -> str:

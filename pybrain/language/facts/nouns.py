@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from pybrain import names
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at, read_number
@@ -138,7 +140,9 @@ class Nouns:
             if not (looks_plural(head.lower()) or quantifier == "every" or _is_acronyms(head)) and plural:
                 continue
             noun = singular(head) if plural else kind_of(head)
-            if not plural and looks_plural(head) and singular(head) != head and len(run) > 1:
+            # Only "a" and "every" vouch that a word such as "gas" is a singular.
+            vouched = len(run) == 1 and quantifier in ("a", "every")
+            if not plural and looks_plural(head) and singular(head) != head and not vouched:
                 return
             if self._keys[position - 1] in (",", "and") and len(run) > 1:
                 continue
@@ -202,7 +206,7 @@ class Nouns:
         yield from amounts_at(self.words, start)
         for opening, members in _INDEFINITES.items():
             if size := length_at(opening, self._keys, start):
-                yield members, start + size
+                yield replace(members), start + size  # A copy, since each "someone" is somebody new.
                 return
         for opening, quantifier, plural in _QUANTIFIERS:
             if size := length_at(opening, self._keys, start):
@@ -271,9 +275,10 @@ class Nouns:
             named = before.capital and (before.start > 0 or before.key in self._grammar.names)
             if (named or word.capital) and named != word.capital and not described and not is_label(word.text):
                 return False
-            if not named and looks_plural(before.key) and before.key not in vocabulary.PLURAL_MODIFIERS:
-                if singular(before.key) != before.key or word.key in vocabulary.VERBS:
-                    return False
+            # "Experts say cats" is no noun, though "sales team" and "sheep pen" are.
+            plural = not named and looks_plural(before.key) and before.key not in vocabulary.PLURAL_MODIFIERS
+            if plural and (singular(before.key) != before.key or word.key in vocabulary.VERBS):
+                return False
             if index and is_past(before.key) and not is_adjective(words[index - 1].key):
                 return False
         last = words[-1]

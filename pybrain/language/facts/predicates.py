@@ -62,6 +62,7 @@ ACTIONS: dict[str, Form] = {
     "{verb} {preposition} {objects}": Form("{verb}_{preposition}"),
     "{verb} {noun} {link} {objects}": Form("{verb}_{noun}_{link}", doubt=1),
     "{have} a|an {role} of {measure}": Form("{role}"),
+    "lie|lies|stand|stands [to the] {side} of {objects}": Form("{side}_OF"),
     "{intransitive}": Form("DOES"),
 }
 """Phrases with any other verb."""
@@ -88,4 +89,5 @@ TRAILING_BOUNDS = {
     "or more|greater|longer|higher|above|over": ("LESS_THAN", True),
     "or less|fewer|shorter|lower|below|under": ("GREATER_THAN", True),
 }
+COMPARISONS = ("GREATER_THAN", "LESS_THAN", "EQUALS_VALUE")
 COMPARING_VERBS = {"EXCEEDS": "GREATER_THAN", "EQUALS": "EQUALS_VALUE"}

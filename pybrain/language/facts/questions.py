@@ -8,12 +8,13 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
+from pybrain.language.counterparts import ANSWER
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import unit_at
 from pybrain.language.facts.choice import likeliest
 from pybrain.language.facts.clauses import Parser, is_plural
 from pybrain.language.facts.inflection import looks_plural, singular
-from pybrain.language.facts.meaning import Choices, Meaning, Premises, all_of, count_relation, interpreted
+from pybrain.language.facts.meaning import Choices, Meaning, Premises, all_of, count_relation, interpreted, is_quantity
 from pybrain.language.facts.notation import read_patterns, variables_of
 from pybrain.language.facts.nouns import ANYTHING, fact_words
 from pybrain.language.facts.referents import Referents
@@ -30,6 +31,7 @@ from pybrain.language.facts.syntax import (
     Term,
     Variable,
     doubt_of,
+    has_choice,
     leaves,
 )
 from pybrain.language.grammar import Grammar
@@ -45,8 +47,7 @@ Readings: TypeAlias = list[Claim | Select]
 _Parse: TypeAlias = tuple[int, Callable[[], Readings]]
 
 _MAX_WORDS = 60
-_ANSWER = "?answer"
-_GAP = Word(_ANSWER, _ANSWER, -1, -1)
+_GAP = Word(ANSWER, ANSWER, -1, -1)
 _IS = "is|are|'s"
 _WHAT = "(what is|what 's|how much is|calculate|compute)"
 _OPERATORS = {
@@ -160,11 +161,11 @@ class _Question:
             counted = isinstance(wanted, str)
             for predicates, end in [] if fronted or counted else parser.predicates(start, plural):
                 if end == len(words) and not _defines(predicates, parser.keys[0]):
-                    clause = Clause(Series((Variable(_ANSWER),)), predicates, 0, end)
+                    clause = Clause(Series((Variable(ANSWER),)), predicates, 0, end)
                     yield doubt_of(clause) + doubt_of(wanted), partial(self._selections, clause, wanted)
             for clause in self._inverted([*words[start:], *fronted, _GAP]):
                 said = leaves(clause.predicates)
-                if len(said) == 1 and said[0].object == Variable(_ANSWER) and said[0].relation != "HAS_VALUE":
+                if len(said) == 1 and said[0].object == Variable(ANSWER) and said[0].relation != "HAS_VALUE":
                     yield doubt_of(clause) + doubt_of(wanted) + 1, partial(self._selections, clause, wanted)
 
     def _wanted(self, parser: Parser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
@@ -220,21 +221,21 @@ class _Question:
             owner, relation = _named(term.owner), relation_name(term.noun)
             plural = looks_plural(term.noun.rpartition(" ")[2])
             role = relation_name(singular(term.noun)) if plural else relation
-            ways = [Fact(owner, role, _ANSWER), Fact(_ANSWER, f"{role}_OF", owner)]
-            ways = [Fact(owner, relation, _ANSWER), ways[1]] if not who else ways[::-1]
+            ways = [Fact(owner, role, ANSWER), Fact(ANSWER, f"{role}_OF", owner)]
+            ways = [Fact(owner, relation, ANSWER), ways[1]] if not who else ways[::-1]
         else:
             name = _named(term)
-            ways = [Fact(name, "IS_A", _ANSWER), Fact(name, "HAS_VALUE", _ANSWER)]
+            ways = [Fact(name, "IS_A", ANSWER), Fact(name, "HAS_VALUE", ANSWER)]
             ways = ways[::-1] if valued or (isinstance(term, Name) and term.definite) else ways
-        return [self._select((fact,), (_ANSWER,)) for fact in ways]
+        return [self._select((fact,), (ANSWER,)) for fact in ways]
 
     def _about(self, term: Term, relation: str) -> Readings:
-        return [self._select((Fact(_named(term), relation, _ANSWER),), (_ANSWER,))]
+        return [self._select((Fact(_named(term), relation, ANSWER),), (ANSWER,))]
 
     def _measure(self, term: Term, dimension: str) -> Readings:
         if isinstance(term, Attribute):
             return self._definition(term)[:1] + self._about(term, relation_name(dimension))
-        return self._about(term, relation_name(dimension)) + self._about(term, "HAS_VALUE")
+        return self._about(term, "HAS_VALUE" if is_quantity(term) else relation_name(dimension))
 
     def _conversion(self, term: Term, unit: str) -> Readings:
         return self._computation([term], lambda quantity: Fact(str(quantity), "CONVERTS_TO", unit))
@@ -253,8 +254,8 @@ class _Question:
                 operands.append(term.value if isinstance(term, Amount) else _named(term))
         if not lookups:
             return [Claim(self._qualified((build(*operands),))[0])]
-        result = replace(build(*operands), qualifiers={"result": _ANSWER})
-        return [Select((*self._qualified(tuple(lookups)), result), (_ANSWER,))]
+        result = replace(build(*operands), qualifiers={"result": ANSWER})
+        return [Select((*self._qualified(tuple(lookups)), result), (ANSWER,))]
 
     def _selections(self, clause: Clause, wanted: Members | str | None) -> Readings:
         clause = _about_kinds(clause)
@@ -267,13 +268,13 @@ class _Question:
             raise NotUnderstoodError
 
         def read(meaning: Meaning) -> Choices:
-            kinds = meaning.members(_ANSWER, wanted) if isinstance(wanted, Members) else [()]
+            kinds: Choices = meaning.members(ANSWER, wanted) if isinstance(wanted, Members) else [()]
             return all_of([meaning.premises(Series((clause,))), kinds])
 
         ways = read(interpreted(read, Referents(self._grammar)))
         if _has_choice(clause):
             raise NotUnderstoodError
-        return [self._select(way, (_ANSWER,)) for way in ways]
+        return [self._select(way, (ANSWER,)) for way in ways]
 
     def _claims(self, clause: Clause, told: Series[Clause] | None = None) -> Readings:
         clause = _about_kinds(clause)
@@ -317,7 +318,7 @@ class _Question:
             if more or said.negated:
                 raise NotUnderstoodError
             clause = replace(clause, predicates=replace(said, negated=True))
-        supposed = tuple(replace(fact, subject=name) for fact in meaning.members(_ANSWER, subject)[-1])
+        supposed = tuple(replace(fact, subject=name) for fact in meaning.members(ANSWER, subject)[-1])
         if variables_of(supposed):
             raise NotUnderstoodError
         return replace(clause, subjects=Series((Name(name),))), supposed or (Fact(name, "IS_A", subject.noun),)
@@ -371,10 +372,7 @@ def _about_kinds(clause: Clause) -> Clause:
 
 
 def _has_choice(clause: Clause) -> bool:
-    def either(predicates: Predicates) -> bool:
-        return isinstance(predicates, Series) and (predicates.either or any(map(either, predicates.parts)))
-
-    return clause.subjects.either or either(clause.predicates)
+    return clause.subjects.either or has_choice(clause.predicates)
 
 
 def _defines(predicates: Predicates, opening: str) -> bool:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.language.facts.amounts import read_number
+from pybrain.language.facts import vocabulary
 from pybrain.language.facts.choice import likeliest
 from pybrain.language.facts.clauses import Parser
-from pybrain.language.facts.effects import is_true_of_kind, is_world_state, may_change_world
+from pybrain.language.facts.effects import is_true_of_kind, is_world_state, may_change_world, unsettled_by
 from pybrain.language.facts.meaning import Choices, Meaning, Premises, Saying, all_of, interpreted
 from pybrain.language.facts.notation import check_bound, variables_of
+from pybrain.language.facts.predicates import COMPARISONS
 from pybrain.language.facts.referents import Referents, Resolver
 from pybrain.language.facts.syntax import (
     Attribute,
@@ -21,13 +22,14 @@ from pybrain.language.facts.syntax import (
     Members,
     NotUnderstoodError,
     Pronoun,
+    Qualifiers,
     Series,
     Term,
     doubt_of,
     leaves,
 )
 from pybrain.language.grammar import Grammar
-from pybrain.language.patterns import compile_pattern, could_match, match
+from pybrain.language.patterns import compile_pattern, could_match, length_at, match
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import Word
 from pybrain.records import Declaration, Fact, Rule, Value
@@ -42,8 +44,7 @@ _RULES = (
     "unless {exception} [,] {conclusions}",
     "{conclusions} [,] unless {exception}",
 )
-_CONDITIONS = frozenset({"if", "when", "whenever", "provided", "unless", "long"})
-_COMPUTED = ("GREATER_THAN", "LESS_THAN", "EQUALS_VALUE")
+_CONDITIONS = frozenset({"if", "when", "whenever", "provided", "unless"})
 
 
 class Said(NamedTuple):
@@ -59,7 +60,7 @@ class Said(NamedTuple):
 
 def read_statement(words: Sequence[Word], grammar: Grammar, resolver: Resolver | None = None) -> list[Said]:
     """What the sentence says; nothing, unless all of it is understood, and in one way."""
-    return likeliest(_Sentence(words, grammar, resolver).parses()) or []
+    return likeliest(_Sentence(_subject_first(words), grammar, resolver).parses()) or []
 
 
 class _Sentence:
@@ -68,7 +69,7 @@ class _Sentence:
         self._grammar = grammar
         self._resolver = resolver
         keys = {word.key for word in words}
-        self._parser = parser = Parser(words, grammar, letters=bool(_CONDITIONS & keys) and keys != {"long"})
+        self._parser = parser = Parser(words, grammar, letters=bool(_CONDITIONS & keys))
         qualifiers, start = qualifiers_at(words, parser.skip(_OPENERS, 0))
         self._qualifiers: dict[str, Value] = dict(qualifiers)
         self._start = parser.skip(",", start)
@@ -86,8 +87,7 @@ class _Sentence:
                         yield sum(map(doubt_of, slots.values())), partial(self._conditional, **slots)
 
     def _meaning(self, read: Callable[[Meaning], object], resolver: Resolver | None = None) -> Meaning:
-        referents = Referents(self._grammar, resolver)
-        return interpreted(read, referents)
+        return interpreted(read, Referents(self._grammar, resolver))
 
     def _plain(self, clauses: Series[Clause]) -> list[Said]:
         meaning = self._meaning(lambda first: [first.conclusions(one) for one in clauses.parts], self._resolver)
@@ -100,8 +100,8 @@ class _Sentence:
             limited = any(isinstance(one, Members) and one.condition for one in clause.subjects.parts)
             if not limited and any(self._is_passing(saying) for saying in sayings):
                 raise NotUnderstoodError
-            start = 0 if self._qualifiers else clause.start
-            said += self._said(sayings, [()], meaning, (self._words[start].start, self._words[clause.end - 1].end))
+            words = self._words[0 if self._qualifiers else clause.start : clause.end]
+            said += self._said(sayings, [()], meaning, _span(words))
         return said
 
     def _is_passing(self, saying: Saying) -> bool:
@@ -120,7 +120,7 @@ class _Sentence:
         if rest or len(support) != 1 or len(variables_of([fact])) != 1:
             raise NotUnderstoodError
         sayings = [Saying((fact,), support[0]), Saying((_opposite(support[0]),), _opposite(fact))]
-        return self._said(sayings, [()], meaning, self._whole())
+        return self._said(sayings, [()], meaning, _span(self._words))
 
     def _conditional(
         self,
@@ -148,7 +148,7 @@ class _Sentence:
         self._check_conditional(meaning, choices, condition, conclusions)
         if exception:
             choices = all_of([[(_opposite(_sole(way)),)] for way in choices])
-        return self._said(sayings, choices, meaning, self._whole())
+        return self._said(sayings, choices, meaning, _span(self._words))
 
     def _check_conditional(
         self, meaning: Meaning, choices: Choices, condition: Series[Clause], conclusions: Series[Clause]
@@ -162,22 +162,18 @@ class _Sentence:
                 elif subject.quantifier == "":
                     raise NotUnderstoodError  # "If cats are red": some, or all?
         # "When Ann opens the door, Bob runs" may be telling a story.
-        if "when" in self._parser.keys and not variables_of(choices[0]):
-            if any(fact.relation != "IS" and may_change_world(fact, (), self._grammar) for fact in choices[0]):
-                raise NotUnderstoodError
-
-    def _whole(self) -> tuple[int, int]:
-        return self._words[0].start, self._words[-1].end
+        deeds = (fact for fact in choices[0] if fact.relation != "IS" and may_change_world(fact, (), self._grammar))
+        if "when" in self._parser.keys and not variables_of(choices[0]) and any(deeds):
+            raise NotUnderstoodError
 
     def _said(self, sayings: list[Saying], choices: Choices, meaning: Meaning, span: tuple[int, int]) -> list[Said]:
         said: list[Said] = []
         borrowed = tuple(sorted(meaning.referents.borrowed))
         for support, fact in sayings:
-            changes = may_change_world(fact, meaning.declarations, self._grammar)
-            terms = (fact.subject,) if fact.relation in ("IS", "IS_A", "DOES") else (fact.subject, fact.object)
-            names = tuple(dict.fromkeys(term for term in terms if changes and _is_name(term) and not _is_amount(term)))
+            changes = may_change_world(fact, meaning.declarations, self._grammar, ruled=choices != [()])
+            names = unsettled_by(fact) if changes else ()
             for way in choices:
-                premises = _distinct([*way, *support] if len(choices[0]) else support)
+                premises = _distinct([*support, *way])
                 sweeping = changes and premises == (Fact(fact.subject, "IS_A", "person"),)
                 one = Said(self._record(premises, fact), span, names, borrowed, sweeping)
                 said += [one] * (one not in said)
@@ -192,7 +188,7 @@ class _Sentence:
                 if qualifiers.setdefault(name, value) != value:
                     raise NotUnderstoodError
         fact = replace(fact, qualifiers=qualifiers or None)
-        bound = variables_of([one for one in premises if one.relation not in _COMPUTED])
+        bound = variables_of([one for one in premises if one.relation not in COMPARISONS])
         if not variables_of([fact, *premises]) <= bound:
             if any(word.key.startswith("?") for word in self._words):
                 check_bound(Rule(premises, fact))
@@ -200,10 +196,10 @@ class _Sentence:
         if not premises:
             return fact
         kind, *more = premises
-        if not more and kind == Fact(fact.subject, "IS_A", kind.object) and fact.relation == "IS_A":
-            if fact.subject.startswith("?") and _is_name(kind.object) and _is_name(fact.object):
-                relation = "DISJOINT_WITH" if fact.negated else "IS_A"
-                return Fact(str(kind.object), relation, fact.object, qualifiers=fact.qualifiers)
+        of_kinds = fact.relation == "IS_A" and not more and kind == Fact(fact.subject, "IS_A", kind.object)
+        if of_kinds and variables_of([fact, kind]) == {fact.subject}:
+            relation = "DISJOINT_WITH" if fact.negated else "IS_A"
+            return Fact(str(kind.object), relation, fact.object, qualifiers=fact.qualifiers)
         return Rule(premises, fact)
 
 
@@ -213,17 +209,14 @@ def _check_general(subject: Term, clause: Clause) -> None:
         subject = subject.owner
     if not isinstance(subject, Members) or subject.quantifier in ("every", "any", "no", "that"):
         return
-    said = leaves(clause.predicates)
-    if subject.condition is None and (
-        subject.quantifier == "some" or not all(is_true_of_kind(subject, one) for one in said)
-    ):
-        raise NotUnderstoodError
-    narrowed = subject.condition is not None and not any(one.doubt for one in leaves(subject.condition)[:1])
-    if not narrowed and not all(is_true_of_kind(subject, one) for one in said):
+    # A relative clause is how a general statement is made: "someone who is big eats the dog".
+    general = replace(subject, plural=True) if subject.relative else subject
+    someone = subject.quantifier == "some" and not subject.relative
+    if someone or not all(is_true_of_kind(general, one) for one in leaves(clause.predicates)):
         raise NotUnderstoodError
 
 
-def _check_qualifiers(qualifiers: Sequence[Any]) -> None:
+def _check_qualifiers(qualifiers: Sequence[Qualifiers]) -> None:
     """In "red and big in version 2", the qualifier may or may not reach back."""
     if qualifiers[-1] and not all(qualifiers):
         raise NotUnderstoodError
@@ -238,6 +231,19 @@ def _of_people(saying: Saying, clause: Clause) -> Saying:
     return saying
 
 
+def _span(words: Sequence[Word]) -> tuple[int, int]:
+    return min(word.start for word in words), max(word.end for word in words)
+
+
+def _subject_first(words: Sequence[Word]) -> Sequence[Word]:
+    """Puts "North of the hall is the kitchen" in the usual order."""
+    keys = tuple(word.key for word in words)
+    if "is" not in keys or not length_at(f"[to the] {'|'.join(vocabulary.SIDES)} of", keys, 0):
+        return words
+    cut = keys.index("is")
+    return [*words[cut + 1 :], words[cut], *words[:cut]]
+
+
 def _opposite(fact: Fact) -> Fact:
     return replace(fact, negated=not fact.negated)
 
@@ -246,14 +252,6 @@ def _sole(premises: Premises) -> Fact:
     if len(premises) != 1:
         raise NotUnderstoodError
     return premises[0]
-
-
-def _is_name(term: Any) -> bool:
-    return isinstance(term, str) and not term.startswith("?")
-
-
-def _is_amount(term: Any) -> bool:
-    return read_number(term.partition(" ")[0]) is not None
 
 
 def _distinct(facts: Sequence[Fact]) -> Premises:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -59,6 +60,8 @@ class Members(Struct, frozen=True):
     modifiers: tuple[str, ...] = ()
     plural: bool = False
     condition: Predicates | None = None
+    relative: bool = False
+    """Whether the condition is a clause with "who" or "that", and not a mere description such as "with a hat"."""
     doubt: int = 0
 
     @property
@@ -124,6 +127,22 @@ def leaves(predicates: Predicates) -> list[Predicate]:
     if isinstance(predicates, Predicate):
         return [predicates]
     return [leaf for part in predicates.parts for leaf in leaves(part)]
+
+
+def each(predicates: Predicates, change: Callable[[Predicate], Predicate]) -> Predicates:
+    if isinstance(predicates, Predicate):
+        return change(predicates)
+    return Series(tuple(each(part, change) for part in predicates.parts), predicates.either)
+
+
+def can_be_denied(predicates: Predicates) -> bool:
+    if isinstance(predicates, Predicate):
+        return not predicates.negated
+    return (predicates.either or len(predicates.parts) == 1) and all(map(can_be_denied, predicates.parts))
+
+
+def has_choice(predicates: Predicates) -> bool:
+    return isinstance(predicates, Series) and (predicates.either or any(map(has_choice, predicates.parts)))
 
 
 def doubt_of(part: object) -> int:

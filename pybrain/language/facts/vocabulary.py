@@ -46,6 +46,9 @@ REPORTING_VERBS = word_set("""
 """)
 """What follows them is somebody's word, or not yet so."""
 
+NOUN_OR_VERB = word_set("plan plans state states claims sound")
+"""Forms of those verbs that are more often nouns."""
+
 _MORE_IRREGULAR = """
     bite bit bitten, break broke broken, build built built, choose chose chosen, draw drew drawn, drink drank drunk,
     eat ate eaten, feed fed fed, fight fought fought, find found found, forbid forbade forbidden, freeze froze frozen,
@@ -114,6 +117,8 @@ NOUNS_IN_LY = word_set(
 )
 PLURAL_MODIFIERS = word_set("accounts analytics arts customs operations payments sales savings settings sports systems")
 NOUN_ENDINGS = ("ing", "tion", "sion", "ness", "ity", "ism", "ship")
+
+KINDS_OF = word_set("kind kinds type types sort species instance")
 
 PREPOSITIONS = word_set("""
     about above across after against around as at before behind below beside between by during for from in inside into

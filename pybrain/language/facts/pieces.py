@@ -1,0 +1,106 @@
+"""The single words that go into the name of a relation: verbs, adjectives and prepositions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Literal, NamedTuple, TypeAlias
+
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.inflection import looks_plural, singular
+from pybrain.language.facts.nouns import is_adjective, is_content, is_past
+from pybrain.language.lexicon import NOT_NOUNS
+from pybrain.language.words import Word, is_label
+
+Tense: TypeAlias = Literal["singular", "plural", "base", "lasting", "modal"]
+"""The present of either number; after "does"; the past of a verb whose deed lasts; or after "can" and the like."""
+
+UNKNOWN_VERB = 3
+"""The doubt of taking an unknown word for a verb."""
+
+
+class Piece(NamedTuple):
+    """A word that goes into a relation's name."""
+
+    text: str
+    doubt: int = 0
+
+
+def is_quality(word: Word) -> bool:
+    if word.text.islower():
+        return word.key in vocabulary.STATE_WORDS or (is_content(word) and not is_label(word.text))
+    return word.key in vocabulary.NATIONALITIES or (
+        len(word.key) > 5 and word.key.endswith(vocabulary.NATIONALITY_ENDINGS)
+    )
+
+
+def is_done(key: str) -> bool:
+    return is_past(key) or (key in vocabulary.PARTICIPLES and key not in vocabulary.VERBS) or key == "been"
+
+
+def verb_piece(word: Word, tense: Tense) -> Piece | None:
+    """A verb in the form that names its relation: the third person, or after a modal the base."""
+    key = word.key
+    if tense == "lasting":
+        base = vocabulary.PASTS.get(key)
+        return Piece(vocabulary.present(base)) if base in vocabulary.LASTING_VERBS and base else None
+    base = vocabulary.PRESENTS.get(key) if tense == "singular" else key
+    if not word.text.islower() or base in vocabulary.REPORTING_VERBS:
+        return None
+    if base in vocabulary.VERBS and base and (key != "found" or tense != "plural"):
+        return Piece(base if tense == "modal" else vocabulary.present(base))
+    if not is_content(word) or not key.replace("-", "").isalpha() or key in vocabulary.PASTS or key in NOT_NOUNS:
+        return None
+    if tense == "singular":
+        regular = key.endswith("s") and looks_plural(key) and not singular(key).endswith(vocabulary.NOUN_ENDINGS)
+        return Piece(key, UNKNOWN_VERB) if regular else None
+    if is_adjective(key) or key.endswith(vocabulary.NOUN_ENDINGS) or looks_plural(key):
+        return None
+    return Piece(key if tense == "modal" else vocabulary.present(key), UNKNOWN_VERB)
+
+
+def _adjective(word: Word, tense: Tense) -> Piece | None:
+    """ "Going to" and the like tell of what is under way, and "said to" of hearsay."""
+    if not is_content(word) or not word.text.islower() or word.key.endswith("ing") or looks_plural(word.key):
+        return None
+    if word.key in vocabulary.SIDES or word.key == "part":
+        return None
+    return Piece(word.key, 0 if is_adjective(word.key) else 1)
+
+
+def _participle(word: Word, tense: Tense, verbs: frozenset[str] = vocabulary.VERBS) -> Piece | None:
+    base = vocabulary.PARTICIPLES.get(word.key)
+    return Piece(base if tense == "modal" else vocabulary.present(base)) if base and base in verbs else None
+
+
+def _noun(word: Word, tense: Tense) -> Piece | None:
+    """As in "has access to", and not in "has gone to"."""
+    verbal = is_past(word.key) or word.key in vocabulary.PARTICIPLES or word.key.endswith("ing")
+    return Piece(word.key) if is_content(word) and word.text.islower() and not verbal else None
+
+
+def _comparative(word: Word, tense: Tense) -> Piece | None:
+    formed = word.key.endswith("er") or word.key == "worse"
+    return Piece(word.key) if formed and is_content(word) and word.key != "greater" else None
+
+
+def _one_of(table: Iterable[str]) -> Callable[[Word, Tense], Piece | None]:
+    return lambda word, tense: Piece(word.key.replace("-", "")) if word.key in table else None
+
+
+PIECES: dict[str, Callable[[Word, Tense], Piece | None]] = {
+    "verb": verb_piece,
+    "adjective": _adjective,
+    "participle": _participle,
+    "comparative": _comparative,
+    "lasting": partial(_participle, verbs=vocabulary.LASTING_VERBS),
+    "made": lambda word, tense: _participle(word, tense, vocabulary.LASTING_VERBS) and Piece(word.key),
+    "noun": _noun,
+    "dimension": lambda word, tense: (
+        Piece(vocabulary.DIMENSIONS[word.key]) if word.key in vocabulary.DIMENSIONS else None
+    ),
+    "have": _one_of(("has", "have", "with", "without")),
+    "preposition": _one_of(vocabulary.PREPOSITIONS),
+    "link": _one_of(vocabulary.PREPOSITIONS - {"of"}),
+    "side": _one_of(vocabulary.SIDES),
+}
