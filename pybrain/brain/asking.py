@@ -15,7 +15,7 @@ from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.reconciling import StatedRelations, reconciled
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import checked_step
+from pybrain.intake import RESULT, checked_step
 from pybrain.names import keyword
 from pybrain.queries import Claim, Lookup, Query, Question, Select
 from pybrain.records import Event, Token
@@ -116,9 +116,15 @@ class Asker:
         self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: int | datetime | None
     ) -> Answer:
         if isinstance(query, Claim | Select):
-            return self._reason(query, at)
+            answer = self._reason(query, at)
+            if otherwise is None or answer.verdict is not Verdict.UNSUPPORTED or answer.truth is not Truth.UNKNOWN:
+                return answer
+            second = self._reason(otherwise, at)
+            return answer if second.reason in ("no_evidence", "entity_not_found") else second
         answer = self._world.answer(query, at)
-        if otherwise is None or answer.verdict is Verdict.CONFLICTING or not self._stated.bear_on(otherwise):
+        if otherwise is None or answer.verdict is Verdict.CONFLICTING:
+            return answer
+        if not (self._stated.bear_on if answer.verdict is Verdict.SUPPORTED else self._stated.may_answer)(otherwise):
             return answer
         return reconciled(answer, self._reason(otherwise, at))
 
@@ -129,7 +135,8 @@ class Asker:
             given = [TheoryLayer("the question", query.given)] if query.given else None
             return self.reasoner.query(query.fact, want=(), at=at, context_stack=given)
         # In English, "in version 2" is said once, of the whole question.
-        qualifiers = {name: value for pattern in query.patterns for name, value in (pattern.qualifiers or {}).items()}
+        said = (pair for pattern in query.patterns for pair in (pattern.qualifiers or {}).items())
+        qualifiers = {name: value for name, value in said if name != RESULT}
         return self.reasoner.query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
 
     def _find(self, window: Sequence[Event | Token]) -> Match | None:

@@ -23,7 +23,17 @@ class StatedRelations:
         self._seen = 0
         self._relations: set[str] = set()
 
+    def may_answer(self, query: Claim | Select) -> bool:
+        """False if there is nothing at all to reason from."""
+        return bool(self._stated() or (isinstance(query, Claim) and query.given))
+
     def bear_on(self, query: Claim | Select) -> bool:
+        """Whether something is stated of the very relations that the query asks about."""
+        patterns = (query.fact,) if isinstance(query, Claim) else query.patterns
+        stated = self._stated()
+        return any(keyword(pattern.relation) in stated for pattern in patterns)
+
+    def _stated(self) -> set[str]:
         log = self._log
         if self._seen != log.last:
             for number in log.pages_with(("fact", "rule", "declaration"), self._seen + 1):
@@ -31,10 +41,7 @@ class StatedRelations:
                 names = {*relations, *others, *(fact["relation"] for fact in filter(None, conclusions))}
                 self._relations.update(map(keyword, names - {None}))
             self._seen = log.last
-        if isinstance(query, Claim) and query.given:
-            return True
-        patterns = (query.fact,) if isinstance(query, Claim) else query.patterns
-        return any(keyword(pattern.relation) in self._relations for pattern in patterns)
+        return self._relations
 
 
 def reconciled(world: Answer, facts: Answer) -> Answer:

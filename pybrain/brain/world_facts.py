@@ -7,9 +7,11 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.queries import HasValue, Holds, IsIn, Lookup, Query
-from pybrain.reason.quantities import differ, same
+from pybrain.reason.quantities import differ, quantity, same
 from pybrain.reason.sources import Doubt, Finding
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
@@ -89,10 +91,13 @@ class WorldFacts:
                 yield name, value, answer
         elif answer.verdict is Verdict.SUPPORTED:
             value = term_of(answer.value)
+            holds = self._ask(HasValue(name, attribute, answer.value))
             if object is None or same(value, object):
-                yield name, value, self._ask(HasValue(name, attribute, answer.value))
-            elif (check := self._ask(HasValue(name, attribute, value_of(object)))).value or differ(value, object):
-                yield name, object, check
+                yield name, value, holds
+            elif quantity(object) is None and self._ask(HasValue(name, attribute, value_of(object))).value:
+                yield name, object, holds  # As the world reads a question: "Paid" for paid, "yes" for True.
+            elif differ(value, object):
+                yield name, object, replace(holds, value=False)
 
     def _holdings(self, negated: bool, holder: Term | None, item: Term | None) -> Iterator[tuple[Term, Term]]:
         if holder is not None and item is None and not negated:

@@ -173,12 +173,12 @@ class FactStore:
             if not isinstance(entry.record, Fact | Rule | Declaration):
                 raise InputTypeError(f"a FactStore takes Facts, Rules and Declarations, not {entry.record!r}")
         batch = Batch.of_entries(entries)
-        batch.columns["source"] = [entry.source or _SOURCE for entry in entries]
         batch.columns["ordinal"] = range(1, batch.size + 1)
         try:
             batch = clean(batch, Findings(_SOURCE))
         except InputError as error:
             raise type(error)(f"record {error.line:,}: {error.cause}") from None
+        batch.columns["source"] = [source or _SOURCE for source in batch.column("source")]
         with self._lock:
             steps = range(self.last + 1, self.last + 1 + batch.size)
             if steps:

@@ -7,13 +7,14 @@ from math import prod
 from typing import Any, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pybrain.answer import Answer, Evidence, Truth, Verdict
 from pybrain.intake import is_variable
 from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.patterns import Workpad
 from pybrain.reason.proving import beneath, fact_of, proof_of
-from pybrain.reason.quantities import identity, number, quantity, same
+from pybrain.reason.quantities import differ, identity, number, quantity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.scrutiny import Scrutiny
 from pybrain.reason.solver import Budget, Solver
@@ -47,7 +48,8 @@ class Inquiry:
         self._budget = budget
         self._provenance = provenance
         self._solver = Solver(scope, budget)
-        self._scrutiny = Scrutiny(self._solver, scope.program.properties)
+        # Its own solver, so that it need not finish the searches that a first proof has made needless.
+        self._scrutiny = Scrutiny(Solver(scope, budget), scope.program.properties)
 
     def answer(self, want: Sequence[str]) -> Answer:
         """With nothing wanted, the question is one of yes or no."""
@@ -56,10 +58,19 @@ class Inquiry:
             return self._judge(solutions, premises, want, holds=True)
         for premise in () if want else premises:
             if not any(map(is_variable, (premise.subject, premise.object, premise.result))):
-                denial = [Premise(premise.predicate.opposite(), premise.subject, premise.object, premise.case)]
+                denial = [replace(premise, predicate=premise.predicate.opposite(), result=None)]
                 if solutions := self._solutions(self._solver, denial, ()):
                     return self._judge(solutions, denial, (), holds=False)
+                if premise.result and (solutions := self._other_result(premise)):
+                    return self._judge(solutions, [replace(premise, result=None)], (), holds=False)
         return self._unknown(want)
+
+    def _other_result(self, premise: Premise) -> _Solutions:
+        solutions = self._solutions(self._solver, [replace(premise, result=None)], ())
+        results = [solution.derivations[0].result for solution in solutions.values()]
+        return (
+            solutions if all(result and premise.result and differ(result, premise.result) for result in results) else {}
+        )
 
     def _solutions(self, solver: Solver, premises: Sequence[Premise], want: Sequence[str]) -> _Solutions:
         """For each distinct row of wanted values, the solution that takes the fewest qualifiers for granted."""
@@ -125,6 +136,8 @@ class Inquiry:
         evidence = self._record(roots, derivations)
         if cases := list(dict.fromkeys(solution.case for solution in solutions if solution.case)):
             self._provenance["qualifiers"] = list(map(dict, cases))
+        if want and (obstacles := self._solver.obstacles):
+            self._provenance["not_computed"] = list(dict.fromkeys(one.explanation for one in obstacles))
         value: Any
         if want:
             rows = sorted((tuple(map(value_of, solution.terms)) for solution in solutions), key=_sort_key)
@@ -132,7 +145,7 @@ class Inquiry:
             value = rows if len(want) > 1 else [row[0] for row in rows] if len(rows) > 1 else rows[0][0]
             text = ("; " if len(want) > 1 else ", ").join(", ".join(map(_text, row)) for row in rows)
         else:
-            result = roots[0].result if holds and len(roots) == 1 else None
+            result = roots[0].result if holds and len(roots) == 1 and not self._scope.premises[0].result else None
             text = _text(value := holds if result is None else value_of(result))
         if not (doubts := [one.doubt for one in derivations if one.doubt]):
             truth = Truth.TRUE_CERTAIN if holds else Truth.FALSE

@@ -21,16 +21,16 @@ from pybrain.wording import describe_record
 _NAMES = {relation_key(name): name for name in ("IS_A", "DISJOINT_WITH", "HAS_VALUE")}
 
 
-def premise_of(pattern: Fact, read: Callable[[Term], Term]) -> Premise:
-    """`read` gives the term that a constant stands for."""
+def premise_of(pattern: Fact, read: Callable[[Term], Term], *, computed: bool = False) -> Premise:
+    """`read` gives the term that a constant stands for. Only what is `computed` has a result that is a constant."""
     qualifiers = {keyword(name): value for name, value in (pattern.qualifiers or {}).items()}
     subject, target = (
-        term if is_variable(term) else read(term) for term in map(term_of, (pattern.subject, pattern.object))
+        one if is_variable(one) else read(one) for one in map(term_of, (pattern.subject, pattern.object))
     )
-    result = term_of(qualifiers.pop(RESULT)) if is_variable(qualifiers.get(RESULT)) else None
-    return Premise(
-        Predicate(relation_key(pattern.relation), pattern.negated), subject, target, case_of(qualifiers), result
-    )
+    has_result = RESULT in qualifiers and (computed or is_variable(qualifiers[RESULT]))
+    result = term_of(qualifiers.pop(RESULT)) if has_result else None
+    predicate = Predicate(relation_key(pattern.relation), pattern.negated)
+    return Premise(predicate, subject, target, case_of(qualifiers), result)
 
 
 class Program:
@@ -117,7 +117,10 @@ class Program:
 
         for fact in (*rule.premises, rule.conclusion):
             self._note(fact.relation)
-        premises = tuple(premise_of(fact, read) for fact in rule.premises)
+        premises = tuple(
+            premise_of(fact, read, computed=bool(fact.qualifiers) and self.plugins.is_computable(fact.relation))
+            for fact in rule.premises
+        )
         head, doubt = premise_of(rule.conclusion, read), PLAUSIBLE_RECORD if plausible else None
         if _states_transitivity(premises, head):  # Run as it is written, it would take cubic time on a chain.
             self.properties.declare(head.predicate.relation, "transitive", None, (evidence, doubt))

@@ -29,6 +29,7 @@ class Properties:
         self._declared: dict[tuple[str, Property], Grounds] = dict.fromkeys(_DEFAULTS, ((), None))
         self._inverses: dict[str, dict[str, Grounds]] = {}
         self._families: dict[str, list[str]] = {}
+        self._bases: dict[tuple[str, bool], Predicate] = {}
 
     def declare(self, relation: str, property: Property, other: str | None, grounds: Grounds) -> None:
         """Of two declarations of one thing, the first counts, unless it is only plausible."""
@@ -57,8 +58,10 @@ class Properties:
 
     def base(self, relation: str, negated: bool = False) -> Predicate:
         """The predicate that stated facts and users' rules feed."""
-        chained = not negated and any(self.has(member, "transitive") for member in self.family(relation))
-        return Predicate(relation, negated, Level.LINK if chained else Level.WHOLE)
+        if (base := self._bases.get((relation, negated))) is None:
+            chained = not negated and any(self.has(member, "transitive") for member in self.family(relation))
+            base = self._bases[relation, negated] = Predicate(relation, negated, Level.LINK if chained else Level.WHOLE)
+        return base
 
     def of_base(self, predicate: Predicate) -> Iterator[Clause]:
         relation, negated, level = predicate

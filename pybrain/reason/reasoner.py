@@ -75,8 +75,8 @@ class Reasoner:
                     return found
             from pybrain.reason.queries import Query
 
-            pattern = Fact(subject, relation, object)  # type: ignore[arg-type]  # A subject may be a number here.
-            return Query([pattern], None, qualifiers, context_stack).answer(snapshot, self.plugins, self.config)
+            pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]  # Query checks it.
+            return Query([pattern], None, None, context_stack).answer(snapshot, self.plugins, self.config)
 
         return self._facts.consult(answer, at)
 

@@ -11,7 +11,7 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import premise_of
-from pybrain.reason.quantities import same
+from pybrain.reason.quantities import quantity, same, unit
 from pybrain.reason.sources import FactSource, Finding
 from pybrain.reason.stored import Stored
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, value_of
@@ -49,7 +49,7 @@ class Scope:
         for height, layer in enumerate(layers, 1):
             self._lay(height, layer)
         self.unknown.clear()
-        self.premises = [premise_of(pattern, self._read) for pattern in patterns]
+        self.premises = list(map(self._premise, patterns))
         for premise in self.premises:
             if self._is_kind(kind := premise.subject) and (premise.predicate.relation, premise.object) != (IS_A, kind):
                 member = Finding(kind, kind, ARBITRARY_MEMBER)
@@ -75,6 +75,16 @@ class Scope:
         stored = self._snapshot.store.relation_names.get(relation)
         return self._asked.get(relation) or self.program.name_of(relation) or stored or relation
 
+    def _premise(self, pattern: Fact) -> Premise:
+        if not self.program.plugins.is_computable(pattern.relation):
+            return premise_of(pattern, self._read)
+        return premise_of(pattern, self._read_operand, computed=True)
+
+    def _read_operand(self, asked: Term) -> Term:
+        """Case matters in a unit: mW is not a loose spelling of MW."""
+        meant = self._read(asked)
+        return asked if meant != asked and not self._knows(asked) and unit(asked) is not None else meant
+
     def _lay(self, height: int, layer: TheoryLayer) -> None:
         for pattern in layer.hides:
             premise = premise_of(pattern, self._read)
@@ -98,6 +108,8 @@ class Scope:
         elif type(asked) is str:
             names = [name for source in self._sources for name in source.spellings(asked)]
             names += self.program.spellings(asked)
+            if names and quantity(asked) is not None:  # 5 mW is not a loose spelling of 5 MW.
+                return asked
         else:
             return asked
         if len(meant := {aliases.get(name, name) for name in names}) > 1:

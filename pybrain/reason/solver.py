@@ -187,7 +187,7 @@ class Solver:
         _, subject, target, context = table.goal
         bindings: dict[str, Term] = {}
         for term, given in ((clause.subject, subject), (clause.object, target)):
-            if given is not None and not same(bindings.setdefault(term, given) if term[:1] == "?" else term, given):
+            if given is not None and not _binds(bindings, term, given):
                 return
         if (case := left_open(clause.case, context)) is not None:
             plan = self._program.planner.plan(clause, subject is not None, target is not None)
@@ -215,11 +215,9 @@ class Solver:
             return
         bindings = dict(frame.bindings)
         for term, found in ((premise.subject, answer.subject), (premise.object, answer.object)):
-            if term[:1] == "?" and not same(bindings.setdefault(term, found), found):
+            if term[:1] == "?" and not _binds(bindings, term, found):
                 return
-        if premise.result and (
-            answer.result is None or not same(bindings.setdefault(premise.result, answer.result), answer.result)
-        ):
+        if premise.result and (answer.result is None or not _binds(bindings, premise.result, answer.result)):
             return
         used = (*frame.used, answer)
         if len(used) < len(frame.plan):
@@ -250,3 +248,9 @@ class Solver:
         _, subject, target, _ = table.goal
         if subject is not None and target is not None and not answer.case and answer.result is None:
             table.settled = True
+
+
+def _binds(bindings: dict[str, Term], term: Term, value: Term) -> bool:
+    """Whether a constant or a variable can have the value. A variable that had none now has it."""
+    known = bindings.setdefault(term, value) if term[:1] == "?" else term
+    return known == value or same(known, value)

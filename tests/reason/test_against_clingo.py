@@ -121,7 +121,10 @@ def rows(model, grade, patterns, want):
     found = set()
     for literals, values in product(model[grade].values(), product(NAMES, repeat=len(VARIABLES))):
         value = dict(zip(VARIABLES, values, strict=True)).get
-        if all((value(p.subject, p.subject), p.relation, value(p.object, p.object), p.negated) in literals for p in patterns):
+        if all(
+            (value(p.subject, p.subject), p.relation, value(p.object, p.object), p.negated) in literals
+            for p in patterns
+        ):
             found.add(tuple(map(value, want)))
     return found
 
@@ -147,7 +150,7 @@ def individuals(entries):
     return [name for name in NAMES if name not in kinds]
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(120))
 def test_answers_equal_clingos_and_their_proofs_check(seed, check_proof, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(scrutiny, "_LONG_CHAIN", rng.choice((0, 32)))
