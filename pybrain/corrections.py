@@ -138,6 +138,11 @@ class Corrections:
             view = _keep(self._views, count, InForce(step, self._withdrawn, self._naming(step)))
         return view
 
+    @property
+    def has_aliases(self) -> bool:
+        """Or has ever had."""
+        return bool(self._alias_steps)
+
     def record(self, step: int) -> Retraction | Alias:
         return self.records[bisect_left(self.steps, step)]
 

@@ -106,17 +106,17 @@ class Database:
                 return work(*args, **kwargs)
             return self._transact(_READ, work, args, kwargs)
 
-    def glance(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def glance(self, work: Callable[..., T], *args: object) -> T:
         """`read`, for brief work that may be run twice. It needs no transaction unless somebody has committed."""
         with self._lock:
             if self._shared and not (self._running or self._failed or self._closed):
                 try:
-                    result = work(*args, **kwargs)
+                    result = work(*args)
                     if self._control("PRAGMA data_version").fetchone()[0] == self._version:
                         return result
                 except Exception:  # noqa: BLE001 (It may come of seeing two states. If not, `read` raises it again.)
                     pass
-            return self.read(work, *args, **kwargs)
+            return self.read(work, *args)
 
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` in one transaction, which is durable on return, or leaves no trace if anything raises."""

@@ -146,13 +146,15 @@ class History:
         self._tracks.clear()
         self.trim()
 
-    def trim(self) -> None:
-        """Between two pieces of work, let go of what has been read, if that has become much."""
-        if (self._loaded > _KEPT_CHANGES or len(self._tracks) > _KEPT_TRACKS) and not self._edited_leaves:
-            self._leaves.clear()
-            self._chunks.clear()
-            self._tracks.clear()
-            self._loaded = 0
+    def trim(self) -> bool:
+        """Between two pieces of work, let go of what has been read if that has become much, and say so."""
+        if (self._loaded <= _KEPT_CHANGES and len(self._tracks) <= _KEPT_TRACKS) or self._edited_leaves:
+            return False
+        self._leaves.clear()
+        self._chunks.clear()
+        self._tracks.clear()
+        self._loaded = 0
+        return True
 
     def load(self, chunk: Chunk) -> Run:
         if (changes := self._chunks.get(chunk.number)) is None:

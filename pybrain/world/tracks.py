@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from itertools import accumulate
@@ -40,8 +41,11 @@ Run: TypeAlias = list[Any]
 million objects to make, store and free."""
 
 WIDTH = len(Change.__struct_fields__)
-_VALUE, _TICK, _SINCE, _UNTIL = map(Change.__struct_fields__.index, ("value", "tick", "since", "until"))
+_VALUE, _TICK, _GROUNDS, _SINCE, _UNTIL = map(
+    Change.__struct_fields__.index, ("value", "tick", "grounds", "since", "until")
+)
 _BLANK = list(astuple(Change(0, None)))
+_UNREMARKABLE = _BLANK[_GROUNDS:]
 _decode_fields = msgpack.Decoder(list[list[Field] | None]).decode
 
 
@@ -113,9 +117,9 @@ def _count_before(run: Run, position: Position) -> int:
     return bisect_left(range(0, len(run), WIDTH), position, key=lambda at: (run[at + _TICK], run[at]))
 
 
-def _floors(steps: list[int]) -> list[int]:
+def _floors(steps: list[int]) -> array[int]:
     """For each index, the least step from there on: sorted, whatever the order of the steps."""
-    return steps if steps == sorted(steps) else list(accumulate(reversed(steps), min))[::-1]
+    return array("q", steps if steps == sorted(steps) else list(accumulate(reversed(steps), min))[::-1])
 
 
 class Track:
@@ -127,9 +131,9 @@ class Track:
         self.tail = tail
         self._store = store
         self._chunks = chunks
-        self._floors: list[int] | None = None
+        self._floors: array[int] | None = None
         """Of the steps from which the runs were believed."""
-        self._starts: dict[int, tuple[Run, list[int]]] = {}
+        self._starts: dict[int, tuple[Run, array[int]]] = {}
         """Runs that have been searched by step, each with the floors of its changes."""
 
     def latest(self, known: int, before: Position | None = None) -> Change | None:
@@ -140,6 +144,14 @@ class Track:
             if change.step <= known and not (change.since or change.until):
                 return change
         return next(self.back(known, before), None)
+
+    def plain_text(self, known: int) -> tuple[int, str] | None:
+        """The step and the value of `latest`, if that is text which an event simply wrote and nothing has revised."""
+        _, run, count = self._start(known, None)
+        at = (count - 1) * WIDTH
+        if count and type(value := run[at + _VALUE]) is str and run[at + _GROUNDS : at + WIDTH] == _UNREMARKABLE:
+            return run[at], value
+        return None
 
     def back(self, known: int, before: Position | None = None) -> Iterator[Change]:
         """The changes before a position that were believed at step `known`, the latest first."""

@@ -20,7 +20,7 @@ from pybrain.times import format_micros, to_micros
 from pybrain.wording import listed
 from pybrain.world.admission import check_events
 from pybrain.world.answers import attribute_of, respond
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MENTIONS, TICK_OFFSET
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MENTIONS, TICK_OFFSET, Cell
 from pybrain.world.checkpoints import CheckpointManager
 from pybrain.world.domain import Domain, Semantics
 from pybrain.world.happenings import latest
@@ -32,7 +32,7 @@ from pybrain.world.ports import Cache, Log
 from pybrain.world.replay import Replayer
 from pybrain.world.state import Conflict, State, Tables, to_conflict
 from pybrain.world.timeline import COLUMNS, Span, Timeline, events_in
-from pybrain.world.tracks import Change
+from pybrain.world.tracks import Track
 from pybrain.world.versions import Version, versions
 from pybrain.world.vocabulary import Lexicographer, Vocabulary
 
@@ -46,6 +46,8 @@ class Occasion(NamedTuple):
 
 
 At: TypeAlias = int | datetime | Occasion | None
+
+_SUPPORTED, _CERTAIN = Verdict.SUPPORTED, Truth.TRUE_CERTAIN  # Finding an enum's member is slow.
 
 CACHE_VERSION = 1
 """Raise it when the layout of the derived data, or what a built-in action or rule does, changes."""
@@ -67,6 +69,7 @@ class World:
         stamp, progress = self._cache.progress() or (None, None)
         self._progress = convert(progress, Progress) if stamp == self._stamp else None
         self._history = History(self._cache)
+        self._plain_tracks: dict[Cell, Track] = {}
         self._timeline: Timeline | None = None
         self._blurred = self._cache.blurred() if self._progress else []
         self._current: Tables | None = None
@@ -90,6 +93,7 @@ class World:
         progress, last = self._require(), self._log.last
         if progress.step == last:
             return []
+        self._plain_tracks.clear()
         lexicographer, indexer = Lexicographer(self._history), None
         for number in self._log.pages_with(("event", "fact", "unread", *KINDS), progress.step + 1):
             page = self._log.scan(number)
@@ -122,16 +126,17 @@ class World:
         except Unanswerable as end:
             return end.answer
 
-    def lookup(self, name: str, attribute: str, at: At) -> Answer:
+    def lookup(self, name: str, attribute: str, step: int | None) -> Answer:
         """`answer` for a `Lookup`, with a shortcut for text that one event plainly wrote to the exact name."""
         log = self._log
-        if self._progress and (at is None or type(at) is int) and (known := log.last if at is None else at) <= log.last:
-            self._history.trim()
-            change = self._plainly_written(name, attribute, known)
-            if change and isinstance(value := change.value, str) and not log.is_plausible(change.step):
-                provenance = {"method": "direct", "target_step": known}
-                return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, value, value, (log.cite(change.step),), provenance)
-        return self.answer(Lookup(name, attribute), at)
+        self._trim()
+        known = log.last if step is None else step
+        track = self._plain_tracks.get((name, attribute)) or self._plain_track(name, attribute)
+        indexed = known <= log.last and (not self._blurred or self._blur(known) is None)
+        if track and indexed and (found := track.plain_text(known)) and not log.is_plausible(found[0]):
+            evidence, provenance = (log.cite(found[0]),), {"method": "direct", "target_step": known}
+            return Answer(_SUPPORTED, _CERTAIN, found[1], found[1], evidence, provenance)
+        return self.answer(Lookup(name, attribute), step)
 
     def spelled(self, event: Event, at: At) -> Event:
         """The event with its names as they are stored, where they are known."""
@@ -194,17 +199,23 @@ class World:
             raise DomainError("the brain has since been opened with other actions or rules; open it again")
         return self._progress
 
-    def _plainly_written(self, name: str, attribute: str, known: int) -> Change | None:
-        """The cell's last change, if nothing else can have a say in an answer about it."""
-        if attribute == INVENTORY or attribute[:1] == " " or (self._blurred and self._blur(known) is not None):
+    def _trim(self) -> None:
+        if self._history.trim():
+            self._plain_tracks.clear()
+
+    def _plain_track(self, name: str, attribute: str) -> Track | None:
+        """The cell's track, if at no step anything else has a say in an answer about it."""
+        if self._progress is None or attribute in (INVENTORY, HELD_BY) or attribute[:1] == " ":
             return None
-        latest = self._history.latest
-        change = latest(name, attribute, known)
-        if change is None or change.grounds or change.tried or latest("", MENTIONS, known):
+        track = self._history.track
+        if (
+            self._corrections.has_aliases
+            or track("", MENTIONS).tail
+            or (attribute == LOCATION and track(name, HELD_BY).tail)
+        ):
             return None
-        if attribute == LOCATION and latest(name, HELD_BY, known):
-            return None
-        return None if self._corrections.steps and self._corrections.at(known).aliases else change
+        self._plain_tracks[name, attribute] = found = track(name, attribute)
+        return found
 
     def _rest_on(self, inquiry: Inquiry, occasion: Occasion) -> None:
         if occasion.reservation:
@@ -249,7 +260,7 @@ class World:
 
     def _inquiry(self, at: At) -> Inquiry:
         progress, last = self._require(), self._log.last
-        self._history.trim()
+        self._trim()
         if isinstance(at, datetime):
             if not progress.now:
                 raise Unanswerable(unsupported("no_times", "No event has a time, so only steps can be asked about."))

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import pytest
 from world_model import ITEMS, PEOPLE, minute, random_event
@@ -271,9 +272,16 @@ def test_two_different_moments_are_an_error(brain):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_shortcut_of_a_lookup_equals_the_full_inquiry(brain, seed):
     rng = random.Random(seed)
-    brain.extend(random_event(rng, statements=True) for _ in range(60))
-    brain.tell("Ann frobnicated.") if seed % 2 else brain.alias("Ann", "Bob")
-    for at in (None, *rng.sample(range(63), 8)):
-        for name in PEOPLE + ITEMS:
+    brain.extend(
+        random_event(rng, minute(rng.randrange(60)) if seed % 2 else None, statements=seed > 6) for _ in range(60)
+    )
+    complications = [
+        lambda: brain.retract(rng.randrange(1, 60)),
+        lambda: brain.tell("Ann frobnicated."),
+        lambda: brain.alias("Ann", "Bob"),
+    ]
+    for complicate in (lambda: None, *rng.sample(complications, 2)):
+        complicate()
+        for at, name in product((None, *rng.sample(range(63), 4)), PEOPLE + ITEMS):
             for attribute in ("location", "held_by", "inventory", "mood", " mentions"):
                 assert brain.lookup(name, attribute, at) == brain._world.answer(Lookup(name, attribute), at)
