@@ -176,19 +176,17 @@ def _check_statements(batch: Batch, kind: str, faults: dict[int, InputError]) ->
     """What the fields of a fact, a rule or a declaration must satisfy together."""
     check, fields = _STATEMENT_CHECKS[kind]
     columns = list(map(batch.column, fields))
-    if kind == "fact" and "?" not in repr(columns):
+    if kind == "fact" and "?" not in repr(columns):  # A quick proof that no cell is a variable.
         return
+    sources, lines = batch.column("source"), batch.column("line")
     for row, (own, *cells) in enumerate(zip(batch.columns["kind"], *columns, strict=True)):
         if own == kind and row not in faults:
             try:
                 check(*cells)
             except InputError as fault:
-                source, line = (
-                    batch.columns[name][row] if name in batch.columns else None for name in ("source", "line")
-                )
-                faults[row] = (
-                    InputError(str(InputError(fault.cause, source, line))) if "ordinal" in batch.columns else fault
-                )
+                # A row that is reported by its ordinal may also have a place of its own.
+                placed = InputError(str(InputError(fault.cause, sources[row], lines[row])))
+                faults[row] = placed if "ordinal" in batch.columns else fault
 
 
 def _check_fact(subject: str, relation: str, object: Value, qualifiers: dict[str, Value] | None) -> None:

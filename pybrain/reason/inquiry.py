@@ -217,8 +217,9 @@ class Inquiry:
         ]
         if names:
             return unsupported("entity_not_found", f"Nothing is known of {listed(names)}.", provenance)
-        what = "Nothing is known to fit" if want else "Neither that nor its opposite follows from what is known"
-        return unsupported("no_evidence", f"{what}.", provenance)
+        asked = " and ".join(map(describe_record, self._scope.patterns))
+        explanation = f"Nothing is known to fit {asked}." if want else f"Neither {asked} nor its opposite follows."
+        return unsupported("no_evidence", explanation, provenance)
 
 
 def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:

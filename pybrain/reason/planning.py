@@ -54,7 +54,7 @@ class Planner:
         if not free or (free == [self._output(premise)] and not predicate.negated):
             return 0, len(free)
         if predicate.level is Level.OPERAND or not (predicate.negated or self._is_open_ended(predicate)):
-            return 1, len(free)
+            return 1, len(free), predicate.level is Level.PATH
         return 2 + any(term in awaited and term != self._output(premise) for term in free), len(free)
 
     def _output(self, premise: Premise) -> Term | None:

@@ -86,17 +86,17 @@ class Program:
         keys = [(one, other) for one in _fitting(subject) for other in _fitting(object)]
         return [clause for key in keys for clause in by_terms.get(key, ())]
 
-    def built_in(self, predicate: Predicate, *, object_given: bool, disjoint: bool) -> list[Clause]:
-        """The clauses that no user wrote. `disjoint` says whether any kinds may be."""
-        key = predicate, object_given, disjoint
+    def built_in(self, predicate: Predicate, *, share_object: bool, disjoint: bool) -> list[Clause]:
+        """The clauses that no user wrote. `share_object` is for paths; `disjoint` says whether any kinds may be."""
+        key = predicate, share_object, disjoint
         if (clauses := self._built_in.get(key)) is None:
             clauses = self._built_in[key] = list(self._derive(*key))
         return clauses
 
-    def _derive(self, predicate: Predicate, object_given: bool, disjoint: bool) -> Iterable[Clause]:
+    def _derive(self, predicate: Predicate, share_object: bool, disjoint: bool) -> Iterable[Clause]:
         properties, (relation, negated, level) = self.properties, predicate
         if level is Level.PATH:
-            yield from properties.of_path(predicate, object_given=object_given)
+            yield from properties.of_path(predicate, share_object=share_object)
         elif level is Level.EXCLUDES:
             yield from properties.of_exclusion()
         elif level is Level.OPERAND:

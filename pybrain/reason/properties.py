@@ -47,6 +47,9 @@ class Properties:
     def grounds(self, relation: str, property: Property) -> Grounds:
         return self._declared[relation, property]
 
+    def inverses(self, relation: str) -> list[str]:
+        return list(self._inverses.get(relation, ()))
+
     def family(self, relation: str) -> list[str]:
         """The relation, its inverses, theirs, and so on. Only for when all has been declared."""
         if (family := self._families.get(relation)) is None:
@@ -86,11 +89,11 @@ class Properties:
             for other, (evidence, doubt) in self._inverses.get(relation, {}).items():
                 yield Clause(X, Y, (Premise(Predicate(other), Y, X),), "inverse", evidence, doubt=doubt)
 
-    def of_path(self, path: Predicate, *, object_given: bool) -> Iterator[Clause]:
-        """A path grows away from the end that is given, so that all its shorter paths share that end."""
+    def of_path(self, path: Predicate, *, share_object: bool) -> Iterator[Clause]:
+        """A path is a link and a shorter path. All the shorter ones share its object, or else its subject."""
         link = self.base(path.relation)
         yield Clause(X, Y, (Premise(link, X, Y),))
-        first, second = (link, path) if object_given else (path, link)
+        first, second = (link, path) if share_object else (path, link)
         yield Clause(X, Y, (Premise(first, X, Z), Premise(second, Z, Y)), "path", costly=True)
 
     def of_exclusion(self) -> Iterator[Clause]:

@@ -51,7 +51,13 @@ def quantity(value: Value) -> Any:
 
 def same(one: Term, other: Term) -> bool:
     """Equal, or one quantity in two units."""
-    return one == other or bool(written(one) and written(other) and identity(one) == identity(other))
+    if one == other:
+        return True
+    if (first := written(one)) is None or (second := written(other)) is None:
+        return False
+    if first[1] == second[1] and first[0] != second[0]:  # This needs no table of units, which takes a second to load.
+        return False
+    return identity(one) == identity(other)
 
 
 def identity(term: Term) -> object:

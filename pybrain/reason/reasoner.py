@@ -75,7 +75,7 @@ class Reasoner:
                     return found
             from pybrain.reason.queries import Query
 
-            pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]  # Query checks it.
+            pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]
             return Query([pattern], None, None, context_stack).answer(snapshot, self.plugins, self.config)
 
         return self._facts.consult(answer, at)

@@ -20,6 +20,8 @@ from pybrain.wording import describe_record
 
 ARBITRARY_MEMBER = "arbitrary_member"
 
+_FANNING = 1.25
+
 
 class AmbiguousName(Exception):  # noqa: N818
     def __init__(self, asked: str, names: Iterable[str]) -> None:
@@ -33,6 +35,7 @@ class Scope:
     def __init__(
         self, snapshot: Snapshot, plugins: PluginRegistry, patterns: Sequence[Fact], layers: Sequence[TheoryLayer]
     ) -> None:
+        self.patterns = patterns
         self._snapshot = snapshot
         self._stored = Stored(snapshot)
         self._sources: list[FactSource] = [self._stored, *snapshot.others]
@@ -41,6 +44,7 @@ class Scope:
         self.program = self._stored.program(self._asked, plugins)
         self.evidence: list[Evidence] = []
         """The aliases through which the question's names were read."""
+        self._fanning: dict[str, bool] = {}
         self._meanings: dict[Term, Term] = {}
         self.unknown: list[Term] = []
         """The question's names that nothing mentions."""
@@ -70,6 +74,17 @@ class Scope:
             fits = subject in (None, finding.subject) and (object is None or same(object, finding.object))
             if fits and not any(above > height and _covers(pattern, finding) for above, pattern in hidden):
                 yield finding
+
+    def fans_out(self, relation: str) -> bool:
+        """Whether its stated facts lead from few names to many, so that a path is best sought from its far end."""
+        if relation == IS_A:  # It narrows, and counting would build an index that few questions need.
+            return False
+        if (fans_out := self._fanning.get(relation)) is None:
+            ends = [self._stored.ends(relation)]
+            ends += (self._stored.ends(other)[::-1] for other in self.program.properties.inverses(relation))
+            subjects, objects = map(sum, zip(*ends, strict=True))
+            fans_out = self._fanning[relation] = objects > _FANNING * subjects
+        return fans_out
 
     def name_of(self, relation: str) -> str:
         stored = self._snapshot.store.relation_names.get(relation)

@@ -123,14 +123,15 @@ class Solver:
         """Facts first, then computations, then inference."""
         predicate, subject, target, context = table.goal
         relation, negated, level = predicate
-        program = self._program
+        program, scope = self._program, self._scope
         if level not in CLAIMS and self._decide(table):
             table.settled = True
             return
-        clauses = program.built_in(predicate, object_given=target is not None, disjoint=self._scope.has_disjoint_kinds)
+        share_object = level is Level.PATH and target is not None and (subject is None or not scope.fans_out(relation))
+        clauses = program.built_in(predicate, share_object=share_object, disjoint=scope.has_disjoint_kinds)
         computed = False
         if level in CLAIMS and predicate == program.properties.base(relation, negated):
-            for found in self._scope.find(relation, negated, subject, target):
+            for found in scope.find(relation, negated, subject, target):
                 self._spend()
                 if (case := left_open(found.case, context)) is not None:
                     origin = found.method, (), found.evidence, case, context, found.doubt, found.note

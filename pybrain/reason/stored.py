@@ -31,12 +31,9 @@ class Stored:
 
     def program(self, relations: Iterable[str], plugins: PluginRegistry) -> Program:
         """The rules in force, for a question about these relations."""
-        program = self._program((), plugins)
-        if self._snapshot.background is None or not (
-            background := self._snapshot.background(chain(relations, program.relations))
-        ):
-            return program
-        return self._program(background, plugins)
+        program, everyday = self._program((), plugins), self._snapshot.background
+        background = everyday(chain(relations, program.relations)) if everyday else ()
+        return self._program(background, plugins) if background else program
 
     def provides(self, relation: str) -> bool:
         return (relation, False) in self._store.shelves or (relation, True) in self._store.shelves
@@ -65,6 +62,11 @@ class Stored:
         fitting = (one for one in found if left_open(one.case, case_of(pattern.qualifiers)) is not None)
         matches = (match_pattern(variables, {"subject": one.subject, "object": one.object}) for one in fitting)
         return [{name: value_of(term) for name, term in match.items()} for match in matches if match is not None]
+
+    def ends(self, relation: str) -> tuple[int, int]:
+        """How many subjects and how many objects the relation has ever had."""
+        shelf = self._store.shelves.get((relation, False))
+        return (0, 0) if shelf is None else (len(shelf.by_subject.terms()), len(shelf.by_object.terms()))
 
     def knows(self, name: Term) -> bool:
         if name in self._in_force.aliases or name in self._aliases_of:
@@ -107,24 +109,14 @@ class Stored:
         return self._snapshot.counts(self._store.steps[row], details and details.time)
 
     def _program(self, background: tuple[Entry, ...], plugins: PluginRegistry) -> Program:
-        store = self._store
-        count = store.general_by(self._snapshot.step)
-        key = (
-            count,
-            self._in_force,
-            self._snapshot.time if store.has_times else None,
-            bool(background),
-            plugins,
-            plugins.revision,
-        )
+        store, snapshot = self._store, self._snapshot
+        count, time = store.general_by(snapshot.step), snapshot.time if store.has_times else None
+        key = count, self._in_force, time, bool(background), plugins, plugins.revision
         if (program := store.programs.get(key)) is None:
             if len(store.programs) >= _KEPT_PROGRAMS:
                 del store.programs[next(iter(store.programs))]
-            live = [
-                one
-                for one in store.general[:count]
-                if self._snapshot.counts(one.step, to_micros(one.time) if one.time else None)
-            ]
+            timed = ((entry, to_micros(entry.time) if entry.time else None) for entry in store.general[:count])
+            live = [entry for entry, since in timed if snapshot.counts(entry.step, since)]
             program = Program([*live, *background], plugins, self._in_force.aliases, self.cite_aliases)
             store.programs[key] = program
         return program

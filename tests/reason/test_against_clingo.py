@@ -7,7 +7,7 @@ import clingo
 import pytest
 
 from pybrain import Declaration, Entry, Fact, Rule
-from pybrain.reason import FactStore, Reasoner, scrutiny
+from pybrain.reason import FactStore, Reasoner, scope, scrutiny
 
 NAMES = ("a", "b", "c", "d")
 RELATIONS = ("P", "Q", "R", "IS_A")
@@ -154,6 +154,7 @@ def individuals(entries):
 def test_answers_equal_clingos_and_their_proofs_check(seed, check_proof, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(scrutiny, "_LONG_CHAIN", rng.choice((0, 32)))
+    monkeypatch.setattr(scope, "_FANNING", rng.choice((0, 1.25)))
     entries, relations = random_program(rng)
     reasoner, subjects = Reasoner(FactStore(entries)), individuals(entries)
     at, version = rng.choice((None, None, len(entries) - 2)), rng.choice((None, None, *VERSIONS))

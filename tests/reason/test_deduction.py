@@ -227,6 +227,15 @@ def test_a_chain_takes_iterations_in_proportion_to_its_length(relation, records,
     assert facts.query(fact(question)).truth == truth
 
 
+@pytest.mark.parametrize("stated", ["CONTAINS", "PART_OF"])
+def test_a_path_in_a_tree_is_sought_from_the_leaf_whichever_way_it_is_stated(stated, check_proof):
+    pairs = [(f"n{index // 4}", f"n{index}") for index in range(1, 2000)]
+    records = [Declaration("CONTAINS", "transitive"), Declaration("PART_OF", "inverse", "CONTAINS")]
+    records += [Fact(one, stated, other) if stated == "CONTAINS" else Fact(other, stated, one) for one, other in pairs]
+    answer = reasoner(*records, max_reasoner_iterations=200).fact_exists("n0", "CONTAINS", "n1999")
+    assert check_proof(answer, lambda step: records[step - 1]) == [("n0", "CONTAINS", "n1999", False)]
+
+
 def test_past_the_limit_the_truth_is_a_timeout_and_never_a_wrong_one():
     records = [*chain("IS_A", 6), "n6 DISJOINT_WITH other", "n0 IS_A other", "n3 IS red"]
     for question in map(fact, ("n0 IS_A n6", "n1 IS_A n6", "n1 IS_A other", "n6 IS_A n0", "n1 IS_A ?kind")):
