@@ -42,7 +42,7 @@ def counterpart(query: Query, words: Sequence[Word], grammar: Grammar, *, past: 
     fact = _plain_fact(query, keys, grammar)
     if fact is None and (readings := about_facts(words, grammar, past=past)):
         return readings[0]
-    if fact is None and isinstance(query, Lookup) and query.attribute != "held_by":
+    if fact is None and isinstance(query, Lookup) and query.attribute not in ("held_by", "location"):
         fact = Fact(query.name, relation_name(query.attribute), ANSWER)
     if fact is None:
         return None
@@ -53,13 +53,13 @@ def _plain_fact(query: Query, keys: set[str], grammar: Grammar) -> Fact | None:
     """The query as a pattern, unless its words may hide a kind, a role or a qualifier."""
     holding = "HAS" if keys & _HAVING else "HOLDS"
     match query:
-        case Lookup(name, "location"):
+        case Lookup(name, "location") if "where" in keys or "of" not in keys:
             return Fact(name, "IS_IN", ANSWER)
         case Lookup(name, "inventory"):
             return Fact(name, holding, ANSWER)
         case Lookup(name, "held_by"):
             return Fact(ANSWER, holding, name) if "the" in keys else None
-        case Lookup(name, attribute) if "who" not in keys and keys & {"of", "for", "'s"}:
+        case Lookup(name, attribute) if "who" not in keys and keys & {"of", "for", "'s"} and attribute != "location":
             return Fact(name, relation_name(attribute), ANSWER)
         case _ if keys & QUALIFIER_WORDS or "located" in keys:
             return None
@@ -71,7 +71,7 @@ def _plain_fact(query: Query, keys: set[str], grammar: Grammar) -> Fact | None:
             return Fact(name, holding, item)
         case HasValue(name, "alive", alive):
             return Fact(name, "IS", "alive" if alive else "dead")
-        case HasValue(name, attribute, value) if attribute in grammar.properties:
+        case HasValue(name, attribute, value) if attribute in grammar.properties and not name[-1].isdigit():
             return Fact(name, relation_name(attribute), value)
     return None
 

@@ -22,6 +22,8 @@ def qualifier_at(words: Sequence[Word], start: int) -> tuple[tuple[str, str], in
     first, second = [*words[position : position + 2], None, None][:2]
     if first is None or first.key in FUNCTION_WORDS or not first.key[:1].isalnum():
         return None
+    if first.key[0] == "v" and first.key[1:2].isdigit():
+        return ("version", first.text[1:]), position + 1
     if second and first.key in _BEFORE_LABEL and (is_label(second.text) or second.text.isupper()):
         return (first.key, second.text), position + 2
     if second and second.key in _AFTER_NAME:

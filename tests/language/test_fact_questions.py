@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from pybrain.language import parse_question
-from pybrain.queries import Claim, IsIn, Lookup, Question, Select
+from pybrain.queries import Claim, HasValue, IsIn, Lookup, Question, Select
 from pybrain.records import Fact
 from pybrain.wording import describe_record
 
@@ -20,7 +20,7 @@ CLAIMS = {
     "Did Austen write Emma?": "Austen WRITES Emma",
     "Is every cat an animal?|Are cats animals?|Is a cat an animal?": "cat IS_A animal",
     "Is the token signed on the free plan?": "token IS signed (plan free)",
-    "Is 5 greater than 3?": "5 GREATER_THAN 3",
+    "Is 5 greater than 3?|Is 5 > 3?": "5 GREATER_THAN 3",
     "Is 2 hours at least 90 minutes?": "not 2 hours LESS_THAN 90 minutes",
     "Is the timeout longer than the delay?": "timeout GREATER_THAN delay",
     "What is 3 plus 4?|What is 3 + 4?|3 + 4": "3 PLUS 4",
@@ -31,7 +31,7 @@ CLAIMS = {
 }
 
 SELECTIONS = {
-    "What is west of the well?": "?answer WEST_OF well",
+    "What is west of the well?|What's to the west of the well?": "?answer WEST_OF well",
     "What is the barn west of?": "barn WEST_OF ?answer",
     "What is emily fond of?": "emily FOND_OF ?answer",
     "What are owls afraid of?": "owl AFRAID_OF ?answer",
@@ -41,6 +41,8 @@ SELECTIONS = {
     "Who does Ann report to?|To whom does Ann report?": "Ann REPORTS_TO ?answer",
     "Which birds can swim?": "?answer CAN swim; ?answer IS_A bird",
     "What is the timeout?|How long is the timeout?": "timeout HAS_VALUE ?answer",
+    "How long has the lease been idle?|How long is the lease idle for?": "lease IDLE_FOR ?answer",
+    "When do leases expire?|After how long does a lease expire?": "lease EXPIRES_AFTER ?answer",
     "How old is Ann?": "Ann AGE ?answer",
     "How many legs does a spider have?": "spider HAS_LEG_COUNT ?answer",
     "What is the timeout of the session in version 2.0?|In version 2.0, what is the session's timeout?": (
@@ -104,7 +106,9 @@ def test_the_past_tense_needs_a_moment():
     ("text", "query", "otherwise"),
     [
         ("What is the timeout of the session?", Lookup("session", "timeout"), "session TIMEOUT ?answer"),
+        ("Is the limit of the lease 5 days?", HasValue("lease 5", "limit", "days"), "lease LIMIT 5 days"),
         ("Who is Bob's aunt?", Lookup("Bob", "aunt"), "?answer AUNT_OF Bob"),
+        ("Which room is west of Rome?", Lookup("west of Rome", "location"), "?answer WEST_OF Rome"),
         ("Where is Tom?", Lookup("Tom", "location"), "Tom IS_IN ?answer"),
         ("Is the lease void in version 2?", IsIn("lease void", "version 2"), "lease IS void (version 2)"),
     ],

@@ -24,6 +24,7 @@ FACTS = {
     "The API supports JSON and XML.": "API SUPPORTS JSON; API SUPPORTS XML",
     "Ann likes neither tea nor coffee.": "not Ann LIKES tea; not Ann LIKES coffee",
     "The billing service depends on the ledger.": "billing service DEPENDS_ON ledger",
+    "The job backs off on errors.": "job BACKS_OFF_ON error",
     "Ann has access to the vault.": "Ann HAS_ACCESS_TO vault",
     "Ann has no children.|Ann does not have children.": "not Ann HAS child",
     "Emily is fond of geese.": "Emily FOND_OF goose",
@@ -68,7 +69,9 @@ AMOUNTS = {
 
 RULES = {
     "Owls are afraid of wolves.|Every owl is afraid of wolves.": "if ?x IS_A owl then ?x AFRAID_OF wolf",
-    "No owl is lazy.|Every owl is not lazy.|Owls are never lazy.": "if ?x IS_A owl then not ?x IS lazy",
+    "No owl is lazy.|Every owl is not lazy.|Owls are never lazy.|None of the owls are lazy.": (
+        "if ?x IS_A owl then not ?x IS lazy"
+    ),
     "Penguins cannot fly.": "if ?x IS_A penguin then not ?x CAN fly",
     "An owl has feathers.": "if ?x IS_A owl then ?x HAS feather",
     "Everyone is mortal.": "if ?x IS_A person then ?x IS mortal",
@@ -98,7 +101,7 @@ RULES = {
     "If X likes Y then Y likes X.|If ?x LIKES ?y then ?y LIKES ?x.|If ?x likes ?y, ?y likes ?x.": (
         "if ?x LIKES ?y then ?y LIKES ?x"
     ),
-    "In version 2, every token is signed.": "if ?x IS_A token then ?x IS signed (version 2)",
+    "In version 2, every token is signed.|Tokens are signed in v2.": "if ?x IS_A token then ?x IS signed (version 2)",
 }
 
 DECLARATIONS = {
@@ -119,7 +122,8 @@ UNREAD = {
         Ann is said to be rich. The guard reckons cats eat mice. Suppose cats are dogs.
     """,
     "wishes, orders and questions": """
-        Ann wants to leave. Ann hopes for rain. Use tabs. Check the logs. Is Tom a cat? Tom is a cat? Ann will be rich.
+        Tom starts to purr. Ann wants to leave.
+        Ann hopes for rain. Use tabs. Check the logs. Is Tom a cat? Tom is a cat? Ann will be rich.
     """,
     "the past and the passing": """
         Ann frobnicated the key. The dogs frobnicated the key. The dogs ate the cake. Ann was happy. Ann has vanished.
@@ -225,6 +229,7 @@ def test_every_wording_of_a_rule_gives_the_same_rule():
         "If something is {0} and {1} then it is {2}.",
         "If someone is {0} and they are {1}, they are {2}.",
         "All {0}, {1} things are {2}.",
+        "All {0} and {1} people are {2}.",
         "Every {0} and {1} thing is {2}.",
         "Things that are {0} and {1} are {2}.",
         "Anyone who is both {0} and {1} is also {2}.",
@@ -275,6 +280,7 @@ def test_a_story_may_mix_events_facts_and_rules():
         ("The dog chases the cat.", ("dog", "cat")),
         ("Ann apparates to the attic.", ("Ann", "attic")),
         ("Ann is gone.|Ann is outside.|Ann is missing.|Ann is airborne.|Ann is a ghost.", ("Ann",)),
+        ("When Ann opens the door, Bob is sad.", ("Ann", "door")),
         ("The key is under the mat.", ("key", "mat")),
         ("The chest contains the map.", ("chest", "map")),
         ("Ann took the brass key. The key is missing.", ("key", "brass key")),

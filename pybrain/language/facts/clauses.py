@@ -76,7 +76,7 @@ class Parser:
         return self._series(self._clause, start)
 
     def subjects(self, start: int) -> list[tuple[Series[Term], int]]:
-        lists = self._series(self._subject, self.skip("both|either", start))
+        lists = self._correlated(self._subject, start)
         # In "things that are red and big are cold", the list is of what they are.
         return [(one, end) for one, end in lists if not any(getattr(part, "condition", 0) for part in one.parts[:-1])]
 
@@ -133,6 +133,16 @@ class Parser:
                         if joints <= {joint}:
                             pending.append(((*parts, node), after, joints | {joint} - {","}, joint != ","))
         return self._known[key]
+
+    def _correlated(
+        self, part: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object
+    ) -> list[tuple[Series[_Node], int]]:
+        """A series that "both" or "either" may open."""
+        opener = self.key(start)
+        if opener not in ("both", "either"):
+            return self._series(part, start, *details)
+        lists = self._series(part, start + 1, *details)
+        return [(one, end) for one, end in lists if len(one.parts) > 1 and one.either == (opener == "either")]
 
     def _remembered(
         self, find: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object
@@ -258,7 +268,7 @@ class Parser:
                     yield Piece(role), end
         elif kind in ("objects", "places", "compared"):
             if not qualifier_at(self.words, start - 1):
-                yield from self._series(self._object, self.skip("both|either", start), kind)
+                yield from self._correlated(self._object, start, kind)
             if self.keys[start] == "neither":
                 lists = self._series(self._object, start + 1, kind)
                 yield from ((_Neither(one.parts), end) for one, end in lists if one.either)
@@ -273,12 +283,8 @@ class Parser:
                 continue
             if isinstance(term, Attribute) and kind == "compared" and term.name is None:
                 continue
-            if (
-                self.keys[start - 1] == "to"
-                and self.keys[start] in vocabulary.VERBS
-                and self.words[start].text.islower()
-            ):
-                continue  # "Wants to leave" has no object.
+            if self._is_infinitive(start):
+                continue
             bare = isinstance(term, Name) and not term.definite and not term.quoted and term.text.islower()
             if not (bare and (self.keys[start] in NOT_NOUNS - {"home"} or is_done(self.keys[start]))):
                 yield term, end
@@ -286,6 +292,16 @@ class Parser:
                 yield from ((replace(term, condition=one), stop) for one, stop in self.predicates(end + 1, term.plural))
         if kind == "objects":
             yield from self._bounds(start)
+
+    def _is_infinitive(self, start: int) -> bool:
+        """Neither "wants to leave" nor "starts to purr" has an object."""
+        word = self.words[start]
+        if self.keys[start - 1] != "to" or not word.text.islower() or not is_content(word) or looks_plural(word.key):
+            return False
+        governor = self.keys[start - 2]
+        return word.key in vocabulary.VERBS or not vocabulary.BEFORE_INFINITIVES.isdisjoint(
+            (governor, singular(governor))
+        )
 
     def _term(self, start: int, kind: str, tense: Tense) -> _Found[Term]:
         word, terms = self.words[start], self.nouns.at(start)

@@ -154,6 +154,8 @@ class Meaning:
         raise NotUnderstoodError
 
     def _lookup(self, attribute: Attribute) -> tuple[str, Choices]:
+        if isinstance(attribute.owner, Members) and not attribute.owner.quantifier:
+            raise NotUnderstoodError  # "The number of retries" is no attribute of each retry.
         owner, support = self._subject(attribute.owner)
         variable = self.referents.fresh(attribute.noun)
         return variable, all_of([support, [(Fact(owner, relation_name(attribute.noun), variable),)]])

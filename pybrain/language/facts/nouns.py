@@ -36,7 +36,7 @@ _QUANTIFIERS: tuple[tuple[str, Quantifier, bool], ...] = (
     ("any", "any", False),
     ("any", "any", True),
     ("no", "no", False),
-    ("no", "no", True),
+    ("(none of the|no)", "no", True),
     ("that|this", "that", False),
 )
 _INDEFINITES: dict[str, Members] = {
@@ -62,6 +62,8 @@ def fact_words(text: str, grammar: Grammar) -> list[Word]:
         elif touching and len(words) > 1 and _goes_on_number(words[-2], words[-1], word):
             whole = text[words[-2].start : word.end]
             words[-2:] = [Word(whole, whole.lower(), words[-2].start, word.end)]
+        elif word.key == "'s" and words and words[-1].key in ("what", "who", "that"):
+            words.append(replace(word, key="is"))
         elif word.key == "cannot":
             cut = word.start + 3
             words += [Word(word.text[:3], "can", word.start, cut), Word(word.text[3:], "not", cut, word.end)]
@@ -148,15 +150,16 @@ class Nouns:
                 continue
             if listed and noun not in ANYTHING and not all(map(is_adjective, modifiers)):
                 continue
-            if noun in ANYTHING or self._modifies(run):
+            if self._opens_with_name(run):
+                return
+            if noun in ANYTHING or self._holds_together(run, described=True):
                 doubt = sum(not is_adjective(one) for one in modifiers if noun not in ANYTHING)
+                doubt += 2 * (plural and not looks_plural(head.lower()) and not _is_acronyms(head))
                 if not any(map(looks_plural, modifiers)) or noun not in ANYTHING:
                     yield Members(quantifier, noun, tuple(modifiers), plural, doubt=doubt), position + 1
 
-    def _modifies(self, run: Sequence[Word]) -> bool:
-        if len(run) > 1 and run[0].key in self._grammar.names and run[0].capital and not is_adjective(run[0].key):
-            return False
-        return self._holds_together(run, described=True)
+    def _opens_with_name(self, run: Sequence[Word]) -> bool:
+        return len(run) > 1 and run[0].key in self._grammar.names and run[0].capital and not is_adjective(run[0].key)
 
     def _phrases(self, start: int) -> Iterator[tuple[Term, int]]:
         for term, end in self._simple(start):
@@ -225,6 +228,8 @@ class Nouns:
         first = start + definite
         if first == len(self.words) or (not definite and read_number(self.words[first].text)):
             return
+        if not definite and self._keys[first] in vocabulary.SIDES and self._wording.key(first + 1) == "of":
+            return
         if self._keys[first] == "":
             if text := names.exact(self.words[first].text[1:-1]):
                 yield Name(text, definite=definite, quoted=True), first + 1
@@ -238,7 +243,7 @@ class Nouns:
             if plural and not definite and head.text.islower() and len(words) == words.index(head) + 1:
                 continue  # A bare plural is a kind.
             doubt = sum(word.text.islower() and word.key not in _LINKS for word in words[1:])
-            doubt += len(words) == 1 and definite and is_adjective(head.key)
+            doubt += len(words) == 1 and (definite or start == 0) and is_adjective(head.key)
             # "Birds can fly" is likelier to be about birds than about somebody called Birds.
             doubt += plural and not definite and start == 0
             plural = plural and definite and singular(head.key) != head.key

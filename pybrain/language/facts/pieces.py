@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.inflection import looks_plural, singular
 from pybrain.language.facts.nouns import is_adjective, is_content, is_past
-from pybrain.language.lexicon import NOT_NOUNS
+from pybrain.language.lexicon import FUNCTION_WORDS, NOT_NOUNS
 from pybrain.language.words import Word, is_label
 
 Tense: TypeAlias = Literal["singular", "plural", "base", "lasting", "modal"]
@@ -28,7 +28,11 @@ class Piece(NamedTuple):
 
 def is_quality(word: Word) -> bool:
     if word.text.islower():
-        return word.key in vocabulary.STATE_WORDS or (is_content(word) and not is_label(word.text))
+        # Standing alone after "is", a word in -ly is no adverb.
+        plain = is_content(word) or (word.key.endswith("ly") and word.key.isalpha() and word.key not in FUNCTION_WORDS)
+        return word.key in vocabulary.STATE_WORDS or (
+            plain and word.key not in vocabulary.HEDGES and not is_label(word.text)
+        )
     return word.key in vocabulary.NATIONALITIES or (
         len(word.key) > 5 and word.key.endswith(vocabulary.NATIONALITY_ENDINGS)
     )
@@ -102,5 +106,6 @@ PIECES: dict[str, Callable[[Word, Tense], Piece | None]] = {
     "have": _one_of(("has", "have", "with", "without")),
     "preposition": _one_of(vocabulary.PREPOSITIONS),
     "link": _one_of(vocabulary.PREPOSITIONS - {"of"}),
+    "particle": _one_of(("out", "up", "off", "down")),
     "side": _one_of(vocabulary.SIDES),
 }

@@ -59,7 +59,9 @@ LASTING_COMPLEMENTS: dict[str, Form] = {
 
 ACTIONS: dict[str, Form] = {
     "{verb} {objects}": Form("{verb}"),
-    "{verb} {preposition} {objects}": Form("{verb}_{preposition}"),
+    "{verb} {link} {objects}": Form("{verb}_{link}"),
+    "{verb} {particle} {link} {objects}": Form("{verb}_{particle}_{link}"),
+    "consist|consists of {objects}": Form("CONSISTS_OF"),
     "{verb} {noun} {link} {objects}": Form("{verb}_{noun}_{link}", doubt=1),
     "{have} a|an {role} of {measure}": Form("{role}"),
     "lie|lies|stand|stands [to the] {side} of {objects}": Form("{side}_OF"),

@@ -21,6 +21,7 @@ from pybrain.language.facts.referents import Referents
 from pybrain.language.facts.syntax import (
     Amount,
     Attribute,
+    Bound,
     Clause,
     Members,
     Name,
@@ -56,6 +57,10 @@ _OPERATORS = {
     "(times|multiplied by|*|×|x)": "TIMES",
     "(divided by|/|÷)": "DIVIDED_BY",
 }
+_SIGNS = {">": "GREATER_THAN", "<": "LESS_THAN", "=|==": "EQUALS_VALUE"}
+_UNSAID = {"how long": "for", "when": "after"}
+"""The preposition that each opening may stand for, as in "How long has it been idle?"."""
+_ANYWHERE = ("room", "place", "location")
 _PRESENT = {"was": "is", "were": "are", "did": "does", "could": "can", "had": "has"}
 _MEASURES = {**vocabulary.DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
 _COURTESIES = "(please|is it true that|is it the case that|true or false|can you tell me|tell me|and|so|,|:)"
@@ -145,7 +150,8 @@ class _Question:
             elif verb in ("is", "are", "'s", "was", "were", "does", "do", "can", "must", "has", "have"):
                 auxiliary = replace(words[0], key="is" if verb == "'s" else verb)
                 statement = Parser([auxiliary, *words[middle:]], self._grammar)
-                found = [(one, end) for one, end in statement.predicates(0, None) if end == len(statement.words)]
+                plural = None if verb in ("can", "must", "are") else verb in ("were", "do", "have")
+                found = [(one, end) for one, end in statement.predicates(0, plural) if end == len(statement.words)]
             else:
                 return
             yield from (Clause(subjects, one, 0, len(words)) for one, _ in found)
@@ -157,20 +163,22 @@ class _Question:
         else:
             fronted = []
         parser = Parser(words, self._grammar)
+        unsaid = next((one for opening, one in _UNSAID.items() if parser.skip(opening, 0) and not fronted), None)
+        endings = [[*fronted, _GAP], *([[Word(unsaid, unsaid, -1, -1), _GAP]] if unsaid else [])]
         for wanted, start, plural in self._wanted(parser):
             counted = isinstance(wanted, str)
-            for predicates, end in [] if fronted or counted else parser.predicates(start, plural):
+            for predicates, end in [] if fronted or counted or unsaid else parser.predicates(start, plural):
                 if end == len(words) and not _defines(predicates, parser.keys[0]):
                     clause = Clause(Series((Variable(ANSWER),)), predicates, 0, end)
                     yield doubt_of(clause) + doubt_of(wanted), partial(self._selections, clause, wanted)
-            for clause in self._inverted([*words[start:], *fronted, _GAP]):
+            for clause in (one for ending in endings for one in self._inverted([*words[start:], *ending])):
                 said = leaves(clause.predicates)
-                if len(said) == 1 and said[0].object == Variable(ANSWER) and said[0].relation != "HAS_VALUE":
+                if len(said) == 1 and said[0].object == Variable(ANSWER) and _may_answer(said[0], unsaid):
                     yield doubt_of(clause) + doubt_of(wanted) + 1, partial(self._selections, clause, wanted)
 
     def _wanted(self, parser: Parser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
         """What the opening asks for: anything, members of a kind, or how many of one. Then its end and its number."""
-        if end := parser.skip("(who|whom|what|how long|how much)", 0):
+        if end := parser.skip("(who|whom|what|when|how long|how much)", 0):
             yield None, end, None
         if end := parser.skip("which|what", 0):
             for plural in (False, True):
@@ -204,6 +212,7 @@ class _Question:
                 for sign, one in _OPERATORS.items()
             },
         }
+        forms |= {f"[is] {{term}} {sign} {{term2}}": partial(self._compared, one) for sign, one in _SIGNS.items()}
         for text, read in forms.items():
             pattern = compile_pattern(text)
             if could_match(pattern, parser.keys):
@@ -243,6 +252,9 @@ class _Question:
     def _sum(self, relation: str, term: Term, term2: Term) -> Readings:
         return self._computation([term, term2], lambda left, right: Fact(str(left), relation, right))
 
+    def _compared(self, relation: str, term: Term, term2: Term) -> Readings:
+        return self._claims(Clause(Series((term,)), Predicate("HAS_VALUE", Bound(relation, term2)), 0, 0))
+
     def _computation(self, terms: Sequence[Term], build: Callable[..., Fact]) -> Readings:
         operands: list[Value] = []
         lookups: list[Fact] = []
@@ -259,6 +271,9 @@ class _Question:
 
     def _selections(self, clause: Clause, wanted: Members | str | None) -> Readings:
         clause = _about_kinds(clause)
+        sided = leaves(clause.predicates)[0].relation.removesuffix("_OF").lower() in vocabulary.SIDES
+        if sided and isinstance(wanted, Members) and wanted.kind in _ANYWHERE:
+            wanted = None  # Nobody states that the kitchen is a room.
         if isinstance(wanted, str):
             (said,) = leaves(clause.predicates)
             clause = replace(clause, predicates=replace(said, relation=count_relation(said.relation, wanted)))
@@ -381,6 +396,11 @@ def _defines(predicates: Predicates, opening: str) -> bool:
     if first.relation == "HAS_VALUE":
         return isinstance(first.object, Name)
     return opening == "what" and first.relation == "IS_A" and isinstance(first.object, Members) and not first.negated
+
+
+def _may_answer(predicate: Predicate, unsaid: str | None) -> bool:
+    """Whether the predicate's object is what was asked. "How long" and "when" ask for a time, and no other object."""
+    return predicate.relation.endswith(("_FOR", "_AFTER")) if unsaid else predicate.relation != "HAS_VALUE"
 
 
 def _is_vague_place(predicate: Predicate) -> bool:

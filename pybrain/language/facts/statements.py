@@ -145,14 +145,18 @@ class _Sentence:
 
         meaning = self._meaning(read)
         choices, sayings = read(meaning)
-        self._check_conditional(meaning, choices, condition, conclusions)
+        self._check_subjects(meaning, condition, conclusions)
         if exception:
             choices = all_of([[(_opposite(_sole(way)),)] for way in choices])
-        return self._said(sayings, choices, meaning, _span(self._words))
+        said = self._said(sayings, choices, meaning, _span(self._words))
+        if "when" not in self._parser.keys:
+            return said
+        # "When Ann opens the door, Bob runs" may be telling a story too.
+        deeds = (fact for fact in choices[0] if may_change_world(fact, (), self._grammar, ruled=True))
+        names = [name for fact in deeds if not variables_of([fact]) for name in unsettled_by(fact)]
+        return [said[0]._replace(unsettles=tuple(dict.fromkeys((*names, *said[0].unsettles)))), *said[1:]]
 
-    def _check_conditional(
-        self, meaning: Meaning, choices: Choices, condition: Series[Clause], conclusions: Series[Clause]
-    ) -> None:
+    def _check_subjects(self, meaning: Meaning, condition: Series[Clause], conclusions: Series[Clause]) -> None:
         for clause in (*condition.parts, *conclusions.parts):
             for subject in clause.subjects.parts:
                 if not isinstance(subject, Members) or meaning.is_mentioned_again(subject):
@@ -161,10 +165,6 @@ class _Sentence:
                     _check_general(subject, clause)
                 elif subject.quantifier == "":
                     raise NotUnderstoodError  # "If cats are red": some, or all?
-        # "When Ann opens the door, Bob runs" may be telling a story.
-        deeds = (fact for fact in choices[0] if fact.relation != "IS" and may_change_world(fact, (), self._grammar))
-        if "when" in self._parser.keys and not variables_of(choices[0]) and any(deeds):
-            raise NotUnderstoodError
 
     def _said(self, sayings: list[Saying], choices: Choices, meaning: Meaning, span: tuple[int, int]) -> list[Said]:
         said: list[Said] = []

@@ -46,6 +46,11 @@ REPORTING_VERBS = word_set("""
 """)
 """What follows them is somebody's word, or not yet so."""
 
+BEFORE_INFINITIVES = word_set("""
+    able agree aim allowed attempt begin bound choose continue decide eager expected fail free hate have has learn like
+    love manage need prefer prepare ready refuse required said start thought used want willing
+""")
+
 NOUN_OR_VERB = word_set("plan plans state states claims sound")
 """Forms of those verbs that are more often nouns."""
 
@@ -93,6 +98,8 @@ ADJECTIVES = word_set("""
     active inactive valid invalid public private internal external urgent critical optional mandatory stale overdue
     absent present eligible responsible compatible dependent afraid fond aware similar different equal adjacent
     male female wooden metallic mortal rare common good bad online offline due exempt
+    bubbly burly chilly costly cowardly cuddly curly deadly elderly holy jolly lively oily prickly scaly sly smelly
+    timely unfriendly unruly wily woolly
     bored excited interested married retired scared tired worried
 """)
 ADJECTIVE_ENDINGS = ("able", "ible", "ous", "ful", "less")
@@ -169,4 +176,4 @@ COMPARATIVES = {
 }
 """The attribute that each compares with an amount, and how."""
 
-SYNONYMS = {"FITS_INSIDE": "FITS_IN", "FITS_INTO": "FITS_IN", "FITS_WITHIN": "FITS_IN"}
+SYNONYMS = {f"{fit}_{word}": "FITS_IN" for fit in ("FITS", "CAN_FIT") for word in ("IN", "INSIDE", "INTO", "WITHIN")}
