@@ -27,6 +27,8 @@ _SINGULARS_IN_E = word_set("""
     magpie movie necktie newbie pie pixie prairie rookie selfie smoothie sortie tie veggie zombie
     abuse excuse fuse hypotenuse misuse muse recluse refuse reuse ruse use
     ache avalanche brioche cache cliche creche headache moustache mustache niche psyche quiche toothache tranche
+    chemise compromise demise enterprise exercise expertise franchise merchandise paradise premise promise reprise
+    rise sunrise surprise treatise valise vise aerie caddie reverie techie backhoe mistletoe stomachache wrasse
     aloe canoe doe floe foe hoe horseshoe oboe roe shoe sloe toe woe axe pickaxe crevasse finesse impasse mousse posse
 """)
 _PLURALS_LIKE_SINGULARS = word_set("menus gurus emus gnus haikus tutus skis taxis kiwis wikis alibis safaris yetis")
@@ -37,6 +39,10 @@ _ENDINGS = (
     ("ouses", "ouse"),
     ("auses", "ause"),
     ("uses", "us"),
+    ("aises", "aise"),
+    ("oises", "oise"),
+    ("uises", "uise"),
+    ("ises", "is"),
     ("sses", "ss"),
     ("shes", "sh"),
     ("ches", "ch"),
@@ -82,7 +88,7 @@ def kind_of(noun: str) -> str:
 
     No rule tells whether "grimpies" are each a "grimpy" or a "grimpie", so both must name one kind.
     """
-    if noun.endswith(("ie", "use", "sse", "she", "che", "xe", "oe")):
+    if noun.endswith(("ie", "ise", "use", "sse", "she", "che", "xe", "oe")):
         return singular(f"{noun}s")
     if noun.endswith("s") and noun not in _UNCHANGED and noun not in _IRREGULAR.values():
         return singular(f"{noun}es")
