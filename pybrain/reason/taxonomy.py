@@ -23,16 +23,22 @@ def is_a(snapshot: Snapshot, subject: str, kind: str, limit: int) -> Answer | No
     store, links = snapshot.store, snapshot.links
     if len(links) > _KEPT_LINKS:
         links.clear()
+    inferences = []
     for row in rows:
-        if row not in links:
-            links[row] = Inference(Fact(store.subjects[row], "IS_A", store.objects[row]), "direct", (store.cite(row),))
-    inferences = list(map(links.__getitem__, rows))
-    if len(rows) > 1:
-        inferences.append(Inference(Fact(subject, "IS_A", kind), "transitive", (), tuple(range(len(rows)))))
-    proof = Proof(tuple(inferences), (len(inferences) - 1,))
-    provenance = {"target_step": snapshot.step, "method": "inferred" if len(rows) > 1 else "direct", "proof": proof}
-    in_order = tuple([links[row].evidence[0] for row in sorted(rows)])
-    return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, True, "yes", in_order, provenance)
+        if (link := links.get(row)) is None:
+            link = links[row] = Inference(
+                Fact(store.subjects[row], "IS_A", store.objects[row]), "direct", (store.cite(row),)
+            )
+        inferences.append(link)
+    if (count := len(rows)) == 1:
+        method, proof, evidence = "direct", Proof((inferences[0],), (0,)), inferences[0].evidence
+    else:
+        conclusion = Inference(Fact(subject, "IS_A", kind), "transitive", (), tuple(range(count)))
+        method, proof = "inferred", Proof((*inferences, conclusion), (count,))
+        rows.sort()
+        evidence = tuple([links[row].evidence[0] for row in rows])
+    provenance = {"target_step": snapshot.step, "method": method, "proof": proof}
+    return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, True, "yes", evidence, provenance)
 
 
 def _is_plain(snapshot: Snapshot) -> bool:
