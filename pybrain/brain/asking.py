@@ -20,6 +20,8 @@ from pybrain.names import keyword
 from pybrain.queries import Claim, Lookup, Query, Question, Select
 from pybrain.records import Event, Token
 from pybrain.world.inquiry import unsupported
+from pybrain.world.world import At as Moment
+from pybrain.world.world import Occasion
 
 if TYPE_CHECKING:
     from pybrain.brain.recall import Recall
@@ -75,22 +77,22 @@ class Asker:
     def answer(self, query: Query | Claim | Select, at: At, otherwise: Claim | Select | None = None) -> Answer:
         return self.at_moment(lambda moment: self._answer(query, otherwise, moment), at)
 
-    def at_moment(self, work: Callable[[int | datetime | None], Answer], at: At) -> Answer:
+    def at_moment(self, work: Callable[[Moment], Answer], at: At | Occasion) -> Answer:
         """An answer as of a window of events also rests on those events."""
-        if at is None or isinstance(at, int | datetime):
+        if at is None or isinstance(at, int | datetime | Occasion):
             return work(at)
         if (match := self._find(at)) is None:
             return unsupported("no_candidates", "Those events are not known to have happened, one after the other.")
-        answer = work(match.end)
-        answer.provenance["window"] = match
+        answer = work(occasion := self._occasion(match))
+        answer.provenance.update(window=match, target_step=match.end)
         if answer.verdict is not Verdict.SUPPORTED:
             return answer
-        steps = {*self._recall().steps_in(match.start, match.end), *(evidence.step for evidence in answer.evidence)}
+        steps = {*occasion.steps, *(evidence.step for evidence in answer.evidence)}
         answer = replace(answer, evidence=tuple(map(self._ledger.log.cite, sorted(steps))))
-        if match.score == 1:
+        if occasion.reservation is None:
             return answer
-        explanation = f"Those events are not in the log as given; steps {match.start} to {match.end} come closest."
-        return replace(answer, truth=Truth.PLAUSIBLE, reason="inexact_window", explanation=explanation)
+        reason, explanation = occasion.reservation
+        return replace(answer, truth=Truth.PLAUSIBLE, reason=reason, explanation=explanation)
 
     def answer_in_context(self, query: Lookup, at: At) -> Answer:
         """Also localize the steps that lead up to the target. That informs the answer, and never vetoes it."""
@@ -104,17 +106,20 @@ class Asker:
             answer.provenance["snapshot"] = state.entities.get(name) or state.items.get(name)
         return answer
 
-    def moment(self, at: At) -> int | datetime | None:
+    def moment(self, at: At) -> Moment:
         """For the calls that return no `Answer`, and so take nothing but an exact window."""
         if at is None or isinstance(at, int | datetime):
             return at
         if (match := self._find(at)) is None or match.score < 1:
             raise InputError("those events are not known to have happened, one after the other")
-        return match.end
+        return self._occasion(match)
 
-    def _answer(
-        self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: int | datetime | None
-    ) -> Answer:
+    def _occasion(self, match: Match) -> Occasion:
+        explanation = f"Those events are not in the log as given; steps {match.start} to {match.end} come closest."
+        steps = self._recall().steps_in(match.start, match.end)
+        return Occasion(steps, None if match.score == 1 else ("inexact_window", explanation))
+
+    def _answer(self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: Moment) -> Answer:
         if isinstance(query, Claim | Select):
             answer = self._reason(query, at)
             if otherwise is None or answer.verdict is not Verdict.UNSUPPORTED or answer.truth is not Truth.UNKNOWN:
@@ -128,7 +133,7 @@ class Asker:
             return answer
         return reconciled(answer, self._reason(otherwise, at))
 
-    def _reason(self, query: Claim | Select, at: int | datetime | None) -> Answer:
+    def _reason(self, query: Claim | Select, at: Moment) -> Answer:
         from pybrain.reason import TheoryLayer
 
         if isinstance(query, Claim):

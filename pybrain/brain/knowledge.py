@@ -21,19 +21,18 @@ from pybrain.records import Entry
 from pybrain.world.cells import ALIVE, SPELLINGS
 from pybrain.world.history import History
 from pybrain.world.vocabulary import Vocabulary
+from pybrain.world.world import At as Moment
 
 _CITED_DOUBTS = 5
 
 
 class LogKnowledge:
-    """`at_moment` turns a window of events into a step."""
+    """`at_moment` turns a window of events into a moment."""
 
-    _latest: tuple[int | datetime | None, Snapshot, Vocabulary | None] | None
+    _latest: tuple[Moment, Snapshot, Vocabulary | None] | None
     """The moment last asked about, and what `_look` made of it."""
 
-    def __init__(
-        self, ledger: Ledger, at_moment: Callable[[Callable[[int | datetime | None], Answer], At], Answer]
-    ) -> None:
+    def __init__(self, ledger: Ledger, at_moment: Callable[[Callable[[Moment], Answer], At], Answer]) -> None:
         self._ledger = ledger
         self._log = ledger.log
         self._at_moment = at_moment
@@ -44,7 +43,7 @@ class LogKnowledge:
             return self._ledger.read(self._consult, work, None)
         return self._ledger.read(self._at_moment, lambda moment: self._consult(work, moment), checked_at(at))
 
-    def _consult(self, work: Callable[[Snapshot], Answer], at: int | datetime | None) -> Answer:
+    def _consult(self, work: Callable[[Snapshot], Answer], at: Moment) -> Answer:
         log = self._log
         if log.last != self._store.last or log.erasures != self._erasures:
             self._catch_up()
@@ -76,18 +75,16 @@ class LogKnowledge:
                 store.take(steps, page.slice(start, page.size))
         store.last, self._erasures = log.last, log.erasures
 
-    def _look(self, at: int | datetime | None) -> tuple[Snapshot, Vocabulary | None]:
+    def _look(self, at: Moment) -> tuple[Snapshot, Vocabulary | None]:
         """The moment's snapshot, and its words if any sentence has gone unread."""
         ledger, history = self._ledger, History(self._ledger.cache)
-        step, time = (at, None) if isinstance(at, int) else (self._log.last, at)
+        step, time = at if isinstance(at, int) else self._log.last, at if isinstance(at, datetime) else None
         vocabulary = Vocabulary(history, self._log, step)
         others = []
         if next(history.names(SPELLINGS), None) is not None:
             from pybrain.brain.world_facts import WorldFacts
 
-            others.append(
-                WorldFacts(ledger.world, history, vocabulary, ledger.corrections.at(step).aliases, step, time)
-            )
+            others.append(WorldFacts(ledger.world, history, vocabulary, ledger.corrections.at(step).aliases, step, at))
         snapshot = Snapshot(self._store, step, time, others=others, background=_everyday, cite=self._log.cite)
         return snapshot, vocabulary if vocabulary.has_unread else None
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +16,7 @@ from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.history import History
 from pybrain.world.vocabulary import Vocabulary
-from pybrain.world.world import World
+from pybrain.world.world import At, World
 
 _IS_IN, _HOLDS, _IS = map(relation_key, ("IS_IN", "HOLDS", "IS"))
 _ALIVE = {"alive": True, "dead": False}
@@ -33,14 +32,14 @@ class WorldFacts:
         vocabulary: Vocabulary,
         aliases: Collection[str],
         step: int,
-        time: datetime | None,
+        at: At,
     ) -> None:
         self._world = world
         self._history = history
         self._vocabulary = vocabulary
         self._aliases = aliases
         self._step = step
-        self._at = time or step
+        self._at = at
         self._attributes: dict[str, list[str]] = {}
         for attribute in history.attributes():
             if attribute not in (ALIVE, HELD_BY, INVENTORY, LOCATION) and not attribute.startswith(" "):

@@ -35,6 +35,13 @@ def test_a_rule_sees_the_world_at_each_step_time_and_window(brain):
     assert brain.reasoner.query(question, at=4).reason == "step_out_of_range"
 
 
+def test_a_rule_that_is_learned_later_applies_at_a_window_but_not_at_a_step(brain):
+    brain.extend([taking := Event("Ann", "picks_up", "key"), Event("Ann", "drops", "key"), OPENS])
+    answer = brain.reasoner.fact_exists("Ann", "CAN_OPEN", "vault", at=[taking])
+    assert (answer.truth, steps(answer), answer.provenance["target_step"]) == ("TRUE_CERTAIN", [1, 3], 1)
+    assert brain.reasoner.fact_exists("Ann", "CAN_OPEN", "vault", at=1).truth == "UNKNOWN"
+
+
 def test_a_time_cannot_be_asked_about_where_nothing_has_one(brain):
     brain.append(Fact("Tom", "IS_A", "cat"))
     assert brain.reasoner.fact_exists("Tom", "IS_A", "cat", at=datetime(2026, 1, 1)).reason == "no_times"
