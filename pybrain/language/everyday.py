@@ -20,11 +20,11 @@ EVERYDAY_RELATIONS = frozenset(_RELATIONS.split())
 @cache
 def everyday_theory() -> tuple[Entry, ...]:
     """The theory's declarations and rules. They are in no log, so their step is 0."""
-    from importlib.resources import files
+    from pathlib import Path
 
     from pybrain.language.facts.extractor import FactExtractor
 
-    entries = FactExtractor().extract(files(__package__).joinpath("everyday.txt").read_text("utf-8"))
+    entries = FactExtractor().extract(Path(__file__).with_name("everyday.txt").read_text("utf-8"))
     return tuple(
         replace(entry, source="everyday theory", unsettles=())
         for entry in entries

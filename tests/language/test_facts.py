@@ -206,6 +206,8 @@ def test_a_rule_with_an_unbound_variable_is_refused_with_its_line(rule):
         "menu menus",
         "analysis analyses",
         "glove gloves",
+        "promise promises",
+        "noise noises",
         "size sizes",
     ],
 )
@@ -216,7 +218,26 @@ def test_a_kind_is_named_in_the_singular(pair):
 
 def test_an_invented_noun_names_one_kind_in_either_number():
     rng = random.Random(0)
-    endings = ["us", "is", "as", "ss", "sh", "ch", "x", "y", "ie", "ey", "use", "se", "che", "o", "oe", "ve", "a", "or"]
+    endings = [
+        "us",
+        "is",
+        "as",
+        "ss",
+        "sh",
+        "ch",
+        "x",
+        "y",
+        "ie",
+        "ey",
+        "use",
+        "ise",
+        "che",
+        "o",
+        "oe",
+        "ve",
+        "a",
+        "or",
+    ]
     for ending in endings * 5:
         noun = rng.choice(["gl", "thr", "sn", "kw"]) + rng.choice(["omp", "irb", "and", "ulg"]) + ending
         general, particular = records(f"{third_person(noun).title()} are items. Zed is a {noun}.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.choice import likeliest
@@ -78,10 +79,15 @@ def _relation(word: Word, grammar: Grammar) -> str | None:
         return text
     if word.key or not text:
         return None
-    text = text[0].lower() + text[1:]
-    for frame in ("{}",) if text.split()[0] in vocabulary.VERBS else ("is {}", "{}"):
+    return _relation_of(text[0].lower() + text[1:], grammar)
+
+
+@lru_cache(maxsize=256)
+def _relation_of(text: str, grammar: Grammar) -> str | None:
+    plural = text.split()[0] in vocabulary.VERBS
+    for frame in ("{}",) if plural else ("is {}", "{}"):
         parser = Parser(fact_words(f"?x {frame.format(text)} ?y", grammar), grammar)
-        whole = (leaves(found) for found, end in parser.predicates(1, None) if end == len(parser.keys))
+        whole = (leaves(found) for found, end in parser.predicates(1, plural) if end == len(parser.keys))
         said = (one for one, *more in whole if not more and _is_bare(one))
         if relation := likeliest((doubt_of(one), one.relation.strip) for one in said):
             return vocabulary.SYNONYMS.get(relation, relation)
