@@ -80,11 +80,8 @@ class StoryReader:
         for said in read_facts(sentence, self._grammar, resolve):
             borrowed = {name: resolved[name] for name in said.borrowed}
             # "The key is missing" may be about the brass key.
-            for referent in self._unnamed_in(" ".join(said.unsettles)):
+            for referent in self._unnamed_in(sentence.text if said.sweeping else " ".join(said.unsettles)):
                 borrowed.setdefault(referent.name, referent.steps)
-            if said.sweeping:
-                for referent in self._discourse.everybody():
-                    borrowed.setdefault(referent.name, referent.steps)
             unsettles = tuple(dict.fromkeys((*said.unsettles, *borrowed))) if said.unsettles or said.sweeping else ()
             entry = replace(entry_of(said, sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
             memories.append(Memory(entry, borrowed))

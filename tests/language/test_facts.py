@@ -305,7 +305,7 @@ def test_a_story_may_mix_events_facts_and_rules():
         ("The key is under the mat.", ("key", "mat")),
         ("The chest contains the map.", ("chest", "map")),
         ("Ann took the brass key. The key is missing.", ("key", "brass key")),
-        ("Ann took the key. Everyone runs.", ("Ann",)),
+        ("Ann took the key. Everyone runs.|Ann took the key. All the guests are outside.", ("Ann",)),
         ("Ann is tall.|Ann is a doctor.|Ann likes Bob.|Ann can open the vault.|Ann is 30 years old.", ()),
         ("Whoever holds the key can open the vault.|If the lease is old then it is void.", ()),
     ],

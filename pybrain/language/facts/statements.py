@@ -55,7 +55,7 @@ class Said(NamedTuple):
     unsettles: tuple[str, ...] = ()
     borrowed: tuple[str, ...] = ()
     sweeping: bool = False
-    """Whether it unsettles everybody, as "Everyone runs" does."""
+    """Whether it may unsettle some whom it does not name, as "All the guests are outside" does."""
 
 
 def read_statement(words: Sequence[Word], grammar: Grammar, resolver: Resolver | None = None) -> list[Said]:
@@ -172,9 +172,9 @@ class _Sentence:
         for support, fact in sayings:
             changes = may_change_world(fact, meaning.declarations, self._grammar, ruled=choices != [()])
             names = unsettled_by(fact) if changes else ()
+            sweeping = changes and bool(support) and choices == [()]
             for way in choices:
                 premises = _distinct([*support, *way])
-                sweeping = changes and premises == (Fact(fact.subject, "IS_A", "person"),)
                 one = Said(self._record(premises, fact), span, names, borrowed, sweeping)
                 said += [one] * (one not in said)
         said += [Said(declaration, span) for declaration in meaning.declarations]
