@@ -39,9 +39,6 @@ def proof_of(roots: list[Derivation], name_of: Callable[[str], str]) -> Proof:
         if derivation.predicate.level not in CLAIMS:
             continue
         premises = tuple(_shown(derivation, positions))
-        if derivation.method == "transitive" and len(premises) == 1:
-            positions[derivation] = premises[0]
-            continue
         position = len(inferences)
         if not derivation.premises:  # Several goals may each have found the same fact.
             key = derivation.predicate[:2], derivation.subject, derivation.object, derivation.case, derivation.evidence

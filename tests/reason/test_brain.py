@@ -98,6 +98,14 @@ def test_what_a_violation_contests_is_a_contested_premise(brain):
         assert "Step 3 cannot have happened" in answer.explanation
 
 
+def test_an_attribute_that_a_violation_tried_to_set_is_contested_in_each_value(brain):
+    brain.extend([Event("Ann", "sets", "mood", value="Calm"), Event("Ann", "dies")])
+    assert brain.reasoner.fact_exists("Ann", "MOOD", "calm").value is True
+    brain.append(Event("Ann", "sets", "mood", value="cross"))
+    verdicts = [brain.reasoner.fact_exists("Ann", "MOOD", mood).verdict for mood in ("Calm", "cross", "?mood")]
+    assert verdicts == [brain.lookup("Ann", "mood").verdict] * 3 == ["conflicting"] * 3
+
+
 def test_what_the_world_doubts_gives_a_plausible_conclusion_or_a_maybe(brain):
     brain.extend([OPENS, Entry(record=Event("Ann", "picks_up", "key"), plausible=True)])
     brain.extend(
