@@ -25,8 +25,8 @@ EXAMPLES = {
     "Did X take the ITEM?": "ever happen happened",
     "What is the ATTRIBUTE of X?": "'s status value state which colour color",
     "Is X a KIND?": "an every all are sort type",
-    "Can X VERB the ITEM?": "could able allowed may must",
-    "If X is ADJECTIVE, is Y ADJECTIVE?": "suppose would unless",
+    "Can X open the ITEM?": "could able allowed may must",
+    "If X is red, is Y safe?": "suppose would unless",
 }
 """Each form, with words other than its own that suggest it."""
 
