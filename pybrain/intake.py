@@ -6,12 +6,11 @@ import math
 import operator
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
-from types import NoneType
 from typing import Any, get_args
 
 from msgspec.structs import asdict
 
-from pybrain.batch import Batch, NotATime
+from pybrain.batch import Batch, NotATime, distinct_texts
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.names import exact, keyword
@@ -147,13 +146,14 @@ def without_faults(batch: Batch, faults: Mapping[int, InputError], findings: Fin
 
 def _is_clean(column: Sequence[Any], name: str) -> bool:
     """A quick proof, for the usual columns, that no cell needs a look of its own."""
+    if not column:
+        return True
     if isinstance(column, range):
         return name == "line" and column.start > 0
-    types = set(map(type, column))
-    if types <= {str, NoneType} and name in _TEXTUAL:
-        texts = list(filter(None, distinct := set(column)))
+    if name in _TEXTUAL and not isinstance(column[0], int) and (distinct := distinct_texts(column)) is not None:
+        texts = list(filter(None, distinct))
         return "" not in distinct and "".join(texts).isascii() and list(map(str.strip, texts)) == texts
-    if types == {int} and name in _BOUNDS:
+    if name in _BOUNDS and set(map(type, column)) == {int}:
         low, high = _BOUNDS[name]
         return bool(low <= min(column) and max(column) <= high)
     return False

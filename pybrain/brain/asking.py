@@ -15,7 +15,7 @@ from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.reconciling import StatedRelations, reconciled
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import RESULT, checked_step
+from pybrain.intake import RESULT, checked_name, checked_step
 from pybrain.names import keyword
 from pybrain.queries import Claim, Lookup, Query, Question, Select
 from pybrain.records import Event, Token
@@ -34,6 +34,9 @@ At: TypeAlias = int | datetime | Sequence[Event | Token] | None
 
 _CONTEXT_STEPS = 5
 _MOVES = ("moves_to", "enters")
+_STATES = {keyword("is_in"): (*_MOVES, "is_in"), keyword("holds"): ("picks_up", "holds")}
+_WORDINGS = {**dict.fromkeys(map(keyword, _MOVES), _MOVES), **_STATES}
+"""The actions of the log that an action in an asker's window may stand for."""
 _MOST_WORDINGS = 256
 
 
@@ -81,9 +84,10 @@ class Asker:
         """An answer as of a window of events also rests on those events."""
         if at is None or isinstance(at, int | datetime | Occasion):
             return work(at)
-        if (match := self._find(at)) is None:
+        if (found := self._find(at)) is None:
             return unsupported("no_candidates", "Those events are not known to have happened, one after the other.")
-        answer = work(occasion := self._occasion(match))
+        match, occasion = found
+        answer = work(occasion)
         answer.provenance.update(window=match, target_step=match.end)
         if answer.verdict is not Verdict.SUPPORTED:
             return answer
@@ -98,10 +102,10 @@ class Asker:
         """Also localize the steps that lead up to the target. That informs the answer, and never vetoes it."""
         answer = self.answer(query, at)
         if (target := answer.provenance.get("target_step")) is not None:
-            moment = at if isinstance(at, datetime) else target
+            moment = at if isinstance(at, datetime | None) else target
             if isinstance(at, datetime):
                 target = self._world.last_step_by(at)
-            state, name = self._world.state(moment), self._world.spelled(Event(query.name, "is"), moment).subject
+            state, name = self._world.state(moment), self._world.spelled(query.name, moment)
             answer.provenance["candidates"] = self._recall().like_steps(target - _CONTEXT_STEPS + 1, target)
             answer.provenance["snapshot"] = state.entities.get(name) or state.items.get(name)
         return answer
@@ -110,14 +114,9 @@ class Asker:
         """For the calls that return no `Answer`, and so take nothing but an exact window."""
         if at is None or isinstance(at, int | datetime):
             return at
-        if (match := self._find(at)) is None or match.score < 1:
+        if (found := self._find(at)) is None or found[1].reservation:
             raise InputError("those events are not known to have happened, one after the other")
-        return self._occasion(match)
-
-    def _occasion(self, match: Match) -> Occasion:
-        explanation = f"Those events are not in the log as given; steps {match.start} to {match.end} come closest."
-        steps = self._recall().steps_in(match.start, match.end)
-        return Occasion(steps, None if match.score == 1 else ("inexact_window", explanation))
+        return found[1]
 
     def _answer(self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: Moment) -> Answer:
         if isinstance(query, Claim | Select):
@@ -144,17 +143,39 @@ class Asker:
         qualifiers = {name: value for name, value in said if name != RESULT}
         return self.reasoner.query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
 
-    def _find(self, window: Sequence[Event | Token]) -> Match | None:
-        """The best match, and of those the latest. To an asker, entering a place and moving to it are the same."""
-        spelled = [self._world.spelled(event, None) if isinstance(event, Event) else event for event in window]
+    def _find(self, window: Sequence[Event | Token]) -> tuple[Match, Occasion] | None:
+        """The last time that the events happened, in any of their wordings, or else what comes closest."""
         recall = self._recall()
+        spelled = [self._spelled(record) if isinstance(record, Event) else record for record in window]
         wordings = [[event for event in _wordings(one) if len(recall.occurrences([event]))] or [one] for one in spelled]
-        windows = [spelled] if prod(map(len, wordings)) > _MOST_WORDINGS else product(*wordings)
-        matches = (match for one in windows for match in recall.localize(one, 1))
-        return max(matches, key=lambda match: (match.score, match.end), default=None)
+        windows = [spelled] if prod(map(len, wordings)) > _MOST_WORDINGS else list(product(*wordings))
+        reservation = None
+        if ends := {end: one for one in windows for end in recall.occurrences(one).tolist()}:
+            end = self._world.last_to_happen(ends)
+            newer = sum(step >= end and one is ends[end] for step, one in ends.items())
+            match = recall.localize(ends[end], newer)[-1]
+            if any(isinstance(one, Event) and keyword(one.action) in _STATES for one in spelled):
+                reservation = "inexact_window", f"That was so for a while, and this is as of its start, step {end}."
+        elif close := [match for one in windows for match in recall.localize(one, 1)]:
+            match = max(close, key=lambda match: (match.score, match.end))
+            reservation = (
+                "inexact_window",
+                f"Those events are not in the log; steps {match.start} to {match.end} come closest.",
+            )
+        else:
+            return None
+        return match, Occasion(recall.steps_in(match.start, match.end), reservation)
+
+    def _spelled(self, event: Event) -> Event:
+        subject, target, recipient = (
+            None if name is None else self._world.spelled(checked_name(name, "a name in the window"))
+            for name in (event.actor, event.object, event.recipient)
+        )
+        action = checked_name(event.action, "an action in the window")
+        return Event(subject or "", action, target, recipient=recipient, value=event.value)
 
 
 def _wordings(record: Event | Token) -> list[Event | Token]:
-    if isinstance(record, Event) and keyword(record.action) in map(keyword, _MOVES):
-        return [replace(record, action=action) for action in _MOVES]
+    if isinstance(record, Event) and (actions := _WORDINGS.get(keyword(record.action))):
+        return [replace(record, action=action) for action in actions]
     return [record]

@@ -13,7 +13,7 @@ from pybrain.batch import Batch
 from pybrain.brain import writing
 from pybrain.brain.asking import Asker, At, checked_at, parse
 from pybrain.brain.ledger import Ledger
-from pybrain.errors import InputError
+from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Erasure, Report
 from pybrain.intake import checked_name, checked_step, checked_text
 from pybrain.queries import Lookup
@@ -54,9 +54,15 @@ class Brain:
         memory: MemorySettings | None = None,
         reasoning: Config | None = None,
     ) -> None:
+        if grammar is not None:
+            from pybrain.language import Grammar
+
+            if not isinstance(grammar, Grammar):
+                raise InputTypeError(f"grammar must be a pybrain.language.Grammar, not {type(grammar).__name__}")
         self._ledger = Ledger(path, domain)
         self._read, self._write, self._world = self._ledger.read, self._ledger.write, self._ledger.world
         self._asker = Asker(self._ledger, self._recall, reasoning)
+        self._glance = self._ledger.log.database.glance
         self._grammar = grammar
         self._settings = memory
         self._memory: Recall | None = None
@@ -132,6 +138,10 @@ class Brain:
         """Read `name` as `canonical` from now on, in earlier records too. Returns the alias's step."""
         alias = Alias(checked_name(name, "the name"), checked_name(canonical, "the canonical name"))
         batch = Batch.of_entries([Entry(record=alias)])
+        if twins := self._read(self._world.twins, alias.name, alias.canonical):
+            warnings.warn(
+                f"no record has the name {alias.name!r}; an alias is exact, and there is {twins[0]!r}", stacklevel=2
+            )
         return self._write(self._ledger.add, batch, _source(source) or CORRECTIONS).start
 
     def forget(self, source: str | os.PathLike[str]) -> Erasure:
@@ -165,9 +175,10 @@ class Brain:
         With `localize`, the provenance also has the `candidates` that resemble the five steps up to the
         target, and a `snapshot` of the entity or item.
         """
-        name, attribute, at = checked_text(name, "the name"), checked_text(attribute, "the attribute"), checked_at(at)
-        if not localize and (at is None or isinstance(at, int)):
-            return self._read(self._world.lookup, name, attribute, at)
+        name, attribute = checked_text(name, "the name"), checked_text(attribute, "the attribute")
+        if not localize and (at is None or (type(at) is int and at >= 0)):
+            return self._glance(self._world.lookup, name, attribute, at)
+        at = checked_at(at)
         return self._read(
             self._asker.answer_in_context if localize else self._asker.answer, Lookup(name, attribute), at
         )

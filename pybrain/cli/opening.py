@@ -25,7 +25,7 @@ Command = Callable[..., Any]
 actions_option = click.option(
     "--actions",
     metavar="MODULE",
-    help="A Python file or module with your own actions and rules in `domain`, or words in `grammar`.",
+    help="A Python file or module with your own actions and rules in `domain`, words in `grammar`, or `reasoning`.",
 )
 
 
@@ -104,7 +104,7 @@ def _extensions(name: str | None) -> dict[str, Any]:
         raise
     except Exception as error:
         raise DomainError(f"{name}: the actions cannot be loaded: {type(error).__name__}: {error}") from error
-    found: dict[str, Any] = {key: namespace[key] for key in ("domain", "grammar") if key in namespace}
+    found: dict[str, Any] = {key: namespace[key] for key in ("domain", "grammar", "reasoning") if key in namespace}
     if not found or not isinstance(found.get("domain", Domain()), Domain):
         raise DomainError(f"{name}: it should have a `domain = pybrain.Domain()` with its actions, or a `grammar`")
     return found

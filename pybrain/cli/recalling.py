@@ -42,7 +42,7 @@ def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -
     """
     window = _window(brain, tokens)
     if not (matches := brain.localize(window, limit)):
-        note("no match")
+        note("no match; a damaged window is found only if it is long and unusual enough to beat chance")
         raise SystemExit(NO_ANSWER)
     for match in matches:
         evidence = brain.evidence_of(match)

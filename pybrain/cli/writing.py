@@ -89,7 +89,11 @@ def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
     Example:
       pybrain alias campaign.brain Bob "Robert Lee"
     """
-    _say_step(brain, brain.alias(name, canonical), as_json)
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", UserWarning)
+        _say_step(brain, brain.alias(name, canonical), as_json)
+    for warning in raised:
+        note(str(warning.message))
 
 
 @click.command()

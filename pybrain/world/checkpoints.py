@@ -11,7 +11,7 @@ from pybrain.errors import InputError
 from pybrain.world.ports import CheckpointStore
 from pybrain.world.state import State, Tables
 
-SPACING = 512
+SPACING = 384
 
 
 class Checkpoint(Struct, array_like=True):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct, field
@@ -27,7 +27,7 @@ class Conflict(NamedTuple):
     violations: tuple[Violation, ...]
 
 
-class Entity(Struct, frozen=True):
+class Entity(Struct, frozen=True, gc=False):
     """`location` is None when it is not known for certain. `inventory` is in the order of picking up."""
 
     location: str | None = None
@@ -36,7 +36,7 @@ class Entity(Struct, frozen=True):
     attributes: dict[str, Value] = {}
 
 
-class Item(Struct, frozen=True):
+class Item(Struct, frozen=True, gc=False):
     """`location` is None while it is held."""
 
     location: str | None = None
@@ -106,17 +106,27 @@ class State:
 
     @property
     def entities(self) -> Mapping[str, Entity]:
-        alive = self.tables.values[ALIVE]
-        return _View(alive.keys, alive.__contains__, self._entity)
+        location, _, alive = self._built_in()
+        values, inventories = self.tables.values, self.tables.inventories
+
+        def entity(name: str) -> Entity:
+            place, inventory = location.get(name), list(inventories.get(name, ()))
+            return Entity(place if type(place) is str else None, inventory, alive[name], _attributes(values, name))
+
+        return _View(alive.keys, entity)
 
     @property
     def items(self) -> Mapping[str, Item]:
-        location, held_by, alive = map(self.tables.values.__getitem__, _BUILT_IN)
-        return _View(
-            lambda: held_by.keys() | (location.keys() - alive.keys()),
-            lambda name: name in held_by or (name in location and name not in alive),
-            self._item,
-        )
+        location, held_by, alive = self._built_in()
+        values = self.tables.values
+
+        def item(name: str) -> Item:
+            if name not in held_by and (name in alive or name not in location):
+                raise KeyError(name)
+            place = location.get(name)
+            return Item(place if type(place) is str else None, held_by.get(name), _attributes(values, name))
+
+        return _View(lambda: held_by.keys() | (location.keys() - alive.keys()), item)
 
     @property
     def conflicts(self) -> list[Conflict]:
@@ -138,23 +148,8 @@ class State:
     def __repr__(self) -> str:
         return f"State(entities={self.entities}, items={self.items}, conflicts={self.conflicts})"
 
-    def _entity(self, name: str) -> Entity:
-        inventory = list(self.tables.inventories.get(name, ()))
-        return Entity(self._place(name), inventory, bool(self.tables.values[ALIVE][name]), self._attributes(name))
-
-    def _item(self, name: str) -> Item:
-        holder: Any = self.tables.values[HELD_BY].get(name)
-        return Item(self._place(name), holder, self._attributes(name))
-
-    def _place(self, name: str) -> str | None:
-        place = self.tables.values[LOCATION].get(name)
-        return place if isinstance(place, str) else None
-
-    def _attributes(self, name: str) -> dict[str, Any]:
-        values = self.tables.values
-        if len(values) == len(_BUILT_IN):
-            return {}
-        return {key: values[key][name] for key in sorted(values) if key not in _BUILT_IN and name in values[key]}
+    def _built_in(self) -> list[dict[str, Any]]:
+        return [self.tables.values[attribute] for attribute in _BUILT_IN]
 
     def _cells(self) -> dict[tuple[str, str], Any]:
         cells: dict[tuple[str, str], Any] = {
@@ -166,24 +161,26 @@ class State:
         return cells | {(name, INVENTORY): list(held) for name, held in self.tables.inventories.items() if held}
 
 
+def _attributes(values: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
+    if len(values) == len(_BUILT_IN):
+        return {}
+    return {key: values[key][name] for key in sorted(values) if key not in _BUILT_IN and name in values[key]}
+
+
 class _View(Mapping[str, T]):
     """Builds each value when it is asked for, so that a large state costs only what is read of it."""
 
-    def __init__(
-        self, names: Callable[[], Iterable[str]], has: Callable[[str], bool], build: Callable[[str], T]
-    ) -> None:
-        self._names, self._has, self._build = names, has, build
+    def __init__(self, names: Callable[[], Collection[str]], build: Callable[[str], T]) -> None:
+        self._names, self._build = names, build
 
     def __getitem__(self, name: str) -> T:
-        if not self._has(name):
-            raise KeyError(name)
         return self._build(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._names()))
 
     def __len__(self) -> int:
-        return sum(1 for _ in self._names())
+        return len(self._names())
 
     def __repr__(self) -> str:
         return repr(dict(self))

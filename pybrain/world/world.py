@@ -15,7 +15,6 @@ from pybrain.batch import PAGE, Batch, steps_of
 from pybrain.corrections import KINDS, Corrections
 from pybrain.errors import DomainError, InputError
 from pybrain.queries import Lookup, Query
-from pybrain.records import Event
 from pybrain.times import format_micros, to_micros
 from pybrain.wording import listed
 from pybrain.world.admission import check_events
@@ -138,16 +137,17 @@ class World:
             return Answer(_SUPPORTED, _CERTAIN, found[1], found[1], evidence, provenance)
         return self.answer(Lookup(name, attribute), step)
 
-    def spelled(self, event: Event, at: At) -> Event:
-        """The event with its names as they are stored, where they are known."""
-        inquiry = self._inquiry(at)
+    def spelled(self, name: str, at: At = None) -> str:
+        """The stored name that is meant, or else `name` itself."""
         try:
-            subject, target, recipient = (
-                name and (inquiry.find(name) or name) for name in (event.actor, event.object, event.recipient)
-            )
+            return self._inquiry(at).find(name) or name
         except Unanswerable as end:
             raise InputError(str(end.answer.explanation)) from None
-        return Event(str(subject), event.action, target, recipient=recipient, value=event.value)
+
+    def twins(self, name: str, other: str) -> list[str]:
+        """If `name` is not stored as it is, the stored names that match it loosely, but for `other`."""
+        known = Vocabulary(self._history, self._log, self._log.last).spellings(name)
+        return [] if name in known else [twin for twin in known if twin != other]
 
     def state(self, at: At) -> State:
         if isinstance(at, datetime | Occasion):
@@ -175,9 +175,11 @@ class World:
         return row[1] if row else 0
 
     def last_to_happen(self, steps: Collection[int]) -> int:
-        """Of the steps of some events or tokens, that of the one that is latest on the timeline."""
-        row = latest(self._inquiry(None), lambda row: row[1] in steps) if self._require().now else None
-        return row[1] if row else max(steps)
+        """Of the steps of some events, that of the latest on the timeline. Of tokens, the greatest."""
+        if len(steps) > 1 and self._require().now and self.timeline.row(max(steps), self._log.last):
+            row = latest(self._inquiry(None), lambda row: row[1] in steps)
+            return row[1] if row else max(steps)
+        return max(steps)
 
     def stats(self) -> dict[str, int]:
         """What a replay costs: how many steps lie between checkpoints, and how many are not indexed one by one."""

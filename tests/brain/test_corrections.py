@@ -99,6 +99,12 @@ def test_an_alias_merges_names_from_its_own_step_is_cited_and_can_be_retracted(b
     assert places(brain, "key", 2, step, None) == [None, "hall", None]
 
 
+def test_an_alias_of_a_misspelled_name_warns(brain):
+    brain.append(move("Bob", "hall"))
+    with pytest.warns(UserWarning, match="an alias is exact, and there is 'Bob'"):
+        brain.alias("bob", "Robert")
+
+
 def test_aliases_chain_but_refuse_circles_and_second_meanings(brain):
     brain.alias("a", "b")
     brain.alias("b", "c")

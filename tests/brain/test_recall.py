@@ -115,6 +115,47 @@ def test_a_time_can_be_the_last_time_that_some_events_happened(brain):
         brain.replay([Event("Ann", "dies")])
 
 
+def test_a_window_is_a_moment_in_time_with_all_corrections_applied(brain):
+    days = [
+        ("Bob", "enters", "hall", 1),
+        ("Bob", "enters", "yard", 5),
+        ("Ann", "picks_up", "key", 2),
+        ("Ann", "picks_up", "key", 0),
+    ]
+    brain.extend(Event(*words, time=minute(day)) for *words, day in days)
+    assert brain.lookup("Bob", "location", at=[TAKE]).value == "hall"
+    brain.append(Event("Bobby", "enters", "loft", time=minute(1)))
+    brain.alias("Bobby", "Bob")
+    assert brain.lookup("Bob", "location", at=[TAKE]).value == "loft"
+    brain.retract(5)
+    assert brain.replay([TAKE]).entities["Bob"].location == "hall"
+
+
+@pytest.mark.parametrize(
+    ("more", "question", "reason"),
+    [
+        ("Ann took the key and frobnicated.", "when Ann took the key", "unread_sentence"),
+        ("Ann died. Ann went to the cellar.", "when Ann went to the cellar", "violation"),
+        (
+            "Ann is in the shed. Bob went to the mill. Ann went to the shed.",
+            "when Ann was in the shed",
+            "inexact_window",
+        ),
+    ],
+)
+def test_a_window_that_is_in_doubt_leaves_the_answer_in_doubt(brain, more, question, reason):
+    brain.tell(f"Bob went to the hall. Ann took the key. {more}")
+    answer = brain.ask(f"Where was Bob {question}?")
+    assert (answer.reason, answer.value) == (reason, {"unread_sentence": "hall", "inexact_window": "mill"}.get(reason))
+
+
+def test_a_bad_event_in_a_moment_or_a_bad_grammar_is_a_clear_error(brain):
+    with pytest.raises(InputError, match="a name in the window must be a str"):
+        brain.lookup("Ann", "location", at=[Event(1, 2)])
+    with pytest.raises(InputError, match="grammar must be"):
+        Brain(grammar=5)
+
+
 def test_a_window_that_is_only_nearly_in_the_log_gives_a_plausible_answer(brain):
     brain.extend(events := [Event("Ann", "moves_to", f"room {n}") for n in range(200)])
     answer = brain.lookup("Ann", "location", at=[*events[50:55], GO, *events[56:60]])
