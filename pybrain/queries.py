@@ -67,6 +67,8 @@ class LastEvent(Struct, frozen=True):
     subject: str | None = None
     object: str | None = None
     recipient: str | None = None
+    verb: tuple[str, ...] = ()
+    """The forms of the asker's verb, where that says more than the action does, as "steal" does."""
 
 
 class Not(Struct, frozen=True):
@@ -103,3 +105,5 @@ class Question(Struct, frozen=True):
     at: int | datetime | tuple[Event, ...] | None = None
     otherwise: Claim | Select | None = None
     """Another reading of the same words, as a question about facts, for where `query` has no answer."""
+    ever: bool = False
+    """Without a moment, these words may ask whether it was ever so: "Was Ann in the hall?"."""

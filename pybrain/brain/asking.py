@@ -17,7 +17,7 @@ from pybrain.brain.reconciling import StatedRelations, reconciled
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import RESULT, checked_name, checked_step
 from pybrain.names import keyword
-from pybrain.queries import Claim, Lookup, Query, Question, Select
+from pybrain.queries import Claim, Lookup, Not, Query, Question, Select
 from pybrain.records import Event, Token
 from pybrain.world.inquiry import unsupported
 from pybrain.world.world import At as Moment
@@ -79,6 +79,14 @@ class Asker:
 
     def answer(self, query: Query | Claim | Select, at: At, otherwise: Claim | Select | None = None) -> Answer:
         return self.at_moment(lambda moment: self._answer(query, otherwise, moment), at)
+
+    def ask(self, question: Question, at: At) -> Answer:
+        answer = self.answer(question.query, at if question.at is None else question.at, question.otherwise)
+        settled = answer.value is True and not isinstance(question.query, Not)
+        if not question.ever or at is not None or settled or answer.reason:
+            return answer
+        explanation = "That is how things stand now. To ask about the past, name a step or a time."
+        return replace(answer, truth=Truth.PLAUSIBLE, reason="no_moment", explanation=explanation)
 
     def at_moment(self, work: Callable[[Moment], Answer], at: At | Occasion) -> Answer:
         """An answer as of a window of events also rests on those events."""
@@ -164,7 +172,18 @@ class Asker:
             )
         else:
             return None
-        return match, Occasion(recall.steps_in(match.start, match.end), reservation)
+        return match, Occasion([*recall.steps_in(match.start, match.end), *self._placing(match.end)], reservation)
+
+    def _placing(self, step: int) -> list[int]:
+        """The next step, if it says where the same sentence put the thing, as in "Ann left the key in the shed"."""
+        log = self._ledger.log
+        if step == log.last or self._ledger.corrections.retraction_of(step + 1):
+            return []
+        drop, then = log.entry(step), log.entry(step + 1)
+        match drop.record, then.record:
+            case Event(action="drops", object=item), Event(action="is_in") as placed if placed.actor == item:
+                return [then.step] if drop.text and (drop.source, drop.text) == (then.source, then.text) else []
+        return []
 
     def _spelled(self, event: Event) -> Event:
         subject, target, recipient = (

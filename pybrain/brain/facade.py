@@ -167,7 +167,7 @@ class Brain:
         parsed = parse(checked_text(question, "the question"), at := checked_at(at), self._grammar)
         if isinstance(parsed, Answer):
             return parsed
-        return self._read(self._asker.answer, parsed.query, at if parsed.at is None else parsed.at, parsed.otherwise)
+        return self._read(self._asker.ask, parsed, at)
 
     def lookup(self, name: str, attribute: str, at: At = None, *, localize: bool = False) -> Answer:
         """The value of `location`, `inventory`, `held_by`, `alive`, or of an attribute that an event has set.

@@ -104,7 +104,8 @@ class _Ingestion:
             return map(writer.admit, self._file.batches(writer.findings))
         from pybrain.language import StoryReader
 
-        return map(writer.admit, in_batches(StoryReader(self._grammar).read(self._file.lines(writer.findings))))
+        entries = StoryReader(self._grammar).read(self._file.lines(writer.findings))
+        return map(writer.admit, in_batches(entries, self._place))
 
     def _stored(self, source: str) -> Iterator[tuple[list[int], Batch]]:
         """What was read from the file since it was last replaced; not corrections, and nothing derived."""

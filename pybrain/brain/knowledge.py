@@ -17,7 +17,7 @@ from pybrain.brain.ledger import Ledger
 from pybrain.queries import Lookup
 from pybrain.reason.facts import KINDS, FactStore, Snapshot
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
-from pybrain.records import Entry
+from pybrain.records import Entry, Unread
 from pybrain.world.cells import ALIVE, SPELLINGS
 from pybrain.world.history import History
 from pybrain.world.vocabulary import Vocabulary
@@ -103,7 +103,8 @@ class LogKnowledge:
             live = (
                 step for step in vocabulary.mentions(name, after, snapshot.step) if not in_force.retracts(step, step)
             )
-            steps.update(islice(live, _CITED_DOUBTS))
+            unread = (step for step in live if isinstance(self._log.entry(step).record, Unread))
+            steps.update(islice(unread, _CITED_DOUBTS))
         if not steps:
             return answer
         explanation = f"The sentence at step {max(steps)} was not understood, and may change this."

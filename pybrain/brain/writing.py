@@ -146,7 +146,7 @@ def tell(ledger: Ledger, text: str, source: str | None, grammar: Grammar | None)
     reader.recall(reversed(list(islice(_told_before(ledger, source), reader.REACH))))
     source = source or unused_source(ledger, _TELL)
     writer = Writer(ledger, source, Findings(source), pronouns=False)
-    for batch in in_batches(reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))):
+    for batch in in_batches(reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))), source):
         writer.add(writer.admit(batch))
     return writer.report()
 
@@ -168,10 +168,14 @@ def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
         yield Batch.join(held)
 
 
-def in_batches(entries: Iterable[Entry]) -> Iterator[Batch]:
+def in_batches(entries: Iterable[Entry], place: str) -> Iterator[Batch]:
+    """The grammar knows the line of a sentence that it refuses, but not the `place` that the text is from."""
     remaining = iter(entries)
-    while some := list(islice(remaining, BATCH)):
-        yield Batch.of_entries(some)
+    try:
+        while some := list(islice(remaining, BATCH)):
+            yield Batch.of_entries(some)
+    except InputError as error:
+        raise type(error)(error.cause, error.source or place, error.line) from None
 
 
 def _told_before(ledger: Ledger, source: str | None) -> Iterator[Entry]:

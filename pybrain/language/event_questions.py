@@ -14,7 +14,7 @@ from msgspec import Struct
 from pybrain.language.clauses import verbs_at
 from pybrain.language.discourse import STATES
 from pybrain.language.grammar import Form, Grammar, Reading, read_verb_phrase, slots_of
-from pybrain.language.lexicon import POSSESSIVES
+from pybrain.language.lexicon import POSSESSIVES, word_set
 from pybrain.language.patterns import compile_pattern, match, slot_kind
 from pybrain.language.phrases import Phrase, Phrases, Wording
 from pybrain.language.slots import SLOTS
@@ -86,6 +86,12 @@ _PARTIAL_READINGS = [read_verb_phrase(phrase, meaning) for phrase, meaning in _P
 
 _STATE_VERBS = ("be", "have", "hold")
 """A story may record "has the key" as picking it up, but "Did Ann have the key?" does not ask that."""
+
+_PARTICULAR_VERBS = word_set("""
+    steal buy purchase borrow find win catch snatch seize lose throw toss hide abandon sell lend return
+    run fly swim drive ride sail crawl sneak flee escape
+""")
+"""Every theft is a taking, but "Did Ann steal the key?" is not answered by any taking."""
 
 _SYNONYMS = {
     "moves_to": ("moves_to", "enters"),
@@ -164,7 +170,9 @@ def _query(
     if want is None:
         return None
     actions = _SYNONYMS.get(event.action, (event.action,))
-    return LastEvent(want, actions, names.get("subject"), names.get("object"), names.get("recipient"))
+    forms = (word for word, verbs in grammar.forms.items() if any(base == verb for base, _ in verbs))
+    particular = tuple(sorted(forms)) if verb in _PARTICULAR_VERBS else ()
+    return LastEvent(want, actions, names.get("subject"), names.get("object"), names.get("recipient"), particular)
 
 
 def _may_fill(slot_name: str, name: str, grammar: Grammar) -> bool:

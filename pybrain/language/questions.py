@@ -12,9 +12,11 @@ from pybrain.language.phrases import Wording
 from pybrain.language.state_query import PREFIX, parse_state_query
 from pybrain.language.state_questions import read_state_question
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
-from pybrain.queries import LastEvent, Not, Query, Question
+from pybrain.queries import HasValue, Holds, IsIn, LastEvent, Not, Query, Question, WhoIsIn
 
 _COURTESIES = "(please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,)"
+_PAST = ("was", "were", "did", "had", "held", "carried")
+_PASSING = (IsIn, Holds, HasValue, WhoIsIn)
 _PRESENT = "(right now|at the moment|at present|now|currently|still)"
 
 
@@ -37,10 +39,18 @@ def parse_question(text: str, grammar: Grammar | None = None) -> Question | None
         windowed = None if moment else _read_with_window(words, grammar)
         if windowed or not (readings := about_facts(words, grammar, past=moment is not None)):
             return windowed
-        return Question(readings[0], at, *readings[1:2])
+        return Question(readings[0], at, next(iter(readings[1:]), None))
     if moment and moment.span and isinstance(_affirmed(query), LastEvent):
         return None
-    return Question(query, at, counterpart(query, words, grammar, past=moment is not None))
+    if isinstance(asked := _affirmed(query), IsIn) and _is_idiom(asked.place, words, grammar):
+        return None
+    ever = at is None and isinstance(asked, _PASSING) and any(word.key in _PAST for word in words)
+    return Question(query, at, counterpart(query, words, grammar, past=moment is not None), ever)
+
+
+def _is_idiom(place: str, words: list[Word], grammar: Grammar) -> bool:
+    """Being elsewhere says nothing of being "in trouble" or "in love"."""
+    return [word.key for word in words[-2:]] == ["in", place] and grammar.kind(place) == "abstract"
 
 
 def _without_padding(words: list[Word]) -> list[Word]:

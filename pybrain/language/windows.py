@@ -46,7 +46,7 @@ def read_window(words: list[Word], query: Query, grammar: Grammar) -> tuple[Even
 
 
 def read_where_event(words: list[Word], grammar: Grammar) -> Question | None:
-    """Reads "Where did Ann drop the key?" as asking where Ann was when she last dropped it."""
+    """Reads "Where did Ann drop the key?" as asking where the key was once Ann had last dropped it."""
     if [word.key for word in words[:2]] != ["where", "did"]:
         return None
     query = read_event_question(Wording(words[1:], grammar, lenient=True))
@@ -55,4 +55,5 @@ def read_where_event(words: list[Word], grammar: Grammar) -> Question | None:
     if query.actions == ("gives",) and query.recipient is None:
         return None
     event = Event(query.subject, query.actions[0], query.object, recipient=query.recipient)
-    return Question(Lookup(query.subject, "location"), (event,))
+    left = query.object if query.actions == ("drops",) else None
+    return Question(Lookup(left or query.subject, "location"), (event,))

@@ -90,7 +90,8 @@ class _Body:
                 yield Passage(block.text.split("\n", first - block.lines.start)[-1], range(first, block.lines.stop))
 
     def _without_padding(self, block: Passage) -> Passage:
-        """Exports of fixed-width fields leave NULs at the end of a cell."""
+        """Exports of fixed-width fields leave NULs at the end of a cell, and spreadsheets no-break spaces in it."""
+        block = Passage(block.text.replace("\xa0", " "), block.lines)
         if "\0" not in block.text:
             return block
         padding = rf'(?<!\0)\0++(?=[{re.escape(self._header.delimiter)}"\n])'

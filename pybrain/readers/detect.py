@@ -21,7 +21,7 @@ _DELIMITERS = "\t;,|"
 _TITLE_LINES = 50
 _SAMPLED_LINES = 200
 
-_EXPORT = re.compile(r'\s*\{[ \t]*"pybrain"[ \t]*:')
+_EXPORT = re.compile(r'\s*\{[ \t]*(?:"(?:steps|domain)"[^\n]{1,4000}?)?"pybrain"[ \t]*:')
 # A bracket also starts "[10:02] Mira: hello" and "[music]", and a brace "{name} left".
 _JSON_START = re.compile(
     r"""\{\s*+(?:["'}]|\w++\s*+:|$)

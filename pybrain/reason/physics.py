@@ -40,7 +40,7 @@ class PhysicsPlugin(Plugin):
 
     def _evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
         if (left := _operand(subject)) is None:
-            return None
+            return self._compare_counts(relation, subject, object)
         if relation == "HAS_UNIT":
             if object is None:
                 return Outcome(True, _unit_name(left))
@@ -58,6 +58,15 @@ class PhysicsPlugin(Plugin):
         if relation in COMPARISONS:
             return Outcome(bool(COMPARISONS[relation](*amounts)))
         return Outcome(bool(abs(amounts[0] - amounts[1]) <= self._epsilon))
+
+    def _compare_counts(self, relation: str, subject: Value, object: Value) -> Outcome | None:
+        """Dollars and requests are no units of pint's, but amounts of the same thing still compare."""
+        left, right = written(subject), written(object)
+        if not (left and right) or not left[1].islower() or left[1].removesuffix("s") != right[1].removesuffix("s"):
+            return None
+        if relation in COMPARISONS:
+            return Outcome(bool(COMPARISONS[relation](left[0], right[0])))
+        return Outcome(abs(left[0] - right[0]) <= self._epsilon) if relation == "EQUALS_VALUE" else None
 
 
 def _operand(value: Value) -> Any:

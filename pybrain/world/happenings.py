@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from pybrain.answer import Answer
@@ -33,6 +34,8 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     tick, step = (row := _spelled_out(inquiry.moment, row))[:2]
     if violation := inquiry.violation(tick, step):
         inquiry.contest(violation)
+    if query.verb and set(query.verb).isdisjoint(re.findall(r"\w+", (inquiry.entry(step).text or "").lower())):
+        inquiry.reserve("other_wording", f"Step {step} tells of it in other words, which may mean less.")
     # A later sentence about these names may tell of a later such event, but cannot undo this one.
     for name in (None,) if query.want == "happened" else (None, *names.values()):
         inquiry.cite(name, step)

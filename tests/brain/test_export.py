@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from world_model import minute
@@ -72,6 +73,15 @@ def test_a_damaged_export_is_refused_whole(brain, tmp_path, old, new, cause):
     with pytest.raises(InputError, match=cause):
         (copy := Brain()).ingest(file)
     assert len(copy) == 0
+
+
+def test_an_export_is_recognised_with_its_keys_sorted(full, tmp_path):
+    full.export(file := tmp_path / "all.jsonl")
+    file.write_text(
+        "".join(json.dumps(json.loads(line), sort_keys=True) + "\n" for line in file.read_bytes().splitlines())
+    )
+    (copy := Brain()).ingest(file)
+    assert entries(copy) == entries(full)
 
 
 def test_an_export_needs_the_actions_that_it_was_written_with(tmp_path):

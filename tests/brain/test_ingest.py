@@ -132,6 +132,12 @@ def test_records_that_only_moved_to_other_lines_are_noted_or_replaced(brain, fil
     assert brain.lookup("Ann", "location").evidence[0].line == 3
 
 
+def test_a_spreadsheets_no_break_space_is_a_space(brain, file):
+    file.write_text(HEADER + "Ann,enters,great\u00a0hall\n", encoding="utf-8")
+    brain.ingest(file)
+    assert brain.lookup("Ann", "location").value == "great hall"
+
+
 def test_p_is_a_name_in_a_table_of_attributes(brain, file):
     file.write_text("element,mass\nSi,28.1\nP,31.5\n")
     brain.ingest(file, subject="element", set="mass")

@@ -146,7 +146,7 @@ def test_a_time_that_is_no_single_instant_is_refused_with_the_cause(words, cause
         ("When e7 entered room_A, where was Ann?", WHERE, [("e7", "enters", "room_A")]),
         ("Where was Ann when she last left the hall?", WHERE, [("Ann", "exits", "hall")]),
         ("Where was the key when Bob dropped it?", Lookup("key", "location"), [("Bob", "drops", "key")]),
-        ("Where did Ann drop the key?", WHERE, [("Ann", "drops", "key")]),
+        ("Where did Ann drop the key?", Lookup("key", "location"), [("Ann", "drops", "key")]),
     ],
 )
 def test_a_moment_may_be_given_by_events(text, query, events):

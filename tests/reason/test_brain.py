@@ -302,3 +302,29 @@ brain.reasoner.query(Fact("nap", "HAS_VALUE", "?length")), loaded()
 """
     lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
     assert lines == ["[]", "['pybrain.reason']", "['pybrain.reason', 'pybrain.reason.solver']"]
+
+
+def test_a_fact_that_unsettles_the_world_casts_no_doubt_on_other_facts():
+    (brain := Brain()).tell("Tom is a cat. Tom chases Jerry.")
+    assert brain.ask("Is Tom a cat?").truth == "TRUE_CERTAIN"
+
+
+@pytest.mark.parametrize("supposed", ["idle for 20 minutes", "The session is idle for 20 minutes"])
+def test_a_supposition_may_come_before_a_colon(supposed):
+    (brain := Brain()).tell(
+        "The timeout of the session is 30 minutes in version 1.0 and 15 minutes in version 2.0."
+        " A session is expired if it is idle for longer than its timeout."
+    )
+    answers = [brain.ask(f"{supposed} in version {version}: is the session expired?") for version in ("2.0", "1.0")]
+    assert [answer.value for answer in answers] == [True, None]
+
+
+def test_amounts_of_one_thing_compare_without_being_units():
+    pairs = ("5 dollars", "1 dollar"), ("5 dollars", "9 dollars"), ("5 dollars", "1 euro")
+    assert [Brain().reasoner.fact_exists(a, "GREATER_THAN", b).value for a, b in pairs] == [True, False, None]
+
+
+def test_a_sentence_with_an_unbound_variable_is_refused_with_its_file_and_line(tmp_path):
+    (rules := tmp_path / "rules.txt").write_text("Tom is a cat.\nIf ?a LIKES ?b then ?a TRUSTS ?c.\n")
+    with pytest.raises(InputError, match=r"rules\.txt:2: "):
+        Brain().ingest(rules)

@@ -163,6 +163,9 @@ def test_an_unread_sentence_casts_doubt_on_the_names_in_it_until_later_evidence(
         ("Ann went to the hall. Ann took the key. Ann frobnicated off. Ann dropped the key.", "Where is the key?"),
         ("Ann took the key. Ann frobnicated everything. Ann went to the hall.", "Where is the key?"),
         ("Ann took the key. Bob frobnicated Ann.", "Who has the key?"),
+        ("Ann went to the hall. Ann went to the yard.", "Was Ann in the hall?"),
+        ("Ann went to the hall. Ann went to the yard.", "Who was in the hall?"),
+        ("Ann bought the key. Bob stole the key.", "Did Ann steal the key?"),
         ("Ann went to the old mill.", "Is Ann in the mill?"),
         ("Ann went to the Kitchen. Bob went to the kitchen.", "Is Ann in the kitchen?"),
         ("Ann went to the hall. The guard is in the yard.", "Who is in the yard?"),
@@ -181,6 +184,21 @@ def test_what_a_story_leaves_open_is_not_certain(brain, story, question):
 def test_who_just_left_left_the_place_where_they_were(brain):
     brain.extend([Event("Ann", "enters", "hall"), Event("Bob", "exits", "hall"), Event("Ann", "exits")])
     assert brain.ask("Who left the hall?").value == "Ann"
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Where did Ann leave the key?", "shed"),
+        ("Was Ann in the hall?", True),
+        ("Did Ann steal the key?", True),
+        ("Is Ann in trouble?", None),
+    ],
+)
+def test_what_a_story_says_outright_is_certain_and_an_idiom_is_no_place(brain, question, value):
+    brain.tell("Ann went to the hall. Ann stole the key. Ann left the key in the shed.")
+    answer = brain.ask(question)
+    assert (answer.value, answer.truth) == (value, "TRUE_CERTAIN" if value else "UNKNOWN")
 
 
 def test_when_gives_only_an_events_own_time(brain):

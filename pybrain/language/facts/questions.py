@@ -115,13 +115,24 @@ class _Question:
                 yield doubt_of(told) + doubt_of(clause), partial(self._claims, clause, told)
 
     def _suppositions(self, start: int) -> Iterator[tuple[Series[Clause], Sequence[Word]]]:
-        """The parts of "If A, is B?" and "Is B if A?"."""
+        """The parts of "If A, is B?", "A: is B?" and "Is B if A?"."""
         parser = self._parser
         if (after := parser.skip("(if|given that|supposing|suppose|assuming that|assuming)", start)) > start:
             for told, end in parser.clauses(after):
                 rest = parser.skip("[,|:] [then]", end)
                 if parser.key(rest) in ("is", "are", "does", "do", "can", "must"):
                     yield told, parser.words[rest:]
+        elif ":" in parser.keys[start:-1]:
+            cut = parser.keys.index(":", start)
+            head, asked = parser.words[start:cut], parser.words[cut + 1 :]
+            # A bare "idle for 20 minutes: is the session expired?" is about the question's subject.
+            borrowed = (
+                [*asked[1:end], asked[0], *head] for end in range(2, len(asked)) if asked[0].key in ("is", "are")
+            )
+            for words in (head, *borrowed):
+                if whole := [told for told, end in Parser(words, self._grammar).clauses(0) if end == len(words)]:
+                    yield from ((told, asked) for told in whole)
+                    return
         elif "if" in parser.keys[start:]:
             cut = parser.keys.index("if", start)
             asked = parser.words[start : cut - (parser.keys[cut - 1] == ",")]
