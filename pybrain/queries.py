@@ -89,6 +89,8 @@ class Claim(Struct, frozen=True):
 
     fact: Fact
     given: tuple[Fact, ...] = ()
+    universal: bool = False
+    """Its subject stands for anything of which the given facts about it hold: "Can all birds fly?"."""
 
 
 class Select(Struct, frozen=True):

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
-from pybrain.brain.reconciling import StatedRelations, reconciled
+from pybrain.brain.reconciling import StatedRelations, contested, reconciled, with_exception
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import RESULT, checked_name, checked_step
 from pybrain.names import keyword
@@ -129,6 +129,8 @@ class Asker:
     def _answer(self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: Moment) -> Answer:
         if isinstance(query, Claim | Select):
             answer = self._reason(query, at)
+            if otherwise is not None and answer.value is False:
+                return contested(answer, self._reason(otherwise, at))
             if otherwise is None or answer.verdict is not Verdict.UNSUPPORTED or answer.truth is not Truth.UNKNOWN:
                 return answer
             second = self._reason(otherwise, at)
@@ -145,11 +147,22 @@ class Asker:
 
         if isinstance(query, Claim):
             given = [TheoryLayer("the question", query.given)] if query.given else None
-            return self.reasoner.query(query.fact, want=(), at=at, context_stack=given)
+            answer = self.reasoner.query(query.fact, want=(), at=at, context_stack=given)
+            return with_exception(answer, self._exception(query, at)) if query.universal else answer
         # In English, "in version 2" is said once, of the whole question.
         said = (pair for pattern in query.patterns for pair in (pattern.qualifiers or {}).items())
         qualifiers = {name: value for name, value in said if name != RESULT}
         return self.reasoner.query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
+
+    def _exception(self, claim: Claim, at: Moment) -> Answer:
+        """Whether some known member is denied what is claimed of all."""
+        from pybrain.reason import TheoryLayer
+
+        fact, member = claim.fact, "?member"
+        kinds = [replace(one, subject=member) for one in claim.given if one.subject == fact.subject]
+        others = [TheoryLayer("the question", tuple(one for one in claim.given if one.subject != fact.subject))]
+        denial = replace(fact, subject=member, negated=not fact.negated)
+        return self.reasoner.query(*kinds, denial, want=(), at=at, context_stack=others)
 
     def _find(self, window: Sequence[Event | Token]) -> tuple[Match, Occasion] | None:
         """The last time that the events happened, in any of their wordings, or else what comes closest."""

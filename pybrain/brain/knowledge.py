@@ -17,7 +17,7 @@ from pybrain.brain.ledger import Ledger
 from pybrain.queries import Lookup
 from pybrain.reason.facts import KINDS, FactStore, Snapshot
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
-from pybrain.records import Entry, Unread
+from pybrain.records import Entry, Fact, Rule, Unread
 from pybrain.world.cells import ALIVE, SPELLINGS
 from pybrain.world.history import History
 from pybrain.world.vocabulary import Vocabulary
@@ -94,9 +94,9 @@ class LogKnowledge:
             return answer
         in_force, since = snapshot.in_force, dict[str, int]()
         for inference in answer.provenance["proof"].inferences:
-            if inference.method == "direct":
-                name, step = inference.fact.subject, inference.evidence[0].step
-                since[name] = min(step, since.get(name, step))
+            if inference.method in ("direct", "rule") and (step := inference.evidence[0].step):
+                for name in _about(inference.fact if inference.method == "direct" else self._log.entry(step).record):
+                    since[name] = min(step, since.get(name, step))
         since.update({alias: since[name] for alias, name in in_force.aliases.items() if name in since})
         steps: set[int] = set()
         for name, after in since.items():
@@ -112,6 +112,14 @@ class LogKnowledge:
         return replace(
             answer, truth=Truth.PLAUSIBLE, evidence=evidence, reason="unread_sentence", explanation=explanation
         )
+
+
+def _about(record: object) -> list[str]:
+    """A fact's subject, or the kinds that a rule is about; a sentence may have either in the plural."""
+    names = [record.subject] if isinstance(record, Fact) else []
+    if isinstance(record, Rule):
+        names = [str(premise.object) for premise in record.premises if relation_key(premise.relation) == IS_A]
+    return [form for name in names for form in (name, f"{name}s", f"{name}es", f"{name.removesuffix('y')}ies")]
 
 
 def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:

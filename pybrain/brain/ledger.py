@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from itertools import takewhile
 from typing import Any, ParamSpec, TypeVar
+
+from msgspec.structs import replace
 
 from pybrain.batch import Batch, page_of, steps_of
 from pybrain.corrections import KINDS, Corrections, to_ranges
 from pybrain.errors import DomainError, InputError
 from pybrain.findings import Erasure
-from pybrain.records import Alias, Entry, Erased, Retraction
+from pybrain.records import Alias, Entry, Erased, Fact, Retraction, Rule
 from pybrain.store import erasure
 from pybrain.store.log import EpisodicStore
 from pybrain.store.world_cache import WorldCache
@@ -68,7 +71,26 @@ class Ledger:
             raise InputError(f"step {step} has been erased")
         if earlier := self.corrections.retraction_of(step):
             raise InputError(f"step {step} was already retracted, at step {earlier}")
-        return self.withdraw([step], source)
+        return self.withdraw(self._readings(step) if isinstance(record, Fact | Rule) else [step], source)
+
+    def _readings(self, step: int) -> list[int]:
+        """A clause may be stored with a rule for each further way in which it can hold. They go together."""
+        entry = self.log.entry(step)
+
+        def is_twin(other: int) -> bool:
+            twin = self.log.entry(other)
+            return (
+                Rule in (type(twin.record), type(entry.record))
+                and replace(twin, step=step, record=entry.record) == entry
+            )
+
+        if entry.span is None:
+            return [step]
+        before, after = (
+            takewhile(is_twin, range(step - 1, 0, -1)),
+            takewhile(is_twin, range(step + 1, self.log.last + 1)),
+        )
+        return sorted([*before, step, *after])
 
     def withdraw(self, steps: list[int], source: str, *, restart: bool = False) -> int:
         """Retract ascending steps, and everything that was derived from them."""

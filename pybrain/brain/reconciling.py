@@ -77,6 +77,25 @@ def reconciled(world: Answer, facts: Answer) -> Answer:
     )
 
 
+def contested(answer: Answer, witness: Answer) -> Answer:
+    """A supported answer, unless a `witness` against it is proved, or is itself in dispute."""
+    if witness.value is not True and witness.verdict is not Verdict.CONFLICTING:
+        return answer
+    evidence, explanation = _merged(answer.evidence, witness.evidence), "A general statement and a known case disagree."
+    return Answer(
+        Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, witness.provenance, "contradiction", explanation
+    )
+
+
+def with_exception(general: Answer, exception: Answer) -> Answer:
+    """The answer about all members of a kind, given whether one is known to be an exception."""
+    if general.value is True:
+        return contested(general, exception)
+    if general.reason == "no_evidence" and exception.value is True:
+        return replace(exception, truth=Truth.PLAUSIBLE if exception.reason else Truth.FALSE, value=False, text="no")
+    return general
+
+
 def _spelling(value: Any) -> object:
     return loose(value) if isinstance(value, str) else (value, isinstance(value, bool))
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pybrain.language.clauses import Clause, clauses_at
 from pybrain.language.discourse import STATES, Discourse, Memory, Referent
 from pybrain.language.grammar import slots_of
-from pybrain.language.lexicon import ABSTRACT_ENDINGS, POSSESSIVES, PRONOUNS, Kind, word_set
+from pybrain.language.lexicon import ABSTRACT_ENDINGS, NUMBERED, POSSESSIVES, PRONOUNS, Kind, word_set
 from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, Wording
 from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT, THINGS, Slot
@@ -72,7 +72,7 @@ def _events(
         for chosen in product(*(fillers[slot] for slot in slots.values())):
             roles = dict(zip(slots, chosen, strict=True))
             fields: dict[str, Value] = {role: filler.referent.name for role, filler in roles.items()}
-            if "value" in roles and roles["value"].value is not None:
+            if "value" in roles and roles["value"].value is not None and fields.get("object") not in NUMBERED:
                 fields["value"] = roles["value"].value
             subject = roles.get("subject")
             # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.

@@ -54,14 +54,14 @@ NOUNS: dict[Kind, str] = {
     "abstract": """
         account act action advantage advice afternoon agreement aim air answer applause approach approval argument
         arm army attack attention audience august autumn bait band bath beating beginning bet blame blast blessing
-        blow bottom break breakfast breath brow business call care chance charge charges chill chin choice choir
-        class clear clue code cold coma command company competition conclusion confidence contest control
-        conversation courage course cover credit creeps crowd danger dark darkness data dawn day deal death debt
-        december decision defence defense despair detail details diagnosis difficulty dinner direction discount
+        blow bottom break breakfast breath brow business call care category chance charge charges chill chin choice
+        choir class clear clue code cold coma command committee company competition conclusion confidence contest
+        control conversation courage course cover credit creeps crowd danger dark darkness data dawn day deal death
+        debt december decision defence defense despair detail details diagnosis difficulty dinner direction discount
         distance doubt draft dream dusk east edge effect end evening exam example excuse extreme eye eyebrow face
         fact family fault favor favour fear february feeling feet fever fight final finals finger finish flight flu
-        focus foot fray fright front frown fun game gaze gist glance goal grin guess habit hair halt hand hang head
-        headache heart heat heel help hiccups hint hip holiday hope hour hug hurry idea impression information
+        focus foot fray fright front frown fun game gaze gist glance goal grin group guess habit hair halt hand hang
+        head headache heart heat heel help hiccups hint hip holiday hope hour hug hurry idea impression information
         initiative instruction interest january jaw job joke july kick kiss knee know lap laugh lead leave left leg
         lesson liberty lie life light limit line lip look loop loss love luck lunch lurch majority march matter
         meaning memory mercy mess message middle midnight mind minority minute mistake moment month mood morning
@@ -107,6 +107,9 @@ ABBREVIATIONS = "mr mrs ms mx dr prof capt col gen lt sgt rev fr st mt jr sr vs 
 
 ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ism", "ance", "ence", "hood")
 """An unknown noun with such an ending is taken for neither a place nor a thing."""
+
+NUMBERED = ("version", "release", "revision")
+"""Attributes whose numerals are labels: version 1.10 is not version 1.1."""
 
 PROPERTIES = """
     status state stage priority severity owner assignee colour color price cost size weight age mood role rank

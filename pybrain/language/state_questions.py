@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pybrain.language.lexicon import POSSESSIVES
+from pybrain.language.lexicon import NUMBERED, POSSESSIVES
 from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.phrases import Phrase, Wording
 from pybrain.queries import CountHeld, HasValue, Holds, IsIn, Lookup, Not, Query, WhereBefore, WhoIsIn
@@ -111,7 +111,8 @@ def read_state_question(wording: Wording) -> Query | None:
             if all(slot == "value" or _is_name(one, wording) for slot, one in phrases.items()):
                 if "property" in phrases:
                     phrases["attribute"] = phrases.pop("property")
-                return build(**{slot: one.value if slot == "value" else one.name for slot, one in phrases.items()})
+                typed = "value" if "attribute" not in phrases or phrases["attribute"].name not in NUMBERED else None
+                return build(**{slot: one.value if slot == typed else one.name for slot, one in phrases.items()})
     return None
 
 

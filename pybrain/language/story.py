@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
@@ -15,6 +16,8 @@ from pybrain.language.phrases import Wording
 from pybrain.language.sentences import Sentence, is_scene_break, split_sentences
 from pybrain.language.words import MAX_SENTENCE, key_of, split_words
 from pybrain.records import Entry, Event, Unread
+
+_LEAD_IN = r":$|^#+ (?i:version|release) "
 
 
 class StoryReader:
@@ -35,10 +38,16 @@ class StoryReader:
 
     def read(self, lines: Iterable[str]) -> Iterator[Entry]:
         """The events of each sentence, or else its facts and rules, or one `Unread` if it is not wholly understood."""
+        governed = 0  # The last line that an unread lead-in, such as "A user can vote if:", may still govern.
         for sentence in split_sentences(lines, self._grammar):
+            led = sentence.line <= governed
+            governed = sentence.line + 1 if led else 0
             for memory in self._understand(sentence) or self._read_facts(sentence) or [self._leave_unread(sentence)]:
                 self._discourse.remember(memory)
-                yield memory.entry
+                entry = memory.entry
+                if isinstance(entry.record, Unread) and re.search(_LEAD_IN, sentence.text):
+                    governed = sentence.line + 2
+                yield replace(entry, plausible=True) if led and not isinstance(entry.record, Event | Unread) else entry
 
     def _understand(self, sentence: Sentence) -> list[Memory]:
         text = sentence.text

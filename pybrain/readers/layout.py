@@ -23,7 +23,7 @@ _HEADERS = {
     "date": ("date",),
     "step": ("step",),
     "relation": ("relation", "predicate", "relationship"),
-    "negated": ("negated",),
+    "negated": ("negated", "not", "negative"),
     "polarity": ("polarity", "truth"),
     "qualifiers": ("qualifiers",),
     "premises": ("premises", "if"),
@@ -33,7 +33,7 @@ _HEADERS = {
 }
 _FACT_HEADERS = {"subject": ("head", "source", "entity"), "object": ("tail", "target", "value")}
 """More headers, which count only beside a relation."""
-_QUALIFIER_HEADERS = ("version", "release", "edition", "environment")
+_QUALIFIER_HEADERS = ("version", "release", "edition", "environment", "revision", "plan", "tier", "region")
 _NAMEABLE = ("subject", "action", "object", "recipient", "value", "token", "relation", "negated")
 _FACT_ROLES = ("relation", "object", "negated", "polarity", "qualifiers", "premises", "conclusion", "property", "other")
 _ACTION_ROLES = ("action", "object", "recipient", "value")
@@ -128,6 +128,8 @@ class Layout:
         return None
 
     def check(self, source: str, *, final: bool) -> None:
+        if self.has_facts and (exceptions := [header for header in ("unless", "except") if header in self._keywords]):
+            raise InputError(f"a rule has no {exceptions[0]!r}: give the exception as a negated premise", source)
         if cause := self.lacks(final=final):
             raise InputError(cause, source)
 

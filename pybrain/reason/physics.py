@@ -54,6 +54,9 @@ class PhysicsPlugin(Plugin):
         if relation in OPERATIONS:
             _check_roots(left, right.units)
             return Outcome(True, _shown(OPERATIONS[relation](left, right), subject, object))
+        if relation in COMPARISONS and {str(left.units), str(right.units)} == {"percent", "dimensionless"}:
+            explanation = f"Of {subject} and {object}, one is a percentage and the other may or may not be."
+            return Outcome(None, reason="mismatched_units", explanation=explanation)
         amounts = left.magnitude, _converted(right, left.units)
         if relation in COMPARISONS:
             return Outcome(bool(COMPARISONS[relation](*amounts)))

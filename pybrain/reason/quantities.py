@@ -17,6 +17,7 @@ _UNIT = rf"{_FACTOR}(?:(?: ?[*/] ?| ){_FACTOR}){{0,5}}"
 _is_number = re.compile(_NUMBER).fullmatch
 _is_unit = re.compile(_UNIT).fullmatch
 _as_quantity = re.compile(rf"((?>{_NUMBER})) ?({_UNIT})").fullmatch
+_is_label = re.compile(r"0[0-9]|(?:1[0-2]|[1-9]) ?[ap]m$", re.IGNORECASE).match  # "007A"; "9 pm" is no length.
 
 _LARGEST = 10**308
 
@@ -37,7 +38,7 @@ def plain(amount: Fraction | float) -> int | float:
 
 def written(value: Value) -> tuple[Fraction, str] | None:
     """The amount and the words of what is shaped like a quantity. This alone does not load pint."""
-    if not isinstance(value, str) or (parts := _as_quantity(value)) is None:
+    if not isinstance(value, str) or _is_label(value) or (parts := _as_quantity(value)) is None:
         return None
     return Fraction(parts[1]), parts[2]
 

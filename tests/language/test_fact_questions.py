@@ -87,7 +87,7 @@ def test_a_question_may_suppose_facts(text):
 
 def test_a_question_about_all_of_a_kind_supposes_a_member_of_which_nothing_else_is_known():
     assert parse_question("Are all owls wise?").query == Claim(
-        Fact("any owl", "IS", "wise"), (Fact("any owl", "IS_A", "owl"),)
+        Fact("any owl", "IS", "wise"), (Fact("any owl", "IS_A", "owl"),), universal=True
     )
 
 

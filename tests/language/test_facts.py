@@ -26,7 +26,7 @@ FACTS = {
     "The billing service depends on the ledger.": "billing service DEPENDS_ON ledger",
     "The job backs off on errors.": "job BACKS_OFF_ON error",
     "Ann has access to the vault.": "Ann HAS_ACCESS_TO vault",
-    "Ann has no children.|Ann does not have children.": "not Ann HAS child",
+    "Ann has no children.|Ann does not have children.": "not Ann HAS child; if ?x IS_A child then not Ann HAS ?x",
     "Emily is fond of geese.": "Emily FOND_OF goose",
     "James can swim.|James is able to swim.": "James CAN swim",
     "Ann cannot open the safe.|Ann can't open the safe.": "not Ann CAN_OPEN safe",

@@ -328,3 +328,60 @@ def test_a_sentence_with_an_unbound_variable_is_refused_with_its_file_and_line(t
     (rules := tmp_path / "rules.txt").write_text("Tom is a cat.\nIf ?a LIKES ?b then ?a TRUSTS ?c.\n")
     with pytest.raises(InputError, match=r"rules\.txt:2: "):
         Brain().ingest(rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "outcome"),
+    [
+        ("The latency is 50 ms.", "Is the latency slower than 200 ms?", "unsupported"),
+        ("The load is 80%. The limit is 70.", "Is the load greater than the limit?", "unsupported"),
+        (
+            "Guests cannot access files. Bob is a guest. Orders is a file. Bob can access Orders.",
+            "Can Bob access Orders?",
+            "conflicting",
+        ),
+        ("Ann owns Herbie. Herbie is a car. Ann does not own the car.", "Does Ann own a car?", "conflicting"),
+        ("Tim is a user.\nA user can vote if:\n- the user is an adult", "Is Tim an adult?", "PLAUSIBLE"),
+        ("# Version 1.0\n\nThe timeout is 30 minutes.", "What is the timeout in version 2.0?", "PLAUSIBLE"),
+        ("Notes:\nTim is a user.\n\nTom is a cat.", "Is Tom a cat?", "TRUE_CERTAIN"),
+        ("The version of the app is 3.10.", "Is the version of the app 3.1?", "FALSE"),
+        ("The version of the app is 3.10.", "Is the version of the app 3.10?", "TRUE_CERTAIN"),
+        ("Birds can fly. Pingu is a bird. Pingu cannot fly.", "Can all birds fly?", "conflicting"),
+        ("Birds can fly. Tweety is a bird.", "Can all birds fly?", "TRUE_CERTAIN"),
+        ("Tom is a cat. Tom is not black.", "Are all cats black?", "FALSE"),
+        ("Ann is in the admins group. Ann is in the finance group.", "Is Ann in the admins group?", "unsupported"),
+        (
+            "Ann is a guest. Guests can enter the lab. Guests can no longer enter the lab.",
+            "Can Ann enter the lab?",
+            "PLAUSIBLE",
+        ),
+    ],
+)
+def test_english_is_answered_no_more_surely_than_it_was_meant(text, question, outcome):
+    (brain := Brain()).tell(text)
+    answer = brain.ask(question)
+    assert (answer.truth if answer.verdict == "supported" else answer.verdict) == outcome
+
+
+def test_retracting_a_rule_takes_every_reading_of_its_clause():
+    (brain := Brain()).tell("Whoever has the key can open the vault. Ann picked up the key.")
+    assert brain.ask("Can Ann open the vault?").value is True
+    brain.retract(1)
+    assert brain.ask("Can Ann open the vault?").verdict == "unsupported"
+
+
+def test_clock_times_and_padded_labels_are_no_quantities():
+    (brain := Brain()).append(Fact("y", "CODE", "007A"))
+    asked = ("12 pm", "LESS_THAN", "1 pm"), ("y", "CODE", "7A")
+    assert [brain.reasoner.fact_exists(*fact).verdict for fact in asked] == ["unsupported"] * 2
+
+
+def test_no_key_that_changes_a_rows_meaning_is_passed_over(tmp_path):
+    (file := tmp_path / "facts.jsonl").write_text(
+        '{"subject": "Tom", "relation": "IS_A", "object": "dog", "not": true, "plan": "pro"}'
+    )
+    (brain := Brain()).ingest(file)
+    assert brain.log.get(1).record == Fact("Tom", "IS_A", "dog", negated=True, qualifiers={"plan": "pro"})
+    file.write_text('{"if": "?x IS_A cat", "unless": "?x IS sad", "then": "?x IS happy"}')
+    with pytest.raises(InputError, match="a rule has no 'unless'"):
+        Brain().ingest(file)

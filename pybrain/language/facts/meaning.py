@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product, takewhile
 from typing import NamedTuple, TypeAlias
@@ -29,6 +30,7 @@ from pybrain.language.facts.syntax import (
     has_choice,
     leaves,
 )
+from pybrain.language.lexicon import NUMBERED
 from pybrain.language.relations import relation_name
 from pybrain.language.slots import THINGS
 from pybrain.records import Declaration, Fact, Value
@@ -40,7 +42,8 @@ Choices: TypeAlias = list[Premises]
 _MAX_CHOICES = 32
 _ALSO_HOLDING = ("HAS", "CARRIES")
 _SINGLE_ENDINGS = ("_FOR", "_AFTER", "_WITHIN", "_COUNT")
-_NUMBERED = ("version", "release", "revision")
+
+_SPEEDS = r"/|\bper\b|ph$|knot"
 
 
 class Saying(NamedTuple):
@@ -220,8 +223,8 @@ class Meaning:
     def _values(self, subject: Term, predicate: Predicate, asserted: bool) -> Iterator[Saying]:
         target, negated = predicate.object, predicate.negated
         value = target.value if isinstance(target, Amount) else self._name(target)
-        if isinstance(target, Amount) and _head(subject) in _NUMBERED and value == target.number:
-            value = target.written  # Version 1.10 is not version 1.1.
+        if isinstance(target, Amount) and _head(subject) in NUMBERED and value == target.number:
+            value = target.written
         if isinstance(subject, Attribute):
             (owner, supports), relation = self._subject(subject.owner), relation_name(subject.noun)
             if asserted:
@@ -299,8 +302,8 @@ class Meaning:
             return options
         as_kind = [_Option(members.kind)] if members.noun not in ANYTHING or members.plural else []
         as_kind = [] if members.condition else as_kind
-        if asserted or negated or quantifier == "":
-            options = []
+        if not (asserted and negated) and (asserted or negated or quantifier == ""):
+            options = []  # But who does not own a car owns none of them.
         if not as_kind and not options:
             raise NotUnderstoodError
         return as_kind + options
@@ -308,6 +311,9 @@ class Meaning:
     def _comparisons(self, subject: Term, predicate: Predicate, bound: Bound, asserted: bool) -> Iterator[Saying]:
         direct = predicate.relation == VALUE
         if asserted and not (direct and isinstance(subject, Name) and not bound.measure):
+            raise NotUnderstoodError
+        # A faster reply takes less time, where a faster car has more speed.
+        if bound.measure == "SPEED" and isinstance(bound.limit, Amount) and not re.search(_SPEEDS, bound.limit.unit):
             raise NotUnderstoodError
         operands = self._operands(subject, predicate.relation, bound)
         limits = self._limits(bound.limit)

@@ -58,6 +58,7 @@ _OPERATORS = {
     "(divided by|/|÷)": "DIVIDED_BY",
 }
 _SIGNS = {">": "GREATER_THAN", "<": "LESS_THAN", "=|==": "EQUALS_VALUE"}
+_ANY = "any "
 _UNSAID = {"how long": "for", "when": "after"}
 """The preposition that each opening may stand for, as in "How long has it been idle?"."""
 _ANYWHERE = ("room", "place", "location")
@@ -320,7 +321,9 @@ class _Question:
         if given and not single:
             raise NotUnderstoodError
         return [
-            Claim(self._qualified(way)[0], tuple(given)) if way in single else self._select(way, ())
+            Claim(self._qualified(way)[0], tuple(given), _is_about_any(way[0], given))
+            if way in single
+            else self._select(way, ())
             for way in (single if given else ways)
         ]
 
@@ -339,7 +342,7 @@ class _Question:
         subject, *others = clause.subjects.parts
         if not isinstance(subject, Members) or subject.quantifier not in ("every", "no", "", "a") or others:
             return clause, ()
-        (said, *more), name = leaves(clause.predicates), f"any {subject.kind}"
+        (said, *more), name = leaves(clause.predicates), _ANY + subject.kind
         if subject.quantifier == "no":
             if more or said.negated:
                 raise NotUnderstoodError
@@ -356,6 +359,10 @@ class _Question:
         if any(fact.qualifiers for fact in way):
             raise NotUnderstoodError  # Two versions in one question.
         return tuple(replace(fact, qualifiers=self._qualifiers or None) for fact in way)
+
+
+def _is_about_any(fact: Fact, given: Sequence[Fact]) -> bool:
+    return fact.subject.startswith(_ANY) and any(one.subject == fact.subject for one in given)
 
 
 def _fill(parser: Parser, kind: str, start: int) -> Iterator[tuple[Any, int]]:
