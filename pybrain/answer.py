@@ -31,7 +31,7 @@ class Evidence(Struct, frozen=True, gc=False):
     text: str
 
 
-class Answer(Struct, frozen=True, repr_omit_defaults=True):
+class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     """A verdict, a value and the records that they rest on.
 
     A proven "no" is supported, `FALSE`, `False`; "maybe" is supported, `PLAUSIBLE`, `None`. An unsupported

@@ -11,7 +11,7 @@ Value: TypeAlias = str | int | float | bool | None
 Token: TypeAlias = int | str
 
 
-class _EventHead(Struct, frozen=True, repr_omit_defaults=True):
+class _EventHead(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     """The fields of `Event` that may be given by position."""
 
     subject: str
@@ -37,7 +37,7 @@ class Event(_EventHead, frozen=True, kw_only=True):
         return self.resolved_subject or self.subject
 
 
-class _FactHead(Struct, frozen=True, repr_omit_defaults=True):
+class _FactHead(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     subject: str
     relation: str
     object: Value

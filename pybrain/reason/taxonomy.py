@@ -5,12 +5,15 @@ It only ever says yes. What it does not find, or finds with anything unusual abo
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.proof import Inference, Proof
 from pybrain.reason.terms import DISJOINT_WITH, IS_A
 from pybrain.records import Fact
 
+_SUPPORTED, _CERTAIN = Verdict.SUPPORTED, Truth.TRUE_CERTAIN  # Finding an enum's member is slow.
 _KEPT_LINKS = 1 << 16
 _BROAD = 64
 """Past this many kinds of one name, the solver's index of objects is the quicker way."""
@@ -33,12 +36,19 @@ def is_a(snapshot: Snapshot, subject: str, kind: str, limit: int) -> Answer | No
     if (count := len(rows)) == 1:
         method, proof, evidence = "direct", Proof((inferences[0],), (0,)), inferences[0].evidence
     else:
-        conclusion = Inference(Fact(subject, "IS_A", kind), "transitive", (), tuple(range(count)))
-        method, proof = "inferred", Proof((*inferences, conclusion), (count,))
+        premises, last = _positions(count)
+        conclusion = Inference(Fact(subject, "IS_A", kind), "transitive", (), premises)
+        method, proof = "inferred", Proof((*inferences, conclusion), last)
         rows.sort()
         evidence = tuple([links[row].evidence[0] for row in rows])
     provenance = {"target_step": snapshot.step, "method": method, "proof": proof}
-    return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, True, "yes", evidence, provenance)
+    return Answer(_SUPPORTED, _CERTAIN, True, "yes", evidence, provenance)
+
+
+@lru_cache(64)
+def _positions(count: int) -> tuple[tuple[int, ...], tuple[int]]:
+    """Of a chain's links in its proof, and of the conclusion. Proofs share them, which spares the collector."""
+    return tuple(range(count)), (count,)
 
 
 def _is_plain(snapshot: Snapshot) -> bool:
