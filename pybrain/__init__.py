@@ -3,8 +3,9 @@
 Names are imported on first use, so that a program pays only for the parts that it touches.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from pybrain import _lazy
 
 if TYPE_CHECKING:
     from pybrain import hashing as hashing
@@ -52,16 +53,5 @@ _EXPORTS = {
 }
 _SUBPACKAGES = ("hashing", "language", "memory", "readers", "reason", "records", "store", "world")
 
-if not TYPE_CHECKING:  # A type checker would take every misspelled name for one of these.
-
-    def __getattr__(name: str) -> object:
-        if name in _SUBPACKAGES:
-            return import_module(f"{__name__}.{name}")
-        for module, names in _EXPORTS.items():
-            if name in names:
-                globals()[name] = found = getattr(import_module(f"{__name__}.{module}"), name)
-                return found
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__, *_SUBPACKAGES})
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = _lazy.exports(__name__, _EXPORTS, _SUBPACKAGES)

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import product
-from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
+from pybrain.brain.occasions import find_occasion
 from pybrain.brain.reconciling import StatedRelations, contested, reconciled, with_exception
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import RESULT, checked_name, checked_step
-from pybrain.names import keyword
+from pybrain.intake import RESULT, checked_step
 from pybrain.queries import Claim, Lookup, Not, Query, Question, Select
 from pybrain.records import Event, Token
 from pybrain.world.inquiry import unsupported
@@ -26,18 +24,12 @@ from pybrain.world.world import Occasion
 if TYPE_CHECKING:
     from pybrain.brain.recall import Recall
     from pybrain.language import Grammar
-    from pybrain.memory import Match
     from pybrain.reason import Config, Reasoner
 
 At: TypeAlias = int | datetime | Sequence[Event | Token] | None
 """A step, a time, the last time that these events happened, or with None the present."""
 
 _CONTEXT_STEPS = 5
-_MOVES = ("moves_to", "enters")
-_STATES = {keyword("is_in"): (*_MOVES, "is_in"), keyword("holds"): ("picks_up", "holds")}
-_WORDINGS = {**dict.fromkeys(map(keyword, _MOVES), _MOVES), **_STATES}
-"""The actions of the log that an action in an asker's window may stand for."""
-_MOST_WORDINGS = 256
 
 
 def checked_at(at: Any) -> At:
@@ -92,7 +84,7 @@ class Asker:
         """An answer as of a window of events also rests on those events."""
         if at is None or isinstance(at, int | datetime | Occasion):
             return work(at)
-        if (found := self._find(at)) is None:
+        if (found := find_occasion(self._ledger, self._recall(), at)) is None:
             return unsupported("no_candidates", "Those events are not known to have happened, one after the other.")
         match, occasion = found
         answer = work(occasion)
@@ -122,7 +114,7 @@ class Asker:
         """For the calls that return no `Answer`, and so take nothing but an exact window."""
         if at is None or isinstance(at, int | datetime):
             return at
-        if (found := self._find(at)) is None or found[1].reservation:
+        if (found := find_occasion(self._ledger, self._recall(), at)) is None or found[1].reservation:
             raise InputError("those events are not known to have happened, one after the other")
         return found[1]
 
@@ -163,51 +155,3 @@ class Asker:
         others = [TheoryLayer("the question", tuple(one for one in claim.given if one.subject != fact.subject))]
         denial = replace(fact, subject=member, negated=not fact.negated)
         return self.reasoner.query(*kinds, denial, want=(), at=at, context_stack=others)
-
-    def _find(self, window: Sequence[Event | Token]) -> tuple[Match, Occasion] | None:
-        """The last time that the events happened, in any of their wordings, or else what comes closest."""
-        recall = self._recall()
-        spelled = [self._spelled(record) if isinstance(record, Event) else record for record in window]
-        wordings = [[event for event in _wordings(one) if len(recall.occurrences([event]))] or [one] for one in spelled]
-        windows = [spelled] if prod(map(len, wordings)) > _MOST_WORDINGS else list(product(*wordings))
-        reservation = None
-        if ends := {end: one for one in windows for end in recall.occurrences(one).tolist()}:
-            end = self._world.last_to_happen(ends)
-            newer = sum(step >= end and one is ends[end] for step, one in ends.items())
-            match = recall.localize(ends[end], newer)[-1]
-            if any(isinstance(one, Event) and keyword(one.action) in _STATES for one in spelled):
-                reservation = "inexact_window", f"That was so for a while, and this is as of its start, step {end}."
-        elif close := [match for one in windows for match in recall.localize(one, 1)]:
-            match = max(close, key=lambda match: (match.score, match.end))
-            reservation = (
-                "inexact_window",
-                f"Those events are not in the log; steps {match.start} to {match.end} come closest.",
-            )
-        else:
-            return None
-        return match, Occasion([*recall.steps_in(match.start, match.end), *self._placing(match.end)], reservation)
-
-    def _placing(self, step: int) -> list[int]:
-        """The next step, if it says where the same sentence put the thing, as in "Ann left the key in the shed"."""
-        log = self._ledger.log
-        if step == log.last or self._ledger.corrections.retraction_of(step + 1):
-            return []
-        drop, then = log.entry(step), log.entry(step + 1)
-        match drop.record, then.record:
-            case Event(action="drops", object=item), Event(action="is_in") as placed if placed.actor == item:
-                return [then.step] if drop.text and (drop.source, drop.text) == (then.source, then.text) else []
-        return []
-
-    def _spelled(self, event: Event) -> Event:
-        subject, target, recipient = (
-            None if name is None else self._world.spelled(checked_name(name, "a name in the window"))
-            for name in (event.actor, event.object, event.recipient)
-        )
-        action = checked_name(event.action, "an action in the window")
-        return Event(subject or "", action, target, recipient=recipient, value=event.value)
-
-
-def _wordings(record: Event | Token) -> list[Event | Token]:
-    if isinstance(record, Event) and (actions := _WORDINGS.get(keyword(record.action))):
-        return [replace(record, action=action) for action in actions]
-    return [record]

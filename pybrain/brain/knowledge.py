@@ -20,10 +20,8 @@ from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
 from pybrain.records import Entry, Fact, Rule, Unread
 from pybrain.world.cells import ALIVE, SPELLINGS
 from pybrain.world.history import History
-from pybrain.world.vocabulary import Vocabulary
+from pybrain.world.vocabulary import CITED_DOUBTS, Vocabulary
 from pybrain.world.world import At as Moment
-
-_CITED_DOUBTS = 5
 
 
 class LogKnowledge:
@@ -104,7 +102,7 @@ class LogKnowledge:
                 step for step in vocabulary.mentions(name, after, snapshot.step) if not in_force.retracts(step, step)
             )
             unread = (step for step in live if isinstance(self._log.entry(step).record, Unread))
-            steps.update(islice(unread, _CITED_DOUBTS))
+            steps.update(islice(unread, CITED_DOUBTS))
         if not steps:
             return answer
         explanation = f"The sentence at step {max(steps)} was not understood, and may change this."

@@ -71,20 +71,14 @@ def reconciled(world: Answer, facts: Answer) -> Answer:
         return replace(weaker, value=values, text=text, evidence=evidence, provenance=facts.provenance)
     if _spelling(world.value) in map(_spelling, found) or len(stated) < len(proof.conclusions):
         return world
-    explanation = f"The events say {world.text}, and the facts say {facts.text}."
-    return Answer(
-        Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, facts.provenance, "contradiction", explanation
-    )
+    return _contradiction(world, facts, f"The events say {world.text}, and the facts say {facts.text}.")
 
 
 def contested(answer: Answer, witness: Answer) -> Answer:
     """A supported answer, unless a `witness` against it is proved, or is itself in dispute."""
     if witness.value is not True and witness.verdict is not Verdict.CONFLICTING:
         return answer
-    evidence, explanation = _merged(answer.evidence, witness.evidence), "A general statement and a known case disagree."
-    return Answer(
-        Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, witness.provenance, "contradiction", explanation
-    )
+    return _contradiction(answer, witness, "A general statement and a known case disagree.")
 
 
 def with_exception(general: Answer, exception: Answer) -> Answer:
@@ -94,6 +88,14 @@ def with_exception(general: Answer, exception: Answer) -> Answer:
     if general.reason == "no_evidence" and exception.value is True:
         return replace(exception, truth=Truth.PLAUSIBLE if exception.reason else Truth.FALSE, value=False, text="no")
     return general
+
+
+def _contradiction(one: Answer, other: Answer, explanation: str) -> Answer:
+    """It cites both, and has the provenance of the `other`."""
+    evidence = _merged(one.evidence, other.evidence)
+    return Answer(
+        Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, other.provenance, "contradiction", explanation
+    )
 
 
 def _spelling(value: Any) -> object:

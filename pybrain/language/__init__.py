@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from pybrain import _lazy
 
 if TYPE_CHECKING:
     from pybrain.language.everyday import EVERYDAY_RELATIONS, everyday_theory
@@ -23,19 +24,14 @@ __all__ = [
     "suggest_questions",
 ]
 
-_MODULES = {
-    "EVERYDAY_RELATIONS": "everyday",
-    "FactExtractor": "facts.extractor",
-    "everyday_theory": "everyday",
-    "Grammar": "grammar",
-    "StoryReader": "story",
-    "parse_question": "questions",
-    "suggest_questions": "suggestions",
+_EXPORTS = {
+    "everyday": ("EVERYDAY_RELATIONS", "everyday_theory"),
+    "facts.extractor": ("FactExtractor",),
+    "grammar": ("Grammar",),
+    "questions": ("parse_question",),
+    "story": ("StoryReader",),
+    "suggestions": ("suggest_questions",),
 }
 
-
-def __getattr__(name: str) -> object:
-    """Imports on first use, so that a command which asks one question does not load the story reader."""
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = _lazy.exports(__name__, _EXPORTS)

@@ -1,7 +1,8 @@
 """What follows from facts and rules: deduction with proofs, conflicts and computations."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from pybrain import _lazy
 
 if TYPE_CHECKING:
     from pybrain.reason.arithmetic import MathPlugin
@@ -44,15 +45,5 @@ _EXPORTS = {
     "reasoner": ("Reasoner",),
 }
 
-if not TYPE_CHECKING:  # A type checker would take every misspelled name for one of these.
-
-    def __getattr__(name: str) -> object:
-        """Imports on first use, so that a question about a taxonomy does not load the solver."""
-        for module, names in _EXPORTS.items():
-            if name in names:
-                globals()[name] = found = getattr(import_module(f"{__name__}.{module}"), name)
-                return found
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = _lazy.exports(__name__, _EXPORTS)

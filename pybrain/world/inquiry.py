@@ -15,9 +15,7 @@ from pybrain.world.ports import Log
 from pybrain.world.state import to_conflict
 from pybrain.world.timeline import Timeline
 from pybrain.world.tracks import Change
-from pybrain.world.vocabulary import Vocabulary
-
-_CITED_DOUBTS = 5
+from pybrain.world.vocabulary import CITED_DOUBTS, Vocabulary
 
 
 class Unanswerable(Exception):  # noqa: N818
@@ -182,7 +180,7 @@ class Inquiry:
         for name, after, last in set(watched):
             for spelling in (name, *(alias for alias, canonical in aliases.items() if canonical == name)):
                 steps.update(
-                    islice(filter(self._counts, self._vocabulary.mentions(spelling, after, last)), _CITED_DOUBTS)
+                    islice(filter(self._counts, self._vocabulary.mentions(spelling, after, last)), CITED_DOUBTS)
                 )
         return sorted(steps)
 

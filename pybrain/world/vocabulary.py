@@ -24,6 +24,9 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 _WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
 _NEIGHBOURS = 2000
 
+CITED_DOUBTS = 5
+"""How many of the unread sentences about one name an answer cites."""
+
 
 def _words(text: str) -> list[str]:
     return re.findall(_WORD, exact(text).casefold())

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -50,6 +51,15 @@ _SUPPORTED, _CERTAIN = Verdict.SUPPORTED, Truth.TRUE_CERTAIN  # Finding an enum'
 
 CACHE_VERSION = 1
 """Raise it when the layout of the derived data, or what a built-in action or rule does, changes."""
+
+
+@contextmanager
+def _refusal_as_error() -> Iterator[None]:
+    """For the calls that return no `Answer`, and so cannot be unsupported."""
+    try:
+        yield
+    except Unanswerable as end:
+        raise InputError(str(end.answer.explanation)) from None
 
 
 class World:
@@ -139,10 +149,8 @@ class World:
 
     def spelled(self, name: str, at: At = None) -> str:
         """The stored name that is meant, or else `name` itself."""
-        try:
+        with _refusal_as_error():
             return self._inquiry(at).find(name) or name
-        except Unanswerable as end:
-            raise InputError(str(end.answer.explanation)) from None
 
     def twins(self, name: str, other: str) -> list[str]:
         """If `name` is not stored as it is, the stored names that match it loosely, but for `other`."""
@@ -159,12 +167,10 @@ class World:
         return [to_conflict(change.step, change.value) for change in reversed(changes)]
 
     def history(self, name: str, attribute: str, at: At) -> list[Version]:
-        try:
+        with _refusal_as_error():
             inquiry = self._inquiry(at)
             name = inquiry.name(name)
             attribute = attribute_of(inquiry, name, attribute)
-        except Unanswerable as end:
-            raise InputError(str(end.answer.explanation)) from None
         if attribute not in (known := sorted({LOCATION, INVENTORY, HELD_BY, ALIVE, *inquiry.moment.attributes()})):
             raise InputError(f"nothing has an attribute {attribute!r}; there are: {listed(known)}")
         return list(versions(inquiry.moment, name, attribute, self._log, self._corrections))
@@ -255,10 +261,8 @@ class World:
         return step
 
     def _strictly(self, at: At) -> Moment:
-        try:
+        with _refusal_as_error():
             return self._inquiry(at).moment
-        except Unanswerable as end:
-            raise InputError(str(end.answer.explanation)) from None
 
     def _inquiry(self, at: At) -> Inquiry:
         progress, last = self._require(), self._log.last
