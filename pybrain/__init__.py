@@ -9,17 +9,21 @@ from pybrain import _lazy
 
 if TYPE_CHECKING:
     from pybrain import hashing as hashing
+    from pybrain import vectors as vectors
     from pybrain.answer import Answer, Evidence, Truth, Verdict
     from pybrain.brain import Brain
-    from pybrain.errors import DomainError, InputError, InputTypeError, PybrainError, StoreError
+    from pybrain.causal import CausalLink, extract_links
+    from pybrain.errors import DomainError, InputError, InputTypeError, MissingExtraError, PybrainError, StoreError
     from pybrain.findings import Report
     from pybrain.memory import GridMap, LocationIndex, Match
+    from pybrain.readers import read_transcript
     from pybrain.records import Declaration, Entry, Event, Fact, Line, Rule
     from pybrain.world import Domain, State
 
 __all__ = [
     "Answer",
     "Brain",
+    "CausalLink",
     "Declaration",
     "Domain",
     "DomainError",
@@ -33,6 +37,7 @@ __all__ = [
     "Line",
     "LocationIndex",
     "Match",
+    "MissingExtraError",
     "PybrainError",
     "Report",
     "Rule",
@@ -40,18 +45,35 @@ __all__ = [
     "StoreError",
     "Truth",
     "Verdict",
+    "extract_links",
+    "get_include",
+    "read_transcript",
 ]
 
 _EXPORTS = {
     "answer": ("Answer", "Evidence", "Truth", "Verdict"),
     "brain": ("Brain",),
-    "errors": ("DomainError", "InputError", "InputTypeError", "PybrainError", "StoreError"),
+    "causal": ("CausalLink", "extract_links"),
+    "errors": ("DomainError", "InputError", "InputTypeError", "MissingExtraError", "PybrainError", "StoreError"),
     "findings": ("Report",),
     "memory": ("GridMap", "LocationIndex", "Match"),
+    "readers": ("read_transcript",),
     "records": ("Declaration", "Entry", "Event", "Fact", "Line", "Rule"),
     "world": ("Domain", "State"),
 }
-_SUBPACKAGES = ("hashing", "language", "memory", "readers", "reason", "records", "store", "world")
+_SUBPACKAGES = ("causal", "hashing", "language", "memory", "readers", "reason", "records", "store", "vectors", "world")
+
+
+def get_include() -> str:
+    """The folder with the C headers, for building an extension that cimports `pybrain`."""
+    from importlib.util import find_spec
+    from pathlib import Path
+
+    # An editable install has the built parts apart from the Python source, and the headers are with those.
+    core = find_spec("pybrain._core")
+    assert core is not None
+    return str(Path(core.origin or "").with_name("include"))
+
 
 if not TYPE_CHECKING:
     __getattr__, __dir__ = _lazy.exports(__name__, _EXPORTS, _SUBPACKAGES)

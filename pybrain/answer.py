@@ -36,7 +36,8 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
 
     A proven "no" is supported, `FALSE`, `False`; "maybe" is supported, `PLAUSIBLE`, `None`. An unsupported
     or conflicting answer has neither value nor text. `reason` is a stable code for why an answer is not
-    certain, and `explanation` says the same in a sentence.
+    certain, and `explanation` says the same in a sentence. An unsupported answer to `ask` has the `passages` whose
+    words are nearest to the question's. They are not evidence.
     """
 
     verdict: Verdict
@@ -47,3 +48,4 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     provenance: dict[str, Any] = {}
     reason: str | None = None
     explanation: str | None = None
+    passages: tuple[Evidence, ...] = ()

@@ -12,7 +12,20 @@ from typing import Any, NamedTuple
 from msgspec import NODEFAULT
 from msgspec.structs import fields
 
-from pybrain.records import Alias, Declaration, Entry, Erased, Event, Fact, Line, Record, Retraction, Rule, Unread
+from pybrain.records import (
+    Alias,
+    Declaration,
+    Entry,
+    Erased,
+    Event,
+    Fact,
+    Line,
+    Linking,
+    Record,
+    Retraction,
+    Rule,
+    Unread,
+)
 from pybrain.times import from_micros, to_micros
 
 PAGE = 1024
@@ -24,6 +37,7 @@ RECORD_TYPES: dict[str, Any] = {
     "rule": Rule,
     "declaration": Declaration,
     "line": Line,
+    "linking": Linking,
     "unread": Unread,
     "retraction": Retraction,
     "alias": Alias,

@@ -34,5 +34,9 @@ class StoreError(PybrainError):
     """A brain file cannot be opened, read or written."""
 
 
+class MissingExtraError(PybrainError, ImportError):
+    """A feature needs a package that is not installed."""
+
+
 class DomainError(PybrainError):
     """A user's action or rule is missing, is declared wrongly, or has failed."""

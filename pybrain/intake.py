@@ -8,6 +8,7 @@ import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
+from msgspec import json
 from msgspec.structs import asdict
 
 from pybrain.batch import Batch, NotATime, distinct_texts
@@ -29,6 +30,7 @@ _REQUIRED = {
     "rule": ("premises", "conclusion"),
     "declaration": ("relation", "property"),
     "line": ("speaker", "text"),
+    "linking": (),
     "unread": ("text",),
     "retraction": ("ranges",),
     "alias": ("name", "canonical"),
@@ -284,6 +286,16 @@ def _pattern(cell: object, what: str) -> dict[str, Any]:
     return {name: part for name, part in checked.items() if part is not None}
 
 
+def _options(cell: object, what: str) -> object:
+    """Whether they are valid is for the link kernel to say; here they only have to be plain data."""
+    if not isinstance(cell, dict):
+        raise _wrong_type(what, "a dict", cell)
+    try:
+        return json.decode(json.encode(cell)) or None
+    except (TypeError, ValueError):
+        raise _wrong_type(what, "plain data", cell) from None
+
+
 def _property(cell: object, what: str) -> object:
     if cell not in get_args(Property):
         raise InputError(f"{what} must be one of {', '.join(get_args(Property))}, not {reprlib.repr(cell)}")
@@ -301,7 +313,7 @@ _BOUNDS = {"token": (0, MAX_TOKEN), "time": (EARLIEST, LATEST), "line": (1, 2**6
 _step = _between(1, 2**63 - 1)
 _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(_NAMES, checked_name),
-    **dict.fromkeys(("negated", "plausible", "restart"), _flag),
+    **dict.fromkeys(("negated", "plausible", "restart", "derive"), _flag),
     **dict.fromkeys(("text", "source"), checked_text),
     "token": checked_token,
     "value": checked_value,
@@ -315,6 +327,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "premises": _tuple_of(_pattern),
     "conclusion": _pattern,
     "property": _property,
-    "other": checked_name,
+    **dict.fromkeys(("other", "model"), checked_name),
+    "options": _options,
     "ranges": _tuple_of(_tuple_of(_step, 2)),
 }

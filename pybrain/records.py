@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -79,6 +79,16 @@ class Line(_LineHead, frozen=True, kw_only=True):
     time: datetime | None = None
 
 
+class Linking(Struct, frozen=True, repr_omit_defaults=True):
+    """From its own step on, the lines of its source are linked with these options of `extract_links`.
+
+    With `derive`, what a player declares and the game master lets happen is also written as a plausible event.
+    """
+
+    options: dict[str, Any] | None = None
+    derive: bool = False
+
+
 class Unread(Struct, frozen=True, repr_omit_defaults=True):
     """A sentence that was not understood. `mentions` are the names that its pronouns may stand for."""
 
@@ -107,7 +117,7 @@ class Erased(Struct, frozen=True):
     """What `forget` leaves of a record: its step, and nothing else."""
 
 
-Record: TypeAlias = Token | Event | Fact | Rule | Declaration | Line | Unread | Retraction | Alias | Erased
+Record: TypeAlias = Token | Event | Fact | Rule | Declaration | Line | Linking | Unread | Retraction | Alias | Erased
 
 
 class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
@@ -123,6 +133,8 @@ class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     """The part of `text` that holds the record, as a half-open range of characters."""
     time: datetime | None = None
     plausible: bool = False
+    model: str | None = None
+    """The language model that proposed the record."""
     parent: int | None = None
     """The step that this one was derived from. Retracting or erasing that step takes this one too."""
     unsettles: tuple[str, ...] = ()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msgspec import json
+
 from pybrain.batch import Batch
-from pybrain.records import Alias, Declaration, Erased, Fact, Retraction, Rule
+from pybrain.records import Alias, Declaration, Erased, Fact, Linking, Retraction, Rule
 from pybrain.times import format_micros
 
 
@@ -14,6 +16,8 @@ def describe(batch: Batch, row: int) -> str:
     columns = batch.columns
     if "text" in columns and (text := columns["text"][row]) is not None:
         speaker = columns["speaker"][row] if "speaker" in columns else None
+        if "model" in columns and (model := columns["model"][row]) is not None:
+            return f"{text} (as read by {model})"
         return str(text) if speaker is None else f"{speaker}: {text}"
     if columns["kind"][row] != "event":
         return describe_record(batch.entry(row).record)
@@ -47,6 +51,9 @@ def describe_record(record: object) -> str:
             return f"retracts {listed(step_span(first, last) for first, last in record.ranges)}"
         case Alias():
             return f"{record.name} is another name for {record.canonical}"
+        case Linking():
+            options = (f"{name} {json.encode(value).decode()}" for name, value in (record.options or {}).items())
+            return f"lines are linked with {listed(options) or 'the default settings'}"
         case Erased():
             return "(erased)"
     return str(record)

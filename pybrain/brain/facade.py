@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from pybrain.brain.concepts import Concepts
     from pybrain.brain.recall import Recall, Window
     from pybrain.language import Grammar
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
@@ -162,11 +163,16 @@ class Brain:
 
     # What was true
 
-    def ask(self, question: str, at: At = None) -> Answer:
-        """Answer a question in English, a statement to check, or `STATE? time=5 entity=A attribute=inventory`."""
+    def ask(self, question: str, at: At = None, *, assume: Any = None) -> Answer:
+        """Answer a question in English, a statement to check, or `STATE? time=5 entity=A attribute=inventory`.
+
+        `assume` holds for this question alone: sentences, a `TheoryLayer` or a stored one's name, or several of those.
+        """
         parsed = parse(checked_text(question, "the question"), at := checked_at(at), self._grammar)
         if isinstance(parsed, Answer):
             return parsed
+        if assume is not None:
+            return self._read(self._asker.suppose, parsed, at, assume, self._grammar)
         return self._read(self._asker.ask, parsed, at)
 
     def lookup(self, name: str, attribute: str, at: At = None, *, localize: bool = False) -> Answer:
@@ -206,6 +212,11 @@ class Brain:
     def reasoner(self) -> Reasoner:
         """For `fact_exists` and `query`, over the stored facts and rules and the world's state."""
         return self._read(lambda: self._asker.reasoner)  # Under the lock, so that threads get the same one.
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        """For learning concepts from examples, and for encoding the rows that the reasoner is to judge."""
+        return self._read(lambda: self._asker.concepts)
 
     # When it happened before
 

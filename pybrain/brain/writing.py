@@ -29,7 +29,7 @@ BATCH = 4 * PAGE
 _TELL = "tell-"
 _TELL_REACH = 4 * PAGE
 """How many steps a `tell` looks through for the sentences before it."""
-_NOT_APPENDED = {"retraction": "retract", "alias": "alias", "erased": "forget"}
+_NOT_APPENDED = {"retraction": "retract", "alias": "alias", "linking": "link", "erased": "forget"}
 
 
 class Writer:

@@ -4,20 +4,43 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from pybrain.cli import asking, recalling, writing
 from pybrain.cli.output import ERROR, visible
 from pybrain.errors import PybrainError
 
 _INTERRUPTED = 130
+_MODULES = {
+    command: module
+    for module, commands in {
+        "asking": ("ask", "state", "history", "changes", "conflicts"),
+        "searching": ("search",),
+        "recalling": ("localize", "predict", "surprises", "stats"),
+        "linking": ("links",),
+        "learning": ("learn", "classify"),
+        "reporting": ("report",),
+        "writing": ("ingest", "retract", "alias", "forget", "sources", "export"),
+        "spreading": ("each",),
+        "serving": ("mcp",),
+    }.items()
+    for command in commands
+}
 
 
 class _Commands(click.Group):
+    """Imports only the command that is run."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"pybrain.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -36,11 +59,7 @@ class _Commands(click.Group):
             ctx.exit(ERROR)
 
 
-@click.group(
-    cls=_Commands,
-    commands=[*asking.COMMANDS, *recalling.COMMANDS, *writing.COMMANDS],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="pybrain-memory", prog_name="pybrain")
 def main() -> None:
     """An exact, fast memory for event streams, stories and conversations.

@@ -161,6 +161,3 @@ def _figure(figure: object) -> str:
     if isinstance(figure, dict):
         return ", ".join(f"{key}: {_figure(value)}" for key, value in figure.items())
     return f"{figure:.2%}" if isinstance(figure, float) else f"{figure:,}" if isinstance(figure, int) else str(figure)
-
-
-COMMANDS = localize, predict, surprises, stats

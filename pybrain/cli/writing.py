@@ -183,6 +183,3 @@ def _say_step(brain: Brain, step: int, as_json: bool) -> None:
         say_json(evidence)
     else:
         say(f"step {step}: {evidence.text}")
-
-
-COMMANDS = ingest, retract, alias, forget, sources, export

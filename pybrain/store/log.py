@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Collection, Container, Iterable, Iterator
-from functools import reduce
-from operator import or_
 from typing import Self
 
 from pybrain.answer import Evidence
@@ -22,11 +20,16 @@ from pybrain.wording import describe
 APPENDED = "appended"
 """The source of records that are given none."""
 
-# A block's `kinds` has a bit for each kind of record in it, and one for having a `parent` column.
+_FLAGGED = ("parent", "text")
+# A block's `kinds` has a bit for each of those columns that it uses, and one for each kind of record in it.
 _BITS = {
     name: 1 << bit
     for bit, name in enumerate(
-        ("parent", "token", "event", "fact", "line", "unread", "retraction", "alias", "erased", "rule", "declaration")
+        (
+            *_FLAGGED,
+            *("token", "event", "fact", "rule", "declaration", "line", "linking", "unread"),
+            *("retraction", "alias", "erased"),
+        )
     )
 }
 _MERGE_EVERY = 64
@@ -121,7 +124,7 @@ class EpisodicStore:
         return self._load(number, columns)[0]
 
     def pages_with(self, kinds: Collection[str], first: int = 1, last: int | None = None) -> list[int]:
-        """The pages around these steps that may hold one of `kinds`. A derived record is also of kind "parent"."""
+        """The pages around these steps that may hold one of `kinds`, or a record with a "parent" or a "text"."""
         rows = self.database.execute(
             "SELECT first FROM log INDEXED BY log_kinds WHERE first BETWEEN ? AND ? AND kinds & ?",
             (steps_of(page_of(first)).start, self.last if last is None else last, sum(map(_BITS.__getitem__, kinds))),
@@ -215,7 +218,8 @@ class EpisodicStore:
 
     def _insert(self, first: int, block: Batch) -> None:
         data = blocks.encode(block)
-        kinds = reduce(or_, map(_BITS.__getitem__, block.kinds()), _BITS["parent"] * ("parent" in block.columns))
+        used = [name for name in _FLAGGED if any(block.columns.get(name, ()))]
+        kinds = sum(map(_BITS.__getitem__, (*used, *block.kinds())))
         row = first, block.size, kinds, _checksum(first, block.size, kinds, data), data
         self.database.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", row)
 

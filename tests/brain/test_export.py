@@ -19,6 +19,7 @@ def full(brain, tmp_path):
     brain.append(Entry(record=Event("Bob", "dies"), parent=len(brain), plausible=True), source="model")
     premises = Fact("?x", "R", 0, negated=True), Fact("?x", "S", "?y", qualifiers={"v": 2})
     brain.extend([Rule(premises, Fact("?x", "T", "?y")), Declaration("R", "inverse", "S")])
+    brain.link("appended", k_local=3)
     brain.append("secret", source="gone")
     brain.forget("gone")
     brain.retract(2)
