@@ -1,5 +1,5 @@
 # The C library, declared for Cython. Its headers state the contracts.
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "pybrain/pybrain.h" nogil:
@@ -182,3 +182,20 @@ cdef extern from "pybrain/pybrain.h" nogil:
     pb_status pb_foresee(
         const uint32_t *tokens, size_t count, uint32_t order, const pb_allocator *allocator, double *probabilities
     )
+
+    # vectors.h
+    ctypedef struct pb_matrix:
+        const int8_t *values
+        size_t rows, dimensions
+
+    int64_t pb_l1_distance(const int8_t *a, const int8_t *b, const uint8_t *mask, size_t dimensions)
+    int64_t pb_dot(const int8_t *a, const int8_t *b, size_t dimensions)
+    bint pb_in_box(const int8_t *vector, const int8_t *low, const int8_t *high, const uint8_t *mask, size_t dimensions)
+    void pb_add(const int8_t *a, const int8_t *b, size_t dimensions, int8_t *result)
+    void pb_subtract(const int8_t *a, const int8_t *b, size_t dimensions, int8_t *result)
+    pb_status pb_permute(const int8_t *vector, const uint32_t *order, size_t dimensions, int8_t *result)
+    void pb_l1_distances(pb_matrix matrix, const int8_t *query, const uint8_t *mask, int64_t *distances)
+    size_t pb_nearest_l1(
+        pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k, size_t *rows, int64_t *distances
+    )
+    size_t pb_nearest_dot(pb_matrix matrix, const int8_t *query, size_t k, size_t *rows, int64_t *products)

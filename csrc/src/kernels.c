@@ -10,7 +10,7 @@ static const pb_kernels *probe_cpu(void) {
     const char *ceiling = getenv("PYBRAIN_SIMD");
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || (ceiling && !strcmp(ceiling, "portable"))) return &pb_portable_kernels;
-    if (!__builtin_cpu_supports("avx512f") || (ceiling && !strcmp(ceiling, "avx2"))) return &pb_avx2_kernels;
+    if (!__builtin_cpu_supports("avx512bw") || (ceiling && !strcmp(ceiling, "avx2"))) return &pb_avx2_kernels;
     return &pb_avx512_kernels;
 }
 

@@ -81,6 +81,15 @@ TARGET static size_t find_last(const uint32_t *log, size_t starts, const pb_prob
     return pb_portable_kernels.find_last(log, starts, probes);
 }
 
-const pb_kernels pb_avx2_kernels = {"avx2", hash, find_last};
+typedef __m256i pack;
+#define SIMD(name) _mm256_##name
+
+TARGET static inline __m128i narrow(pack wide) {
+    return _mm_add_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256(wide, 1));
+}
+
+#include "kernels_int8.h"
+
+const pb_kernels pb_avx2_kernels = {"avx2", hash, find_last, distances, products, in_box, add};
 
 #endif

@@ -9,7 +9,7 @@
 #define TARGET
 #else
 #include <immintrin.h>
-#define TARGET __attribute__((target("avx512f")))
+#define TARGET __attribute__((target("avx512f,avx512bw")))
 #endif
 
 enum {
@@ -54,6 +54,16 @@ TARGET static size_t find_last(const uint32_t *log, size_t starts, const pb_prob
     return pb_portable_kernels.find_last(log, starts, probes);
 }
 
-const pb_kernels pb_avx512_kernels = {"avx512", hash, find_last};
+typedef __m512i pack;
+#define SIMD(name) _mm512_##name
+
+TARGET static inline __m128i narrow(pack wide) {
+    __m256i half = _mm256_add_epi32(_mm512_castsi512_si256(wide), _mm512_extracti64x4_epi64(wide, 1));
+    return _mm_add_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+}
+
+#include "kernels_int8.h"
+
+const pb_kernels pb_avx512_kernels = {"avx512", hash, find_last, distances, products, in_box, add};
 
 #endif

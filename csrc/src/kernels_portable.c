@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "kernels.h"
 #include "murmur.h"
 
@@ -14,4 +16,50 @@ static size_t find_last(const uint32_t *log, size_t starts, const pb_probes *pro
     return starts;
 }
 
-const pb_kernels pb_portable_kernels = {"portable", hash, find_last};
+/* The loops below have no branches, so that compilers vectorise them for whatever the machine has. */
+static int32_t distance(const int8_t *a, const int8_t *b, size_t dimensions) {
+    int32_t sum = 0;
+    for (size_t i = 0; i < dimensions; i++) sum += abs(a[i] - b[i]);
+    return sum;
+}
+
+static int32_t masked_distance(const int8_t *a, const int8_t *b, const uint8_t *mask, size_t dimensions) {
+    int32_t sum = 0;
+    for (size_t i = 0; i < dimensions; i++) sum += (uint8_t)(abs(a[i] - b[i]) & -(mask[i] != 0));
+    return sum;
+}
+
+static void distances(pb_matrix matrix, const int8_t *query, const uint8_t *mask, int64_t *sums) {
+    const size_t width = matrix.dimensions;
+    for (size_t r = 0; r < matrix.rows; r++) {
+        const int8_t *row = matrix.values + r * width;
+        sums[r] = mask ? masked_distance(row, query, mask, width) : distance(row, query, width);
+    }
+}
+
+static void products(pb_matrix matrix, const int8_t *query, const uint8_t *mask, int64_t *sums) {
+    (void)mask;
+    for (size_t r = 0; r < matrix.rows; r++) {
+        const int8_t *row = matrix.values + r * matrix.dimensions;
+        int32_t sum = 0;
+        for (size_t i = 0; i < matrix.dimensions; i++) sum += row[i] * query[i];
+        sums[r] = sum;
+    }
+}
+
+static bool in_box(const int8_t *vector, const int8_t *low, const int8_t *high, const uint8_t *mask,
+                   size_t dimensions) {
+    int outside = 0;
+    for (size_t i = 0; i < dimensions; i++)
+        outside |= ((vector[i] < low[i]) | (vector[i] > high[i])) & (!mask || mask[i]);
+    return !outside;
+}
+
+static void add(const int8_t *a, const int8_t *b, bool negate, size_t dimensions, int8_t *result) {
+    for (size_t i = 0; i < dimensions; i++) {
+        int sum = negate ? a[i] - b[i] : a[i] + b[i];
+        result[i] = (int8_t)(sum > INT8_MAX ? INT8_MAX : sum < -INT8_MAX ? -INT8_MAX : sum);
+    }
+}
+
+const pb_kernels pb_portable_kernels = {"portable", hash, find_last, distances, products, in_box, add};

@@ -38,9 +38,86 @@ static void scanning_finds_the_last_start_that_passes_every_probe(const pb_kerne
     }
 }
 
+/* Exactly `count` bytes on the heap. Every other call draws only the values at which arithmetic goes wrong. */
+static void *random_bytes(size_t count) {
+    static const int8_t edges[] = {-128, -127, -1, 0, 0, 1, 127};
+    int8_t *bytes = malloc(count);
+    CHECK(bytes);
+    bool on_edge = random_below(2);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (int8_t)(on_edge ? edges[random_below(sizeof edges)] : (int)random_below(256) - 128);
+    return bytes;
+}
+
+static void rows_of_every_shape_are_measured_exactly(const pb_kernels *kernels) {
+    for (int trial = 0; trial < 2000; trial++) {
+        size_t rows = 1 + random_below(trial % 2 ? 12 : 80), width = 1 + random_below(trial % 2 ? 200 : 10);
+        int8_t *values = random_bytes(rows * width), *query = random_bytes(width);
+        uint8_t *mask = trial % 3 ? random_bytes(width) : NULL;
+        int64_t *distances = random_bytes(rows * sizeof(int64_t)), *products = random_bytes(rows * sizeof(int64_t));
+        kernels->distances((pb_matrix){values, rows, width}, query, mask, distances);
+        kernels->products((pb_matrix){values, rows, width}, query, NULL, products);
+        for (size_t r = 0; r < rows; r++) {
+            for (size_t i = 0; i < width; i++) {
+                if (!mask || mask[i]) distances[r] -= abs(values[r * width + i] - query[i]);
+                products[r] -= values[r * width + i] * query[i];
+            }
+            CHECK(distances[r] == 0 && products[r] == 0);
+        }
+        free(values), free(query), free(mask), free(distances), free(products);
+    }
+}
+
+static void the_widest_rows_do_not_overflow(const pb_kernels *kernels) {
+    static int8_t lowest[5 * PB_KERNEL_DIMENSIONS], highest[PB_KERNEL_DIMENSIONS];
+    memset(lowest, INT8_MIN, sizeof lowest);
+    memset(highest, INT8_MAX, sizeof highest);
+    pb_matrix matrix = {lowest, 5, PB_KERNEL_DIMENSIONS};
+    int64_t distances[5], products[5];
+    kernels->distances(matrix, highest, NULL, distances);
+    kernels->products(matrix, lowest, NULL, products);
+    for (int r = 0; r < 5; r++)
+        CHECK(distances[r] == 255 * PB_KERNEL_DIMENSIONS && products[r] == 128 * 128 * PB_KERNEL_DIMENSIONS);
+}
+
+static void one_dimension_decides_the_box_unless_it_is_masked(const pb_kernels *kernels) {
+    for (int trial = 0; trial < 5000; trial++) {
+        size_t width = 1 + random_below(200), at = random_below(width);
+        int8_t *vector = random_bytes(width), *low = random_bytes(width), *high = random_bytes(width);
+        uint8_t *mask = trial % 3 ? random_bytes(width) : NULL;
+        for (size_t i = 0; i < width; i++) {
+            if (i != at && low[i] > vector[i]) low[i] = vector[i];
+            if (i != at && high[i] < vector[i]) high[i] = vector[i];
+        }
+        bool inside = (low[at] <= vector[at] && vector[at] <= high[at]) || (mask && !mask[at]);
+        CHECK(kernels->in_box(vector, low, high, mask, width) == inside);
+        free(vector), free(low), free(high), free(mask);
+    }
+}
+
+static void sums_saturate_symmetrically(const pb_kernels *kernels) {
+    for (int trial = 0; trial < 1000; trial++) {
+        size_t width = 1 + random_below(200);
+        int8_t *a = random_bytes(width), *b = random_bytes(width), *result = random_bytes(width);
+        bool negate = trial % 2;
+        kernels->add(a, b, negate, width, result);
+        for (size_t i = 0; i < width; i++) {
+            int exact = a[i] + (negate ? -b[i] : b[i]);
+            CHECK(result[i] == (abs(exact) <= 127 ? exact : exact < 0 ? -127 : 127));
+        }
+        kernels->add(a, b, negate, width, a);
+        CHECK(!memcmp(a, result, width));
+        free(a), free(b), free(result);
+    }
+}
+
 static void test(const pb_kernels *kernels) {
     hashing_equals_the_bytewise_hash(kernels);
     scanning_finds_the_last_start_that_passes_every_probe(kernels);
+    rows_of_every_shape_are_measured_exactly(kernels);
+    the_widest_rows_do_not_overflow(kernels);
+    one_dimension_decides_the_box_unless_it_is_masked(kernels);
+    sums_saturate_symmetrically(kernels);
     printf("%s passed\n", kernels->name);
 }
 
@@ -58,7 +135,7 @@ int main(void) {
     test(&pb_avx512_kernels);
 #elif defined(PB_X86_KERNELS)
     if (__builtin_cpu_supports("avx2")) test(&pb_avx2_kernels);
-    if (__builtin_cpu_supports("avx512f")) test(&pb_avx512_kernels);
+    if (__builtin_cpu_supports("avx512bw")) test(&pb_avx512_kernels);
 #endif
     return 0;
 }

@@ -11,6 +11,7 @@
 #include "pybrain/localizer.h"
 #include "pybrain/path.h"
 #include "pybrain/surprise.h"
+#include "pybrain/vectors.h"
 #include "pybrain/voter.h"
 
 #endif
