@@ -1,0 +1,56 @@
+"""Who is who: the game masters, and the characters that the others play."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from pybrain.causal.settings import LinkSettings
+from pybrain.errors import InputError
+
+_LISTED = 30
+
+
+class Cast:
+    """Sorts the speakers of a transcript. A name without an exact match takes those that match ignoring case."""
+
+    def __init__(self, speakers: Iterable[str], settings: LinkSettings) -> None:
+        self._turns = Counter(speakers)
+        self.gms = frozenset(speaker for name in settings.gm or () for speaker in self._game_master(name))
+        characters = {
+            speaker: names
+            for player, names in settings.actors
+            for name in (*names, player)
+            for speaker in self._called(name)
+        }
+        if settings.actors and self._turns and not characters:
+            raise InputError(f"none of the actors is a speaker; {self._listing()}")
+        self.actors = {
+            speaker: characters.get(speaker, (speaker,))[0]
+            for speaker in self._turns
+            if speaker not in self.gms and (speaker in characters or not settings.actors)
+        }
+        """The speakers that have intents, and the name under which each does."""
+        self.names = {speaker: (speaker, *characters.get(speaker, ())) for speaker in self._turns}
+        """All that each speaker may be called."""
+
+    def _called(self, name: str) -> list[str]:
+        if name in self._turns:
+            return [name]
+        return [speaker for speaker in self._turns if _folded(speaker) == _folded(name)]
+
+    def _game_master(self, name: str) -> list[str]:
+        speakers = self._called(name)
+        if self._turns and not speakers:
+            raise InputError(f"the game master {name!r} is not a speaker; {self._listing()}")
+        return speakers
+
+    def _listing(self) -> str:
+        listed = ", ".join(repr(speaker) for speaker, _ in self._turns.most_common(_LISTED))
+        more = len(self._turns) - _LISTED
+        return f"the speakers are {listed}" + (f" and {more} more" if more > 0 else "")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()

@@ -1,0 +1,108 @@
+"""The options of an extraction, checked once and kept in a form that JSON can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Set
+from difflib import get_close_matches
+from typing import Annotated, Any, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from pybrain.causal.cues import DEFAULT_CUES
+from pybrain.causal.mask import REASONS, ExcludedRange, ExclusionReason
+from pybrain.errors import InputError, InputTypeError
+
+_Name = Annotated[str, Meta(min_length=1)]
+_Names = Annotated[tuple[_Name, ...], Meta(min_length=1)]
+_Weight = Annotated[float, Meta(ge=0, le=100)]
+_Count = Annotated[int, Meta(ge=1, le=1000)]
+
+
+class LinkSettings(Struct, frozen=True, kw_only=True):
+    """Every option of `extract_links`. Make one with `of`, which checks them; docs/links.md describes each."""
+
+    gm: _Names | None = None
+    actors: tuple[tuple[_Name, _Names], ...] = ()
+    """Each speaker with the name of their character, and then its aliases."""
+    exclude: tuple[ExcludedRange, ...] = ()
+    detect: tuple[ExclusionReason, ...] = REASONS
+    cues: tuple[tuple[str, tuple[_Name, ...]], ...] = ()
+
+    k_local: _Count = 8
+    strong_threshold: _Weight = 0.35
+    weak_threshold: _Weight = 0.1
+    share_with_strong: bool = False
+    half_distance: Annotated[float, Meta(ge=0.1, le=1000)] = 2.0
+    steepness: Annotated[float, Meta(ge=0, le=20)] = 2.2
+    lexical_weight: _Weight = 0.5
+    answer_boost: _Weight = 0.15
+
+    idf: bool = False
+    penalize_monologues: bool = False
+    monologue_words: _Count = 60
+    match_addressees: bool = False
+    addressee_boost: _Weight = 0.3
+
+    combat_terms: _Count = 6
+    combat_window: _Count = 10
+    combat_gap: _Count = 30
+    preamble_lines: _Count = 200
+    break_lines: _Count = 150
+
+    @classmethod
+    def of(cls, gm: str | Iterable[str] | None = None, **options: object) -> Self:
+        """Checks the options. One that is left out, or is `None`, takes its default, which may depend on `gm`."""
+        types = {field.name: field.type for field in _FIELDS}
+        values = {} if gm is not None else dict(_WITHOUT_GM)
+        for name, value in {"gm": gm, **options}.items():
+            if name not in types:
+                raise InputError(_unknown("link option", name, types))
+            if value is not None:
+                try:
+                    values[name] = msgspec.convert(_arranged(name, value), types[name])
+                except msgspec.ValidationError as error:
+                    raise InputError(f"the link option {name} cannot be {value!r:.80}: {error}") from None
+        for name, _ in values.get("cues", ()):
+            if name not in DEFAULT_CUES:
+                raise InputError(_unknown("cue list", name, DEFAULT_CUES))
+        return cls(**values)
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from the defaults, as JSON values that `of` and `extract_links` take back."""
+        defaults = LinkSettings() if self.gm is not None else LinkSettings(**_WITHOUT_GM)
+        names = [name for name in self.__struct_fields__ if getattr(self, name) != getattr(defaults, name)]
+        return {name: _as_json(dict(getattr(self, name)) if name in _TABLES else getattr(self, name)) for name in names}
+
+
+_FIELDS = msgspec.structs.fields(LinkSettings)
+_TABLES = ("actors", "cues")
+_WITHOUT_GM: dict[str, Any] = {"detect": ("ooc_hard", "noise"), "share_with_strong": True}
+
+
+def _arranged(name: str, value: object) -> object:
+    """An option in the shape of its field, from the shapes that are natural to write."""
+    if name in _TABLES:
+        if not isinstance(value, Mapping):
+            raise InputTypeError(f"the link option {name} must be a mapping, not {value!r:.80}")
+        return [(key, _listed(value[key])) for key in sorted(value, key=str)]
+    return _listed(value) if name in ("gm", "detect", "exclude") else value
+
+
+def _listed(value: object) -> object:
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, Set):
+        return sorted(value, key=str)
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, Mapping) else value
+
+
+def _as_json(value: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), 1)
+    return f"there is no {kind} {name!r}; " + (
+        f"did you mean {close[0]!r}?" if close else f"there are {', '.join(known)}"
+    )
