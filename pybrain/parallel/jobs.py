@@ -1,0 +1,162 @@
+"""The jobs: a question, link extraction, ingest, or a function of the caller's."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from functools import partial
+from operator import methodcaller
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from uuid import uuid4
+
+from pybrain.answer import Answer
+from pybrain.brain import Brain
+from pybrain.brain.asking import At, checked_at
+from pybrain.errors import InputError, InputTypeError, StoreError
+from pybrain.findings import Report
+from pybrain.intake import checked_text
+from pybrain.parallel import shards
+from pybrain.parallel.dispatch import Progress, Task, run
+from pybrain.parallel.outcomes import Outcome
+from pybrain.readers.options import flag
+from pybrain.store.database import is_database
+
+if TYPE_CHECKING:
+    from pybrain.causal import CausalLink
+
+T = TypeVar("T")
+Paths: TypeAlias = Iterable[str | os.PathLike[str]]
+Opener: TypeAlias = Callable[..., Brain]
+
+
+def each(
+    sources: Paths,
+    job: Callable[[Brain], T],
+    *,
+    executor: Executor | None = None,
+    opener: Opener = Brain,
+    progress: Progress[T] | None = None,
+    **options: Any,
+) -> list[Outcome[T]]:
+    """Call `job` with each source: a brain file, opened read-only, or any other file, read into memory.
+
+    The outcomes are in the order of `sources`, and `progress` is called with each in turn. A source that fails
+    has an `error`, and the others go on. The job may be run more than once for a source.
+
+    The default `executor` is a `ProcessPool`. `opener` is called in place of `Brain`, to give it a domain or a
+    grammar. `options` say how to read the files, as they do for `Brain.ingest`.
+    """
+    work = partial(_consult, job, opener, options)
+    return run([Task(source, Path(source).absolute(), work) for source in _checked(sources)], executor, progress)
+
+
+def ask(
+    sources: Paths,
+    question: str,
+    at: At = None,
+    *,
+    executor: Executor | None = None,
+    opener: Opener = Brain,
+    progress: Progress[Answer] | None = None,
+    **options: Any,
+) -> list[Outcome[Answer]]:
+    """`each` source's own answer to a question."""
+    job = methodcaller("ask", checked_text(question, "the question"), checked_at(at))
+    return each(sources, job, executor=executor, opener=opener, progress=progress, **options)
+
+
+def links(
+    sources: Paths,
+    *,
+    executor: Executor | None = None,
+    opener: Opener = Brain,
+    progress: Progress[list[CausalLink]] | None = None,
+    **options: Any,
+) -> list[Outcome[list[CausalLink]]]:
+    """The causal links of `each` source."""
+    return each(sources, _links, executor=executor, opener=opener, progress=progress, **options)
+
+
+def ingest(
+    files: Paths,
+    folder: str | os.PathLike[str],
+    *,
+    root: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    opener: Opener = Brain,
+    progress: Progress[Path] | None = None,
+    **options: Any,
+) -> list[Outcome[Path]]:
+    """Read each file into a brain of its own in `folder`, whose path is the outcome's value.
+
+    The brain is named after the file, or after its path below `root`, with ".brain" added. If two files would
+    share a brain, nothing is done. `options` are those of `Brain.ingest`; the rest is as for `each`.
+    """
+    given, target = _checked(files), Path(folder).absolute()
+    if "source" in options:
+        raise InputError("source names one file, and here each file is named by its path")
+    if target.suffix == ".brain" or target.is_file():
+        raise InputError("expected a folder to put the brains in, not a file", os.fspath(folder))
+    drafts = target / f".drafts-{uuid4().hex}"
+    tasks = [
+        Task(file, Path(file).absolute(), partial(_fill, target / name, drafts, opener, options))
+        for file, name in zip(given, shards.names_of(given, root), strict=True)
+    ]
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"{os.fspath(folder)}: the folder cannot be created: {error.strerror}") from None
+    try:
+        return run(tasks, executor, progress)
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _checked(sources: Paths) -> list[str]:
+    if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
+        raise InputTypeError(f"expected a list of paths, not {type(sources).__name__}")
+    given = list(sources)
+    for source in given:
+        if not isinstance(source, str | os.PathLike):
+            raise InputTypeError(f"expected the path of a file or a brain, not {type(source).__name__}")
+        if source == "-":
+            raise InputError("a worker cannot read standard input; save it to a file")
+    return [os.fsdecode(source) for source in given]
+
+
+def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], path: Path) -> tuple[T, Report | None]:
+    _require_file(path)
+    try:
+        brain = opener(path, read_only=True)
+    except StoreError:
+        # Only now: looking into a brain that another thread has open would drop that thread's locks.
+        if path.suffix == ".brain" or is_database(path):
+            raise
+        with opener() as brain:
+            report = brain.ingest(path, **options)
+            return job(brain), report
+    with brain:
+        if given := [name for name, value in options.items() if value is not None]:
+            raise InputError(f"{flag(given[0])} says how to read a file, and this is a brain already", str(path))
+        return job(brain), None
+
+
+def _links(brain: Brain) -> list[CausalLink]:
+    return list(brain.links())
+
+
+def _fill(brain: Path, drafts: Path, opener: Opener, options: dict[str, Any], file: Path) -> tuple[Path, Report]:
+    _require_file(file)
+    return shards.fill(brain, drafts, opener, options, file)
+
+
+def _require_file(path: Path) -> None:
+    if not path.exists():
+        raise InputError("no such file", str(path))
+    if path.is_dir():
+        raise InputError("this is a folder, not a file", str(path))
+    if not path.is_file():
+        raise InputError("a pipe or a device cannot be read a second time, as a worker may need to", str(path))
