@@ -4,26 +4,147 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import product
 from types import MappingProxyType
+from typing import TypeAlias
 
 from pybrain.causal.words import Phrases
 
+_SKILLS = (
+    "acrobatics|arcana|athletics|charisma|constitution|con|deception|dexterity|dex|history|insight|intelligence|"
+    "intimidation|investigation|medicine|nature|perception|performance|persuasion|religion|sanity|stealth|strength|"
+    "survival|wisdom"
+)
+_AUXILIARIES = (
+    "am|is|are|was|were|do|does|did|has|have|can|could|will|would|shall|should|may|"
+    "isn't|aren't|wasn't|doesn't|didn't|can't|won't|wouldn't|shouldn't"
+)
+
+# Commas part the cues of a list, and `|` the words that may stand in one place.
 _LISTS = {
-    "declare": "i, we, i'll, we'll, i'm going to, we're going to, i want to, i'd like to",
-    "propose": "let's, we should",
-    "request": "can i, could i, may i, can we",
-    "fillers": "so, and, then, okay, well",
-    "not_actions": "think, know, feel, am, was, have, don't, mean",
-    "yes_no": "yes, yeah, yep, no, nope",
-    "roll": "roll, check, saving throw",
-    "refusal": "no, not, but, try, locked, can't, cannot, roll, check",
+    # What may come between the start of a clause and its intent.
+    "fillers": """and, then, so, but, or, well, ok, okay, alright, all right, yeah, yes, sure, fine, oh, ah, um, uh,
+        hmm, hm, hey, hi, hello, now, next, first, also, actually, maybe, perhaps, anyway, btw, sorry, wait,
+        i think|guess|suppose, in that case, after that, for now, at this|that point, this time""",
+    "declare": """i, we, i'll, we'll, i|we will|shall, i'm|im|we're gonna, i am gonna, we are gonna,
+        i'm|im|we're going to, i am going to, we are going to, i|we want to, i|we wanna, i'd|we'd like|love to,
+        i|we would like|love to, let me""",
+    "progressive": "i'm, im, we're, i am, we are, i'll|we'll be, i'm|we're going to be",
+    "propose": """let's, lets, let us, i|we should, we could, shall|should we, why don't we, how about we|i,
+        what if we, i say|suggest|propose|vote we, we ought|need to""",
+    "request": """can|could|may|might i|we, would i|we be able to, am i able to, are we able to, is it possible to,
+        is it possible for me|us to, do i have time to""",
+    "please": "please, pls, plz",
+    # What may come between "I" and its verb, besides any word in -ly.
+    "adverbs": """just, also, then, now, first, still, all, both, each, too, again, maybe, kind|sort of, kinda, sorta,
+        very, even, already, sure, so, fucking, go ahead and""",
+    # Any other word after "I" is taken for a verb of action.
+    "not_actions": """
+        think, know, feel, mean, guess, suppose, believe, assume, imagine, reckon, figure, wonder, doubt, suspect,
+        expect, hope, wish, want, need, like, love, hate, prefer, enjoy, adore, miss, mind, care, understand, realize,
+        realise, recognize, recognise, remember, recall, forget, see, hear, notice, agree, disagree, promise, swear,
+        bet, admit, insist, apologize, apologise, appreciate, trust, owe, own, deserve, seem, tend, happen, live, die,
+        suck, fail, succeed, win, lose, find, kid, joke, have to|no, dunno, gotta, thank, starving, amazing, worry,
+        be, am, is, are, was, were, been, has, had, does, did, can, could, will, would, shall, should, may, might, must,
+        ought, cannot, dont, cant, didnt, wont, havent, not, never, always, usually, often, sometimes, rarely, almost,
+        only, no, i, we, you, he, she, it, they, to, of, for, in, on, as, and, or, but, if, that, what, who, how, um,
+        uh, oh, nothing, something, anything, everything, god,
+        ate, became, began, bit, blew, bought, broke, brought, built, came, caught, chose, drank, drew, drove, dug,
+        fell, felt, flew, forgot, fought, found, gave, got, grew, heard, held, hid, kept, knew, led, left, lost, made,
+        meant, met, paid, ran, rode, said, sang, sat, saw, sent, shot, slept, snuck, sold, spat, spent, spoke, stole,
+        stood, stuck, swam, swore, taught, thought, threw, told, took, understood, went, woke, won, wore, wrote""",
+    # Whole openings that look like an intent and are none. Adverbs in them are ignored.
+    "idioms": """i|we have|do, i|we get it|that|you, i take it|that back, i take it you|that|we, i tell you,
+        i'll tell you, i'll give you that, i'll take that as, i'm|we're saying|telling|asking|having|doing|wearing,
+        i'm|we're getting|talking, i look like, let's say|face, let me tell|ask you, can i ask you, can|may i say,
+        let me get this, i beg your, i stand corrected, i'm looking forward, we do not""",
+    # How a question opens. It is then one even without a question mark.
+    "question": f"""what|where|when|why|who|how|which {_AUXILIARIES}|about|else, what's|whats|where's|who's|how's,
+        how much|many|long|far|come|to, where to, what kind|sort|type, {_AUXILIARIES} i|you|u|anyone|anybody|someone,
+        is|are|was|were there, is|was|does|did|will|would it|this|that|he|she, are|were|do|did|can|should we|they,
+        is|are|does the|my|your, anyone, anybody, any one|idea|ideas|chance, who has|wants|needs|knows""",
+    # Followed by a question mark, these ask nothing.
+    "not_questions": """what, huh, eh, really, seriously, you know, you know what, you know what i mean, guess what,
+        are you kidding|serious, are you kidding me, what the hell|heck|fuck, why not, oh yeah, oh really""",
+    "yes_no": """yes, yeah, yea, yep, yup, aye, sure, correct, indeed, absolutely, certainly, definitely, of course,
+        no, nope, nah, not really|yet|quite, not at all""",
+    # A line of only these is neither an intent nor an answer.
+    "reactions": """laughs, laughter, laughing, chuckles, giggles, sighs, groans, groaning, gasps, coughs, cheering,
+        applause, lol, lmao, haha, hahaha, hehe, heh""",
+    # The kinds of consequence.
+    "roll": f"""{_SKILLS}|ability|skill|hand|handling|attack|luck check|checks|roll|save,
+        roll {_SKILLS}|initiative|damage, roll a|an|for|me|your|some|another|again|with, roll to hit|see,
+        ahead and roll, make a|another|the check|roll|save, give me a check|roll, you to roll, saving throw|throws,
+        d4|d6|d8|d10|d12|d20|d100|1d20|2d6""",
+    "information": """you see|notice|hear|smell|find|spot|sense|learn|know|recall|remember|realize|realise|recognize,
+        you discover|gather|recognise, you can|can't|don't|do see|hear|tell|smell|find|notice|know, you can make out,
+        there is|are, there's, it looks|seems|appears|reads|says, looks like, seems|appears to""",
+    "deterministic": """you open|close|take|grab|pull|push|lift|enter|climb|reach|arrive|leave|walk|head|step|move|go,
+        you unlock|pick|put|place|drop|cast|finish|succeed|fail|manage, you make your way, you do so, it works,
+        opens, closes, unlocks, breaks, shatters, collapses, gives way, swings|bursts|creaks|clicks open, is locked,
+        it's locked, won't|doesn't budge|open|work, nothing happens""",
+    "commitment": """agrees, promises, swears, accepts, you|i|we agree|promise|swear|accept, it's a deal,
+        you|we have a deal, you have my word, i'll, we'll, i|we will""",
+    # Besides a roll, a question or a negation, what keeps a declaration from simply happening.
+    "refusal": """no, nope, nah, not, never, nothing, none, neither, nor, nowhere, nobody, cannot, cant, dont, doesnt,
+        wont, isnt, unable, impossible, unfortunately, sadly, alas, sorry, afraid, but, however, though, although, yet,
+        except, unless, if, until, instead, actually, only, almost, nearly, maybe, perhaps, might, would, could,
+        depends, try|tries|trying|tried, attempt|attempts|attempting, fail|fails|failed, struggle|struggles, in vain,
+        roll, check, save, dc, initiative, test, locked, sealed, stuck, jammed, barred, bolted, nailed, chained,
+        welded, glued, fused, fixed, wedged, rusted, frozen, blocked, guarded, shut, closed, holds|held fast|firm,
+        too, out of reach|range, beyond, gone, missing, already, illusion, vanishes|vanished, disappears|disappeared,
+        crumbles, dissolves, shatters, snaps, slips|slip, misses|miss, refuses|refuse, declines, resists, forbids,
+        denies, rejects, ignores, shakes his|her|their|its head, stop|stops|stopped, block|blocks|blocking, bars,
+        prevents, interrupts, intercepts, snatches, steals, grabs, seizes, yanks, slaps, swats, knocks, shoves,
+        pushes|pulls|holds|throws|catches you|it|your, away, in your|the way, beats you, gets there, passes through,
+        before you, first, wait, hold|hang on, one second|moment|sec, need|needs|require|requires, have to, must,
+        you start|begin|go to, you reach for, as you reach, about to, let's see, we'll see, good luck, you wish""",
+    # Regimes.
+    "ooc": "ooc, out of character, out of game, off topic",
+    "table_talk": """can you|everyone|everybody|anyone hear me now|okay|ok, can everyone|everybody hear|see me,
+        you're muted, you are muted, on mute, my mic|microphone|webcam|headset|wifi|internet, you're cutting out,
+        share my screen, brb, afk, bathroom|bio|restroom break, pizza""",
+    "noise": "inaudible, unintelligible, indistinct, crosstalk, cross talk, music, silence, static, blank audio",
+    "recap": """last time|week|session|episode|game, last we left, when|where we left off, when|where we last,
+        when|where last we, we left off, we last left, previously on, to recap, a|quick recap, let's|let recap,
+        in our|the last session|episode|game, picking up where, let's pick up where, let's begin, let's get started,
+        our story|tale|adventure|campaign begins, we begin our""",
+    "play": """you see|notice|find|hear|arrive|enter, what do you do, what would you like to do,
+        what do you want to do""",
+    "break": """let's|we'll|to|we take a|our break, let's|we'll|to|we take a quick|short|little|brief break,
+        let's|we'll take five|ten, and take our break, going|go to break, time for a break, break time,
+        five|ten|fifteen|5|10|15 minute break, back in five|ten|fifteen|5|10|15, we'll be right back,
+        restroom|bathroom|bio break""",
+    "resume": """welcome back, we're back, we are back, everyone's back, everyone|everybody back, where were we,
+        back to|into the game, let's continue|resume, let's get|jump|dive back, back from the|our break,
+        where we left off""",
+    "closing": """where we'll|we end|stop|finish, where we will end|stop|finish, where we're going to end|stop,
+        we'll|let's end|stop here|there, we'll|let's end|stop|leave it here|there, leave the game there,
+        pick up next week|time|session, pick it|this|that up next week|time|session, see you next week|session,
+        end tonight's|today's session|game|episode, end of the|tonight's|today's session, that's the session,
+        that's it|all for tonight|today, we'll call it a night""",
+    "transition": """meanwhile, elsewhere, cut to, we cut to, cutting to, let's cut|switch to, switching to,
+        fast forward, next scene, new scene""",
+    "initiative": """roll|rolls|rolling initiative, roll for|your|some|me initiative, give me initiative,
+        initiative roll|rolls, initiative everyone|everybody|please, combat begins|starts""",
+    "combat": """initiative|initiatives, damage, to hit, hits, misses, attack|attacks, saving throw, death save|saves,
+        your|my|his|her|their|its turn, you're up, on deck, bonus action, my|your action|reaction|movement,
+        hit points, hp, armor|armour class, ac, top|end of the round, next round, melee, critical hit, crit,
+        flanking, disengage, slashing, piercing, bludgeoning""",
+    "combat_end": """end of combat, end of the combat|fight|battle|encounter, out of combat|initiative,
+        combat|fight|battle|encounter is over, combat|fight|battle|encounter ends, combat's over, drop initiative""",
 }
 
 DEFAULT_CUES: Mapping[str, tuple[str, ...]] = MappingProxyType(
-    {name: tuple(" ".join(cue.split()) for cue in cues.split(",")) for name, cues in _LISTS.items()}
+    {
+        name: tuple(
+            " ".join(words) for cue in cues.split(",") for words in product(*(word.split("|") for word in cue.split()))
+        )
+        for name, cues in _LISTS.items()
+    }
 )
 
-Cues = Mapping[str, Phrases]
+Cues: TypeAlias = Mapping[str, Phrases]
 
 
 @lru_cache(maxsize=16)

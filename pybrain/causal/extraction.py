@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import starmap
 from typing import overload
 
 from pybrain.causal.cast import Cast
 from pybrain.causal.cues import compile_cues
-from pybrain.causal.intents import detect_intent
-from pybrain.causal.kernel import allocate
-from pybrain.causal.links import CausalLink, IntentDebugTrace
-from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, ExcludedRange, build_eligibility_mask
-from pybrain.causal.replies import consequence_type
+from pybrain.causal.intents import IntentDetector
+from pybrain.causal.kernel import Allocation
+from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
+from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask
+from pybrain.causal.regimes import Regimes
+from pybrain.causal.replies import consequence_type, is_reaction
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
 from pybrain.causal.words import split_words
+from pybrain.errors import InputError, InputTypeError
 from pybrain.records import Line
 
 VERSION = 1
@@ -32,7 +35,7 @@ class Extraction(Sequence[CausalLink]):
     mask: EligibilityMask
     settings: LinkSettings
     gms: frozenset[str]
-    traces: tuple[IntentDebugTrace, ...] = field(default=())
+    traces: tuple[IntentDebugTrace, ...] = ()
     """One for each link, if `emit_traces` was set."""
 
     def is_gm(self, speaker: str) -> bool:
@@ -78,51 +81,77 @@ def extract_links(
     emit_traces: bool = False,
     **options: object,
 ) -> Extraction:
-    """Links each intent to the line of the game master, or with no `gm` of anyone else, that answers it."""
+    """Links each intent to the line of the game master, or with no `gm` of anyone else, that answers it.
+
+    A `mask` takes the place of the detected one. The `options` are the fields of `LinkSettings`.
+    """
     settings = LinkSettings.of(gm, **options)
-    lines = tuple(lines)
+    lines = _checked(lines, session_id, mask)
     cues = compile_cues(settings.cues)
     speakers = [line.speaker for line in lines]
-    cast = Cast(speakers, settings)
     words = [split_words(line.text) for line in lines]
-    ranges = (
-        mask.excluded_ranges if mask else [ExcludedRange(i, i, "noise") for i, said in enumerate(words) if not said]
-    )
+    cast = Cast(speakers, settings)
+    gms = cast.gms
+
+    ranges = Regimes(lines, words, gms, settings, cues).ranges() if mask is None else mask.excluded_ranges
     mask = build_eligibility_mask(lines, [*ranges, *settings.exclude], session_id)
     eligible = mask.eligible
+    detect = IntentDetector(cues, game=bool(gms)).detect
     intents = {
         index: kind
         for index, speaker in enumerate(speakers)
-        if eligible[index] and speaker in cast.actors and (kind := detect_intent(words[index], cues))
+        if eligible[index] and speaker in cast.actors and (kind := detect(words[index], cast.names[speaker]))
     }
 
     def replies(index: int) -> Iterator[int]:
         for reply in range(index + 1, min(index + 1 + settings.k_local, len(speakers))):
             if not eligible[reply]:
                 return
-            if speakers[reply] in cast.gms if cast.gms else speakers[reply] != speakers[index]:
+            may_answer = speakers[reply] in gms if gms else speakers[reply] != speakers[index]
+            if may_answer and not is_reaction(words[reply], cues):
                 yield reply
 
+    allocation = Allocation(intents, replies, Scorer(speakers, words, cast, settings, cues), settings)
     now = time.time_ns() // 1_000_000
-    links, traces = [], []
-    for trace, won in sorted(
-        allocate(intents, replies, Scorer(words, settings, cues), settings), key=lambda x: x[0].index
-    ):
-        index, kind = trace.index, intents[trace.index]
-        head = (
-            f"{session_id}:{index}",
-            session_id,
-            cast.actors[speakers[index]],
-            lines[index].text,
-            kind,
-            "weak" if kind == "question" else "strong",
-            index,
+
+    def link(index: int, kind: IntentType) -> CausalLink:
+        claim = allocation.claims.get(index)
+        return CausalLink(
+            id=f"{session_id}:{index}",
+            session_id=session_id,
+            actor=cast.actors[speakers[index]],
+            intent_text=lines[index].text,
+            intent_type=kind,
+            intent_strength="weak" if kind == "question" else "strong",
+            intent_anchor_index=index,
+            consequence_text=lines[claim.index].text if claim else None,
+            consequence_type=consequence_type(kind, words[claim.index], cues) if claim else "none",
+            consequence_anchor_index=claim.index if claim else None,
+            distance=claim.distance if claim else None,
+            score=claim.score if claim else None,
+            claimed=claim is not None,
+            created_at_ms=now,
         )
-        tail = (
-            (lines[won.index].text, consequence_type(words[won.index], cues), won.index, won.distance, won.score, True)
-            if won
-            else ()
-        )
-        links.append(CausalLink(*head, *tail, created_at_ms=now))  # type: ignore
-        traces.append(trace)
-    return Extraction(tuple(links), lines, mask, settings, cast.gms, tuple(traces) if emit_traces else ())
+
+    traces = tuple(map(allocation.trace, intents)) if emit_traces else ()
+    return Extraction(tuple(starmap(link, intents.items())), lines, mask, settings, gms, traces)
+
+
+def _checked(lines: Iterable[Line], session_id: object, mask: object) -> tuple[Line, ...]:
+    given: object = lines
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise InputTypeError(f"expected the Lines of a transcript, not {given!r:.80}; read_transcript reads a file")
+    checked = tuple(given)
+    for index, line in enumerate(checked):
+        if not (isinstance(line, Line) and isinstance(line.speaker, str) and isinstance(line.text, str)):
+            raise InputTypeError(f"lines[{index}] must be a Line whose speaker and text are strings, not {line!r:.80}")
+    if not isinstance(session_id, str):
+        raise InputTypeError(f"session_id must be a string, not {session_id!r:.80}")
+    if mask is not None:
+        if not isinstance(mask, EligibilityMask):
+            raise InputTypeError(f"mask must be an EligibilityMask, not {mask!r:.80}")
+        if len(mask.eligible) != len(checked):
+            raise InputError(f"the mask is for {len(mask.eligible)} lines, but the transcript has {len(checked)}")
+        if tuple(mask.eligible) != build_eligibility_mask(checked, mask.excluded_ranges).eligible:
+            raise InputError("the mask's lines disagree with its excluded ranges; make it with build_eligibility_mask")
+    return checked

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
@@ -45,8 +45,8 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     addressee_boost: _Weight = 0.3
 
     combat_terms: _Count = 6
-    combat_window: _Count = 10
-    combat_gap: _Count = 30
+    combat_window: _Count = 16
+    combat_gap: _Count = 60
     preamble_lines: _Count = 200
     break_lines: _Count = 150
 
@@ -92,7 +92,7 @@ def _arranged(name: str, value: object) -> object:
 def _listed(value: object) -> object:
     if isinstance(value, str):
         return [value]
-    if isinstance(value, Set):
+    if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     return list(value) if isinstance(value, Iterable) and not isinstance(value, Mapping) else value
 

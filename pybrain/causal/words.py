@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 MARKS = frozenset(".,?")
@@ -42,40 +42,72 @@ def split_words(text: str) -> list[str]:
     return text.split()
 
 
+def positions(words: list[str], wanted: frozenset[str]) -> list[int]:
+    """Where the `wanted` words are. Most lines have none, which a set finds out faster than a loop."""
+    return [] if wanted.isdisjoint(words) else [at for at, word in enumerate(words) if word in wanted]
+
+
 class Phrases:
     """A list of cues. Case and punctuation in a cue are ignored, and it matches whole words within a clause."""
 
     def __init__(self, cues: Iterable[str]) -> None:
-        phrases = {tuple(word for word in split_words(cue) if word not in MARKS) for cue in cues} - {()}
-        self._by_first: dict[str, list[list[str]]] = {}
-        for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
-            self._by_first.setdefault(phrase[0], []).append(list(phrase))
-        self.first_words = frozenset(self._by_first)
-        self.single_words = frozenset(phrase[0] for phrase in phrases if len(phrase) == 1)
-        self._by_key: dict[str, list[str]] = {}
-        for phrase in sorted(phrases):
-            self._by_key.setdefault(max(phrase, key=len), []).append(f" {' '.join(phrase)} ")
-        self.keys = frozenset(self._by_key)
-        """The longest word of each phrase. A line that has none of these has no phrase."""
+        self._phrases = frozenset(tuple(word for word in split_words(cue) if word not in MARKS) for cue in cues) - {()}
+        self._lengths: dict[str, list[int]] = {}
+        for first, length in sorted({(phrase[0], len(phrase)) for phrase in self._phrases}, reverse=True):
+            self._lengths.setdefault(first, []).append(length)
+        self._places: dict[str, list[tuple[int, int]]] = {}
+        for key, before, length in sorted({_key(phrase) for phrase in self._phrases}):
+            self._places.setdefault(key, []).append((before, length))
+        self._all_lengths = sorted(set(map(len, self._phrases)))
+        self.first_words = frozenset(self._lengths)
+        self.keys = frozenset(self._places)
+        """The longest word of each phrase, as a guess at its rarest. A line with none of these has no phrase."""
 
-    def length_at(self, words: list[str], at: int) -> int:
+    def __contains__(self, words: list[str]) -> bool:
+        return tuple(words) in self._phrases
+
+    def starts(self, words: list[str], at: int) -> int:
         """The length of the longest phrase that starts at `words[at]`, or 0."""
-        if at < len(words):
-            for phrase in self._by_first.get(words[at], ()):
-                if words[at : at + len(phrase)] == phrase:
-                    return len(phrase)
+        room = len(words) - at
+        if room > 0 and words[at] in self._lengths:
+            for length in self._lengths[words[at]]:
+                if length <= room and tuple(words[at : at + length]) in self._phrases:
+                    return length
         return 0
 
-    def skip(self, words: list[str], at: int) -> int:
-        """The position after any run of phrases that starts at `words[at]`."""
-        while at < len(words) and words[at] in self.first_words and (length := self.length_at(words, at)):
+    def ends(self, words: list[str], at: int) -> bool:
+        """Whether a phrase ends just before `words[at]`."""
+        return any(tuple(words[at - length : at]) in self._phrases for length in self._all_lengths if length <= at)
+
+    def skip(self, words: list[str], at: int = 0) -> int:
+        """The position after any phrases and commas that start at `words[at]`."""
+        while at < len(words) and (length := words[at] == "," or self.starts(words, at)):
             at += length
         return at
 
-    def count(self, words: Sequence[str]) -> int:
-        """How many different phrases occur."""
-        keys = self.keys.intersection(words)
-        if not keys:
-            return 0
-        text = f" {' '.join(words)} "
-        return sum(phrase in text for key in keys for phrase in self._by_key[key])
+    def find(self, words: list[str]) -> Iterator[int]:
+        """Where phrases start, in no particular order."""
+        for key in self.keys.intersection(words):
+            at = -1
+            for _ in range(words.count(key)):
+                at = words.index(key, at + 1)
+                for before, length in self._places[key]:
+                    if before <= at and tuple(words[at - before : at - before + length]) in self._phrases:
+                        yield at - before
+
+    def occur(self, words: list[str]) -> bool:
+        return not self.keys.isdisjoint(words) and next(self.find(words), None) is not None
+
+
+def _key(phrase: tuple[str, ...]) -> tuple[str, int, int]:
+    key = max(reversed(phrase), key=len)
+    return key, phrase.index(key), len(phrase)
+
+
+def opens_clause(words: list[str], at: int, fillers: Phrases) -> bool:
+    """Whether `words[at]` comes first, or after a mark or a word such as "and" or "okay"."""
+    return at == 0 or words[at - 1] in MARKS or fillers.ends(words, at)
+
+
+def is_negation(word: str) -> bool:
+    return word in ("no", "not", "never") or word.endswith("n't")
