@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import compress
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,15 @@ Window: TypeAlias = Iterable[Token | Event | None] | NDArray[np.integer[Any]]
 _KINDS = ("token", "event")
 _COLUMNS = COLUMNS | {"token"}
 _JOINED_PAGES = 256
+
+
+class Course(NamedTuple):
+    """For every live token and event: its step, its surprise in bits, and the first column's cell there."""
+
+    steps: NDArray[np.int64]
+    bits: NDArray[np.float64]
+    loc_keys: NDArray[np.uint32]
+    settings: MemorySettings
 
 
 class Recall:
@@ -82,6 +91,10 @@ class Recall:
 
     def surprises(self, limit: int) -> list[Surprise]:
         return [found._replace(symbol=self._record(found.symbol)) for found in self._memory.most_unusual(limit)]
+
+    def course(self) -> Course:
+        memory = self._memory
+        return Course(*memory.surprise(), memory._localizer._core.locations(0, len(memory)), memory.settings)
 
     def summaries(self, first: int, last: int | None, window_size: int) -> list[Summary]:
         if self._slow is None or self._slow[0] != window_size:

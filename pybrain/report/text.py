@@ -1,0 +1,39 @@
+"""Users' text, made fit to show: of a bounded length, and with nothing in it that is invisible."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+
+NAME = 80
+SENTENCE = 300
+
+_PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"}
+_VISIBLE = _PICTURES | dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000)], 0xFFFD)
+
+
+def clipped(text: object, most: int = SENTENCE) -> str:
+    """A long text loses its middle, since names that begin alike often differ at the end."""
+    if len(text := str(text)) > most:
+        text = f"{text[: most - most // 4 - 1]}…{text[-(most // 4) :]}"
+    return text.translate(_VISIBLE)
+
+
+def fitted(render: Callable[[int], str], most: int, room: int) -> str:
+    """`render(most)`, or with fewer things in it until it takes at most `room` bytes."""
+    while (size := len((markup := render(most)).encode())) > room and most > 1:
+        most = max(min(most * room // size, most * 4 // 5), 1)
+    return markup
+
+
+class Labels:
+    """Short names for sources. A page gets passed on, so it tells no more of a file's folders than it must."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self._files = Counter(PurePath(source).name for source in sources)
+
+    def __call__(self, source: str, line: int | None = None) -> str:
+        if (path := PurePath(source)).is_absolute() and path.name:
+            source = path.name if self._files[path.name] == 1 else f"{path.parent.name}/{path.name}"
+        return clipped(source, NAME) + ("" if line is None else f":{line}")

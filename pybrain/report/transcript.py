@@ -1,0 +1,135 @@
+"""A transcript with its links, as the rows of a page."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from pybrain.causal import CausalLink, Extraction, link_stats
+
+_EXCERPT = 100
+_MAP_BARS = 240
+_DISTANCES = 12
+_REASONS = {
+    "ooc_hard": "out of character",
+    "ooc_soft": "table talk",
+    "combat": "combat",
+    "transition": "transition",
+    "noise": "noise",
+}
+
+
+class Row(NamedTuple):
+    number: int
+    speaker: str
+    text: str
+    is_gm: bool
+    intent: CausalLink | None
+    answers: list[CausalLink]
+    joins_above: bool
+    joins_below: bool
+    """Whether a link passes between this row and its neighbour."""
+
+
+class Passage(NamedTuple):
+    """Consecutive lines that are excluded for the same reasons, or for none. Without rows, they are left out."""
+
+    first: int
+    last: int
+    reasons: str
+    rows: list[Row]
+
+
+class Span(NamedTuple):
+    """A piece of the map of the whole transcript, in lines."""
+
+    first: int
+    size: int
+    claimed: int
+    excluded: bool
+
+
+class Transcript:
+    def __init__(self, extraction: Extraction) -> None:
+        self._extraction = extraction
+        self.stats = link_stats(extraction)
+        self.gms = sorted(extraction.gms)
+        self.speakers = len({line.speaker for line in extraction.lines})
+        self._intents = {link.intent_anchor_index: link for link in extraction}
+        self._answers: defaultdict[int, list[CausalLink]] = defaultdict(list)
+        self._joined = bytearray(len(extraction.lines) + 1)
+        """1 for a line that a link reaches or passes from the line before."""
+        for link in extraction:
+            if (answer := link.consequence_anchor_index) is not None:
+                self._answers[answer].append(link)
+                self._joined[link.intent_anchor_index + 1 : answer + 1] = b"\1" * (answer - link.intent_anchor_index)
+
+    def distances(self) -> list[tuple[str, int, int]]:
+        """A label, and the numbers of strong and of weak links. The last bar takes all that reach further."""
+        near, far = self.stats.distances[: _DISTANCES - 1], self.stats.distances[_DISTANCES - 1 :]
+        bars = [(str(one.distance), one.strong, one.weak) for one in near]
+        if far:
+            bars.append((f"{_DISTANCES}+", sum(one.strong for one in far), sum(one.weak for one in far)))
+        return bars
+
+    def actors(self) -> list[tuple[str, int, int]]:
+        """Each with the numbers of their linked intents and of all, the busiest first."""
+        claimed, intents = Counter[str](), Counter[str]()
+        for coverage in self.stats.by_actor:
+            claimed[coverage.actor or ""] += coverage.claimed
+            intents[coverage.actor or ""] += coverage.intents
+        return [(actor, claimed[actor], count) for actor, count in intents.most_common()]
+
+    def map(self) -> Iterator[Span]:
+        eligible = self._extraction.mask.eligible
+        claimed = [link.intent_anchor_index for link in self._extraction if link.claimed]
+        size = -(-len(eligible) // _MAP_BARS)
+        for first in range(0, len(eligible), size):
+            part = eligible[first : first + size]
+            count = bisect_left(claimed, first + size) - bisect_left(claimed, first)
+            yield Span(first, len(part), count, 2 * sum(part) < len(part))
+
+    def excerpts(self, most: int) -> list[range]:
+        """All the lines, or about `most` of them in evenly spaced runs that take in the start and the end."""
+        if (total := self.stats.lines) <= most:
+            return [range(total)]
+        size = min(_EXCERPT, most)
+        count = most // size
+        starts = ((total - size) * index // max(count - 1, 1) for index in range(count))
+        return [range(start, start + size) for start in starts]
+
+    def passages(self, excerpts: list[range]) -> Iterator[Passage]:
+        done = 0
+        for excerpt in excerpts:
+            if done < excerpt.start:
+                yield Passage(done, excerpt.start - 1, "", [])
+            reasons = self._reasons(excerpt)
+            for words, numbers in groupby(excerpt, key=lambda number: ", ".join(sorted(reasons[number]))):
+                rows = list(map(self._row, numbers))
+                yield Passage(rows[0].number, rows[-1].number, words, rows)
+            done = excerpt.stop
+        if done < self.stats.lines:
+            yield Passage(done, self.stats.lines - 1, "", [])
+
+    def _reasons(self, excerpt: range) -> defaultdict[int, set[str]]:
+        reasons = defaultdict[int, set[str]](set)
+        for span in self._extraction.mask.excluded_ranges:
+            for number in range(max(span.start, excerpt.start), min(span.end + 1, excerpt.stop)):
+                reasons[number].add(_REASONS[span.reason])
+        return reasons
+
+    def _row(self, number: int) -> Row:
+        line, joined = self._extraction.lines[number], self._joined
+        return Row(
+            number,
+            line.speaker,
+            line.text,
+            self._extraction.is_gm(line.speaker),
+            self._intents.get(number),
+            self._answers.get(number, []),
+            bool(joined[number]),
+            bool(joined[number + 1]),
+        )
