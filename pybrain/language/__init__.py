@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from pybrain.language.everyday import EVERYDAY_RELATIONS, everyday_theory
     from pybrain.language.facts.extractor import FactExtractor
     from pybrain.language.grammar import Grammar
+    from pybrain.language.prose.endpoint import ModelError
+    from pybrain.language.prose.extractor import ModelExtractor, Proposals, Rejection
     from pybrain.language.questions import parse_question
     from pybrain.language.story import StoryReader
     from pybrain.language.suggestions import suggest_questions
@@ -18,6 +20,10 @@ __all__ = [
     "EVERYDAY_RELATIONS",
     "FactExtractor",
     "Grammar",
+    "ModelError",
+    "ModelExtractor",
+    "Proposals",
+    "Rejection",
     "StoryReader",
     "everyday_theory",
     "parse_question",
@@ -28,6 +34,8 @@ _EXPORTS = {
     "everyday": ("EVERYDAY_RELATIONS", "everyday_theory"),
     "facts.extractor": ("FactExtractor",),
     "grammar": ("Grammar",),
+    "prose.endpoint": ("ModelError",),
+    "prose.extractor": ("ModelExtractor", "Proposals", "Rejection"),
     "questions": ("parse_question",),
     "story": ("StoryReader",),
     "suggestions": ("suggest_questions",),

@@ -1,0 +1,34 @@
+"""The command that serves a brain to an agent."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout
+
+import click
+
+from pybrain.cli.opening import actions_option, open_brain
+from pybrain.extras import require
+
+
+@click.command()
+@click.argument("path", metavar="BRAIN")
+@click.option("--read-only", is_flag=True, help="Offer only the tools that read, and never change the file.")
+@actions_option
+def mcp(path: str, read_only: bool, actions: str | None) -> None:
+    """Serve a brain to an agent, over the Model Context Protocol on standard input and output.
+
+    BRAIN is created if it does not exist, unless the server is read-only.
+
+    \b
+    Examples:
+      pybrain mcp ~/agent.brain
+      pybrain mcp campaign.brain --read-only
+    """
+    require("mcp", "mcp")
+    from pybrain.mcp.server import serve
+
+    with redirect_stdout(sys.stderr):  # What the actions' module prints is not part of the protocol.
+        brain = open_brain(path, actions, create=not read_only, read_only=read_only)
+    with brain:
+        serve(brain, read_only=read_only)

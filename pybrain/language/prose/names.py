@@ -1,0 +1,139 @@
+"""The noun phrases and the verbs of a sentence, told by their looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec import Struct
+
+from pybrain import names
+from pybrain.language.facts import vocabulary
+from pybrain.language.facts.inflection import kind_of, singular
+from pybrain.language.facts.nouns import fact_words
+from pybrain.language.grammar import Grammar
+from pybrain.language.lexicon import ARTICLES, FUNCTION_WORDS, NOT_NOUNS, POSSESSIVES, PRONOUNS, word_set
+from pybrain.language.slots import PEOPLE
+from pybrain.language.words import is_label
+
+AUXILIARIES = word_set("is are am was were has have had do does did will would shall should can could may might must")
+DETERMINERS = ARTICLES | word_set("my your his her its our their this these those some every each no another")
+
+_MAX_NAME = 8
+_PASTS = frozenset(vocabulary.PASTS) | word_set("""
+    arose awoke bade became began bent blew bore bound burst cast clung cut dealt dug felt flung forgave forgot hung
+    knelt leant leapt lit said sank shook shot shut slid slung sought spat sped spent sprang spun strove struck stuck
+    swept swore swung thought thrust told tore wept woke wound
+""")
+
+
+class Name(Struct, frozen=True):
+    """The words from `start` to `end`, with any `determiner`. `text` is the name as it is to be stored."""
+
+    text: str
+    start: int
+    end: int
+    determiner: str = ""
+
+    @property
+    def proper(self) -> bool:
+        return not self.text[0].islower()
+
+
+class Words:
+    def __init__(self, text: str, grammar: Grammar) -> None:
+        self.text = text
+        self.grammar = grammar
+        self.words = fact_words(text.rstrip(".!。 "), grammar)
+        self.keys = tuple(word.key for word in self.words)
+        self.names_at = cache(self._names_at)
+
+    def key(self, at: int) -> str | None:
+        return self.keys[at] if 0 <= at < len(self.keys) else None
+
+    def written(self, start: int, end: int) -> str:
+        return self.text[self.words[start].start : self.words[end - 1].end]
+
+    def is_verb(self, at: int) -> bool:
+        """Whether a word looks like a finite verb. After "the", "locked" does not."""
+        key = self.key(at) or ""
+        if not key or self.words[at].capital or self.key(at - 1) in (*ARTICLES, "his", "their", "to"):
+            return False
+        present = key in vocabulary.PRESENTS or (key.endswith("s") and key in self.grammar.forms)
+        return key in AUXILIARIES or is_past(key) or (present and not self.grammar.noun_kind(key))
+
+    def is_content(self, at: int) -> bool:
+        key = self.key(at) or ""
+        return key[:1].isalnum() and key not in FUNCTION_WORDS and key not in vocabulary.PREPOSITIONS
+
+    def _names_at(self, start: int) -> list[Name]:
+        """The phrases that start here, the shortest first: "the key" and "the key ring"."""
+        determiner = self.keys[start] if self.key(start) in ARTICLES | POSSESSIVES else ""
+        first = start + bool(determiner or self._is_role(start))
+        found = []
+        for at in range(first, min(first + _MAX_NAME, len(self.keys))):
+            if self._is_role(at - 2) and self.words[at].capital:
+                first, determiner = at, ""  # "Her sister Ann" is Ann.
+            elif not self._goes_on(first, at):
+                break
+            if self.is_content(at) and not (
+                self._is_role(start) and self.words[first].text.islower() and not determiner
+            ):
+                found.append(Name(names.exact(self.written(first, at + 1)), start, at + 1, determiner))
+        return found
+
+    def _is_role(self, at: int) -> bool:
+        """Whether "my sister" or "the clerk" starts here, and a proper name follows."""
+        if self.key(at) not in DETERMINERS | {"'s"} or not self.is_content(at + 2):
+            return False
+        role = self.words[at + 1]
+        return not role.capital and self.grammar.noun_kind(role.key) in PEOPLE and self.words[at + 2].capital
+
+    def _goes_on(self, first: int, at: int) -> bool:
+        word, key = self.words[at], self.keys[at]
+        if not self.is_content(at):
+            return at > first and (key in ("'s", "of") or (key in ARTICLES and self.keys[at - 1] == "of"))
+        if at == first or not self.is_content(at - 1):
+            return not self.is_verb(at) and not (at == 0 and self._is_opener(key))
+        if word.capital:
+            return self.words[at - 1].capital or is_label(word.text) or self.keys[at - 1] in vocabulary.ADJECTIVES
+        if self.grammar.noun_kind(key) or key in vocabulary.ADJECTIVES - NOT_NOUNS:
+            return not self.is_verb(at)
+        return not (self.is_verb(at) or key in NOT_NOUNS or key.endswith(("ly", "ing")))
+
+    def _is_opener(self, key: str) -> bool:
+        """A first word has a capital whatever it is, and "Suddenly Ann" is no name."""
+        known = key in self.grammar.names or self.grammar.noun_kind(key)
+        return not known and (key in self.grammar.manners or key in self.grammar.asides or key in vocabulary.HEDGES)
+
+    def antecedents(self, at: int) -> Iterator[Name]:
+        """What the pronoun at `at` may stand for: the names before it in the sentence that could be called so."""
+        pronoun, start = PRONOUNS.get(self.keys[at]), 0
+        while start < at:
+            found = [name for name in self.names_at(start) if name.end <= at]
+            start = found[-1].end if found else start + 1
+            if found and self.fits(found[-1], pronoun):
+                yield found[-1]
+
+    def fits(self, name: Name, pronoun: str | None) -> bool:
+        kind = self.grammar.kind(name.text)
+        if pronoun == "it":
+            return bool(name.determiner) and kind not in (*PEOPLE, "place", "fixture", "abstract")
+        gender = {"he": "male", "she": "female"}.get(pronoun or "")
+        return gender is not None and (kind in (gender, "person") or (kind is None and name.proper))
+
+
+def is_past(key: str) -> bool:
+    return key in _PASTS or (len(key) > 4 and key.endswith("ed") and not key.endswith("eed"))
+
+
+def pieces(name: object) -> list[str]:
+    """The words by which a proposed name is compared with a written one."""
+    words = names.exact(str(name)).casefold().replace("’", "'").replace("_", " ").replace("'s ", " ").split()
+    return [kind_of(singular(word.rstrip("."))) for word in words if word not in ARTICLES | POSSESSIVES]
+
+
+def is_called(written: str, proposed: object) -> bool:
+    """Whether a proposal means this name: all of it, or its head, as "key" is of "brass key" and "key of the vault"."""
+    wanted = pieces(proposed)
+    return bool(wanted) and wanted in (pieces(written), pieces(written.partition(" of ")[0])[-len(wanted) :])

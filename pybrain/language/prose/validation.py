@@ -1,0 +1,94 @@
+"""Checks a proposed event or fact against the clauses of its sentence.
+
+A proposal is kept only if one clause has its subject, a verb phrase that means its action or spells its relation, and
+its other names in their roles, and if the sentence asserts that clause. What is kept is spelled from the sentence's
+own words, as the grammar would spell it: the model chooses among readings, and contributes no text.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from pybrain.language.grammar import Grammar
+from pybrain.language.prose import stance
+from pybrain.language.prose.events import events_like
+from pybrain.language.prose.facts import facts_like
+from pybrain.language.prose.names import pieces
+from pybrain.language.prose.outline import Clause, Finding, Outline
+from pybrain.language.prose.verbs import with_prose_verbs
+from pybrain.records import Event, Fact
+
+_MAX_WORDS = 120
+
+
+class Held(Struct, frozen=True):
+    """A record, the characters that hold it, and its place among the records of its sentence."""
+
+    record: Event | Fact
+    span: tuple[int, int]
+    order: tuple[int, ...]
+
+
+class Validator:
+    """For the proposals about one sentence."""
+
+    def __init__(self, text: str, grammar: Grammar) -> None:
+        self.text = text
+        self._outline = Outline(text, with_prose_verbs(grammar))
+
+    def span_of(self, quote: str) -> tuple[int, int] | None:
+        """Where a quote is, whatever its case, its blanks, its apostrophes and its last stop."""
+        words = quote[: 2 * len(self.text)].replace("’", "'").strip(" .,;!").split()
+        pattern = r"\s+".join(map(re.escape, words))
+        found = re.search(rf"(?<!\w){pattern}(?!\w)", self.text.replace("’", "'"), re.IGNORECASE) if words else None
+        return found and found.span()
+
+    def check(self, proposal: Event | Fact, span: tuple[int, int]) -> Sequence[Held] | str:
+        """The records to keep for a proposal, or why there are none. Its subject may come before the span."""
+        outline = self._outline
+        if len(outline.keys) > _MAX_WORDS:
+            return f"the sentence has more than {_MAX_WORDS} words"
+        doubts = []
+        for clause in self._clauses:
+            for finding in self._findings(proposal, clause):
+                if doubt := next(filter(None, self._doubts(clause, finding, span)), None):
+                    doubts.append(doubt)
+                    continue
+                whole = outline.words[clause.subject.start].start, outline.words[finding.end - 1].end
+                return [Held(record, whole, (clause.verb, at)) for at, record in enumerate(finding.records)]
+        return doubts[0] if doubts else self._absence(proposal)
+
+    @cached_property
+    def _clauses(self) -> list[Clause]:
+        return list(dict.fromkeys(self._outline.clauses()))
+
+    def _findings(self, proposal: Event | Fact, clause: Clause) -> Iterator[Finding]:
+        if isinstance(proposal, Event):
+            return events_like(proposal, clause, self._outline)
+        return facts_like(proposal, clause, self._outline)
+
+    def _doubts(self, clause: Clause, finding: Finding, span: tuple[int, int]) -> Iterator[str | None]:
+        outline, subject = self._outline, clause.subject
+        yield stance.general_doubt(outline)
+        yield stance.doubt_before(outline, subject.start, subject.end, clause.verb)
+        if isinstance(finding.records[0], Event):
+            yield from stance.event_doubts(outline, subject.start)
+        elif not finding.lasting:
+            yield from stance.fact_doubts(outline, range(clause.verb, finding.end))
+        if span[0] > outline.words[finding.core[0]].start or span[1] < outline.words[finding.core[-1]].end:
+            yield "the quote does not hold all of it"
+
+    def _absence(self, proposal: Event | Fact) -> str:
+        """The likeliest reason why no clause has the proposal."""
+        outline = self._outline
+        words = {piece for word in outline.words for piece in pieces(word.text)}
+        for name in (proposal.subject, proposal.object, getattr(proposal, "recipient", None)):
+            if name is not None and not words.issuperset(pieces(name)):
+                return f"{name!r} is not in the sentence"
+        end = len(outline.keys)
+        doubt = stance.general_doubt(outline) or stance.doubt_before(outline, end, end, end)
+        return doubt or "no clause of the sentence says this, with these names in these roles"
