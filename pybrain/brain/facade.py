@@ -11,8 +11,10 @@ from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeVar
 from pybrain.answer import Answer, Evidence
 from pybrain.batch import Batch
 from pybrain.brain import writing
-from pybrain.brain.asking import Asker, At, checked_at, parse
+from pybrain.brain.asking import Asker, At, checked_at
+from pybrain.brain.horizon import Horizon
 from pybrain.brain.ledger import Ledger
+from pybrain.brain.questions import ask
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Erasure, Report
 from pybrain.intake import checked_name, checked_step, checked_text
@@ -27,8 +29,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from pybrain.brain.concepts import Concepts
+    from pybrain.brain.links import Source
     from pybrain.brain.recall import Recall, Window
-    from pybrain.language import Grammar
+    from pybrain.causal import CausalLink, Extraction
+    from pybrain.language import Grammar, ModelExtractor
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
     from pybrain.reason import Config, Reasoner
 
@@ -40,7 +44,7 @@ class Brain:
 
     Each write is one transaction, and each read sees all that has been committed; threads and processes may
     share a brain. `domain` adds actions and rules, `grammar` adds words, `memory` tunes localization, and
-    `reasoning` the reasoner.
+    `reasoning` the reasoner. With `read_only` the file must exist, and every write is refused.
 
     Where a method takes `at`, that is a step, a datetime, or a list of events for the last time that they
     happened; the default is the present. Where it takes `source`, that names the origin of what is written.
@@ -54,13 +58,14 @@ class Brain:
         grammar: Grammar | None = None,
         memory: MemorySettings | None = None,
         reasoning: Config | None = None,
+        read_only: bool = False,
     ) -> None:
         if grammar is not None:
             from pybrain.language import Grammar
 
             if not isinstance(grammar, Grammar):
                 raise InputTypeError(f"grammar must be a pybrain.language.Grammar, not {type(grammar).__name__}")
-        self._ledger = Ledger(path, domain)
+        self._ledger = Ledger(path, domain, read_only=read_only)
         self._read, self._write, self._world = self._ledger.read, self._ledger.write, self._ledger.world
         self._asker = Asker(self._ledger, self._recall, reasoning)
         self._glance = self._ledger.log.database.glance
@@ -91,26 +96,31 @@ class Brain:
 
     def ingest(
         self,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | list[Any],
         *,
         source: str | None = None,
         replace: bool = False,
+        extractor: ModelExtractor | None = None,
         progress: Callable[[int, int | None], None] | None = None,
         **options: Any,
     ) -> Report:
-        """Read a file of events, tokens or story text, or an export; "-" is standard input.
+        """Read a file of events, facts, tokens, story text or a transcript, or an export; "-" is standard input.
 
-        What the brain already has of the file is not added again. A file that has changed is refused, unless
-        `replace` is given. `options` are those of `pybrain.readers.ReadOptions`. `progress` is called with
-        the bytes read and their total.
+        A list of paths is the tracks of one transcript, to be merged by time. What the brain already has of the file
+        is not added again. A file that has changed is refused, unless `replace` is given. `options` are those of
+        `pybrain.readers.ReadOptions`, and of `link`. `progress` is called with the bytes read and their total.
         """
-        from pybrain.brain.ingest import ingest
+        from pybrain.brain.ingest import Reading, ingest
 
-        return ingest(self._ledger, path, _source(source), options, self._grammar, progress, replace=replace)
+        reading = Reading.of(options, self._grammar, extractor)
+        return ingest(self._ledger, path, _source(source), reading, progress, replace=replace)
 
-    def tell(self, text: str, *, source: str | None = None) -> Report:
-        """Read sentences. Those that are not understood are stored too, and listed in the report's `skipped`."""
-        return self._write(writing.tell, self._ledger, checked_text(text, "the text"), _source(source), self._grammar)
+    def tell(self, text: str, *, source: str | None = None, extractor: ModelExtractor | None = None) -> Report:
+        """Read sentences. Those that are not understood are stored too, and listed in the report's `skipped`.
+
+        An `extractor` is asked about those, and what it finds in them is stored as plausible.
+        """
+        return writing.tell(self._ledger, checked_text(text, "the text"), _source(source), self._grammar, extractor)
 
     def append(
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
@@ -145,16 +155,13 @@ class Brain:
             )
         return self._write(self._ledger.add, batch, _source(source) or CORRECTIONS).start
 
-    def forget(self, source: str | os.PathLike[str]) -> Erasure:
+    def forget(self, source: Source) -> Erasure:
         """Erase a source, given by its name or its file's path, and all that was derived from it.
 
         Step numbers stay. If another reader keeps the old bytes in the file, the result is not `complete`
         and there is a warning; the next opening of the brain removes them.
         """
-        name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
-        if name not in (known := self.sources()) and writing.source_of(name) in known:
-            name = writing.source_of(name)
-        erasure = self._ledger.forget(name)
+        erasure = self._ledger.forget(self._read(writing.known_source, self._ledger, source))
         self._memory = None
         if not erasure.complete:
             message = "another reader keeps the erased bytes in the file; they go when the brain is next opened"
@@ -168,12 +175,8 @@ class Brain:
 
         `assume` holds for this question alone: sentences, a `TheoryLayer` or a stored one's name, or several of those.
         """
-        parsed = parse(checked_text(question, "the question"), at := checked_at(at), self._grammar)
-        if isinstance(parsed, Answer):
-            return parsed
-        if assume is not None:
-            return self._read(self._asker.suppose, parsed, at, assume, self._grammar)
-        return self._read(self._asker.ask, parsed, at)
+        question, at = checked_text(question, "the question"), checked_at(at)
+        return self._read(ask, self._ledger, self._asker, question, at, assume, self._grammar)
 
     def lookup(self, name: str, attribute: str, at: At = None, *, localize: bool = False) -> Answer:
         """The value of `location`, `inventory`, `held_by`, `alive`, or of an attribute that an event has set.
@@ -217,6 +220,51 @@ class Brain:
     def concepts(self) -> Concepts:
         """For learning concepts from examples, and for encoding the rows that the reasoner is to judge."""
         return self._read(lambda: self._asker.concepts)
+
+    # What was said
+
+    def search(self, text: str, limit: int = 10, *, at: At = None) -> list[Evidence]:
+        """The passages that best match some words, understood or not. The words are never read as query syntax."""
+        search, text, at = self._ledger.search, checked_text(text, "the text"), checked_at(at)
+        return self._ledger.read_updated(
+            search.is_current, search.catch_up, lambda: search.find(text, limit, self._horizon(at))
+        )
+
+    # What led to what
+
+    def links(
+        self, source: Source | None = None, *, actor: str | None = None, strength: str | None = None, **options: Any
+    ) -> list[CausalLink]:
+        """The links of one transcript or of all, in line order. `strength` is "strong" or "weak".
+
+        With `options` of `extract_links`, they are the links that `link` would give, and nothing is stored.
+        """
+        from pybrain.brain.links import Links
+
+        links = Links(self._ledger)
+        return self._ledger.read_updated(
+            lambda: bool(options) or links.is_current(source),
+            lambda: links.catch_up(source),
+            lambda: links.select(source, actor, strength, options),
+        )
+
+    def link(self, source: Source, **options: Any) -> Report:
+        """Extract a transcript's links again, and the events that its players declare, in place of the earlier ones.
+
+        `options` are those of `extract_links`, and `derive`. They are stored, and one that is not given stays.
+        """
+        from pybrain.brain.linking import link
+
+        return self._write(link, self._ledger, source, options, self._grammar)
+
+    def extractions(self, source: Source | None = None, **options: Any) -> dict[str, Extraction]:
+        """Each transcript's links with its lines and mask, for traces and statistics. `options` are not stored."""
+        from pybrain.brain.links import Links
+        from pybrain.brain.transcript import Transcript
+
+        ledger = self._ledger
+        transcripts = self._read(lambda: [Transcript(ledger, name) for name in Links(ledger).sources(source)])
+        return {transcript.source: transcript.extract(**options) for transcript in transcripts}
 
     # When it happened before
 
@@ -285,6 +333,9 @@ class Brain:
         from pybrain.brain.export import export
 
         self._read(export, self._ledger, target, format)
+
+    def _horizon(self, at: At) -> Horizon:
+        return Horizon(self._ledger.log, self._ledger.corrections, self._asker.moment(at))
 
     def _at(self, work: Callable[[Any], T], at: At) -> T:
         at = checked_at(at)

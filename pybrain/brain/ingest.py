@@ -3,68 +3,128 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import structs
 
 from pybrain.batch import Batch
 from pybrain.brain import export
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.overlap import Changed, Overlap
+from pybrain.brain.proposing import Proposed
 from pybrain.brain.writing import Writer, in_batches, in_pages, source_of, unused_source
-from pybrain.errors import InputError
+from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
 from pybrain.readers import Input, ReadOptions, open_input
-from pybrain.records import Retraction
+from pybrain.readers.options import flag
+from pybrain.records import Entry
 from pybrain.wording import counted
 
 if TYPE_CHECKING:
-    from pybrain.language import Grammar
+    from pybrain.language import Grammar, ModelExtractor
+
+_NOT_READ = ("retraction", "alias", "linking")
+
+
+class Reading(NamedTuple):
+    """All that says how a file becomes records."""
+
+    options: ReadOptions
+    linking: dict[str, Any]
+    grammar: Grammar | None
+    extractor: ModelExtractor | None
+
+    @classmethod
+    def of(cls, options: dict[str, Any], grammar: Grammar | None, extractor: ModelExtractor | None) -> Reading:
+        linking: set[str] = set()
+        if options.keys() - ReadOptions.__struct_fields__:
+            from pybrain.causal import LinkSettings
+
+            linking = options.keys() & {"derive", *LinkSettings.__struct_fields__}
+        reading = ReadOptions.of(**{name: value for name, value in options.items() if name not in linking})
+        return cls(reading, {name: options[name] for name in linking if options[name] is not None}, grammar, extractor)
 
 
 def ingest(
     ledger: Ledger,
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | list[Any],
     source: str | None,
-    options: dict[str, Any],
-    grammar: Grammar | None,
+    reading: Reading,
     progress: Callable[[int, int | None], None] | None,
     *,
     replace: bool,
 ) -> Report:
-    reading = ReadOptions.of(**options)
-    with open_input(path, reading, progress) as file:
+    ledger.log.database.require_writable()
+    if isinstance(path, list | tuple):
+        tracks = _Tracks(path, reading.options)
+        source = source or " + ".join(map(source_of, tracks.paths))
+        return _Ingestion(ledger, tracks, " + ".join(tracks.paths), reading).run(source, replace=replace)
+    with open_input(path, reading.options, progress) as file:
         place = "standard input" if path == "-" else os.fsdecode(path)
+        if reading.linking and not file.is_transcript:
+            option = flag(min(reading.linking))
+            raise InputError(f"{option} is for transcripts, and this was read as {file.format}; see --format", place)
         if file.format == "export":
-            if source or replace or reading.skip_bad:
+            if source or replace or reading.options.skip_bad:
                 raise InputError("an export is restored whole: --source, --replace and --skip-bad do not apply", place)
             return ledger.write(export.restore, ledger, file.lines(), place)
         if file.format == "csv" and export.is_csv_header(next(file.lines(), "")):
             raise InputError("a CSV export is for spreadsheets; export as JSON Lines to restore a brain", place)
         if source is None and path != "-" and Path(path).is_file():
             source = source_of(path)
-        return ledger.write(_Ingestion(ledger, file, place, reading, grammar).run, source, replace=replace)
+        return _Ingestion(ledger, file, place, reading).run(source, replace=replace)
+
+
+class _Tracks:
+    """Several files that are read as one transcript, whatever order they are given in."""
+
+    format = "tracks"
+    is_transcript = True
+
+    def __init__(self, paths: Sequence[Any], options: ReadOptions) -> None:
+        if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputTypeError("a list must hold the paths of a transcript's tracks")
+        self.paths = sorted(map(os.fsdecode, paths), key=source_of)
+        self._options = options
+
+    def transcript(self, findings: Findings) -> list[Entry]:
+        from pybrain.readers import merge_tracks
+
+        return [structs.replace(entry, source=None) for entry in merge_tracks(self.paths, self._options, findings)]
 
 
 class _Ingestion:
-    def __init__(self, ledger: Ledger, file: Input, place: str, reading: ReadOptions, grammar: Grammar | None) -> None:
+    def __init__(self, ledger: Ledger, file: Input | _Tracks, place: str, reading: Reading) -> None:
         self._ledger = ledger
         self._file = file
         self._place = place
         self._reading = reading
-        self._grammar = grammar
+        self._proposed: Proposed | None = None
 
     def run(self, source: str | None, *, replace: bool) -> Report:
         """Without a `source` the input is a pipe, which has no identity from one time to the next."""
+        if self._reading.extractor is not None and self._file.format == "story":
+            known = 0 if replace or source is None else len(self._ledger.read(self._stored_steps, source))
+            self._proposed = Proposed(self._reading.extractor, islice(self._story(Findings(self._place)), known, None))
+        return self._ledger.write(self._write, source, replace=replace)
+
+    def _write(self, source: str | None, *, replace: bool) -> Report:
         source = source or unused_source(self._ledger, "stdin-")
         writer, overlap = self._writer(source), Overlap(batch for _, batch in self._stored(source))
-        try:
+
+        def unseen() -> Iterator[Batch]:
             for batch in in_pages(self._batches(writer), self._ledger.log.last):
                 new = overlap.beyond(batch)
-                if replace and overlap.moved:
+                if replace and (overlap.moved or (overlap.count and self._proposed)):
                     raise Changed(None)
-                writer.add(new)
+                yield new
             overlap.finish()
+
+        try:
+            self._add(writer, unseen())
         except Changed as change:
             if not replace:
                 cause = "is shorter than" if change.line is None else "differs here from"
@@ -77,46 +137,65 @@ class _Ingestion:
             return self._replace(source)
         if overlap.count:
             writer.findings.note(f"already in the brain, and not added again: {counted(overlap.count, 'record')}")
+        if overlap.count and self._proposed:
+            writer.findings.note("the model has read only what is new; with --replace it reads the whole file")
         if overlap.moved:
             writer.findings.note("they have moved to other lines, but are cited by the old ones; --replace mends that")
         return writer.report()
 
     def _replace(self, source: str) -> Report:
-        old = [step for steps, _ in self._stored(source) for step in steps]
+        old = self._stored_steps(source)
         retraction = self._ledger.withdraw(old, source, restart=True)
         writer = self._writer(source)
         writer.findings.note(
-            f"the file has changed: step {retraction} retracts its {counted(len(old), 'earlier record')}"
+            f"the file is read anew: step {retraction} retracts its {counted(len(old), 'earlier record')}"
         )
-        if self._ledger.log.pages_with(("event",), old[-1] + 1) and old[-1] < retraction - 1:
+        events = self._ledger.latest(("event",), old[-1] + 1)
+        if any(self._ledger.log.source_of(step) != source for step in events):
             writer.findings.note("its events without a time now come after all that other sources have added since")
-        for batch in in_pages(self._batches(writer), self._ledger.log.last):
-            writer.add(batch)
+        self._add(writer, in_pages(self._batches(writer), self._ledger.log.last))
         return writer.report()
 
+    def _add(self, writer: Writer, batches: Iterable[Batch]) -> None:
+        if self._file.is_transcript:
+            from pybrain.brain.linking import write_transcript
+
+            lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
+            write_transcript(self._ledger, writer, lines, self._reading.linking, self._reading.grammar)
+        elif self._proposed:
+            self._proposed.write(writer, batches)
+        else:
+            for batch in batches:
+                writer.add(batch)
+        if self._reading.extractor is not None and not self._proposed:
+            writer.findings.note(f"the model was not asked: it reads prose, and this is {self._file.format}")
+
     def _writer(self, source: str) -> Writer:
-        findings = Findings(self._place, skip_bad=self._reading.skip_bad)
-        pronouns = self._file.format != "story" and not self._reading.set
+        options = self._reading.options
+        pronouns = self._file.format != "story" and not self._file.is_transcript and not options.set
+        findings = Findings(self._place, skip_bad=options.skip_bad)
         return Writer(self._ledger, source, findings, pronouns=pronouns, fresh=True)
 
     def _batches(self, writer: Writer) -> Iterator[Batch]:
-        if self._file.format != "story":
-            return map(writer.admit, self._file.batches(writer.findings))
+        if isinstance(self._file, _Tracks) or self._file.is_transcript:
+            return map(writer.admit, in_batches(self._file.transcript(writer.findings), self._place))
+        if self._file.format == "story":
+            return map(writer.admit, in_batches(self._story(writer.findings), self._place))
+        return map(writer.admit, self._file.batches(writer.findings))
+
+    def _story(self, findings: Findings) -> Iterator[Entry]:
         from pybrain.language import StoryReader
 
-        entries = StoryReader(self._grammar).read(self._file.lines(writer.findings))
-        return map(writer.admit, in_batches(entries, self._place))
+        assert isinstance(self._file, Input)
+        return StoryReader(self._reading.grammar).read(self._file.lines(findings))
+
+    def _stored_steps(self, source: str) -> list[int]:
+        return [step for steps, _ in self._stored(source) for step in steps]
 
     def _stored(self, source: str) -> Iterator[tuple[list[int], Batch]]:
         """What was read from the file since it was last replaced; not corrections, and nothing derived."""
-        log, corrections = self._ledger.log, self._ledger.corrections
-        restarts = (
-            step
-            for step, record in zip(corrections.steps, corrections.records, strict=True)
-            if isinstance(record, Retraction) and record.restart and log.source_of(step) == source
-        )
-        start = max(restarts, default=0)
-        for steps, batch in log.batches_from(source, start + 1):
+        log = self._ledger.log
+        for steps, batch in log.batches_from(source, self._ledger.restart_of(source, log.last) + 1):
             cells = enumerate(zip(batch.columns["kind"], batch.column("parent"), strict=True))
-            if rows := [row for row, (kind, parent) in cells if kind not in ("retraction", "alias") and not parent]:
+            if rows := [row for row, (kind, parent) in cells if kind not in _NOT_READ and not parent]:
                 yield [steps[row] for row in rows], batch if len(rows) == batch.size else batch.select(rows)

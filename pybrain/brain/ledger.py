@@ -10,11 +10,13 @@ from typing import Any, ParamSpec, TypeVar
 from msgspec.structs import replace
 
 from pybrain.batch import Batch, page_of, steps_of
+from pybrain.brain.search import Search
 from pybrain.corrections import KINDS, Corrections, to_ranges
-from pybrain.errors import DomainError, InputError
+from pybrain.errors import DomainError, InputError, StoreError
 from pybrain.findings import Erasure
 from pybrain.records import Alias, Entry, Erased, Fact, Retraction, Rule
 from pybrain.store import erasure
+from pybrain.store.link_cache import LinkCache
 from pybrain.store.log import EpisodicStore
 from pybrain.store.world_cache import WorldCache
 from pybrain.wording import listed
@@ -24,23 +26,32 @@ from pybrain.world.world import World
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_TRANSCRIBED = ("line", "linking")
+_CACHES_VERSION = 1
+"""Raise it when the layout of the text index or of the table of links changes."""
+
 
 class Ledger:
     """`read` and `write` run work in a transaction. Every other method but `forget` is for such work."""
 
-    def __init__(self, path: str | os.PathLike[str] | None, domain: Domain | None) -> None:
-        self.log = EpisodicStore(path)
+    def __init__(self, path: str | os.PathLike[str] | None, domain: Domain | None, *, read_only: bool) -> None:
+        self.log = EpisodicStore(path, read_only=read_only)
         self.corrections = Corrections()
         self._database = database = self.log.database
         self.cache = WorldCache(database)
+        self.search = Search(self.log)
+        self.link_cache = LinkCache(database)
         self._seen = 0, 0
         self.read = database.read
         try:
             self.world = World(self.log, self.cache, self.corrections, domain)
             database.on_change.append(self._refresh)
             if not database.read(self._is_ready):
+                if database.read_only:
+                    raise StoreError(f"{database.name}: its derived data must be made anew; open it once for writing")
                 database.write(self._prepare)
-            erasure.finish(database)
+            if not database.read_only:
+                erasure.finish(database)
         except BaseException:
             database.close()
             raise
@@ -54,14 +65,26 @@ class Ledger:
 
         return self._database.write(derived_too)
 
+    def read_updated(self, is_current: Callable[[], bool], update: Callable[[], object], work: Callable[[], T]) -> T:
+        """`read`, for work on a cache that writes leave behind. In a read-only brain the work has to make do."""
+        if self._database.read_only or self.read(is_current):
+            return self.read(work)
+        return self.write(lambda: (update(), work())[1])
+
     def add(self, batch: Batch, source: str | None) -> range:
         """Append an admitted batch, if the steps that it refers to allow that."""
-        first = self.log.last + 1
-        if "parent" in batch.columns or not batch.kinds().isdisjoint(KINDS):
+        first, kinds = self.log.last + 1, batch.kinds()
+        if "parent" in batch.columns or not kinds.isdisjoint(KINDS):
             for row, (kind, parent) in enumerate(zip(batch.columns["kind"], batch.column("parent"), strict=True)):
                 if kind in KINDS or parent:
-                    self._check_references(batch.entry(row, first + row))
-        return self.log.add(batch, source)
+                    self._check_references(entry := batch.entry(row, first + row))
+                    if kind in KINDS:
+                        self._correct(entry)
+        steps = self.log.add(batch, source)
+        self.search.take(batch, steps)
+        if not kinds.isdisjoint(_TRANSCRIBED):
+            self._outdate_links(batch, source)
+        return steps
 
     def retract(self, step: int, source: str) -> int:
         record = self.log.entry(step).record
@@ -105,6 +128,15 @@ class Ledger:
             steps = sorted(doomed)
         return self.add(Batch.of_entries([Entry(record=Retraction(to_ranges(steps), restart))]), source).start
 
+    def restart_of(self, source: str, known: int) -> int:
+        """The step, up to `known`, at which the source's file was last replaced, or 0."""
+        restarts = (
+            step
+            for step, record in zip(self.corrections.steps, self.corrections.records, strict=True)
+            if isinstance(record, Retraction) and record.restart and step <= known
+        )
+        return max((step for step in restarts if self.log.source_of(step) == source), default=0)
+
     def latest(self, kinds: tuple[str, ...], first: int = 1) -> Iterator[int]:
         """The steps from `first` on that are of these kinds and not retracted, the latest first."""
         in_force = self.corrections.at(self.log.last)
@@ -137,7 +169,20 @@ class Ledger:
         records = erasure.erase(self.log, source)
         self._refresh(failed=True)
         self.world.rebuild()
+        self._rebuild_caches()
         return records
+
+    def _rebuild_caches(self) -> None:
+        self.search.rebuild()
+        self.link_cache.create()
+        for number in self.log.pages_with(_TRANSCRIBED):
+            self._outdate_links(self.log.scan(number, ("kind", "source")), None)
+        self._database.set("caches", _CACHES_VERSION)
+
+    def _outdate_links(self, batch: Batch, source: str | None) -> None:
+        cells = zip(batch.columns["kind"], batch.column("source"), strict=True)
+        for name in {source or name for kind, name in cells if kind in _TRANSCRIBED}:
+            self.link_cache.outdate(name)
 
     def _check_references(self, entry: Entry) -> None:
         record, step = entry.record, entry.step
@@ -155,8 +200,11 @@ class Ledger:
             if record.name in in_force.links:
                 canonical, earlier = in_force.links[record.name]
                 raise InputError(f"{record.name} is already an alias of {canonical}; retract step {earlier} first")
-        if isinstance(record, Retraction | Alias):
-            self.corrections.add(entry)
+
+    def _correct(self, entry: Entry) -> None:
+        self.corrections.add(entry)
+        if isinstance(entry.record, Retraction) and (ranges := entry.record.ranges):
+            self.link_cache.outdate_steps(min(ranges)[0], max(last for _, last in ranges))
 
     def _refresh(self, failed: bool) -> None:
         erasures, last = self._seen
@@ -171,9 +219,10 @@ class Ledger:
 
     def _is_ready(self) -> bool:
         self.require(self._database.setting("domain") or {}, self._database.name)
-        return self.world.is_current()
+        return self.world.is_current() and self._database.setting("caches") == _CACHES_VERSION
 
     def _prepare(self) -> None:
         if not self._is_ready():
             self._database.set("domain", self.world.semantics.versions)
             self.world.rebuild()
+            self._rebuild_caches()

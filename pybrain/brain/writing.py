@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from pybrain.batch import PAGE, Batch
 from pybrain.brain.ledger import Ledger
+from pybrain.brain.proposing import Proposed
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report, Skipped
-from pybrain.intake import MAX_TOKEN, as_entry
+from pybrain.intake import MAX_TOKEN, as_entry, checked_text
 from pybrain.records import Entry, Event
 from pybrain.store.log import APPENDED
 from pybrain.times import EARLIEST
@@ -22,7 +23,7 @@ from pybrain.wording import counted, listed
 from pybrain.world.admission import Admission
 
 if TYPE_CHECKING:
-    from pybrain.language import Grammar
+    from pybrain.language import Grammar, ModelExtractor
 
 BATCH = 4 * PAGE
 
@@ -41,7 +42,7 @@ class Writer:
         """With `fresh`, a pronoun cannot stand for a subject from before this write."""
         self.findings = findings
         self._ledger = ledger
-        self._source = source
+        self.source = source
         self._first = ledger.log.last + 1
         self._admission = Admission(
             ledger.world.semantics, findings, None if fresh else self._previous, pronouns=pronouns
@@ -51,14 +52,19 @@ class Writer:
         self._late = 0
         self._renumbered = False
 
+    @property
+    def last(self) -> int:
+        """The step after which the next batch goes."""
+        return self._ledger.log.last
+
     def add(self, batch: Batch) -> None:
         """Add a batch that `admit` has returned."""
         if not batch.size:
             return
         own_steps = batch.columns.pop("own_step", None)
         if "source" in batch.columns:
-            batch.columns["source"] = [name or self._source for name in batch.columns["source"]]
-        steps = self._ledger.add(batch, None if "source" in batch.columns else self._source)
+            batch.columns["source"] = [name or self.source for name in batch.columns["source"]]
+        steps = self._ledger.add(batch, None if "source" in batch.columns else self.source)
         self._admission.count_unknown(batch)
         self._count_late(batch.columns.get("time", ()))
         if own_steps and not self._renumbered:
@@ -79,7 +85,7 @@ class Writer:
             self.findings.note(
                 f"times are out of order in {counted(self._late, 'record')}; steps keep the order of the rows"
             )
-        return self.findings.report(self._source, range(self._first, self._ledger.log.last + 1))
+        return self.findings.report(self.source, range(self._first, self._ledger.log.last + 1))
 
     def _previous(self) -> Entry | None:
         step = next(self._ledger.latest(("event", "erased")), None)
@@ -108,6 +114,16 @@ class Writer:
 def source_of(path: str | os.PathLike[str]) -> str:
     """The name of a file's source: its resolved path, with any bytes that are not text escaped."""
     return os.path.realpath(path).encode(errors="backslashreplace").decode()
+
+
+def known_source(ledger: Ledger, source: str | os.PathLike[str]) -> str:
+    """The name of a source that is given by its name, or by any path to its file."""
+    name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
+    return (
+        source_of(name)
+        if "\0" not in name and not ledger.log.extent(name) and ledger.log.extent(source_of(name))
+        else name
+    )
 
 
 def unused_source(ledger: Ledger, prefix: str) -> str:
@@ -139,16 +155,29 @@ def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, 
     return Report(source, _add_records(ledger, records, source, numbered=True))
 
 
-def tell(ledger: Ledger, text: str, source: str | None, grammar: Grammar | None) -> Report:
+def tell(
+    ledger: Ledger, text: str, source: str | None, grammar: Grammar | None, extractor: ModelExtractor | None
+) -> Report:
     from pybrain.language import StoryReader
 
-    reader = StoryReader(grammar)
-    reader.recall(reversed(list(islice(_told_before(ledger, source), reader.REACH))))
-    source = source or unused_source(ledger, _TELL)
-    writer = Writer(ledger, source, Findings(source), pronouns=False)
-    for batch in in_batches(reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))), source):
-        writer.add(writer.admit(batch))
-    return writer.report()
+    def entries() -> Iterator[Entry]:
+        reader = StoryReader(grammar)
+        reader.recall(reversed(list(islice(_told_before(ledger, source), reader.REACH))))
+        return reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))
+
+    def write(proposed: Proposed | None) -> Report:
+        name = source or unused_source(ledger, _TELL)
+        writer = Writer(ledger, name, Findings(name), pronouns=False)
+        batches = map(writer.admit, in_batches(entries(), name))
+        if proposed:
+            proposed.write(writer, batches)
+        else:
+            for batch in batches:
+                writer.add(batch)
+        return writer.report()
+
+    ledger.log.database.require_writable()
+    return ledger.write(write, None if extractor is None else Proposed(extractor, ledger.read(entries)))
 
 
 def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
@@ -186,8 +215,8 @@ def _told_before(ledger: Ledger, source: str | None) -> Iterator[Entry]:
         if (name := log.source_of(step)) is None:  # Whoever an erased sentence brought in, a pronoun must not skip.
             return
         told = name == source if source else name.startswith(_TELL) and name.removeprefix(_TELL).isdecimal()
-        if told and not in_force.retracts(step, step):
-            yield log.entry(step)
+        if told and not in_force.retracts(step, step) and not (entry := log.entry(step)).model:
+            yield entry  # What a model has only guessed must not make a pronoun certain.
 
 
 def _add_records(ledger: Ledger, records: Iterable[Any], source: str, *, numbered: bool) -> range:

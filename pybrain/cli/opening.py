@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from functools import wraps
 from importlib import import_module
@@ -14,8 +15,8 @@ from typing import Any
 import click
 
 from pybrain.brain import Brain
+from pybrain.cli.interpreting import file_options
 from pybrain.cli.output import note_report, progress_bar
-from pybrain.cli.reading import reading_options
 from pybrain.errors import DomainError, InputError, PybrainError, StoreError
 from pybrain.store.database import is_database
 from pybrain.world import Domain
@@ -51,21 +52,12 @@ def with_source(command: Command) -> Command:
 
     @wraps(command)
     def opened(source: str, reading: dict[str, Any], actions: str | None, **parameters: Any) -> Any:
-        if source.endswith(".brain") or is_database(source):
-            if reading:
-                option = next(iter(reading)).replace("_", "-")
-                raise InputError(f"--{option} says how to read a file, and this is a brain already", source)
-            with open_brain(source, actions) as brain:
-                return command(brain, **parameters)
-        with Brain(**_extensions(actions)) as brain:
-            with progress_bar(source) as progress:
-                report = brain.ingest(source, progress=progress, **reading)
-            note_report(report, source, every_row=bool(reading.get("skip_bad")))
+        with open_source(source, reading, actions) as brain:
             return command(brain, **parameters)
 
     # Click lists parameters in the reverse of this order.
     own = opened.__dict__.pop("__click_params__", [])
-    decorated = actions_option(reading_options(opened))
+    decorated = actions_option(file_options(opened))
     decorated.__dict__["__click_params__"] += own
     return click.argument("source")(decorated)
 
@@ -81,6 +73,28 @@ def with_brain(command: Command) -> Command:
             return command(brain, **parameters)
 
     return opened
+
+
+def is_brain(source: str) -> bool:
+    return source.endswith(".brain") or is_database(source)
+
+
+@contextmanager
+def open_source(source: str | list[str], reading: dict[str, Any], actions: str | None) -> Iterator[Brain]:
+    """A brain file, or else a brain in memory with the file, or with the tracks of a transcript."""
+    if isinstance(source, str) and is_brain(source):
+        if reading:
+            option = next(iter(reading)).replace("_", "-").replace("extractor", "llm-url")
+            raise InputError(f"--{option} says how to read a file, and this is a brain already", source)
+        with open_brain(source, actions) as brain:
+            yield brain
+        return
+    label = source if isinstance(source, str) else " + ".join(source)
+    with Brain(**_extensions(actions)) as brain:
+        with progress_bar(label) as progress:
+            report = brain.ingest(source, progress=progress, **reading)
+        note_report(report, label, every_row=bool(reading.get("skip_bad")))
+        yield brain
 
 
 def open_brain(path: str, actions: str | None, *, create: bool = False) -> Brain:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import sys
@@ -9,7 +10,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import click
 from msgspec import json
@@ -42,6 +43,16 @@ def note(text: str) -> None:
 
 def say_json(result: object) -> None:
     click.echo(json.encode(result, enc_hook=_plain))
+
+
+@contextmanager
+def utf8_output() -> Iterator[IO[str]]:
+    """Standard output for a file's content, whatever the terminal's encoding and the platform's line ends."""
+    stream = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
+    try:
+        yield stream
+    finally:
+        stream.detach().flush()
 
 
 def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:

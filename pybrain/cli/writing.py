@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +11,9 @@ from typing import Any, Literal
 import click
 
 from pybrain.brain import Brain
+from pybrain.cli.interpreting import file_options
 from pybrain.cli.opening import actions_option, open_brain, with_brain, with_source
-from pybrain.cli.output import json_option, note, note_report, place, progress_bar, say, say_json
-from pybrain.cli.reading import reading_options
+from pybrain.cli.output import json_option, note, note_report, place, progress_bar, say, say_json, utf8_output
 from pybrain.errors import PybrainError, StoreError
 from pybrain.wording import counted, step_span
 
@@ -25,35 +23,39 @@ from pybrain.wording import counted, step_span
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True))
 @click.option("--source", metavar="NAME", help="The name to cite the file by. Default: its path.")
 @click.option("--replace", is_flag=True, help="If the file has changed, retract its old records and read it anew.")
+@click.option("--tracks", is_flag=True, help="The files are one conversation, a speaker each: merge them by time.")
 @json_option
 @actions_option
-@reading_options
+@file_options
 def ingest(
     path: str,
     files: tuple[str, ...],
     source: str | None,
     replace: bool,
+    tracks: bool,
     as_json: bool,
     actions: str | None,
     reading: dict[str, Any],
 ) -> None:
     """Add files to a brain, which is created if need be.
 
-    A file holds events (JSON Lines, JSON or CSV), a column of tokens, story text, or an export; - is standard
-    input. Each is added whole or not at all. Reading one again adds only what has been appended to it.
+    A file holds events or facts (JSON Lines, JSON or CSV), a column of tokens, story text, a transcript, or an
+    export; - is standard input. Each is added whole or not at all. Reading one again adds only what has been appended to it.
 
     \b
     Examples:
       pybrain ingest campaign.brain chapter1.txt events.jsonl
       pybrain ingest shop.brain orders.csv --subject order --set status --time when
+      pybrain ingest campaign.brain game.vtt --gm Sam
       pybrain ingest logs.brain server.csv.gz --token EventId
     """
-    if source is not None and len(files) > 1:
+    if source is not None and len(files) > 1 and not tracks:
         raise click.UsageError("--source names one file, and several are given")
     with _open_or_create(path, actions) as brain:
-        for file in files:
+        for file in [" + ".join(files)] if tracks else files:
             with progress_bar(file) as progress:
-                report = brain.ingest(file, source=source, replace=replace, progress=progress, **reading)
+                given = list(files) if tracks else file
+                report = brain.ingest(given, source=source, replace=replace, progress=progress, **reading)
             if as_json:
                 say_json(report)
                 continue
@@ -154,11 +156,8 @@ def export(brain: Brain, output: str | None, as_csv: bool) -> None:
         brain.export(str(output), format=form)
         note(f"{output}: {counted(len(brain), 'record')}")
         return
-    stream = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
-    try:
+    with utf8_output() as stream:
         brain.export(stream, format=form)
-    finally:
-        stream.detach().flush()
 
 
 @contextmanager

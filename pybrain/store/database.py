@@ -59,7 +59,7 @@ class Database:
     that follows another connection's commit or a failed write, with True in the second case.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> None:
         if not isinstance(path, str | os.PathLike | None):
             raise InputTypeError(f"a brain's path must be a str or a Path, not {type(path).__name__}")
         self.name = "the brain in memory" if path is None else os.fspath(path)
@@ -72,6 +72,10 @@ class Database:
         self._failed = True
         if path is not None and Path(path).is_dir():
             raise StoreError(f"{self.name}: it is a folder, not a brain file")
+        exists = path is not None and Path(path).exists()
+        if read_only and not exists:
+            raise StoreError(f"{self.name}: there is no such file to read")
+        self.read_only = read_only or (exists and not os.access(self.name, os.W_OK))
         self._file = ":memory:" if path is None else str(Path(path).absolute())
         try:
             self._connection = sqlite3.connect(self._file, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
@@ -120,8 +124,13 @@ class Database:
 
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` in one transaction, which is durable on return, or leaves no trace if anything raises."""
+        self.require_writable()
         with self._lock:
             return self._transact(_WRITE, work, args, kwargs)
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise StoreError(f"{self.name}: it is read-only")
 
     def execute_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
         self._connection.executemany(statement, rows)
@@ -178,6 +187,8 @@ class Database:
         """Make an empty file a brain, and refuse, unchanged, any file that is not one that we can read."""
         self.execute("PRAGMA synchronous = FULL")
         if self._is_empty():
+            if self.read_only:
+                raise StoreError(f"{self.name}: it is empty, and not a brain file")
             self._use_wal()
             self.execute("BEGIN IMMEDIATE")
             if self._is_empty():

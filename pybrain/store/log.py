@@ -28,7 +28,7 @@ _BITS = {
         (
             *_FLAGGED,
             *("token", "event", "fact", "rule", "declaration", "line", "linking", "unread"),
-            *("retraction", "alias", "erased"),
+            *("retraction", "alias", "erased", "table", "concept", "layer", "usage"),
         )
     )
 }
@@ -43,8 +43,8 @@ class EpisodicStore:
     batches are for work that `database` is running.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.database = Database(path)
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> None:
+        self.database = Database(path, read_only=read_only)
         self.last = 0
         self.erasures = 0
         """How often the log has been rewritten by an erasure, the one thing that changes a written step."""

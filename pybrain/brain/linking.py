@@ -1,0 +1,139 @@
+"""Writing a transcript: its link settings, then each line with the events that it declares, and its links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from msgspec.structs import replace
+
+from pybrain.batch import Batch
+from pybrain.brain.ledger import Ledger
+from pybrain.brain.links import Links, Source
+from pybrain.brain.transcript import Transcript
+from pybrain.brain.writing import Writer, in_batches
+from pybrain.causal import CausalLink, Extraction, LinkSettings, refuses
+from pybrain.errors import InputError, InputTypeError
+from pybrain.findings import Findings, Report
+from pybrain.language import Grammar
+from pybrain.language.first_person import FirstPersonReader
+from pybrain.records import Entry, Event, Line, Linking
+from pybrain.wording import counted
+
+
+def link(ledger: Ledger, source: Source, options: Mapping[str, Any], grammar: Grammar | None) -> Report:
+    (name,) = Links(ledger).sources(source)
+    writer = Writer(ledger, name, Findings(name), pronouns=False)
+    write_transcript(ledger, writer, [], options, grammar)
+    return writer.report()
+
+
+def write_transcript(
+    ledger: Ledger, writer: Writer, added: Sequence[Entry], options: Mapping[str, Any], grammar: Grammar | None
+) -> None:
+    """Add admitted lines to the writer's source, and link it anew. Options that are not given stay as they were."""
+    transcript = Transcript(ledger, writer.source)
+    stored = len(transcript.entries)
+    linking = _changed(transcript.linking, options)
+    is_new, transcript.linking = linking != transcript.linking, linking
+    transcript.entries += added
+    transcript.lines += (entry.record for entry in added if isinstance(entry.record, Line))
+    try:
+        extraction = transcript.extract()
+    except InputError as error:
+        raise type(error)(error.cause, writer.findings.source) from None
+    if is_new:
+        writer.add(writer.admit(Batch.of_entries([Entry(record=linking)])))
+
+    deriving = linking.derive and extraction.settings.gm
+    declared = _admitted(writer, _declared(transcript, extraction, grammar)) if deriving else {}
+    for_stored = (
+        replace(event, parent=transcript.entries[index].step)
+        for index in declared
+        if index < stored
+        for event in declared[index]
+    )
+    entries = _reconciled(ledger, writer, transcript, for_stored)
+    for index, line in enumerate(added, stored):
+        step = ledger.log.last + len(entries) + 1
+        transcript.entries[index] = replace(line, step=step)
+        entries += line, *(replace(event, parent=step) for event in declared.get(index, ()))
+    for batch in in_batches(entries, writer.source):
+        writer.add(batch)
+    if events := len(entries) - len(added):
+        writer.findings.note(f"the players' declarations gave {counted(events, 'plausible event')}")
+    Links(ledger).save(transcript, extraction)
+
+
+def _changed(linking: Linking, options: Mapping[str, Any]) -> Linking:
+    given = dict(options)
+    if not isinstance(derive := given.pop("derive", linking.derive), bool):
+        raise InputTypeError(f"derive must be True or False, not {derive!r}")
+    settings = LinkSettings.of(**{**(linking.options or {}), **given})
+    if options.get("derive") and not settings.gm:
+        raise InputError("events are derived from what a game master lets happen, so derive needs gm (--gm)")
+    changed = Linking(settings.given() or None, derive)
+    return linking if (settings, derive) == (LinkSettings.of(**linking.options or {}), linking.derive) else changed
+
+
+def _declared(transcript: Transcript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
+    """The events of the declarations that stand. For now, each one's `parent` is its line's position, from 1."""
+    reader = FirstPersonReader(grammar)
+    for one in extraction:
+        if one.intent_strength == "strong" and not any(map(refuses, _replies(one, extraction))):
+            line = transcript.entries[one.intent_anchor_index]
+            for entry in reader.read(one.actor, one.intent_text, granted=one.claimed):
+                assert isinstance(entry.record, Event)
+                event = replace(entry.record, time=line.time)
+                yield replace(entry, record=event, line=line.line, parent=one.intent_anchor_index + 1)
+
+
+def _replies(one: CausalLink, extraction: Extraction) -> Iterator[str]:
+    """Its consequence, and the game master's next line, which may answer several players and is claimed by one."""
+    if one.consequence_text is not None:
+        yield one.consequence_text
+    start = one.intent_anchor_index + 1
+    for index, line in enumerate(extraction.lines[start : start + extraction.settings.k_local], start):
+        if extraction.is_gm(line.speaker) and line.text:
+            if index != one.consequence_anchor_index:
+                yield line.text
+            return
+
+
+def _admitted(writer: Writer, events: Iterable[Entry]) -> dict[int, list[Entry]]:
+    """As they will be stored, by the index of their line."""
+    if not (some := list(events)):
+        return {}
+    batch = writer.admit(Batch.of_entries(some))
+    by_parent = groupby(map(batch.entry, range(batch.size)), attrgetter("parent"))
+    return {parent - 1: list(entries) for parent, entries in by_parent}
+
+
+def _reconciled(ledger: Ledger, writer: Writer, transcript: Transcript, events: Iterable[Entry]) -> list[Entry]:
+    """Retract the stored events from the first that differs, since order matters, and return those to write.
+
+    An event that somebody else has retracted does not come back.
+    """
+    standing, vetoed = [], set()
+    for entry in transcript.declared:
+        if (retraction := ledger.corrections.retraction_of(entry.step)) is None:
+            standing.append(entry)
+        elif ledger.log.source_of(retraction) != transcript.source:
+            vetoed.add(_identity(entry))
+    wanted = [event for event in events if _identity(event) not in vetoed]
+    pairs = enumerate(zip(map(_identity, standing), map(_identity, wanted), strict=False))
+    kept = next((count for count, (old, new) in pairs if old != new), min(len(standing), len(wanted)))
+    if wanted[kept:] and any(
+        ledger.log.source_of(step) != transcript.source for step in ledger.latest(("event",), wanted[kept].parent or 1)
+    ):
+        writer.findings.note("its events without a time now come after all that other sources have added since")
+    if outdated := [entry.step for entry in standing[kept:]]:
+        step = ledger.withdraw(outdated, transcript.source)
+        writer.findings.note(f"step {step} retracts {counted(len(outdated), 'event')} that its lines gave before")
+    return wanted[kept:]
+
+
+def _identity(entry: Entry) -> object:
+    return entry.parent, entry.span, entry.record

@@ -1,0 +1,62 @@
+"""Decides who answers a question in English, and offers passages where nobody can."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer, Verdict
+from pybrain.brain.asking import Asker, At, parse
+from pybrain.brain.horizon import Horizon
+from pybrain.brain.ledger import Ledger
+from pybrain.errors import InputError
+
+if TYPE_CHECKING:
+    from pybrain.language import Grammar
+
+_MAY_BE_ABOUT_LINKS = r"(?i)\s*(?:why|how\s+come|what\s+(?:happen|came|caused|made|led))"
+_NOT_UNDERSTOOD = "question_not_understood"
+
+
+def ask(ledger: Ledger, asker: Asker, text: str, at: At, assume: Any, grammar: Grammar | None) -> Answer:
+    parsed = parse(text, at, grammar)
+    if isinstance(parsed, Answer):
+        answer = parsed
+    else:
+        answer = asker.ask(parsed, at) if assume is None else asker.suppose(parsed, at, assume, grammar)
+        at = at if parsed.at is None else parsed.at
+    if answer.verdict is not Verdict.UNSUPPORTED:
+        return answer
+    about_links = None
+    if assume is None and re.match(_MAY_BE_ABOUT_LINKS, text) and ledger.link_cache.versions():
+        from pybrain.language.link_questions import parse_link_question
+
+        about_links = parse_link_question(text)
+    if isinstance(parsed, Answer):
+        at = _moment_of(text, at)
+    try:
+        horizon = Horizon(ledger.log, ledger.corrections, asker.moment(at))
+    except InputError as error:
+        no_moment = about_links and answer.reason == _NOT_UNDERSTOOD
+        return replace(answer, reason="no_moment", explanation=f"{error.cause.capitalize()}.") if no_moment else answer
+    if about_links:
+        from pybrain.brain.link_answers import answer_from_links
+
+        linked = answer_from_links(ledger, about_links, horizon)
+        if linked.verdict is Verdict.SUPPORTED:
+            return linked
+        answer = linked if answer.reason == _NOT_UNDERSTOOD else answer
+    return replace(answer, passages=ledger.search.nearest(text, horizon))
+
+
+def _moment_of(text: str, at: At) -> At:
+    """A question that is not understood otherwise may still say when."""
+    from pybrain.language.moments import split_moment
+    from pybrain.language.words import MAX_SENTENCE
+
+    _, moment = split_moment(text.rstrip("?.! ")) if len(text) <= MAX_SENTENCE else (text, None)
+    if moment and at is not None and at != moment.at:
+        raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
+    return moment.at if moment else at

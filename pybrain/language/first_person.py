@@ -1,0 +1,121 @@
+"""Reads what a player declares, such as "I'll take the key", as the story grammar would read "Mira takes the key"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pybrain.language.clauses import without_manners
+from pybrain.language.discourse import Discourse, Memory
+from pybrain.language.grammar import ENGLISH, Grammar
+from pybrain.language.grounding import read_events
+from pybrain.language.lexicon import ARTICLES
+from pybrain.language.patterns import length_at
+from pybrain.language.phrases import Wording
+from pybrain.language.sentences import split_sentences
+from pybrain.language.verbs import third_person
+from pybrain.language.words import MAX_SENTENCE, Word, split_words
+from pybrain.records import Entry, Event
+
+_FILLERS = "(okay|ok|all right|alright|right|so|well|yeah|yes|sure|fine|cool|um|uh|oh|and|then|now|first|,)"
+_INTENTIONS = "(will|shall|am going to|are going to|am gonna|are gonna|go ahead and|just|then|also|now)"
+_WISHES = "(want to|wanna|would like to)"
+_SECOND_THOUGHTS = r"(?i)\b(?:if|unless|wait|actually|never ?mind|kidding|scratch that|take (?:that|it) back)\b"
+_JOINTS = ("and", "then", ",")
+_MOVES = ("moves_to", "enters", "exits")
+_NOT_UP_TO_A_PLAYER = ("dies", "revives", "sets")
+_NEW_LINE = Entry(record=Event("scene", "SCENE_RESET"))
+
+
+class FirstPersonReader:
+    """Reads the declarations of one transcript, in order. Short names carry from one to the next; pronouns do not."""
+
+    def __init__(self, grammar: Grammar | None = None) -> None:
+        self._grammar = grammar or ENGLISH
+        self._discourse = Discourse(self._grammar)
+
+    def read(self, speaker: str, text: str, *, granted: bool) -> list[Entry]:
+        """The events of a line. "I want to" counts only where somebody has answered, and so `granted` it."""
+        if re.search(_SECOND_THOUGHTS, text):
+            return []
+        entries: list[Entry] = []
+        for sentence in split_sentences([text], self._grammar):
+            if len(sentence.text) <= MAX_SENTENCE:
+                entries += self._read_sentence(speaker, sentence.text, granted)
+        if entries:
+            self._discourse.remember(Memory(_NEW_LINE))
+        return entries
+
+    def _read_sentence(self, speaker: str, text: str, granted: bool) -> Iterator[Entry]:
+        words = without_manners(split_words(text.rstrip(".! "), self._grammar.abbreviations), self._grammar)
+        words = _without_fillers(words)
+        if not words or words[0].key not in ("i", "we") or not (told := self._retold(speaker, words, granted)):
+            return
+        memories = read_events(Wording(told, self._grammar, lenient=False), self._discourse)
+        events = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Event)]
+        # Which of "us" took the key is not known, but where "we" go the speaker goes.
+        if _are_own_deeds(speaker, events) and (words[0].key == "i" or all(one.action in _MOVES for one in events)):
+            shift = len(said := f"{speaker}: {text}") - len(text)
+            for memory in memories:
+                self._discourse.remember(memory)
+                start, end = memory.entry.span or (0, len(text))
+                yield Entry(record=memory.entry.record, text=said, span=(start + shift, end + shift), plausible=True)
+
+    def _retold(self, speaker: str, words: list[Word], granted: bool) -> list[Word] | None:
+        """The same words in the third person, with their places kept. None unless they are about the present."""
+        told: list[Word] = []
+        position = 0
+        while position < len(words):
+            word = words[position]
+            position += 1
+            if word.key == words[0].key and (not told or told[-1].key in _JOINTS):
+                position = _verb_position(words, position, granted)
+                if position == len(words) or (verb := self._conjugated(words[position])) is None:
+                    return None
+                told += replace(word, text=speaker, key="speaker"), verb
+                position += 1
+            elif word.key == "my":
+                told.append(replace(word, key="her" if self._grammar.gender(speaker) == "female" else "his"))
+            elif word.key in ("his", "her"):
+                return None  # It is somebody else's, and would be taken for the speaker's.
+            else:
+                told.append((told[-1].key in _JOINTS and self._conjugated(word)) or word)
+        return told
+
+    def _conjugated(self, word: Word) -> Word | None:
+        if special := {"am": "is", "are": "is", "have": "has", "going": "goes", "heading": "heads"}.get(word.key):
+            return replace(word, key=special)
+        if (word.key, "base") in self._grammar.forms.get(word.key, ()):
+            return replace(word, key=third_person(word.key))
+        return None
+
+
+def _are_own_deeds(speaker: str, events: list[Event]) -> bool:
+    """Who dies, and what others do, is for the game master to say. Where a thing is put is not."""
+    put_down = {event.object for event in events if event.action == "drops"}
+    return all(
+        event.action not in _NOT_UP_TO_A_PLAYER and (event.actor == speaker or event.actor in put_down)
+        for event in events
+    )
+
+
+def _verb_position(words: list[Word], position: int, granted: bool) -> int:
+    """Past "will", "want to" and the like. In "am going to the hall", it is "going" that is the verb."""
+    while True:
+        keys = tuple(word.key for word in words[position : position + 4])
+        under_way = length_at("am|are going|heading", keys, 0)
+        if under_way and (keys[1:3] != ("going", "to") or ARTICLES.intersection(keys[3:])):
+            return position + 1
+        size = length_at(_INTENTIONS, keys, 0) or (length_at(_WISHES, keys, 0) if granted else 0)
+        if not size:
+            return position
+        position += size
+
+
+def _without_fillers(words: list[Word]) -> list[Word]:
+    keys, position = tuple(word.key for word in words), 0
+    while size := length_at(_FILLERS, keys, position):
+        position += size
+    return words[position:]

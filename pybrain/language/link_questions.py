@@ -1,0 +1,152 @@
+"""Questions about what led to what, and whether a line of a transcript tells of what they name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+from pybrain.language.grammar import ENGLISH
+from pybrain.language.lexicon import word_set
+from pybrain.language.moments import split_moment
+from pybrain.language.verbs import IRREGULAR
+from pybrain.language.words import MAX_SENTENCE
+
+_OUTCOME = r"(?i)what (?:happen(?:ed|s)|came of it) (?:when|after|once) (.+)"
+_CAUSE = r"(?i)(?:why|how come|what (?:caused|made|led to)) (.+)"
+_WORD = r"[^\W_]+(?:'[^\W_]+)*|[.!?;:,…]"
+_FUTURE = r"\bgoing to\b(?! (?:the|a|an|my|our|his|her|their|that|this)\b)"
+
+_ACTOR = ""
+"""Stands for every word that names whoever acts."""
+_MAX_GAP = 3
+_ANYBODY = word_set("i we you they he she someone somebody anyone")
+_FIRST_PERSON = word_set("i we me us my our let's")
+_SECOND_PERSON = word_set("you your")
+_ENDS = word_set(". ! ? ; : … but while whereas although though")
+_JOINTS = word_set(", and then")
+_NEGATIONS = word_set("not no never cannot nothing nobody neither nor without")
+_DIRECTIONS = word_set("up down out off away back")
+_EMPTY = word_set("""
+    a an the this that these those some any it its his her their him them there here is are was were be been am do does
+    did has have had can could will would shall should may might of to at in into on onto for from with by about if
+    whether or so as
+""")
+_BEFORE_A_DEED = word_set("go gonna want wanna like tri attempt just also now ahead")
+_MORE_IRREGULAR = """
+    bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown, break broke broken, build built, burn burnt,
+    begin began begun, become became, choose chose chosen, dig dug, draw drew drawn, drink drank drunk, eat ate eaten,
+    feed fed, feel felt, fight fought, find found, forget forgot forgotten, freeze froze frozen, grow grew grown,
+    hang hung, hear heard, keep kept, kneel knelt, know knew known, leap leapt, light lit, lose lost, meet met,
+    pay paid, ring rang rung, say said, see saw seen, send sent, shake shook shaken, shoot shot, sing sang sung,
+    sink sank sunk, sleep slept, slide slid, speak spoke spoken, spin spun, spring sprang sprung, stick stuck,
+    strike struck, swing swung, tear tore torn, tell told, wake woke woken, wear wore worn, win won,
+    write wrote written, die dying, go goes
+"""
+_BASES = {
+    **{form: base for base, forms in IRREGULAR.items() for form in "|".join(forms).split("|")},
+    **{form: base for base, *forms in map(str.split, _MORE_IRREGULAR.split(",")) for form in forms},
+}
+
+
+class LinkQuestion(Struct, frozen=True):
+    """Asks for the consequence of the intent that `words` tell of, or with `why` for the intent behind them."""
+
+    why: bool
+    words: tuple[str, ...]
+
+    @property
+    def is_about_asking(self) -> bool:
+        return not self.why and "ask" in map(_stem, self.words[:5])
+
+    def fits(self, text: str, names: Iterable[str]) -> bool:
+        """Whether one sentence of `text` has the question's words, in their order, and denies them only if it does.
+
+        `names` are those of the link's actor, who says "I" in the intent and is "you" in the consequence.
+        """
+        own = {word for name in names for word in _words(name)} - _EMPTY
+        asked = _content(self.words, own | _ANYBODY)
+        if self.is_about_asking:
+            asked.remove("ask")
+        wanted = [word for word in asked if word not in _JOINTS | _NEGATIONS | _DIRECTIONS]
+        if not any(wanted):
+            return False
+        for sentence in _sentences(_words(text)):
+            said = _content(sentence, own | (_SECOND_PERSON if self.why else _FIRST_PERSON))
+            if not self.why and wanted[0] == _ACTOR:
+                starts, rest = range(len(said)) if self.is_about_asking else _deeds(said), wanted[1:]
+            else:
+                starts, rest = range(len(said)), wanted
+            ends = (_end_of(rest, said, start) for start in starts)
+            agrees = (_is_denied(said[:end]) == _is_denied(asked) for end in ends if end)
+            if _DIRECTIONS.intersection(asked) <= set(said) and any(agrees):
+                return True
+        return False
+
+
+def parse_link_question(text: str) -> LinkQuestion | None:
+    """A step or a time that the question names is left out."""
+    if len(text) > MAX_SENTENCE:
+        return None
+    text, _ = split_moment(" ".join(text.rstrip("?.! ").split()))
+    for why, pattern in enumerate((_OUTCOME, _CAUSE)):
+        if found := re.fullmatch(pattern, text):
+            return LinkQuestion(bool(why), tuple(_words(found[1])))
+    return None
+
+
+def _words(text: str) -> list[str]:
+    words = re.findall(_WORD, re.sub(_FUTURE, "will", text.casefold().replace("’", "'")))
+    return ["not" if word.endswith("n't") else word if word == "let's" else word.partition("'")[0] for word in words]
+
+
+def _sentences(words: list[str]) -> Iterator[list[str]]:
+    start = 0
+    for position, word in enumerate([*words, "."]):
+        if word in _ENDS:
+            yield words[start:position]
+            start = position + 1
+
+
+def _content(words: Sequence[str], actor: Collection[str]) -> list[str]:
+    content: list[str] = []
+    for word in words:
+        if word in actor:
+            content += [_ACTOR] * (content[-1:] != [_ACTOR])
+        elif word not in _EMPTY and word not in _ENDS and word not in ENGLISH.manners:
+            content.append(word if word in _JOINTS | _NEGATIONS | _DIRECTIONS else _stem(word))
+    return content
+
+
+def _deeds(said: list[str]) -> Iterable[int]:
+    """Where a verb of the speaker's may stand. In "I watch Tobin open the chest", that is not "open"."""
+    possible = True
+    for position, word in enumerate(said):
+        if possible:
+            yield position
+        leads_on = word in _BEFORE_A_DEED or word in _NEGATIONS
+        possible = word == _ACTOR or word in _JOINTS or (possible and leads_on)
+
+
+def _end_of(wanted: list[str], said: list[str], start: int) -> int | None:
+    """Where `wanted` ends, if it starts at `start` and goes on without long gaps."""
+    if said[start] != wanted[0]:
+        return None
+    end = start + 1
+    for word in filter(None, wanted[1:]):
+        if word not in (near := said[end : end + 1 + _MAX_GAP]):
+            return None
+        end += near.index(word) + 1
+    return end
+
+
+def _is_denied(words: list[str]) -> bool:
+    return not _NEGATIONS.isdisjoint(words)
+
+
+@lru_cache(1 << 16)
+def _stem(word: str) -> str:
+    return str(EnglishStemmer().stemWord(_BASES.get(word, word)))  # A stemmer has state, so threads cannot share one.

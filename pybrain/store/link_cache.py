@@ -1,0 +1,84 @@
+"""The links of each transcript, as rows that SQL can query. They are no part of the file format."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import msgpack
+
+from pybrain.store.database import Database
+
+_COLUMNS = {
+    "id": "TEXT NOT NULL",
+    "session_id": "TEXT NOT NULL",
+    "actor": "TEXT NOT NULL",
+    "intent_text": "TEXT NOT NULL",
+    "intent_type": "TEXT NOT NULL",
+    "intent_strength": "TEXT NOT NULL",
+    "intent_anchor_index": "INTEGER NOT NULL",
+    "consequence_text": "TEXT",
+    "consequence_type": "TEXT NOT NULL",
+    "consequence_anchor_index": "INTEGER",
+    "distance": "INTEGER",
+    "score": "REAL",
+    "claimed": "INTEGER NOT NULL",
+    "created_at_ms": "INTEGER NOT NULL",
+    "intent_step": "INTEGER NOT NULL",
+    "consequence_step": "INTEGER",
+}
+LINK_FIELDS = tuple(_COLUMNS)[:-2]
+"""A row has these fields of a link, and then the steps of its two lines."""
+_CLAIMED = LINK_FIELDS.index("claimed")
+
+_SCHEMA = (
+    "DROP TABLE IF EXISTS causal_links",
+    "DROP TABLE IF EXISTS link_sources",
+    f"CREATE TABLE causal_links({', '.join(f'{name} {kind}' for name, kind in _COLUMNS.items())})",
+    "CREATE INDEX causal_links_by_session ON causal_links(session_id)",
+    "CREATE INDEX causal_links_by_actor ON causal_links(session_id, actor)",
+    "CREATE INDEX causal_links_by_strength ON causal_links(session_id, intent_strength)",
+    "CREATE TABLE link_sources(name TEXT PRIMARY KEY, version INTEGER, checksum INTEGER) WITHOUT ROWID",
+)
+
+
+class LinkCache:
+    """A link's `session_id` is its source. The rows of a source are all up to date, or there are none."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._execute = database.execute
+
+    def create(self) -> None:
+        for statement in _SCHEMA:
+            self._execute(statement)
+
+    def versions(self) -> dict[str, int | None]:
+        """Each source that has lines, in order, and the version of the kernel that made its rows, if any has."""
+        return dict(self._execute("SELECT name, version FROM link_sources JOIN sources USING (name) ORDER BY first"))
+
+    def outdate(self, source: str) -> None:
+        self.replace(source, (), None)
+
+    def outdate_steps(self, first: int, last: int) -> None:
+        """The same for each source that may have one of these steps."""
+        touched = "SELECT name FROM link_sources JOIN sources USING (name) WHERE first <= ? AND last >= ?"
+        for (source,) in self._execute(touched, (last, first)).fetchall():
+            self.outdate(source)
+
+    def replace(self, source: str, rows: Sequence[Sequence[Any]], version: int | None) -> None:
+        self._execute("DELETE FROM causal_links WHERE session_id = ?", (source,))
+        self._database.execute_many(f"INSERT INTO causal_links VALUES ({', '.join('?' * len(_COLUMNS))})", rows)
+        self._execute("INSERT OR REPLACE INTO link_sources VALUES (?, ?, ?)", (source, version, _checksum(rows)))
+
+    def rows(self, source: str, version: int) -> list[tuple[Any, ...]] | None:
+        """None unless they are what this version of the kernel wrote, unchanged."""
+        found = self._execute("SELECT * FROM causal_links WHERE session_id = ? ORDER BY rowid", (source,))
+        rows = [(*row[:_CLAIMED], bool(row[_CLAIMED]), *row[_CLAIMED + 1 :]) for row in found]
+        stamp = self._execute("SELECT version, checksum FROM link_sources WHERE name = ?", (source,)).fetchone()
+        return rows if stamp == (version, _checksum(rows)) else None
+
+
+def _checksum(rows: Sequence[Sequence[Any]]) -> int:
+    return zlib.crc32(msgpack.encode(rows))

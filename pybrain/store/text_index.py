@@ -1,0 +1,54 @@
+"""A full-text index of steps, on SQLite's FTS5. It keeps no text, and is no part of the file format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from pybrain.store.database import Database
+
+
+class TextIndex:
+    """The tables `text_{name}*`: in the file, or with the `schema` "temp" for this connection alone."""
+
+    def __init__(self, database: Database, name: str, schema: str = "main") -> None:
+        self._database = database
+        self._schema = schema
+        self._name = f"text_{name}"
+        self._table = f"{schema}.{self._name}"
+
+    def create(self) -> None:
+        """Start anew. Deleting rows would not do for an erasure: their terms would stay in the index."""
+        self.drop()
+        tokenizer = "porter unicode61 remove_diacritics 2"
+        self._database.execute(
+            f"CREATE VIRTUAL TABLE {self._table} USING fts5(words, content='', tokenize='{tokenizer}')"
+        )
+        self._database.execute(f"CREATE TABLE {self._table}_progress AS SELECT 0 AS erasures, 0 AS step")
+
+    def drop(self) -> None:
+        for table in (self._table, f"{self._table}_progress"):
+            self._database.execute(f"DROP TABLE IF EXISTS {table}")
+
+    def progress(self) -> tuple[int, int] | None:
+        """What was last saved, or None if there is no such index."""
+        execute = self._database.execute
+        if execute(f"SELECT 1 FROM {self._schema}.sqlite_master WHERE name = ?", (self._name,)).fetchone() is None:
+            return None
+        erasures, step = execute(f"SELECT * FROM {self._table}_progress").fetchone()
+        return erasures, step
+
+    def save_progress(self, erasures: int, step: int) -> None:
+        self._database.execute(f"UPDATE {self._table}_progress SET erasures = ?, step = ?", (erasures, step))
+
+    def add(self, texts: Iterable[tuple[int, str]]) -> None:
+        self._database.execute_many(f"INSERT INTO {self._table}(rowid, words) VALUES (?, ?)", texts)
+
+    def ranked(self, phrases: Iterable[str], last: int) -> Iterator[int]:
+        """The steps up to `last` that have any of the phrases: the best by BM25 first, then the newest."""
+        query = " OR ".join('"{}"'.format(phrase.replace('"', '""')) for phrase in phrases)
+        rows = self._database.execute(
+            f"SELECT rowid FROM {self._table} WHERE {self._name} MATCH ? AND rowid <= ?"
+            f" ORDER BY bm25({self._name}), rowid DESC",
+            (query, last),
+        )
+        return (step for (step,) in rows.fetchall())
