@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
 COMMAND = Path(sysconfig.get_path("scripts"), "pybrain")
 NEEDS_AN_EXTRA = {
-    "dask": "each ask examples/story.txt 'Where is the key?' --scheduler tcp://127.0.0.1:1",
+    "dask": "each ask examples/story.txt 'Where is the key?' --scheduler inproc://unused",
     "mcp": "mcp new.brain",
 }
 

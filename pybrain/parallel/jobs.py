@@ -129,12 +129,7 @@ def _checked(sources: Paths) -> list[str]:
 
 def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], path: Path) -> tuple[T, Report | None]:
     _require_file(path)
-    try:
-        brain = opener(path, read_only=True)
-    except StoreError:
-        # Only now: looking into a brain that another thread has open would drop that thread's locks.
-        if path.suffix == ".brain" or is_database(path):
-            raise
+    if (brain := _as_brain(path, opener)) is None:
         with opener() as brain:
             report = brain.ingest(path, **options)
             return job(brain), report
@@ -142,6 +137,16 @@ def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any],
         if given := [name for name, value in options.items() if value is not None]:
             raise InputError(f"{flag(given[0])} says how to read a file, and this is a brain already", str(path))
         return job(brain), None
+
+
+def _as_brain(path: Path, opener: Opener) -> Brain | None:
+    try:
+        return opener(path, read_only=True)
+    except StoreError:
+        # Only now: looking into a brain that another thread has open would drop that thread's locks.
+        if path.suffix == ".brain" or is_database(path):
+            raise
+        return None
 
 
 def _links(brain: Brain) -> list[CausalLink]:
