@@ -8,6 +8,7 @@ import subprocess
 import sysconfig
 import tempfile
 from contextlib import chdir
+from importlib.util import find_spec
 from pathlib import Path
 
 import pybrain
@@ -17,6 +18,7 @@ README = (ROOT / "README.md").read_text("utf-8")
 COMMAND = Path(sysconfig.get_path("scripts"), "pybrain")
 NEEDS_AN_EXTRA = {
     "dask": "each ask examples/story.txt 'Where is the key?' --scheduler inproc://unused",
+    "llm": "ask examples/story.txt 'Where is the key?' --llm-url http://127.0.0.1:1/v1 --llm-model none",
     "mcp": "mcp new.brain",
 }
 
@@ -72,6 +74,7 @@ def check_the_commands_load() -> None:
 
 
 def check_a_missing_extra_is_named() -> None:
+    assert not any(map(find_spec, ("distributed", "httpx2", "mcp"))), "this environment has extras"
     for extra, arguments in NEEDS_AN_EXTRA.items():
         status, output = run(arguments)
         assert (status, output.count("\n")) == (2, 1), output

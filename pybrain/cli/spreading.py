@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -17,9 +18,9 @@ from pybrain import parallel
 from pybrain.answer import Answer, Verdict
 from pybrain.brain import Brain
 from pybrain.cli.asking import At, _headline
+from pybrain.cli.interpreting import file_options
 from pybrain.cli.opening import Command, _extensions, actions_option, at_option
 from pybrain.cli.output import ERROR, NO_ANSWER, cited, json_option, note, note_report, place, say, say_json, say_table
-from pybrain.cli.reading import reading_options
 from pybrain.errors import InputError
 from pybrain.extras import require
 from pybrain.parallel import Outcome, ProcessPool, WorkerError
@@ -59,7 +60,7 @@ def _spread(command: Command) -> Command:
     )
     @json_option
     @actions_option
-    @reading_options
+    @file_options
     @wraps(command, updated=())
     def spread(jobs: int | None, scheduler: str | None, actions: str | None, reading: Any, **parameters: Any) -> None:
         if jobs and scheduler is not None:
@@ -141,6 +142,7 @@ def _open(actions: str | None, here: Path, path: Path | None = None, **settings:
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     distributed = require("distributed", "dask")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs a lost scheduler as a traceback.
     if not address.strip():  # Dask would take the default address, or start a cluster.
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
@@ -188,7 +190,7 @@ def _say_answer(outcome: Outcome[Answer]) -> None:
 def _say_links(outcome: Outcome[list[CausalLink]]) -> None:
     from pybrain.cli.linking import say_links
 
-    say(f"{outcome.source}: {counted(len(outcome.result()), 'link')}")
+    say(f"{outcome.source}:")
     say_links(outcome.result(), as_json=False)
 
 

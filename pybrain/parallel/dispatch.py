@@ -30,6 +30,10 @@ class Task(Generic[T]):
     path: Path
     work: Callable[[Path], tuple[T, Report | None]]
 
+    @classmethod
+    def on(cls, source: str, work: Callable[[Path], tuple[T, Report | None]]) -> Task[T]:
+        return cls(source, Path(source).absolute(), work)
+
     def run(self) -> Outcome[T]:
         """The job's errors are returned, so whatever a future raises is the executor's own failure."""
         try:
@@ -62,7 +66,7 @@ def run(tasks: Sequence[Task[T]], executor: Executor | None, progress: Progress[
                 for later in range(index, len(tasks)):
                     if _failure(futures[later]):
                         futures[later] = _submit(executor, tasks[later])
-            if _failure(futures[index]):
+            if _failure(futures[index]) and not futures[index].cancelled():
                 # Try once more, alone: Dask blames a death on all that the worker had queued, and memory
                 # runs out through no one task's fault.
                 for future in futures[index:]:

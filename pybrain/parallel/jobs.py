@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
@@ -22,6 +23,7 @@ from pybrain.parallel import shards
 from pybrain.parallel.dispatch import Progress, Task, run
 from pybrain.parallel.outcomes import Outcome
 from pybrain.readers.options import flag
+from pybrain.readers.speakers import speaker_map
 from pybrain.store.database import is_database
 
 if TYPE_CHECKING:
@@ -49,8 +51,8 @@ def each(
     The default `executor` is a `ProcessPool`. `opener` is called in place of `Brain`, to give it a domain or a
     grammar. `options` say how to read the files, as they do for `Brain.ingest`.
     """
-    work = partial(_consult, job, opener, options)
-    return run([Task(source, Path(source).absolute(), work) for source in _checked(sources)], executor, progress)
+    work = partial(_consult, job, opener, _portable(options))
+    return run([Task.on(source, work) for source in _checked(sources)], executor, progress)
 
 
 def ask(
@@ -76,8 +78,12 @@ def links(
     progress: Progress[list[CausalLink]] | None = None,
     **options: Any,
 ) -> list[Outcome[list[CausalLink]]]:
-    """The causal links of `each` source."""
-    return each(sources, _links, executor=executor, opener=opener, progress=progress, **options)
+    """The causal links of `each` source, which must hold a transcript.
+
+    For a file, `options` are those of `Brain.ingest`; for a brain, those of `Brain.links`.
+    """
+    work = partial(_link, opener, _portable(options))
+    return run([Task.on(source, work) for source in _checked(sources)], executor, progress)
 
 
 def ingest(
@@ -95,14 +101,14 @@ def ingest(
     The brain is named after the file, or after its path below `root`, with ".brain" added. If two files would
     share a brain, nothing is done. `options` are those of `Brain.ingest`; the rest is as for `each`.
     """
-    given, target = _checked(files), Path(folder).absolute()
+    given, target, options = _checked(files), Path(folder).absolute(), _portable(options)
     if "source" in options:
         raise InputError("source names one file, and here each file is named by its path")
     if target.suffix == ".brain" or target.is_file():
         raise InputError("expected a folder to put the brains in, not a file", os.fspath(folder))
     drafts = target / f".drafts-{uuid4().hex}"
     tasks = [
-        Task(file, Path(file).absolute(), partial(_fill, target / name, drafts, opener, options))
+        Task.on(file, partial(_fill, target / name, drafts, opener, options))
         for file, name in zip(given, shards.names_of(given, root), strict=True)
     ]
     try:
@@ -127,16 +133,37 @@ def _checked(sources: Paths) -> list[str]:
     return [os.fsdecode(source) for source in given]
 
 
+def _portable(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that were given. A speaker map is read here, where its path means what the caller meant."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if "speakers" in given:
+        given["speakers"] = speaker_map(given["speakers"])
+    return given
+
+
 def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], path: Path) -> tuple[T, Report | None]:
+    with _opened(path, opener, options) as (brain, report):
+        if options and report is None:
+            option = flag(next(iter(options)))
+            raise InputError(f"{option} says how to read a file, and this is a brain already", str(path))
+        return job(brain), report
+
+
+def _link(opener: Opener, options: dict[str, Any], path: Path) -> tuple[list[CausalLink], Report | None]:
+    with _opened(path, opener, options) as (brain, report):
+        found = brain.links(**options) if report is None else brain.links()
+        if not found and not brain.extractions():
+            raise InputError("it holds no transcript: nothing in it has speakers", str(path))
+        return found, report
+
+
+@contextmanager
+def _opened(path: Path, opener: Opener, options: dict[str, Any]) -> Iterator[tuple[Brain, Report | None]]:
+    """A brain file, or else a brain in memory and the report of reading the file into it."""
     _require_file(path)
-    if (brain := _as_brain(path, opener)) is None:
-        with opener() as brain:
-            report = brain.ingest(path, **options)
-            return job(brain), report
-    with brain:
-        if given := [name for name, value in options.items() if value is not None]:
-            raise InputError(f"{flag(given[0])} says how to read a file, and this is a brain already", str(path))
-        return job(brain), None
+    stored = _as_brain(path, opener)
+    with stored or opener() as brain:
+        yield brain, None if stored else brain.ingest(path, **options)
 
 
 def _as_brain(path: Path, opener: Opener) -> Brain | None:
@@ -147,10 +174,6 @@ def _as_brain(path: Path, opener: Opener) -> Brain | None:
         if path.suffix == ".brain" or is_database(path):
             raise
         return None
-
-
-def _links(brain: Brain) -> list[CausalLink]:
-    return list(brain.links())
 
 
 def _fill(brain: Path, drafts: Path, opener: Opener, options: dict[str, Any], file: Path) -> tuple[Path, Report]:

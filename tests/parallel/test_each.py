@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -30,7 +31,8 @@ def run(command, status=0):
 
 
 def objects(command, status=0):
-    return [json.loads(line) for line in run(f"{command} --json", status).stdout.splitlines()]
+    printed = re.sub(r'"created_at_ms":\d+', '"created_at_ms":0', run(f"{command} --json", status).stdout)
+    return [json.loads(line) for line in printed.splitlines()]
 
 
 def test_ask_prints_each_answer_with_its_evidence_and_each_failure_once(stories):
@@ -68,9 +70,12 @@ def test_ingest_takes_reading_options_and_passes_on_the_notes():
 
 def test_links_are_those_of_the_single_command():
     shutil.copy(EXAMPLES / "game.vtt", ".")
-    expected = objects("links game.vtt")
-    assert [one["links"] for one in objects("each links game.vtt game.vtt")] == [expected, expected]
-    assert run("each links game.vtt").stdout == f"game.vtt: {len(expected)} links\n" + run("links game.vtt").stdout
+    run("each ingest . game.vtt")
+    options = "--gm Sam --link k_local=1"
+    expected = objects(f"links game.vtt {options}")
+    assert expected != objects("links game.vtt")
+    assert [one["links"] for one in objects(f"each links game.vtt game.vtt.brain {options}")] == [expected, expected]
+    assert run("each links game.vtt").stdout == "game.vtt:\n" + run("links game.vtt").stdout
 
 
 @pytest.mark.parametrize(

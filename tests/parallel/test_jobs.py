@@ -74,6 +74,18 @@ def test_links_from_files_and_from_brains_equal_those_found_here():
     assert [one.result() for one in parallel.links([GAME, ingested.value], executor=WIRE)] == [expected, expected]
 
 
+def test_a_speaker_maps_relative_path_is_the_callers():
+    Path("names.json").write_text('{"Sam": "Keeper"}')
+    options = {"speakers": "names.json", "gm": "Keeper"}
+    expected = alone(GAME, lambda brain: list(brain.links()), **options)
+    assert parallel.links([GAME], executor=WIRE, **options)[0].result() == expected
+    assert parallel.ingest([GAME], "brains", executor=WIRE, **options)[0].error is None
+
+
+def test_a_file_without_speakers_is_not_said_to_have_no_links(stories):
+    assert "no transcript" in str(parallel.links(["0.txt"], executor=WIRE)[0].error)
+
+
 @pytest.mark.parametrize("kind", PybrainError.__subclasses__(), ids=lambda kind: kind.__name__)
 def test_every_error_survives_pickling(kind):
     error = kind("bad", "a.csv", 3) if issubclass(kind, InputError) else kind("bad")
@@ -188,6 +200,19 @@ def test_a_task_that_the_executor_lost_is_tried_again_once_the_others_are_done(s
         outcomes = parallel.ask(stories, WHERE, executor=losing)
     assert [one.result().value for one in outcomes] == list(stories.values())
     assert alone_then == [True]
+
+
+def test_a_cancelled_task_is_not_sent_again_since_a_client_that_lost_its_scheduler_would_never_answer(stories):
+    sent = []
+
+    class Cancelling(Executor):
+        def submit(self, fn):
+            sent.append(Future())
+            sent[-1].cancel()
+            return sent[-1]
+
+    outcomes = parallel.ask(stories, WHERE, executor=Cancelling())
+    assert ["cancelled" in str(one.error) for one in outcomes] == [True] * len(sent) == [True] * 5
 
 
 def test_ingest_gives_each_file_a_brain_and_a_second_run_adds_only_what_is_new(stories):
