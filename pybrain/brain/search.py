@@ -23,7 +23,7 @@ MAX_WORDS = 1000
 
 _PASSAGES = 3
 _WORDED = ("token", "event", "fact", "rule", "declaration", "line", "unread", "alias")
-_BETWEEN_WORDS = r"['’]s\b|[\s\x00-\x1f,;!?()\[\]{}<>\"“”*|…—。，？！]+"
+_BETWEEN_WORDS = r"['’]s\b|:(?![0-9])|[\s\x00-\x1f,;!?()\[\]{}<>\"“”*|…—。，？！]+"
 _COMMON = frozenset(
     re.findall(
         r"\w+",

@@ -40,7 +40,8 @@ def ingest(
     """Add files to a brain, which is created if need be.
 
     A file holds events or facts (JSON Lines, JSON or CSV), a column of tokens, story text, a transcript, or an
-    export; - is standard input. Each is added whole or not at all. Reading one again adds only what has been appended to it.
+    export; - is standard input. Each is added whole or not at all. Reading one again adds only what has been
+    appended to it.
 
     \b
     Examples:

@@ -196,7 +196,8 @@ class Timeline:
         return sum(number in self.spans and self._highest(number) > tick for number in pages)
 
     def _has_any(self, number: int, names: set[str]) -> bool:
-        return not all(map(names.isdisjoint, self._log.scan(number, COLUMNS).columns.values()))
+        columns = self._log.scan(number, COLUMNS).columns
+        return not all(names.isdisjoint(columns.get(name, ())) for name in COLUMNS)
 
     def _highest(self, number: int) -> int:
         return self._ceilings[number] if self.spans[number].untimed else self.spans[number].latest

@@ -4,7 +4,7 @@ import zlib
 import pytest
 from world_model import minute
 
-from pybrain import Brain, Entry, Event, InputError, Line
+from pybrain import Brain, Entry, Event, Fact, InputError, Line
 from pybrain.records import Erased, Unread
 
 
@@ -210,3 +210,9 @@ def test_forget_names_the_sources_when_given_an_unknown_one_and_a_forgotten_file
         brain.forget("stroy")
     brain.forget(story)
     assert brain.ingest(story).steps == range(2, 3)
+
+
+def test_an_alias_holds_beside_records_whose_fields_are_mappings(brain):
+    brain.extend([Event("Bob", "moves_to", "hall"), Fact("api", "PORT", 80, qualifiers={"version": 2})])
+    brain.alias("Bob", "Robert")
+    assert brain.ask("Where is Robert?").value == "hall"

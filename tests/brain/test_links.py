@@ -1,0 +1,250 @@
+import random
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+
+import pytest
+
+from pybrain import Brain, Event, InputError, Line, extract_links, read_transcript
+from pybrain.brain import links as stored_links
+from pybrain.records import Linking
+
+GAME = """\
+Sam: You stand in a cellar.
+Mira: I take the key.
+Sam: The key is cold.
+Tobin: I take the crown.
+Sam: No, it is bolted to the throne.
+Mira: I open the chest.
+Sam: The door bursts open, and you fall.
+Tobin: Is the road empty?
+Sam: Yes, the road is empty.
+"""
+MORE = "Mira: I give the key to Tobin.\nSam: He pockets it.\n"
+
+
+@pytest.fixture
+def game(tmp_path):
+    (path := tmp_path / "game.txt").write_text(GAME)
+    return path
+
+
+def events(brain):
+    """Those that stand."""
+    entries = brain.log.get_range(1, len(brain))
+    gone = {
+        step for one in entries for first, last in getattr(one.record, "ranges", ()) for step in range(first, last + 1)
+    }
+    return [
+        (one.record.subject, one.record.action, one.record.object)
+        for one in entries
+        if isinstance(one.record, Event) and one.step not in gone
+    ]
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+def test_ingest_stores_the_links_that_the_kernel_finds(path, game):
+    with Brain(path) as brain:
+        source = brain.ingest(game, gm="Sam").source
+    expected = extract_links(read_transcript(game), "Sam", session_id=source)
+    assert query(path, "SELECT id, actor, score FROM causal_links") == [
+        (one.id, one.actor, one.score) for one in expected
+    ]
+    indexes = query(
+        path,
+        "SELECT group_concat(c.name)"
+        " FROM pragma_index_list('causal_links') i, pragma_index_info(i.name) c GROUP BY i.name",
+    )
+    assert sorted(indexes) == [("session_id",), ("session_id,actor",), ("session_id,intent_strength",)]
+    with Brain(path) as brain:
+        assert brain.links() == brain.links(game) == list(expected)
+
+
+def test_links_are_selected_by_actor_and_strength(brain, game):
+    brain.ingest(game, gm="Sam")
+    brain.alias("Tobin", "Tobin Reed")
+    assert [one.intent_anchor_index for one in brain.links(actor="tobin reed")] == [3, 7]
+    assert [one.intent_anchor_index for one in brain.links(actor="Tobin", strength="weak")] == [7]
+    assert brain.links(actor="Sam") == []
+    for options, cause in (({"actor": "Mirra"}, "Mira, Tobin"), ({"strength": "x"}, "weak"), ({"source": "x"}, "game")):
+        with pytest.raises(InputError, match=cause):
+            brain.links(**options)
+
+
+def test_a_declaration_that_stands_follows_its_line_as_a_plausible_event(brain, game):
+    brain.ingest(game, gm="Sam")
+    settings, _, line, event = brain.log.get_range(1, 4)
+    assert settings.record == Linking({"gm": ["Sam"]}, derive=True)
+    assert (event.parent, event.plausible, event.line) == (line.step, True, 2)
+    assert events(brain) == [("Mira", "picks_up", "key")]
+    answer = brain.ask("Who has the key?")
+    assert (answer.value, answer.truth, answer.evidence[0].text) == ("Mira", "PLAUSIBLE", "Mira: I take the key.")
+    assert [one.step for one in brain.search("take key", 1)] == [line.step]
+
+
+def test_one_refusal_holds_for_every_player_that_it_answers(brain):
+    brain.extend([Line("Mira", "I go to the loft."), Line("Tobin", "I go to the loft."), Line("Sam", "No, you can't.")])
+    brain.link("appended", gm="Sam")
+    assert events(brain) == []
+
+
+@pytest.mark.parametrize("options", [{}, {"gm": "Sam", "derive": False}])
+def test_nothing_is_derived_without_a_game_master_or_when_it_is_switched_off(brain, game, options):
+    brain.ingest(game, **options)
+    assert (events(brain), bool(brain.links())) == ([], True)
+
+
+def test_extracting_again_retracts_the_earlier_events_and_keeps_the_past(brain, game):
+    brain.ingest(game, gm="Sam")
+    before = len(brain)
+    assert not brain.link(game).steps
+    assert not brain.ingest(game, gm=["Sam"]).steps
+    brain.link(game, exclude=[(1, 2)])
+    assert (events(brain), brain.links()[0].actor) == ([], "Tobin")
+    assert brain.ask("Who has the key?", at=before).value == "Mira"
+    brain.link(game, exclude=None)
+    assert events(brain) == [("Mira", "picks_up", "key")]
+    brain.link(game, derive=False)
+    assert (events(brain), brain.links()[0].consequence_text) == ([], "The key is cold.")
+
+
+def test_an_event_that_the_user_retracted_does_not_come_back(brain, game):
+    brain.ingest(game, gm="Sam")
+    brain.retract(4)
+    brain.link(game, k_local=3)
+    assert events(brain) == []
+
+
+def test_a_file_that_grows_ends_as_it_would_have_in_one_go(brain, game):
+    lines = (GAME + MORE).splitlines(keepends=True)
+    for count in range(3, len(lines) + 1):
+        game.write_text("".join(lines[:count]))
+        brain.ingest(game, format="log", **{"gm": "Sam"} if count == 3 else {})
+    with Brain() as whole:
+        whole.ingest(game, gm="Sam")
+        assert (brain.links(), events(brain)) == (whole.links(), events(whole))
+    assert brain.ask("Who has the key?").value == "Tobin"
+
+
+def test_a_replaced_file_keeps_its_settings_and_nothing_else(brain, game):
+    brain.ingest(game, gm="Sam")
+    game.write_text(GAME.replace("key", "lantern"))
+    brain.ingest(game, replace=True)
+    assert events(brain) == [("Mira", "picks_up", "lantern")]
+    assert brain.links() == list(extract_links(read_transcript(game), "Sam", session_id=brain.sources()[0]))
+
+
+def test_a_failed_extraction_leaves_the_earlier_links(brain, game):
+    with pytest.raises(InputError, match=r"game\.txt: .*Matt.*Sam"):
+        brain.ingest(game, gm="Matt")
+    assert len(brain) == 0
+    brain.ingest(game, gm="Sam")
+    before = len(brain), brain.links()
+    for options in ({"gm": "Matt"}, {"k_locl": 3}, {"derive": "no"}, {"gm": None, "derive": True}):
+        with pytest.raises(InputError):
+            brain.link(game, **options)
+    assert brain.links(k_local=1, gm="Mira") != before[1]
+    assert (len(brain), brain.links()) == before
+
+
+def test_link_options_on_a_file_without_speakers_are_an_error(brain, tmp_path):
+    (story := tmp_path / "story.txt").write_text("Ann went to the hall.\n")
+    with pytest.raises(InputError, match="--gm is for transcripts"):
+        brain.ingest(story, gm="Sam")
+
+
+def test_rows_that_were_edited_or_made_by_another_kernel_are_not_believed(path, game, monkeypatch):
+    with Brain(path) as brain:
+        brain.ingest(game, gm="Sam")
+        expected = brain.links()
+        query(path, "UPDATE causal_links SET actor = 'Nobody'")
+        assert brain.links() == expected
+        monkeypatch.setattr(stored_links, "VERSION", stored_links.VERSION + 1)
+        assert brain.links() == expected
+    assert query(path, "SELECT DISTINCT actor FROM causal_links ORDER BY 1") == [("Mira",), ("Tobin",)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_stored_links_are_always_those_of_the_live_lines(path, seed):
+    rng, script = random.Random(seed), [Line(*row.split(": ")) for row in (GAME + MORE).splitlines()]
+    sources, options = {}, {}
+    with Brain(path) as one, Brain(path) as other, Brain(path, read_only=True) as guest:
+        for _ in range(50):
+            brain, source, chance = rng.choice([one, other]), rng.choice("ab"), rng.random()
+            lines = sources.get(source)
+            if not lines or chance < 0.7:
+                line = rng.choice(script) if lines else script[0]
+                sources.setdefault(source, {})[brain.append(line, source=source)] = line
+            elif chance < 0.8 and lines[step := rng.choice(list(lines))].text:
+                brain.retract(step)
+                lines[step] = Line(lines[step].speaker, "")
+            elif chance < 0.96:
+                options[source] = {"gm": rng.choice(["Sam", None]), "k_local": rng.randint(1, 4)}
+                brain.link(source, **options[source])
+            else:
+                brain.forget(source)
+                del sources[source]
+                options.pop(source, None)
+            assert rng.choice([one, other, guest]).links() == [
+                link
+                for name, lines in sources.items()
+                for link in extract_links(lines.values(), session_id=name, **options.get(name, {}))
+            ]
+
+
+def test_an_export_restores_the_links(brain, game, tmp_path):
+    brain.ingest(game, gm="Sam", k_local=2)
+    brain.export(tmp_path / "out.jsonl")
+    with Brain() as restored:
+        restored.ingest(tmp_path / "out.jsonl")
+        assert restored.links() == brain.links()
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "lines"),
+    [
+        ("What happened when Mira opened the chest?", "The door bursts open, and you fall.", [6, 7]),
+        ("what happens after somebody takes the crown", "No, it is bolted to the throne.", [4, 5]),
+        ("What happened when Tobin asked about the road?", "Yes, the road is empty.", [8, 9]),
+        ("Why did the door burst open?", "I open the chest.", [6, 7]),
+        ("Why did Mira fall?", "I open the chest.", [6, 7]),
+    ],
+)
+def test_a_link_answers_as_plausible_with_both_lines(brain, game, question, value, lines):
+    brain.ingest(game, gm="Sam")
+    answer = brain.ask(question)
+    assert (answer.value, answer.truth, [one.line for one in answer.evidence]) == (value, "PLAUSIBLE", lines)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What happened when Tobin opened the chest?",
+        "What happened when Mira opened the door?",
+        "What happened when Mira did not open the chest?",
+        "Why did Tobin fall?",
+        "Why didn't the door burst open?",
+        "Why is the road empty?",
+        "Why did the door burst open at step 8?",
+    ],
+)
+def test_what_no_link_says_is_unsupported(brain, game, question):
+    brain.ingest(game, gm="Sam")
+    assert brain.ask(question).reason == "no_link"
+
+
+def test_a_link_is_seen_from_a_step_or_a_time_only_once_both_lines_are(brain):
+    said = [("Mira", "I open the chest."), ("Sam", "It creaks."), ("Mira", "I open the chest."), ("Sam", "It breaks.")]
+    brain.extend(Line(*pair, time=datetime(2026, 3, day)) for day, pair in enumerate(said, 1))
+    brain.link("appended", gm="Sam")
+    question = "What happened when Mira opened the chest?"
+    assert brain.ask(question, at=1).reason == brain.ask(question, at=datetime(2026, 3, 1)).reason == "no_consequence"
+    assert brain.ask(question, at=3).value == brain.ask(question, at=datetime(2026, 3, 3)).value == "It creaks."
+    assert brain.ask(question).value == "It breaks."
+    assert brain.ask(question, at=99).verdict == "unsupported"
+    brain.retract(4)
+    assert brain.ask(question).value == "It creaks."

@@ -1,0 +1,119 @@
+import csv
+import io
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from pybrain.cli import main
+
+GAME = """\
+Sam: You stand in a cellar.
+Mira: I take the key.
+Tobin: I take the rope.
+Sam: =1+1 \x1b[31mThe key is cold.
+Tobin: Is the road empty?
+Sam: Yes, the road is empty.
+Mira: I open the chest.
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "game.txt").write_text(GAME)
+    monkeypatch.chdir(tmp_path)
+
+
+def run(command, status=0):
+    result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def objects(command):
+    return [json.loads(line) for line in run(f"{command} --json").stdout.splitlines()]
+
+
+def test_links_prints_each_intent_with_its_reply():
+    result = run("links game.txt --gm Sam --actor Mira")
+    assert [line.split("  (")[0] for line in result.stdout.splitlines()] == [
+        "L0001  Mira declares: I take the key.",
+        "L0003    -> =1+1 \\x1b[31mThe key is cold.",
+    ]
+    assert "open the chest" not in run("links game.txt --gm Sam").stdout
+    assert "open the chest.\n       (no reply)" in run("links game.txt --gm Sam --all").stdout
+
+
+@pytest.mark.parametrize("view", ["", "--trace", "--contested"])
+def test_a_line_cannot_command_the_terminal(view):
+    printed = CliRunner().invoke(main, shlex.split(f"links game.txt --gm Sam {view}"), color=True).stdout
+    assert "[31m" in printed
+    assert "\x1b" not in printed
+
+
+def test_csv_and_json_hold_every_link_and_a_formula_stays_text():
+    rows = list(csv.DictReader(io.StringIO(run("links game.txt --gm Sam --csv").stdout)))
+    assert [row["id"] for row in rows] == [link["id"] for link in objects("links game.txt --gm Sam")]
+    assert len(rows) == 4
+    assert rows[0]["consequence_text"].startswith("'=1+1")
+
+
+def test_the_analyses_print_for_people_and_as_json():
+    printed = run("links game.txt --gm Sam --stats --unclaimed").stdout
+    assert "7 lines, 7 eligible" in printed
+    assert "L0006  no_candidate" in printed
+    views = {one["view"] for one in objects("links game.txt --gm Sam --trace --stats --contested --unclaimed")}
+    assert views == {"trace", "stats", "contested", "unclaimed"}
+
+
+def test_options_on_a_brain_are_tried_out_unless_they_are_saved():
+    run("ingest b.brain game.txt --gm Sam")
+    assert len(objects("links b.brain --exclude 1-3")) == 2
+    assert len(objects("links b.brain")) == 4
+    run("links b.brain --exclude 1-3 --save")
+    assert len(objects("links b.brain --source game.txt")) == 2
+
+
+def test_link_settings_are_json_or_a_file_of_it():
+    Path("cast.json").write_text('{"Mira": "Quill"}')
+    assert {link["actor"] for link in objects("links game.txt --gm Sam --link actors=@cast.json")} == {"Quill"}
+    assert run("ask game.txt 'Who has the key?' --gm Sam").stdout.startswith("Mira")
+    run("ask game.txt 'Who has the key?' --gm Sam --link derive=false", 1)
+
+
+def test_tracks_are_merged_by_time_into_one_source():
+    cue = "\n00:00:0{0}.000 --> 00:00:0{0}.900\n{1}\n".format
+    Path("Sam.vtt").write_text("WEBVTT\n" + cue(1, "A cellar.") + cue(3, "The key is cold."))
+    Path("Mira.vtt").write_text("WEBVTT\n" + cue(2, "I take the key."))
+    (link,) = objects("links Sam.vtt Mira.vtt --gm Sam")
+    assert (link["actor"], link["consequence_text"]) == ("Mira", "The key is cold.")
+    run("ingest b.brain Sam.vtt Mira.vtt --tracks --gm Sam")
+    assert "nothing new" in run("ingest b.brain Mira.vtt Sam.vtt --tracks").stdout
+    assert len(objects("sources b.brain")) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("links game.txt --gm Matt", "'Sam', 'Mira', 'Tobin'"),
+        ("links story.txt", "no transcript"),
+        ("links game.txt --link k_locl=2", "did you mean 'k_local'"),
+        ("links game.txt --link k_local", "NAME=VALUE"),
+        ("links game.txt --link actors=@none.json", "none.json"),
+        ("links game.txt --exclude x", "range of lines"),
+        ("links game.txt --trace --actor Mira", "do not apply"),
+        ("links game.txt --save", "for a brain"),
+        ("ask story.txt 'Who?' --llm-model m", "go together"),
+    ],
+)
+def test_a_mistake_is_named(command, cause):
+    Path("story.txt").write_text("Ann went to the hall.\n")
+    assert cause in run(command, 2).stderr
+
+
+def test_search_lists_passages_and_fails_when_there_are_none():
+    assert run("search game.txt roads --limit 1").stdout == "step 5  game.txt:5  Tobin: Is the road empty?\n"
+    assert [found["line"] for found in objects("search game.txt rope key --at 2")] == [2]
+    assert run("search game.txt dragon", 1).stdout == ""

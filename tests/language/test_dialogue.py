@@ -1,0 +1,86 @@
+import pytest
+
+from pybrain.language.first_person import FirstPersonReader
+from pybrain.language.link_questions import parse_link_question
+
+
+def told(*texts, speaker="Mira", granted=True):
+    reader = FirstPersonReader()
+    events = [entry.record for text in texts for entry in reader.read(speaker, text, granted=granted)]
+    return [" ".join(filter(None, (one.actor, one.action, one.object, one.recipient))) for one in events]
+
+
+@pytest.mark.parametrize(
+    ("text", "events"),
+    [
+        ("I take the key.", ["Mira picks_up key"]),
+        ("Okay, I'll just grab the rope and go to the yard!", ["Mira picks_up rope", "Mira moves_to yard"]),
+        ("I'm going to the hall", ["Mira moves_to hall"]),
+        ("I'm going to pick up the sword.", ["Mira picks_up sword"]),
+        ("We go to the tavern.", ["Mira moves_to tavern"]),
+        ("I take the lantern and give it to Wren.", ["Mira picks_up lantern", "Mira gives lantern Wren"]),
+        ("I put the sword in the chest.", ["Mira drops sword", "sword is_in chest"]),
+        ("I drop my shield.", ["Mira drops Mira's shield"]),
+    ],
+)
+def test_a_declaration_reads_as_the_speakers_deed(text, events):
+    assert told(text) == events
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I went to the store.",
+        "I don't take the key.",
+        "I take the key?",
+        "Can I take the key?",
+        "We take the gold.",
+        "I kill the goblin.",
+        "I take her sword.",
+        "I take a look.",
+        "I take the key. Wait, no.",
+        "If he sleeps, fine. I take the key.",
+        '"I take the key," he says.',
+        "Tobin takes the key.",
+        "I",
+        "I will",
+    ],
+)
+def test_what_is_not_plainly_the_speakers_deed_gives_no_event(text):
+    assert told(text) == []
+
+
+def test_a_wish_counts_only_when_it_has_been_answered():
+    assert told("I want to go to the temple.") == ["Mira moves_to temple"]
+    assert told("I want to go to the temple.", granted=False) == []
+
+
+def test_short_names_carry_to_the_next_line_and_pronouns_do_not():
+    events = told("I take the iron key.", "I drop it.", "I drop my key.", speaker="mira_9")
+    assert events == ["mira_9 picks_up iron key", "mira_9 drops iron key"]
+
+
+def test_the_span_holds_the_clause():
+    entries = FirstPersonReader().read("Mira", "Hm. So I take the key and go to the hall.", granted=True)
+    assert [one.text[slice(*one.span)] for one in entries] == ["I take the key", "go to the hall"]
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "fits"),
+    [
+        ("What happened when Mira opened the chest?", "I carefully open the old chest.", True),
+        ("What happened when Mira opened the chest?", "I go in and try to open the chest.", True),
+        ("What happened when Mira opened the chest?", "I watch Tobin open the chest.", False),
+        ("What happened when Mira opened the chest?", "I open the door. The chest can wait.", False),
+        ("What happened when Mira opened the chest?", "I don't open the chest.", False),
+        ("What happened when Mira drew her sword?", "I'm going to draw my sword.", True),
+        ("What happened when Mira went to the cellar?", "I'm going to search the cellar.", False),
+        ("What happened when Mira went up the stairs?", "I go down the stairs.", False),
+        ("What happened when Mira?", "I go.", False),
+        ("Why did the door burst open?", "The door stays shut but a window bursts open.", False),
+        ("Why didn't the door open?", "The door doesn’t open.", True),
+        ("Why did the wolf bite the goat?", "The goat bites the wolf.", False),
+    ],
+)
+def test_a_line_fits_a_question_by_its_words_in_order(question, text, fits):
+    assert parse_link_question(question).fits(text, ["Mira Quill"]) is fits
