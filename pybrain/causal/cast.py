@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import MARKS, Phrases
+from pybrain.causal.words import START, any_of, phrases
 from pybrain.errors import InputError
 
 _LISTED = 30
+_MARK = re.compile("[.,?] ")
 
 
 class Cast:
@@ -34,26 +36,23 @@ class Cast:
             if speaker not in self.gms and (speaker in characters or not settings.actors)
         }
         """The speakers that have intents, and the name under which each does."""
-        self.names = {speaker: _names(speaker, *characters.get(speaker, ())) for speaker in self._turns}
-        """All that each speaker may be called."""
+        self._aliases = {speaker: (speaker, *characters.get(speaker, ())) for speaker in self._turns}
 
-    def addressed(self, words: list[str]) -> set[str]:
-        """The speakers whose name opens the line or is a clause of its own. Any other is a mere mention."""
-        found = set()
-        for at, word in enumerate(words):
-            if word in self._by_first_word and (at == 0 or words[at - 1] in MARKS):
-                for speaker in self._by_first_word[word]:
-                    end = at + self.names[speaker].starts(words, at)
-                    if end > at and (at == 0 or end == len(words) or words[end] in MARKS):
-                        found.add(speaker)
-        return found
+    def names(self, speaker: str) -> re.Pattern[str]:
+        """Finds in a plain line anything that the speaker may be called."""
+        return re.compile(" " + any_of(_names(self._aliases[speaker])))
+
+    def addressed(self, line: str) -> set[str]:
+        """The speakers whose name opens the plain line, or is a clause of its own. Any other is a mere mention."""
+        first_word = line[START : line.find(" ", START) + 1]
+        return {speaker for name in (first_word, *_MARK.split(line)) for speaker in self._by_name.get(name, ())}
 
     @cached_property
-    def _by_first_word(self) -> dict[str, list[str]]:
+    def _by_name(self) -> dict[str, list[str]]:
         speakers: dict[str, list[str]] = {}
-        for speaker, names in self.names.items():
-            for word in names.first_words:
-                speakers.setdefault(word, []).append(speaker)
+        for speaker, aliases in self._aliases.items():
+            for name in _names(aliases):
+                speakers.setdefault(name, []).append(speaker)
         return speakers
 
     def _called(self, name: str) -> list[str]:
@@ -77,8 +76,7 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
 
 
-@lru_cache(maxsize=1024)
-def _names(*names: str) -> Phrases:
-    """Each name, and its first word: "Mira Voss" is also "Mira"."""
-    first_words = (word for name in names for word in name.split()[:1] if word.isalpha() and len(word) > 2)
-    return Phrases([*names, *(word for word in first_words if word.lower() != "the")])
+def _names(aliases: tuple[str, ...]) -> frozenset[str]:
+    """Each alias, and its first word: "Mira Voss" is also "Mira"."""
+    first_words = (word for alias in aliases for word in alias.split()[:1] if word.isalpha() and len(word) > 2)
+    return phrases((*aliases, *first_words)) - {"the "}

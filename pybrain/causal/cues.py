@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
 from types import MappingProxyType
-from typing import TypeAlias
 
-from pybrain.causal.words import Phrases
+from pybrain.causal.words import any_of, phrases
 
 _SKILLS = (
     "acrobatics|arcana|athletics|charisma|constitution|con|deception|dexterity|dex|history|insight|intelligence|"
@@ -55,7 +55,7 @@ _LISTS = {
         stood, stuck, swam, swore, taught, thought, threw, told, took, understood, went, woke, won, wore, wrote""",
     # Whole openings that look like an intent and are none. Adverbs in them are ignored.
     "idioms": """i|we have|do, i|we get it|that|you, i take it|that back, i take it you|that|we, i tell you,
-        i'll tell you, i'll give you that, i'll take that as, i'm|we're saying|telling|asking|having|doing|wearing,
+        i'll tell you, i'll give you that, i'll take that as, i take it easy, i'm|we're saying|telling|asking|having|doing|wearing,
         i'm|we're getting|talking, i look like, let's say|face, let me tell|ask you, can i ask you, can|may i say,
         let me get this, i beg your, i stand corrected, i'm looking forward, we do not""",
     # How a question opens. It is then one even without a question mark.
@@ -67,7 +67,7 @@ _LISTS = {
     "not_questions": """what, huh, eh, really, seriously, you know, you know what, you know what i mean, guess what,
         are you kidding|serious, are you kidding me, what the hell|heck|fuck, why not, oh yeah, oh really""",
     "yes_no": """yes, yeah, yea, yep, yup, aye, sure, correct, indeed, absolutely, certainly, definitely, of course,
-        no, nope, nah, not really|yet|quite, not at all""",
+        no, nope, nah, none, not really|yet|quite|me, not at all, afraid not|so, i'm afraid not|so""",
     # A line of only these is neither an intent nor an answer.
     "reactions": """laughs, laughter, laughing, chuckles, giggles, sighs, groans, groaning, gasps, coughs, cheering,
         applause, lol, lmao, haha, hahaha, hehe, heh""",
@@ -75,7 +75,7 @@ _LISTS = {
     "roll": f"""{_SKILLS}|ability|skill|hand|handling|attack|luck check|checks|roll|save,
         roll {_SKILLS}|initiative|damage, roll a|an|for|me|your|some|another|again|with, roll to hit|see,
         ahead and roll, make a|another|the check|roll|save, give me a check|roll, you to roll, saving throw|throws,
-        d4|d6|d8|d10|d12|d20|d100|1d20|2d6""",
+        roll d20|d100|1d20|2d6|3d6""",
     "information": """you see|notice|hear|smell|find|spot|sense|learn|know|recall|remember|realize|realise|recognize,
         you discover|gather|recognise, you can|can't|don't|do see|hear|tell|smell|find|notice|know, you can make out,
         there is|are, there's, it looks|seems|appears|reads|says, looks like, seems|appears to""",
@@ -84,13 +84,13 @@ _LISTS = {
         opens, closes, unlocks, breaks, shatters, collapses, gives way, swings|bursts|creaks|clicks open, is locked,
         it's locked, won't|doesn't budge|open|work, nothing happens""",
     "commitment": """agrees, promises, swears, accepts, you|i|we agree|promise|swear|accept, it's a deal,
-        you|we have a deal, you have my word, i'll, we'll, i|we will""",
+        you|we have a deal, you have my word, i'll|we'll do|help|bring|pay|meet|take|get|send|keep""",
     # Besides a roll, a question or a negation, what keeps a declaration from simply happening.
     "refusal": """no, nope, nah, not, never, nothing, none, neither, nor, nowhere, nobody, cannot, cant, dont, doesnt,
         wont, isnt, unable, impossible, unfortunately, sadly, alas, sorry, afraid, but, however, though, although, yet,
         except, unless, if, until, instead, actually, only, almost, nearly, maybe, perhaps, might, would, could,
         depends, try|tries|trying|tried, attempt|attempts|attempting, fail|fails|failed, struggle|struggles, in vain,
-        roll, check, save, dc, initiative, test, locked, sealed, stuck, jammed, barred, bolted, nailed, chained,
+        roll, check, save, dc, d20, initiative, test, locked, sealed, stuck, jammed, barred, bolted, nailed, chained,
         welded, glued, fused, fixed, wedged, rusted, frozen, blocked, guarded, shut, closed, holds|held fast|firm,
         too, out of reach|range, beyond, gone, missing, already, illusion, vanishes|vanished, disappears|disappeared,
         crumbles, dissolves, shatters, snaps, slips|slip, misses|miss, refuses|refuse, declines, resists, forbids,
@@ -105,10 +105,10 @@ _LISTS = {
         you're muted, you are muted, on mute, my mic|microphone|webcam|headset|wifi|internet, you're cutting out,
         share my screen, brb, afk, bathroom|bio|restroom break, pizza""",
     "noise": "inaudible, unintelligible, indistinct, crosstalk, cross talk, music, silence, static, blank audio",
-    "recap": """last time|week|session|episode|game, last we left, when|where we left off, when|where we last,
-        when|where last we, we left off, we last left, previously on, to recap, a|quick recap, let's|let recap,
-        in our|the last session|episode|game, picking up where, let's pick up where, let's begin, let's get started,
-        our story|tale|adventure|campaign begins, we begin our""",
+    "recap": """last we left, we left off, we last left, when|where last we, previously on, to recap, quick recap,
+        let's recap, in our|the last session""",
+    "opening": """last time|week|session|episode|game, when we last, previously, recap, let's begin|start,
+        let's get started, our story|tale|adventure|campaign begins, we begin""",
     "play": """you see|notice|find|hear|arrive|enter, what do you do, what would you like to do,
         what do you want to do""",
     "break": """let's|we'll|to|we take a|our break, let's|we'll|to|we take a quick|short|little|brief break,
@@ -116,8 +116,7 @@ _LISTS = {
         five|ten|fifteen|5|10|15 minute break, back in five|ten|fifteen|5|10|15, we'll be right back,
         restroom|bathroom|bio break""",
     "resume": """welcome back, we're back, we are back, everyone's back, everyone|everybody back, where were we,
-        back to|into the game, let's continue|resume, let's get|jump|dive back, back from the|our break,
-        where we left off""",
+        back to|into the game, let's continue|resume, let's get|jump|dive back,""",
     "closing": """where we'll|we end|stop|finish, where we will end|stop|finish, where we're going to end|stop,
         we'll|let's end|stop here|there, we'll|let's end|stop|leave it here|there, leave the game there,
         pick up next week|time|session, pick it|this|that up next week|time|session, see you next week|session,
@@ -126,7 +125,7 @@ _LISTS = {
     "transition": """meanwhile, elsewhere, cut to, we cut to, cutting to, let's cut|switch to, switching to,
         fast forward, next scene, new scene""",
     "initiative": """roll|rolls|rolling initiative, roll for|your|some|me initiative, give me initiative,
-        initiative roll|rolls, initiative everyone|everybody|please, combat begins|starts""",
+        initiative roll|rolls|order, initiative everyone|everybody|please, combat begins|starts""",
     "combat": """initiative|initiatives, damage, to hit, hits, misses, attack|attacks, saving throw, death save|saves,
         your|my|his|her|their|its turn, you're up, on deck, bonus action, my|your action|reaction|movement,
         hit points, hp, armor|armour class, ac, top|end of the round, next round, melee, critical hit, crit,
@@ -144,9 +143,37 @@ DEFAULT_CUES: Mapping[str, tuple[str, ...]] = MappingProxyType(
     }
 )
 
-Cues: TypeAlias = Mapping[str, Phrases]
+CLAUSE = " (?:[.,?] |$fillers)"
+"""The template for what comes just before a clause. It needs a space before the plain line."""
+LEAD = "(?>(?:, |$fillers){0,8})"
+"""The template for the "well, okay, so" that a sentence may start with."""
+
+_LIST = re.compile(r"[$]([a-z_]+)")
+
+
+class Cues:
+    """The lists, and the patterns that are built from them. Each is made when it is first needed."""
+
+    def __init__(self, lists: Mapping[str, tuple[str, ...]]) -> None:
+        self._lists = lists
+        self._patterns: dict[str, re.Pattern[str]] = {}
+
+    def __getitem__(self, name: str) -> frozenset[str]:
+        return phrases(self._lists[name])
+
+    def compile(self, template: str) -> re.Pattern[str]:
+        """A regular expression for plain lines, in which `$roll`, or `$roll_or_play`, stands for a cue of those lists.
+
+        A repetition of cues has to be bounded or atomic, so that no list can make a pattern backtrack far.
+        """
+        if template not in self._patterns:
+            self._patterns[template] = re.compile(_LIST.sub(self._expand, template))
+        return self._patterns[template]
+
+    def _expand(self, names: re.Match[str]) -> str:
+        return any_of(phrase for name in names[1].split("_or_") for phrase in self[name])
 
 
 @lru_cache(maxsize=16)
-def compile_cues(replaced: tuple[tuple[str, tuple[str, ...]], ...] = ()) -> Cues:
-    return {name: Phrases(cues) for name, cues in {**DEFAULT_CUES, **dict(replaced)}.items()}
+def compile_cues(replaced: tuple[tuple[str, tuple[str, ...]], ...]) -> Cues:
+    return Cues({**DEFAULT_CUES, **dict(replaced)})

@@ -10,15 +10,15 @@ from typing import overload
 
 from pybrain.causal.cast import Cast
 from pybrain.causal.cues import compile_cues
-from pybrain.causal.intents import IntentDetector
+from pybrain.causal.intents import detector_for
 from pybrain.causal.kernel import Allocation
 from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
 from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask
 from pybrain.causal.regimes import Regimes
-from pybrain.causal.replies import consequence_type, is_reaction
+from pybrain.causal.replies import reader_for
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import split_words
+from pybrain.causal.words import plain_lines
 from pybrain.errors import InputError, InputTypeError
 from pybrain.records import Line
 
@@ -89,29 +89,34 @@ def extract_links(
     lines = _checked(lines, session_id, mask)
     cues = compile_cues(settings.cues)
     speakers = [line.speaker for line in lines]
-    words = [split_words(line.text) for line in lines]
+    said = plain_lines([line.text for line in lines])
     cast = Cast(speakers, settings)
     gms = cast.gms
 
-    ranges = Regimes(lines, words, gms, settings, cues).ranges() if mask is None else mask.excluded_ranges
+    ranges = Regimes(lines, said, gms, settings, cues).ranges() if mask is None else mask.excluded_ranges
     mask = build_eligibility_mask(lines, [*ranges, *settings.exclude], session_id)
     eligible = mask.eligible
-    detect = IntentDetector(cues, game=bool(gms)).detect
-    intents = {
-        index: kind
-        for index, speaker in enumerate(speakers)
-        if eligible[index] and speaker in cast.actors and (kind := detect(words[index], cast.names[speaker]))
-    }
+    detector, reader = detector_for(cues), reader_for(cues)
+    acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in cast.actors]
+    if gms:
+        names = {speaker: cast.names(speaker) for speaker in cast.actors}
+        intents = {i: kind for i in acting if (kind := detector.at_game(said[i], names[speakers[i]]))}
+    else:
+        intents = {i: kind for i in acting if (kind := detector.in_chat(said[i]))}
+
+    def answers(line: str) -> bool:
+        if settings.skip_questions and detector.only_asks(line) and not reader.is_yes_or_no(line):
+            return False
+        return not reader.is_reaction(line)
 
     def replies(index: int) -> Iterator[int]:
         for reply in range(index + 1, min(index + 1 + settings.k_local, len(speakers))):
             if not eligible[reply]:
                 return
-            may_answer = speakers[reply] in gms if gms else speakers[reply] != speakers[index]
-            if may_answer and not is_reaction(words[reply], cues):
+            if (speakers[reply] in gms if gms else speakers[reply] != speakers[index]) and answers(said[reply]):
                 yield reply
 
-    allocation = Allocation(intents, replies, Scorer(speakers, words, cast, settings, cues), settings)
+    allocation = Allocation(intents, replies, Scorer(speakers, said, cast, settings, reader), settings)
     now = time.time_ns() // 1_000_000
 
     def link(index: int, kind: IntentType) -> CausalLink:
@@ -125,7 +130,7 @@ def extract_links(
             intent_strength="weak" if kind == "question" else "strong",
             intent_anchor_index=index,
             consequence_text=lines[claim.index].text if claim else None,
-            consequence_type=consequence_type(kind, words[claim.index], cues) if claim else "none",
+            consequence_type=reader.consequence_type(kind, said[claim.index]) if claim else "none",
             consequence_anchor_index=claim.index if claim else None,
             distance=claim.distance if claim else None,
             score=claim.score if claim else None,

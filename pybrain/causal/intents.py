@@ -2,113 +2,111 @@
 
 from __future__ import annotations
 
-from pybrain.causal.cues import Cues
-from pybrain.causal.links import IntentType
-from pybrain.causal.words import MARKS, Phrases, is_negation, opens_clause, positions
+import re
+from functools import lru_cache
 
+from pybrain.causal.cues import CLAUSE, LEAD, Cues
+from pybrain.causal.links import IntentType
+
+# Where two lists have the same cue, the later wins.
 _OPENINGS: dict[str, IntentType] = {
-    "request": "request",
-    "please": "request",
-    "propose": "propose",
-    "declare": "declare",
     "progressive": "declare",
+    "declare": "declare",
+    "propose": "propose",
+    "please": "request",
+    "request": "request",
 }
-_VERBS_IN_LY = frozenset({"fly", "apply", "reply", "rally", "supply", "bully", "tally", "ply", "comply", "sully"})
+_VERBS_IN_LY = "(?:f|app|rep|ral|supp|bul|tal|comp|sul)ly "
 _VERBS_IN_ED = frozenset({"feed", "speed", "proceed", "shed", "shred", "embed", "bleed", "heed", "seed", "sled", "bed"})
-_REACH = 40
-"""How many words are read from where an intent might start, so that a line of any length takes linear time."""
+_REACH = 200
+"""How many characters are read from where an intent might start, so that a line of any length takes linear time."""
+
+_VERB = rf"(?P<adverbs>(?:$adverbs|(?!{_VERBS_IN_LY}|only |rarely |usually )[a-z]{{2,20}}ly ){{0,4}})(?P<verb>[^ ]*)"
+_ASKING = re.compile(r"[^.,?]*(?:, right )?\?")
+_IDLE_MARK = rf"[.,?] (?:{LEAD}$not_questions|(?<!, ){LEAD})(?=\?)"
+# Someone may be addressed first. A sentence that ends in a comma was cut off.
+_UNMARKED = rf"[.?] {LEAD}(?:[^ .,?]+ , {LEAD})?$question[^.?]*[^.,?] (?:[.]|\Z)"
 
 
 class IntentDetector:
-    """At a game, an action outranks a question in the same line. Elsewhere whatever asks is a question."""
+    """Reads plain lines. An opening such as "I'll" counts at the start of any clause, before a verb of action."""
 
-    def __init__(self, cues: Cues, *, game: bool) -> None:
+    def __init__(self, cues: Cues) -> None:
+        self._lists = {phrase: name for name in _OPENINGS for phrase in cues[name]}
         self._cues = cues
-        self._game = game
-        self._fillers = cues["fillers"]
-        self._openings: dict[str, list[tuple[str, Phrases]]] = {}
-        for name in _OPENINGS:
-            for word in cues[name].first_words:
-                self._openings.setdefault(word, []).append((name, cues[name]))
-        self._first_words = frozenset(self._openings)
+        self._opening = cues.compile(rf"{CLAUSE}(?P<opening>${'_or_'.join(_OPENINGS)}){_VERB}").search
+        self._idiom = cues.compile("$idioms").match
+        self._state = cues.compile("$not_actions").match
+        self._idle_marks = cues.compile(_IDLE_MARK).findall
+        self._unmarked = cues.compile(_UNMARKED).search
 
-    def detect(self, words: list[str], names: Phrases) -> IntentType | None:
-        """`names` are those of the speaker, who at a game may tell of their character in the third person."""
-        if not self._game:
-            return "question" if self._asks(words) else self._action(words)
-        return self._action(words) or self._narration(words, names) or ("question" if self._asks(words) else None)
+    def at_game(self, line: str, names: re.Pattern[str]) -> IntentType | None:
+        """An action outranks a question. A player, who goes by `names`, may also use the third person."""
+        if kind := self._action(line):
+            return kind
+        if names.search(line) and self._narrates(line, names):
+            return "declare"
+        return "question" if self._asks(line) else None
 
-    def _action(self, words: list[str]) -> IntentType | None:
-        for at in positions(words, self._first_words):
-            if opens_clause(words, at, self._fillers) and (kind := self._opened(words[at : at + _REACH])):
+    def in_chat(self, line: str) -> IntentType | None:
+        """Whatever asks is a question."""
+        return "question" if self._asks(line) else self._action(line)
+
+    def only_asks(self, line: str) -> bool:
+        """Whether the line is a question, and not an answer that goes on to ask something."""
+        first = self._cues.compile(r"(?>(?:[.,] |$fillers)*)[^.?]*\?? ?").match(line)
+        return first is not None and self._asks(first[0])
+
+    def _asks(self, line: str) -> bool:
+        """Whether a question mark ends more than an exclamation, or a sentence opens as a question does."""
+        return ("?" in line and line.count("?") > len(self._idle_marks(line))) or self._unmarked(line) is not None
+
+    def _action(self, line: str) -> IntentType | None:
+        line = " " + line
+        match = self._opening(line)
+        while match:
+            at = match.start("verb")
+            if kind := self._opened(match["opening"], match["adverbs"], match["verb"], line[at : at + _REACH]):
                 return kind
+            match = self._opening(line, match.start() + 1)
         return None
 
-    def _opened(self, words: list[str]) -> IntentType | None:
-        """The intent that `words` open with. The longest cue decides: "I'm going to be sick" is not "I'm going"."""
-        length, name = max([(phrases.starts(words, 0), name) for name, phrases in self._openings[words[0]]])
-        at = self._after_adverbs(words, length)
-        if not length or at == len(words) or words[at] in MARKS:
-            return None
-        if at > length and name == "progressive" and words[at] in ("going", "gonna"):
-            return self._opened(words[:length] + words[at:])
-        if self._cues["idioms"].starts(words[:length] + words[at:], 0) > length:
+    def _opened(self, opening: str, adverbs: str, verb: str, rest: str) -> IntentType | None:
+        """`rest` starts with the `verb`."""
+        name = self._lists[opening]
+        if not verb.isalpha() or ((idiom := self._idiom(opening + rest)) and idiom.end() > len(opening)):
             return None
         if name == "request":
             return "request"
-        if not self._is_action(words, at, "ing" if name == "progressive" else ""):
+        if adverbs and name == "progressive" and verb in ("going", "gonna"):  # "I'm just going to be late."
+            match = self._opening(f" . {opening}{rest}")
+            assert match is not None
+            return self._opened(match["opening"], "", match["verb"], match.string[match.start("verb") :])
+        if not self._is_action(verb, rest, "ing" if name == "progressive" else ""):
             return None
         kind = _OPENINGS[name]
-        return None if kind == "declare" and _ends_asking(words) else kind
+        return None if kind == "declare" and _ASKING.match(rest) else kind
 
-    def _narration(self, words: list[str], names: Phrases) -> IntentType | None:
-        for start in positions(words, names.first_words):
-            clause = words[start : start + _REACH]
-            if opens_clause(words, start, self._fillers) and (length := names.starts(clause, 0)):
-                at = self._after_adverbs(clause, length)
-                if at < len(clause) and self._is_action(clause, at, "s") and not _ends_asking(clause):
-                    return "declare"
-        return None
+    def _narrates(self, line: str, names: re.Pattern[str]) -> bool:
+        for name in names.finditer(line):
+            match = self._cues.compile(_VERB).match(line, name.end())
+            assert match is not None
+            rest = line[match.start("verb") : match.start("verb") + _REACH]
+            if self._is_action(match["verb"], rest, "s") and not _ASKING.match(rest):
+                before = " " + line[max(name.start() - _REACH, 0) : name.start() + 1]
+                if self._cues.compile(rf"{CLAUSE}\Z").search(before):
+                    return True
+        return False
 
-    def _after_adverbs(self, words: list[str], at: int) -> int:
-        while at < len(words) and not self._cues["not_actions"].starts(words, at):
-            word = words[at]
-            length = self._cues["adverbs"].starts(words, at) or (word.endswith("ly") and word not in _VERBS_IN_LY)
-            if not length:
-                break
-            at += length
-        return at
-
-    def _is_action(self, words: list[str], at: int, ending: str) -> bool:
-        """Whether `words[at]` can be a verb of action with this `ending`, in the present tense."""
-        verb, states = words[at], self._cues["not_actions"]
-        if not verb.isalpha() or not verb.endswith(ending) or is_negation(verb) or states.starts(words, at):
+    def _is_action(self, verb: str, rest: str, ending: str) -> bool:
+        """Whether `verb` can be a verb of action with this `ending`, in the present tense."""
+        if self._state(rest):
             return False
         if not ending:
             return not verb.endswith("ed") or verb in _VERBS_IN_ED
         stem = verb.removesuffix(ending)
-        return not any([form] in states for form in (stem, stem + "e", stem[:-1] if stem[-2:] == stem[-1:] * 2 else ""))
-
-    def _asks(self, words: list[str]) -> bool:
-        """Whether a sentence ends in a question mark that asks something, or opens as a question does."""
-        start = 0
-        for end in [*(at for at, word in enumerate(words) if word in ".?"), len(words)]:
-            if end > start and self._is_question(words[start:end], end < len(words) and words[end] == "?"):
-                return True
-            start = end + 1
-        return False
-
-    def _is_question(self, sentence: list[str], marked: bool) -> bool:
-        at = self._fillers.skip(sentence)
-        if marked:
-            last_clause = sentence[len(sentence) - sentence[::-1].index(",") :] if "," in sentence else sentence
-            idle = self._cues["not_questions"]
-            return at < len(sentence) and last_clause not in idle and sentence[at:] not in idle
-        if sentence[at + 1 : at + 2] == [","]:  # Someone is addressed first.
-            at = self._fillers.skip(sentence, at + 1)
-        length = self._cues["question"].starts(sentence, at)
-        return length > 0 and at + length < len(sentence) and sentence[-1] != ","
+        forms = [stem, stem + "e", *([stem[:-1]] if stem[-2:] == stem[-1:] * 2 else [])]
+        return stem != verb and verb.isalpha() and not any(self._state(form + " ") for form in forms)
 
 
-def _ends_asking(words: list[str]) -> bool:
-    return "?" in words and next(word for word in words if word in MARKS) == "?"
+detector_for = lru_cache(maxsize=16)(IntentDetector)

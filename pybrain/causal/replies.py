@@ -2,52 +2,43 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from pybrain.causal.cues import Cues, compile_cues
 from pybrain.causal.links import ConsequenceType, IntentType
-from pybrain.causal.words import MARKS, is_negation, split_words
-
-_KINDS: tuple[ConsequenceType, ...] = ("information", "deterministic", "commitment")
-_NOT_ANSWERS = (["no", "one"], ["no", "longer"], ["no", "sooner"], ["no", "matter"])
+from pybrain.causal.words import plain
 
 
-def is_yes_or_no(words: list[str], cues: Cues) -> bool:
-    """Whether the line opens with a yes or a no, perhaps after an "oh" or a "well"."""
-    at = 0
-    while at < len(words):
-        if cues["yes_no"].starts(words, at):
-            return words[at : at + 2] not in _NOT_ANSWERS
-        length = words[at] == "," or cues["fillers"].starts(words, at)
-        if not length:
-            break
-        at += length
-    return False
+class ReplyReader:
+    """Reads plain lines."""
+
+    def __init__(self, cues: Cues) -> None:
+        self.is_yes_or_no = cues.compile(
+            r"[.] (?:[.,] |$fillers_or_reactions){0,5}?(?!no (?:one|longer|sooner|matter) )$yes_no"
+        ).match
+        """Matches if the line opens with a yes or a no, perhaps after an "oh" or a laugh."""
+        self.is_reaction = cues.compile(r"(?>(?:[.,?] |$reactions)*)\Z").match
+        """Matches if the line says nothing: it has only punctuation, laughter and the like."""
+        self._roll = cues.compile(" $roll").search
+        self._kind = cues.compile(" (?=($information_or_deterministic_or_commitment))").search
+        self._kinds = {phrase: kind for kind in _KINDS for phrase in cues[kind]}
+
+    def consequence_type(self, intent: IntentType, line: str) -> ConsequenceType:
+        """A call for a roll outranks the rest, since it leaves the outcome open. Otherwise the first cue decides."""
+        if self._roll(line):
+            return "roll"
+        if intent == "question" and self.is_yes_or_no(line):
+            return "information"
+        match = self._kind(line)
+        return self._kinds[match[1]] if match else "dm_statement"
 
 
-def is_reaction(words: list[str], cues: Cues) -> bool:
-    """Whether the line says nothing: it has only punctuation, laughter and the like."""
-    at = 0
-    while at < len(words) and (length := words[at] in MARKS or cues["reactions"].starts(words, at)):
-        at += length
-    return at == len(words)
+_KINDS: tuple[ConsequenceType, ...] = ("commitment", "deterministic", "information")
 
-
-def consequence_type(intent: IntentType, words: list[str], cues: Cues) -> ConsequenceType:
-    """A call for a roll outranks the rest, since it leaves the outcome open. Otherwise the earliest cue decides."""
-    if cues["roll"].occur(words):
-        return "roll"
-    if intent == "question" and is_yes_or_no(words, cues):
-        return "information"
-    found = [(at, kind) for kind in _KINDS for at in cues[kind].find(words)]
-    return min(found)[1] if found else "dm_statement"
+reader_for = lru_cache(maxsize=16)(ReplyReader)
 
 
 def refuses(reply: str) -> bool:
     """Whether a game master's reply refuses what was declared, or leaves it undecided. In doubt, it does."""
-    words, cues = split_words(reply), compile_cues()
-    return (
-        is_reaction(words, cues)
-        or "?" in words
-        or any(map(is_negation, words))
-        or cues["roll"].occur(words)
-        or cues["refusal"].occur(words)
-    )
+    line, cues = plain(reply), compile_cues(())
+    return bool(reader_for(cues).is_reaction(line) or cues.compile(r"\?|n't | $roll_or_refusal").search(line))

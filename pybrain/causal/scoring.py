@@ -8,11 +8,10 @@ from itertools import chain
 from math import fsum, log
 
 from pybrain.causal.cast import Cast
-from pybrain.causal.cues import Cues
 from pybrain.causal.links import Candidate
-from pybrain.causal.replies import is_yes_or_no
+from pybrain.causal.replies import ReplyReader
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import MARKS
+from pybrain.causal.words import MARKS, vocabulary
 
 _SECOND_PERSON = frozenset({"you", "your", "yours", "yourself", "you're", "you've", "you'll", "you'd", "u", "ur"})
 
@@ -21,9 +20,10 @@ class Scorer:
     """score = distance_score × (1 + lexical_score × weight) × monologue_factor + answer_boost + addressee_boost"""
 
     def __init__(
-        self, speakers: Sequence[str], words: Sequence[list[str]], cast: Cast, settings: LinkSettings, cues: Cues
+        self, speakers: Sequence[str], said: Sequence[str], cast: Cast, settings: LinkSettings, reader: ReplyReader
     ) -> None:
-        self._speakers, self._words, self._cast, self._settings, self._cues = speakers, words, cast, settings, cues
+        self._speakers, self._said, self._cast, self._settings = speakers, said, cast, settings
+        self._is_yes_or_no = reader.is_yes_or_no
         self._nearness = [
             1 / (1 + (distance / settings.half_distance) ** settings.steepness)
             for distance in range(settings.k_local + 1)
@@ -33,13 +33,13 @@ class Scorer:
             near * (1 + settings.lexical_weight) + settings.answer_boost + addressee for near in self._nearness
         ]
         """By distance, a score that no line at that distance or beyond can exceed."""
-        self._weights = _inverse_frequencies(words) if settings.idf else None
+        self._weights = _inverse_frequencies(said) if settings.idf else None
 
     def candidate(self, intent: int, reply: int, taken_by: int | None = None) -> Candidate:
-        settings, said = self._settings, self._words[reply]
+        settings, said = self._settings, self._said[reply]
         near = self._nearness[reply - intent]
-        lexical = self._overlap(set(self._words[intent]) - MARKS, set(said) - MARKS)
-        answer = settings.answer_boost if is_yes_or_no(said, self._cues) else 0.0
+        lexical = self._overlap(vocabulary(self._said[intent]), vocabulary(said))
+        answer = settings.answer_boost if self._is_yes_or_no(said) else 0.0
         addressee = settings.addressee_boost * self._addressing(intent, reply) if settings.match_addressees else 0.0
         brevity = self._brevity(said) if settings.penalize_monologues else 1.0
         score = near * (1 + lexical * settings.lexical_weight) * brevity + answer + addressee
@@ -55,9 +55,9 @@ class Scorer:
         common, *wholes = (fsum(map(self._weights.__getitem__, words)) for words in (shared, asked, said))
         return common / max(wholes)
 
-    def _brevity(self, said: list[str]) -> float:
+    def _brevity(self, said: str) -> float:
         """Falls from 1 towards a half as a line outgrows `monologue_words`."""
-        length, limit = sum(word not in MARKS for word in said), self._settings.monologue_words
+        length, limit = sum(word not in MARKS for word in said.split()), self._settings.monologue_words
         return 1.0 if length <= limit else (1 + limit / length) / 2
 
     def _addressing(self, intent: int, reply: int) -> int:
@@ -70,14 +70,14 @@ class Scorer:
 
     def _addressees(self, index: int) -> set[str]:
         """Those whom the line calls by name. Failing that, "you" is the last other speaker."""
-        speaker, words = self._speakers[index], self._words[index]
-        named = self._cast.addressed(words) - {speaker}
-        if named or _SECOND_PERSON.isdisjoint(words):
+        speaker, line = self._speakers[index], self._said[index]
+        named = self._cast.addressed(line) - {speaker}
+        if named or _SECOND_PERSON.isdisjoint(line.split()):
             return named
         earlier = self._speakers[max(index - self._settings.k_local, 0) : index]
         return set([other for other in earlier if other != speaker][-1:])
 
 
-def _inverse_frequencies(lines: Sequence[list[str]]) -> dict[str, float]:
-    counts = Counter(chain.from_iterable(map(set, lines)))
+def _inverse_frequencies(lines: Sequence[str]) -> dict[str, float]:
+    counts = Counter(chain.from_iterable(map(vocabulary, lines)))
     return {word: log(1 + len(lines) / count) for word, count in counts.items()}

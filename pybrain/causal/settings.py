@@ -14,6 +14,7 @@ from pybrain.causal.mask import REASONS, ExcludedRange, ExclusionReason
 from pybrain.errors import InputError, InputTypeError
 
 _Name = Annotated[str, Meta(min_length=1)]
+_Cue = Annotated[str, Meta(min_length=1, max_length=100)]
 _Names = Annotated[tuple[_Name, ...], Meta(min_length=1)]
 _Weight = Annotated[float, Meta(ge=0, le=100)]
 _Count = Annotated[int, Meta(ge=1, le=1000)]
@@ -27,12 +28,13 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     """Each speaker with the name of their character, and then its aliases."""
     exclude: tuple[ExcludedRange, ...] = ()
     detect: tuple[ExclusionReason, ...] = REASONS
-    cues: tuple[tuple[str, tuple[_Name, ...]], ...] = ()
+    cues: tuple[tuple[str, tuple[_Cue, ...]], ...] = ()
 
     k_local: _Count = 8
     strong_threshold: _Weight = 0.35
     weak_threshold: _Weight = 0.1
     share_with_strong: bool = False
+    skip_questions: bool = False
     half_distance: Annotated[float, Meta(ge=0.1, le=1000)] = 2.0
     steepness: Annotated[float, Meta(ge=0, le=20)] = 2.2
     lexical_weight: _Weight = 0.5
@@ -45,7 +47,7 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     addressee_boost: _Weight = 0.3
 
     combat_terms: _Count = 6
-    combat_window: _Count = 16
+    combat_window: _Count = 12
     combat_gap: _Count = 60
     preamble_lines: _Count = 200
     break_lines: _Count = 150
@@ -77,7 +79,14 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
 
 _FIELDS = msgspec.structs.fields(LinkSettings)
 _TABLES = ("actors", "cues")
-_WITHOUT_GM: dict[str, Any] = {"detect": ("ooc_hard", "noise"), "share_with_strong": True}
+_WITHOUT_GM: dict[str, Any] = {
+    "detect": ("ooc_hard", "noise"),
+    "share_with_strong": True,
+    "skip_questions": True,
+    "k_local": 5,
+    "weak_threshold": 0.25,
+    "answer_boost": 0.4,
+}
 
 
 def _arranged(name: str, value: object) -> object:

@@ -1,21 +1,31 @@
-"""Lines as lists of words and marks, and phrases to look for in them. Nothing here backtracks."""
+"""The plain form of a line, in which cues are looked for.
+
+"Okay -- I'll go!" becomes ". okay , i'll go . ": lower case, a full stop first, and one space after each word or mark.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from os.path import commonprefix
 
 MARKS = frozenset(".,?")
 """What is left of punctuation: the end of a sentence, of a clause, and of a question."""
+START = 2
+"""Where the first word of a plain line is."""
 
-_PUNCTUATION = {**dict.fromkeys(".!;:\n…。", "."), **dict.fromkeys(',()[]{}"*—–“”、', ","), **dict.fromkeys("?؟", "?")}
-_ADDRESS = re.compile(r"://\S*[\w/]")
+_PUNCTUATION = {**dict.fromkeys(".!;:\n。", "."), **dict.fromkeys(',()[]{}"*—–“”、', ","), **dict.fromkeys("?؟", "?")}
+_ADDRESS = re.compile(rb"://[^\s\xff]*[\w/]")
+_SPACES = re.compile(rb"  +")
+_BETWEEN_LINES = b"\xff"  # No UTF-8 has this byte.
 
 
 @lru_cache(maxsize=4096)
-def _plain(character: str) -> str:
+def _plain_character(character: str) -> str:
     if character in "'’":
         return "'"
     if unicodedata.category(character)[0] in "LMN":
@@ -23,91 +33,63 @@ def _plain(character: str) -> str:
     return _PUNCTUATION.get(character, " ")
 
 
-_ASCII = "".join(map(_plain, map(chr, range(128)))).encode().ljust(256)
+_TABLE = "".join(map(_plain_character, map(chr, range(128)))).encode() + bytes(range(128, 255)) + b"\n"
 
 
-def split_words(text: str) -> list[str]:
-    """The words of `text` in lower case, with `MARKS` between them. An apostrophe counts only inside a word."""
-    if "://" in text:
-        text = _ADDRESS.sub("", text)
-    if "--" in text:
-        text = text.replace("--", ",")
-    if text.isascii():
-        text = text.encode().translate(_ASCII).decode()
-    else:
-        text = "".join(map(_plain, unicodedata.normalize("NFKC", text)))
-    text = text.replace(".", " . ").replace(",", " , ").replace("?", " ? ")
-    if "'" in text:
-        text = f" {text} ".replace("''", " ").replace(" n't", "n't").replace(" '", " ").replace("' ", " ")
-    return text.split()
+def _encoded(text: str) -> bytes:
+    normal = unicodedata.normalize("NFKC", text)
+    return "".join([character if character.isascii() else _plain_character(character) for character in normal]).encode()
 
 
-def positions(words: list[str], wanted: frozenset[str]) -> list[int]:
-    """Where the `wanted` words are. Most lines have none, which a set finds out faster than a loop."""
-    return [] if wanted.isdisjoint(words) else [at for at, word in enumerate(words) if word in wanted]
+def plain_lines(texts: Iterable[str]) -> list[str]:
+    """Works on all the lines at once, as bytes, which is several times faster than on each."""
+    parts = [text.encode() if text.isascii() else _encoded(text) for text in texts]
+    data = _ADDRESS.sub(b"", _BETWEEN_LINES.join([b"", *parts, b""])).replace(b"--", b", ").translate(_TABLE)
+    for old, new in _SPACING:
+        data = data.replace(old, new)
+    return _SPACES.sub(b" ", data).decode().split("\n")[1:-1]
 
 
-class Phrases:
-    """A list of cues. Case and punctuation in a cue are ignored, and it matches whole words within a clause."""
-
-    def __init__(self, cues: Iterable[str]) -> None:
-        self._phrases = frozenset(tuple(word for word in split_words(cue) if word not in MARKS) for cue in cues) - {()}
-        self._lengths: dict[str, list[int]] = {}
-        for first, length in sorted({(phrase[0], len(phrase)) for phrase in self._phrases}, reverse=True):
-            self._lengths.setdefault(first, []).append(length)
-        self._places: dict[str, list[tuple[int, int]]] = {}
-        for key, before, length in sorted({_key(phrase) for phrase in self._phrases}):
-            self._places.setdefault(key, []).append((before, length))
-        self._all_lengths = sorted(set(map(len, self._phrases)))
-        self.first_words = frozenset(self._lengths)
-        self.keys = frozenset(self._places)
-        """The longest word of each phrase, as a guess at its rarest. A line with none of these has no phrase."""
-
-    def __contains__(self, words: list[str]) -> bool:
-        return tuple(words) in self._phrases
-
-    def starts(self, words: list[str], at: int) -> int:
-        """The length of the longest phrase that starts at `words[at]`, or 0."""
-        room = len(words) - at
-        if room > 0 and words[at] in self._lengths:
-            for length in self._lengths[words[at]]:
-                if length <= room and tuple(words[at : at + length]) in self._phrases:
-                    return length
-        return 0
-
-    def ends(self, words: list[str], at: int) -> bool:
-        """Whether a phrase ends just before `words[at]`."""
-        return any(tuple(words[at - length : at]) in self._phrases for length in self._all_lengths if length <= at)
-
-    def skip(self, words: list[str], at: int = 0) -> int:
-        """The position after any phrases and commas that start at `words[at]`."""
-        while at < len(words) and (length := words[at] == "," or self.starts(words, at)):
-            at += length
-        return at
-
-    def find(self, words: list[str]) -> Iterator[int]:
-        """Where phrases start, in no particular order."""
-        for key in self.keys.intersection(words):
-            at = -1
-            for _ in range(words.count(key)):
-                at = words.index(key, at + 1)
-                for before, length in self._places[key]:
-                    if before <= at and tuple(words[at - before : at - before + length]) in self._phrases:
-                        yield at - before
-
-    def occur(self, words: list[str]) -> bool:
-        return not self.keys.isdisjoint(words) and next(self.find(words), None) is not None
+_SPACING = (
+    (b".", b" . "),
+    (b",", b" , "),
+    (b"?", b" ? "),
+    (b"\n", b" \n. "),
+    # An apostrophe counts only inside a word.
+    (b"''", b"  "),
+    (b" '", b"  "),
+    (b"' ", b"  "),
+)
 
 
-def _key(phrase: tuple[str, ...]) -> tuple[str, int, int]:
-    key = max(reversed(phrase), key=len)
-    return key, phrase.index(key), len(phrase)
+def plain(text: str) -> str:
+    return plain_lines([text])[0]
 
 
-def opens_clause(words: list[str], at: int, fillers: Phrases) -> bool:
-    """Whether `words[at]` comes first, or after a mark or a word such as "and" or "okay"."""
-    return at == 0 or words[at - 1] in MARKS or fillers.ends(words, at)
+def vocabulary(line: str) -> set[str]:
+    """The different words of a plain line."""
+    words = set(line.split())
+    words -= MARKS
+    return words
 
 
-def is_negation(word: str) -> bool:
-    return word in ("no", "not", "never") or word.endswith("n't")
+@lru_cache(maxsize=256)
+def phrases(cues: tuple[str, ...]) -> frozenset[str]:
+    """The cues as they would stand in a plain line, each with its final space. Their punctuation is ignored."""
+    lines = ([word for word in line.split() if word not in MARKS] for line in plain_lines(cues))
+    return frozenset(" ".join(words) + " " for words in lines if words)
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A regular expression for the longest of them. It is a trie, so a long list costs little more than a short."""
+    ordered = sorted(set(phrases))
+    return _trie(ordered) if ordered else "(?!)"
+
+
+def _trie(ordered: list[str]) -> str:
+    shared = commonprefix(ordered)
+    rests = [phrase[len(shared) :] for phrase in ordered if phrase != shared]
+    if not rests:
+        return re.escape(shared)
+    branches = [_trie(list(group)) for _, group in groupby(rests, itemgetter(0))]
+    return f"{re.escape(shared)}(?:{'|'.join(branches)}{'|' if ordered[0] == shared else ''})"
