@@ -8,6 +8,20 @@ from typing import Any
 
 import click
 
+_FORMATS = (
+    "jsonl",
+    "json",
+    "csv",
+    "triples",
+    "story",
+    "export",
+    "transcript",
+    "vtt",
+    "srt",
+    "log",
+    "chat-json",
+    "chat-csv",
+)
 _OPTIONS: dict[str, dict[str, Any]] = {
     "subject": {"metavar": "COLUMN", "help": "The column that says who or what each row is about."},
     "action": {"metavar": "COLUMN", "help": "The column that says what happened."},
@@ -32,9 +46,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "A column that is an attribute of the subject, such as a status. Repeatable.",
     },
     "token": {"metavar": "COLUMN", "help": "Read this column as a stream of tokens, instead of rows as events."},
+    "speakers": {"metavar": "MAP.json", "help": 'Names for a transcript\'s labels: {"SPEAKER_00": "Sam"}.'},
+    "gm": {"metavar": "NAME", "multiple": True, "help": "The speaker who is a transcript's game master. Repeatable."},
     "format": {
-        "type": click.Choice(["jsonl", "json", "csv", "triples", "story", "export"]),
-        "help": "The file's format, if its content misleads.",
+        "type": click.Choice(_FORMATS),
+        "metavar": "FORMAT",
+        "help": f"The file's format, if its content misleads: {', '.join(_FORMATS)}.",
     },
     "encoding": {"metavar": "NAME", "help": "The text encoding, if not UTF-8, UTF-16 or Windows-1252: e.g. cp1251."},
     "delimiter": {"metavar": "CHAR", "help": "What separates cells, if not a comma, semicolon, tab or bar."},

@@ -41,14 +41,14 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
         return "export"
     if _MARKUP.match(head):
         raise InputError("this looks like XML or HTML; save it as CSV, JSON or plain text", source)
-    lines = [line for line in _lines(head) if line.strip()][:_SAMPLED_LINES]
+    lines = [line for line in head_lines(head) if line.strip()][:_SAMPLED_LINES]
     # A comment or a code fence does not make JSON a story: its reader will point at the line.
     body = _PREAMBLE.sub("", head, count=1)
     if _JSON_START.match(body):
         return _json_format(body)
     if _fitting_header(head, options):
         return "csv"
-    if options.applies_to("triples") and looks_like_triples(_lines(head), _delimiters(_lines(head), options)):
+    if options.applies_to("triples") and looks_like_triples(head_lines(head), _delimiters(head_lines(head), options)):
         return "triples"
     if options.delimiter:
         return "csv"
@@ -63,12 +63,13 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
     return "csv" if is_one_column or is_named_table or options.token or options.subject else "story"
 
 
-def find_header(head: str, options: ReadOptions) -> Header:
+def find_header(head: str, options: ReadOptions, chosen: Header | None = None) -> Header:
     """The first row that has the columns needed. Failing that, the likeliest, so that its columns can be listed."""
-    header = _fitting_header(head, options) or _likely_header(head, options) or next(_candidates(head, options), None)
+    header = chosen or _fitting_header(head, options) or _likely_header(head, options)
+    header = header or next(header_candidates(head, options), None)
     if header is None:
         return Header(",", (), range(1, 2))
-    lines = _lines(head)
+    lines = head_lines(head)
     above = (line for line in lines[: header.lines.start - 1] if not _DELIMITER_HINT.fullmatch(line))
     rows = [row for row in _sample(lines[header.lines.stop - 1 :], header.delimiter) if any(row)]
     return replace(
@@ -80,7 +81,7 @@ def find_header(head: str, options: ReadOptions) -> Header:
 
 def find_triples(head: str, options: ReadOptions) -> Header:
     """The columns of triples. They are asked for as such, but may have a header after all."""
-    lines = _lines(head)
+    lines = head_lines(head)
     return _fitting_header(head, options) or triples_header(lines, _delimiters(lines, options))
 
 
@@ -101,7 +102,7 @@ def _json_format(body: str) -> str:
     return "jsonl"
 
 
-def _lines(head: str) -> list[str]:
+def head_lines(head: str) -> list[str]:
     """The lines of the head, without a last one that it may have cut short."""
     lines = head.split("\n")
     return lines[:-1] if len(head) >= HEAD_CHARACTERS and len(lines) > 1 else lines
@@ -116,9 +117,9 @@ def _sample(lines: list[str], delimiter: str) -> list[list[str]]:
     return list(islice(split_cells(lines, delimiter, strict=False), _SAMPLED_LINES))
 
 
-def _candidates(head: str, options: ReadOptions) -> Iterator[Header]:
+def header_candidates(head: str, options: ReadOptions) -> Iterator[Header]:
     """Each of the first rows as a header: in file order, and for each row the widest way to split it first."""
-    lines = _lines(head)
+    lines = head_lines(head)
     starts = (start for start, line in enumerate(lines) if line.strip() and not _DELIMITER_HINT.fullmatch(line))
     for start in islice(starts, _TITLE_LINES):
         headers = []
@@ -131,8 +132,8 @@ def _candidates(head: str, options: ReadOptions) -> Iterator[Header]:
 
 
 def _fitting_header(head: str, options: ReadOptions) -> Header | None:
-    lines, single, widths_above = _lines(head), None, set[int]()
-    for header in _candidates(head, options):
+    lines, single, widths_above = head_lines(head), None, set[int]()
+    for header in header_candidates(head, options):
         layout, width = Layout(options, header.names), sum(map(bool, header.names))
         line = lines[header.lines.start - 1]
         # The one word "token" may as well be in a sentence or in a row of data.
@@ -148,8 +149,8 @@ def _fitting_header(head: str, options: ReadOptions) -> Header | None:
 
 def _likely_header(head: str, options: ReadOptions) -> Header | None:
     """The top row of what looks like a table, whatever its columns are called."""
-    lines = _lines(head)
-    for header in _candidates(head, options):
+    lines = head_lines(head)
+    for header in header_candidates(head, options):
         line, delimiter = lines[header.lines.start - 1], header.delimiter
         if sum(map(bool, header.names)) < 2 or _is_prose(line, header):
             continue

@@ -26,7 +26,7 @@ _FLAT_CELL: Any = str | int | float | bool | list[Any] | None
 def read_json_lines(text: Text, findings: Findings) -> Iterator[Rows]:
     objects = _Objects(text.name, findings)
     for block in text.blocks(findings):
-        yield objects.at_once(block) or objects.one_by_one(_line_values(block, findings))
+        yield objects.at_once(block) or objects.one_by_one(line_values(block, findings))
 
 
 def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
@@ -38,13 +38,14 @@ def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
         findings.note(f"keys beside the list of rows were not read: {', '.join(map(quoted, document.unread_keys))}")
 
 
-def _line_values(block: Passage, findings: Findings) -> Iterator[tuple[int, Any]]:
+def line_values(block: Passage, findings: Findings) -> Iterator[tuple[int, Any]]:
     for line, text in zip(block.lines, map(str.strip, block.split()), strict=True):
         if text:
             try:
                 yield line, _line_value(text)
             except json.JSONDecodeError as error:
-                findings.bad_row(line, json_fault(error), text)
+                is_cut = block.is_unended and (error.msg.startswith("Unterminated") or not text.endswith(("}", "]")))
+                findings.bad_row(line, json_fault(error) + ": the file is truncated" * is_cut, text)
 
 
 def _line_value(text: str) -> Any:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Container, Iterator
 from itertools import accumulate, repeat
 from typing import Any
 
@@ -66,6 +67,31 @@ class Document:
             yield from self._array() if opening == "[" else self._object(may_be_envelope=is_first)
             is_first = False
 
+    def items_under(self, keys: Container[str]) -> Iterator[tuple[int, Any]]:
+        """As `items`, but an object stands for the first list of objects that it has under one of the `keys`."""
+        while opening := self._peek():
+            if opening == "[":
+                yield from self._array()
+                continue
+            line, members, has_items = self._line, {}, False
+            for key in self._keys():
+                if self._peek() == "[" and key in keys and not has_items and self._first_in_array() in ("{", "]"):
+                    has_items = True
+                    yield from self._array()
+                elif self._peek() == "[" and has_items:
+                    deque(self._array(), 0)  # It may be too long to hold, as a recogniser's list of words is.
+                else:
+                    members[key] = self._value()
+            if not has_items:
+                yield line, members
+
+    def only_value(self) -> Any:
+        self._peek()
+        value = self._value()
+        if self._peek():
+            raise self._unexpected("the end of the file")
+        return value
+
     def _array(self) -> Iterator[tuple[int, Any]]:
         tried = -1
         for _ in self._members("[", "]"):
@@ -90,11 +116,7 @@ class Document:
 
     def _object(self, *, may_be_envelope: bool) -> Iterator[tuple[int, Any]]:
         line, members, is_envelope = self._line, {}, False
-        for _ in self._members("{", "}"):
-            if self._peek() != '"':
-                raise self._unexpected("a key in double quotes")
-            key = self._value()
-            self._take(":")
+        for key in self._keys():
             may_be_envelope = may_be_envelope and key not in ("subject", "action")
             if self._peek() == "[" and may_be_envelope and self._holds_rows(key):
                 is_envelope, may_be_envelope = True, False
@@ -108,10 +130,22 @@ class Document:
         else:
             self.unread_keys = list(members)
 
+    def _keys(self) -> Iterator[str]:
+        """Stop after each key of an object, for the caller to take its value."""
+        for _ in self._members("{", "}"):
+            if self._peek() != '"':
+                raise self._unexpected("a key in double quotes")
+            key = self._value()
+            self._take(":")
+            yield key
+
     def _holds_rows(self, key: str) -> bool:
+        return key == "events" or (key in ENVELOPE_KEYS and self._first_in_array() == "{")
+
+    def _first_in_array(self) -> str:
         while (first := _end_of_space(self._text, self._position + 1)) == len(self._text) and self._fill():
             pass
-        return key == "events" or (key in ENVELOPE_KEYS and self._text.startswith("{", first))
+        return self._text[first : first + 1]
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
         """Stop at the start of each member, for the caller to take it."""

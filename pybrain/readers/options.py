@@ -10,9 +10,12 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from pybrain.errors import InputError, InputTypeError
+from pybrain.readers.speakers import speaker_map
+
+TRANSCRIPT_FORMATS = ("vtt", "srt", "log", "chat-json", "chat-csv")
 
 _CHOICES = {
-    "format": ("jsonl", "json", "csv", "triples", "story", "export"),
+    "format": ("jsonl", "json", "csv", "triples", "story", "export", "transcript", *TRANSCRIPT_FORMATS),
     "date_order": ("dmy", "mdy", "ymd"),
     "time_unit": ("s", "ms", "us", "ns", "excel"),
     "decimal": (".", ","),
@@ -24,6 +27,7 @@ _EVENT = ("subject", "action", "object", "recipient", "value", "set")
 _FILE = ("format", "encoding", "skip_bad")
 _FACT = ("relation", "negated", "qualifier")
 _ROWS = (*_EVENT, *_FACT, "token", "time", "date_order", "time_unit", "zone", "skip_bad")
+_CHAT = (*_FILE, "speakers", "date_order", "time_unit", "zone")
 _FORMATS = {
     "csv": ("a CSV file", (*_FILE, *_ROWS, "delimiter", "decimal", "as_text")),
     "triples": ("triples without a header", (*_FILE, "delimiter", "decimal", "as_text")),
@@ -32,6 +36,11 @@ _FORMATS = {
     "table": ("a table in memory", _ROWS),
     "story": ("story text", _FILE),
     "export": ("an export of a brain", _FILE),
+    "vtt": ("WebVTT subtitles", _CHAT),
+    "srt": ("SubRip subtitles", _CHAT),
+    "log": ("a chat log", _CHAT),
+    "chat-json": ("a conversation in JSON", _CHAT),
+    "chat-csv": ("a conversation in CSV", (*_CHAT, "delimiter", "time")),
 }
 
 
@@ -64,6 +73,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     time_unit: str | None = None
     zone: str | None = None
     decimal: str | None = None
+    speakers: dict[str, str] | None = None
+    """The names for a transcript's labels. `of` also takes the path of a JSON file with them."""
     skip_bad: bool = False
 
     def __post_init__(self) -> None:
@@ -129,6 +140,8 @@ def find_zone(name: str) -> tzinfo:
 
 
 def _checked(name: str, given: Any) -> Any:
+    if name == "speakers":
+        return speaker_map(given)
     if name == "skip_bad":
         if isinstance(given, bool):
             return given

@@ -26,6 +26,8 @@ class Passage(Struct, frozen=True):
 
     text: str
     lines: range
+    is_unended: bool = False
+    """Whether it is the last line of a file that does not end with a line end."""
 
     def split(self) -> list[str]:
         """The lines that end here. `str.splitlines` would also split at form feeds and Unicode separators."""
@@ -78,7 +80,7 @@ class Text:
                 rest, line = "", piece.lines.stop
             rest += piece.text[end:]
         if rest:
-            yield Passage(_unmarked(rest + "\n"), range(line, line + 1))
+            yield Passage(_unmarked(rest + "\n"), range(line, line + 1), is_unended=True)
 
     def _chosen_encoding(self, evident: str | None) -> str | None:
         if self._encoding is None:

@@ -19,7 +19,6 @@ FORMATS = {
         "Hello, world",
         "Mary bought\napples,pears,plums\nand then, tired, went home, where\nBob, who was there, slept.\n",
         "Mary, tired, went to the\nkitchen, where\nBob, her brother, was cooking, and\nthen, later, she left.\n",
-        "[10:02] Mira: I open the chest.\n[10:03] GM: It is empty, sadly.\n",
         "[music]\nMary went home.\n",
         "[1] Mary went home.\n",
         "{name} went home.\n",
@@ -37,7 +36,6 @@ FORMATS = {
         "order, status\n1, new\n2, paid\n",
         "Number of the order, Status of the order\n1, new\n2, paid\n3, lost\n",
         "Ann,moves_to,kitchen\nBob,dies\nAnn,dies\n",
-        "id,speaker,text\n1,Mira,I open the chest.\n2,GM,It is empty.\n",
         "1,Mira,I open the chest.\n2,GM,It is empty.\n",
         "Orders of March.\n\norder,status\n1,new\n",
         'id,payload\n1,"{""a"": 1}"\n2,"{""a"": 2}"\n',
@@ -66,6 +64,8 @@ FORMATS = {
         f'{{"events": [\n{EVENT}\n]}}',
         f"/* exported today */\n[{EVENT}]",
     ],
+    "log": ["[10:02] Mira: I open the chest.\n[10:03] GM: It is empty, sadly.\n"],
+    "chat-csv": ["id,speaker,text\n1,Mira,I open the chest.\n2,GM,It is empty.\n"],
     "export": ['{"pybrain": 1}\n{"token": 5}\n', '\ufeff{ "pybrain" : {"version": 1}}'],
 }
 

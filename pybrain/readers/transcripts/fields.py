@@ -1,0 +1,49 @@
+"""The names under which JSON and CSV keep the parts of a message, best first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from msgspec import Struct
+
+from pybrain.names import keyword
+
+_SPEAKERS = ("speaker", "speaker name", "names", "org:resource", "resource", "author", "sender", "sender name", "from")
+_USERS = ("name", "character", "user name", "user", "nick", "participant", "player", "who")
+_TEXTS = ("text", "content", "utterance", "utterances", "message", "parts", "dialogue", "transcript", "body")
+_TIMES = ("time:timestamp", "timestamp", "datetime", "created at", "date", "time", "ts", "timestamp ms")
+_OTHER_RECORDS = (("subject", "action"), ("relation",), ("predicate",), ("token",), ("level",))
+
+
+class Fields(Struct, frozen=True):
+    """Which of a row's names holds each part."""
+
+    speakers: tuple[str, ...]
+    role: str | None
+    texts: tuple[str, ...]
+    times: tuple[str, ...]
+    start: str | None
+    end: str | None
+    is_other: bool
+    """Whether the names are those of an event, a fact, a token or a server's log."""
+    is_plain: bool
+    """Whether the names alone show that the row is speech, and not an event with a remark."""
+
+
+@lru_cache(maxsize=256)
+def find_fields(names: tuple[str, ...]) -> Fields:
+    found = {keyword(name): name for name in reversed(names)}
+    texts = _present(_TEXTS, found) or (_present(["value"], found) if "from" in found else ())
+    speakers, times = _present(_SPEAKERS, found), _present(_TIMES, found)[:1]
+    if times and keyword(times[0]) == "date":
+        times += _present(["time"], found)
+    start, end = (next(iter(_present([name, f"{name} time"], found)), None) for name in ("start", "end"))
+    is_other = any(all(name in found for name in needed) for needed in _OTHER_RECORDS)
+    is_slack = {"user", "ts", "type"} <= found.keys()
+    is_plain = bool(texts) and not is_other and (bool(speakers) or "role" in found or is_slack)
+    return Fields(speakers + _present(_USERS, found), found.get("role"), texts, times, start, end, is_other, is_plain)
+
+
+def _present(wanted: Iterable[str], found: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(found[name] for name in map(keyword, wanted) if name in found)

@@ -1,0 +1,176 @@
+"""Plain text in which a line starts with its speaker, perhaps after a time."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import groupby, pairwise
+
+from msgspec import Struct
+
+from pybrain.readers.transcripts.labels import Cast, Label, could_be_name, doubt, split_label
+from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound
+
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap]\.?[Mm]\b\.?)?"
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+_STAMP = re.compile(
+    rf"""(?: \[(?P<enclosed>(?=[^\[\]]{{0,60}}?\d:\d\d)[^\[\]]{{1,80}}+)\]
+           | \((?P<round>{_CLOCK})\)
+           | (?P<bare>(?:{_DATE},?[ T])?{_CLOCK}(?:Z|[-+]\d\d:?\d\d|\ -->\ {_CLOCK})?)(?=\s)
+         )\s*+(?:[-–|]\s++)?""",
+    re.VERBOSE,
+)
+_FULL_CLOCK = re.compile(r"\d{1,3}:\d\d:\d\d")
+_BANNER = re.compile(r"#|---|===|\*\*\*|-!-|-->|<--|```$")
+_NOTICE = re.compile(
+    r"""(?:\*\s)?\S++(?:\s\S++){0,3}?\s
+        (?:has\s(?:joined|left|quit)|(?:joined|left)(?:\sthe\s(?:chat|room|channel|group|game|meeting)|\s\#|\.?$)
+          |is\snow\sknown\sas|sets\smode|changed\sthe\s(?:topic|subject))
+      | \*\s(?:Joins|Parts|Quits): | Messages\sand\scalls\sare\send-to-end""",
+    re.VERBOSE,
+)
+_NICK = re.compile(r"<[ @+%~&]?([^\s<>/][^<>]{0,40}+)>(?:\s|$)")
+_ACTION = re.compile(r"\* ([^\s:]{1,40}+) ")
+_ADDRESSED = re.compile(r"From\s{1,3}([^:]{1,60}?)(?:\s{1,3}[Tt]o\s[^:]{1,80}+)?\s?:")
+# A name and a time, with the words on the lines below: Otter and Teams, Rev, and Zoom's saved captions.
+_HEADING = re.compile(rf"\[?(?P<name>[^\[\]:]{{1,60}}?)\]?\s{{1,8}}[(\[]?(?P<stamp>{_CLOCK})(?:[)\]]:?|$)")
+_INVISIBLE = "\u200e\u200f\u202a\u202c"
+
+
+class _Row(Struct, gc=False):
+    """A line that is not blank. `text` is what follows its time."""
+
+    number: int
+    indent: int
+    whole: str
+    stamp: str | None
+    text: str
+    label: Label | None
+
+
+def read_log(speech: Speech) -> None:
+    rows, cast = _parse(speech.lines(), speech.options.speakers)
+    turns: list[tuple[Piece, str | None, list[str]]] = []
+    for row, label in zip(rows, _speakers(rows, cast), strict=True):
+        if label:
+            turns.append((Piece(label.name, "", row.number), row.stamp, [label.rest]))
+        elif _BANNER.match(row.text) or (row.stamp and _NOTICE.match(row.text)):
+            speech.drop("banners and notices", row.number)
+        elif is_sound(row.text):
+            speech.drop("sounds, such as [music]", row.number)
+        elif not turns and not speech.is_track:
+            speech.drop("text before the first speaker", row.number)
+        else:
+            if (row.stamp and not (turns and turns[-1][0].speaker)) or not turns:
+                turns.append((Piece(None, "", row.number), row.stamp, []))
+            elif row.label and (note := doubt(row.label)):
+                speech.count(note, row.number)
+            elif row.stamp:
+                speech.count("with a time but no speaker, and read as more of the line before", row.number)
+            turns[-1][2].append(row.text)
+    for piece, stamp, texts in turns:
+        piece.text = " ".join(texts)
+        speech.add(piece, stamp and stamp.partition("-->")[0])
+    speech.doubt_the_end()
+
+
+def looks_like_log(lines: list[str]) -> bool:
+    """Whether speakers take turns in most of the text. A story may quote a few lines in the same way."""
+    rows, cast = _parse(enumerate(lines), None)
+    said = [
+        (row, label)
+        for row, label in zip(rows, _speakers(rows, cast), strict=True)
+        if label or not (row.indent or _BANNER.match(row.text) or is_sound(row.text) or _NOTICE.match(row.text))
+    ]
+    names = [label.name for _, label in said if label]
+    turns = Counter(name for name, _ in groupby(names))
+    if len(turns) < 2:
+        return len(names) == len(said) > 1 and all(row.stamp for row, _ in said)
+    if len(names) == len(said):
+        is_talk = sum(bool(row.stamp) or is_finished(row.text) or row.text[0] == "<" for row, _ in said) * 2 >= len(
+            said
+        )
+        return is_talk or len(turns) < turns.total()
+    returning = sum(count > 1 for count in turns.values())
+    # Lines that go on a speaker's sentence, or stand under a bare name, are not narration.
+    narration = sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
+    first = next(index for index, (_, label) in enumerate(said) if label)
+    if returning > 1 and first == 0 and turns.total() >= 6:
+        return True
+    return (returning > 0 or first == 0) and narration * (2 if returning else len(said)) < len(names)
+
+
+def _parse(lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None) -> tuple[list[_Row], Cast]:
+    rows = [_row(number, line) for number, line in lines if line.strip().strip(_INVISIBLE)]
+    _read_headings(rows)
+    return rows, Cast((row.label for row in rows if row.label), speakers)
+
+
+def _row(number: int, line: str) -> _Row:
+    whole = text = line.strip().lstrip(_INVISIBLE)
+    indent, stamp = len(line) - len(line.lstrip()), None
+    if found := _STAMP.match(whole):
+        stamp, text = found["enclosed"] or found["round"] or found["bare"], whole[found.end() :].lstrip(_INVISIBLE)
+    label = _label(text, is_timed=bool(stamp))
+    # A wrapped line may start with "10:30 tomorrow".
+    if found and found["bare"] and not label and len(found["bare"]) <= len("10:30 a.m.") and not _is_aside(found, text):
+        stamp, text = None, whole
+    return _Row(number, indent, whole, stamp, text, label)
+
+
+def _is_aside(stamp: re.Match[str], text: str) -> bool:
+    return bool(_FULL_CLOCK.match(stamp[0]) or _BANNER.match(text) or _NOTICE.match(text) or _ACTION.match(text))
+
+
+def _label(text: str, *, is_timed: bool) -> Label | None:
+    if _BANNER.match(text):
+        return None
+    if marked := _NICK.match(text) or (_ADDRESSED.match(text) if is_timed else None):
+        return Label(marked[1].strip(), text[marked.end() :], is_marked=True) if marked[1].strip() else None
+    if is_timed and (action := _ACTION.match(text)) and not _NOTICE.match(text):
+        return Label(action[1], text[2:], is_marked=True)
+    return split_label(text)
+
+
+def _read_headings(rows: list[_Row]) -> None:
+    """Label the lines that are a name and a time, in a file that gives its speakers that way."""
+    headings = []
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        if row.stamp and not row.label:
+            name, stamp, rest = row.text.removesuffix(" (pinned)"), row.stamp, ""
+            is_heading = below is not None and not below.stamp and len(name) <= 60 and not is_finished(name)
+        elif not row.stamp and (found := _HEADING.match(row.whole)):
+            name, stamp, rest = found["name"].strip(), found["stamp"], row.whole[found.end() :]
+            is_heading = True
+        else:
+            continue
+        if is_heading and name[:1].isalpha() and could_be_name(name) and not _BANNER.match(name):
+            headings.append((row, stamp, Label(name, rest, is_marked=True)))
+    lines = {row.number for row, _, _ in headings}
+    others = sum(bool(row.label and could_be_name(row.label.name)) for row in rows if row.number not in lines)
+    if len(headings) > max(others, 1):
+        for row, stamp, label in headings:
+            row.stamp, row.label = stamp, label
+
+
+def _speakers(rows: list[_Row], cast: Cast) -> Iterable[Label | None]:
+    """For each row its label, if that starts a speaker's turn."""
+    labelled = [row for row in rows if row.label and cast.speaks(row.label, is_timed=bool(row.stamp))]
+    timed = [row.label.name for row in labelled if row.stamp and row.label]
+    # Where turns have times, a line without one is more of the message above, whatever it starts with.
+    timed_names = set(timed) if len(timed) * 2 > len(labelled) else None
+    indent, before = None, "."
+    for row in rows:
+        label = row.label
+        if label and not row.stamp:
+            is_indented = indent is not None and row.indent > indent and not cast.knows(label.name)
+            if is_indented or (timed_names is not None and label.name not in timed_names):
+                label = None
+        if label and not cast.speaks(label, in_sentence=not is_finished(before), is_timed=bool(row.stamp)):
+            label = None
+        if label:
+            indent = row.indent
+        if label or not (_BANNER.match(row.text) or is_sound(row.text)):
+            before = row.text if indent is not None else "."
+        yield label

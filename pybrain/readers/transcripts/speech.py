@@ -1,0 +1,166 @@
+"""What every transcript is first read as: pieces of speech, and a count of all that was not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from pybrain.errors import InputError
+from pybrain.findings import Findings, Skipped
+from pybrain.readers.instants import Instants
+from pybrain.readers.options import ReadOptions
+from pybrain.readers.rows import AmbiguityError, CellError
+from pybrain.readers.text import Text
+from pybrain.times import from_micros
+from pybrain.wording import listed
+
+MAX_PIECES = 2_000_000
+MAX_CHARACTERS = 1 << 28
+LEFT_OUT = "left out"
+
+_SHOWN_LINES = 5
+_SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?(?:\s?([AP])\.?M\.?)?", re.IGNORECASE)
+_CLOSING_QUOTES = "\"'”’»」』"
+
+
+class Piece(Struct, gc=False):
+    """A cue, a segment or a message."""
+
+    speaker: str | None
+    text: str
+    line: int
+    start: int | None = None
+    """Milliseconds into the recording or the day. They order pieces, but are not a time."""
+    end: int | None = None
+    """Only for what a recording's software has cut up, and may need joining."""
+    time: datetime | None = None
+
+
+class Speech:
+    """The pieces of one file, as its reader finds them. A `track` is one of several files of one conversation."""
+
+    def __init__(self, text: Text, options: ReadOptions, findings: Findings, *, is_track: bool = False) -> None:
+        self.text = text
+        self.options = options
+        self.findings = findings
+        self.is_track = is_track
+        self.pieces: list[Piece] = []
+        self.unended_line: int | None = None
+        """The last line, if it has no line end. Known once `lines` has come to it."""
+        self._stamps: list[tuple[Piece, Any]] = []
+        self._characters = 0
+        self._counts: dict[str, int] = {}
+        self._first_lines: dict[str, list[int]] = {}
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The lines of a file that is all speech, and is held whole. A run of blank lines is given as one."""
+        filled, characters, was_blank = 0, 0, False
+        for block in self.text.blocks(self.findings):
+            self.unended_line = block.lines[-1] if block.is_unended else None
+            characters += len(block.text)
+            self._check_size(filled // 4, characters, block.lines.start)  # A cue takes about four lines.
+            for number, line in zip(block.lines, block.split(), strict=True):
+                is_blank = not line or line.isspace()
+                if not (is_blank and was_blank):
+                    filled += not is_blank
+                    yield number, line
+                was_blank = is_blank
+
+    def add(self, piece: Piece, stamp: Any = None) -> None:
+        """Keep a piece, if it says anything. `stamp` is its time as the file writes it."""
+        piece.text = " ".join(piece.text.split())
+        piece.speaker = " ".join(piece.speaker.split()) or None if piece.speaker else None
+        if not piece.text:
+            self.drop("without text", piece.line)
+        elif piece.speaker is None and is_sound(piece.text):
+            self.drop("sounds, such as [music]", piece.line)
+        else:
+            self._characters += len(piece.text)
+            self._check_size(len(self.pieces) + 1, self._characters, piece.line)
+            self.pieces.append(piece)
+            if isinstance(stamp, str) and (clock := clock_millis(stamp)) is not None:
+                piece.start = clock
+            elif stamp is not None:
+                self._stamps.append((piece, stamp))
+
+    def drop(self, what: str, line: int) -> None:
+        self.count(f"{LEFT_OUT}, {what}" if what.startswith("without") else f"{LEFT_OUT} as {what}", line)
+
+    def skip(self, line: int, cause: str, text: str) -> None:
+        """List text that the format says to pass over, but that someone may have said."""
+        self._characters += len(text)
+        self._check_size(len(self.findings.skipped), self._characters, line)
+        self.findings.skipped.append(Skipped(line, cause, text))
+
+    def count(self, note: str, line: int) -> None:
+        """Count one more case for a note, which will say how many there were, and where."""
+        self._counts[note] = self._counts.get(note, 0) + 1
+        lines = self._first_lines.setdefault(note, [])
+        if len(lines) <= _SHOWN_LINES and line not in lines:
+            lines.append(line)
+
+    def report(self) -> None:
+        for note, count in self._counts.items():
+            lines = self._first_lines[note]
+            shown = listed(map(str, lines[:_SHOWN_LINES])) + ", ..." * (len(lines) > _SHOWN_LINES)
+            self.findings.note(f"{note}: {count:,} (line{'s' * (len(lines) > 1)} {shown})")
+
+    def read_times(self, *, needed: bool = False) -> None:
+        """Turn the stamps into times. A piece can do without one, unless they are `needed` to put it in order."""
+        stamps, self._stamps = self._stamps, []
+        cells = [stamp for _, stamp in stamps]
+        instants = Instants(self.options, lambda: cells, self.findings)
+        regular = instants.read_regular(cells) if cells else None
+        first_fault = None
+        for index, (piece, stamp) in enumerate(stamps):
+            try:
+                micros = regular[index] if regular else instants.read(stamp)
+            except CellError as error:
+                if needed and isinstance(error, AmbiguityError):
+                    raise InputError(str(error), self.text.name, piece.line) from None
+                if needed:
+                    self.findings.bad_row(piece.line, str(error), piece.text)
+                    piece.text = ""
+                else:
+                    first_fault = first_fault or error
+                    self.count(f"kept without a time ({first_fault})", piece.line)
+            else:
+                piece.time = None if micros is None else from_micros(micros)
+        if needed:
+            self.pieces = [piece for piece in self.pieces if piece.text]
+
+    def doubt_the_end(self) -> None:
+        """Plain text has no closing mark, so a cut in its last line can only be suspected."""
+        if self.unended_line and self.pieces and not is_finished(self.pieces[-1].text):
+            self.findings.note(f"line {self.unended_line} stops in mid-sentence: the file may be truncated")
+
+    def _check_size(self, pieces: int, characters: int, line: int) -> None:
+        if pieces > MAX_PIECES or characters > MAX_CHARACTERS:
+            limit = f"{MAX_PIECES:,} cues or messages" if pieces > MAX_PIECES else f"{MAX_CHARACTERS:,} characters"
+            raise InputError(f"the transcript has more than {limit}: split the file", self.text.name, line)
+
+
+def is_sound(text: str) -> bool:
+    return bool(_SOUND.fullmatch(text))
+
+
+def is_finished(text: str) -> bool:
+    return text.rstrip().rstrip(_CLOSING_QUOTES).endswith((".", "?", "!", "。", "？", "！", "؟", "।"))
+
+
+def clock_millis(text: str) -> int | None:
+    """A bare clock in milliseconds. Of two fields the first counts 60 of the second, be they hours or minutes."""
+    found = _CLOCK.fullmatch(text.strip())
+    if not found:
+        return None
+    hours, minutes, seconds, fraction, half = found.groups("")
+    fields = [int(field) for field in (hours, minutes, seconds) if field]
+    if half:
+        fields = [fields[0] % 12 + 12 * (half in "pP"), *fields[1:], 0][:3]
+    whole = sum(field * 60**place for place, field in enumerate(reversed(fields)))
+    return whole * 1000 + int(fraction[:3].ljust(3, "0"))
