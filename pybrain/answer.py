@@ -49,3 +49,32 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     reason: str | None = None
     explanation: str | None = None
     passages: tuple[Evidence, ...] = ()
+
+    def _repr_html_(self) -> str:
+        from pybrain import notebook
+
+        def cited(caption: str, records: tuple[Evidence, ...]) -> str:
+            rows = ((record.step or None, record.text, record.source, record.line) for record in records)
+            return notebook.table(caption, ("step", "record", "source", "line"), rows, len(records))
+
+        if self.verdict is not Verdict.SUPPORTED:
+            head = notebook.headline(self.verdict, self.reason or "")
+            tone = "bad" if self.verdict is Verdict.CONFLICTING else "neutral"
+        elif self.truth is Truth.PLAUSIBLE:
+            head, tone = notebook.headline(self.text, "only plausible"), "doubtful"
+        else:
+            head, tone = notebook.headline(self.text, self.verdict), "good"
+        cases = "; ".join(
+            ", ".join(f"{name} {value}" for name, value in case.items())
+            for case in self.provenance.get("qualifiers", ())
+        )
+        proof = self.provenance.get("proof")
+        return notebook.panel(
+            head,
+            notebook.sentence(self.explanation),
+            notebook.sentence(cases and f"Known for {cases}."),
+            cited("Evidence", self.evidence),
+            notebook.folded("Proof", proof.lines()) if proof else "",
+            cited("Nearest passages, which are not evidence", self.passages),
+            tone=tone,
+        )

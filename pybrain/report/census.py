@@ -11,7 +11,7 @@ from pybrain.corrections import KINDS
 from pybrain.store.log import EpisodicStore
 
 _NAMING = ("subject", "resolved_subject", "object", "recipient")
-_COLUMNS = frozenset({"kind", "time", *_NAMING})
+_COLUMNS = frozenset({"kind", "time", "plausible", *_NAMING})
 _CHANGING = frozenset({"event", *KINDS})
 
 
@@ -23,6 +23,7 @@ class Census:
         self.mentions: Counter[object] = Counter()
         self.changing_steps = array("q")
         """The steps at which the state may change."""
+        self.plausible_events = 0
         times: list[int] = []
         for number in range(page_of(log.last) + 1):
             columns = log.scan(number, _COLUMNS).columns
@@ -31,6 +32,7 @@ class Census:
             if "event" in kinds:
                 for name in _NAMING:
                     self.mentions.update(columns.get(name, ()))
+                self.plausible_events += list(compress(kinds, columns.get("plausible", ()))).count("event")
             if given := [time for time in columns.get("time", ()) if time is not None]:
                 times += min(given), max(given)
         self.period = (min(times), max(times)) if times else None

@@ -30,13 +30,13 @@ class Walk:
     """Drawn about the cells that were visited, so that crossing the grid's edge does not tear the picture."""
 
     def __init__(self, loc_keys: NDArray[np.uint32], settings: MemorySettings) -> None:
-        self.steps, self.cells, self.grid = len(loc_keys), len(np.unique(loc_keys)), (settings.width, settings.height)
+        self.steps, self.cells = len(loc_keys), len(np.unique(loc_keys))
         x_laps, x = np.divmod(_unwrapped(loc_keys >> 16, settings.width), settings.width)
         y_laps, y = np.divmod(_unwrapped(loc_keys & 0xFFFF, settings.height), settings.height)
         self.width, self.height = int(x.max()) + 1, int(y.max()) + 1
 
         self.square_side = side = -(-max(self.width, self.height) // SQUARES)
-        self.squares_across = across = -(-max(self.width, self.height) // side)
+        self.squares_across = across = max(-(-max(self.width, self.height) // side), SQUARES // 2)
         x, y = x + (across * side - self.width) // 2, y + (across * side - self.height) // 2
         visits = np.bincount(y // side * across + x // side)
         self.most_visits = int(visits.max())

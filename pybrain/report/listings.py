@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from pybrain.answer import Answer, Verdict
+from pybrain.answer import Answer, Truth, Verdict
 from pybrain.batch import Batch, steps_of
 from pybrain.brain import Brain
 from pybrain.brain.ledger import Ledger
@@ -31,13 +31,16 @@ class Listing:
 
 
 def contradictions(brain: Brain, facts: Listing) -> list[Answer] | None:
-    """The conflicting answers about stored facts, one for each body of evidence. None if there are too many facts."""
+    """The conflicting answers about stored facts, one for each body of evidence. None if that is too much work."""
     if facts.total > CHECKED_FACTS:
         return None
     found = {}
     for entry in facts.entries:
-        assert isinstance(fact := entry.record, Fact)
+        fact = entry.record
+        assert isinstance(fact, Fact)
         answer = brain.reasoner.fact_exists(fact.subject, fact.relation, fact.object, qualifiers=fact.qualifiers)
+        if answer.truth is Truth.UNKNOWN_TIMEOUT:
+            return None
         if answer.verdict is Verdict.CONFLICTING:
             found.setdefault(frozenset(evidence.step for evidence in answer.evidence), answer)
     return list(found.values())

@@ -14,6 +14,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from pybrain.answer import Answer
 from pybrain.brain import Brain
 from pybrain.brain.export import _replacing
 from pybrain.errors import InputError, InputTypeError
@@ -32,6 +33,8 @@ ROOM = {"timeline": 1_400_000, "transcripts": 2_000_000, "conflicts": 250_000, "
 
 _TRANSCRIPTS = 8
 _LINES = 12_000
+_LINES_AN_EVENT = 20
+"""With more lines than this for each event, the timeline has little to show, and the transcript comes first."""
 _SURPRISES = 10
 _DOCTYPE = "<!doctype html>"
 
@@ -84,15 +87,18 @@ class _Page:
 
     def render(self, title: str | None) -> str:
         facts = Listing(self._ledger, "fact")
+        claims, kinds = listings.contradictions(self._brain, facts), self._census.kinds
         sections = {
-            "Timeline": self._stops and self._section("timeline", timeline=self._timeline),
-            "Conflicts": self._conflicts(facts),
+            "Timeline": self._stops and self._section("timeline", timeline=self._timeline, census=self._census),
+            "Conflicts": self._conflicts(claims or []),
             "Transcript": self._transcripts(),
-            "Facts": self._facts(facts),
+            "Facts": self._facts(facts, checked=claims is not None),
             "Surprises": self._surprises(),
             "Column": self._column(),
             "Unread": self._unread(),
         }
+        if kinds["line"] > _LINES_AN_EVENT * kinds["event"]:
+            sections = {"Transcript": sections.pop("Transcript"), **sections}
         style, script = _asset("page.css"), _asset("timeline.js") * bool(self._stops)
         return self._section(
             "page",
@@ -112,23 +118,23 @@ class _Page:
         files = [source for source in self._sources if Path(source).is_absolute()]
         return self._label(files[0]) if len(files) == 1 else "Brain"
 
-    def _conflicts(self, facts: Listing) -> Markup | None:
-        events, claims = self._brain.conflicts(), listings.contradictions(self._brain, facts)
+    def _conflicts(self, claims: list[Answer]) -> Markup | None:
+        events = self._brain.conflicts()
         if not (events or claims):
             return None
         rules = Counter(violation.rule for conflict in events for violation in conflict.violations)
-        return self._fitted("conflicts", 200, events=events, claims=claims or [], rules=rules)
+        return self._fitted("conflicts", 200, events=events, claims=claims, rules=rules)
 
     def _transcripts(self) -> Markup | None:
         every = [(source, found) for source, found in self._brain.extractions().items() if found.lines]
         shown = [(source, Transcript(found)) for source, found in every[-_TRANSCRIPTS:]]
         return self._fitted("transcripts", _LINES, transcripts=shown, total=len(every)) if shown else None
 
-    def _facts(self, facts: Listing) -> Markup | None:
+    def _facts(self, facts: Listing, *, checked: bool) -> Markup | None:
         rules = Listing(self._ledger, "rule", "declaration")
         if not (facts.total or rules.total):
             return None
-        return self._fitted("facts", LISTED, facts=facts, rules=rules, checked=facts.total <= listings.CHECKED_FACTS)
+        return self._fitted("facts", LISTED, facts=facts, rules=rules, checked=checked)
 
     def _surprises(self) -> Markup | None:
         if len(self._course.steps) < 2:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 NAME = 80
 SENTENCE = 300
+_CITED = 24
 
 _PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"}
 _VISIBLE = _PICTURES | dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000)], 0xFFFD)
@@ -36,4 +37,4 @@ class Labels:
     def __call__(self, source: str, line: int | None = None) -> str:
         if (path := PurePath(source)).is_absolute() and path.name:
             source = path.name if self._files[path.name] == 1 else f"{path.parent.name}/{path.name}"
-        return clipped(source, NAME) + ("" if line is None else f":{line}")
+        return clipped(source, NAME) if line is None else f"{clipped(source, _CITED)}:{line}"

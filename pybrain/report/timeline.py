@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import json
 
 from pybrain.brain.ledger import Ledger
+from pybrain.records import Unread
 from pybrain.report.census import Census
 from pybrain.report.states import BUILT_IN, Cells, States
 from pybrain.report.text import NAME, Labels, clipped
@@ -71,6 +72,7 @@ class Timeline:
             "text": clipped(evidence.text),
             "origin": self._label(evidence.source, evidence.line),
             "plausible": log.is_plausible(step),
+            "unread": isinstance(log.entry(step).record, Unread),
             "retractedAt": self._ledger.corrections.retraction_of(step),
             "broke": step in violations and clipped("; ".join(violations[step][1][1::2])),
             "conflicts": len(violations),
@@ -98,7 +100,11 @@ class Timeline:
         rows = []
         for step, caption, changes in stops:
             cells = [
-                (number(name), columns.setdefault(key, len(columns)), *([] if value is MISSING else [encoded(key, value)]))
+                (
+                    number(name),
+                    columns.setdefault(key, len(columns)),
+                    *([] if value is MISSING else [encoded(key, value)]),
+                )
                 for (name, key), value in changes.items()
                 if name not in left_out
             ]

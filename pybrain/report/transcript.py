@@ -57,7 +57,6 @@ class Transcript:
         self._extraction = extraction
         self.stats = link_stats(extraction)
         self.gms = sorted(extraction.gms)
-        self.speakers = len({line.speaker for line in extraction.lines})
         self._intents = {link.intent_anchor_index: link for link in extraction}
         self._answers: defaultdict[int, list[CausalLink]] = defaultdict(list)
         self._joined = bytearray(len(extraction.lines) + 1)
@@ -71,6 +70,9 @@ class Transcript:
         """A label, and the numbers of strong and of weak links. The last bar takes all that reach further."""
         near, far = self.stats.distances[: _DISTANCES - 1], self.stats.distances[_DISTANCES - 1 :]
         bars = [(str(one.distance), one.strong, one.weak) for one in near]
+        bars += [
+            (str(reach + 1), 0, 0) for reach in range(len(bars), min(self._extraction.settings.k_local, _DISTANCES - 1))
+        ]
         if far:
             bars.append((f"{_DISTANCES}+", sum(one.strong for one in far), sum(one.weak for one in far)))
         return bars
@@ -107,7 +109,7 @@ class Transcript:
             if done < excerpt.start:
                 yield Passage(done, excerpt.start - 1, "", [])
             reasons = self._reasons(excerpt)
-            for words, numbers in groupby(excerpt, key=lambda number: ", ".join(sorted(reasons[number]))):
+            for words, numbers in groupby(excerpt, key=lambda number: _worded(reasons[number])):
                 rows = list(map(self._row, numbers))
                 yield Passage(rows[0].number, rows[-1].number, words, rows)
             done = excerpt.stop
@@ -118,7 +120,7 @@ class Transcript:
         reasons = defaultdict[int, set[str]](set)
         for span in self._extraction.mask.excluded_ranges:
             for number in range(max(span.start, excerpt.start), min(span.end + 1, excerpt.stop)):
-                reasons[number].add(_REASONS[span.reason])
+                reasons[number].add(span.reason)
         return reasons
 
     def _row(self, number: int) -> Row:
@@ -133,3 +135,10 @@ class Transcript:
             bool(joined[number]),
             bool(joined[number + 1]),
         )
+
+
+def _worded(reasons: set[str]) -> str:
+    """What is plainly out of character is not also called table talk."""
+    if "ooc_hard" in reasons:
+        reasons = reasons - {"ooc_soft"}
+    return ", ".join(words for reason, words in _REASONS.items() if reason in reasons)

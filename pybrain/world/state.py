@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct, field
@@ -148,6 +149,28 @@ class State:
     def __repr__(self) -> str:
         return f"State(entities={self.entities}, items={self.items}, conflicts={self.conflicts})"
 
+    def _repr_html_(self) -> str:
+        from pybrain import notebook
+
+        def table(caption: str, named: Mapping[str, Any], fields: tuple[str, ...]) -> str:
+            shown = dict(islice(named.items(), notebook.ROWS))
+            own = sorted({key for one in shown.values() for key in one.attributes})
+            rows = (
+                (name, *(_worded(getattr(one, field)) for field in fields), *map(one.attributes.get, own))
+                for name, one in shown.items()
+            )
+            return notebook.table(caption, ("name", *fields, *own), rows, len(named))
+
+        anyone_dead = not all(self.tables.values[ALIVE].values())
+        conflicts = self.conflicts
+        broken = ((step, "; ".join(message for _, message in violations)) for step, violations in conflicts)
+        tables = (
+            table("Entities", self.entities, (LOCATION, INVENTORY, *[ALIVE] * anyone_dead))
+            + table("Items", self.items, (LOCATION, HELD_BY))
+            + notebook.table("Conflicts", ("step", "why it changed nothing"), broken, len(conflicts))
+        )
+        return notebook.panel(tables or notebook.sentence("The world is empty."))
+
     def _built_in(self) -> list[dict[str, Any]]:
         return [self.tables.values[attribute] for attribute in _BUILT_IN]
 
@@ -165,6 +188,10 @@ def _attributes(values: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
     if len(values) == len(_BUILT_IN):
         return {}
     return {key: values[key][name] for key in sorted(values) if key not in _BUILT_IN and name in values[key]}
+
+
+def _worded(value: object) -> object:
+    return ", ".join(value) if isinstance(value, list) else value
 
 
 class _View(Mapping[str, T]):

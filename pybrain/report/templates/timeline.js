@@ -84,11 +84,11 @@ for (const { value } of changesOf(telling).sort((one, other) => one.stop - other
   if (!hues.has(value)) hues.set(value, `hue-${hues.size % HUES}`);
 }
 
-/** Each step has a slot of equal width, and the slider's thumb stands in the middle of it. */
-const percent = (steps) => `${(100 * steps) / (lastStep + 1)}%`;
+const percent = (steps) => `${(100 * steps) / lastStep}%`;
 
+/** A step's slot ends at the step, so that all that has happened lies to the left of the slider's thumb. */
 function place(node, first, end) {
-  Object.assign(node.style, { left: percent(first), width: percent(end - first) });
+  Object.assign(node.style, { left: percent(first - 1), width: percent(end - first) });
   return node;
 }
 
@@ -137,7 +137,7 @@ function drawLanes() {
 
 function drawMarks() {
   const broken = stops.filter((stop) => stop.broke);
-  byId("marks").append(...broken.map(({ step }) => place(element("i"), step + 0.5, step + 0.5)));
+  byId("marks").append(...broken.map(({ step }) => place(element("i"), step + 1, step + 1)));
 }
 
 // The board: places with who and what is in them, or a table.
@@ -197,6 +197,7 @@ function table(rows, columns) {
 }
 
 const tableColumns = [...(showsPlaces ? [] : [LOCATION, HELD_BY, INVENTORY].filter(isUsed)), ...ownAttributes];
+tableColumns.sort((one, other) => (other === telling) - (one === telling));
 
 function drawBoard(stop) {
   const wanted = byId("find").value.trim().toLowerCase();
@@ -212,7 +213,7 @@ function drawBoard(stop) {
   byId("board").replaceChildren(...parts.filter(Boolean));
 }
 
-function drawCaption({ step, text, origin, plausible, retractedAt, broke, conflicts }) {
+function drawCaption({ step, text, origin, plausible, unread, retractedAt, broke, conflicts }) {
   const tag = (look, words) => element("span", `tag ${look}`, words);
   byId("caption").replaceChildren(
     element(
@@ -222,6 +223,7 @@ function drawCaption({ step, text, origin, plausible, retractedAt, broke, confli
       element("span", "", `of ${figure(lastStep)}`),
       origin && element("span", "origin", origin),
       plausible && tag("", "plausible"),
+      unread && tag("", "not understood"),
       retractedAt && tag("", `retracted at step ${figure(retractedAt)}`),
       conflicts && tag("conflicts", `${figure(conflicts)} conflict${conflicts === 1 ? "" : "s"} so far`),
     ),
@@ -240,7 +242,7 @@ function show(stop) {
   const { step, text } = stops[current];
   slider.value = step;
   slider.setAttribute("aria-valuetext", `Step ${figure(step)}${text ? `: ${text}` : ""}`);
-  slider.closest(".track").style.setProperty("--at", (step + 0.5) / (lastStep + 1));
+  byId("lanes").style.setProperty("--at", step / lastStep);
   drawCaption(stops[current]);
   drawBoard(current);
 }
@@ -283,7 +285,6 @@ document.addEventListener("click", ({ target }) => {
   slider.focus({ preventScroll: true });
 });
 
-slider.closest(".track").style.setProperty("--slot", 1 / (lastStep + 1));
 byId("finder").hidden = names.length <= FEW_NAMES;
 drawLanes();
 drawMarks();
