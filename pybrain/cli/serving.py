@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 
 import click
 
-from pybrain.cli.opening import actions_option, open_brain
+from pybrain.brain import Brain
+from pybrain.cli.opening import _extensions, actions_option
 from pybrain.extras import require
 
 
@@ -29,6 +31,7 @@ def mcp(path: str, read_only: bool, actions: str | None) -> None:
     from pybrain.mcp.server import serve
 
     with redirect_stdout(sys.stderr):  # What the actions' module prints is not part of the protocol.
-        brain = open_brain(path, actions, create=not read_only, read_only=read_only)
+        # A client starts the server without a shell, which would have expanded "~".
+        brain = Brain(Path(path).expanduser(), read_only=read_only, **_extensions(actions))
     with brain:
         serve(brain, read_only=read_only)

@@ -1,0 +1,267 @@
+"""The tools that change nothing."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from itertools import zip_longest
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from pybrain.answer import Evidence, Truth, Verdict
+from pybrain.brain import Brain
+from pybrain.errors import InputError
+from pybrain.mcp.tool import (
+    MAX_TEXT,
+    At,
+    Happening,
+    Limit,
+    Name,
+    Offset,
+    Passage,
+    Result,
+    Step,
+    Tool,
+    bounded,
+    clipped,
+    moment,
+    page,
+    passage,
+)
+from pybrain.memory import Match
+from pybrain.records import Event
+from pybrain.world import Version
+
+_Words = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
+_Rank = Annotated[int, Meta(ge=0, le=10_000, description="The next_offset of the page before.")]
+_SHOWN_STEPS = 8
+
+
+class Answered(Result, frozen=True):
+    verdict: Verdict
+    truth: Truth
+    value: Any
+    evidence: list[Passage]
+    text: str | None = None
+    reason: str | None = None
+    explanation: str | None = None
+    passages: Annotated[tuple[Passage, ...], Meta(description="Text with the question's words. Not evidence.")] = ()
+    next_offset: int | None = None
+
+
+class Ask(Tool, frozen=True):
+    """Answer a question in simple English from what is stored, and cite the evidence.
+
+    Examples: "Where is Ann?", "Who has the key?", "What is the status of order 17?", "Who trusts Bob?", "Is Tom an
+    animal?", "What is the timeout in version 2?", or a pattern such as "Ann WORKS_AT ?where".
+    The verdict is "supported", "conflicting" (the records disagree, and both sides are cited) or "unsupported" (not
+    known, which does not mean no). A truth of PLAUSIBLE comes with the reason for the doubt. An unsupported answer
+    offers the nearest passages; they are not evidence, so read them yourself, or use search.
+    """
+
+    title = "Ask a question"
+
+    question: _Words
+    at: At = None
+    limit: Limit = 20
+    offset: Offset = 0
+
+    def run(self, brain: Brain) -> Answered:
+        answer = brain.ask(self.question, moment(self.at))
+        values = answer.value if isinstance(answer.value, list) else []
+        rows, following = page(list(zip_longest(values, answer.evidence)), self.offset, self.limit, _row)
+        return Answered(
+            answer.verdict,
+            answer.truth,
+            [value for value, _ in rows[: max(len(values) - self.offset, 0)]] if values else bounded(answer.value),
+            [cited for _, cited in rows if cited],
+            answer.text and clipped(answer.text),
+            answer.reason,
+            answer.explanation and clipped(answer.explanation),
+            tuple(map(passage, answer.passages)),
+            following,
+        )
+
+
+def _row(row: tuple[Any, Evidence | None]) -> tuple[Any, Passage | None]:
+    """A list of values and its evidence are paged side by side."""
+    return bounded(row[0]), None if row[1] is None else passage(row[1])
+
+
+class Found(Result, frozen=True):
+    passages: list[Passage]
+    next_offset: int | None = None
+
+
+class Search(Tool, frozen=True):
+    """Find stored text by its words, the best match first, whether or not it was understood.
+
+    Give plain keywords: there are no operators, and synonyms do not match. Retracted records are left out.
+    """
+
+    title = "Search by words"
+
+    words: _Words
+    at: At = None
+    limit: Limit = 10
+    offset: _Rank = 0
+
+    def run(self, brain: Brain) -> Found:
+        found = brain.search(self.words, self.offset + self.limit + 1, at=moment(self.at))
+        return Found(*page(found, self.offset, self.limit, passage))
+
+
+class Change(Result, frozen=True):
+    value: Any
+    evidence: Passage
+    time: datetime | None = None
+    conflicting: Annotated[bool, Meta(description="The event broke a rule, so this value never took effect.")] = False
+    retracted_by: int | None = None
+
+
+class Changes(Result, frozen=True):
+    total: int
+    changes: list[Change]
+    next_offset: int | None = None
+
+
+class History(Tool, frozen=True):
+    """List the values that events have given one attribute of somebody or something, the latest first.
+
+    The attribute is location, inventory, held_by, alive, or any that a "sets" event has set, such as status.
+    """
+
+    title = "List an attribute's values"
+
+    name: Name
+    attribute: Name
+    at: At = None
+    limit: Limit = 20
+    offset: Offset = 0
+
+    def run(self, brain: Brain) -> Changes:
+        versions = brain.history(self.name, self.attribute, moment(self.at))
+        return Changes(len(versions), *page(versions[::-1], self.offset, self.limit, _change))
+
+
+def _change(version: Version) -> Change:
+    value, evidence = bounded(version.value), passage(version.evidence)
+    return Change(value, evidence, version.time, version.conflicting, version.retracted_by)
+
+
+class Occurrence(Result, frozen=True):
+    first_step: int
+    last_step: int
+    score: Annotated[float, Meta(description="1 for an exact occurrence.")]
+    opening: Annotated[list[Passage], Meta(description=f"Up to {_SHOWN_STEPS} of its records.")]
+
+
+class Occurrences(Result, frozen=True):
+    exact: Annotated[int, Meta(description="How many exact occurrences there are in all.")]
+    matches: list[Occurrence]
+    next_offset: int | None = None
+
+
+class Localize(Tool, frozen=True):
+    """Find when a run of events happened before, exactly or with some changed or missing: the best, then the newest.
+
+    Each item of the window is an event, with its names as they were recorded, or a token of an ingested stream.
+    """
+
+    title = "Find a run of events"
+
+    window: Annotated[list[Happening | Name | int], Meta(min_length=1, max_length=200)]
+    limit: Limit = 5
+    offset: _Rank = 0
+
+    def run(self, brain: Brain) -> Occurrences:
+        window: list[Event | str | int] = [one.event() if isinstance(one, Happening) else one for one in self.window]
+
+        def occurrence(match: Match) -> Occurrence:
+            opening, _ = page(brain.evidence_of(match), 0, _SHOWN_STEPS, passage, 4 * MAX_TEXT)
+            return Occurrence(match.start, match.end, round(match.score, 4), opening)
+
+        def find() -> Occurrences:
+            matches = brain.localize(window, self.offset + self.limit + 1)
+            return Occurrences(len(brain.occurrences(window)), *page(matches, self.offset, self.limit, occurrence))
+
+        return brain.log.database.read(find)
+
+
+class Stored(Result, frozen=True):
+    step: int
+    kind: Annotated[str, Meta(description='Such as "event", "fact", or "unread" for text that was not understood.')]
+    source: str
+    text: str
+    retracted_by: int | None = None
+
+
+class Records(Result, frozen=True):
+    last_step: int
+    records: list[Stored]
+    next_step: int | None = None
+
+
+class Read(Tool, frozen=True):
+    """Read the log in order: what was stored last, what surrounds a passage, or the rest of a text that was cut."""
+
+    title = "Read the log"
+
+    step: Annotated[Step | None, Meta(description="The first step to read. Default: the last page.")] = None
+    limit: Limit = 20
+    skip: Annotated[int, Meta(ge=0, description="How many characters of the first record to pass over.")] = 0
+
+    def run(self, brain: Brain) -> Records:
+        return brain.log.database.read(self._records, brain)
+
+    def _records(self, brain: Brain) -> Records:
+        last = len(brain)
+        if self.step and self.step > last:
+            raise InputError(f"there is no step {self.step}: the last is {last}")
+        steps = range(self.step or max(last - self.limit + 1, 1), last + 1)
+
+        def stored(step: int) -> Stored:
+            cited, record = brain.evidence(step), brain.log.get(step).record
+            kind = "token" if isinstance(record, int | str) else type(record).__name__.lower()
+            text = clipped(cited.text[self.skip if step == steps.start else 0 :])
+            return Stored(
+                step, kind, clipped(cited.source), text, brain._ledger.corrections.retraction_of(step) or None
+            )
+
+        records, following = page(steps, 0, self.limit, stored)
+        return Records(last, records, following and steps[following])
+
+
+class Source(Result, frozen=True):
+    name: str
+    first_step: int
+    last_step: int
+
+
+class SourceList(Result, frozen=True):
+    total: int
+    sources: list[Source]
+    next_offset: int | None = None
+
+
+class Sources(Tool, frozen=True):
+    """List the names under which records were stored, the newest first. Other sources may have steps in between."""
+
+    title = "List the sources"
+
+    limit: Limit = 50
+    offset: Offset = 0
+
+    def run(self, brain: Brain) -> SourceList:
+        def source(name: str) -> Source:
+            steps = brain.log.extent(name)
+            return Source(clipped(name), steps[0], steps[-1])
+
+        def listing() -> SourceList:
+            names = brain.sources()[::-1]
+            return SourceList(len(names), *page(names, self.offset, self.limit, source))
+
+        return brain.log.database.read(listing)
+
+
+TOOLS: tuple[type[Tool], ...] = (Ask, Search, History, Localize, Read, Sources)

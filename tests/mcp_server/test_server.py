@@ -1,0 +1,294 @@
+"""Each test drives the real server process with the SDK's own client."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+
+from pybrain import Brain, Event, Fact
+
+mcp = pytest.importorskip("mcp")
+pytestmark = pytest.mark.anyio
+
+READERS = ["ask", "search", "history", "localize", "read", "sources"]
+WRITERS = ["tell", "record", "retract", "forget"]
+COMMAND = [sys.executable, "-m", "pybrain", "mcp"]
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, **arguments):
+        """The client has checked the result against the tool's output schema."""
+        result = await self.client.call_tool(tool, arguments)
+        assert not result.is_error, result.content
+        assert json.loads(result.content[0].text) == result.structured_content
+        assert len(result.content[0].text.encode()) < 30_000
+        return result.structured_content
+
+    async def error(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert result.is_error
+        return result.content[0].text
+
+    async def pages(self, tool, field, **arguments):
+        items, offset = [], 0
+        while offset is not None:
+            result = await self(tool, offset=offset, **arguments)
+            items += result[field]
+            offset = result.get("next_offset")
+        return items
+
+
+@asynccontextmanager
+async def served(path, *options, mode="auto", env=None):
+    server = mcp.StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], str(path), *options], env=env)
+    async with mcp.Client(server, mode=mode, read_timeout_seconds=120) as client:
+        yield Agent(client)
+
+
+@pytest.fixture(scope="module")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    return tmp_path_factory.mktemp("mcp") / "agent.brain"
+
+
+@pytest.fixture(scope="module")
+async def agent(shared):
+    """One server for the tests that keep to names of their own."""
+    async with served(shared) as agent:
+        yield agent
+
+
+def sets(subject, attribute, value, **more):
+    return {"subject": subject, "action": "sets", "object": attribute, "value": value, **more}
+
+
+async def test_tools_have_descriptions_hints_and_self_contained_schemas(agent):
+    tools = (await agent.client.list_tools()).tools
+    assert [tool.name for tool in tools] == READERS + WRITERS
+    assert [tool.name for tool in tools if tool.annotations.read_only_hint] == READERS
+    assert [tool.name for tool in tools if tool.annotations.destructive_hint] == ["retract", "forget"]
+    for tool in tools:
+        assert len(tool.description) > 50
+        assert tool.input_schema["type"] == tool.output_schema["type"] == "object"
+        assert "$ref" not in json.dumps([tool.input_schema, tool.output_schema])
+
+
+async def test_what_is_told_is_answered_with_its_evidence_now_and_then(agent):
+    told = await agent("tell", text="Mira went to the cellar.\nMira went to the garden.", source="story")
+    assert "unread" not in told
+    answer = await agent("ask", question="Where is Mira?")
+    assert (answer["verdict"], answer["truth"], answer["value"]) == ("supported", "TRUE_CERTAIN", "garden")
+    cited = {"step": told["last_step"], "source": "story", "line": 2, "text": "Mira went to the garden."}
+    assert answer["evidence"] == [cited]
+    for at in (told["first_step"], str(told["first_step"])):
+        assert (await agent("ask", question="Where is Mira?", at=at))["value"] == "cellar"
+
+
+async def test_text_that_is_not_understood_is_said_to_be_so_and_can_be_found(agent):
+    sentence = "Honestly, Odile would rather skip the zeppelin tour."
+    told = await agent("tell", text=sentence)
+    assert (told["unread"], told["unread_sentences"]) == (1, [{"line": 1, "text": sentence}])
+    assert "search finds it" in told["notes"][0]
+    assert [one["text"] for one in (await agent("search", words='zeppelin" OR NEAR(*'))["passages"]] == [sentence]
+    answer = await agent("ask", question="What would Odile rather skip?")
+    assert (answer["verdict"], answer["evidence"], answer["passages"][0]["text"]) == ("unsupported", [], sentence)
+
+
+async def test_recorded_events_have_a_history_and_can_be_retracted(agent):
+    events = [
+        sets("A-17", "status", "paid", time="2026-03-01"),
+        sets("A-17", "status", "lost", time="2026-03-02T12:00+02:00"),
+    ]
+    written = await agent("record", events=events, facts=[{"subject": "Tom", "relation": "WORKS_AT", "object": "Acme"}])
+    assert (await agent("ask", question="Tom WORKS_AT ?where"))["value"] == "Acme"
+    assert (await agent("ask", question="What is the status of A-17?", at="2026-03-02T09:59Z"))["value"] == "paid"
+    retraction = await agent("retract", step=written["first_step"] + 1)
+    assert "lost" in retraction["retracted"]["text"]
+    assert (await agent("ask", question="What is the status of A-17?"))["value"] == "paid"
+    changes = (await agent("history", name="A-17", attribute="status"))["changes"]
+    assert [(one["value"], one.get("retracted_by")) for one in changes] == [
+        ("lost", retraction["step"]),
+        ("paid", None),
+    ]
+    records = (await agent("read", limit=4))["records"]
+    assert [(one["kind"], "retracted_by" in one) for one in records] == [
+        ("event", False),
+        ("event", True),
+        ("fact", False),
+        ("retraction", False),
+    ]
+    assert "status" in await agent.error("history", name="A-17", attribute="colour")
+
+
+async def test_a_write_that_changes_no_state_says_so(agent):
+    events = [{"subject": "Ugo", "action": action, "object": "attic"} for action in ("admires", "dies", "enters")]
+    unknown, broken = (await agent("record", events=events))["notes"]
+    assert "admires" in unknown
+    assert "contradicts the log" in broken
+
+
+async def test_the_subject_p_is_a_name(agent):
+    await agent("record", events=[sets("Quentin", "rank", 1), sets("P", "rank", 2)])
+    assert (await agent("ask", question="What is the rank of Quentin?"))["value"] == 1
+
+
+async def test_localize_pages_through_every_occurrence(agent):
+    window = [{"subject": "pump", "action": action} for action in ("hums", "stalls", "restarts")]
+    first = (await agent("record", events=window * 7))["first_step"]
+    matches = await agent.pages("localize", "matches", window=window, limit=3)
+    assert [one["first_step"] for one in matches if one["score"] == 1] == list(range(first + 18, first - 1, -3))
+    assert (await agent("localize", window=window))["exact"] == 7
+    assert await agent("localize", window=["never", 5]) == {"exact": 0, "matches": []}
+
+
+async def test_long_results_come_in_bounded_pages_that_lose_nothing(agent):
+    values = [f"quagga {number} " + "é" * 900 for number in range(60)]
+    await agent("record", events=[sets("Vera", "motto", value) for value in values])
+    changes = await agent.pages("history", "changes", name="Vera", attribute="motto", limit=100)
+    assert [one["value"] for one in changes] == values[::-1]
+    assert len({one["step"] for one in await agent.pages("search", "passages", words="quagga", limit=100)}) == 60
+    things = [f"gem {number}" for number in range(150)]
+    await agent("record", events=[{"subject": "Vera", "action": "picks_up", "object": thing} for thing in things])
+    assert await agent.pages("ask", "value", question="What is Vera carrying?", limit=70) == things
+    assert len(await agent.pages("ask", "evidence", question="What is Vera carrying?", limit=70)) == 150
+    latest = (await agent("history", name="Vera", attribute="inventory", limit=1))["changes"][0]
+    assert latest["value"] == [*things[:100], "… [50 more]"]
+
+
+async def test_a_text_that_is_cut_says_so_and_the_rest_can_be_read(agent):
+    text = "narwhal " * 200 + "tusk"
+    step = (await agent("tell", text=text))["first_step"]
+    assert (await agent("search", words="narwhal"))["passages"][0]["text"] == text[:1000] + "… [604 more characters]"
+    assert (await agent("read", step=step, skip=1000))["records"][0]["text"] == text[1000:]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message"),
+    [
+        (
+            "ask",
+            {"question": "Where is Ann?", "when": 3},
+            "unknown field `when`. The arguments of ask are: question, at",
+        ),
+        ("ask", {"question": "Where is Ann?", "at": "last week"}, "such as 2026-03-01T12:00Z"),
+        ("search", {"words": "key", "limit": 1000}, "<= 100"),
+        ("tell", {"text": " \n"}, "nothing was stored"),
+        ("tell", {"text": "x" * 100_001}, "length <= 100000"),
+        ("tell", {"text": "Ann left.", "source": " "}, "source"),
+        (
+            "record",
+            {"events": [sets("a", "b", 1)], "facts": [{"subject": "?a", "relation": "R", "object": 1}]},
+            "facts",
+        ),
+        ("record", {}, "at least one"),
+        (
+            "record",
+            {"events": [sets("a", "b", 1), {"subject": "a", "action": "drops"}]},
+            "item 2 of events: the action drops",
+        ),
+        ("record", {"events": [sets("a", "b", 2**70)]}, "64 bits"),
+        ("record", {"events": [sets("a", "b", 1, time="0001-01-01T00:00+05:00")]}, "out of range"),
+        ("retract", {"step": 10**9}, "no step"),
+        ("read", {"step": 10**9}, "no step"),
+        ("ingest", {"path": "story.txt"}, "use ask, search"),
+    ],
+)
+async def test_a_bad_call_says_what_to_mend_and_changes_nothing(agent, tool, arguments, message):
+    before = await agent("read", limit=1)
+    assert message in await agent.error(tool, **arguments)
+    assert await agent("read", limit=1) == before
+
+
+async def test_forget_erases_one_call_and_takes_no_path_for_a_name(agent, shared, tmp_path):
+    secret = await agent("record", facts=[{"subject": "Wanda", "relation": "PIN", "object": "xylophone"}])
+    await agent("record", facts=[{"subject": "Wanda", "relation": "LIKES", "object": "tea"}])
+    assert await agent("forget", source=secret["source"]) == {"records": 1, "complete": True}
+    assert not any(b"xylophone" in file.read_bytes() for file in shared.parent.iterdir())
+    assert (await agent("ask", question="Does Wanda like tea?"))["value"] is True
+
+    story = tmp_path / "story.txt"
+    story.write_text("Xavier went to the mill.")
+    (link := tmp_path / "link.txt").symlink_to(story)
+    with Brain(shared) as brain:
+        name = brain.ingest(story).source
+    assert "no source is named" in await agent.error("forget", source=str(link))
+    assert (await agent.pages("sources", "sources", limit=3))[0]["name"] == name
+    assert (await agent("forget", source=name))["records"] == 1
+
+
+async def test_parallel_writes_to_two_servers_are_each_whole_and_none_is_lost(agent, shared):
+    async def write(server, number):
+        if number % 3:
+            written = await server("record", events=[sets(f"job {number}", "stage", stage) for stage in range(3)])
+        else:
+            written = await server(
+                "tell", text=" ".join(f"The stage of job {number} is {stage}." for stage in range(3))
+            )
+        assert (await server("ask", question=f"What is the stage of job {number}?"))["value"] == 2
+        assert (await server("search", words=f"job {number}"))["passages"]
+        return written
+
+    start = (await agent("read"))["last_step"]
+    async with served(shared, mode="legacy") as other:
+        writes = await asyncio.gather(*(write((agent, other)[number % 2], number) for number in range(60)))
+    assert sorted(one["first_step"] for one in writes) == list(range(start + 1, start + 181, 3))
+    assert len({one["source"] for one in writes}) == 60
+    with Brain(shared) as brain:
+        for number, one in enumerate(writes):
+            entries = brain.log.get_range(one["first_step"], one["last_step"])
+            assert [entry.record for entry in entries] == [
+                Event(f"job {number}", "sets", "stage", value=n) for n in range(3)
+            ]
+
+
+async def test_a_read_only_server_offers_no_write_and_leaves_the_file_alone(path):
+    with Brain(path) as brain:
+        brain.extend([Event("Ann", "enters", "hall"), Fact("Ann", "LIKES", "tea")])
+    before = path.read_bytes()
+    async with served(
+        "~/test.brain", "--read-only", env={"HOME": str(path.parent), "USERPROFILE": str(path.parent)}
+    ) as agent:
+        assert [tool.name for tool in (await agent.client.list_tools()).tools] == READERS
+        assert "read-only" in await agent.error("tell", text="Ann left.")
+        assert (await agent("ask", question="Where is Ann?"))["value"] == "hall"
+        assert (await agent("search", words="tea"))["passages"][0]["step"] == 2
+        assert (await agent("localize", window=[{"subject": "Ann", "action": "enters", "object": "hall"}]))[
+            "exact"
+        ] == 1
+    assert path.read_bytes() == before
+
+
+def test_a_read_only_server_creates_no_file(path):
+    run = subprocess.run([*COMMAND, path, "--read-only"], capture_output=True, text=True, input="", check=False)
+    assert (run.returncode, run.stdout, path.exists()) == (2, "", False)
+    assert "no such file" in run.stderr
+
+
+def test_standard_output_has_nothing_but_the_protocol(path):
+    actions = Path(path.parent, "noisy.py")
+    actions.write_text(
+        "import pybrain\nprint('loading')\ndomain = pybrain.Domain()\n"
+        "@domain.action('shouts')\ndef shouts(scene, event): print('acting')\n"
+    )
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    call = {"name": "record", "arguments": {"events": [{"subject": "Ann", "action": "shouts"}]}}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, path, "--actions", actions], text=True, **pipes) as server:
+        for number, (method, params) in enumerate([("initialize", hello), ("tools/call", call)]):
+            request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+            print(json.dumps(request), file=server.stdin, flush=True)
+            assert json.loads(server.stdout.readline())["id"] == number
+        rest, errors = server.communicate()
+    assert (server.returncode, rest) == (0, "")
+    assert errors.split()[:2] == ["loading", "acting"]
