@@ -15,6 +15,8 @@ from pybrain.intake import as_entry, checked_step, checked_text, clean
 from pybrain.records import Entry, Record
 from pybrain.store import blocks
 from pybrain.store.database import Database
+from pybrain.store.seals import checksum
+from pybrain.store.sources import Sources
 from pybrain.wording import describe
 
 APPENDED = "appended"
@@ -45,9 +47,12 @@ class EpisodicStore:
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> None:
         self.database = Database(path, read_only=read_only)
+        self.extents = Sources(self.database)
         self.last = 0
         self.erasures = 0
         """How often the log has been rewritten by an erasure, the one thing that changes a written step."""
+        self._kinds: list[int] = []
+        """For each page, the bits of all its blocks."""
         self._pages: dict[int, Batch] = {}
         self._weights: dict[int, int] = {}
         self._weight = 0
@@ -125,11 +130,9 @@ class EpisodicStore:
 
     def pages_with(self, kinds: Collection[str], first: int = 1, last: int | None = None) -> list[int]:
         """The pages around these steps that may hold one of `kinds`, or a record with a "parent" or a "text"."""
-        rows = self.database.execute(
-            "SELECT first FROM log INDEXED BY log_kinds WHERE first BETWEEN ? AND ? AND kinds & ?",
-            (steps_of(page_of(first)).start, self.last if last is None else last, sum(map(_BITS.__getitem__, kinds))),
-        )
-        return sorted({page_of(step) for (step,) in rows})
+        bits, start = sum(map(_BITS.__getitem__, kinds)), max(page_of(first), 0)
+        pages = self._kinds[start : None if last is None else page_of(last) + 1]
+        return [number for number, found in enumerate(pages, start) if found & bits]
 
     def entries_of(self, kinds: Collection[str], first: int = 1) -> Iterator[Entry]:
         for number in self.pages_with(kinds, first):
@@ -139,16 +142,15 @@ class EpisodicStore:
                     yield page.entry(row, step)
 
     def sources(self) -> list[str]:
-        return [name for (name,) in self.database.execute("SELECT name FROM sources ORDER BY first")]
+        return self.extents.names()
 
     def extent(self, source: str) -> range:
         """The steps from the source's first to its last. Other sources may have steps in between."""
-        row = self.database.execute("SELECT first, last FROM sources WHERE name = ?", (source,)).fetchone()
-        return range(0) if row is None else range(row[0], row[1] + 1)
+        return self.extents.extent(source)
 
     def batches_from(self, source: str, first: int = 1) -> Iterator[tuple[list[int], Batch]]:
         """The source's records from step `first` on, and their steps."""
-        extent = self.extent(source)
+        extent = self.extents.extent(source)
         for number in range(page_of(max(extent.start, first)), page_of(extent.stop - 1) + 1):
             steps, names = steps_of(number), self.scan(number, ("source",)).column("source")
             if rows := [row for row, name in enumerate(names) if name == source and steps[row] >= first]:
@@ -161,35 +163,41 @@ class EpisodicStore:
         if not steps:
             return steps
         if source is None:
-            self.note_sources(batch, steps)
+            self.extents.note_all(batch, steps)
         else:
             batch = Batch(batch.size, {**batch.columns, "source": [source] * batch.size})
-            self._note_source(source, steps[0], steps[-1])
+            self.extents.note(source, steps[0], steps[-1])
         while (start := self.last + 1 - steps.start) < batch.size:
             self._add_to_page(batch.slice(start, start + PAGE - self.last % PAGE))
+        self._save_end()
         return steps
-
-    def note_sources(self, batch: Batch, steps: range) -> None:
-        names = batch.column("source")
-        for name, last in dict(zip(names, steps, strict=False)).items():
-            if name is not None:
-                self._note_source(name, steps[names.index(name)], last)
 
     def rewrite(self, number: int, page: Batch) -> None:
         """Store a page as one block, in place of those that held it."""
         steps = steps_of(number)
         self.database.execute("DELETE FROM log WHERE first BETWEEN ? AND ?", (steps[0], steps[-1]))
+        self._kinds[number] = 0
         self._insert(steps[0], page)
         self._drop(number)
+        self._save_end()
 
     def refresh(self, failed: bool) -> None:
         erasures = self.database.setting("erasures") or 0
-        stale = list(self._pages) if failed or erasures != self.erasures else [page_of(self.last + 1)]
-        for number in stale:
+        kept = 0 if failed or erasures != self.erasures else page_of(self.last + 1)
+        for number in [kept] if kept else list(self._pages):
             self._drop(number)
-        self.erasures = erasures
-        row = self.database.execute("SELECT first + size - 1 FROM log ORDER BY first DESC LIMIT 1").fetchone()
-        self.last = row[0] if row else 0
+        del self._kinds[kept:]
+        self.erasures, self.last = erasures, kept * PAGE
+        for first, size, kinds in self.database.execute(
+            "SELECT first, size, kinds FROM log INDEXED BY log_kinds WHERE first > ? ORDER BY first", (self.last,)
+        ):
+            if first != self.last + 1 or type(size) is not int or type(kinds) is not int or not 0 < size <= PAGE:
+                break
+            self._note_kinds(first, kinds)
+            self.last += size
+        last, expected = self.database.setting("log") or (0, checksum())
+        if (last, expected) != (self.last, checksum(*self._kinds)):
+            raise self.database.damaged(f"after step {self.last}" if self.last < last else "in the index of its log")
 
     def _add_alone(self, batch: Batch, source: str) -> range:
         if self.database.setting("world") is not None:
@@ -209,33 +217,40 @@ class EpisodicStore:
             self._insert(self.last + 1, part)
         self.last += part.size
 
-    def _note_source(self, name: str, first: int, last: int) -> None:
-        self.database.execute(
-            "INSERT INTO sources VALUES (?, ?, ?) ON CONFLICT (name)"
-            " DO UPDATE SET first = min(first, excluded.first), last = max(last, excluded.last)",
-            (name, first, last),
-        )
+    def _save_end(self) -> None:
+        self.database.set("log", (self.last, checksum(*self._kinds)))
 
     def _insert(self, first: int, block: Batch) -> None:
         data = blocks.encode(block)
         used = [name for name in _FLAGGED if any(block.columns.get(name, ()))]
         kinds = sum(map(_BITS.__getitem__, (*used, *block.kinds())))
-        row = first, block.size, kinds, _checksum(first, block.size, kinds, data), data
+        row = first, block.size, kinds, block_checksum(first, block.size, kinds, data), data
         self.database.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", row)
+        self._note_kinds(first, kinds)
+
+    def _note_kinds(self, first: int, kinds: int) -> None:
+        if page_of(first) == len(self._kinds):
+            self._kinds.append(kinds)
+        else:
+            self._kinds[page_of(first)] |= kinds
 
     def _load(self, number: int, columns: Container[str] | None) -> tuple[Batch, int]:
         """A page, and the bytes that it takes in the file."""
         steps = steps_of(number)
         parts, step, stored = [], steps.start, 0
-        for first, size, kinds, checksum, data in self.database.execute(
+        for first, size, kinds, stored_checksum, data in self.database.execute(
             "SELECT * FROM log WHERE first BETWEEN ? AND ? ORDER BY first", (steps[0], steps[-1])
         ).fetchall():
-            if first != step or not isinstance(data, bytes) or checksum != _checksum(first, size, kinds, data):
+            if (
+                first != step
+                or not isinstance(data, bytes)
+                or stored_checksum != block_checksum(first, size, kinds, data)
+            ):
                 break
             parts.append(blocks.decode(data, size, columns))
             step, stored = step + size, stored + len(data)
         if step != min(steps.stop, self.last + 1):
-            raise StoreError(f"{self.database.name}: the file is damaged at step {step}")
+            raise self.database.damaged(f"at step {step}")
         return Batch.join(parts), stored
 
     def _drop(self, number: int) -> None:
@@ -243,5 +258,5 @@ class EpisodicStore:
             self._weight -= self._weights.pop(number)
 
 
-def _checksum(first: int, size: int, kinds: int, data: bytes) -> int:
+def block_checksum(first: int, size: int, kinds: int, data: bytes) -> int:
     return zlib.crc32(data, zlib.crc32(f"{first} {size} {kinds} ".encode()))
