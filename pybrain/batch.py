@@ -9,28 +9,33 @@ from operator import attrgetter
 from types import NoneType
 from typing import Any, NamedTuple
 
-from msgspec import NODEFAULT
+from msgspec import NODEFAULT, convert
 from msgspec.structs import fields
 
 from pybrain.records import (
     Alias,
+    Concept,
     Declaration,
     Entry,
     Erased,
     Event,
     Fact,
+    Layer,
     Line,
     Linking,
     Record,
     Retraction,
     Rule,
+    Table,
     Unread,
+    Usage,
 )
 from pybrain.times import from_micros, to_micros
 
 PAGE = 1024
 """The log is stored and read in pages of this many steps. Page 0 starts at step 1."""
 
+LEARNED_TYPES: dict[str, Any] = {"table": Table, "concept": Concept, "layer": Layer, "usage": Usage}
 RECORD_TYPES: dict[str, Any] = {
     "event": Event,
     "fact": Fact,
@@ -42,6 +47,7 @@ RECORD_TYPES: dict[str, Any] = {
     "retraction": Retraction,
     "alias": Alias,
     "erased": Erased,
+    **LEARNED_TYPES,
 }
 _KINDS = {record_type: kind for kind, record_type in RECORD_TYPES.items()}
 _DEFAULTS = {
@@ -84,7 +90,7 @@ class Batch:
 
     `kind` holds `"token"` or a key of `RECORD_TYPES`. Every other column is named after a field of a record
     or of `Entry`, or is `token`. None stands for a field's default, and a column of nothing else may be left
-    out. `time` is in microseconds (see `times`), and once a rule has been through `intake` its facts are dicts.
+    out. `time` is in microseconds (see `times`), and after `intake` the structs inside a record are dicts.
     """
 
     __slots__ = ("columns", "size")
@@ -165,6 +171,9 @@ def _record(cells: dict[str, Any]) -> Record:
     kind = cells["kind"]
     if kind == "rule":
         return Rule(tuple(Fact(**premise) for premise in cells["premises"]), Fact(**cells["conclusion"]))
+    if kind in LEARNED_TYPES:
+        learned: Record = convert(cells, LEARNED_TYPES[kind])
+        return learned
     record: Record = (
         cells["token"]
         if kind == "token"

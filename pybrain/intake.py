@@ -5,23 +5,27 @@ from __future__ import annotations
 import math
 import operator
 import reprlib
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from numbers import Real
 from typing import Any, get_args
 
-from msgspec import json
+from msgspec import ValidationError, convert, json, to_builtins
 from msgspec.structs import asdict
 
 from pybrain.batch import Batch, NotATime, distinct_texts
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.names import exact, keyword
-from pybrain.records import Entry, Fact, Property, Value
+from pybrain.records import Diamond, Entry, Fact, Feature, Property, Value
 from pybrain.times import EARLIEST, LATEST
 
 MAX_TOKEN = 2**32 - 1
 RESULT = "result"
 """The qualifier that stands for the result of a computed premise."""
 
+_MOST_DIMENSIONS = 2**24
 _RECORDS = "an int, a str, an Event, a Fact, a Rule, a Declaration or a Line"
 _REQUIRED = {
     "token": ("token",),
@@ -35,6 +39,10 @@ _REQUIRED = {
     "retraction": ("ranges",),
     "alias": ("name", "canonical"),
     "erased": (),
+    "table": ("features",),
+    "concept": ("name", "diamonds", "reach", "examples", "parent"),
+    "layer": ("name",),
+    "usage": ("name",),
 }
 
 
@@ -82,6 +90,34 @@ def checked_value(value: Any, what: str) -> Value:
             raise InputError(f"{what} must be a finite number, not {value}")
         return float(value)
     raise _wrong_type(what, "text, a number or a bool", value)
+
+
+def checked_number(number: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+    if isinstance(number, bool) or not isinstance(number, Real):
+        raise _wrong_type(what, "a number", number)
+    if number != number or abs(number) > sys.float_info.max:  # type: ignore[operator]
+        raise InputError(f"{what} must be a finite number, not {reprlib.repr(number)}")
+    if not low <= (real := float(number)) <= high:
+        allowed = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise InputError(f"{what} must be {allowed}, not {number}")
+    return real
+
+
+def checked_names(names: object, what: str) -> tuple[str, ...]:
+    """One name, or several."""
+    if not isinstance(names, Iterable):
+        raise _wrong_type(what, "names", names)
+    return tuple(checked_name(name, f"each of {what}") for name in ([names] if isinstance(names, str) else names))
+
+
+def checked_radii(radii: object, what: str) -> dict[str, float]:
+    return _by_name(radii, what, lambda radius, whose: checked_number(radius, whose, 0))
+
+
+def checked_bounds(bounds: object, what: str) -> dict[str, dict[str, tuple[float | None, float | None]]]:
+    """By concept and feature, the least and the greatest value. None is no bound."""
+    pair = _tuple_of(lambda end, whose: None if end is None else checked_number(end, whose), 2)
+    return _by_name(bounds, what, lambda features, whose: _by_name(features, whose, pair))
 
 
 def checked_token(token: Any, what: str = "a token") -> int | str:
@@ -296,6 +332,32 @@ def _options(cell: object, what: str) -> object:
         raise _wrong_type(what, "plain data", cell) from None
 
 
+def _by_name(cells: object, what: str, check: Callable[[Any, str], Any]) -> dict[str, Any]:
+    if not isinstance(cells, Mapping):
+        raise _wrong_type(what, "a mapping", cells)
+    return {checked_name(name, f"a name in {what}"): check(cell, f"{what} of {name}") for name, cell in cells.items()}
+
+
+def _struct(cell: object, what: str, shape: Any) -> Any:
+    try:
+        return convert(cell, shape)
+    except ValidationError as error:
+        raise InputError(f"{what}: {error}") from None
+
+
+def _feature(cell: object, what: str) -> Any:
+    feature = _struct(cell, what, Feature)
+    if not feature.categories and not -math.inf < feature.low < feature.high < math.inf:
+        raise InputError(f"the feature {feature.name} has neither categories nor a range")
+    return to_builtins(feature)
+
+
+def _diamond(cell: object, what: str) -> Any:
+    diamond = _struct(cell, what, Diamond)
+    checked_number(diamond.radius, "a diamond's radius", 1)
+    return asdict(diamond)
+
+
 def _property(cell: object, what: str) -> object:
     if cell not in get_args(Property):
         raise InputError(f"{what} must be one of {', '.join(get_args(Property))}, not {reprlib.repr(cell)}")
@@ -323,11 +385,19 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "parent": _step,
     "span": _tuple_of(_between(0, 2**63 - 1), 2),
     "antecedents": _tuple_of(_step),
-    **dict.fromkeys(("mentions", "unsettles"), _tuple_of(checked_name)),
-    "premises": _tuple_of(_pattern),
+    **dict.fromkeys(("mentions", "unsettles", "ignored", "masks"), _tuple_of(checked_name)),
+    **dict.fromkeys(("premises", "adds", "hides"), _tuple_of(_pattern)),
     "conclusion": _pattern,
     "property": _property,
-    **dict.fromkeys(("other", "model"), checked_name),
+    **dict.fromkeys(("other", "model", "label"), checked_name),
     "options": _options,
+    "features": _tuple_of(_feature),
+    "start": _between(0, _MOST_DIMENSIONS),
+    "diamonds": _tuple_of(_diamond),
+    "reach": partial(checked_number, low=0),
+    "examples": _step,
+    "bounds": checked_bounds,
+    "radii": checked_radii,
+    "priority": checked_number,
     "ranges": _tuple_of(_tuple_of(_step, 2)),
 }

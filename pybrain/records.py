@@ -89,6 +89,66 @@ class Linking(Struct, frozen=True, repr_omit_defaults=True):
     derive: bool = False
 
 
+class Feature(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
+    """A column that was learned from: numbers from `low` to `high`, or else one of the `categories`."""
+
+    name: str
+    low: float = 0.0
+    high: float = 0.0
+    categories: tuple[str, ...] = ()
+
+
+class Table(Struct, frozen=True, repr_omit_defaults=True):
+    """The features of a learned table, which take the dimensions from `start` on, and its other columns."""
+
+    features: tuple[Feature, ...]
+    start: int = 0
+    label: str | None = None
+    ignored: tuple[str, ...] = ()
+
+
+class Diamond(Struct, frozen=True, gc=False):
+    """The region around one example. `centre` has an int8 for each of its table's dimensions."""
+
+    centre: bytes
+    radius: float
+    row: int
+    """The example's line, or its position from 1."""
+    share: float = 1.0
+    """Of the examples that are equal to this one, the share that has its label."""
+
+
+class Concept(Struct, frozen=True):
+    """What was learned of one label of the `Table` that is its parent: diamonds that cover its examples.
+
+    `reach` is how far its members may lie from one another, and the radius of a diamond with no other concept near.
+    """
+
+    name: str
+    diamonds: tuple[Diamond, ...]
+    reach: float
+    examples: int
+
+
+class Layer(Struct, frozen=True, repr_omit_defaults=True):
+    """A named supposition, as the log holds it. `pybrain.reason.TheoryLayer` describes the fields."""
+
+    name: str
+    adds: tuple[Fact, ...] = ()
+    hides: tuple[Fact, ...] = ()
+    bounds: dict[str, dict[str, tuple[float | None, float | None]]] | None = None
+    radii: dict[str, float] | None = None
+    masks: tuple[str, ...] = ()
+    priority: float | None = None
+
+
+class Usage(Struct, frozen=True, repr_omit_defaults=True):
+    """One use of a name, or else the `priority`, from 0 to 1, that it has from now on."""
+
+    name: str
+    priority: float | None = None
+
+
 class Unread(Struct, frozen=True, repr_omit_defaults=True):
     """A sentence that was not understood. `mentions` are the names that its pronouns may stand for."""
 
@@ -117,7 +177,10 @@ class Erased(Struct, frozen=True):
     """What `forget` leaves of a record: its step, and nothing else."""
 
 
-Record: TypeAlias = Token | Event | Fact | Rule | Declaration | Line | Linking | Unread | Retraction | Alias | Erased
+Learned: TypeAlias = Table | Concept | Layer | Usage
+Record: TypeAlias = (
+    Token | Event | Fact | Rule | Declaration | Line | Linking | Learned | Unread | Retraction | Alias | Erased
+)
 
 
 class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):

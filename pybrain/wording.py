@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from msgspec import json
 
 from pybrain.batch import Batch
-from pybrain.records import Alias, Declaration, Erased, Fact, Linking, Retraction, Rule
+from pybrain.records import Alias, Concept, Declaration, Erased, Fact, Layer, Linking, Retraction, Rule, Table, Usage
 from pybrain.times import format_micros
 
 
@@ -54,6 +54,15 @@ def describe_record(record: object) -> str:
         case Linking():
             options = (f"{name} {json.encode(value).decode()}" for name, value in (record.options or {}).items())
             return f"lines are linked with {listed(options) or 'the default settings'}"
+        case Table():
+            return f"a table with the features {listed(feature.name for feature in record.features)}"
+        case Concept():
+            examples, diamonds = counted(record.examples, "example"), counted(len(record.diamonds), "diamond")
+            return f"the concept {record.name}: {examples} in {diamonds}"
+        case Layer():
+            return f"the layer {record.name}"
+        case Usage():
+            return record.name + (" was used" if record.priority is None else f" has priority {record.priority:g}")
         case Erased():
             return "(erased)"
     return str(record)

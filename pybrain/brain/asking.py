@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,9 +13,10 @@ from msgspec.structs import replace
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.occasions import find_occasion
-from pybrain.brain.reconciling import StatedRelations, contested, reconciled, with_exception
+from pybrain.brain.reconciling import StatedRelations, contested, reconciled, relations_of, with_exception
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import RESULT, checked_step
+from pybrain.names import keyword
 from pybrain.queries import Claim, Lookup, Not, Query, Question, Select
 from pybrain.records import Event, Token
 from pybrain.world.inquiry import unsupported
@@ -22,9 +24,11 @@ from pybrain.world.world import At as Moment
 from pybrain.world.world import Occasion
 
 if TYPE_CHECKING:
+    from pybrain.brain.concepts import Concepts
+    from pybrain.brain.knowledge import LogKnowledge
     from pybrain.brain.recall import Recall
     from pybrain.language import Grammar
-    from pybrain.reason import Config, Reasoner
+    from pybrain.reason import Config, Reasoner, TheoryLayer
 
 At: TypeAlias = int | datetime | Sequence[Event | Token] | None
 """A step, a time, the last time that these events happened, or with None the present."""
@@ -61,13 +65,36 @@ class Asker:
         self._recall = recall
         self._config = config
         self._stated = StatedRelations(ledger.log)
+        self._layers: Sequence[TheoryLayer] = ()
+
+    @cached_property
+    def knowledge(self) -> LogKnowledge:
+        from pybrain.brain.knowledge import LogKnowledge
+
+        return LogKnowledge(self._ledger, self)
 
     @cached_property
     def reasoner(self) -> Reasoner:
-        from pybrain.brain.knowledge import LogKnowledge
         from pybrain.reason import Reasoner
 
-        return Reasoner(LogKnowledge(self._ledger, self.at_moment), config=self._config)
+        return Reasoner(self.knowledge, config=self._config)
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        from pybrain.brain.concepts import Concepts
+
+        return Concepts(self._ledger, self)
+
+    def suppose(self, question: Question, at: At, assume: object, grammar: Grammar | None) -> Answer:
+        from pybrain.brain.assuming import suppose
+
+        return suppose(self._ledger, self, question, at, assume, grammar)
+
+    def under(self, layers: Sequence[TheoryLayer]) -> Asker:
+        """One that lays these over the facts of every question."""
+        asker = copy(self)
+        asker.reasoner, asker._layers = self.reasoner, layers
+        return asker
 
     def answer(self, query: Query | Claim | Select, at: At, otherwise: Claim | Select | None = None) -> Answer:
         return self.at_moment(lambda moment: self._answer(query, otherwise, moment), at)
@@ -127,24 +154,35 @@ class Asker:
                 return answer
             second = self._reason(otherwise, at)
             return answer if second.reason in ("no_evidence", "entity_not_found") else second
+        if self._layers and self._is_supposed(query, otherwise):
+            if otherwise is not None:
+                return self._reason(otherwise, at)
+            explanation = "It is a question about events, which a layer of facts does not change. Assume an event."
+            return unsupported("assumption_not_applicable", explanation)
         answer = self._world.answer(query, at)
         if otherwise is None or answer.verdict is Verdict.CONFLICTING:
             return answer
-        if not (self._stated.bear_on if answer.verdict is Verdict.SUPPORTED else self._stated.may_answer)(otherwise):
-            return answer
-        return reconciled(answer, self._reason(otherwise, at))
+        may_matter = self._stated.bear_on if answer.verdict is Verdict.SUPPORTED else self._stated.may_answer
+        return reconciled(answer, self._reason(otherwise, at)) if self._layers or may_matter(otherwise) else answer
+
+    def _is_supposed(self, query: Query, otherwise: Claim | Select | None) -> bool:
+        """Whether a layer speaks of what the world is asked. The reasoner sees both, and the world only itself."""
+        supposed = {keyword(fact.relation) for layer in self._layers for fact in (*layer.adds, *layer.hides)}
+        return not supposed.isdisjoint(relations_of(query if otherwise is None else otherwise))
 
     def _reason(self, query: Claim | Select, at: Moment) -> Answer:
         from pybrain.reason import TheoryLayer
 
         if isinstance(query, Claim):
-            given = [TheoryLayer("the question", query.given)] if query.given else None
-            answer = self.reasoner.query(query.fact, want=(), at=at, context_stack=given)
+            given = [TheoryLayer("the question", query.given)] if query.given else []
+            answer = self.reasoner.query(query.fact, want=(), at=at, context_stack=[*self._layers, *given])
             return with_exception(answer, self._exception(query, at)) if query.universal else answer
         # In English, "in version 2" is said once, of the whole question.
         said = (pair for pattern in query.patterns for pair in (pattern.qualifiers or {}).items())
         qualifiers = {name: value for name, value in said if name != RESULT}
-        return self.reasoner.query(*query.patterns, want=query.want, qualifiers=qualifiers, at=at)
+        return self.reasoner.query(
+            *query.patterns, want=query.want, qualifiers=qualifiers, at=at, context_stack=self._layers
+        )
 
     def _exception(self, claim: Claim, at: Moment) -> Answer:
         """Whether some known member is denied what is claimed of all."""
@@ -154,4 +192,4 @@ class Asker:
         kinds = [replace(one, subject=member) for one in claim.given if one.subject == fact.subject]
         others = [TheoryLayer("the question", tuple(one for one in claim.given if one.subject != fact.subject))]
         denial = replace(fact, subject=member, negated=not fact.negated)
-        return self.reasoner.query(*kinds, denial, want=(), at=at, context_stack=others)
+        return self.reasoner.query(*kinds, denial, want=(), at=at, context_stack=[*self._layers, *others])

@@ -88,10 +88,10 @@ def _write_csv(ledger: Ledger, file: IO[str]) -> None:
     writer.writeheader()
     for number in range(page_of(ledger.log.last) + 1):
         rows = _rows(ledger.log.scan(number), steps_of(number))
-        writer.writerows({name: _spreadsheet_cell(cell) for name, cell in row.items()} for row in rows)
+        writer.writerows({name: spreadsheet_cell(cell) for name, cell in row.items()} for row in rows)
 
 
-def _spreadsheet_cell(cell: object) -> object:
+def spreadsheet_cell(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which marks it as text."""
     if isinstance(cell, tuple | dict):
         return json.encode(cell).decode()

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.batch import PAGE, page_of, steps_of
-from pybrain.brain.asking import At, checked_at
+from pybrain.brain.asking import Asker, checked_at
 from pybrain.brain.ledger import Ledger
 from pybrain.queries import Lookup
 from pybrain.reason.facts import KINDS, FactStore, Snapshot
@@ -23,37 +23,50 @@ from pybrain.world.history import History
 from pybrain.world.vocabulary import CITED_DOUBTS, Vocabulary
 from pybrain.world.world import At as Moment
 
+T = TypeVar("T")
+
 
 class LogKnowledge:
-    """`at_moment` turns a window of events into a moment."""
+    """`asker` turns a window of events into a moment."""
 
     _latest: tuple[Moment, Snapshot, Vocabulary | None] | None
     """The moment last asked about, and what `_look` made of it."""
 
-    def __init__(self, ledger: Ledger, at_moment: Callable[[Callable[[Moment], Answer], At], Answer]) -> None:
+    def __init__(self, ledger: Ledger, asker: Asker) -> None:
         self._ledger = ledger
         self._log = ledger.log
-        self._at_moment = at_moment
+        self._asker = asker
         self._restart()
 
     def consult(self, work: Callable[[Snapshot], Answer], at: Any) -> Answer:
         if at is None:
             return self._ledger.read(self._consult, work, None)
-        return self._ledger.read(self._at_moment, lambda moment: self._consult(work, moment), checked_at(at))
+        return self._ledger.read(self._asker.at_moment, lambda moment: self._consult(work, moment), checked_at(at))
+
+    def view(self, work: Callable[[Snapshot], T], at: Any) -> T:
+        at = checked_at(at)
+        return self._ledger.read(lambda: work(self.snapshot(self._asker.moment(at)).checked()))
+
+    def snapshot(self, at: Moment) -> Snapshot:
+        """For work that is already in a transaction."""
+        return self._seen(at)[1]
 
     def _consult(self, work: Callable[[Snapshot], Answer], at: Moment) -> Answer:
-        log = self._log
-        if log.last != self._store.last or log.erasures != self._erasures:
-            self._catch_up()
+        _, snapshot, unread = self._seen(at)
         if isinstance(at, datetime) and not self._store.has_times:
             probe = self._ledger.world.answer(Lookup("", ALIVE), at)
             if probe.reason == "no_times":
                 return probe
-        if (latest := self._latest) is None or latest[0] != at:
-            latest = self._latest = at, *self._look(at)
-        _, snapshot, unread = latest
         answer = work(snapshot)
         return answer if unread is None else self._doubted(answer, snapshot, unread)
+
+    def _seen(self, at: Moment) -> tuple[Moment, Snapshot, Vocabulary | None]:
+        log = self._log
+        if log.last != self._store.last or log.erasures != self._erasures:
+            self._catch_up()
+        if (latest := self._latest) is None or latest[0] != at:
+            latest = self._latest = at, *self._look(at)
+        return latest
 
     def _restart(self) -> None:
         self._store = FactStore(corrections=self._ledger.corrections)
@@ -88,7 +101,7 @@ class LogKnowledge:
 
     def _doubted(self, answer: Answer, snapshot: Snapshot, vocabulary: Vocabulary) -> Answer:
         """Only plausible, if a sentence that was not understood mentions a stated fact's subject after that fact."""
-        if answer.verdict is not Verdict.SUPPORTED:
+        if answer.verdict is not Verdict.SUPPORTED or "proof" not in answer.provenance:
             return answer
         in_force, since = snapshot.in_force, dict[str, int]()
         for inference in answer.provenance["proof"].inferences:

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from pybrain.answer import Answer, Evidence, Truth, Verdict
 from pybrain.names import keyword, loose
-from pybrain.queries import Claim, Select
+from pybrain.queries import Claim, HasValue, Lookup, Not, Query, Select
 from pybrain.store.log import EpisodicStore
+from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 
 _COLUMNS = ("relation", "other", "conclusion")
+_SEEN_AS = {LOCATION: ("IS_IN", "HOLDS"), HELD_BY: ("HOLDS",), INVENTORY: ("HOLDS",), ALIVE: ("IS",)}
 
 
 class StatedRelations:
@@ -29,9 +31,7 @@ class StatedRelations:
 
     def bear_on(self, query: Claim | Select) -> bool:
         """Whether something is stated of the very relations that the query asks about."""
-        patterns = (query.fact,) if isinstance(query, Claim) else query.patterns
-        stated = self._stated()
-        return any(keyword(pattern.relation) in stated for pattern in patterns)
+        return not self._stated().isdisjoint(relations_of(query))
 
     def _stated(self) -> set[str]:
         log = self._log
@@ -42,6 +42,20 @@ class StatedRelations:
                 self._relations.update(map(keyword, names - {None}))
             self._seen = log.last
         return self._relations
+
+
+def relations_of(query: Query | Claim | Select) -> set[str]:
+    """The keys of the relations that a query asks about, or that may bear on one to the world."""
+    match query:
+        case Claim():
+            return {keyword(query.fact.relation)}
+        case Select():
+            return {keyword(pattern.relation) for pattern in query.patterns}
+        case Not():
+            return relations_of(query.query)
+        case Lookup() | HasValue():
+            return set(map(keyword, _SEEN_AS.get(query.attribute, [query.attribute])))
+    return set(map(keyword, _SEEN_AS[LOCATION]))
 
 
 def reconciled(world: Answer, facts: Answer) -> Answer:

@@ -48,6 +48,12 @@ class WorldFacts:
     def provides(self, relation: str) -> bool:
         return relation in (_IS_IN, _HOLDS, _IS) or relation in self._attributes
 
+    def relations(self) -> list[str]:
+        return [_IS_IN, _HOLDS, *self._attributes]
+
+    def has_one_value(self, relation: str) -> bool:
+        return relation == _IS_IN or relation in self._attributes
+
     def knows(self, name: Term) -> bool:
         return name in self._vocabulary.spellings(name)
 

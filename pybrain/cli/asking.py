@@ -21,9 +21,12 @@ At = int | datetime | None
 @with_source
 @click.argument("question")
 @at_option
+@click.option(
+    "--assume", metavar="TEXT", multiple=True, help="Sentences, or a stored layer, for this question alone. Repeatable."
+)
 @click.option("--explain", is_flag=True, help="Draw the proof, down to the lines that it rests on.")
 @json_option
-def ask(brain: Brain, question: str, at: At, explain: bool, as_json: bool) -> None:
+def ask(brain: Brain, question: str, at: At, assume: tuple[str, ...], explain: bool, as_json: bool) -> None:
     """Answer a question, and cite the evidence.
 
     \b
@@ -31,10 +34,11 @@ def ask(brain: Brain, question: str, at: At, explain: bool, as_json: bool) -> No
       pybrain ask story.txt "Where is the key?"
       pybrain ask story.txt "What does Mira have at t=5?"
       pybrain ask rules.txt "Is Tom an animal?" --explain
+      pybrain ask story.txt "Where is the key?" --assume "Tobin went to the cellar."
       pybrain ask shop.brain "What is the status of A-17?" --at 2026-03-01T12:00
       pybrain ask events.jsonl "STATE? time=5 entity=Alice attribute=inventory" --json
     """
-    answer = brain.ask(question, at)
+    answer = brain.ask(question, at, assume=assume or None)
     if as_json:
         say_json(answer)
     else:
@@ -46,6 +50,10 @@ def ask(brain: Brain, question: str, at: At, explain: bool, as_json: bool) -> No
         else:
             drawn = set()
         say_table((cited(evidence) for evidence in answer.evidence if evidence.step not in drawn), indent="  ")
+        say_table((("assuming", text) for text in answer.provenance.get("assumed", ())), indent="  ")
+        if answer.passages:
+            say("These passages have similar words, but are not evidence:")
+            say_table(map(cited, answer.passages), indent="  ")
     if answer.verdict is not Verdict.SUPPORTED:
         raise SystemExit(NO_ANSWER)
 
@@ -193,6 +201,3 @@ def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(value) or "nothing"
     return "-" if value is None else str(value)
-
-
-COMMANDS = ask, state, history, changes, conflicts

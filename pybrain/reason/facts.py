@@ -13,25 +13,26 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pybrain.answer import Evidence
-from pybrain.batch import Batch
+from pybrain.batch import LEARNED_TYPES, Batch
 from pybrain.corrections import Corrections
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.intake import as_entry, checked_pattern, checked_step, clean
 from pybrain.names import loose
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
-from pybrain.records import Declaration, Entry, Fact, Retraction, Rule, Value
+from pybrain.records import Declaration, Entry, Fact, Learned, Retraction, Rule, Usage, Value
 from pybrain.times import to_micros
 from pybrain.wording import describe_record
 
 if TYPE_CHECKING:
+    from pybrain.reason.catalogue import Catalogue
     from pybrain.reason.program import Program
     from pybrain.reason.proof import Inference
     from pybrain.reason.sources import FactSource
 
 T = TypeVar("T")
 
-KINDS = ("fact", "rule", "declaration")
+KINDS = ("fact", "rule", "declaration", *LEARNED_TYPES)
 _SOURCE = "appended"
 
 
@@ -119,6 +120,22 @@ class Snapshot:
             names.setdefault(canonical, [canonical]).append(name)
         return names
 
+    @property
+    def catalogue(self) -> Catalogue:
+        """The tables, concepts and layers that are in force."""
+        from pybrain.reason.catalogue import Catalogue
+
+        count = bisect_right(self.store.learned, self.step, key=attrgetter("step"))
+        return self.store.kept(Catalogue, (count, self.in_force, self.time), lambda: Catalogue(self))
+
+    def checked(self) -> Snapshot:
+        if self.step > self.store.last:
+            raise InputError(f"there is no step {self.step}: the log has {self.store.last:,}")
+        return self
+
+    def holds(self, entry: Entry) -> bool:
+        return self.counts(entry.step, to_micros(entry.time) if entry.time else None)
+
     def counts(self, step: int, time: int | None = None) -> bool:
         """Whether the record at `step` is in force. One without a time is so at any time."""
         if step > self.step or self.in_force.retracts(step, step):
@@ -136,6 +153,9 @@ class FactStore:
         self.corrections = corrections or Corrections()
         self.general: list[Entry] = []
         """The rules and declarations."""
+        self.learned: list[Entry] = []
+        """The tables, concepts and layers."""
+        self.usage: dict[str, list[Entry]] = {}
         self.governed: set[str] = set()
         """The relations that a rule concludes or a declaration names."""
         self.shelves: dict[tuple[str, bool], Shelf] = {}
@@ -148,6 +168,7 @@ class FactStore:
         self.details: dict[int, Details] = {}
         self.programs: dict[object, Program] = {}
         """Compiled rules, which snapshots share."""
+        self._kept: dict[object, tuple[object, Any]] = {}
         self._sources: list[str | None] = []
         self._lines: list[int | None] = []
         self._texts: list[str | None] = []
@@ -166,11 +187,11 @@ class FactStore:
     def add(self, record: Fact | Rule | Declaration | Entry) -> int:
         return self.extend([record]).start
 
-    def extend(self, records: Iterable[Fact | Rule | Declaration | Entry]) -> range:
+    def extend(self, records: Iterable[Fact | Rule | Declaration | Learned | Entry]) -> range:
         """Add all the records, or none if one is refused, and return their steps."""
         entries = list(map(as_entry, records))
         for entry in entries:
-            if not isinstance(entry.record, Fact | Rule | Declaration):
+            if not isinstance(entry.record, Fact | Rule | Declaration | Learned):
                 raise InputTypeError(f"a FactStore takes Facts, Rules and Declarations, not {entry.record!r}")
         batch = Batch.of_entries(entries)
         batch.columns["ordinal"] = range(1, batch.size + 1)
@@ -210,8 +231,19 @@ class FactStore:
                 return work(Snapshot(self, self.last, at))
             return work(Snapshot(self, self.last if at is None else checked_step(at)))
 
+    def view(self, work: Callable[[Snapshot], T], at: Any) -> T:
+        with self._lock:
+            return self.consult(lambda snapshot: work(snapshot.checked()), at)
+
+    def kept(self, kind: object, version: object, build: Callable[[], T]) -> T:
+        """What was last built of this kind, if it is of this version."""
+        if (kept := self._kept.get(kind)) is None or kept[0] != version:
+            kept = self._kept[kind] = version, build()
+        built: T = kept[1]
+        return built
+
     def take(self, steps: Sequence[int], batch: Batch) -> None:
-        """Add the facts, rules and declarations of a clean batch."""
+        """Add those records of a clean batch that are of the `KINDS`."""
         self.last = steps[-1]
         self.has_times = self.has_times or any(
             time is not None and kind in KINDS
@@ -219,8 +251,8 @@ class FactStore:
         )
         if batch.kinds() != {"fact"}:
             kinds = batch.columns["kind"]
-            for row in (row for row, kind in enumerate(kinds) if kind in ("rule", "declaration")):
-                self._take_general(batch.entry(row, steps[row]))
+            for row in (row for row, kind in enumerate(kinds) if kind != "fact" and kind in KINDS):
+                self._take_other(batch.entry(row, steps[row]))
             rows = list(compress(range(batch.size), map("fact".__eq__, kinds)))
             steps, batch = [steps[row] for row in rows], batch.select(rows)
         if steps:
@@ -262,12 +294,18 @@ class FactStore:
         self._spelled = len(self.steps)
         return spellings.get(loose(name), ())
 
-    def _take_general(self, entry: Entry) -> None:
-        self.general.append(entry)
-        if isinstance(record := entry.record, Rule):
-            self.governed.add(relation_key(record.conclusion.relation))
-        elif isinstance(record, Declaration):
-            self.governed.update(map(relation_key, filter(None, (record.relation, record.other))))
+    def _take_other(self, entry: Entry) -> None:
+        match record := entry.record:
+            case Rule():
+                self.general.append(entry)
+                self.governed.add(relation_key(record.conclusion.relation))
+            case Declaration():
+                self.general.append(entry)
+                self.governed.update(map(relation_key, filter(None, (record.relation, record.other))))
+            case Usage():
+                self.usage.setdefault(record.name, []).append(entry)
+            case _:
+                self.learned.append(entry)
 
     def _take_facts(self, steps: Sequence[int], facts: Batch) -> None:
         rows = range(len(self.steps), len(self.steps) + facts.size)

@@ -18,6 +18,7 @@ from pybrain.reason.quantities import differ, identity, number, quantity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.scrutiny import Scrutiny
 from pybrain.reason.solver import Budget, Solver
+from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import Case, Term, joined, overridden, value_of, without
 from pybrain.records import Value
 from pybrain.wording import describe_record, listed
@@ -33,10 +34,6 @@ class _Solution(Struct):
 
 _Solutions: TypeAlias = dict[tuple[object, ...], _Solution]
 _Dispute: TypeAlias = tuple[Derivation, Derivation]
-
-
-def unsupported(reason: str, explanation: str, provenance: dict[str, Any], truth: Truth = Truth.UNKNOWN) -> Answer:
-    return Answer(Verdict.UNSUPPORTED, truth, None, None, (), provenance, reason, explanation)
 
 
 class Inquiry:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pybrain.answer import Answer, Truth
@@ -10,11 +10,12 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import checked_qualifiers, is_variable
 from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.inquiry import Inquiry, unsupported
-from pybrain.reason.layers import checked_patterns, checked_stack
+from pybrain.reason.inquiry import Inquiry
+from pybrain.reason.layers import TheoryLayer, TheoryStack, checked_patterns, checked_stack, stack_at
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.scope import AmbiguousName, Scope
 from pybrain.reason.solver import Budget, OutOfIterations
+from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import case_of
 from pybrain.records import Fact
 from pybrain.times import format_micros
@@ -34,22 +35,35 @@ class Query:
         self._layers = checked_stack(context_stack)
 
     def answer(self, snapshot: Snapshot, plugins: PluginRegistry, config: Config) -> Answer:
-        if snapshot.step > (last := snapshot.store.last):
-            return unsupported("step_out_of_range", f"There is no step {snapshot.step}: the log has {last:,}.", {})
-        provenance: dict[str, Any] = {"target_step": snapshot.step}
-        if snapshot.time is not None:
-            provenance["target_time"] = format_micros(snapshot.time)
-        if self._layers:
-            provenance["active_layers"] = [layer.name for layer in self._layers]
-        budget = Budget(config.max_reasoner_iterations)
-        try:
-            scope = Scope(snapshot, plugins, self._patterns, self._layers)
-            return Inquiry(scope, self._context, budget, provenance).answer(self._want)
-        except AmbiguousName as name:
-            return unsupported("ambiguous_name", f"{name.asked} could be any of {listed(name.names)}.", provenance)
-        except OutOfIterations:
-            explanation = f"The search was stopped after {budget.limit:,} iterations (max_reasoner_iterations)."
-            return unsupported("iteration_limit", explanation, provenance, Truth.UNKNOWN_TIMEOUT)
+        def inquire(stack: TheoryStack, provenance: dict[str, Any]) -> Answer:
+            scope = Scope(snapshot, plugins, self._patterns, stack, config)
+            return Inquiry(scope, self._context, Budget(config.max_reasoner_iterations), provenance).answer(self._want)
+
+        return attempt(inquire, snapshot, self._layers, config)
+
+
+def attempt(
+    work: Callable[[TheoryStack, dict[str, Any]], Answer],
+    snapshot: Snapshot,
+    layers: Sequence[TheoryLayer | str],
+    config: Config,
+) -> Answer:
+    """What every mode shares: `work` gets the layers and the start of a provenance, and may run out of iterations."""
+    if snapshot.step > (last := snapshot.store.last):
+        return unsupported("step_out_of_range", f"There is no step {snapshot.step}: the log has {last:,}.", {})
+    provenance: dict[str, Any] = {"target_step": snapshot.step}
+    if snapshot.time is not None:
+        provenance["target_time"] = format_micros(snapshot.time)
+    if stack := stack_at(snapshot, layers):
+        provenance["active_layers"] = stack.names
+    try:
+        return work(stack, provenance)
+    except AmbiguousName as name:
+        return unsupported("ambiguous_name", f"{name.asked} could be any of {listed(name.names)}.", provenance)
+    except OutOfIterations:
+        limit = config.max_reasoner_iterations
+        explanation = f"The search was stopped after {limit:,} iterations (max_reasoner_iterations)."
+        return unsupported("iteration_limit", explanation, provenance, Truth.UNKNOWN_TIMEOUT)
 
 
 def _wanted(want: object, patterns: Iterable[Fact]) -> list[str]:

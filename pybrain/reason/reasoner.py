@@ -1,21 +1,32 @@
-"""The questions that can be put to facts and rules."""
+"""The questions that can be put to facts, rules and learned concepts."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pybrain.answer import Answer
-from pybrain.errors import InputTypeError
-from pybrain.reason.config import Config
+from pybrain.errors import InputError, InputTypeError
+from pybrain.intake import checked_name, checked_names
+from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.taxonomy import is_a
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Fact, Value
 
 if TYPE_CHECKING:
-    from pybrain.reason.layers import TheoryLayer
+    from pybrain.reason.bias import BiasController
+    from pybrain.reason.geometry.diamond import BoundedDiamond
+    from pybrain.reason.geometry.judge import Judge
+    from pybrain.reason.geometry.math_engine import Vector
+    from pybrain.reason.geometry.profiles import Profiles
+    from pybrain.reason.geometry.temporal import TemporalMemory
+    from pybrain.reason.layers import Layers, TheoryLayer, TheoryStack
     from pybrain.reason.plugins import PluginRegistry
+
+T = TypeVar("T")
 
 
 class Knowledge(Protocol):
@@ -24,27 +35,43 @@ class Knowledge(Protocol):
     def consult(self, work: Callable[[Snapshot], Answer], at: Any) -> Answer:
         """Run `work` on what was known at that moment, which does not change meanwhile."""
 
+    def view(self, work: Callable[[Snapshot], T], at: Any) -> T:
+        """The same for work that gives no `Answer`, so that a moment which cannot be found is an error."""
+
 
 class Reasoner:
     """Answers from the `facts`, and keeps nothing from one question to the next.
 
     By default `plugins` are math, physics and those that other packages have installed. In each question, `at` is
     a step or a time, `qualifiers` say which case is meant, and `context_stack` lays suppositions over the facts,
-    the last on top.
+    the last on top. A `mode` names features in `bias` that are to have no say.
     """
 
     def __init__(
-        self, facts: Knowledge, *, plugins: PluginRegistry | None = None, config: Config | None = None
+        self,
+        facts: Knowledge,
+        *,
+        plugins: PluginRegistry | None = None,
+        bias: BiasController | None = None,
+        config: Config | None = None,
     ) -> None:
         if not hasattr(facts, "consult"):
             raise InputTypeError(f"a Reasoner needs a FactStore, not {type(facts).__name__}")
-        if not isinstance(config, Config | None):
-            raise InputTypeError(f"config must be a Config, not {type(config).__name__}")
         if plugins is not None and not hasattr(plugins, "is_computable"):
             raise InputTypeError(f"plugins must be a PluginRegistry, not {type(plugins).__name__}")
-        self.config = config or Config()
-        self._facts = facts
+        if bias is not None:
+            if not hasattr(bias, "layer"):
+                raise InputTypeError(f"bias must be a BiasController, not {type(bias).__name__}")
+            self.bias = bias
+        self.config = checked_config(config)
+        self.facts = facts
         self._plugins = plugins
+
+    @cached_property
+    def bias(self) -> BiasController:
+        from pybrain.reason.bias import BiasController
+
+        return BiasController()
 
     @property
     def plugins(self) -> PluginRegistry:
@@ -63,7 +90,7 @@ class Reasoner:
         *,
         qualifiers: Mapping[str, Value] | None = None,
         at: Any = None,
-        context_stack: Iterable[TheoryLayer] | None = None,
+        context_stack: Layers = None,
     ) -> Answer:
         """Yes or no: by a stored fact, or else by a plugin, or else by inference. Its denial is looked for too."""
         plain = qualifiers is None and context_stack is None and type(relation) is str
@@ -78,7 +105,7 @@ class Reasoner:
             pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]
             return Query([pattern], None, None, context_stack).answer(snapshot, self.plugins, self.config)
 
-        return self._facts.consult(answer, at)
+        return self.facts.consult(answer, at)
 
     def query(
         self,
@@ -86,7 +113,7 @@ class Reasoner:
         want: str | Sequence[str] | None = None,
         qualifiers: Mapping[str, Value] | None = None,
         at: Any = None,
-        context_stack: Iterable[TheoryLayer] | None = None,
+        context_stack: Layers = None,
     ) -> Answer:
         """The values of the `?variables` in `want`, by default all, for which every pattern follows.
 
@@ -96,4 +123,170 @@ class Reasoner:
         from pybrain.reason.queries import Query
 
         query = Query(patterns, want, qualifiers, context_stack)
-        return self._facts.consult(lambda snapshot: query.answer(snapshot, self.plugins, self.config), at)
+        return self.facts.consult(lambda snapshot: query.answer(snapshot, self.plugins, self.config), at)
+
+    # Learned concepts
+
+    def answer(
+        self, vector: Vector, concept: str, *, context_stack: Layers = None, mode: str | None = None, at: Any = None
+    ) -> Answer:
+        """Yes, maybe or no: is it of the concept? That may also be a kind of which some learned concept `IS_A` kind."""
+        from pybrain.reason.geometry import verdicts
+        from pybrain.reason.queries import Query
+
+        name = checked_name(concept, "the concept")
+
+        def answer(judge: Judge, snapshot: Snapshot) -> Answer:
+            if not judge.catalogue.spellings(name):
+                queries = {
+                    one: Query([Fact(one, "IS_A", name)], None, None, judge.layers) for one in judge.catalogue.concepts
+                }
+                found = {one: query.answer(snapshot, self.plugins, self.config) for one, query in queries.items()}
+                if proofs := {
+                    one: proof for one, proof in found.items() if proof.value or proof.verdict == "conflicting"
+                }:
+                    return verdicts.answer_by_kinds(judge, vector, name, proofs)
+            return verdicts.answer(judge, vector, judge.catalogue.concept(name))
+
+        return self._judge(answer, context_stack, mode, at)
+
+    def classify(
+        self,
+        vector: Vector,
+        *,
+        table: str | os.PathLike[str] | None = None,
+        context_stack: Layers = None,
+        mode: str | None = None,
+        at: Any = None,
+    ) -> Answer:
+        """The concept that it fits best: of one `table`, by default the one whose features it has."""
+        from pybrain.reason.geometry.verdicts import classify
+
+        return self._judge(lambda judge, _: classify(judge, vector, table), context_stack, mode, at)
+
+    def compose_concept(
+        self, concept: str, context_stack: Layers = None, *, mode: str | None = None, at: Any = None
+    ) -> Answer:
+        """The value is the concept's `BoundedDiamond`s, as the layers leave them."""
+        from pybrain.reason.geometry.verdicts import compose
+
+        name = checked_name(concept, "the concept")
+        return self._judge(lambda judge, _: compose(judge, judge.catalogue.concept(name)), context_stack, mode, at)
+
+    def adversarial_check(self, vector: Vector, diamond: BoundedDiamond | Iterable[BoundedDiamond]) -> Answer:
+        """Yes within the sceptic's radius of a diamond, or of any of several; maybe within the optimist's; else no."""
+        from pybrain.reason.geometry.diamond import adversarial_check
+
+        return adversarial_check(vector, diamond, self.config)
+
+    def counterfactual(
+        self,
+        subject: Vector | str,
+        concept: str,
+        layer: TheoryLayer | str,
+        *,
+        context_stack: Layers = None,
+        mode: str | None = None,
+        at: Any = None,
+    ) -> Answer:
+        """Would the vector or the name be of the concept, with `layer` on top? `provenance["actual"]` is the truth."""
+        from msgspec.structs import replace
+
+        from pybrain.reason.layers import checked_stack, stack_at
+
+        def ask(layers: Layers) -> Answer:
+            if isinstance(subject, str):
+                return self.fact_exists(subject, "IS_A", concept, context_stack=self._layers(layers, mode), at=at)
+            return self.answer(subject, concept, context_stack=layers, mode=mode, at=at)
+
+        given = checked_stack(context_stack), checked_stack([layer])
+        below, (top,) = self.facts.view(lambda snapshot: [stack_at(snapshot, layers) for layers in given], at)
+        answer = ask([*below, replace(top, priority=max(one.priority or 0 for one in (*below, top)))])
+        answer.provenance["actual"] = ask(below).truth
+        return answer
+
+    # Facts as vectors
+
+    def profile(self, name: str, *, context_stack: Layers = None, at: Any = None) -> Vector:
+        """The name as a vector: the sum of the objects of its stated facts, each permuted by its relation."""
+        from pybrain.reason.geometry.profiles import profile_of
+
+        layers = self._layers(context_stack, None)
+        return self.facts.view(lambda snapshot: profile_of(name, snapshot, self.plugins, layers, self.config), at)
+
+    def abductive(
+        self,
+        observation: Vector | str | Iterable[str],
+        relation: str,
+        *,
+        inverse: bool = False,
+        context_stack: Layers = None,
+        at: Any = None,
+    ) -> Answer:
+        """The likeliest X for which "observation `relation` X" holds, or with `inverse` "X `relation` observation".
+
+        The observation is a name, several names to be explained together, or a vector like those of `profile`.
+        """
+        from pybrain.reason.geometry.abduction import from_names, from_vector
+
+        relation = checked_name(relation, "the relation")
+        if getattr(observation, "dtype", None) is None or observation.dtype.kind in "OTU":  # type: ignore[union-attr]
+            names = checked_names(observation, "the observations")
+            return self._associate(lambda one: from_names(one, names, relation, inverse=inverse), context_stack, at)
+        if inverse:
+            raise InputError("a vector holds the facts of which it is the subject, so inverse needs names")
+        return self._associate(lambda profiles: from_vector(profiles, observation, relation), context_stack, at)
+
+    def analogical(
+        self, a: Vector | str, b: Vector | str, c: Vector | str, *, context_stack: Layers = None, at: Any = None
+    ) -> Answer:
+        """What is to `c` as `b` is to `a`. Each is a name or a profile."""
+        from pybrain.reason.geometry.analogy import analogy
+
+        return self._associate(lambda profiles: analogy(profiles, (a, b, c)), context_stack, at)
+
+    def temporal_recall(self, memory: TemporalMemory, steps: int, *, state: Vector | None = None) -> Answer:
+        """The event `steps` before the memory's latest, or before that of an earlier `state` of it."""
+        from pybrain.reason.geometry.temporal import TemporalMemory
+
+        if not isinstance(memory, TemporalMemory):
+            raise InputTypeError(f"the memory must be a TemporalMemory, not {type(memory).__name__}")
+        return memory.recall(steps, state)
+
+    def _layers(self, context_stack: Layers, mode: str | None) -> list[TheoryLayer | str]:
+        from pybrain.reason.layers import checked_stack
+
+        return [*checked_stack(context_stack), *([] if mode is None else [self.bias.layer(mode)])]
+
+    def _judge(self, work: Callable[[Judge, Snapshot], Answer], layers: Layers, mode: str | None, at: Any) -> Answer:
+        from pybrain.reason.geometry.judge import Judge
+
+        answer = self._run(
+            lambda snapshot, stack: work(Judge(snapshot.catalogue, stack, self.config), snapshot),
+            self._layers(layers, mode),
+            at,
+        )
+        answer.provenance["mode"] = mode
+        return answer
+
+    def _associate(self, work: Callable[[Profiles], Answer], layers: Layers, at: Any) -> Answer:
+        from pybrain.reason.geometry.profiles import Profiles
+
+        return self._run(
+            lambda snapshot, stack: work(Profiles(snapshot, self.plugins, stack, self.config)),
+            self._layers(layers, None),
+            at,
+        )
+
+    def _run(self, work: Callable[[Snapshot, TheoryStack], Answer], layers: list[TheoryLayer | str], at: Any) -> Answer:
+        from pybrain.reason.queries import attempt
+
+        def answer(snapshot: Snapshot) -> Answer:
+            def dated(stack: TheoryStack, provenance: dict[str, Any]) -> Answer:
+                answer = work(snapshot, stack)
+                answer.provenance.update(provenance)
+                return answer
+
+            return attempt(dated, snapshot, layers, self.config)
+
+        return self.facts.consult(answer, at)

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from msgspec.structs import replace
 
 from pybrain.answer import Evidence
 from pybrain.intake import is_variable
 from pybrain.reason.clauses import Premise
+from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.layers import TheoryLayer
+from pybrain.reason.layers import TheoryLayer, TheoryStack
+from pybrain.reason.membership import Memberships
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import premise_of
 from pybrain.reason.quantities import quantity, same, unit
@@ -33,7 +38,7 @@ class Scope:
     """Reads the question's `patterns` as premises, with the names that they mean."""
 
     def __init__(
-        self, snapshot: Snapshot, plugins: PluginRegistry, patterns: Sequence[Fact], layers: Sequence[TheoryLayer]
+        self, snapshot: Snapshot, plugins: PluginRegistry, patterns: Sequence[Fact], layers: TheoryStack, config: Config
     ) -> None:
         self.patterns = patterns
         self._snapshot = snapshot
@@ -50,6 +55,9 @@ class Scope:
         """The question's names that nothing mentions."""
         self._added: dict[tuple[str, bool], list[tuple[int, Finding]]] = {}
         self._hidden: dict[tuple[str, bool], list[tuple[int, Premise]]] = {}
+        self._memberships = None
+        if snapshot.store.learned and (catalogue := snapshot.catalogue).concepts:
+            self._memberships = Memberships(catalogue, layers, config, self.stated)
         for height, layer in enumerate(layers, 1):
             self._lay(height, layer)
         self.unknown.clear()
@@ -65,6 +73,14 @@ class Scope:
         )
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
+        """What is stated, and then what learned concepts add."""
+        stated = self.stated(relation, negated, subject, object)
+        if self._memberships is None or relation != IS_A or negated:
+            return stated
+        hidden, learned = self._hidden.get((IS_A, False), ()), self._memberships.find(subject, object)
+        return chain(stated, (one for one in learned if not any(_covers(pattern, one) for _, pattern in hidden)))
+
+    def stated(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
         hidden = self._hidden.get((relation, negated), ())
         for source in self._sources:
             for finding in source.find(relation, negated, subject, object):
@@ -74,6 +90,11 @@ class Scope:
             fits = subject in (None, finding.subject) and (object is None or same(object, finding.object))
             if fits and not any(above > height and _covers(pattern, finding) for above, pattern in hidden):
                 yield finding
+
+    def relations(self) -> list[str]:
+        """Those of which something may be stated."""
+        stated = (relation for source in self._sources for relation in source.relations())
+        return sorted({*stated, *(relation for relation, negated in self._added if not negated)})
 
     def fans_out(self, relation: str) -> bool:
         """Whether its stated facts lead from few names to many, so that a path is best sought from its far end."""
@@ -92,25 +113,34 @@ class Scope:
 
     def _premise(self, pattern: Fact) -> Premise:
         if not self.program.plugins.is_computable(pattern.relation):
-            return premise_of(pattern, self._read)
+            return premise_of(pattern, self.read)
         return premise_of(pattern, self._read_operand, computed=True)
 
     def _read_operand(self, asked: Term) -> Term:
         """Case matters in a unit: mW is not a loose spelling of MW."""
-        meant = self._read(asked)
+        meant = self.read(asked)
         return asked if meant != asked and not self._knows(asked) and unit(asked) is not None else meant
 
     def _lay(self, height: int, layer: TheoryLayer) -> None:
         for pattern in layer.hides:
-            premise = premise_of(pattern, self._read)
+            premise = premise_of(pattern, self.read)
             self._hidden.setdefault(premise.predicate[:2], []).append((height, premise))
         for fact in layer.adds:
-            premise = premise_of(fact, self._read)
+            premise = premise_of(fact, self.read)
             evidence = (Evidence(0, layer.name, None, describe_record(fact)),)
             finding = Finding(premise.subject, premise.object, "assumed", evidence, premise.case)
-            self._added.setdefault(premise.predicate[:2], []).append((height, finding))
+            relation, negated, _ = premise.predicate
+            self._added.setdefault((relation, negated), []).append((height, finding))
+            self._hidden.setdefault((relation, not negated), []).append((height, premise))
+            if not negated and self._has_one_value(relation):
+                self._hidden.setdefault((relation, False), []).append((height, replace(premise, object="?any")))
 
-    def _read(self, asked: Term) -> Term:
+    def _has_one_value(self, relation: str) -> bool:
+        declared = self.program.properties.has(relation, "single_valued")
+        measured = self._memberships is not None and relation in self._memberships.features
+        return declared or measured or any(source.has_one_value(relation) for source in self._sources)
+
+    def read(self, asked: Term) -> Term:
         """The stored name that is meant: the exact one, or else the only one that matches loosely."""
         if (meant := self._meanings.get(asked)) is None:
             meant = self._meanings[asked] = self._meaning(asked)
@@ -123,6 +153,7 @@ class Scope:
         elif type(asked) is str:
             names = [name for source in self._sources for name in source.spellings(asked)]
             names += self.program.spellings(asked)
+            names += self._memberships.spellings(asked) if self._memberships else ()
             if names and quantity(asked) is not None:  # 5 mW is not a loose spelling of 5 MW.
                 return asked
         else:
@@ -137,7 +168,9 @@ class Scope:
         return meant.pop()
 
     def _knows(self, term: Term) -> bool:
-        return term in self.program.constants or any(source.knows(term) for source in self._sources)
+        if term in self.program.constants or (self._memberships and self._memberships.knows(term)):
+            return True
+        return any(source.knows(term) for source in self._sources)
 
     def _is_kind(self, term: Term) -> bool:
         """Whether rules about the members of a kind could say more of `term`, if it stood for any one of them."""

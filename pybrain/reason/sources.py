@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from pybrain.answer import Evidence
+from pybrain.answer import Answer, Evidence, Truth, Verdict
 from pybrain.reason.terms import Case, Term
 
 
@@ -19,6 +19,10 @@ class Doubt(NamedTuple):
 
 
 PLAUSIBLE_RECORD = Doubt("plausible_evidence", "It rests on a record that is itself only plausible.")
+
+
+def unsupported(reason: str, explanation: str, provenance: dict[str, Any], truth: Truth = Truth.UNKNOWN) -> Answer:
+    return Answer(Verdict.UNSUPPORTED, truth, None, None, (), provenance, reason, explanation)
 
 
 class Finding(Struct, gc=False):
@@ -38,6 +42,12 @@ class FactSource(Protocol):
 
     def provides(self, relation: str) -> bool:
         """False only if it has no such fact, and no denial of one."""
+
+    def relations(self) -> Iterable[str]:
+        """Those in which it may describe a name."""
+
+    def has_one_value(self, relation: str) -> bool:
+        """Whether it takes the relation as single-valued, though nothing declares that."""
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterable[Finding]: ...
 

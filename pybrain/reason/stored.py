@@ -16,7 +16,6 @@ from pybrain.reason.quantities import measure, same, written
 from pybrain.reason.sources import PLAUSIBLE_RECORD, Finding
 from pybrain.reason.terms import Term, case_of, left_open, relation_key, term_of, value_of
 from pybrain.records import Entry, Fact, Value
-from pybrain.times import to_micros
 
 _FEW_ROWS = 16
 _KEPT_PROGRAMS = 8
@@ -37,6 +36,12 @@ class Stored:
 
     def provides(self, relation: str) -> bool:
         return (relation, False) in self._store.shelves or (relation, True) in self._store.shelves
+
+    def relations(self) -> list[str]:
+        return [relation for relation, negated in self._store.shelves if not negated]
+
+    def has_one_value(self, relation: str) -> bool:
+        return False
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
         store, aliases = self._store, self._in_force.aliases
@@ -115,8 +120,7 @@ class Stored:
         if (program := store.programs.get(key)) is None:
             if len(store.programs) >= _KEPT_PROGRAMS:
                 del store.programs[next(iter(store.programs))]
-            timed = ((entry, to_micros(entry.time) if entry.time else None) for entry in store.general[:count])
-            live = [entry for entry, since in timed if snapshot.counts(entry.step, since)]
+            live = filter(snapshot.holds, store.general[:count])
             program = Program([*live, *background], plugins, self._in_force.aliases, self.cite_aliases)
             store.programs[key] = program
         return program

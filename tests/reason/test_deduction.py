@@ -311,7 +311,7 @@ def test_a_proof_is_drawn_as_a_tree_with_a_shared_branch_once():
         (lambda: reasoner().fact_exists(["a"], "IS_A", "b"), "the subject must be"),
         (lambda: reasoner().fact_exists("a", "?relation", "b"), "a relation cannot be a variable"),
         (lambda: reasoner().fact_exists("a", "IS", "b", at=-1), "cannot be negative"),
-        (lambda: reasoner().fact_exists("a", "IS", "b", context_stack=["x"]), "sequence of TheoryLayers"),
+        (lambda: reasoner().fact_exists("a", "IS", "b", context_stack=[1]), "sequence of TheoryLayers"),
         (lambda: reasoner().query(fact("a IS b"), qualifiers={"version": "?v"}), "version cannot be a variable"),
         (lambda: reasoner().query(), "at least one pattern"),
         (lambda: reasoner().query(("a", "IS", "b")), "a pattern must be a Fact"),

@@ -1,0 +1,162 @@
+"""A question under assumptions, which leave the brain as it was.
+
+Facts become a layer. Events, rules and declarations are written to a copy of the log, which is then thrown away.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer, Evidence
+from pybrain.batch import PAGE, Batch, page_of
+from pybrain.brain.asking import Asker, At
+from pybrain.brain.ledger import Ledger
+from pybrain.brain.writing import Writer
+from pybrain.errors import InputError, InputTypeError
+from pybrain.findings import Findings
+from pybrain.intake import checked_text
+from pybrain.language import StoryReader
+from pybrain.names import exact
+from pybrain.queries import Question
+from pybrain.reason import Proof, Reasoner, TheoryLayer
+from pybrain.reason.terms import relation_key
+from pybrain.records import Declaration, Entry, Event, Fact, Unread
+from pybrain.wording import listed
+
+if TYPE_CHECKING:
+    from pybrain.language import Grammar
+
+_SOURCE = "assumed"
+
+
+def suppose(
+    ledger: Ledger, asker: Asker, question: Question, at: At, assume: object, grammar: Grammar | None
+) -> Answer:
+    moment = at if question.at is None else question.at
+    if isinstance(moment, int) and moment > ledger.log.last:
+        return asker.ask(question, at)
+    stored = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None).catalogue
+    reader, layers, entries, assumed = StoryReader(grammar), [], [], []
+    for one in _each(assume):
+        if isinstance(one, str) and exact(one) not in stored.layers:
+            said = list(reader.read(one.splitlines()))
+            if unread := [entry.record.text for entry in said if isinstance(entry.record, Unread)]:
+                known = f", and the stored layers are: {listed(stored.layers)}" * bool(stored.layers)
+                raise InputError(f"the assumption {unread[0]!r} was not understood{known}")
+            layers += _layers(said)
+            entries += said
+            assumed.append(exact(one))
+        else:
+            layers.append(stored.layer(one) if isinstance(one, str) else one)
+            assumed.append(f"the layer {layers[-1].name}")
+    if written := _beyond_layers(entries):
+        answer = _in_copy(ledger, asker.reasoner, written, layers, question, at)
+    else:
+        answer = asker.under(layers).ask(question, at)
+    answer.provenance["assumed"] = assumed
+    return answer
+
+
+def _each(assume: object) -> list[str | TheoryLayer]:
+    given: list[Any] = (
+        list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str | bytes) else [assume]
+    )
+    for one in given:
+        if not isinstance(one, str | TheoryLayer):
+            raise InputTypeError(f"an assumption must be text or a TheoryLayer, not {type(one).__name__}")
+        if isinstance(one, str) and not any(map(str.isalnum, checked_text(one, "an assumption"))):
+            raise InputError("an assumption is empty")
+    return given
+
+
+def _layers(said: Sequence[Entry]) -> list[TheoryLayer]:
+    """One for each sentence with facts, so that a later sentence prevails."""
+    single = _single_valued(said)
+    facts: dict[str, list[Fact]] = {}
+    for entry in said:
+        if isinstance(entry.record, Fact) and not entry.plausible:
+            facts.setdefault(entry.text or _SOURCE, []).append(entry.record)
+    return [
+        TheoryLayer(
+            sentence,
+            tuple(own),
+            tuple(
+                replace(one, object="?any") for one in own if not one.negated and relation_key(one.relation) in single
+            ),
+        )
+        for sentence, own in facts.items()
+    ]
+
+
+def _single_valued(said: Sequence[Entry]) -> set[str]:
+    records = (entry.record for entry in said)
+    return {
+        relation_key(one.relation)
+        for one in records
+        if isinstance(one, Declaration) and one.property == "single_valued"
+    }
+
+
+def _beyond_layers(said: Sequence[Entry]) -> list[Entry]:
+    """What a layer cannot hold, and facts that bear on the world or make a name known to it."""
+    return [entry for entry in said if not isinstance(entry.record, Fact) or entry.plausible or entry.unsettles]
+
+
+def _in_copy(
+    ledger: Ledger, reasoner: Reasoner, entries: list[Entry], layers: list[TheoryLayer], question: Question, at: At
+) -> Answer:
+    moment = at if question.at is None else question.at
+    if not isinstance(moment, int | datetime | None):
+        _no_windows()
+    last = moment if isinstance(moment, int) else ledger.log.last
+    copy = Ledger(None, None, read_only=False)
+    try:
+        copy.world.semantics = ledger.world.semantics
+        time = moment if isinstance(moment, datetime) else None
+        copy.write(_fill, copy, ledger, last, [_timed(entry, time) for entry in entries])
+        asker = Asker(copy, _no_windows, reasoner.config)
+        asker.reasoner = Reasoner(asker.knowledge, plugins=reasoner.plugins, config=reasoner.config)
+        ever = question.ever and at is None
+        answer = copy.read(asker.under(layers).ask, replace(question, at=time, ever=ever), None)
+    finally:
+        copy.log.close()
+    return _without_steps_after(last, answer)
+
+
+def _fill(copy: Ledger, ledger: Ledger, last: int, entries: list[Entry]) -> None:
+    for number in range(page_of(last) + 1):
+        page = ledger.log.scan(number).slice(0, last - number * PAGE)
+        # The copy adds to its last page in place.
+        copy.add(Batch(page.size, {name: column[:] for name, column in page.columns.items()}), None)
+    writer = Writer(copy, _SOURCE, Findings(_SOURCE), pronouns=False)
+    writer.add(writer.admit(Batch.of_entries(entries)))
+
+
+def _timed(entry: Entry, time: datetime | None) -> Entry:
+    """An event that is assumed at a time happens at that time."""
+    if isinstance(event := entry.record, Event) and event.time is None:
+        return replace(entry, record=replace(event, time=time))
+    return entry
+
+
+def _without_steps_after(last: int, answer: Answer) -> Answer:
+    """What was assumed is in no log: it is no evidence, and has step 0 in the proof."""
+
+    def unnumbered(cited: Evidence) -> Evidence:
+        return replace(cited, step=0, line=None) if cited.step > last else cited
+
+    provenance = answer.provenance
+    if isinstance(proof := provenance.get("proof"), Proof):
+        inferences = (replace(one, evidence=tuple(map(unnumbered, one.evidence))) for one in proof.inferences)
+        provenance["proof"] = replace(proof, inferences=tuple(inferences))
+    if "target_step" in provenance:
+        provenance["target_step"] = min(provenance["target_step"], last)
+    return replace(answer, evidence=tuple(cited for cited in answer.evidence if cited.step <= last))
+
+
+def _no_windows() -> NoReturn:
+    raise InputError("events and rules can be assumed now, at a step or at a time, but not at a window of events")

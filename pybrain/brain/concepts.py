@@ -1,0 +1,167 @@
+"""A brain's concepts, layers and usage, which are records of its log."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer
+from pybrain.batch import Batch
+from pybrain.brain.asking import Asker, At
+from pybrain.brain.ledger import Ledger
+from pybrain.brain.writing import source_of
+from pybrain.errors import InputError, InputTypeError
+from pybrain.findings import Findings, Report
+from pybrain.intake import checked_names, checked_step, clean
+from pybrain.names import keyword
+from pybrain.reason import ConceptStore, TemporalMemory, TheoryLayer
+from pybrain.reason.catalogue import Catalogue
+from pybrain.reason.facts import Snapshot
+from pybrain.records import Entry, Event, Token
+from pybrain.store.log import APPENDED
+
+if TYPE_CHECKING:
+    from pybrain.brain.table_files import Sheet
+    from pybrain.readers import ReadOptions
+
+T = TypeVar("T")
+
+_READING = ("format", "encoding", "delimiter", "decimal", "skip_bad", "as_text")
+
+
+class Concepts(ConceptStore):
+    """A `ConceptStore` that also reads files and data frames. Retraction and `forget` apply to what it writes."""
+
+    def __init__(self, ledger: Ledger, asker: Asker) -> None:
+        super().__init__(None, asker.reasoner.config)
+        self.facts = self._knowledge = asker.knowledge
+        self._ledger = ledger
+        self._reasoner = asker.reasoner
+
+    def learn(
+        self,
+        rows: Any,
+        labels: Iterable[object],
+        *,
+        ignore: Iterable[str] = (),
+        source: str | None = None,
+        replace: bool = False,
+        **options: Any,
+    ) -> Report:
+        """Learn a concept for each label: from mappings, a CSV or JSON file, or a pandas, Polars or Arrow table.
+
+        `labels` has one for each row, or names their column. A file is its own `source`, and `options` say how to
+        read it. The same table is not learned twice, and a changed one is refused unless `replace` is given.
+        """
+        if isinstance(rows, list | tuple) or not _is_sheet(rows):
+            if options:
+                raise InputTypeError(f"the option {next(iter(options))!r} applies to files and data frames")
+            return super().learn(rows, labels, ignore=ignore, source=source, replace=replace)
+        reading = _reading(options)
+        sheet = _sheet(rows, reading, labels if isinstance(labels, str) else None)
+        if source is None and isinstance(rows, str | os.PathLike) and rows != "-" and Path(rows).is_file():
+            source = source_of(rows)
+        examples = sheet.examples(labels, checked_names(ignore, "the ignored columns"), reading.as_text)
+        return self._learn(examples, source, replace)
+
+    def classify_file(
+        self,
+        rows: Any,
+        *,
+        table: str | None = None,
+        masks: Iterable[str] = (),
+        layers: Iterable[TheoryLayer | str] = (),
+        ignore: Iterable[str] = (),
+        at: At = None,
+        **options: Any,
+    ) -> tuple[Sheet, list[Answer]]:
+        """A file or a data frame as it was read, and `Reasoner.classify` for each of its rows, all at one step."""
+        at = len(self._ledger.log) if at is None else at
+        catalogue = self.facts.view(lambda snapshot: snapshot.catalogue, at)
+        if not catalogue.concepts:
+            raise InputError("no concept has been learned; `pybrain learn` does that")
+        tables = [catalogue.tables[step].record for step in catalogue.steps_of(table)]
+        sheet = _sheet(rows, _reading(options), tables[-1].features[0].name)
+        ignored = set(map(sheet.column, checked_names(ignore, "the ignored columns")))
+        names = [name for name in sheet.cells if name not in ignored]
+        labels = {keyword(one.label) for one in tables if one.label}
+        if label := next((name for name in names if keyword(name) in labels), None):
+            sheet.read_labels(label)
+        columns = sheet.read(_kinds(catalogue, names, sheet.findings))
+        stack = [
+            *layers,
+            *([TheoryLayer("the mask", masks=masked)] if (masked := checked_names(masks, "the masks")) else []),
+        ]
+        known = {name: None for name in names if keyword(name) in catalogue.columns}
+        return sheet, [
+            self._reasoner.classify(self.encode(row, table=table, at=at), table=table, context_stack=stack, at=at)
+            for cells in zip(*columns.values(), strict=True)
+            for row in [{**known, **dict(zip(columns, cells, strict=True))}]
+        ]
+
+    def timeline(self, count: int = 400) -> TemporalMemory:
+        """The latest tokens and events, for `temporal_recall`. An event is named by its words."""
+        ledger, count = self._ledger, checked_step(count)
+        records = ledger.read(
+            lambda: [ledger.log.entry(step).record for step in islice(ledger.latest(("token", "event")), count)]
+        )
+        return TemporalMemory(map(_name, reversed(records)), self.config)
+
+    def _writing(self, work: Callable[[Snapshot], T]) -> T:
+        return self._ledger.write(lambda: work(self._knowledge.snapshot(None)))
+
+    def _add(self, entries: Sequence[Entry]) -> range:
+        batch = Batch.of_entries(replace(entry, source=entry.source or APPENDED) for entry in entries)
+        return self._ledger.add(clean(batch, Findings(entries[0].source or APPENDED)), None)
+
+    def _withdraw(self, step: int, source: str) -> int:
+        return self._ledger.withdraw([step], source)
+
+
+def _is_sheet(rows: object) -> bool:
+    from pybrain.readers import is_table
+
+    return isinstance(rows, str | os.PathLike) or is_table(rows)
+
+
+def _reading(options: dict[str, Any]) -> ReadOptions:
+    from pybrain.readers import ReadOptions
+
+    if unknown := [name for name in options if name not in _READING]:
+        raise InputTypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(_READING)}")
+    return ReadOptions.of(**options)
+
+
+def _sheet(rows: Any, reading: ReadOptions, column: str | None) -> Sheet:
+    from pybrain.brain.table_files import Sheet
+
+    if not _is_sheet(rows):
+        raise InputTypeError(f"expected a file's path or a data frame, not {type(rows).__name__}")
+    return (
+        Sheet.of_file(rows, reading, column) if isinstance(rows, str | os.PathLike) else Sheet.of_frame(rows, reading)
+    )
+
+
+def _kinds(catalogue: Catalogue, names: list[str], findings: Findings) -> dict[str, bool | None]:
+    """Of the columns that are features, whether each is numeric, or None where the tables differ on that."""
+    try:
+        catalogue.check_columns(names)
+    except InputError as error:
+        raise InputError(f"{error}. Leave the column out with --ignore", findings.source) from None
+    kinds = {name: {not one.categories for one in catalogue.features.get(keyword(name), ())} for name in names}
+    if not any(kinds.values()):
+        raise InputError("it has none of the features that were learned", findings.source)
+    return {name: None if len(numeric) > 1 else numeric.pop() for name, numeric in kinds.items() if numeric}
+
+
+def _name(record: Any) -> Token:
+    if not isinstance(record, Event):
+        token: Token = record
+        return token
+    parts = record.actor, record.action, record.object, record.recipient, record.value
+    return " ".join(str(part) for part in parts if part is not None)

@@ -1,0 +1,137 @@
+"""The commands that learn concepts from a table, and judge rows by them."""
+
+from __future__ import annotations
+
+import csv
+import re
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+from msgspec.structs import asdict
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.brain import Brain
+from pybrain.brain.export import spreadsheet_cell
+from pybrain.cli.opening import actions_option, at_option, with_brain
+from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, place, say, say_json, say_table
+from pybrain.cli.reading import _OPTIONS
+from pybrain.cli.writing import _open_or_create
+from pybrain.wording import counted, listed, step_span
+
+if TYPE_CHECKING:
+    from pybrain.brain.table_files import Sheet
+
+_NEGATIVE = re.compile(r"-[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
+_FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)
+
+
+def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for name in ("skip_bad", "decimal", "delimiter", "encoding"):
+        command = click.option(f"--{name.replace('_', '-')}", **_OPTIONS[name])(command)
+    return click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")(command)
+
+
+@click.command()
+@click.argument("path", metavar="BRAIN")
+@click.argument("file", type=_FILE)
+@click.option("--label", metavar="COLUMN", required=True, help="The column that names each row's concept.")
+@click.option("--source", metavar="NAME", help="The name to cite the table by. Default: its path.")
+@click.option("--replace", is_flag=True, help="If the table has changed, retract what was learned and learn anew.")
+@click.option("--as-text", metavar="COLUMN", multiple=True, help="Its numbers are categories. Repeatable.")
+@_table_options
+@json_option
+@actions_option
+def learn(path: str, file: str, label: str, as_json: bool, actions: str | None, **options: Any) -> None:
+    """Learn a concept for each label in a table.
+
+    The brain is created if need be. Every other column of the CSV or JSON file is a feature: numbers are scaled,
+    text gives categories, and cells may be empty.
+
+    \b
+    Examples:
+      pybrain learn garden.brain flowers.csv --label species
+      pybrain learn bank.brain loans.csv --label outcome --ignore applicant --as-text branch
+    """
+    with _open_or_create(path, actions) as brain:
+        report = brain.concepts.learn(file, label, **options)
+        if as_json:
+            say_json(report)
+            return
+        note_report(report, file, every_row=True)
+        steps = report.steps
+        added = f"{counted(len(steps) - 1, 'concept')}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
+        say(f"{place(report.source)}: {added}")
+        say_table(((f"step {step}", brain.evidence(step).text) for step in steps), indent="  ")
+
+
+@click.command()
+@with_brain
+@click.argument("file", type=_FILE)
+@click.option("--table", metavar="SOURCE", help="The learned table to judge by. Default: the one with these columns.")
+@click.option("--mask", metavar="FEATURE", multiple=True, help="Let this feature have no say. Repeatable.")
+@click.option("--assume", metavar="LAYER", multiple=True, help="Judge under this stored layer. Repeatable.")
+@at_option
+@_table_options
+@click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV, with the verdicts in further columns.")
+@json_option
+def classify(
+    brain: Brain,
+    file: str,
+    table: str | None,
+    mask: tuple[str, ...],
+    assume: tuple[str, ...],
+    at: Any,
+    as_csv: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Name the learned concept that each row fits best.
+
+    The exit status is 1 if some row gets none. If the file has the column of labels, the agreement is noted.
+
+    \b
+    Examples:
+      pybrain classify garden.brain seedlings.csv
+      pybrain classify bank.brain applications.csv --mask age --csv > judged.csv
+    """
+    if as_csv and as_json:
+        raise click.UsageError("give --csv or --json, not both")
+    sheet, answers = brain.concepts.classify_file(file, table=table, masks=mask, layers=assume, at=at, **options)
+    if as_json:
+        for line, answer in zip(sheet.lines, answers, strict=True):
+            say_json({"line": line, **asdict(answer)})
+    elif as_csv:
+        _say_csv(sheet, answers)
+    else:
+        say_table((f"line {line}", *_verdict(answer)) for line, answer in zip(sheet.lines, answers, strict=True))
+    note_report(sheet.findings.report(file, range(0)), file, every_row=True)
+    if labelled := [(label, one.value) for label, one in zip(sheet.labels, answers, strict=False) if label]:
+        note(f"{sum(label == value for label, value in labelled):,} of {counted(len(labelled), 'label')} agree")
+    if undecided := [str(line) for line, answer in zip(sheet.lines, answers, strict=True) if answer.value is None]:
+        note(f"no concept for {counted(len(undecided), 'row')}, on line {listed(undecided)}")
+        raise SystemExit(NO_ANSWER)
+
+
+def _verdict(answer: Answer) -> tuple[str, str, str]:
+    """The concept, how sure that is, and why no surer."""
+    if answer.verdict is not Verdict.SUPPORTED:
+        return "", str(answer.verdict), str(answer.explanation)
+    return str(answer.text), "plausible" if answer.truth is Truth.PLAUSIBLE else "certain", answer.explanation or ""
+
+
+def _say_csv(sheet: Sheet, answers: list[Answer]) -> None:
+    added = ["concept", "verdict", "explanation"]
+    while not sheet.cells.keys().isdisjoint(added):
+        added = [f"new_{name}" for name in added]
+    columns = [list(map(_as_written, cells)) for cells in sheet.cells.values()]
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(spreadsheet_cell, (*sheet.cells, *added)))
+    for *cells, answer in zip(*columns, answers, strict=True):
+        writer.writerow((*cells, *map(spreadsheet_cell, _verdict(answer))))
+
+
+def _as_written(cell: object) -> object:
+    """A negative number starts like a formula, and is none."""
+    return cell if isinstance(cell, str) and _NEGATIVE.fullmatch(cell) else spreadsheet_cell(cell)

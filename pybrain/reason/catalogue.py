@@ -1,0 +1,140 @@
+"""The tables, concepts and layers that are in force at one moment, by name. Nothing here needs NumPy."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import asdict
+
+from pybrain.errors import InputError
+from pybrain.intake import checked_name
+from pybrain.names import exact, keyword, loose
+from pybrain.reason.facts import Snapshot
+from pybrain.reason.layers import TheoryLayer
+from pybrain.records import Concept, Feature, Layer, Table
+from pybrain.wording import listed
+
+if TYPE_CHECKING:
+    from pybrain.reason.geometry.space import Space
+
+
+class LearnedConcept(NamedTuple):
+    """`name` is the record's, read through the aliases."""
+
+    name: str
+    step: int
+    record: Concept
+
+
+class LearnedTable(NamedTuple):
+    source: str
+    step: int
+    record: Table
+    concepts: list[LearnedConcept]
+
+
+class Catalogue:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.tables: dict[int, LearnedTable] = {}
+        self.concepts: dict[str, list[LearnedTable]] = {}
+        """For each name, the tables that teach it."""
+        self.layers: dict[str, Layer] = {}
+        self._aliases = aliases = snapshot.in_force.aliases
+        for entry in filter(snapshot.holds, snapshot.store.learned):
+            match record := entry.record:
+                case Table():
+                    self.tables[entry.step] = LearnedTable(entry.source or "", entry.step, record, [])
+                case Concept() if table := self.tables.get(entry.parent or 0):
+                    name = aliases.get(record.name, record.name)
+                    table.concepts.append(LearnedConcept(name, entry.step, record))
+                    self.concepts.setdefault(name, []).append(table)
+                case Layer():
+                    self.layers[record.name] = record
+
+    @cached_property
+    def spaces(self) -> list[Space]:
+        from pybrain.reason.geometry.space import Space
+
+        return list(map(Space, self.tables.values()))
+
+    @cached_property
+    def features(self) -> dict[str, list[Feature]]:
+        """By their keywords."""
+        features: dict[str, list[Feature]] = {}
+        for table in self.tables.values():
+            for feature in table.record.features:
+                features.setdefault(keyword(feature.name), []).append(feature)
+        return features
+
+    @cached_property
+    def columns(self) -> set[str]:
+        """The keywords of the features, and of the columns that were left out."""
+        records = [table.record for table in self.tables.values()]
+        others = (name for record in records for name in (*record.ignored, record.label or ""))
+        return {*self.features, *map(keyword, others)}
+
+    def spellings(self, name: str) -> list[str]:
+        """The concepts that a name may mean."""
+        name = self._aliases.get(name, name)
+        return [name] if name in self.concepts else self._spellings.get(loose(name), [])
+
+    def concept(self, name: str) -> str:
+        if len(meant := self.spellings(exact(name))) != 1:
+            raise _unknown("concept", name, meant or self.concepts)
+        return meant[0]
+
+    def layer(self, name: str) -> TheoryLayer:
+        if (layer := self.layers.get(exact(name))) is None:
+            raise _unknown("layer", name, self.layers)
+        return TheoryLayer(**asdict(layer))
+
+    def steps_of(self, table: str | os.PathLike[str] | None) -> list[int]:
+        """Of all the tables, or of the one with this source, or else with a file of this path or name."""
+        if table is None:
+            return list(self.tables)
+        table = checked_name(os.fspath(table) if isinstance(table, os.PathLike) else table, "the table")
+        tables = self.tables.values()
+        steps = [one.step for one in tables if one.source in (table, os.path.realpath(table))]
+        steps = steps or [one.step for one in tables if table in (PurePath(one.source).name, PurePath(one.source).stem)]
+        if not steps:
+            raise _unknown("table", table, [one.source for one in tables])
+        return steps
+
+    def check_columns(self, names: Iterable[str]) -> None:
+        for name in names:
+            if keyword(name) not in self.columns:
+                raise _unknown("feature", name, [features[0].name for features in self.features.values()])
+
+    def check(self, layer: TheoryLayer) -> None:
+        """A name that is misspelled in a layer would otherwise change nothing, and nobody would know."""
+        try:
+            self.check_columns(layer.masks)
+            for name in layer.radii or ():
+                self.concept(name)
+            for name, bounds in (layer.bounds or {}).items():
+                tables = self.concepts[self.concept(name)]
+                numeric = [one.name for table in tables for one in table.record.features if not one.categories]
+                for feature in bounds:
+                    if keyword(feature) not in map(keyword, numeric):
+                        raise _unknown("numeric feature", feature, numeric)
+        except InputError as error:
+            raise InputError(f"the layer {layer.name}: {error}") from None
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for name in self.concepts:
+            spellings.setdefault(loose(name), []).append(name)
+        return spellings
+
+
+def _unknown(kind: str, name: str, known: Collection[str]) -> InputError:
+    if not known:
+        return InputError(f"there is no {kind} {name!r}, nor any other")
+    closest = get_close_matches(name, known)
+    return InputError(f"there is no {kind} {name!r}; the {kind}s are: {listed(dict.fromkeys((*closest, *known)))}")

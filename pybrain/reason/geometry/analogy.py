@@ -1,0 +1,93 @@
+"""A is to B as C is to what?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.intake import checked_name
+from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
+from pybrain.reason.geometry.profiles import Profiles, cited
+from pybrain.reason.sources import Finding, unsupported
+from pybrain.reason.terms import Term, value_of
+from pybrain.wording import describe_record, listed
+
+
+def analogy(profiles: Profiles, given: Sequence[str | Vector]) -> Answer:
+    provenance, config = profiles.provenance("analogical"), profiles.config
+    names = [profiles.read(checked_name(one, "a name")) if isinstance(one, str) else None for one in given]
+    facts = [profiles.facts(name) if name else [] for name in names]
+    a, b, c = (
+        profiles.vector(own) if name else checked_vector(one, "each of the three", config.dimensions)
+        for one, name, own in zip(given, names, facts, strict=True)
+    )
+    if all(names) and (related := _by_relation(profiles, list(filter(None, names)), provenance)):
+        return related
+    if bare := [name for name, own in zip(names, facts, strict=True) if name and not own]:
+        return unsupported("entity_not_found", f"No fact describes {listed(bare)}.", provenance)
+    expected, retriever = MathEngine.translate(c, a, b), profiles.of_subjects()
+    inputs = [vector for vector, name in zip((a, b, c), names, strict=True) if name is None]
+    candidates = [
+        one
+        for one in retriever.nearest(expected, config.candidates + len(given))
+        if one.name not in names and not any(np.array_equal(retriever[one.name], vector) for vector in inputs)
+    ][: config.candidates]
+    provenance["candidates"] = candidates
+    if not candidates or not _follows(profiles, retriever[candidates[0].name], (a, b, c), expected):
+        return unsupported(
+            "no_candidates", "Nothing known differs from the third as the second does from the first.", provenance
+        )
+    best = candidates[0]
+    own = profiles.facts(best.name)
+    before = {(relation, one.object) for relation, one in facts[2]}
+    changed = [profiles.fact(*pair) for pair in own if (pair[0], pair[1].object) not in before] if names[2] else []
+    provenance.update(
+        distance=best.distance, similarity=best.similarity, weighed_most=list(map(describe_record, changed))
+    )
+    grounds = [finding for some in (*facts, own) for _, finding in some]
+    explanation = (
+        "The facts differ in just the same way." if best.distance == 0 else "It is the nearest, but not exact."
+    )
+    tied = [one.name for one in candidates if one.distance == best.distance]
+    return _answer(tied, grounds, provenance, explanation)
+
+
+def _follows(profiles: Profiles, found: Vector, given: tuple[Vector, ...], expected: Vector) -> bool:
+    """Being like the third is not enough: it has to differ from it in the right direction."""
+    a, b, c = given
+    direction = MathEngine.similarity(MathEngine.subtract(found, c), MathEngine.subtract(b, a))
+    likeness = MathEngine.similarity(found, expected)
+    nearer = MathEngine.distance_masked_l1(found, expected) < MathEngine.distance_masked_l1(b, expected)
+    return nearer and min(direction, likeness) >= profiles.config.min_similarity
+
+
+def _by_relation(profiles: Profiles, names: list[Term], provenance: dict[str, Any]) -> Answer | None:
+    """Where facts join the first two, the fourth is joined to the third by the same relations."""
+    a, b, c = names
+    links = [(relation, one, True) for relation, one in profiles.facts(a, b)]
+    links += [(relation, one, False) for relation, one in profiles.facts(b, a)]
+    found: dict[Term, list[Finding]] = {}
+    for relation, link, forwards in links:
+        for one in profiles.find(relation, *((c, None) if forwards else (None, c))):
+            if (name := one.object if forwards else one.subject) not in names:
+                found.setdefault(name, []).extend((link, one))
+    if not found:
+        return None
+    most = max(map(len, found.values()))
+    tied = sorted(name for name, grounds in found.items() if len(grounds) == most)
+    provenance.update(distance=0, weighed_most=[describe_record(profiles.fact(*link[:2])) for link in links])
+    return _answer(tied, (one for name in tied for one in found[name]), provenance, "The same relation joins them.")
+
+
+def _answer(names: list[Term], grounds: Iterable[Finding], provenance: dict[str, Any], explanation: str) -> Answer:
+    evidence = cited(one for finding in grounds for one in finding.evidence)
+    if len(names) > 1:
+        explanation = f"These fit equally well: {listed(names)}."
+        return Answer(
+            Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, provenance, "several_values", explanation
+        )
+    value = value_of(names[0])
+    return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, value, str(value), evidence, provenance, "analogy", explanation)

@@ -1,0 +1,129 @@
+"""A region of vectors, and the test of whether one lies in it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pybrain import vectors
+from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.errors import InputError, InputTypeError
+from pybrain.intake import checked_number
+from pybrain.reason.config import Config
+from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector, checked_vector
+from pybrain.reason.sources import Doubt, unsupported
+
+WEIGHTIEST = 3
+NEAR_EDGE = Doubt("near_edge", "It lies between the sceptic's radius and the optimist's.")
+
+
+class BoundedDiamond:
+    """The vectors within an L1 `radius` of the `centre`, and from `low` to `high`, in the dimensions of `mask`.
+
+    By default the box holds every vector, and every dimension counts. It keeps read-only copies of its arrays.
+    """
+
+    __slots__ = ("centre", "high", "low", "mask", "radius")
+
+    def __init__(
+        self,
+        centre: Vector,
+        radius: float,
+        *,
+        low: Vector | None = None,
+        high: Vector | None = None,
+        mask: Mask | None = None,
+    ) -> None:
+        size = len(checked_vector(centre, "the centre"))
+        if mask is not None and (not isinstance(mask, np.ndarray) or mask.dtype != bool or mask.shape != (size,)):
+            raise InputTypeError(f"the mask must be a NumPy array of {size:,} bools")
+        self.centre: Vector = _frozen(centre)
+        self.radius = checked_number(radius, "the radius", 0)
+        self.low: Vector = _frozen(np.full(size, -LIMIT, np.int8) if low is None else checked_vector(low, "low", size))
+        self.high: Vector = _frozen(
+            np.full(size, LIMIT, np.int8) if high is None else checked_vector(high, "high", size)
+        )
+        self.mask: Mask = _frozen((centre != MISSING) & (True if mask is None else mask))
+
+    def __repr__(self) -> str:
+        return f"<BoundedDiamond: radius {self.radius:g} in {self.mask.sum():,} of {len(self.mask):,} dimensions>"
+
+    def distance(self, vector: Vector) -> int | None:
+        """From the centre, or None outside the box. A dimension that the vector lacks does not count."""
+        counted = self.mask & (checked_vector(vector, "the vector", len(self.centre)) != MISSING)
+        return vectors.box_distance(vector, self.centre, self.low, self.high, counted)
+
+    def gap(self) -> float:
+        """The distance from the centre to the nearest point of the box. Infinite if the box has none."""
+        if (self.low > self.high)[self.mask].any():
+            return math.inf
+        return vectors.l1_distance(self.centre, self.centre.clip(self.low, self.high), self.mask)
+
+    def overlaps(self, other: BoundedDiamond, radii: float = 1.0) -> bool:
+        """Whether some point lies in both, once each radius is multiplied by `radii`."""
+        checked_vector(other.centre, "the other centre", len(self.centre))
+        low = np.maximum(*(np.where(one.mask, one.low, np.int8(-LIMIT)) for one in (self, other)))
+        high = np.minimum(*(np.where(one.mask, one.high, np.int8(LIMIT)) for one in (self, other)))
+        # Any way from a centre into the common box may as well pass through the box's point nearest to it.
+        doors = [one.centre.clip(low, high) for one in (self, other)]
+        left = [
+            radii * one.radius - vectors.l1_distance(one.centre, door, one.mask)
+            for one, door in zip((self, other), doors, strict=True)
+        ]
+        between = vectors.l1_distance(doors[0], doors[1], self.mask & other.mask)
+        return bool((low <= high).all()) and min(left) >= 0 and between <= sum(left)
+
+
+def adversarial_check(vector: Vector, region: BoundedDiamond | Iterable[BoundedDiamond], config: Config) -> Answer:
+    diamonds = list(region) if isinstance(region, Iterable) else [region]
+    if strays := [one for one in diamonds if not isinstance(one, BoundedDiamond)]:
+        raise InputTypeError(f"the region must be a BoundedDiamond or several, not {type(strays[0]).__name__}")
+    if not diamonds:
+        raise InputError("the region has no diamond")
+    distances = [(one.distance(vector), one) for one in diamonds]
+    known = vector != MISSING
+    provenance = provenance_of(config, [])
+    if not (judged := [(distance, one) for distance, one in distances if (one.mask & known).any()]):
+        return unsupported("no_features", "The vector has none of the dimensions that count.", provenance)
+    distance, diamond = min(judged, key=lambda pair: in_radii(pair[0], pair[1].radius))
+    ratio, counted = in_radii(distance, diamond.radius), diamond.mask & known
+    apart = np.abs(vector.astype(int) - diamond.centre) * counted
+    provenance.update(
+        mask=counted.nonzero()[0].tolist(),
+        distance=int(apart.sum()),
+        radius=diamond.radius,
+        weighed_most={int(at): int(apart[at]) for at in np.argsort(-apart, kind="stable")[:WEIGHTIEST] if apart[at]},
+        outside=(((vector < diamond.low) | (vector > diamond.high)) & counted).nonzero()[0].tolist(),
+    )
+    doubt = NEAR_EDGE if ratio > config.sceptic else None
+    if (diamond.mask != counted).any():
+        doubt = Doubt("missing_features", "The vector lacks some of the dimensions that count.")
+    truth = Truth.FALSE if ratio > config.optimist else Truth.PLAUSIBLE if doubt else Truth.TRUE_CERTAIN
+    return membership(truth, doubt, (), provenance)
+
+
+def in_radii(distance: float | None, radius: float) -> float:
+    if distance is None or (distance and not radius):
+        return math.inf
+    return distance and distance / radius
+
+
+def provenance_of(config: Config, layers: list[str]) -> dict[str, Any]:
+    thresholds = {"sceptic": config.sceptic, "optimist": config.optimist}
+    return {"method": "geometric", "active_layers": layers, "thresholds": thresholds}
+
+
+def membership(truth: Truth, doubt: Doubt | None, evidence: tuple[Evidence, ...], provenance: dict[str, Any]) -> Answer:
+    if truth is Truth.PLAUSIBLE and doubt:
+        return Answer(Verdict.SUPPORTED, truth, None, "maybe", evidence, provenance, *doubt)
+    holds = truth is Truth.TRUE_CERTAIN
+    return Answer(Verdict.SUPPORTED, truth, holds, "yes" if holds else "no", evidence, provenance)
+
+
+def _frozen(array: Any) -> Any:
+    copy = array.copy()
+    copy.flags.writeable = False
+    return copy

@@ -1,0 +1,181 @@
+"""How well a vector fits the learned concepts, as a stack of layers leaves them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from pybrain.answer import Evidence, Truth
+from pybrain.names import keyword
+from pybrain.reason.catalogue import Catalogue
+from pybrain.reason.config import Config
+from pybrain.reason.geometry.diamond import NEAR_EDGE, WEIGHTIEST, BoundedDiamond, provenance_of
+from pybrain.reason.geometry.features import EDGE, Scale, checked_cell
+from pybrain.reason.geometry.math_engine import MISSING, Vector, checked_vector
+from pybrain.reason.geometry.space import Cover, Reading, Space
+from pybrain.reason.layers import TheoryStack
+from pybrain.reason.sources import Doubt
+from pybrain.records import Diamond, Value
+from pybrain.wording import describe_record, listed
+
+
+class Fit(Struct, frozen=True):
+    """A vector, and the diamond of one concept that it is the fewest radii from."""
+
+    reading: Reading
+    cover: Cover
+    index: int
+    distance: float
+    radius: float
+    ratio: float
+    """Infinite outside the box."""
+    outside: list[str]
+    at_bound: list[str]
+
+    @property
+    def concept(self) -> str:
+        return self.cover.name
+
+    @property
+    def diamond(self) -> Diamond:
+        return self.cover.record.diamonds[self.index]
+
+    @property
+    def evidence(self) -> Evidence:
+        """Its line is that of the example at the diamond's centre."""
+        source = self.reading.space.table.source
+        return Evidence(self.cover.step, source, self.diamond.row, describe_record(self.cover.record))
+
+
+def dimensions_of(catalogue: Catalogue, config: Config) -> int:
+    return max([config.dimensions, *(space.place.stop for space in catalogue.spaces)])
+
+
+class Judge:
+    def __init__(self, catalogue: Catalogue, layers: TheoryStack, config: Config) -> None:
+        self.catalogue = catalogue
+        self.config = config
+        self.layers = layers
+        self._masked = {keyword(name) for layer in layers for name in layer.masks}
+        self._radii: dict[str, float] = {}
+        self._bounds: dict[str, dict[str, tuple[float, float]]] = {}
+        for layer in layers:
+            self._radii.update({catalogue.concept(name): radius for name, radius in (layer.radii or {}).items()})
+            for name, features in (layer.bounds or {}).items():
+                bounds = self._bounds.setdefault(catalogue.concept(name), {})
+                for feature, (low, high) in features.items():
+                    below = bounds.get(key := keyword(feature), (-math.inf, math.inf))
+                    bounds[key] = below[0] if low is None else low, below[1] if high is None else high
+
+    def fits(self, vector: Vector, tables: Iterable[int], concept: str | None = None) -> list[Fit]:
+        """To one concept or to all, the best first, in those of the tables that have most of their features in it."""
+        vector, steps = checked_vector(vector, "the vector", dimensions_of(self.catalogue, self.config)), set(tables)
+        spaces = (space for space in self.catalogue.spaces if space.table.step in steps and space.table.concepts)
+        readings = [one for space in spaces if (one := Reading(space, vector[space.place], self._masked)).count]
+        aptest = max((reading.aptness for reading in readings), default=None)
+        fits = [
+            self._fit(reading, cover)
+            for reading in readings
+            for cover in reading.space.covers
+            if reading.aptness == aptest and concept in (None, cover.name)
+        ]
+        comparable = (fit for fit in fits if fit.distance < math.inf)
+        return sorted(comparable, key=lambda fit: (fit.ratio, -fit.diamond.share, fit.distance))
+
+    def fits_of_row(self, row: Mapping[str, Value], table: int) -> list[Fit]:
+        """Those within the optimist's radius."""
+        (space,) = (space for space in self.catalogue.spaces if space.table.step == table)
+        part = space.encode_row({keyword(name): checked_cell(value, name) for name, value in row.items()})
+        reading = Reading(space, part, self._masked)
+        fits = (self._fit(reading, cover) for cover in space.covers if reading.count)
+        return [fit for fit in fits if fit.ratio <= self.config.optimist]
+
+    def band(self, fit: Fit) -> tuple[Truth, Doubt | None]:
+        """What is missing might be anything, so it can neither prove membership nor rule it out."""
+        reading, space = fit.reading, fit.reading.space
+        if fit.ratio * reading.completeness > self.config.optimist:
+            return Truth.FALSE, None
+        if unseen := space.named(reading.unseen):
+            doubt = Doubt("unseen_value", f"No example has this value of {listed(unseen)}.")
+        elif missing := space.named(reading.missing & space.telling):
+            doubt = Doubt("missing_features", f"It has no value for {listed(missing)}.")
+        elif fit.at_bound:
+            doubt = Doubt("at_bound", f"Its {listed(fit.at_bound)} is too near a bound to tell on which side it lies.")
+        elif fit.diamond.share < 1:
+            share = f"{1 - fit.diamond.share:.0%}"
+            doubt = Doubt("contested_examples", f"Of the examples that are just like it, {share} have another label.")
+        elif fit.ratio > self.config.sceptic:
+            doubt = NEAR_EDGE
+        else:
+            return Truth.TRUE_CERTAIN, None
+        return Truth.PLAUSIBLE, doubt
+
+    def reach(self, cover: Cover) -> float:
+        return self._radii.get(cover.name, cover.record.reach)
+
+    def provenance(self, fit: Fit | None = None) -> dict[str, Any]:
+        provenance = provenance_of(self.config, self.layers.names)
+        provenance["mask"] = list(dict.fromkeys(name for layer in self.layers for name in layer.masks))
+        if fit is not None:
+            reading, space, centre = fit.reading, fit.reading.space, fit.cover.centres[fit.index]
+            apart = np.abs(reading.part.astype(int) - centre) * (reading.mask & (centre != MISSING))
+            weights = np.add.reduceat(apart, space.starts)
+            heaviest = np.argsort(-weights, kind="stable")[:WEIGHTIEST]
+            provenance.update(
+                concept=fit.concept,
+                table=space.table.source,
+                distance=fit.distance,
+                radius=fit.radius,
+                weighed_most={space.names[at]: int(weights[at]) for at in heaviest if weights[at]},
+                missing=space.named(reading.missing | reading.unseen),
+                outside=fit.outside,
+            )
+        return provenance
+
+    def compose(self, space: Space, cover: Cover, *, whole: bool = True) -> list[BoundedDiamond]:
+        """The cover as the layers leave it: in all the dimensions, or in its table's alone."""
+        low, high = np.full(space.width, -EDGE, np.int8), np.full(space.width, EDGE, np.int8)
+        for index, least, greatest in self._walls(space, cover.name):
+            place = slice(space.starts[index], space.starts[index] + Scale.width)
+            low[place] = np.maximum(Scale.split(least), -EDGE)
+            high[place] = np.minimum(Scale.split(greatest), EDGE)
+        counted = space.telling & [key not in self._masked for key in space.keys]
+        margins = (space.place.start, dimensions_of(self.catalogue, self.config) - space.place.stop) if whole else 0
+        low, high, mask = np.pad(low, margins), np.pad(high, margins), np.pad(counted.repeat(space.widths), margins)
+        kept = (~space.any_in(cover.centres == MISSING) & counted).sum(axis=1) / cover.sizes
+        radii = self._radii_of(cover) * kept
+        return [
+            BoundedDiamond(np.pad(centre, margins), radius, low=low, high=high, mask=mask)
+            for centre, radius in zip(cover.centres, radii.tolist(), strict=True)
+        ]
+
+    def _fit(self, reading: Reading, cover: Cover) -> Fit:
+        space, distances, radii = reading.space, cover.distances(reading), self._radii_of(cover)
+        ratios = distances / np.maximum(radii, 1e-9)
+        index = int(ratios.argmin())
+        outside, at_bound = space.named(reading.off_scale), []
+        for feature, least, greatest in self._walls(space, cover.name):
+            start = space.starts[feature]
+            position = int(reading.part[start : start + Scale.width].sum())
+            if least > greatest or (reading.counted[feature] and not least <= position <= greatest):
+                outside.append(space.names[feature])
+            elif reading.counted[feature] and position in (least, greatest):
+                at_bound.append(space.names[feature])
+        ratio = math.inf if outside else float(ratios[index])
+        outside = list(dict.fromkeys(outside))
+        return Fit(reading, cover, index, float(distances[index]), float(radii[index]), ratio, outside, at_bound)
+
+    def _radii_of(self, cover: Cover) -> Any:
+        return np.full_like(cover.radii, self._radii[cover.name]) if cover.name in self._radii else cover.radii
+
+    def _walls(self, space: Space, concept: str) -> Iterable[tuple[int, int, int]]:
+        """The index of each feature that a layer bounds, with its least and its greatest position."""
+        for key, (low, high) in self._bounds.get(concept, {}).items():
+            if key in space.keys and key not in self._masked:
+                index = space.keys.index(key)
+                if isinstance(scale := space.coders[index], Scale):
+                    yield (index, 1, 0) if low > high else (index, scale.position(low), scale.position(high))

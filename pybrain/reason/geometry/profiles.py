@@ -1,0 +1,107 @@
+"""Names as vectors that are made of their facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pybrain.answer import Evidence
+from pybrain.errors import InputError
+from pybrain.intake import checked_name
+from pybrain.reason.config import Config
+from pybrain.reason.facts import Snapshot
+from pybrain.reason.geometry.math_engine import MathEngine, Vector
+from pybrain.reason.geometry.retriever import Retriever
+from pybrain.reason.geometry.symbols import RelationPermuter, symbols
+from pybrain.reason.layers import TheoryLayer, TheoryStack, stack_at
+from pybrain.reason.plugins import PluginRegistry
+from pybrain.reason.scope import AmbiguousName, Scope
+from pybrain.reason.solver import Budget, OutOfIterations
+from pybrain.reason.sources import Finding
+from pybrain.reason.terms import Term, value_of
+from pybrain.records import Fact
+from pybrain.wording import listed
+
+
+class Profiles:
+    """For one question. A name's profile is the sum of its stated facts' objects, each permuted by its relation."""
+
+    def __init__(self, snapshot: Snapshot, plugins: PluginRegistry, layers: TheoryStack, config: Config) -> None:
+        self.snapshot = snapshot
+        self.plugins = plugins
+        self.layers = layers
+        self.config = config
+        self.permuter = snapshot.store.kept(RelationPermuter, config, lambda: RelationPermuter(config))
+        self._scope = Scope(snapshot, plugins, (), layers, config)
+        self.read = self._scope.read
+        self._relations = self._scope.relations()
+        # A step and a time do not say which moment of the world a snapshot sees.
+        self._version = snapshot if snapshot.others else (snapshot.step, snapshot.time), list(layers), config
+        self._spend = Budget(config.max_reasoner_iterations).spend
+
+    def provenance(self, method: str) -> dict[str, Any]:
+        thresholds = {"similarity": self.config.min_similarity}
+        return {"method": method, "active_layers": self.layers.names, "thresholds": thresholds}
+
+    def find(self, relation: str, subject: Term | None, object: Term | None) -> list[Finding]:
+        """Stated facts that nobody denies outright."""
+        found = []
+        for finding in self._scope.stated(relation, False, subject, object):
+            self._spend()
+            if not any(self._scope.stated(relation, True, finding.subject, finding.object)):
+                found.append(finding)
+        return found
+
+    def facts(self, subject: Term | None, object: Term | None = None) -> list[tuple[str, Finding]]:
+        return [(relation, found) for relation in self._relations for found in self.find(relation, subject, object)]
+
+    def fact(self, relation: str, finding: Finding) -> Fact:
+        return Fact(str(finding.subject), self._scope.name_of(relation), value_of(finding.object))
+
+    def vector(self, facts: Iterable[tuple[str, Finding]]) -> Vector:
+        pairs = sorted({(relation, str(finding.object)) for relation, finding in facts})
+        rows = symbols([name for _, name in pairs], self.config.dimensions, self.config.seed)
+        bound = (self.permuter.bind(row, relation) for (relation, _), row in zip(pairs, rows, strict=True))
+        return MathEngine.bundle(bound, self.config.dimensions)
+
+    def of_subjects(self, subjects: Sequence[Term] | None = None) -> Retriever:
+        """Some profiles, or all."""
+        if subjects is not None:
+            return Retriever({name: self.vector(self.facts(name)) for name in subjects}, self.config)
+        return self.snapshot.store.kept(Profiles, self._version, self._all)
+
+    def of_objects(self, relation: str) -> tuple[Retriever, dict[str, Term]]:
+        """The symbols of the relation's objects, and the term that each name stands for."""
+
+        def build() -> tuple[Retriever, dict[str, Term]]:
+            objects = {str(term): term for term in sorted({one.object for one in self.find(relation, None, None)})}
+            return Retriever(objects.keys(), self.config), objects
+
+        return self.snapshot.store.kept((Profiles, relation), self._version, build)
+
+    def _all(self) -> Retriever:
+        by_subject: dict[Term, list[tuple[str, Finding]]] = {}
+        for relation, finding in self.facts(None):
+            by_subject.setdefault(finding.subject, []).append((relation, finding))
+        return Retriever({name: self.vector(by_subject[name]) for name in sorted(by_subject)}, self.config)
+
+
+def profile_of(
+    name: str, snapshot: Snapshot, plugins: PluginRegistry, layers: Sequence[TheoryLayer | str], config: Config
+) -> Vector:
+    profiles = Profiles(snapshot, plugins, stack_at(snapshot, layers), config)
+    try:
+        facts = profiles.facts(profiles.read(checked_name(name, "the name")))
+    except AmbiguousName as ambiguous:
+        raise InputError(f"{name} could be any of {listed(ambiguous.names)}") from None
+    except OutOfIterations:
+        raise InputError(f"{name} has more facts than max_reasoner_iterations allows") from None
+    if not facts:
+        raise InputError(f"no fact describes {name}")
+    return profiles.vector(facts)
+
+
+def cited(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
+    """The records of the log, each once and in order."""
+    by_step = {one.step: one for one in evidence if one.step}
+    return tuple(by_step[step] for step in sorted(by_step))

@@ -1,0 +1,81 @@
+"""A history in one vector, in which events fade as later ones come."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pybrain.answer import Answer, Truth, Verdict
+from pybrain.errors import InputTypeError
+from pybrain.intake import checked_step, checked_token
+from pybrain.reason.config import Config, checked_config
+from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
+from pybrain.reason.geometry.retriever import Retriever
+from pybrain.reason.geometry.symbols import AMPLITUDE, RelationPermuter, symbols
+from pybrain.reason.sources import unsupported
+from pybrain.records import Token
+from pybrain.wording import counted
+
+_TICK = "the next moment"
+_GAIN = np.int8(32 // AMPLITUDE)
+"""Loud enough to saturate the sum, which is what lets old events go."""
+
+
+class TemporalMemory:
+    """Each event, an integer or a name, permutes the `state` and is added to it. Of the events it keeps only a set."""
+
+    def __init__(self, events: Iterable[Token] = (), config: Config | None = None) -> None:
+        self.config = checked_config(config)
+        self.state: Vector = np.zeros(self.config.dimensions, np.int8)
+        self._count = 0
+        self._permuter = RelationPermuter(self.config)
+        self._events: dict[str, Token] = {}
+        self._retriever = Retriever((), self.config)
+        self.extend(events)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def append(self, event: Token) -> None:
+        self.extend([event])
+
+    def extend(self, events: Iterable[Token]) -> None:
+        if isinstance(events, str) or not isinstance(events, Iterable):
+            raise InputTypeError(f"the events must be a sequence, not {type(events).__name__}")
+        for event in [checked_token(event, "an event") for event in events]:
+            name = event if isinstance(event, str) else f" {event}"  # Names are trimmed, so 5 is not "5".
+            self._events[name] = event
+            (symbol,) = symbols([name], self.config.dimensions, self.config.seed)
+            self.state = MathEngine.add(self._permuter.bind(self.state, _TICK), symbol * _GAIN)
+            self._count += 1
+
+    def rewind(self, state: Vector, steps: int) -> Vector:
+        """The state turned back, so that the event of `steps` ago stands out of the noise of the others."""
+        state, order = checked_vector(state, "the state", self.config.dimensions), self._permuter.order(_TICK)
+        steps = checked_step(steps)
+        while steps:  # By squaring.
+            if steps & 1:
+                state = MathEngine.inverse_permute(state, order)
+            order, steps = order[order], steps >> 1
+        return state
+
+    def recall(self, steps: int, state: Vector | None = None) -> Answer:
+        """The event `steps` before the latest one, of the present `state` or of an earlier one."""
+        probe = self.rewind(self.state if state is None else state, steps)
+        provenance: dict[str, Any] = {
+            "method": "temporal",
+            "active_layers": [],
+            "thresholds": {"similarity": self.config.min_similarity},
+        }
+        if steps >= self._count:
+            return unsupported("step_out_of_range", f"The memory has had {counted(self._count, 'event')}.", provenance)
+        if len(self._retriever) != len(self._events):
+            self._retriever = Retriever(list(self._events), self.config)
+        (best,) = self._retriever.nearest(probe, 1)
+        provenance.update(distance=best.distance, similarity=best.similarity)
+        if not self._retriever.stands_out(best):
+            return unsupported("no_candidates", f"What happened {counted(steps, 'step')} ago has faded.", provenance)
+        event, explanation = self._events[best.name], "It was read from a noisy summary of the events."
+        return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, event, str(event), (), provenance, "recalled", explanation)

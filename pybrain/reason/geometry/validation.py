@@ -1,0 +1,98 @@
+"""Checks that the concepts, the layers and the facts can all hold together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from msgspec import Struct
+
+from pybrain.answer import Evidence
+from pybrain.errors import InputTypeError
+from pybrain.reason.facts import Snapshot
+from pybrain.reason.geometry import verdicts
+from pybrain.reason.geometry.judge import Judge
+from pybrain.reason.geometry.profiles import cited
+from pybrain.reason.geometry.space import Cover, Space
+from pybrain.reason.layers import Layers, TheoryStack, checked_stack, stack_at
+from pybrain.reason.queries import Query
+from pybrain.reason.reasoner import Reasoner
+from pybrain.records import Fact
+from pybrain.vectors import l1_distances
+from pybrain.wording import describe_record, listed
+
+if TYPE_CHECKING:
+    from pybrain.answer import Answer
+
+
+class Problem(Struct, frozen=True):
+    """`layers` are the active ones that change the `concepts`."""
+
+    kind: Literal["empty_concept", "overlap"]
+    concepts: tuple[str, ...]
+    layers: tuple[str, ...]
+    explanation: str
+    evidence: tuple[Evidence, ...] = ()
+
+
+class ValidationEngine:
+    def __init__(self, reasoner: Reasoner) -> None:
+        if not isinstance(reasoner, Reasoner):
+            raise InputTypeError(f"a ValidationEngine needs a Reasoner, not {type(reasoner).__name__}")
+        self._reasoner = reasoner
+
+    def validate(self, context_stack: Layers = None, *, at: Any = None) -> list[Problem]:
+        """The concepts that the layers leave empty, and disjoint ones of which one row could certainly be both."""
+        layers = checked_stack(context_stack)
+        return self._reasoner.facts.view(
+            lambda snapshot: list(self._problems(snapshot, stack_at(snapshot, layers))), at
+        )
+
+    def _problems(self, snapshot: Snapshot, stack: TheoryStack) -> Iterator[Problem]:
+        judge = Judge(snapshot.catalogue, stack, self._reasoner.config)
+        for name in judge.catalogue.concepts:
+            if (layers := _changing(judge, name)) and verdicts.compose(judge, name).value is None:
+                yield Problem("empty_concept", (name,), layers, f"Nothing is left of {name} under {listed(layers)}.")
+        for space in judge.catalogue.spaces:
+            for one, other in combinations(space.covers, 2):
+                if (proof := self._apart(snapshot, stack, one, other)) and (rows := _meeting(judge, space, one, other)):
+                    names = one.name, other.name
+                    examples = (
+                        Evidence(cover.step, space.table.source, row, describe_record(cover.record))
+                        for cover, row in zip((one, other), rows, strict=True)
+                    )
+                    explanation = f"{one.name} and {other.name} are disjoint, but some rows fit both for certain."
+                    yield Problem(
+                        "overlap", names, _changing(judge, *names), explanation, cited((*examples, *proof.evidence))
+                    )
+
+    def _apart(self, snapshot: Snapshot, stack: TheoryStack, one: Cover, other: Cover) -> Answer | None:
+        """The proof that nothing of the one kind is of the other."""
+        query = Query([Fact(one.name, "IS_A", other.name)], None, None, stack)
+        answer = query.answer(snapshot, self._reasoner.plugins, self._reasoner.config)
+        return answer if answer.value is False else None
+
+
+def _changing(judge: Judge, *concepts: str) -> tuple[str, ...]:
+    return tuple(
+        layer.name
+        for layer in judge.layers
+        if layer.masks
+        or any(judge.catalogue.concept(name) in concepts for name in (*(layer.bounds or ()), *(layer.radii or ())))
+    )
+
+
+def _meeting(judge: Judge, space: Space, one: Cover, other: Cover) -> tuple[int, int] | None:
+    """The rows of two examples whose diamonds overlap within the sceptic's radius."""
+    sceptic = judge.config.sceptic
+    ours, theirs = (judge.compose(space, cover, whole=False) for cover in (one, other))
+    common = np.logical_and.reduce([diamond.mask for diamond in theirs])
+    radii = np.array([diamond.radius for diamond in theirs])
+    for diamond, own in zip(ours, one.record.diamonds, strict=True):
+        at_least = l1_distances(other.centres, diamond.centre, diamond.mask & common)
+        for index in (at_least <= sceptic * (radii + diamond.radius)).nonzero()[0]:
+            if diamond.overlaps(theirs[index], sceptic):
+                return own.row, other.record.diamonds[index].row
+    return None

@@ -1,0 +1,91 @@
+"""Answers about learned concepts: whether a vector is of one, which it is of, and what one amounts to."""
+
+from __future__ import annotations
+
+import os
+
+from msgspec.structs import replace
+
+from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.reason.geometry.diamond import membership
+from pybrain.reason.geometry.judge import Fit, Judge
+from pybrain.reason.geometry.math_engine import Vector
+from pybrain.reason.sources import Doubt, unsupported
+from pybrain.wording import counted, describe_record, listed
+
+_BETWEEN = Doubt(
+    "nearest_concept", "It lies in no concept, but is as near to this one as its examples are to each other."
+)
+
+
+def answer(judge: Judge, vector: Vector, concept: str) -> Answer:
+    if not (fits := judge.fits(vector, (table.step for table in judge.catalogue.concepts[concept]), concept)):
+        return unsupported("no_features", f"It has no usable value for any feature of {concept}.", judge.provenance())
+    return membership(*judge.band(fits[0]), (fits[0].evidence,), judge.provenance(fits[0]))
+
+
+def answer_by_kinds(judge: Judge, vector: Vector, kind: str, proofs: dict[str, Answer]) -> Answer:
+    """For a kind that was not learned itself. `proofs` show of some learned concepts that they are of that kind."""
+    found = [(answer(judge, vector, concept), proof) for concept, proof in proofs.items()]
+    if not (found := [pair for pair in found if pair[0].truth in (Truth.TRUE_CERTAIN, Truth.PLAUSIBLE)]):
+        return unsupported("no_evidence", f"It fits no learned kind of {kind}: {listed(proofs)}.", judge.provenance())
+    member, proof = min(
+        found, key=lambda pair: (pair[1].verdict is not Verdict.SUPPORTED, *(bool(x.reason) for x in pair))
+    )
+    evidence = tuple(sorted((*member.evidence, *proof.evidence), key=lambda cited: cited.step))
+    provenance = {**member.provenance, "proof": proof.provenance["proof"]}
+    return replace(proof if proof.reason else member, evidence=evidence, provenance=provenance)
+
+
+def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None) -> Answer:
+    catalogue, config = judge.catalogue, judge.config
+    if not (fits := judge.fits(vector, catalogue.steps_of(table))):
+        if not catalogue.concepts:
+            return unsupported("no_concepts", "No concept has been learned.", judge.provenance())
+        return unsupported("no_features", "It has no usable value for any feature.", judge.provenance())
+    inside = [fit for fit in fits if fit.ratio <= config.optimist]
+    near = [fit for fit in fits if not fit.outside and fit.distance <= config.optimist * judge.reach(fit.cover)]
+    best, *others = inside or sorted(near, key=lambda fit: fit.distance) or fits
+    provenance = judge.provenance(best)
+    if not (inside or near):
+        cause = f"its {listed(best.outside)} is out of range" if best.outside else f"the nearest is {best.concept}"
+        return unsupported("no_candidates", f"It is far from every concept: {cause}.", provenance)
+    rivals = [fit for fit in others if fit.concept != best.concept]
+    provenance["alternatives"] = list(dict.fromkeys(fit.concept for fit in rivals))
+    if conflict := _conflict(best, others):
+        disputed, reason, explanation = conflict
+        evidence = tuple(sorted((fit.evidence for fit in disputed), key=lambda cited: cited.step))
+        return Answer(Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, provenance, reason, explanation)
+    doubt = judge.band(best)[1] if inside else _BETWEEN
+    if doubt is None and (also := [fit.concept for fit in rivals if fit.ratio <= config.sceptic]):
+        doubt = Doubt("several_concepts", f"It also fits {listed(also)}.")
+    truth = Truth.PLAUSIBLE if doubt else Truth.TRUE_CERTAIN
+    return Answer(Verdict.SUPPORTED, truth, best.concept, best.concept, (best.evidence,), provenance, *(doubt or ()))
+
+
+def compose(judge: Judge, concept: str) -> Answer:
+    covers = [(space, cover) for space in judge.catalogue.spaces for cover in space.covers if cover.name == concept]
+    diamonds = [diamond for space, cover in covers for diamond in judge.compose(space, cover)]
+    provenance = {**judge.provenance(), "concept": concept}
+    if not (left := tuple(one for one in diamonds if one.gap() <= judge.config.optimist * one.radius)):
+        return unsupported("empty_concept", f"The layers leave nothing of {concept}.", provenance)
+    evidence = tuple(
+        Evidence(cover.step, space.table.source, None, describe_record(cover.record)) for space, cover in covers
+    )
+    return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, left, counted(len(left), "diamond"), evidence, provenance)
+
+
+def _conflict(best: Fit, others: list[Fit]) -> tuple[list[Fit], str, str] | None:
+    """Tables that disagree, or concepts that fit equally well."""
+    by_table = {fit.reading.space.table.step: fit for fit in reversed([best, *others])}
+    if len({fit.concept for fit in by_table.values()}) > 1:
+        verdicts = listed(f"{fit.concept} by {fit.evidence.source}" for _, fit in sorted(by_table.items()))
+        return list(by_table.values()), "several_tables", f"It is {verdicts}. Say which table is meant."
+    tied = [
+        fit
+        for fit in (best, *others)
+        if (fit.ratio, fit.diamond.share, fit.distance) == (best.ratio, best.diamond.share, best.distance)
+    ]
+    if len(names := dict.fromkeys(fit.concept for fit in tied)) > 1:
+        return tied, "several_concepts", f"It fits these equally well: {listed(names)}."
+    return None
