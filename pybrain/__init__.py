@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pybrain import vectors as vectors
     from pybrain.answer import Answer, Evidence, Truth, Verdict
     from pybrain.brain import Brain
+    from pybrain.brain.checking import check
     from pybrain.causal import CausalLink, extract_links
     from pybrain.errors import DomainError, InputError, InputTypeError, MissingExtraError, PybrainError, StoreError
     from pybrain.findings import Report
@@ -45,6 +46,7 @@ __all__ = [
     "StoreError",
     "Truth",
     "Verdict",
+    "check",
     "extract_links",
     "get_include",
     "read_transcript",
@@ -53,6 +55,7 @@ __all__ = [
 _EXPORTS = {
     "answer": ("Answer", "Evidence", "Truth", "Verdict"),
     "brain": ("Brain",),
+    "brain.checking": ("check",),
     "causal": ("CausalLink", "extract_links"),
     "errors": ("DomainError", "InputError", "InputTypeError", "MissingExtraError", "PybrainError", "StoreError"),
     "findings": ("Report",),

@@ -39,7 +39,7 @@ class Links:
         self._cache = ledger.link_cache
 
     def sources(self, source: Source | None) -> list[str]:
-        transcribed = list(self._cache.versions())
+        transcribed = sorted(self._cache.versions(), key=lambda name: self._ledger.log.extent(name).start)
         if source is None:
             return transcribed
         if (name := known_source(self._ledger, source)) not in transcribed:
@@ -48,6 +48,17 @@ class Links:
 
     def is_current(self, source: Source | None) -> bool:
         return not self._outdated(source)
+
+    def is_sound(self) -> bool:
+        """Whether each transcript is known, and the rows that claim to be up to date are."""
+        versions = self._cache.versions()
+        if versions.keys() != {entry.source for entry in self._ledger.log.entries_of(("line", "linking"))}:
+            return False
+        current = [Transcript(self._ledger, name) for name in versions if versions[name] == VERSION]
+        return all(
+            self._cache.rows(one.source, VERSION) is not None and self.of(one.source) == anchored(one, one.extract())
+            for one in current
+        )
 
     def catch_up(self, source: Source | None) -> None:
         for name in self._outdated(source):

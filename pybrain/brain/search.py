@@ -45,19 +45,29 @@ class Search:
     def take(self, batch: Batch, steps: range) -> None:
         """Index the prose among records that are being written."""
         if "text" in batch.columns:
-            self._prose.add(_texts(batch, steps, (row for row, text in enumerate(batch.columns["text"]) if text)))
+            self._prose.add(_prose(batch, steps))
 
     def rebuild(self) -> None:
         self._all.drop()
-        self._prose.create()
-        for number in self._log.pages_with(("text",)):
-            self.take(self._log.scan(number), steps_of(number))
+        self._index_prose(self._prose)
+
+    def is_sound(self) -> bool:
+        """Whether the indexes are those that the log gives."""
+        fresh = TextIndex(self._log.database, "fresh", "temp")
+        self._index_prose(fresh)
+        if not self._prose.equals(fresh):
+            return False
+        if (progress := self._all.progress()) is None:
+            return True
+        fresh.drop()
+        self._extend(fresh, progress[1])
+        return fresh.progress() == progress and self._all.equals(fresh)
 
     def is_current(self) -> bool:
         return self._all.progress() == (self._log.erasures, self._log.last)
 
     def catch_up(self) -> None:
-        self._extend(self._all)
+        self._extend(self._all, self._log.last)
 
     def find(self, text: str, limit: int, horizon: Horizon) -> list[Evidence]:
         """The best matches within the horizon. Common words count only if there are no others."""
@@ -68,29 +78,34 @@ class Search:
             raise InputError(f"a search may have {MAX_WORDS:,} different words, and this one has {len(words):,}")
         index = self._all
         if self._log.database.read_only and not self.is_current():
-            self._extend(index := TextIndex(self._log.database, "all", "temp"))
+            self._extend(index := TextIndex(self._log.database, "all", "temp"), self._log.last)
         return self._best(index, [word for word in words if word not in _COMMON] or words, limit, horizon)
 
     def nearest(self, question: str, horizon: Horizon) -> tuple[Evidence, ...]:
         words = [word for word in _words(question) if word not in _COMMON]
         return tuple(self._best(self._prose, words[:MAX_WORDS], _PASSAGES, horizon))
 
-    def _extend(self, index: TextIndex) -> None:
+    def _index_prose(self, index: TextIndex) -> None:
+        index.create()
+        for number in self._log.pages_with(("text",)):
+            index.add(_prose(self._log.scan(number), steps_of(number)))
+
+    def _extend(self, index: TextIndex, last: int) -> None:
         log = self._log
         erasures, done = index.progress() or (None, 0)
         if erasures != log.erasures:
             index.create()
             done = 0
-        for number in log.pages_with(_WORDED, done + 1):
+        for number in log.pages_with(_WORDED, done + 1, last):
             page, steps = log.scan(number), steps_of(number)
             cells = zip(steps, page.columns["kind"], page.column("token"), page.column("text"), strict=False)
             rows = (
                 row
                 for row, (step, kind, token, text) in enumerate(cells)
-                if step > done and kind in _WORDED and (text or not isinstance(token, int))
+                if done < step <= last and kind in _WORDED and (text or not isinstance(token, int))
             )
             index.add(_texts(page, steps, rows))
-        index.save_progress(log.erasures, log.last)
+        index.save_progress(log.erasures, min(last, log.last))
 
     def _best(self, index: TextIndex, words: list[str], limit: int, horizon: Horizon) -> list[Evidence]:
         passages: dict[object, Evidence] = {}
@@ -107,6 +122,10 @@ class Search:
         """The record in whose words this one was found, or else itself."""
         entry = self._log.entry(step)
         return entry.parent if entry.parent and entry.span else step
+
+
+def _prose(batch: Batch, steps: range) -> Iterator[tuple[int, str]]:
+    return _texts(batch, steps, (row for row, text in enumerate(batch.column("text")) if text))
 
 
 def _texts(batch: Batch, steps: range, rows: Iterable[int]) -> Iterator[tuple[int, str]]:

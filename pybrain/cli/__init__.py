@@ -23,6 +23,7 @@ _MODULES = {
         "learning": ("learn", "classify"),
         "reporting": ("report",),
         "writing": ("ingest", "retract", "alias", "forget", "sources", "export"),
+        "checking": ("check",),
         "spreading": ("each",),
         "serving": ("mcp",),
     }.items()

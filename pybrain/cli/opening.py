@@ -98,9 +98,14 @@ def open_source(source: str | list[str], reading: dict[str, Any], actions: str |
 
 
 def open_brain(path: str, actions: str | None, *, create: bool = False) -> Brain:
-    if not create and not is_database(path):
-        raise StoreError(f"{path}: {'it is not a brain file' if Path(path).exists() else 'no such file'}")
+    if not create:
+        require_brain(path)
     return Brain(path, **_extensions(actions))
+
+
+def require_brain(path: str) -> None:
+    if not is_database(path):
+        raise StoreError(f"{path}: {'it is not a brain file' if Path(path).exists() else 'no such file'}")
 
 
 def _extensions(name: str | None) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def erase(log: EpisodicStore, source: str) -> int:
                 lost = [_lost(log.entry(lender), reworded.get(lender)) for lender in lenders]
                 reworded[step] = _without(log.entry(step), " ".join(lost), erased)
 
-    database.execute("DELETE FROM sources WHERE name = ?", (source,))
+    log.extents.remove(source)
     for number in sorted(set(map(page_of, chain(erased, reworded)))):
         page = log.scan(number)
         steps = steps_of(number)[: page.size]
@@ -49,10 +49,10 @@ def erase(log: EpisodicStore, source: str) -> int:
                 _tombstone(one) if one.step in erased else reworded.get(one.step, one) for one in entries
             )
         log.rewrite(number, page)
-        log.note_sources(page, steps)
+        log.extents.note_all(page, steps)
     for name in thinned - {source}:
         if next(log.batches_from(name), None) is None:
-            database.execute("DELETE FROM sources WHERE name = ?", (name,))
+            log.extents.remove(name)
     log.erasures += 1
     database.set("erasures", log.erasures)
     return len(erased)

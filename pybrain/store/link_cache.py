@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import msgpack
-
 from pybrain.store.database import Database
+from pybrain.store.seals import checksum
 
 _COLUMNS = {
     "id": "TEXT NOT NULL",
@@ -53,10 +51,13 @@ class LinkCache:
     def create(self) -> None:
         for statement in _SCHEMA:
             self._execute(statement)
+        self._database.set("link_sources", 0)
 
     def versions(self) -> dict[str, int | None]:
-        """Each source that has lines, in order, and the version of the kernel that made its rows, if any has."""
-        return dict(self._execute("SELECT name, version FROM link_sources JOIN sources USING (name) ORDER BY first"))
+        """Each source that has lines, and the version of the kernel that made its rows, if any has."""
+        versions = dict(self._execute("SELECT name, version FROM link_sources"))
+        self._database.check_tally("link_sources", zip(versions))
+        return versions
 
     def outdate(self, source: str) -> None:
         self.replace(source, (), None)
@@ -68,17 +69,15 @@ class LinkCache:
             self.outdate(source)
 
     def replace(self, source: str, rows: Sequence[Sequence[Any]], version: int | None) -> None:
+        if not self._execute("DELETE FROM link_sources WHERE name = ?", (source,)).rowcount:
+            self._database.keep_tally("link_sources", added=[(source,)])
         self._execute("DELETE FROM causal_links WHERE session_id = ?", (source,))
         self._database.execute_many(f"INSERT INTO causal_links VALUES ({', '.join('?' * len(_COLUMNS))})", rows)
-        self._execute("INSERT OR REPLACE INTO link_sources VALUES (?, ?, ?)", (source, version, _checksum(rows)))
+        self._execute("INSERT INTO link_sources VALUES (?, ?, ?)", (source, version, checksum(*rows)))
 
     def rows(self, source: str, version: int) -> list[tuple[Any, ...]] | None:
         """None unless they are what this version of the kernel wrote, unchanged."""
         found = self._execute("SELECT * FROM causal_links WHERE session_id = ? ORDER BY rowid", (source,))
         rows = [(*row[:_CLAIMED], bool(row[_CLAIMED]), *row[_CLAIMED + 1 :]) for row in found]
         stamp = self._execute("SELECT version, checksum FROM link_sources WHERE name = ?", (source,)).fetchone()
-        return rows if stamp == (version, _checksum(rows)) else None
-
-
-def _checksum(rows: Sequence[Sequence[Any]]) -> int:
-    return zlib.crc32(msgpack.encode(rows))
+        return rows if stamp == (version, checksum(*rows)) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from pybrain.store.database import Database
+from pybrain.store.seals import tally
 
 
 class TextIndex:
@@ -42,6 +43,18 @@ class TextIndex:
 
     def add(self, texts: Iterable[tuple[int, str]]) -> None:
         self._database.execute_many(f"INSERT INTO {self._table}(rowid, words) VALUES (?, ?)", texts)
+
+    def equals(self, other: TextIndex) -> bool:
+        """Whether both have the same words at the same places, and the same counts for ranking."""
+        execute, parts = self._database.execute, []
+        for index in (self, other):
+            words = f"temp.{index._schema}_{index._name}_words"
+            execute(
+                f"CREATE VIRTUAL TABLE IF NOT EXISTS {words} USING fts5vocab({index._schema}, {index._name}, instance)"
+            )
+            tables = words, f"{index._table}_docsize", f"{index._table}_data WHERE id = 1"
+            parts.append([tally(execute(f"SELECT * FROM {table}")) for table in tables])
+        return parts[0] == parts[1]
 
     def ranked(self, phrases: Iterable[str], last: int) -> Iterator[int]:
         """The steps up to `last` that have any of the phrases: the best by BM25 first, then the newest."""

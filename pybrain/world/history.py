@@ -137,7 +137,7 @@ class History:
         for leaf in self._edited_leaves:
             self._seal(leaf)
             parts = list(_split(leaf))
-            self._cache.save_leaves((leaf.attribute, low, data) for low, data in parts)
+            self._cache.save_leaves(leaf.attribute, parts)
             if len(parts) > 1:
                 leaves = self._leaves[leaf.attribute]
                 del leaves[bisect_right(leaves, leaf.low, key=_low) - 1]
@@ -218,21 +218,21 @@ class History:
         return chunks
 
 
-def _split(leaf: _Leaf) -> Iterator[tuple[str, bytes]]:
+def _split(leaf: _Leaf) -> Iterator[tuple[str, str | None, bytes]]:
     """The leaf as stored: whole, or once it has grown too large in parts that have room to grow."""
     tails, chunks = leaf.tails, leaf.chunks
     if sum(map(len, tails.values())) // WIDTH + sum(map(len, chunks.values())) <= 2 * LEAF:
-        yield leaf.low, msgpack.encode((tails, chunks))
+        yield leaf.low, leaf.high, msgpack.encode((tails, chunks))
         return
     low, size = leaf.low, 0
     part: tuple[dict[str, Run], dict[str, list[Chunk]]] = {}, {}
     for name in sorted(tails):
         if size >= LEAF:
-            yield low, msgpack.encode(part)
+            yield low, name, msgpack.encode(part)
             low, size, part = name, 0, ({}, {})
         part[0][name] = tail = tails[name]
         size += len(tail) // WIDTH
         if name in chunks:
             part[1][name] = chunks[name]
             size += len(chunks[name])
-    yield low, msgpack.encode(part)
+    yield low, leaf.high, msgpack.encode(part)

@@ -23,6 +23,7 @@ from pybrain.world.answers import attribute_of, respond
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MENTIONS, TICK_OFFSET, Cell
 from pybrain.world.checkpoints import CheckpointManager
 from pybrain.world.domain import Domain, Semantics
+from pybrain.world.fold import fold
 from pybrain.world.happenings import latest
 from pybrain.world.history import History
 from pybrain.world.indexer import Indexer, Progress
@@ -186,6 +187,15 @@ class World:
             row = latest(self._inquiry(None), lambda row: row[1] in steps)
             return row[1] if row else max(steps)
         return max(steps)
+
+    def agrees_with_log(self) -> bool:
+        """Whether the checkpoints and the history both give the state that a replay of the whole log gives."""
+        last, replayed = self._log.last, Tables()
+        for rows in self.timeline.onward((0, 0), last):
+            fold(replayed, rows, self.semantics)
+        return self._require().step == last and State(replayed) == self.state(None) == State(
+            self._moment(last).tables()
+        )
 
     def stats(self) -> dict[str, int]:
         """What a replay costs: how many steps lie between checkpoints, and how many are not indexed one by one."""

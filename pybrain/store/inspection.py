@@ -1,0 +1,49 @@
+"""Looking at a file that may be damaged, and making it anew from its log."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+
+from pybrain.batch import Batch
+from pybrain.store import blocks
+from pybrain.store.database import Database
+from pybrain.store.log import block_checksum
+from pybrain.wording import step_span
+
+
+class Inspection:
+    """A brain's file, believed in nothing. Its methods are for work in `Database.inspect`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.steps = 0
+        self.log_faults: list[str] = []
+
+    def structure_faults(self) -> list[str]:
+        """What SQLite itself finds wrong."""
+        try:
+            found = [text for (text,) in self._database.execute("PRAGMA integrity_check(5)") if text != "ok"]
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            found = [str(error)]
+        return [f"SQLite finds: {' '.join(text.split())}" for text in found]
+
+    def batches(self) -> Iterator[Batch]:
+        """The sound blocks of the log, in order. Afterwards `log_faults` names the steps that are not among them."""
+        self.steps, self.log_faults, broken = 0, [], False
+        try:
+            for first, size, kinds, checksum, data in self._database.execute("SELECT * FROM log NOT INDEXED"):
+                if not isinstance(data, bytes) or checksum != block_checksum(first, size, kinds, data):
+                    broken = True
+                    continue
+                if first != self.steps + 1:
+                    self.log_faults.append(f"the log is damaged at {step_span(self.steps + 1, first - 1)}")
+                self.steps, broken = first + size - 1, False
+                yield blocks.decode(data, size)
+        except (sqlite3.DatabaseError, UnicodeDecodeError, ValueError):
+            broken = True
+        last, _ = self._database.setting("log") or (0, None)
+        if self.steps < last:
+            self.log_faults.append(f"the log is damaged or cut short at {step_span(self.steps + 1, last)}")
+        elif broken:
+            self.log_faults.append(f"the log is damaged after step {self.steps}")

@@ -1,0 +1,188 @@
+import multiprocessing
+import os
+import random
+import shutil
+import signal
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+from itertools import count, cycle, islice
+
+import pytest
+from workload import ROUNDS, WRITES, answers, exported, fill
+
+from pybrain import Brain, StoreError, check
+
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="it forks, and sends signals"),
+    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
+]
+
+
+def in_child(path, write, *, before=None, after_opening=None, kill=None):
+    """Make a write in another process. Returns what that reported, and how long the write took."""
+    ours, theirs = multiprocessing.Pipe()
+
+    def run():
+        if before:
+            before()
+        with suppress(KeyboardInterrupt), Brain(path) as brain:
+            if after_opening:
+                after_opening(brain)
+            theirs.send("ready")
+            try:
+                write(brain)
+                theirs.send("done")
+            except StoreError as error:
+                theirs.send(str(error))
+            time.sleep(60 * bool(kill))
+
+    (child := multiprocessing.get_context("fork").Process(target=run)).start()
+    theirs.close()
+    assert ours.recv() == "ready"
+    start = time.perf_counter()
+    if kill:
+        time.sleep(kill[1])
+        os.kill(child.pid, kill[0])
+    outcome = "stopped"
+    with suppress(EOFError):
+        outcome = ours.recv()
+    seconds = time.perf_counter() - start
+    child.join()
+    return outcome, seconds
+
+
+def contents(path):
+    with Brain(path) as brain:
+        return exported(brain), brain.links(), brain.replay()
+
+
+def trial(tmp_path, record_property, disturb):
+    """`disturb(path, write, seconds, rng)` makes a write go wrong. A twin file gets the same writes in peace."""
+    rng, path, twin, seen = random.Random(7), tmp_path / "a.brain", tmp_path / "twin.brain", Counter()
+    with Brain(path) as brain:
+        fill(brain, rng, tmp_path)
+    shutil.copy(path, twin)
+    after = contents(twin)
+    for choose in islice(cycle(WRITES), ROUNDS):
+        with Brain(twin) as brain:
+            write = choose(brain, rng, tmp_path)
+        outcome, seconds = in_child(twin, write)
+        assert outcome == "done"
+        before, after = after, contents(twin)
+        outcome = disturb(path, write, seconds, rng)
+        assert check(path).faults == ()
+        found = contents(path)
+        assert found in {"done": [after], "stopped": [before, after]}.get(outcome, [before])
+        seen["acknowledged" if outcome == "done" else "whole" if found == after else "absent"] += 1
+        if found != after:
+            assert in_child(path, write)[0] == "done"
+    record_property("outcomes", dict(seen))
+    return seen
+
+
+@pytest.mark.parametrize("sent", ["SIGKILL", "SIGINT"])
+def test_a_writer_that_is_stopped_leaves_all_of_its_write_or_none(tmp_path, record_property, sent):
+    def stop(path, write, seconds, rng):
+        return in_child(path, write, kill=(signal.Signals[sent], rng.uniform(0, 1.2 * seconds)))[0]
+
+    trial(tmp_path, record_property, stop)
+
+
+def test_a_write_that_finds_no_room_fails_clearly_and_changes_nothing(tmp_path, record_property):
+    import resource
+
+    def starve(path, write, _, rng):
+        def limit(brain):
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (int(2 ** rng.uniform(12, 18)),) * 2)
+
+        rng.random()  # The child draws from a copy.
+        outcome = in_child(path, write, after_opening=limit)[0]
+        assert outcome == "done" or "full" in outcome
+        return outcome
+
+    assert trial(tmp_path, record_property, starve)["absent"]
+
+
+def test_a_full_disk_leaves_the_open_brain_as_it_was(path, tmp_path):
+    rng = random.Random(1)
+    with Brain(path) as brain:
+        fill(brain, rng, tmp_path)
+        before, write = answers(brain), WRITES[0](brain, rng, tmp_path)
+        brain.log.database.execute("PRAGMA max_page_count = 1")
+        with pytest.raises(StoreError, match="the disk is full"):
+            write(brain)
+        assert answers(brain) == before
+        brain.log.database.execute("PRAGMA max_page_count = 100000")
+        assert len(write(brain).steps) == 400
+
+
+@pytest.mark.parametrize("protected", ["file", "folder"])
+def test_a_protected_file_is_read_and_refuses_every_write(tmp_path, protected):
+    rng, folder = random.Random(2), tmp_path / "shelf"
+    folder.mkdir()
+    with Brain(path := folder / "a.brain") as brain:
+        fill(brain, rng, tmp_path)
+        expected, writes = answers(brain), [choose(brain, rng, tmp_path) for choose in WRITES]
+    stored = path.read_bytes()
+    path.chmod(0o444 if protected == "file" else 0o666)
+    folder.chmod(0o777 if protected == "file" else 0o555)
+
+    def read(brain):
+        assert answers(brain) == expected
+        assert brain.search("key")
+        assert check(path).faults == ()
+
+    for write in writes:
+        assert "read-only" in in_child(path, write, before=drop_privileges, after_opening=read)[0]
+    assert [file.read_bytes() for file in folder.iterdir()] == [stored]
+    folder.chmod(0o777)
+
+
+def drop_privileges():
+    """Root may write to anything. This leaves it the owner of its files, and no more."""
+    if os.geteuid() == 0:
+        import ctypes
+
+        libc, set_securebits, no_root = ctypes.CDLL(None), 28, 1
+        assert libc.prctl(set_securebits, no_root | 4, 0, 0, 0) == 0
+        assert libc.capset((ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()) == 0
+
+
+def interrupted(work, calls):
+    """Raise KeyboardInterrupt at that many calls and returns into `work`. Returns how many there were."""
+    counter = count()
+
+    def profile(frame, event, _):
+        if "pybrain" in frame.f_code.co_filename and next(counter) == calls:
+            raise KeyboardInterrupt
+
+    sys.setprofile(profile)
+    try:
+        work()
+    except KeyboardInterrupt:
+        pass
+    finally:
+        sys.setprofile(None)
+    return next(counter)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("stored", [True, False])
+def test_a_brain_that_is_interrupted_anywhere_goes_on_answering_rightly(path, tmp_path, stored):
+    rng = random.Random(3)
+    with Brain(path if stored else None) as brain, Brain() as twin:
+        for one in (brain, twin):
+            fill(one, random.Random(4), tmp_path)
+        for choose in islice(cycle(WRITES), ROUNDS):
+            write, before = choose(twin, rng, tmp_path), exported(twin)
+            calls = interrupted(lambda: write(twin), -1)  # noqa: B023
+            interrupted(lambda: write(brain), rng.randrange(calls))  # noqa: B023
+            if exported(brain) == before:
+                write(brain)
+            expected = []
+            calls = interrupted(lambda: expected.extend(answers(twin)), -1)  # noqa: B023
+            interrupted(lambda: answers(brain), rng.randrange(calls))
+            assert answers(brain) == expected
