@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import START, any_of, phrases
+from pybrain.causal.words import phrases
 from pybrain.errors import InputError
 
 _LISTED = 30
-_MARK = re.compile("[.,?] ")
 
 
 class Cast:
@@ -38,22 +35,11 @@ class Cast:
         """The speakers that have intents, and the name under which each does."""
         self._aliases = {speaker: (speaker, *characters.get(speaker, ())) for speaker in self._turns}
 
-    def names(self, speaker: str) -> re.Pattern[str]:
-        """Finds in a plain line anything that the speaker may be called."""
-        return re.compile(" " + any_of(_names(self._aliases[speaker])))
-
-    def addressed(self, line: str) -> set[str]:
-        """The speakers whose name opens the plain line, or is a clause of its own. Any other is a mere mention."""
-        first_word = line[START : line.find(" ", START) + 1]
-        return {speaker for name in (first_word, *_MARK.split(line)) for speaker in self._by_name.get(name, ())}
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        speakers: dict[str, list[str]] = {}
-        for speaker, aliases in self._aliases.items():
-            for name in _names(aliases):
-                speakers.setdefault(name, []).append(speaker)
-        return speakers
+    def names(self, speaker: str) -> frozenset[str]:
+        """What the speaker may be called, as phrases. "Mira Voss" is also "Mira"."""
+        aliases = self._aliases[speaker]
+        first_words = (word for alias in aliases for word in alias.split()[:1] if word.isalpha() and len(word) > 2)
+        return phrases((*aliases, *first_words)) - {"the "}
 
     def _called(self, name: str) -> list[str]:
         if name in self._turns:
@@ -74,9 +60,3 @@ class Cast:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
-
-
-def _names(aliases: tuple[str, ...]) -> frozenset[str]:
-    """Each alias, and its first word: "Mira Voss" is also "Mira"."""
-    first_words = (word for alias in aliases for word in alias.split()[:1] if word.isalpha() and len(word) > 2)
-    return phrases((*aliases, *first_words)) - {"the "}

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 from typing import overload
 
+from pybrain.causal.addressees import Addressees
 from pybrain.causal.cast import Cast
 from pybrain.causal.cues import compile_cues
 from pybrain.causal.intents import detector_for
@@ -18,7 +20,7 @@ from pybrain.causal.regimes import Regimes
 from pybrain.causal.replies import reader_for
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import plain_lines
+from pybrain.causal.words import any_of, plain_lines
 from pybrain.errors import InputError, InputTypeError
 from pybrain.records import Line
 
@@ -99,7 +101,7 @@ def extract_links(
     detector, reader = detector_for(cues), reader_for(cues)
     acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in cast.actors]
     if gms:
-        names = {speaker: cast.names(speaker) for speaker in cast.actors}
+        names = {speaker: re.compile(" " + any_of(cast.names(speaker))) for speaker in cast.actors}
         intents = {i: kind for i in acting if (kind := detector.at_game(said[i], names[speakers[i]]))}
     else:
         intents = {i: kind for i in acting if (kind := detector.in_chat(said[i]))}
@@ -116,7 +118,8 @@ def extract_links(
             if (speakers[reply] in gms if gms else speakers[reply] != speakers[index]) and answers(said[reply]):
                 yield reply
 
-    allocation = Allocation(intents, replies, Scorer(speakers, said, cast, settings, reader), settings)
+    addressees = Addressees(speakers, said, intents, cast) if settings.match_addressees else None
+    allocation = Allocation(intents, replies, Scorer(said, settings, reader, addressees), settings)
     now = time.time_ns() // 1_000_000
 
     def link(index: int, kind: IntentType) -> CausalLink:

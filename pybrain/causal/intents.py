@@ -21,7 +21,9 @@ _VERBS_IN_ED = frozenset({"feed", "speed", "proceed", "shed", "shred", "embed", 
 _REACH = 200
 """How many characters are read from where an intent might start, so that a line of any length takes linear time."""
 
-_VERB = rf"(?P<adverbs>(?:$adverbs|(?!{_VERBS_IN_LY}|only |rarely |usually )[a-z]{{2,20}}ly ){{0,4}})(?P<verb>[^ ]*)"
+_ADVERB = rf"$adverbs|, (?:uh|um|er|like) , |(?!{_VERBS_IN_LY}|(?:on|rare|usual)ly )[a-z]{{2,20}}ly "
+_VERB = rf"(?P<adverbs>(?:{_ADVERB}){{0,4}})(?P<verb>[^ ]*)"
+_OPENING = rf"{CLAUSE}(?:$leading_clause(?:[^ .,?]+ ){{1,6}}?)??(?P<opening>${'_or_'.join(_OPENINGS)}){_VERB}"
 _ASKING = re.compile(r"[^.,?]*(?:, right )?\?")
 _IDLE_MARK = rf"[.,?] (?:{LEAD}$not_questions|(?<!, ){LEAD})(?=\?)"
 # Someone may be addressed first. A sentence that ends in a comma was cut off.
@@ -34,7 +36,7 @@ class IntentDetector:
     def __init__(self, cues: Cues) -> None:
         self._lists = {phrase: name for name in _OPENINGS for phrase in cues[name]}
         self._cues = cues
-        self._opening = cues.compile(rf"{CLAUSE}(?P<opening>${'_or_'.join(_OPENINGS)}){_VERB}").search
+        self._opening = cues.compile(_OPENING).search
         self._idiom = cues.compile("$idioms").match
         self._state = cues.compile("$not_actions").match
         self._idle_marks = cues.compile(_IDLE_MARK).findall
@@ -54,7 +56,7 @@ class IntentDetector:
 
     def only_asks(self, line: str) -> bool:
         """Whether the line is a question, and not an answer that goes on to ask something."""
-        first = self._cues.compile(r"(?>(?:[.,] |$fillers)*)[^.?]*\?? ?").match(line)
+        first = self._cues.compile(r" (?>(?:[.,] |$fillers)*)[^.?]*\?? ?").match(line)
         return first is not None and self._asks(first[0])
 
     def _asks(self, line: str) -> bool:
@@ -62,7 +64,6 @@ class IntentDetector:
         return ("?" in line and line.count("?") > len(self._idle_marks(line))) or self._unmarked(line) is not None
 
     def _action(self, line: str) -> IntentType | None:
-        line = " " + line
         match = self._opening(line)
         while match:
             at = match.start("verb")
@@ -92,10 +93,9 @@ class IntentDetector:
             match = self._cues.compile(_VERB).match(line, name.end())
             assert match is not None
             rest = line[match.start("verb") : match.start("verb") + _REACH]
-            if self._is_action(match["verb"], rest, "s") and not _ASKING.match(rest):
-                before = " " + line[max(name.start() - _REACH, 0) : name.start() + 1]
-                if self._cues.compile(rf"{CLAUSE}\Z").search(before):
-                    return True
+            opens = self._cues.compile(rf"{CLAUSE}\Z").search(line, max(name.start() - _REACH, 0), name.start() + 1)
+            if opens and self._is_action(match["verb"], rest, "s") and not _ASKING.match(rest):
+                return True
         return False
 
     def _is_action(self, verb: str, rest: str, ending: str) -> bool:

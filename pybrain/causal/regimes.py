@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import compress, count
 
 from pybrain.causal.cues import CLAUSE, LEAD, Cues
 from pybrain.causal.mask import ExcludedRange
@@ -20,6 +19,8 @@ _SILENCE_MICROS = 180_000_000
 _PLAY_BEFORE_RECAP = 3
 """So many lines of play show that a recap is not the session's opening. Announcements may sound like one or two."""
 _TERMS_A_LINE = 2
+"""A line counts for no more, so that one description of a spell does not make a fight."""
+_RARE = "$ooc_or_table_talk_or_break_or_closing_or_initiative_or_combat_end"
 
 
 class Regimes:
@@ -30,9 +31,11 @@ class Regimes:
     ) -> None:
         self._lines, self._said, self._gms, self._settings, self._cues = lines, said, gms, settings, cues
         self._gm_lines = [index for index, line in enumerate(lines) if line.speaker in gms]
-        # These cues are rare, so one pass finds the few lines that each list then has to look at.
-        rare = cues.compile(" $ooc_or_table_talk_or_break_or_closing_or_initiative_or_combat_end")
-        self._notable = list(compress(count(), map(rare.search, said)))
+        # Few lines have any of these cues, so one pass finds the lines that each list then has to look at.
+        firsts = enumerate(map(cues.compile(f" {_RARE}_or_combat").search, said))
+        cues_in, is_rare = cues.compile(f" (?=({_RARE}_or_combat))").findall, cues.compile(_RARE).match
+        self._found = {index: cues_in(first.string, first.start()) for index, first in firsts if first}
+        self._notable = [index for index, found in self._found.items() if any(map(is_rare, found))]
 
     def ranges(self) -> list[ExcludedRange]:
         """Those for the reasons in `settings.detect`."""
@@ -43,13 +46,13 @@ class Regimes:
         return [span for span in found if span.reason in wanted]
 
     def _has(self, index: int, template: str) -> bool:
-        return self._cues.compile(template).search(" " + self._said[index]) is not None
+        return self._cues.compile(template).search(self._said[index]) is not None
 
     def _announces(self, index: int, template: str) -> bool:
         """Whether the line has a cue that is not denied, nor in quotation marks, where it is a character who speaks."""
         if not self._has(index, template):
             return False
-        narration = " " + plain(_QUOTED.sub(",", self._lines[index].text))
+        narration = plain(_QUOTED.sub(",", self._lines[index].text))
         starts = (match.start() for match in self._cues.compile(template).finditer(narration))
         return any(not _DENIAL.search(narration, max(start - 60, 0), start) for start in starts)
 
@@ -129,10 +132,10 @@ class Regimes:
         settings = self._settings
         calls, ends = set(self._announcements(" $initiative")), self._announcements(" $combat_end")
         calls.difference_update(ends)
-        terms_in = self._cues.compile(" (?=($combat))").findall
-        counts = {index: len(set(found)) for index, found in enumerate(map(terms_in, self._said)) if found}
-        # The line of each term. A line counts for few, so that one description of a spell does not make a fight.
-        terms = [i for i in sorted(calls.union(counts)) for _ in range(min(counts.get(i, 1), _TERMS_A_LINE))]
+        is_term = self._cues.compile("$combat_or_initiative").match
+        terms = [
+            i for i, found in self._found.items() for _ in range(min(len(set(filter(is_term, found))), _TERMS_A_LINE))
+        ]
         last = -1
         for at, start in enumerate(terms):
             if start <= last:
@@ -143,6 +146,8 @@ class Regimes:
             dense = len(run) == settings.combat_terms and run[-1] - start < settings.combat_window
             if start in calls or (dense and (declared is None or run[-1] <= declared)):
                 last = self._end_of_fight(terms, at, declared)
+                if start in calls and last != declared:  # A fight that was called lasts a round, whatever is said.
+                    last = max(last, start + settings.combat_window - 1)
                 yield ExcludedRange(start, last, "combat")
 
     def _end_of_fight(self, terms: list[int], first: int, declared: int | None) -> int:

@@ -14,10 +14,10 @@ class ReplyReader:
 
     def __init__(self, cues: Cues) -> None:
         self.is_yes_or_no = cues.compile(
-            r"[.] (?:[.,] |$fillers_or_reactions){0,5}?(?!no (?:one|longer|sooner|matter) )$yes_no"
+            r" (?:[.,] |$fillers_or_reactions){1,6}?(?!no (?:one|longer|sooner|matter) )$yes_no"
         ).match
         """Matches if the line opens with a yes or a no, perhaps after an "oh" or a laugh."""
-        self.is_reaction = cues.compile(r"(?>(?:[.,?] |$reactions)*)\Z").match
+        self.is_reaction = cues.compile(r" (?>(?:[.,?] |$reactions)*)\Z").match
         """Matches if the line says nothing: it has only punctuation, laughter and the like."""
         self._roll = cues.compile(" $roll").search
         self._kind = cues.compile(" (?=($information_or_deterministic_or_commitment))").search
@@ -41,4 +41,5 @@ reader_for = lru_cache(maxsize=16)(ReplyReader)
 def refuses(reply: str) -> bool:
     """Whether a game master's reply refuses what was declared, or leaves it undecided. In doubt, it does."""
     line, cues = plain(reply), compile_cues(())
+    line = cues.compile(" $closing").sub(" ", line)  # "That is where we stop" ends the evening, not the action.
     return bool(reader_for(cues).is_reaction(line) or cues.compile(r"\?|n't | $roll_or_refusal").search(line))

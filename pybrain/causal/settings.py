@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict, force_setattr
 
 from pybrain.causal.cues import DEFAULT_CUES
 from pybrain.causal.mask import REASONS, ExcludedRange, ExclusionReason
@@ -21,7 +22,7 @@ _Count = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class LinkSettings(Struct, frozen=True, kw_only=True):
-    """Every option of `extract_links`. Make one with `of`, which checks them; docs/links.md describes each."""
+    """Every option of `extract_links`. `of` makes one from the options as users write them."""
 
     gm: _Names | None = None
     actors: tuple[tuple[_Name, _Names], ...] = ()
@@ -52,40 +53,45 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     preamble_lines: _Count = 200
     break_lines: _Count = 150
 
+    def __post_init__(self) -> None:
+        for field in _FIELDS:
+            if (value := getattr(self, field.name)) is not field.default:
+                try:
+                    force_setattr(self, field.name, msgspec.convert(value, field.type))
+                except (msgspec.ValidationError, UnicodeError) as error:
+                    raise InputError(f"the link option {field.name} cannot be {value!r:.80}: {error}") from None
+        for name, _ in self.cues:
+            if name not in DEFAULT_CUES:
+                raise _unknown("cue list", name, list(DEFAULT_CUES))
+
     @classmethod
     def of(cls, gm: str | Iterable[str] | None = None, **options: object) -> Self:
-        """Checks the options. One that is left out, or is `None`, takes its default, which may depend on `gm`."""
-        types = {field.name: field.type for field in _FIELDS}
-        values = {} if gm is not None else dict(_WITHOUT_GM)
+        """An option that is left out, or is `None`, takes its default. Some defaults differ when there is no `gm`."""
+        values = dict(_WITHOUT_GM) if gm is None else {}
         for name, value in {"gm": gm, **options}.items():
-            if name not in types:
-                raise InputError(_unknown("link option", name, types))
+            if name not in cls.__struct_fields__:
+                raise _unknown("link option", name, cls.__struct_fields__)
             if value is not None:
-                try:
-                    values[name] = msgspec.convert(_arranged(name, value), types[name])
-                except msgspec.ValidationError as error:
-                    raise InputError(f"the link option {name} cannot be {value!r:.80}: {error}") from None
-        for name, _ in values.get("cues", ()):
-            if name not in DEFAULT_CUES:
-                raise InputError(_unknown("cue list", name, DEFAULT_CUES))
+                values[name] = _arranged(name, value)
         return cls(**values)
 
     def given(self) -> dict[str, Any]:
         """The options that differ from the defaults, as JSON values that `of` and `extract_links` take back."""
-        defaults = LinkSettings() if self.gm is not None else LinkSettings(**_WITHOUT_GM)
-        names = [name for name in self.__struct_fields__ if getattr(self, name) != getattr(defaults, name)]
-        return {name: _as_json(dict(getattr(self, name)) if name in _TABLES else getattr(self, name)) for name in names}
+        defaults = asdict(LinkSettings.of() if self.gm is None else LinkSettings())
+        changed = {name: value for name, value in asdict(self).items() if value != defaults[name]}
+        changed.update({name: dict(changed[name]) for name in _TABLES if name in changed})
+        return msgspec.json.decode(msgspec.json.encode(changed), type=dict[str, Any])
 
 
 _FIELDS = msgspec.structs.fields(LinkSettings)
 _TABLES = ("actors", "cues")
 _WITHOUT_GM: dict[str, Any] = {
     "detect": ("ooc_hard", "noise"),
-    "share_with_strong": True,
-    "skip_questions": True,
     "k_local": 5,
     "weak_threshold": 0.25,
     "answer_boost": 0.4,
+    "share_with_strong": True,
+    "skip_questions": True,
 }
 
 
@@ -106,12 +112,7 @@ def _listed(value: object) -> object:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, Mapping) else value
 
 
-def _as_json(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
-def _unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), 1)
-    return f"there is no {kind} {name!r}; " + (
-        f"did you mean {close[0]!r}?" if close else f"there are {', '.join(known)}"
-    )
+def _unknown(kind: str, name: str, known: Sequence[str]) -> InputError:
+    close = get_close_matches(name, known, 1)
+    hint = f"did you mean {close[0]!r}?" if close else f"there are {', '.join(known)}"
+    return InputError(f"there is no {kind} {name!r}; {hint}")

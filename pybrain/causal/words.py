@@ -1,6 +1,6 @@
 """The plain form of a line, in which cues are looked for.
 
-"Okay -- I'll go!" becomes ". okay , i'll go . ": lower case, a full stop first, and one space after each word or mark.
+"Okay -- I'll go!" becomes " . okay , i'll go . ": lower case, a full stop first, and single spaces around all.
 """
 
 from __future__ import annotations
@@ -15,13 +15,16 @@ from os.path import commonprefix
 
 MARKS = frozenset(".,?")
 """What is left of punctuation: the end of a sentence, of a clause, and of a question."""
-START = 2
+START = 3
 """Where the first word of a plain line is."""
 
 _PUNCTUATION = {**dict.fromkeys(".!;:\n。", "."), **dict.fromkeys(',()[]{}"*—–“”、', ","), **dict.fromkeys("?؟", "?")}
 _ADDRESS = re.compile(rb"://[^\s\xff]*[\w/]")
-_SPACES = re.compile(rb"  +")
+_DASH = re.compile(rb"--")
+_QUOTATION_MARK = re.compile(rb"'(?:(?<![\w\x80-\xff]')|(?![\w\x80-\xff]))")  # It is not inside a word.
+_PIECE = 4096
 _BETWEEN_LINES = b"\xff"  # No UTF-8 has this byte.
+_SPACING = {b".": b" . ", b",": b" , ", b"?": b" ? ", b"\n": b" \n . "}
 
 
 @lru_cache(maxsize=4096)
@@ -37,29 +40,21 @@ _TABLE = "".join(map(_plain_character, map(chr, range(128)))).encode() + bytes(r
 
 
 def _encoded(text: str) -> bytes:
-    normal = unicodedata.normalize("NFKC", text)
+    # In pieces, because normalising a long run of accents takes quadratic time.
+    normal = "".join([unicodedata.normalize("NFKC", text[at : at + _PIECE]) for at in range(0, len(text), _PIECE)])
     return "".join([character if character.isascii() else _plain_character(character) for character in normal]).encode()
 
 
 def plain_lines(texts: Iterable[str]) -> list[str]:
     """Works on all the lines at once, as bytes, which is several times faster than on each."""
     parts = [text.encode() if text.isascii() else _encoded(text) for text in texts]
-    data = _ADDRESS.sub(b"", _BETWEEN_LINES.join([b"", *parts, b""])).replace(b"--", b", ").translate(_TABLE)
-    for old, new in _SPACING:
+    data = _ADDRESS.sub(b"", _BETWEEN_LINES.join([b"", *parts, b""]))
+    data = _QUOTATION_MARK.sub(b" ", _DASH.sub(b",", data).translate(_TABLE))
+    for old, new in _SPACING.items():
         data = data.replace(old, new)
-    return _SPACES.sub(b" ", data).decode().split("\n")[1:-1]
-
-
-_SPACING = (
-    (b".", b" . "),
-    (b",", b" , "),
-    (b"?", b" ? "),
-    (b"\n", b" \n. "),
-    # An apostrophe counts only inside a word.
-    (b"''", b"  "),
-    (b" '", b"  "),
-    (b"' ", b"  "),
-)
+    while len(shorter := data.replace(b"  ", b" ")) < len(data):
+        data = shorter
+    return data.decode().split("\n")[1:-1]
 
 
 def plain(text: str) -> str:
@@ -87,7 +82,7 @@ def any_of(phrases: Iterable[str]) -> str:
 
 
 def _trie(ordered: list[str]) -> str:
-    shared = commonprefix(ordered)
+    shared = commonprefix(ordered)  # noqa: RUF071 (These are no paths.)
     rests = [phrase[len(shared) :] for phrase in ordered if phrase != shared]
     if not rests:
         return re.escape(shared)
