@@ -182,6 +182,11 @@ class Localize(Tool, frozen=True):
             return Occurrence(match.start, match.end, round(match.score, 4), opening)
 
         def find() -> Occurrences:
+            for token in window:
+                if isinstance(token, str) and " " in token and not len(brain.occurrences([token])):
+                    raise InputError(
+                        f"{token!r} is not a stored token; give an event as its subject, action and object"
+                    )
             matches = brain.localize(window, self.offset + self.limit + 1)
             return Occurrences(len(brain.occurrences(window)), *page(matches, self.offset, self.limit, occurrence))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct, json
@@ -116,6 +116,7 @@ def moment(at: int | str | None) -> int | datetime | None:
 
 def _instant(text: str) -> datetime:
     try:
-        return datetime.fromisoformat(text)
-    except ValueError:
+        instant = datetime.fromisoformat(text)
+        return instant.astimezone(UTC) if instant.tzinfo else instant
+    except (ValueError, OverflowError):
         raise InputError(f"{clipped(text, 100)!r} is not a time in ISO 8601, such as 2026-03-01T12:00Z") from None

@@ -20,6 +20,7 @@ def fault(record, text, span=None, referents=()):
         (Fact("Ann", "IS_A", "doctor"), "Ann, a doctor from Leeds, came in."),
         (Fact("Ann", "LIKES", "Bob", negated=True), "Ann, sadly, doesn't like Bob."),
         (TIMEOUT, "Each session gets a timeout of thirty minutes."),
+        (Event("Ann", "dies"), "Ann died in her sleep."),
         (CATS_PURR, "Like it or not, cats purr."),
     ],
 )
@@ -49,7 +50,9 @@ def test_a_proposal_that_its_sentence_holds_passes_though_the_grammar_cannot_rea
         (CATS_PURR, "Some cats purr.", "'Some'"),
         (CATS_PURR, "Cats do not purr.", "a denial that the rule leaves out"),
         (Declaration("LIKES", "transitive"), "Ann likes Bob.", "does not call LIKES transitive"),
-        (Event("Ann", "dies"), "Ann died.", "not Event"),
+        (Event("Ann", "dies"), "Ann nearly died.", "denial"),
+        (Event("Ann", "picks_up", "key"), "Ann took the fake key, sadly.", "it says Ann picks_up fake key"),
+        ("Ann", "Ann died.", "not str"),
     ],
 )
 def test_a_proposal_that_its_sentence_does_not_hold_is_refused_with_the_cause(record, text, cause):

@@ -15,7 +15,7 @@ from pybrain.language.facts.validation import span_fault
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.sentences import Sentence, split_sentences
 from pybrain.language.words import MAX_SENTENCE
-from pybrain.records import Entry, Fact, Unread
+from pybrain.records import Entry, Event, Fact, Unread
 
 _MAX_WORDS = 100
 
@@ -42,13 +42,18 @@ class FactExtractor:
     def validate(self, entry: Entry, referents: Collection[str] = ()) -> str | None:
         """Why the span of the entry's sentence does not hold its record, or None if it may.
 
-        Without a span, all of the text is meant. `referents` are the names that its pronouns may stand for.
+        Without a span, all of the text is meant. `referents` are the names that a fact's pronouns may stand for.
         """
         if not isinstance(entry, Entry):
             raise InputTypeError(f"expected an Entry, not {type(entry).__name__}")
         if not entry.text:
             return "the entry has no text"
-        return span_fault(entry.record, entry.text, entry.span or (0, len(entry.text)), self._grammar, referents)
+        span = entry.span or (0, len(entry.text))
+        if isinstance(entry.record, Event):
+            from pybrain.language.prose.validation import event_fault
+
+            return event_fault(entry.record, entry.text, span, self._grammar)
+        return span_fault(entry.record, entry.text, span, self._grammar, referents)
 
 
 def entry_of(said: Said, sentence: Sentence) -> Entry:

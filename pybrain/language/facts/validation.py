@@ -122,7 +122,7 @@ class _Passage:
             case Declaration():
                 yield from self._declaration_faults(record)
             case _:
-                yield f"only facts, rules and declarations can be checked, not {type(record).__name__}"
+                yield f"only events, facts, rules and declarations can be checked, not {type(record).__name__}"
 
     def _missing(self, fact: Fact) -> Iterator[str]:
         for term in (fact.subject, fact.object):

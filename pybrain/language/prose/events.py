@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pybrain import names
 from pybrain.language.facts.vocabulary import PREPOSITIONS
 from pybrain.language.grammar import Form, slots_of
-from pybrain.language.lexicon import ABSTRACT_ENDINGS, POSSESSIVES, PRONOUNS, word_set
+from pybrain.language.lexicon import ABSTRACT_ENDINGS, POSSESSIVES, word_set
 from pybrain.language.patterns import match
 from pybrain.language.prose.names import Name, is_called
 from pybrain.language.prose.outline import JOINTS, PAUSES, RELATIVES, SUBORDINATORS, Clause, Finding, Outline
@@ -21,8 +21,15 @@ from pybrain.records import Event
 _ALIKE = {"enters": "movesto", "isin": "movesto", "holds": "picksup"}
 """Actions that leave the same state. The sentence's verb decides among them."""
 _UNDOING = word_set("by from of off out up down over away back like")
-"""After a verb with no object, these make another verb of it: "dropped by", "left off"."""
-_FOLLOWERS = PAUSES | JOINTS | SUBORDINATORS | RELATIVES | PREPOSITIONS | word_set("off out carrying holding past")
+"""After a verb with no object, these make another verb of it: "left off", "dropped by"."""
+_FOLLOWERS = (
+    PAUSES
+    | JOINTS
+    | SUBORDINATORS
+    | RELATIVES
+    | PREPOSITIONS
+    | word_set("off out carrying holding past unnoticed barefoot")
+)
 
 
 def events_like(proposal: Event, clause: Clause, outline: Outline) -> Iterator[Finding]:
@@ -68,7 +75,7 @@ def _fillers(outline: Outline, clause: Clause, verb: str, slot: str, start: int)
             continue
         if name.determiner not in POSSESSIVES:
             yield name, name.end
-        elif outline.fits(clause.subject, PRONOUNS[name.determiner]):
+        elif {one.text for one in outline.antecedents(start)} == {clause.subject.text}:
             yield replace(name, text=f"{clause.subject.text}'s {name.text}"), name.end
 
 
@@ -76,10 +83,10 @@ def _fits(outline: Outline, verb: str, slot: str, name: Name) -> bool:
     """Any unknown noun may do, as the model vouches for it, but for the shapes that idioms have."""
     if (kind := outline.grammar.kind(name.text)) is not None:
         return kind in SLOTS[slot].kinds or (name.proper and SLOTS[slot].kinds == PEOPLE and not name.determiner)
-    if name.proper or slot == "value":
-        return slot != "there"
+    if slot in ("value", "there") or name.proper:
+        return slot == "value" or (slot != "there" and not name.text[0].isdigit())
     light = name.determiner != "the" and verb in LIGHT_VERBS.split()
-    return bool(name.determiner) and not light and not name.text.endswith(ABSTRACT_ENDINGS) and slot != "there"
+    return bool(name.determiner) and not light and not name.text.endswith(ABSTRACT_ENDINGS)
 
 
 def _is_like(proposal: Event, template: Event, roles: Mapping[str, Name]) -> bool:
@@ -97,14 +104,17 @@ def _filled(template: Event, roles: Mapping[str, Name]) -> Event:
 
 
 def _can_end(outline: Outline, end: int, *, bare: bool) -> bool:
-    """Whether what follows only adds to the event. It does not in "took the key ring", or in "left the door open"."""
+    """Whether what follows only adds to the event. It does not in "took the key ring", or in "left the lamp on"."""
     key = outline.key(after := outline.past_adverbs(end))
     if key is None:
         return True
-    if key == "of" or (bare and key in _UNDOING and outline.keys[end - 1] not in ("died", "dies", "killed")):
-        return bare and outline.keys[end - 1] in ("died", "dies")
+    if key == "of" or (bare and key in _UNDOING) or (outline.keys[end - 1] == "dead" and key in ("to", "on")):
+        return outline.keys[end - 1] in ("died", "dies") and key in ("of", "from")
+    if key in PREPOSITIONS and outline.key(after + 1) in (None, *PAUSES, *JOINTS, *PREPOSITIONS - {"to"}):
+        return False
     longer = any(name.end > end for start in range(max(end - 8, 0), end) for name in outline.names_at(start))
-    goes_on = key in _FOLLOWERS or (key.endswith("ing") and not bare) or outline.key(after + 1) in ("morning", "night")
+    manner = key.endswith("ly") or (key.endswith("ing") and not bare)
+    goes_on = key in _FOLLOWERS or manner or outline.key(after + 1) in ("morning", "afternoon", "evening", "night")
     return goes_on and (after > end or bare or not longer)
 
 

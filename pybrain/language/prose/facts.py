@@ -9,7 +9,7 @@ from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.effects import is_world_state
 from pybrain.language.facts.extractor import read_facts
 from pybrain.language.lexicon import ARTICLES, POSSESSIVES, word_set
-from pybrain.language.prose.names import AUXILIARIES, Name, is_called, is_past, pieces
+from pybrain.language.prose.names import AUXILIARIES, Name, is_called, pieces
 from pybrain.language.prose.outline import JOINTS, PAUSES, RELATIVES, SUBORDINATORS, Clause, Finding, Outline
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.sentences import Sentence
@@ -17,7 +17,7 @@ from pybrain.records import Fact
 
 _MAX_PREDICATE = 12
 _FOLLOWERS = PAUSES | JOINTS | SUBORDINATORS | RELATIVES | vocabulary.PREPOSITIONS - {"of"}
-_UNSAID = word_set("is are be has have does do value a an of")
+_UNSAID = word_set("is are was were be has have does do value a an of")
 _PLAIN = {"are": "is", "have": "has"}
 
 
@@ -34,7 +34,7 @@ def facts_like(proposal: Fact, clause: Clause, outline: Outline) -> Iterator[Fin
         if like and not any(is_world_state(fact, outline.grammar) for fact in facts):
             named = next((at for at in range(clause.verb + 1, end) if qualifiers_at(outline.words, at)[0]), end)
             verb = clause.verb + (outline.keys[clause.verb] in AUXILIARIES)
-            yield Finding(tuple(facts), range(min(verb, named - 1), named), end, lasting=_is_past(outline, clause.verb))
+            yield Finding(tuple(facts), range(min(verb, named - 1), named), end)
 
 
 def _read(clause: Clause, end: int, outline: Outline) -> list[Fact]:
@@ -45,7 +45,7 @@ def _read(clause: Clause, end: int, outline: Outline) -> list[Fact]:
     words = [outline.written(0, opening) + ","] if opening else []
     words += [subject.determiner, subject.text, "is" * clause.renamed, outline.written(clause.verb, end)]
     records = [said.record for said in read_facts(Sentence(" ".join(filter(None, words)), 1), outline.grammar)]
-    return [record for record in records if isinstance(record, Fact)]
+    return [record for record in records if isinstance(record, Fact) and record.relation != "DOES"]
 
 
 def _as_written(clause: Clause, end: int, outline: Outline) -> list[Fact]:
@@ -58,7 +58,7 @@ def _as_written(clause: Clause, end: int, outline: Outline) -> list[Fact]:
         return []
     at = outline.past_adverbs(at + 1 + negated)
     if relation[0] in AUXILIARIES:
-        if not outline.is_content(at) or not (is_past(keys[at]) or keys[at] in (*vocabulary.PARTICIPLES, "born")):
+        if not outline.is_content(at) or not (outline.is_past(at) or keys[at] in (*vocabulary.PARTICIPLES, "born")):
             return []
         lasting = relation == ["is"] or keys[at] == "born"
         relation, at = [keys[at]] if lasting else [*relation, keys[at]], at + 1
@@ -84,10 +84,6 @@ def _is_whole(name: Name, outline: Outline) -> bool:
     return name.determiner in ARTICLES | {""} and name == outline.names_at(name.start)[-1]
 
 
-def _is_past(outline: Outline, at: int) -> bool:
-    return outline.keys[at] in ("was", "were") or is_past(outline.keys[at])
-
-
 def _is_like(proposal: Fact, fact: Fact) -> bool:
     """The names must be in the same roles, unless the proposal has the passive of which the fact is the active."""
     given, own = _stems(proposal.relation), _stems(fact.relation)
@@ -100,8 +96,10 @@ def _is_like(proposal: Fact, fact: Fact) -> bool:
 
 def _stems(relation: str) -> list[str]:
     """Whatever its tense: what is kept has the sentence's own."""
-    words = [word for word in relation.lower().replace("_", " ").split() if word not in _UNSAID | {"was", "were"}]
-    stems = (vocabulary.PASTS.get(word) or vocabulary.PARTICIPLES.get(word, word) for word in words)
-    return [piece.removesuffix("ed").removesuffix("e") for stem in stems for piece in pieces(stem)] + (
-        ["has"] if not words and relation.lower().startswith("ha") and "value" not in relation.lower() else []
+    words = relation.lower().replace("_", " ").split()
+    if words in (["has"], ["have"]):
+        return ["have"]
+    bases = (
+        vocabulary.PASTS.get(word) or vocabulary.PARTICIPLES.get(word, word) for word in words if word not in _UNSAID
     )
+    return [piece.removesuffix("ed").removesuffix("e") for base in bases for piece in pieces(base)]

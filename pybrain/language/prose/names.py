@@ -23,7 +23,7 @@ _MAX_NAME = 8
 _PASTS = frozenset(vocabulary.PASTS) | word_set("""
     arose awoke bade became began bent blew bore bound burst cast clung cut dealt dug felt flung forgave forgot hung
     knelt leant leapt lit said sank shook shot shut slid slung sought spat sped spent sprang spun strove struck stuck
-    swept swore swung thought thrust told tore wept woke wound
+    swept swore swung was were did thought thrust told tore wept woke wound
 """)
 
 
@@ -60,7 +60,11 @@ class Words:
         if not key or self.words[at].capital or self.key(at - 1) in (*ARTICLES, "his", "their", "to"):
             return False
         present = key in vocabulary.PRESENTS or (key.endswith("s") and key in self.grammar.forms)
-        return key in AUXILIARIES or is_past(key) or (present and not self.grammar.noun_kind(key))
+        return key in AUXILIARIES or self.is_past(at) or (present and not self.grammar.noun_kind(key))
+
+    def is_past(self, at: int) -> bool:
+        key = self.keys[at]
+        return key in _PASTS or (len(key) > 4 and key.endswith("ed") and not key.endswith("eed"))
 
     def is_content(self, at: int) -> bool:
         key = self.key(at) or ""
@@ -112,7 +116,9 @@ class Words:
         while start < at:
             found = [name for name in self.names_at(start) if name.end <= at]
             start = found[-1].end if found else start + 1
-            if found and self.fits(found[-1], pronoun):
+            # Not the "Well" of "Well, she left".
+            called = start == 1 and self.key(1) == "," and self.keys[0] not in self.grammar.names
+            if found and not called and self.fits(found[-1], pronoun):
                 yield found[-1]
 
     def fits(self, name: Name, pronoun: str | None) -> bool:
@@ -121,10 +127,6 @@ class Words:
             return bool(name.determiner) and kind not in (*PEOPLE, "place", "fixture", "abstract")
         gender = {"he": "male", "she": "female"}.get(pronoun or "")
         return gender is not None and (kind in (gender, "person") or (kind is None and name.proper))
-
-
-def is_past(key: str) -> bool:
-    return key in _PASTS or (len(key) > 4 and key.endswith("ed") and not key.endswith("eed"))
 
 
 def pieces(name: object) -> list[str]:

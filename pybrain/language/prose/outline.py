@@ -41,12 +41,11 @@ class Clause(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True):
-    """What a clause says, up to `end`. A quote must have the words in `core`. A `lasting` fact is about the past."""
+    """What a clause says, up to `end`. A quote must have the words in `core`."""
 
     records: tuple[Event | Fact, ...]
     core: range
     end: int
-    lasting: bool = False
 
 
 class Outline(Words):

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pybrain.language.grammar import Grammar
 from pybrain.language.prose import stance
@@ -75,10 +76,10 @@ class Validator:
         outline, subject = self._outline, clause.subject
         yield stance.general_doubt(outline)
         yield stance.doubt_before(outline, subject.start, subject.end, clause.verb)
-        if isinstance(finding.records[0], Event):
-            yield from stance.event_doubts(outline, subject.start)
-        elif not finding.lasting:
-            yield from stance.fact_doubts(outline, range(clause.verb, finding.end))
+        if isinstance(record := finding.records[0], Event):
+            yield from stance.event_doubts(outline, clause)
+        else:
+            yield from stance.fact_doubts(outline, clause, record, finding.end)
         if span[0] > outline.words[finding.core[0]].start or span[1] < outline.words[finding.core[-1]].end:
             yield "the quote does not hold all of it"
 
@@ -92,3 +93,19 @@ class Validator:
         end = len(outline.keys)
         doubt = stance.general_doubt(outline) or stance.doubt_before(outline, end, end, end)
         return doubt or "no clause of the sentence says this, with these names in these roles"
+
+
+def event_fault(event: Event, text: str, span: tuple[int, int], grammar: Grammar) -> str | None:
+    """Why `span` does not hold the event just as it is spelled, or None."""
+    if not 0 <= span[0] < span[1] <= len(text):
+        return f"the span {span[0]}-{span[1]} is not within the {len(text)} characters of the text"
+    held = Validator(text, grammar).check(replace(event, subject=event.actor), span)
+    if isinstance(held, str):
+        return held
+    told = [_words(one.record) for one in held if isinstance(one.record, Event)]
+    return None if _words(event) in told else f"the span does not say that: it says {' and '.join(told)}"
+
+
+def _words(event: Event) -> str:
+    parts = (event.actor, event.action, event.object, event.recipient, event.value)
+    return " ".join(str(part) for part in parts if part is not None)
