@@ -17,33 +17,17 @@ from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
+from measuring import Stream, motifs, print_table, uniform, zipf
 from numpy.typing import NDArray
 
 from pybrain.memory import Column, Match, MemorySettings, SequenceMemory
 
-Stream = NDArray[np.uint32]
 Damage = Callable[[np.random.Generator, Stream, Stream], Stream]
 Row = Iterable[object]
 
 VOCABULARY = 100
 QUERIES = 1000
 UNSEEN = 2**31 - 1
-
-
-def uniform(steps: int, vocabulary: int = VOCABULARY) -> Stream:
-    return np.random.default_rng(steps).integers(0, vocabulary, steps, dtype=np.uint32)
-
-
-def zipf(steps: int) -> Stream:
-    return (np.random.default_rng(steps).zipf(1.3, steps) % 10_000).astype(np.uint32)
-
-
-def motifs(steps: int) -> Stream:
-    """Twenty motifs of 8 tokens in random order, each followed by 2 random tokens."""
-    rng = np.random.default_rng(steps)
-    blocks = rng.integers(0, VOCABULARY, (20, 10), dtype=np.uint32)[rng.integers(0, 20, steps // 10)]
-    blocks[:, 8:] = rng.integers(0, VOCABULARY, (len(blocks), 2))
-    return blocks.ravel()
 
 
 def struck(rng: np.random.Generator, window: Stream, rate: float) -> NDArray[np.bool_]:
@@ -235,11 +219,7 @@ def main() -> None:
     sizes = [10**power for power in range(3, 8) if 10**power <= max(arguments.max_steps, 1000)]
     for name in arguments.tables:
         print(f"\n## {name}\n")
-        for number, row in enumerate(tables[name](sizes)):
-            cells = list(map(str, row))
-            print("|", " | ".join(cells), "|", flush=True)
-            if number == 0:
-                print("|---" * len(cells) + "|")
+        print_table(tables[name](sizes))
 
 
 if __name__ == "__main__":

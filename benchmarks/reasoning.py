@@ -7,7 +7,6 @@ Prints the Markdown tables of docs/reasoning.md. Everything is seeded; times are
 
 from __future__ import annotations
 
-import argparse
 import random
 import resource
 import time
@@ -15,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import networkx as nx
+from measuring import chosen, print_table
 
 from pybrain import Brain, Declaration, Fact, Rule
 
@@ -108,20 +108,6 @@ def chains() -> Iterator[Row]:
             yield name, f"`{answer.truth}`", f"{time.process_time() - start:.2f} s"
 
 
-def main() -> None:
-    tables = {table.__name__: table for table in (scale, chains)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tables", nargs="*", help=f"default: all of {', '.join(tables)}")
-    names = parser.parse_args().tables
-    if unknown := set(names) - set(tables):
-        parser.error(f"no such table: {', '.join(sorted(unknown))}")
-    for name in names or tables:
-        for index, row in enumerate(map(list, tables[name]())):
-            print("|", " | ".join(map(str, row)), "|", flush=True)
-            if not index:
-                print("|---" * len(row) + "|")
-        print()
-
-
 if __name__ == "__main__":
-    main()
+    for benchmark in chosen((scale, chains), __doc__):
+        print_table(benchmark())

@@ -6,52 +6,24 @@ python benchmarks/world.py [size] [late] [replay] [--events N]
 import argparse
 import random
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
-from msgspec import json
+from measuring import best, story, write_rows
 
 from pybrain import Brain
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
-ROUNDS = 3
 QUESTIONS = 3000
 SNAPSHOT_EVERY = 100
 
 
-def story(count: int, entities: int) -> Iterator[dict[str, Any]]:
-    """Valid events over so many entities, of which a third are people and the rest items. Half are moves."""
-    rng, people = random.Random(0), entities // 3
-    holders: dict[str, str] = {}
-    for _ in range(count):
-        person, item = f"E{rng.randrange(people)}", f"I{rng.randrange(entities - people)}"
-        if rng.random() < 0.5:
-            yield {"subject": person, "action": "moves_to", "object": f"L{rng.randrange(48)}"}
-        elif item in holders:
-            yield {"subject": holders.pop(item), "action": "drops", "object": item}
-        else:
-            holders[item] = person
-            yield {"subject": person, "action": "picks_up", "object": item}
-
-
-def best(*works: Callable[[], object]) -> list[float]:
-    """The shortest time of each, taken in turn."""
-    times = [float("inf")] * len(works)
-    for _ in range(ROUNDS):
-        for index, work in enumerate(works):
-            start = time.perf_counter()
-            work()
-            times[index] = min(times[index], time.perf_counter() - start)
-    return times
-
-
 def ingestion(folder: Path, name: str, events: list[dict[str, Any]]) -> Callable[[], None]:
-    (source := folder / f"{name}.jsonl").write_bytes(json.Encoder().encode_lines(events))
+    source = write_rows(folder / f"{name}.jsonl", events)
 
     def ingest() -> None:
         (path := folder / f"{name}.brain").unlink(missing_ok=True)

@@ -1,0 +1,230 @@
+"""pybrain beside the fastest tool for each job, on one thread. Each pair must first give the same results.
+
+python benchmarks/peers.py [hashes] [windows] [events] [proofs] [nearest]
+"""
+
+from __future__ import annotations
+
+import json
+import random
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+from measuring import best, chosen, duration, print_table, story, taxonomy, uniform, write_rows
+
+from pybrain import Brain, Fact, hashing, vectors
+
+MILLION = 1_000_000
+EVENTS = 500_000
+
+
+class Race(NamedTuple):
+    work: str
+    peer: str
+    ours: Callable[[], Any]
+    theirs: Callable[[], Any]
+    agree: Callable[[Any, Any], bool]
+    """Given what `ours` and `theirs` return."""
+    each: int = 1
+    """The times are shown divided by this."""
+    rounds: int = 7
+
+
+def equal(ours: Any, theirs: Any) -> bool:
+    return bool(np.array_equal(ours, theirs))
+
+
+def hashes() -> Iterator[Race]:
+    from mmh3 import hash as signed_hash
+    from sklearn.utils import murmurhash3_32
+
+    def same_bits(ours: Any, theirs: Any) -> bool:
+        return equal(ours, np.array(theirs, np.int32).view(np.uint32))
+
+    words, numbers, ours = [f"word{n}" for n in range(MILLION)], np.arange(MILLION, dtype=np.int32), hashing.hash_string
+
+    def loop() -> list[int]:
+        return [signed_hash(word) for word in words]
+
+    yield Race("Hash one string", "mmh3", lambda: [ours(word) for word in words], loop, same_bits, MILLION)
+    yield Race("Hash 1M strings at once", "mmh3 in a loop", lambda: hashing.hash_strings(words), loop, same_bits)
+    yield Race(
+        "Hash 1M integers",
+        "scikit-learn",
+        lambda: hashing.murmur_hash32(numbers.view(np.uint32)),
+        lambda: murmurhash3_32(numbers, positive=True),
+        equal,
+        rounds=30,
+    )
+
+
+def windows() -> Iterator[Race]:
+    import edlib
+    from pydivsufsort import divsufsort, sa_search
+
+    tokens = uniform(MILLION)
+    letters, ends = tokens.astype(np.uint8), random.Random(1).sample(range(20, MILLION), 2000)
+    damaged = [np.delete(tokens[end - 17 : end], 10) for end in ends[:20]]
+    for window in damaged:
+        window[4] = (window[4] + 1) % 100
+
+    def index() -> Brain:
+        brain = Brain()
+        brain.extend(tokens)
+        brain.localize(damaged[0])  # An index is built on first use.
+        return brain
+
+    def starts(suffixes: Any, found: tuple[int, int]) -> list[int]:
+        return sorted(suffixes[found[1] : found[1] + found[0]])
+
+    def same_index(brain: Brain, suffixes: Any) -> bool:
+        return equal(brain.occurrences(tokens[:2]) - 2, starts(suffixes, sa_search(letters, suffixes, letters[:2])))
+
+    yield Race("Store and index 1M tokens", "pydivsufsort", index, lambda: divsufsort(tokens), same_index)
+
+    brain, suffixes, text = index(), divsufsort(letters), letters.tobytes()
+    ours, theirs = ([stream[end - 6 : end] for end in ends] for stream in (tokens, letters))
+    yield Race(
+        "An exact window in 1M",
+        "pydivsufsort",
+        lambda: [brain.localize(window, 1) for window in ours],
+        lambda: [sa_search(letters, suffixes, window) for window in theirs],
+        lambda matches, found: [one[0].start - 1 for one in matches] == [starts(suffixes, one)[-1] for one in found],
+        len(ends),
+    )
+    yield Race(
+        "A damaged window in 1M",
+        "edlib",
+        lambda: [brain.localize(window) for window in damaged],
+        lambda: [edlib.align(window.astype(np.uint8).tobytes(), text, "HW", "locations", 2) for window in damaged],
+        lambda matches, found: all(
+            one[0].end - 1 in {end for _, end in other["locations"]} for one, other in zip(matches, found, strict=True)
+        ),
+        len(damaged),
+    )
+
+
+def events() -> Iterator[Race]:
+    with TemporaryDirectory() as folder:
+        source = write_rows(Path(folder, "story.jsonl"), story(EVENTS, 144))
+        paths = (Path(folder, f"{number}.brain") for number in count())
+
+        def ingest() -> Path:
+            with Brain(path := next(paths)) as brain:
+                brain.ingest(source)
+            return path
+
+        def insert() -> Path:
+            with closing(sqlite3.connect(path := next(paths))) as table, table, source.open() as lines:
+                table.execute("CREATE TABLE log(subject, action, object)")
+                table.executemany("INSERT INTO log VALUES (:subject, :action, :object)", map(json.loads, lines))
+            return path
+
+        def same_rows(ours: Path, theirs: Path) -> bool:
+            with Brain(ours) as brain, closing(sqlite3.connect(theirs)) as table:
+                stored = (entry.record for entry in brain.log.get_range(1, len(brain)))
+                return [(one.subject, one.action, one.object) for one in stored] == list(
+                    table.execute("SELECT * FROM log")
+                )
+
+        work = "Ingest 500k events durably, with state and history"
+        yield Race(work, "`json` and a bare SQLite table", ingest, insert, same_rows, rounds=3)
+        with Brain(path := ingest()) as brain, closing(sqlite3.connect(insert())) as table:
+            yield from _questions(path, brain, table)
+
+
+def _questions(path: Path, brain: Brain, table: sqlite3.Connection) -> Iterator[Race]:
+    table.executescript("""
+        CREATE TABLE history(name, step, place, PRIMARY KEY (name, step)) WITHOUT ROWID;
+        INSERT INTO history SELECT subject, rowid, object FROM log WHERE action = 'moves_to';
+    """)
+
+    def place(name: str, step: int) -> str:
+        query = "SELECT place FROM history WHERE name = ? AND step <= ? ORDER BY step DESC LIMIT 1"
+        return str(table.execute(query, (name, step)).fetchone()[0])
+
+    rng = random.Random(2)
+    asked = [(f"E{rng.randrange(48)}", rng.randrange(5000, EVENTS)) for _ in range(5000)]
+    yield Race(
+        "A location as of a step, with evidence",
+        "A SQLite history table",
+        lambda: [brain.lookup(name, "location", step).value for name, step in asked],
+        lambda: [place(name, step) for name, step in asked],
+        equal,
+        len(asked),
+    )
+
+    def run(*command: object) -> Callable[[], str]:
+        return lambda: subprocess.check_output(list(map(str, command)), text=True, cwd=path.parent)
+
+    yield Race(
+        "A cold `pybrain ask` on those events",
+        "`import numpy`",
+        run(Path(sys.executable).with_name("pybrain"), "ask", path, "Where is E7 at step 400000?"),
+        run(sys.executable, "-c", "import numpy"),
+        lambda printed, _: printed.split()[0] == place("E7", 400_000),
+        rounds=15,
+    )
+
+
+def proofs() -> Iterator[Race]:
+    import networkx as nx
+
+    edges, rng = taxonomy(80_000), random.Random(3)
+    graph, facts = nx.DiGraph(edges), [Fact(kind, "IS_A", parent) for kind, parent in edges]
+    pairs = [(kind, rng.choice(sorted(nx.descendants(graph, kind)))) for kind, _ in rng.sample(edges, 2000)]
+    brains = [Brain() for _ in range(6)]
+    for brain in brains:
+        brain.extend(facts)
+
+    def prove(brain: Brain) -> list[bool]:
+        return [brain.reasoner.fact_exists(kind, "IS_A", ancestor).value for kind, ancestor in pairs]
+
+    def walk() -> list[bool]:
+        return [nx.has_path(graph, *pair) for pair in pairs]
+
+    peer, fresh = "networkx `has_path`, no proof", iter(brains)
+    work = "`IS_A` with its proof: the first 2,000, loading 80k facts included"
+    yield Race(work, peer, lambda: prove(next(fresh)), walk, equal, len(pairs), len(brains) - 1)
+    yield Race("The same, asked again", peer, lambda: prove(brains[0]), walk, equal, len(pairs))
+
+
+def nearest() -> Iterator[Race]:
+    import faiss
+
+    faiss.omp_set_num_threads(1)
+    rng = np.random.default_rng(4)
+    matrix, query = (rng.integers(-127, 128, shape, dtype=np.int8) for shape in ((100_000, 512), 512))
+    index, floats = faiss.IndexFlat(512, faiss.METRIC_L1), query[None].astype(np.float32)
+    index.add(matrix.astype(np.float32))
+    yield Race(
+        "L1 top 10 of 100k × 512",
+        "faiss",
+        lambda: vectors.nearest_l1(matrix, query, 10),
+        lambda: index.search(floats, 10),
+        lambda ours, theirs: equal(ours[1], theirs[0][0]),
+        rounds=30,
+    )
+
+
+def rows() -> Iterator[tuple[object, ...]]:
+    benchmarks = chosen((hashes, windows, events, proofs, nearest), __doc__)
+    yield "Work", "Peer", "pybrain's time", "The peer's", "Ratio"
+    for benchmark in benchmarks:
+        for race in benchmark():
+            if not race.agree(race.ours(), race.theirs()):
+                raise SystemExit(f"{race.work}: the results differ")
+            ours, theirs = best(race.ours, race.theirs, rounds=race.rounds)
+            yield race.work, race.peer, duration(ours / race.each), duration(theirs / race.each), f"{theirs / ours:.3g}"
+
+
+if __name__ == "__main__":
+    print_table(rows())
