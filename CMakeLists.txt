@@ -1,11 +1,15 @@
-# Builds the C library. When pip runs it, through scikit-build-core, it also builds the Python extension.
-cmake_minimum_required(VERSION 3.20)
-project(pybrain VERSION 0.1.0 LANGUAGES C)
+# Builds the C library. When pip runs it, through scikit-build-core, it builds the Python extension instead.
+cmake_minimum_required(VERSION 3.21)
+file(STRINGS csrc/include/pybrain/base.h version REGEX "^#define PB_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(pybrain VERSION ${version} DESCRIPTION "Finds any past window of a stream of tokens" LANGUAGES C)
+include(GNUInstallDirs)
 
 option(PYBRAIN_TESTS "Build the C tests, and treat warnings as errors" OFF)
+option(PYBRAIN_FUZZ "Link the tests' fuzz targets with libFuzzer, which needs Clang" OFF)
 set(PYBRAIN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 set(CMAKE_C_STANDARD 11)
@@ -23,38 +27,36 @@ if(PYBRAIN_SANITIZE)
   add_compile_options(-fsanitize=${PYBRAIN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PYBRAIN_SANITIZE})
 endif()
+if(PYBRAIN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS csrc/src/*.c)
-add_library(pybrain ${sources})
-target_include_directories(pybrain PUBLIC csrc/include)
-target_compile_definitions(pybrain PRIVATE PB_BUILDING PB_VERSION="${PROJECT_VERSION}")
-target_compile_options(pybrain PRIVATE ${warnings})
-if(BUILD_SHARED_LIBS)
-  target_compile_definitions(pybrain PUBLIC PB_SHARED)
+function(add_pybrain target type public_name)
+  add_library(${target} ${type} ${sources})
+  add_library(pybrain::${public_name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${public_name})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/csrc/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_compile_definitions(${target} PRIVATE PB_BUILDING)
+  target_compile_options(${target} PRIVATE ${warnings})
+endfunction()
+
+add_pybrain(pybrain_static STATIC static)
+if(NOT MSVC)  # There, pybrain.lib is the import library of the DLL.
+  set_target_properties(pybrain_static PROPERTIES OUTPUT_NAME pybrain)
 endif()
 
-if(PYBRAIN_TESTS)
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  include(csrc/cmake/extension.cmake)
+elseif(PYBRAIN_TESTS)
   enable_testing()
   add_subdirectory(csrc/tests)
-endif()
-
-if(SKBUILD)
-  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
-  file(GLOB binding CONFIGURE_DEPENDS pyx/*)
-  add_custom_command(
-    OUTPUT _core.c
-    COMMAND Python::Interpreter -m cython --module-name pybrain._core ${PROJECT_SOURCE_DIR}/pyx/_core.pyx -o _core.c
-    DEPENDS ${binding}
-    VERBATIM)
-  if(SKBUILD_SABI_VERSION)
-    set(stable_abi USE_SABI ${SKBUILD_SABI_VERSION})
-  endif()
-  python_add_library(_core MODULE WITH_SOABI ${stable_abi} ${PROJECT_BINARY_DIR}/_core.c)
-  target_link_libraries(_core PRIVATE pybrain)
-  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    target_compile_options(_core PRIVATE -fno-plt)  # Under the stable ABI, most of a short call is calls into Python.
-  endif()
-  install(TARGETS _core DESTINATION pybrain)
-  install(FILES pyx/capi.pxd DESTINATION pybrain)
-  install(DIRECTORY csrc/include DESTINATION pybrain)
+else()
+  add_pybrain(pybrain SHARED pybrain)
+  target_compile_definitions(pybrain PUBLIC PB_SHARED)
+  # Before 1.0, a minor version may change the ABI.
+  set_target_properties(pybrain PROPERTIES VERSION ${PROJECT_VERSION}
+                                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  include(csrc/cmake/install.cmake)
 endif()

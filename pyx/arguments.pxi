@@ -73,6 +73,14 @@ cdef double as_weight(weight) except -1:
     return weight
 
 
+cdef int get_bytes(data, Py_buffer *view) except -1:
+    """The caller releases the view."""
+    try:
+        return PyObject_GetBuffer(data, view, PyBUF_SIMPLE)
+    except (TypeError, ValueError, BufferError):
+        raise wrong_type("data", "a contiguous bytes-like object", data) from None
+
+
 cdef object as_array(values, str name):
     """An array-like's integers as a contiguous uint32 array of the same shape, or None if it holds other things."""
     array = numpy.asanyarray(values)
@@ -145,6 +153,7 @@ cdef Tokens as_tokens(values, str name, str item="a token"):
     cdef Tokens tokens = new_tokens(len(items))
     cdef size_t i
     for i in range(tokens.length):
+        heed_signals(i)
         tokens.data[i] = as_uint32(items[i], item)
     return tokens
 

@@ -3,11 +3,15 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "pybrain/pybrain.h" nogil:
+    ctypedef bint bool
+
     ctypedef enum pb_status:
         PB_OK
         PB_NO_MEMORY
         PB_INVALID_ARGUMENT
         PB_TOO_LARGE
+        PB_INTERRUPTED
+        PB_BAD_FORMAT
 
     enum:
         PB_MAX_K
@@ -17,10 +21,13 @@ cdef extern from "pybrain/pybrain.h" nogil:
         PB_MAX_COLUMNS
         PB_MAX_VIEWS
         PB_MAX_WINDOW
+        PB_MAX_CANDIDATES
         PB_MAX_EVIDENCE
+        PB_FORMAT_VERSION
 
-    ctypedef struct pb_allocator:
+    ctypedef struct pb_hooks:
         void *(*resize)(void *context, void *block, size_t size) noexcept nogil
+        bool (*should_stop)(void *context) noexcept nogil
         void *context
 
     const char *pb_version()
@@ -40,9 +47,10 @@ cdef extern from "pybrain/pybrain.h" nogil:
         uint32_t token
         double count
 
-    pb_status pb_hitters_create(uint32_t k, const pb_allocator *allocator, pb_hitters **hitters)
+    pb_status pb_hitters_create(uint32_t k, const pb_hooks *hooks, pb_hitters **hitters)
     void pb_hitters_destroy(pb_hitters *hitters)
     pb_status pb_hitters_update(pb_hitters *hitters, uint32_t token, double weight)
+    uint32_t pb_hitters_k(const pb_hitters *hitters)
     size_t pb_hitters_top(const pb_hitters *hitters, pb_hitter *top)
 
     # grid.h
@@ -54,12 +62,13 @@ cdef extern from "pybrain/pybrain.h" nogil:
         PB_GRID_SPARSE
 
     ctypedef struct pb_grid_stats:
+        uint32_t width, height, k
         uint64_t cells, used_cells, full_cells, bytes
         bint sparse
 
     uint32_t pb_location(uint32_t x, uint32_t y)
     pb_status pb_grid_create(
-        uint32_t width, uint32_t height, uint32_t k, pb_grid_storage storage, const pb_allocator *allocator,
+        uint32_t width, uint32_t height, uint32_t k, pb_grid_storage storage, const pb_hooks *hooks,
         pb_grid **grid
     )
     void pb_grid_destroy(pb_grid *grid)
@@ -78,7 +87,7 @@ cdef extern from "pybrain/pybrain.h" nogil:
     ctypedef struct pb_index_stats:
         uint64_t tokens, locations, pruned, bytes
 
-    pb_status pb_index_create(uint32_t max_locations, const pb_allocator *allocator, pb_index **index)
+    pb_status pb_index_create(uint32_t max_locations, const pb_hooks *hooks, pb_index **index)
     void pb_index_destroy(pb_index *index)
     pb_status pb_index_update(pb_index *index, uint32_t token, uint32_t location, uint64_t step)
     size_t pb_index_count(const pb_index *index, uint32_t token)
@@ -92,7 +101,7 @@ cdef extern from "pybrain/pybrain.h" nogil:
         uint32_t candidate
         double weight, share
 
-    pb_status pb_voter_create(const pb_allocator *allocator, pb_voter **voter)
+    pb_status pb_voter_create(const pb_hooks *hooks, pb_voter **voter)
     void pb_voter_destroy(pb_voter *voter)
     pb_status pb_voter_vote(pb_voter *voter, uint32_t candidate, double weight)
     size_t pb_voter_count(const pb_voter *voter)
@@ -125,7 +134,8 @@ cdef extern from "pybrain/pybrain.h" nogil:
         pb_grid_stats grid
         pb_index_stats index
 
-    pb_status pb_column_create(const pb_column_options *options, const pb_allocator *allocator, pb_column **column)
+    pb_column_options pb_column_defaults()
+    pb_status pb_column_create(const pb_column_options *options, const pb_hooks *hooks, pb_column **column)
     void pb_column_destroy(pb_column *column)
     pb_status pb_column_step(pb_column *column, uint32_t token, const uint32_t *extras, size_t extra_count)
     pb_status pb_column_extend(pb_column *column, const uint32_t *tokens, size_t count)
@@ -134,6 +144,7 @@ cdef extern from "pybrain/pybrain.h" nogil:
     )
     const pb_grid *pb_column_grid(const pb_column *column)
     const pb_index *pb_column_index(const pb_column *column)
+    pb_column_options pb_column_get_options(const pb_column *column)
     pb_column_stats pb_column_measure(const pb_column *column)
 
     # localizer.h
@@ -159,10 +170,11 @@ cdef extern from "pybrain/pybrain.h" nogil:
 
     pb_localizer_options pb_localizer_defaults()
     pb_status pb_localizer_create(
-        const pb_localizer_options *options, const pb_allocator *allocator, pb_localizer **localizer
+        const pb_localizer_options *options, const pb_hooks *hooks, pb_localizer **localizer
     )
     void pb_localizer_destroy(pb_localizer *localizer)
     pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count)
+    pb_localizer_options pb_localizer_get_options(const pb_localizer *localizer)
     size_t pb_localizer_length(const pb_localizer *localizer)
     pb_localizer_stats pb_localizer_measure(const pb_localizer *localizer)
     const uint32_t *pb_localizer_tokens(const pb_localizer *localizer)
@@ -178,9 +190,35 @@ cdef extern from "pybrain/pybrain.h" nogil:
         size_t *count
     )
 
+    # saved.h
+    pb_status pb_column_save(const pb_column *column, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_column_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_column **column, const char **reason
+    )
+    pb_status pb_localizer_save(const pb_localizer *localizer, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_localizer_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_localizer **localizer, const char **reason
+    )
+    pb_status pb_grid_save(const pb_grid *grid, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_grid_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_grid **grid, const char **reason
+    )
+    pb_status pb_index_save(const pb_index *index, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_index_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_index **index, const char **reason
+    )
+    pb_status pb_hitters_save(const pb_hitters *hitters, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_hitters_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_hitters **hitters, const char **reason
+    )
+    pb_status pb_voter_save(const pb_voter *voter, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_voter_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_voter **voter, const char **reason
+    )
+
     # surprise.h
     pb_status pb_foresee(
-        const uint32_t *tokens, size_t count, uint32_t order, const pb_allocator *allocator, double *probabilities
+        const uint32_t *tokens, size_t count, uint32_t order, const pb_hooks *hooks, double *probabilities
     )
 
     # vectors.h
@@ -195,7 +233,10 @@ cdef extern from "pybrain/pybrain.h" nogil:
     void pb_subtract(const int8_t *a, const int8_t *b, size_t dimensions, int8_t *result)
     pb_status pb_permute(const int8_t *vector, const uint32_t *order, size_t dimensions, int8_t *result)
     void pb_l1_distances(pb_matrix matrix, const int8_t *query, const uint8_t *mask, int64_t *distances)
-    size_t pb_nearest_l1(
-        pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k, size_t *rows, int64_t *distances
+    pb_status pb_nearest_l1(
+        pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k, const pb_hooks *hooks, size_t *rows,
+        int64_t *distances
     )
-    size_t pb_nearest_dot(pb_matrix matrix, const int8_t *query, size_t k, size_t *rows, int64_t *products)
+    pb_status pb_nearest_dot(
+        pb_matrix matrix, const int8_t *query, size_t k, const pb_hooks *hooks, size_t *rows, int64_t *products
+    )

@@ -22,20 +22,28 @@ def displacement(tokens, seed, context_length, max_step, /):
 
 
 @cython.final
-cdef class Column:
+cdef class Column(Part):
     cdef c.pb_column *column
     cdef c.pb_column_options options
-    cdef Guard guard
 
-    def __cinit__(self, seed, context_length, max_step, width, height, k, max_locations):
-        self.guard = Guard()
+    def __init__(self, seed, context_length, max_step, width, height, k, max_locations):
         self.options.path = as_path(seed, context_length, max_step, width, height)
         self.options.k = as_integer(k, "k", 1, c.PB_MAX_K)
         self.options.max_locations = as_integer(max_locations, "max_locations_per_token", 1, UINT32_MAX)
-        check(c.pb_column_create(&self.options, NULL, &self.column))
+        check(c.pb_column_create(&self.options, &HOOKS, &self.column))
 
     def __dealloc__(self):
         c.pb_column_destroy(self.column)
+
+    cdef c.pb_status save_to(self, void *data, size_t capacity, size_t *size) noexcept:
+        with nogil:
+            return c.pb_column_save(self.column, data, capacity, size)
+
+    cdef c.pb_status load_from(self, const void *data, size_t size, const char **reason) noexcept nogil:
+        status = c.pb_column_load(data, size, &HOOKS, &self.column, reason)
+        if status == c.PB_OK:
+            self.options = c.pb_column_get_options(self.column)
+        return status
 
     def step(self, token, extra_tokens, /):
         cdef uint32_t own_token = as_uint32(token, "token")
@@ -49,23 +57,29 @@ cdef class Column:
 
     def extend(self, tokens, /):
         cdef Tokens stream = as_tokens(tokens, "tokens")
-        self.guard.begin_write()
-        with nogil:
-            status = c.pb_column_extend(self.column, stream.data, stream.length)
-        self.guard.end_write()
-        check(status)
+        cdef size_t done = 0
+        while True:
+            self.guard.begin_write()
+            before = c.pb_column_measure(self.column).steps
+            with nogil:
+                status = c.pb_column_extend(self.column, stream.data + done, stream.length - done)
+            done += c.pb_column_measure(self.column).steps - before
+            self.guard.end_write()
+            if finished(status):
+                return
 
     def localize(self, window, limit, /):
         cdef Tokens tokens = as_window(window)
         cdef size_t count, wanted = as_limit(limit, self.stats().index.locations)
         cdef Scratch room = scratch(wanted, sizeof(c.pb_place))
         cdef c.pb_place *places = <c.pb_place *>room.data
-        self.guard.begin_read()
-        with nogil:
-            status = c.pb_column_localize(self.column, tokens.data, tokens.length, places, wanted, &count)
-        self.guard.end_read()
-        check(status)
-        return [(places[i].location, places[i].last_seen, places[i].score) for i in range(count)]
+        while True:
+            self.guard.begin_read()
+            with nogil:
+                status = c.pb_column_localize(self.column, tokens.data, tokens.length, places, wanted, &count)
+            self.guard.end_read()
+            if finished(status):
+                return [(places[i].location, places[i].last_seen, places[i].score) for i in range(count)]
 
     def top(self, x, y, /):
         cdef uint32_t location = wrapped_location(x, y, self.options.path.width, self.options.path.height)

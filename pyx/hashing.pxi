@@ -1,5 +1,5 @@
 cimport capi as c
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBuffer_Release
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint32_t
 
@@ -80,6 +80,7 @@ def hash_strings(texts, seed=0):
     cdef Tokens hashes = new_tokens(len(items))
     cdef size_t i
     for i in range(hashes.length):
+        heed_signals(i)
         hashes.data[i] = hash_text(PyList_GetItem(items, i), own_seed)
     return hashes.array
 
@@ -88,10 +89,7 @@ def hash_bytes(data, seed=0):
     """hash_bytes(data, seed=0)\n--\n\nThe hash of a contiguous bytes-like object."""
     cdef uint32_t result, own_seed = as_uint32(seed, "seed")
     cdef Py_buffer view
-    try:
-        PyObject_GetBuffer(data, &view, PyBUF_SIMPLE)
-    except (TypeError, ValueError, BufferError):
-        raise wrong_type("data", "a contiguous bytes-like object", data) from None
+    get_bytes(data, &view)
     if view.len < LONG_INPUT:
         result = c.pb_hash_bytes(view.buf, view.len, own_seed)
     else:

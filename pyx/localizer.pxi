@@ -11,7 +11,7 @@ cdef c.pb_localizer_options as_options(settings) except *:
     cdef c.pb_localizer_options options = c.pb_localizer_defaults()
     options.path = as_path(settings.seed, settings.context_length, settings.max_step, settings.width, settings.height)
     options.k = as_integer(settings.k, "k", 1, c.PB_MAX_K)
-    options.max_candidates = as_integer(settings.max_candidates, "max_candidates", 1, 1 << 16)
+    options.max_candidates = as_integer(settings.max_candidates, "max_candidates", 1, c.PB_MAX_CANDIDATES)
     options.min_evidence = as_integer(settings.min_evidence, "min_evidence", 0, c.PB_MAX_EVIDENCE)
     if not isinstance(settings.grid_check, bool):
         raise wrong_type("grid_check", "True or False", settings.grid_check)
@@ -54,38 +54,63 @@ cdef class Windows:
 
 
 @cython.final
-cdef class Localizer:
+cdef class Localizer(Part):
     cdef c.pb_localizer *localizer
-    cdef Guard guard
     cdef readonly size_t length  # A copy that the GIL protects. The log only grows, so a stale one is still true.
 
-    def __cinit__(self, settings):
+    def __init__(self, settings):
         cdef c.pb_localizer_options options = as_options(settings)
-        self.guard = Guard()
-        check(c.pb_localizer_create(&options, NULL, &self.localizer))
+        check(c.pb_localizer_create(&options, &HOOKS, &self.localizer))
 
     def __dealloc__(self):
         c.pb_localizer_destroy(self.localizer)
 
+    cdef c.pb_status save_to(self, void *data, size_t capacity, size_t *size) noexcept:
+        with nogil:
+            return c.pb_localizer_save(self.localizer, data, capacity, size)
+
+    cdef c.pb_status load_from(self, const void *data, size_t size, const char **reason) noexcept nogil:
+        status = c.pb_localizer_load(data, size, &HOOKS, &self.localizer, reason)
+        if status == c.PB_OK:
+            self.length = c.pb_localizer_length(self.localizer)
+        return status
+
+    def settings(self):
+        """The arguments of its MemorySettings."""
+        cdef c.pb_localizer_options options = c.pb_localizer_get_options(self.localizer)
+        return dict(
+            options.path,
+            columns=[options.contexts[i] for i in range(options.column_count)],
+            grid_check=options.grid_check,
+            max_candidates=options.max_candidates,
+            min_evidence=options.min_evidence,
+            k=options.k,
+        )
+
     def extend(self, tokens, /):
         cdef Tokens stream = as_tokens(tokens, "tokens")
-        self.guard.begin_write()
-        with nogil:
-            status = c.pb_localizer_extend(self.localizer, stream.data, stream.length)
-        self.length = c.pb_localizer_length(self.localizer)
-        self.guard.end_write()
-        check(status)
+        cdef size_t done = 0
+        while True:
+            self.guard.begin_write()
+            with nogil:
+                status = c.pb_localizer_extend(self.localizer, stream.data + done, stream.length - done)
+            done += c.pb_localizer_length(self.localizer) - self.length
+            self.length = c.pb_localizer_length(self.localizer)
+            self.guard.end_write()
+            if finished(status):
+                return
 
     cdef Tokens find(self, Tokens window, size_t latest, size_t limit):
         cdef Tokens ends = new_tokens(limit)
-        self.guard.begin_read()
-        with nogil:
-            status = c.pb_localizer_occurrences(
-                self.localizer, c.pb_window(window.data, window.length), latest, ends.data, limit, &ends.length
-            )
-        self.guard.end_read()
-        check(status)
-        return ends
+        while True:
+            self.guard.begin_read()
+            with nogil:
+                status = c.pb_localizer_occurrences(
+                    self.localizer, c.pb_window(window.data, window.length), latest, ends.data, limit, &ends.length
+                )
+            self.guard.end_read()
+            if finished(status):
+                return ends
 
     def occurrences(self, window, limit, /):
         """The end steps of the newest `limit` occurrences, ascending, as int64."""
@@ -118,33 +143,34 @@ cdef class Localizer:
         cdef size_t count, wanted = as_limit(limit, self.length)
         cdef Scratch room = scratch(wanted, sizeof(c.pb_match))
         cdef c.pb_match *matches = <c.pb_match *>room.data
-        self.guard.begin_read()
-        with nogil:
-            status = c.pb_localizer_localize(
-                self.localizer, c.pb_window(tokens.data, tokens.length), matches, wanted, &count
-            )
-        self.guard.end_read()
-        check(status)
-        return match_rows(matches, count)
+        while True:
+            self.guard.begin_read()
+            with nogil:
+                status = c.pb_localizer_localize(
+                    self.localizer, c.pb_window(tokens.data, tokens.length), matches, wanted, &count
+                )
+            self.guard.end_read()
+            if finished(status):
+                return match_rows(matches, count)
 
     def localize_many(self, windows, limit, /):
         cdef Windows batch = Windows(windows, "windows")
-        cdef size_t i, wanted = as_limit(limit, self.length)
+        cdef size_t i, done = 0, wanted = as_limit(limit, self.length)
         cdef Scratch room = scratch(batch.count * wanted, sizeof(c.pb_match))
         cdef Scratch count_room = scratch(batch.count, sizeof(size_t))
         cdef c.pb_match *matches = <c.pb_match *>room.data
         cdef size_t *counts = <size_t *>count_room.data
-        cdef c.pb_status status = c.PB_OK
-        self.guard.begin_read()
-        with nogil:
-            for i in range(batch.count):
-                status = c.pb_localizer_localize(
-                    self.localizer, batch.data[i], matches + i * wanted, wanted, counts + i
-                )
-                if status != c.PB_OK:
-                    break
-        self.guard.end_read()
-        check(status)
+        while done < batch.count:
+            status = c.PB_OK
+            self.guard.begin_read()
+            with nogil:
+                while status == c.PB_OK and done < batch.count:
+                    status = c.pb_localizer_localize(
+                        self.localizer, batch.data[done], matches + done * wanted, wanted, counts + done
+                    )
+                    done += status == c.PB_OK
+            self.guard.end_read()
+            finished(status)
         return [match_rows(matches + i * wanted, counts[i]) for i in range(batch.count)]
 
     def consensus(self, views, limit, /):
@@ -153,12 +179,13 @@ cdef class Localizer:
         cdef size_t count, wanted = as_limit(limit, self.length)
         cdef Scratch room = scratch(wanted, sizeof(c.pb_match))
         cdef c.pb_match *matches = <c.pb_match *>room.data
-        self.guard.begin_read()
-        with nogil:
-            status = c.pb_localizer_consensus(self.localizer, batch.data, batch.count, matches, wanted, &count)
-        self.guard.end_read()
-        check(status)
-        return match_rows(matches, count)
+        while True:
+            self.guard.begin_read()
+            with nogil:
+                status = c.pb_localizer_consensus(self.localizer, batch.data, batch.count, matches, wanted, &count)
+            self.guard.end_read()
+            if finished(status):
+                return match_rows(matches, count)
 
     cdef object copy(self, const uint32_t *(*source)(const c.pb_localizer *) noexcept nogil, size_t start, size_t stop):
         stop = min(stop, self.length)
@@ -188,7 +215,8 @@ def foresee(tokens, order, /):
     cdef uint32_t own_order = as_integer(order, "order", 0, UINT32_MAX)
     probabilities = numpy.empty(stream.length)
     cdef Tokens pinned = pin(probabilities, PyBUF_WRITABLE)
-    with nogil:
-        status = c.pb_foresee(stream.data, stream.length, own_order, NULL, <double *>pinned.view.buf)
-    check(status)
-    return probabilities
+    while True:
+        with nogil:
+            status = c.pb_foresee(stream.data, stream.length, own_order, &HOOKS, <double *>pinned.view.buf)
+        if finished(status):
+            return probabilities

@@ -1,7 +1,10 @@
-# The parts of a column. Only the grid releases the GIL, so only it needs a guard.
+# The parts of a column. Only the grid releases the GIL, so only its updates take the guard.
 cimport capi as c
 cimport cython
 from libc.stdint cimport INT64_MAX, UINT32_MAX, int64_t, uint32_t, uint64_t
+
+cdef enum:
+    GRID_PAGE = 4096  # Updates between two looks for Ctrl-C.
 
 
 cdef list hitter_rows(Scratch room, size_t count):
@@ -32,46 +35,59 @@ cpdef int64_t pack_location(x, y) except -1:
 
 
 @cython.final
-cdef class Hitters:
+cdef class Hitters(Part):
     cdef c.pb_hitters *hitters
-    cdef uint32_t k
 
-    def __cinit__(self, k):
-        self.k = as_integer(k, "k", 1, c.PB_MAX_K)
-        check(c.pb_hitters_create(self.k, NULL, &self.hitters))
+    def __init__(self, k):
+        check(c.pb_hitters_create(as_integer(k, "k", 1, c.PB_MAX_K), &HOOKS, &self.hitters))
 
     def __dealloc__(self):
         c.pb_hitters_destroy(self.hitters)
+
+    cdef c.pb_status save_to(self, void *data, size_t capacity, size_t *size) noexcept:
+        return c.pb_hitters_save(self.hitters, data, capacity, size)
+
+    cdef c.pb_status load_from(self, const void *data, size_t size, const char **reason) noexcept nogil:
+        return c.pb_hitters_load(data, size, &HOOKS, &self.hitters, reason)
 
     def update(self, token, weight, /):
         check(c.pb_hitters_update(self.hitters, as_uint32(token, "token"), as_weight(weight)))
 
     def top(self):
-        cdef Scratch room = scratch(self.k, sizeof(c.pb_hitter))
+        cdef Scratch room = scratch(c.pb_hitters_k(self.hitters), sizeof(c.pb_hitter))
         return hitter_rows(room, c.pb_hitters_top(self.hitters, <c.pb_hitter *>room.data))
 
 
 @cython.final
-cdef class Grid:
+cdef class Grid(Part):
     cdef c.pb_grid *grid
-    cdef Guard guard
     cdef uint32_t width, height, k
 
-    def __cinit__(self, width, height, k, sparse):
-        self.guard = Guard()
+    def __init__(self, width, height, k, sparse):
         self.width = as_integer(width, "width", 1, c.PB_MAX_SIDE)
         self.height = as_integer(height, "height", 1, c.PB_MAX_SIDE)
         self.k = as_integer(k, "k", 1, c.PB_MAX_K)
         if sparse is not None and not isinstance(sparse, bool):
             raise wrong_type("sparse", "True, False or None", sparse)
         storage = c.PB_GRID_AUTOMATIC if sparse is None else c.PB_GRID_SPARSE if sparse else c.PB_GRID_DENSE
-        status = c.pb_grid_create(self.width, self.height, self.k, storage, NULL, &self.grid)
+        status = c.pb_grid_create(self.width, self.height, self.k, storage, &HOOKS, &self.grid)
         if status == c.PB_TOO_LARGE:
             raise InputError(f"a dense {width} by {height} grid with k={k} would take over 4 GiB; use sparse=True")
         check(status)
 
     def __dealloc__(self):
         c.pb_grid_destroy(self.grid)
+
+    cdef c.pb_status save_to(self, void *data, size_t capacity, size_t *size) noexcept:
+        with nogil:
+            return c.pb_grid_save(self.grid, data, capacity, size)
+
+    cdef c.pb_status load_from(self, const void *data, size_t size, const char **reason) noexcept nogil:
+        status = c.pb_grid_load(data, size, &HOOKS, &self.grid, reason)
+        if status == c.PB_OK:
+            stats = c.pb_grid_measure(self.grid)
+            self.width, self.height, self.k = stats.width, stats.height, stats.k
+        return status
 
     def update(self, x, y, token, weight, /):
         cdef uint32_t location = wrapped_location(x, y, self.width, self.height), own_token = as_uint32(token, "token")
@@ -85,11 +101,19 @@ cdef class Grid:
         cdef Tokens where = as_tokens(loc_keys, "loc_keys", "a location key"), what = as_tokens(tokens, "tokens")
         if where.length != what.length:
             raise InputError(f"there are {where.length} location keys for {what.length} tokens")
-        self.guard.begin_write()
-        with nogil:
-            status = c.pb_grid_update_many(self.grid, where.data, what.data, what.length)
-        self.guard.end_write()
-        check(status)
+        cdef size_t done = 0, page
+        while done < what.length:
+            status = c.PB_OK
+            self.guard.begin_write()
+            with nogil:
+                while status == c.PB_OK and done < what.length:
+                    page = min(what.length - done, <size_t>GRID_PAGE)
+                    status = c.pb_grid_update_many(self.grid, where.data + done, what.data + done, page)
+                    done += page
+                    if status == c.PB_OK and done < what.length and take_ctrl_c(NULL):
+                        status = c.PB_INTERRUPTED
+            self.guard.end_write()
+            finished(status)
 
     def top(self, x, y, /):
         cdef uint32_t location = wrapped_location(x, y, self.width, self.height)
@@ -107,14 +131,21 @@ cdef class Grid:
 
 
 @cython.final
-cdef class Index:
+cdef class Index(Part):
     cdef c.pb_index *index
 
-    def __cinit__(self, max_locations):
-        check(c.pb_index_create(as_integer(max_locations, "max_locations_per_token", 1, UINT32_MAX), NULL, &self.index))
+    def __init__(self, max_locations):
+        cdef uint32_t most = as_integer(max_locations, "max_locations_per_token", 1, UINT32_MAX)
+        check(c.pb_index_create(most, &HOOKS, &self.index))
 
     def __dealloc__(self):
         c.pb_index_destroy(self.index)
+
+    cdef c.pb_status save_to(self, void *data, size_t capacity, size_t *size) noexcept:
+        return c.pb_index_save(self.index, data, capacity, size)
+
+    cdef c.pb_status load_from(self, const void *data, size_t size, const char **reason) noexcept nogil:
+        return c.pb_index_load(data, size, &HOOKS, &self.index, reason)
 
     def update(self, token, x, y, step, /):
         cdef uint64_t own_step = as_integer(step, "step", 0, INT64_MAX)
@@ -132,14 +163,20 @@ cdef class Index:
 
 
 @cython.final
-cdef class Voter:
+cdef class Voter(Part):
     cdef c.pb_voter *voter
 
-    def __cinit__(self):
-        check(c.pb_voter_create(NULL, &self.voter))
+    def __init__(self):
+        check(c.pb_voter_create(&HOOKS, &self.voter))
 
     def __dealloc__(self):
         c.pb_voter_destroy(self.voter)
+
+    cdef c.pb_status save_to(self, void *data, size_t capacity, size_t *size) noexcept:
+        return c.pb_voter_save(self.voter, data, capacity, size)
+
+    cdef c.pb_status load_from(self, const void *data, size_t size, const char **reason) noexcept nogil:
+        return c.pb_voter_load(data, size, &HOOKS, &self.voter, reason)
 
     def vote(self, candidate, weight, /):
         check(c.pb_voter_vote(self.voter, as_uint32(candidate, "candidate"), as_weight(weight)))

@@ -160,15 +160,17 @@ cdef tuple nearest(matrix, query, k, mask, bint by_product):
     cdef Operand counted = as_mask(mask, rows)
     cdef size_t count = min(as_integer(k, "k", 0, INT64_MAX), rows.view.shape[0])
     cdef Operand indices = new_operand(count, INTP), sums = new_operand(count, INT64)
-    thread = release_for(rows)
-    if by_product:
-        c.pb_nearest_dot(rows.matrix(), asked.data, count, <size_t *>indices.data, <int64_t *>sums.data)
-    else:
-        c.pb_nearest_l1(
-            rows.matrix(), asked.data, <uint8_t *>counted.data, count, <size_t *>indices.data, <int64_t *>sums.data
-        )
-    resume(thread)
-    return indices.array, sums.array
+    cdef size_t *best = <size_t *>indices.data
+    cdef int64_t *scores = <int64_t *>sums.data
+    while True:
+        thread = release_for(rows)
+        if by_product:
+            status = c.pb_nearest_dot(rows.matrix(), asked.data, count, &HOOKS, best, scores)
+        else:
+            status = c.pb_nearest_l1(rows.matrix(), asked.data, <uint8_t *>counted.data, count, &HOOKS, best, scores)
+        resume(thread)
+        if finished(status):
+            return indices.array, sums.array
 
 
 def nearest_l1(matrix, query, k=10, mask=None):

@@ -15,7 +15,7 @@ cdef class Vocabulary:
     """
 
     cdef dict tokens
-    cdef list symbols
+    cdef readonly list symbols
 
     def __cinit__(self):
         self.tokens = {}
@@ -55,6 +55,7 @@ cdef class Vocabulary:
             items = as_items(symbols, name)
             tokens = new_tokens(len(items))
             for i in range(tokens.length):
+                heed_signals(i)
                 tokens.data[i] = self.token(items[i], learn)
             return tokens.array
         given = pin(array)
@@ -64,6 +65,7 @@ cdef class Vocabulary:
             return array
         tokens = new_tokens(given.length)
         for i in range(given.length):
+            heed_signals(i)
             tokens.data[i] = given.data[i] if given.data[i] < FIRST_INTERNED else self.token(given.data[i], learn)
         return tokens.array
 
@@ -78,7 +80,8 @@ cdef class Vocabulary:
     def decode(self, uint32_t token, /):
         return token if token < FIRST_INTERNED else self.symbols[token - FIRST_INTERNED]
 
-    def truncate(self, Py_ssize_t length, /):
-        """Forgets what was learned since it had this length."""
+    def truncate(self, Py_ssize_t length, int64_t last_used, /):
+        """Forgets what was learned since it had this length, but for the tokens up to `last_used`."""
+        length = max(length, last_used + 1 - FIRST_INTERNED)
         while len(self.symbols) > length:
             del self.tokens[self.symbols.pop()]

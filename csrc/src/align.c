@@ -35,7 +35,7 @@ int32_t pb_chance(const pb_localizer *localizer, size_t length) {
 
 pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_query *query) {
     *query = (pb_query){.tokens = window.tokens, .length = window.length};
-    query->rewards = pb_allocate(&localizer->allocator, window.length, sizeof *query->rewards);
+    query->rewards = pb_allocate(&localizer->hooks, window.length, sizeof *query->rewards);
     if (!query->rewards) return PB_NO_MEMORY;
     int32_t steps = pb_bits(localizer->length), typical = pb_bits(localizer->frequencies.count);
     for (size_t i = 0; i < window.length; i++) {

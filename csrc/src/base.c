@@ -16,6 +16,10 @@ const char *pb_status_message(pb_status status) {
         return "an argument is out of range";
     case PB_TOO_LARGE:
         return "a size is past the library's limit";
+    case PB_INTERRUPTED:
+        return "interrupted";
+    case PB_BAD_FORMAT:
+        return "the bytes cannot be loaded";
     }
     return "unknown status";
 }

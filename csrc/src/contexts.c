@@ -39,17 +39,17 @@ static size_t covered(const pb_contexts *contexts) {
     return last->first + last->size;
 }
 
-pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_allocator *allocator, size_t total) {
+pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_hooks *hooks, size_t total) {
     while (covered(contexts) < total) {
         size_t count = contexts->segment_count;
         pb_segment *segments =
-            pb_grow(allocator, contexts->segments, &contexts->segment_capacity, count + 1, sizeof *segments);
+            pb_grow(hooks, contexts->segments, &contexts->segment_capacity, count + 1, sizeof *segments);
         if (!segments) return PB_NO_MEMORY;
         contexts->segments = segments;
 
         unsigned bits = (unsigned)pb_min(FIRST_SEGMENT_BITS + 2 * count, LAST_SEGMENT_BITS);
         size_t size = (size_t)1 << bits, buckets = size / 2;
-        uint32_t *heads = pb_allocate(allocator, buckets + size, sizeof *heads);
+        uint32_t *heads = pb_allocate(hooks, buckets + size, sizeof *heads);
         if (!heads) return PB_NO_MEMORY;
         memset(heads, 0, buckets * sizeof *heads);
         segments[count] = (pb_segment){heads, heads + buckets, covered(contexts), size, 64 - (bits - 1)};
@@ -91,9 +91,9 @@ size_t pb_contexts_bytes(const pb_contexts *contexts) {
     return contexts->segment_capacity * sizeof(pb_segment) + covered(contexts) / 2 * 3 * sizeof(uint32_t);
 }
 
-void pb_contexts_release(pb_contexts *contexts, const pb_allocator *allocator) {
-    for (size_t s = 0; s < contexts->segment_count; s++) pb_release(allocator, contexts->segments[s].heads);
-    pb_release(allocator, contexts->segments);
+void pb_contexts_release(pb_contexts *contexts, const pb_hooks *hooks) {
+    for (size_t s = 0; s < contexts->segment_count; s++) pb_release(hooks, contexts->segments[s].heads);
+    pb_release(hooks, contexts->segments);
 }
 
 pb_cursor pb_contexts_find(const pb_contexts *contexts, const uint32_t *context, size_t budget) {

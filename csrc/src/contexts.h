@@ -24,12 +24,12 @@ typedef struct {
 } pb_contexts;
 
 /* Makes room for a log of `total` tokens. */
-pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_allocator *allocator, size_t total);
+pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_hooks *hooks, size_t total);
 
 /* Indexes the contexts that end at log[from..to). */
 void pb_contexts_extend(pb_contexts *contexts, const uint32_t *log, size_t from, size_t to);
 size_t pb_contexts_bytes(const pb_contexts *contexts);
-void pb_contexts_release(pb_contexts *contexts, const pb_allocator *allocator);
+void pb_contexts_release(pb_contexts *contexts, const pb_hooks *hooks);
 
 typedef struct {
     const pb_contexts *contexts;

@@ -3,6 +3,7 @@
 
 #include "kernels.h"
 #include "localizer_internal.h"
+#include "pace.h"
 
 /* Following one link of an index costs about as much as scanning this many tokens. */
 enum {
@@ -58,9 +59,9 @@ static size_t advance(pb_window window, const size_t *borders, size_t matched, u
 }
 
 /* The SIMD probes skip what cannot match, and the automaton keeps a repetitive log linear. */
-static pb_status scan(hunt *h, const pb_allocator *allocator) {
+static pb_status scan(hunt *h, const pb_hooks *hooks) {
     pb_window window = h->window;
-    size_t *borders = pb_allocate(allocator, window.length + 1, sizeof *borders);
+    size_t *borders = pb_allocate(hooks, window.length + 1, sizeof *borders);
     if (!borders) return PB_NO_MEMORY;
     borders[0] = borders[1] = 0;
     for (size_t n = 1; n < window.length; n++)
@@ -70,7 +71,10 @@ static pb_status scan(hunt *h, const pb_allocator *allocator) {
     for (int p = 0; p < PB_PROBES; p++) probes.tokens[p] = window.tokens[probes.offsets[p]];
     const pb_kernels *kernels = pb_best_kernels();
 
+    pb_pace pace = {.hooks = hooks};
+    pb_status status = PB_OK;
     for (size_t unread = h->latest, matched = 0; unread + matched >= window.length && h->count < h->limit;) {
+        if ((status = pb_spend(&pace, 1)) != PB_OK) break;
         if (matched == 0) {
             size_t starts = kernels->find_last(h->log, unread - window.length + 1, &probes);
             if (starts == 0) break;
@@ -82,8 +86,8 @@ static pb_status scan(hunt *h, const pb_allocator *allocator) {
             matched = borders[matched];
         }
     }
-    pb_release(allocator, borders);
-    return PB_OK;
+    pb_release(hooks, borders);
+    return status;
 }
 
 pb_status pb_localizer_occurrences(const pb_localizer *localizer, pb_window window, size_t latest, uint32_t *ends,
@@ -93,7 +97,7 @@ pb_status pb_localizer_occurrences(const pb_localizer *localizer, pb_window wind
     if (!is_over(&h) && find_rarest(localizer, &h)) {
         size_t columns = pb_columns_within(localizer, window.length);
         if (columns > 0) follow_index(&h, &localizer->columns[columns - 1].contexts);
-        if (!is_over(&h)) PB_TRY(scan(&h, &localizer->allocator));
+        if (!is_over(&h)) PB_TRY(scan(&h, &localizer->hooks));
     }
     *count = h.count;
     return PB_OK;

@@ -2,35 +2,22 @@
 
 #include "cell.h"
 #include "grid_internal.h"
-#include "table.h"
 
 enum {
     LARGEST_DENSE_SIDE = 128
 };
 #define MAX_DENSE_BYTES ((uint64_t)1 << 32)
 
-struct pb_grid {
-    pb_allocator allocator;
-    uint32_t width, height;
-    size_t k;
-    bool sparse;
-    pb_hitter *cells; /* dense: every cell, row by row; sparse: the used ones, in order of first use */
-    size_t capacity;  /* in cells */
-    pb_table numbers; /* sparse: location -> 1 + its place in `cells` */
-    uint64_t used_cells, full_cells;
-};
-
 static uint64_t area(const pb_grid *grid) {
     return (uint64_t)grid->width * grid->height;
 }
 
 static uint32_t wrap(const pb_grid *grid, uint32_t location) {
-    uint32_t x = location >> 16, y = location & 0xffff;
-    return x < grid->width && y < grid->height ? location : pb_location(x % grid->width, y % grid->height);
+    if (pb_grid_has(grid, location)) return location;
+    return pb_location((location >> 16) % grid->width, (location & 0xffff) % grid->height);
 }
 
-/* NULL for a sparse cell that was never written. */
-static pb_hitter *find_cell(const pb_grid *grid, uint32_t location) {
+pb_hitter *pb_grid_cell(const pb_grid *grid, uint32_t location) {
     location = wrap(grid, location);
     if (!grid->sparse) return grid->cells + ((size_t)(location & 0xffff) * grid->width + (location >> 16)) * grid->k;
     uint32_t number = pb_table_get(&grid->numbers, location);
@@ -43,21 +30,21 @@ static pb_hitter *add_cell(pb_grid *grid, uint32_t location) {
     return memset(grid->cells + place * grid->k, 0, grid->k * sizeof(pb_hitter));
 }
 
-pb_status pb_grid_create(uint32_t width, uint32_t height, uint32_t k, pb_grid_storage storage,
-                         const pb_allocator *allocator, pb_grid **grid) {
+pb_status pb_grid_create(uint32_t width, uint32_t height, uint32_t k, pb_grid_storage storage, const pb_hooks *hooks,
+                         pb_grid **grid) {
     if (width < 1 || width > PB_MAX_SIDE || height < 1 || height > PB_MAX_SIDE || k < 1 || k > PB_MAX_K)
         return PB_INVALID_ARGUMENT;
-    pb_grid made = {.allocator = pb_allocator_or_default(allocator), .width = width, .height = height, .k = k};
+    pb_grid made = {.hooks = pb_hooks_or_default(hooks), .width = width, .height = height, .k = k};
     made.sparse = storage == PB_GRID_AUTOMATIC ? pb_max(width, height) > LARGEST_DENSE_SIDE : storage == PB_GRID_SPARSE;
     if (!made.sparse) {
         if (area(&made) * k * sizeof(pb_hitter) > MAX_DENSE_BYTES) return PB_TOO_LARGE;
         made.capacity = (size_t)area(&made);
-        made.cells = pb_allocate_zeroed(&made.allocator, made.capacity, k * sizeof(pb_hitter));
+        made.cells = pb_allocate_zeroed(&made.hooks, made.capacity, k * sizeof(pb_hitter));
         if (!made.cells) return PB_NO_MEMORY;
     }
-    *grid = pb_allocate(&made.allocator, 1, sizeof made);
+    *grid = pb_allocate(&made.hooks, 1, sizeof made);
     if (!*grid) {
-        pb_release(&made.allocator, made.cells);
+        pb_release(&made.hooks, made.cells);
         return PB_NO_MEMORY;
     }
     **grid = made;
@@ -66,30 +53,36 @@ pb_status pb_grid_create(uint32_t width, uint32_t height, uint32_t k, pb_grid_st
 
 void pb_grid_destroy(pb_grid *grid) {
     if (!grid) return;
-    pb_table_release(&grid->numbers, &grid->allocator);
-    pb_release(&grid->allocator, grid->cells);
-    pb_release(&grid->allocator, grid);
+    pb_table_release(&grid->numbers, &grid->hooks);
+    pb_release(&grid->hooks, grid->cells);
+    pb_release(&grid->hooks, grid);
 }
 
 pb_status pb_grid_reserve(pb_grid *grid, size_t extra) {
     if (!grid->sparse) return PB_OK;
     uint64_t unused = area(grid) - grid->used_cells;
     if (extra > unused) extra = (size_t)unused;
-    PB_TRY(pb_table_reserve(&grid->numbers, &grid->allocator, extra));
-    pb_hitter *cells = pb_grow(&grid->allocator, grid->cells, &grid->capacity, grid->numbers.count + extra,
-                               grid->k * sizeof(pb_hitter));
+    PB_TRY(pb_table_reserve(&grid->numbers, &grid->hooks, extra));
+    pb_hitter *cells =
+        pb_grow(&grid->hooks, grid->cells, &grid->capacity, grid->numbers.count + extra, grid->k * sizeof(pb_hitter));
     if (!cells) return PB_NO_MEMORY;
     grid->cells = cells;
     return PB_OK;
 }
 
 void pb_grid_write(pb_grid *grid, uint32_t location, uint32_t token, double weight) {
-    pb_hitter *cell = find_cell(grid, location);
+    pb_hitter *cell = pb_grid_cell(grid, location);
     if (!cell) cell = add_cell(grid, location);
     bool was_full = cell[grid->k - 1].count > 0;
     grid->used_cells += cell[0].count == 0;
     pb_cell_update(cell, grid->k, token, weight);
     grid->full_cells += !was_full && cell[grid->k - 1].count > 0;
+}
+
+pb_hitter *pb_grid_occupy(pb_grid *grid, uint32_t location, size_t count) {
+    grid->used_cells++;
+    grid->full_cells += count == grid->k;
+    return grid->sparse ? add_cell(grid, location) : pb_grid_cell(grid, location);
 }
 
 pb_status pb_grid_update(pb_grid *grid, uint32_t location, uint32_t token, double weight) {
@@ -106,17 +99,20 @@ pb_status pb_grid_update_many(pb_grid *grid, const uint32_t *locations, const ui
 }
 
 bool pb_grid_holds(const pb_grid *grid, uint32_t location, uint32_t token) {
-    const pb_hitter *cell = find_cell(grid, location);
+    const pb_hitter *cell = pb_grid_cell(grid, location);
     return cell && pb_cell_holds(cell, grid->k, token);
 }
 
 size_t pb_grid_top(const pb_grid *grid, uint32_t location, pb_hitter *top) {
-    const pb_hitter *cell = find_cell(grid, location);
+    const pb_hitter *cell = pb_grid_cell(grid, location);
     return cell ? pb_cell_top(cell, grid->k, top) : 0;
 }
 
 pb_grid_stats pb_grid_measure(const pb_grid *grid) {
     return (pb_grid_stats){
+        .width = grid->width,
+        .height = grid->height,
+        .k = (uint32_t)grid->k,
         .cells = area(grid),
         .used_cells = grid->used_cells,
         .full_cells = grid->full_cells,

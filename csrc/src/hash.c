@@ -3,13 +3,9 @@
 #include "kernels.h"
 #include "murmur.h"
 
-static inline uint32_t little_endian(const uint8_t *bytes) {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 /* The size % 4 bytes after the last whole block. Where it can, it reads them in one load, with no branch on size. */
 static inline uint32_t tail_of(const uint8_t *bytes, size_t size) {
-    if (size >= 4) return (uint32_t)((uint64_t)little_endian(bytes + size - 4) >> (32 - size % 4 * 8));
+    if (size >= 4) return (uint32_t)((uint64_t)pb_little_endian(bytes + size - 4) >> (32 - size % 4 * 8));
     uint32_t tail = 0;
     while (size > 0) tail = tail << 8 | bytes[--size];
     return tail;
@@ -17,7 +13,8 @@ static inline uint32_t tail_of(const uint8_t *bytes, size_t size) {
 
 uint32_t pb_hash_bytes(const void *bytes, size_t size, uint32_t seed) {
     uint32_t hash = seed;
-    for (size_t i = 0; i < size / 4; i++) hash = pb_murmur_absorb(hash, little_endian((const uint8_t *)bytes + 4 * i));
+    for (size_t i = 0; i < size / 4; i++)
+        hash = pb_murmur_absorb(hash, pb_little_endian((const uint8_t *)bytes + 4 * i));
     return pb_murmur_finish(hash ^ pb_murmur_scramble(tail_of(bytes, size)), (uint32_t)size);
 }
 

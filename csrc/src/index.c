@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "table.h"
-
 /* A sighting never moves, so that the table can point at it. The heap is a permutation threaded through the array. */
 typedef struct {
     pb_sighting sighting;
@@ -12,26 +10,10 @@ typedef struct {
     uint32_t heap_entry; /* which entry is at this place in the heap */
 } entry;
 
-typedef struct {
+typedef struct pb_heap {
     entry *entries;
     size_t count, capacity;
 } heap;
-
-struct pb_index {
-    pb_allocator allocator;
-    size_t max_locations;
-    heap *heaps;
-    size_t heap_capacity;
-    pb_table heap_numbers;  /* token -> 1 + its place in `heaps` */
-    pb_table entry_numbers; /* (token, location) -> 1 + its place in the token's entries */
-    uint64_t entry_capacity, pruned;
-};
-
-static bool outranks(const pb_sighting *a, const pb_sighting *b) {
-    if (a->count != b->count) return a->count > b->count;
-    if (a->last_seen != b->last_seen) return a->last_seen > b->last_seen;
-    return a->location < b->location;
-}
 
 static const pb_sighting *at(const heap *h, size_t place) {
     return &h->entries[h->entries[place].heap_entry].sighting;
@@ -46,11 +28,11 @@ static void put(heap *h, size_t place, uint32_t number) {
 static void sift(heap *h, uint32_t number) {
     const pb_sighting *moving = &h->entries[number].sighting;
     size_t place = h->entries[number].heap_place;
-    for (; place > 0 && outranks(at(h, (place - 1) / 2), moving); place = (place - 1) / 2)
+    for (; place > 0 && pb_sighting_outranks(at(h, (place - 1) / 2), moving); place = (place - 1) / 2)
         put(h, place, h->entries[(place - 1) / 2].heap_entry);
     for (size_t child; (child = 2 * place + 1) < h->count; place = child) {
-        child += child + 1 < h->count && outranks(at(h, child), at(h, child + 1));
-        if (!outranks(moving, at(h, child))) break;
+        child += child + 1 < h->count && pb_sighting_outranks(at(h, child), at(h, child + 1));
+        if (!pb_sighting_outranks(moving, at(h, child))) break;
         put(h, place, h->entries[child].heap_entry);
     }
     put(h, place, number);
@@ -62,9 +44,9 @@ static heap *find_heap(const pb_index *index, uint32_t token) {
 }
 
 static pb_status reserve_entry(pb_index *index, heap *h) {
-    PB_TRY(pb_table_reserve(&index->entry_numbers, &index->allocator, 1));
+    PB_TRY(pb_table_reserve(&index->entry_numbers, &index->hooks, 1));
     size_t before = h->capacity;
-    entry *entries = pb_grow(&index->allocator, h->entries, &h->capacity, h->count + 1, sizeof *entries);
+    entry *entries = pb_grow(&index->hooks, h->entries, &h->capacity, h->count + 1, sizeof *entries);
     if (!entries) return PB_NO_MEMORY;
     h->entries = entries;
     index->entry_capacity += h->capacity - before;
@@ -74,8 +56,8 @@ static pb_status reserve_entry(pb_index *index, heap *h) {
 /* The new heap has room for its first entry. */
 static pb_status add_heap(pb_index *index, uint32_t token) {
     size_t place = index->heap_numbers.count;
-    PB_TRY(pb_table_reserve(&index->heap_numbers, &index->allocator, 1));
-    heap *heaps = pb_grow(&index->allocator, index->heaps, &index->heap_capacity, place + 1, sizeof *heaps);
+    PB_TRY(pb_table_reserve(&index->heap_numbers, &index->hooks, 1));
+    heap *heaps = pb_grow(&index->hooks, index->heaps, &index->heap_capacity, place + 1, sizeof *heaps);
     if (!heaps) return PB_NO_MEMORY;
     index->heaps = heaps;
     heaps[place] = (heap){0};
@@ -84,7 +66,9 @@ static pb_status add_heap(pb_index *index, uint32_t token) {
     return PB_OK;
 }
 
-static pb_status add_sighting(pb_index *index, heap *h, uint32_t token, pb_sighting sighting) {
+pb_status pb_index_add(pb_index *index, uint32_t token, pb_sighting sighting) {
+    if (!find_heap(index, token)) PB_TRY(add_heap(index, token));
+    heap *h = find_heap(index, token);
     uint32_t number;
     if (h->count < index->max_locations) {
         PB_TRY(reserve_entry(index, h));
@@ -92,7 +76,7 @@ static pb_status add_sighting(pb_index *index, heap *h, uint32_t token, pb_sight
         put(h, number, number);
     } else {
         index->pruned++;
-        if (outranks(at(h, 0), &sighting)) return PB_OK;
+        if (pb_sighting_outranks(at(h, 0), &sighting)) return PB_OK;
         number = h->entries[0].heap_entry;
         pb_table_remove(&index->entry_numbers, pb_pair(token, at(h, 0)->location));
     }
@@ -102,29 +86,28 @@ static pb_status add_sighting(pb_index *index, heap *h, uint32_t token, pb_sight
     return PB_OK;
 }
 
-pb_status pb_index_create(uint32_t max_locations, const pb_allocator *allocator, pb_index **index) {
+pb_status pb_index_create(uint32_t max_locations, const pb_hooks *hooks, pb_index **index) {
     if (max_locations == 0) return PB_INVALID_ARGUMENT;
-    pb_allocator chosen = pb_allocator_or_default(allocator);
+    pb_hooks chosen = pb_hooks_or_default(hooks);
     *index = pb_allocate(&chosen, 1, sizeof **index);
     if (!*index) return PB_NO_MEMORY;
-    **index = (pb_index){.allocator = chosen, .max_locations = max_locations};
+    **index = (pb_index){.hooks = chosen, .max_locations = max_locations};
     return PB_OK;
 }
 
 void pb_index_destroy(pb_index *index) {
     if (!index) return;
-    for (size_t i = 0; i < index->heap_numbers.count; i++) pb_release(&index->allocator, index->heaps[i].entries);
-    pb_release(&index->allocator, index->heaps);
-    pb_table_release(&index->heap_numbers, &index->allocator);
-    pb_table_release(&index->entry_numbers, &index->allocator);
-    pb_release(&index->allocator, index);
+    for (size_t i = 0; i < index->heap_numbers.count; i++) pb_release(&index->hooks, index->heaps[i].entries);
+    pb_release(&index->hooks, index->heaps);
+    pb_table_release(&index->heap_numbers, &index->hooks);
+    pb_table_release(&index->entry_numbers, &index->hooks);
+    pb_release(&index->hooks, index);
 }
 
 pb_status pb_index_update(pb_index *index, uint32_t token, uint32_t location, uint64_t step) {
-    if (!find_heap(index, token)) PB_TRY(add_heap(index, token));
-    heap *h = find_heap(index, token);
     uint32_t number = pb_table_get(&index->entry_numbers, pb_pair(token, location));
-    if (!number) return add_sighting(index, h, token, (pb_sighting){location, 1, step});
+    if (!number) return pb_index_add(index, token, (pb_sighting){location, 1, step});
+    heap *h = find_heap(index, token);
     pb_sighting *known = &h->entries[number - 1].sighting;
     known->count++;
     known->last_seen = step;
@@ -138,7 +121,7 @@ size_t pb_index_count(const pb_index *index, uint32_t token) {
 }
 
 static int by_rank(const void *a, const void *b) {
-    return outranks(b, a) - outranks(a, b);
+    return pb_sighting_outranks(b, a) - pb_sighting_outranks(a, b);
 }
 
 void pb_index_sightings(const pb_index *index, uint32_t token, pb_sighting *sightings) {

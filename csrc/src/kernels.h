@@ -4,7 +4,8 @@
 
 #include "pybrain/vectors.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, GCC does not align the stack for the vectors that it spills. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #define PB_X86_KERNELS
 #endif
 

@@ -6,6 +6,8 @@
 #ifdef PB_EMULATE_AVX512 /* The tests run this file through SIMDe, which works on any CPU. */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
+#undef _mm512_madd_epi16 /* SIMDe 0.7 gives this alias the wrong parameters. */
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define TARGET
 #else
 #include <immintrin.h>

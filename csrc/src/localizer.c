@@ -3,7 +3,12 @@
 
 #include "grid_internal.h"
 #include "localizer_internal.h"
+#include "pace.h"
 #include "path_internal.h"
+
+enum {
+    BLOCK = 1 << 19 /* tokens that one column indexes in a row: enough to repay bringing its table into the cache */
+};
 
 pb_localizer_options pb_localizer_defaults(void) {
     return (pb_localizer_options){
@@ -22,7 +27,8 @@ static bool are_valid(const pb_localizer_options *options) {
         if (options->contexts[c] <= (c ? options->contexts[c - 1] : 0) || options->contexts[c] > PB_MAX_CONTEXT)
             return false;
     return pb_path_is_valid(&options->path) && options->k >= 1 && options->k <= PB_MAX_K &&
-           options->max_candidates >= 1 && options->min_evidence <= PB_MAX_EVIDENCE;
+           options->max_candidates >= 1 && options->max_candidates <= PB_MAX_CANDIDATES &&
+           options->min_evidence <= PB_MAX_EVIDENCE;
 }
 
 static pb_status open_columns(pb_localizer *localizer) {
@@ -34,18 +40,17 @@ static pb_status open_columns(pb_localizer *localizer) {
         column->contexts = (pb_contexts){.length = options->contexts[c], .seed = column->path.seed};
         if (options->grid_check)
             PB_TRY(pb_grid_create(column->path.width, column->path.height, options->k, PB_GRID_AUTOMATIC,
-                                  &localizer->allocator, &column->grid));
+                                  &localizer->hooks, &column->grid));
     }
     return PB_OK;
 }
 
-pb_status pb_localizer_create(const pb_localizer_options *options, const pb_allocator *allocator,
-                              pb_localizer **localizer) {
+pb_status pb_localizer_create(const pb_localizer_options *options, const pb_hooks *hooks, pb_localizer **localizer) {
     if (!are_valid(options)) return PB_INVALID_ARGUMENT;
-    pb_allocator chosen = pb_allocator_or_default(allocator);
+    pb_hooks chosen = pb_hooks_or_default(hooks);
     pb_localizer *made = pb_allocate(&chosen, 1, sizeof *made);
     if (!made) return PB_NO_MEMORY;
-    *made = (pb_localizer){.allocator = chosen, .options = *options};
+    *made = (pb_localizer){.hooks = chosen, .options = *options};
     pb_status status = open_columns(made);
     if (status == PB_OK)
         *localizer = made;
@@ -56,34 +61,34 @@ pb_status pb_localizer_create(const pb_localizer_options *options, const pb_allo
 
 void pb_localizer_destroy(pb_localizer *localizer) {
     if (!localizer) return;
-    const pb_allocator *allocator = &localizer->allocator;
+    const pb_hooks *hooks = &localizer->hooks;
     for (size_t c = 0; c < localizer->options.column_count; c++) {
-        pb_contexts_release(&localizer->columns[c].contexts, allocator);
-        pb_release(allocator, localizer->columns[c].locations);
+        pb_contexts_release(&localizer->columns[c].contexts, hooks);
+        pb_release(hooks, localizer->columns[c].locations);
         pb_grid_destroy(localizer->columns[c].grid);
     }
-    pb_table_release(&localizer->frequencies, allocator);
-    pb_release(allocator, localizer->log);
-    pb_release(allocator, localizer);
+    pb_table_release(&localizer->frequencies, hooks);
+    pb_release(hooks, localizer->log);
+    pb_release(hooks, localizer);
 }
 
-static pb_status reserve_steps(const pb_allocator *allocator, uint32_t **steps, size_t *capacity, size_t total) {
-    uint32_t *grown = pb_grow(allocator, *steps, capacity, total, sizeof *grown);
+static pb_status reserve_steps(const pb_hooks *hooks, uint32_t **steps, size_t *capacity, size_t total) {
+    uint32_t *grown = pb_grow(hooks, *steps, capacity, total, sizeof *grown);
     if (!grown) return PB_NO_MEMORY;
     *steps = grown;
     return PB_OK;
 }
 
-static pb_status reserve(pb_localizer *localizer, size_t extra) {
-    const pb_allocator *allocator = &localizer->allocator;
+static pb_status reserve(pb_localizer *localizer, size_t extra, pb_pace *pace) {
+    const pb_hooks *hooks = &localizer->hooks;
     size_t total = localizer->length + extra;
-    PB_TRY(reserve_steps(allocator, &localizer->log, &localizer->capacity, total));
+    PB_TRY(reserve_steps(hooks, &localizer->log, &localizer->capacity, total));
     for (size_t c = 0; c < localizer->options.column_count; c++) {
         pb_log_column *column = &localizer->columns[c];
-        PB_TRY(pb_contexts_reserve(&column->contexts, allocator, total));
-        if (c == 0 || column->grid)
-            PB_TRY(reserve_steps(allocator, &column->locations, &column->location_capacity, total));
+        PB_TRY(pb_contexts_reserve(&column->contexts, hooks, total));
+        if (c == 0 || column->grid) PB_TRY(reserve_steps(hooks, &column->locations, &column->location_capacity, total));
         if (column->grid) PB_TRY(pb_grid_reserve(column->grid, extra));
+        PB_TRY(pb_spend(pace, extra));
     }
     return PB_OK;
 }
@@ -99,10 +104,11 @@ static void uncount(pb_table *frequencies, const uint32_t *tokens, size_t count)
 }
 
 /* Reserving for the worst case, every token new, would dwarf the usual table. So it grows, and a failure undoes. */
-static pb_status count_tokens(pb_localizer *localizer, const uint32_t *tokens, size_t count) {
+static pb_status count_tokens(pb_localizer *localizer, const uint32_t *tokens, size_t count, pb_pace *pace) {
     pb_table *frequencies = &localizer->frequencies;
     for (size_t i = 0; i < count; i++) {
-        pb_status status = pb_table_room(frequencies) ? PB_OK : pb_table_reserve(frequencies, &localizer->allocator, 1);
+        pb_status status = pb_table_room(frequencies) ? PB_OK : pb_table_reserve(frequencies, &localizer->hooks, 1);
+        if (status == PB_OK && i % PB_PACE_INTERVAL == PB_PACE_INTERVAL - 1) status = pb_spend(pace, PB_PACE_INTERVAL);
         if (status != PB_OK) {
             uncount(frequencies, tokens, i);
             return status;
@@ -112,15 +118,10 @@ static pb_status count_tokens(pb_localizer *localizer, const uint32_t *tokens, s
     return PB_OK;
 }
 
-pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count) {
-    if (count == 0) return PB_OK;
-    if (count > PB_MAX_LOG - localizer->length) return PB_TOO_LARGE;
-    PB_TRY(reserve(localizer, count));
+/* Takes in the next `count` tokens, which are in the log and counted already. */
+static void index_tokens(pb_localizer *localizer, size_t count) {
+    const uint32_t *log = localizer->log;
     size_t from = localizer->length, to = from + count;
-    uint32_t *log = localizer->log;
-    memcpy(log + from, tokens, count * sizeof *tokens);
-    PB_TRY(count_tokens(localizer, log + from, count));
-
     for (size_t c = 0; c < localizer->options.column_count; c++) {
         pb_log_column *column = &localizer->columns[c];
         pb_contexts_extend(&column->contexts, log, from, to);
@@ -129,7 +130,29 @@ pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, s
             for (size_t i = from; i < to; i++) pb_grid_write(column->grid, column->locations[i], log[i], 1);
     }
     localizer->length = to;
+}
+
+pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count) {
+    if (count == 0) return PB_OK;
+    if (count > PB_MAX_LOG - localizer->length) return PB_TOO_LARGE;
+    pb_pace pace = {.hooks = &localizer->hooks};
+    PB_TRY(reserve(localizer, count, &pace));
+    memcpy(localizer->log + localizer->length, tokens, count * sizeof *tokens);
+    PB_TRY(count_tokens(localizer, localizer->log + localizer->length, count, &pace));
+
+    for (size_t block; count > 0; count -= block) {
+        block = pb_min(count, localizer->options.grid_check ? PB_PACE_INTERVAL : BLOCK);
+        if (pb_spend(&pace, block) != PB_OK) {
+            uncount(&localizer->frequencies, localizer->log + localizer->length, count);
+            return PB_INTERRUPTED;
+        }
+        index_tokens(localizer, block);
+    }
     return PB_OK;
+}
+
+pb_localizer_options pb_localizer_get_options(const pb_localizer *localizer) {
+    return localizer->options;
 }
 
 size_t pb_localizer_length(const pb_localizer *localizer) {

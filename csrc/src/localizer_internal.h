@@ -17,7 +17,7 @@ typedef struct {
 } pb_log_column;
 
 struct pb_localizer {
-    pb_allocator allocator;
+    pb_hooks hooks;
     pb_localizer_options options;
     uint32_t *log;
     size_t length, capacity;

@@ -10,6 +10,10 @@
 #define PB_MURMUR_F1 0x85ebca6bu
 #define PB_MURMUR_F2 0xc2b2ae35u
 
+static inline uint32_t pb_little_endian(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 static inline uint32_t pb_rotate(uint32_t value, unsigned bits) {
     return value << bits | value >> (32 - bits);
 }

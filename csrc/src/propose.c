@@ -28,6 +28,7 @@ typedef struct {
     uint32_t *hits; /* room for round.followed */
     pb_proposals *proposals;
     pb_voter districts;
+    pb_pace pace;
 } election;
 
 /* The column with the shortest context from `offset` that is rare enough, or `columns` if there is none. */
@@ -53,7 +54,7 @@ static pb_status vote(election *e, pb_cursor *cursor, size_t remaining, uint32_t
         PB_TRY(pb_voter_cast(&e->proposals->ends, (pb_ballot){e->hits[i], note, weight}));
         PB_TRY(pb_voter_cast(&e->districts, (pb_ballot){e->hits[i] >> DISTRICT_BITS, 0, weight}));
     }
-    return PB_OK;
+    return pb_spend(&e->pace, 1 + count);
 }
 
 static pb_status poll_view(election *e, const pb_query *views, size_t v) {
@@ -99,17 +100,18 @@ static double confirmed_by_grids(const pb_localizer *localizer, pb_proposal p, u
 
 /* Keeps the leading proposals only, and ranks them again with the grids' word. */
 static pb_status check_grids(election *e, const pb_query *views, size_t longest_view) {
-    const pb_allocator *allocator = &e->localizer->allocator;
-    uint32_t *cells = pb_allocate(allocator, longest_view, sizeof *cells);
+    const pb_hooks *hooks = &e->localizer->hooks;
+    uint32_t *cells = pb_allocate(hooks, longest_view, sizeof *cells);
     if (!cells) return PB_NO_MEMORY;
-    pb_voter checked = {.allocator = *allocator}, *ends = &e->proposals->ends;
+    pb_voter checked = {.hooks = *hooks}, *ends = &e->proposals->ends;
     pb_status status = PB_OK;
     while (status == PB_OK && ends->count > 0 && checked.count < CHECKED_PER_WANTED * e->round.wanted) {
         pb_ballot ballot = pb_voter_take_leader(ends);
         ballot.weight *= 1 + confirmed_by_grids(e->localizer, proposal_of(ballot, views), cells);
         status = pb_voter_cast(&checked, ballot);
+        if (status == PB_OK) status = pb_spend(&e->pace, longest_view);
     }
-    pb_release(allocator, cells);
+    pb_release(hooks, cells);
     pb_voter_release(ends);
     *ends = checked;
     pb_voter_close(ends);
@@ -126,10 +128,11 @@ pb_status pb_propose(const pb_localizer *localizer, const pb_query *views, size_
     round.followed = pb_min(round.followed, pb_max(MAX_HITS / tokens, MIN_FOLLOWED));
     round.expected = pb_max(pb_min(round.expected, round.followed / 2), 1);
 
-    *proposals = (pb_proposals){.ends.allocator = localizer->allocator};
-    election e = {localizer, round, .proposals = proposals, .districts.allocator = localizer->allocator};
+    *proposals = (pb_proposals){.ends.hooks = localizer->hooks};
+    election e = {localizer, round, .proposals = proposals, .districts.hooks = localizer->hooks};
+    e.pace.hooks = &localizer->hooks;
     e.rare = pb_bits(localizer->length) - pb_bits(round.expected);
-    e.hits = pb_allocate(&localizer->allocator, round.followed, sizeof *e.hits);
+    e.hits = pb_allocate(&localizer->hooks, round.followed, sizeof *e.hits);
     pb_status status = e.hits ? PB_OK : PB_NO_MEMORY;
     for (size_t v = 0; status == PB_OK && v < view_count; v++) status = poll_view(&e, views, v);
     if (status == PB_OK) {
@@ -138,7 +141,7 @@ pb_status pb_propose(const pb_localizer *localizer, const pb_query *views, size_
         if (localizer->options.grid_check) status = check_grids(&e, views, longest_view);
     }
     pb_voter_release(&e.districts);
-    pb_release(&localizer->allocator, e.hits);
+    pb_release(&localizer->hooks, e.hits);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #define PB_PROPOSE_H
 
 #include "align.h"
+#include "pace.h"
 #include "voter_internal.h"
 
 typedef struct {

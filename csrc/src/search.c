@@ -29,10 +29,11 @@ typedef struct {
     finding *findings;
     size_t count, capacity;
     double best_score;
+    pb_pace pace;
 } search;
 
 static pb_status keep(search *s, finding found) {
-    finding *findings = pb_grow(&s->localizer->allocator, s->findings, &s->capacity, s->count + 1, sizeof found);
+    finding *findings = pb_grow(&s->localizer->hooks, s->findings, &s->capacity, s->count + 1, sizeof found);
     if (!findings) return PB_NO_MEMORY;
     s->findings = findings;
     findings[s->count++] = found;
@@ -47,6 +48,7 @@ static pb_status judge_together(search *s, size_t end) {
     int32_t strongest = INT32_MIN;
     size_t exact = 0;
     for (const pb_query *view = s->views; view < s->views + s->view_count; view++) {
+        PB_TRY(pb_spend(&s->pace, view->length));
         pb_alignment aligned = pb_align(s->localizer, view, (pb_anchor){view->length, end});
         found.score += pb_query_score(view, aligned.evidence);
         exact += aligned.evidence == view->perfect;
@@ -75,6 +77,7 @@ static bool is_promising(const search *s, pb_proposal proposal) {
 
 static pb_status judge(search *s, pb_proposal proposal) {
     if (!is_promising(s, proposal)) return PB_OK;
+    PB_TRY(pb_spend(&s->pace, proposal.view->length));
     pb_alignment aligned = pb_align(s->localizer, proposal.view, proposal.anchor);
     if (s->view_count > 1) {
         if (aligned.to != proposal.end) PB_TRY(judge_together(s, proposal.end));
@@ -100,7 +103,8 @@ static pb_status run_round(search *s, pb_round round, bool *settled) {
     pb_status status = pb_propose(s->localizer, s->views, s->query_count, round, &proposals);
     for (size_t judged = 0; status == PB_OK && judged < round.wanted && proposals.ends.count > 0;) {
         pb_proposal proposal = pb_proposals_take(&proposals, s->views);
-        if (judged >= ALWAYS_ALIGNED && is_explained(s, proposal)) continue;
+        status = pb_spend(&s->pace, 1 + s->count);
+        if (status != PB_OK || (judged >= ALWAYS_ALIGNED && is_explained(s, proposal))) continue;
         status = judge(s, proposal);
         judged++;
     }
@@ -153,14 +157,16 @@ static pb_match match_at(const pb_localizer *localizer, size_t from, size_t to, 
     return (pb_match){(uint32_t)from + 1, (uint32_t)to, localizer->columns[0].locations[to - 1], score, agreed};
 }
 
-static size_t report(search *s, pb_match *matches, size_t limit) {
-    if (s->count == 0) return 0;
+static pb_status report(search *s, pb_match *matches, size_t limit, size_t *count) {
+    *count = 0;
+    if (s->count == 0) return PB_OK;
     qsort(s->findings, s->count, sizeof *s->findings, by_score_then_newest);
-    size_t count = 0;
-    for (const finding *f = s->findings; f < s->findings + s->count && count < limit; f++)
-        if (!repeats(f, matches, count))
-            matches[count++] = match_at(s->localizer, f->from, f->to, f->score, agreement(s->localizer, f));
-    return count;
+    for (const finding *f = s->findings; f < s->findings + s->count && *count < limit; f++) {
+        PB_TRY(pb_spend(&s->pace, f->score == 1 ? 1 : *count + f->view->length));
+        if (!repeats(f, matches, *count))
+            matches[(*count)++] = match_at(s->localizer, f->from, f->to, f->score, agreement(s->localizer, f));
+    }
+    return PB_OK;
 }
 
 static size_t longest_of(const pb_window *views, size_t view_count) {
@@ -172,25 +178,26 @@ static size_t longest_of(const pb_window *views, size_t view_count) {
 static pb_status add_query(search *s, pb_window window) {
     PB_TRY(pb_query_weigh(s->localizer, window, &s->views[s->query_count]));
     s->query_count++;
-    return PB_OK;
+    return pb_spend(&s->pace, window.length);
 }
 
 /* The caller closes the search, after a failure too. */
 static pb_status open_search(search *s, const pb_localizer *localizer, const pb_window *views, size_t view_count,
                              size_t limit) {
     *s = (search){localizer, .wanted = pb_max(4 * pb_min(limit, MAX_ALIGNED / 4), MIN_ALIGNED)};
+    s->pace.hooks = &localizer->hooks;
     s->threshold =
         pb_chance(localizer, longest_of(views, view_count)) + (int32_t)localizer->options.min_evidence * PB_BIT;
-    s->views = pb_allocate(&localizer->allocator, view_count + 1, sizeof *s->views);
+    s->views = pb_allocate(&localizer->hooks, view_count + 1, sizeof *s->views);
     if (!s->views) return PB_NO_MEMORY;
     for (; s->view_count < view_count; s->view_count++) PB_TRY(add_query(s, views[s->view_count]));
     return PB_OK;
 }
 
 static void close_search(search *s) {
-    for (size_t v = 0; v < s->query_count; v++) pb_release(&s->localizer->allocator, s->views[v].rewards);
-    pb_release(&s->localizer->allocator, s->views);
-    pb_release(&s->localizer->allocator, s->findings);
+    for (size_t v = 0; v < s->query_count; v++) pb_release(&s->localizer->hooks, s->views[v].rewards);
+    pb_release(&s->localizer->hooks, s->views);
+    pb_release(&s->localizer->hooks, s->findings);
 }
 
 static pb_status check_window(pb_window window) {
@@ -201,12 +208,12 @@ static pb_status match_exactly(const pb_localizer *localizer, pb_window window, 
                                size_t *count) {
     uint32_t few[EXACT_ON_STACK];
     limit = pb_min(limit, localizer->length);
-    uint32_t *ends = limit <= EXACT_ON_STACK ? few : pb_allocate(&localizer->allocator, limit, sizeof *ends);
+    uint32_t *ends = limit <= EXACT_ON_STACK ? few : pb_allocate(&localizer->hooks, limit, sizeof *ends);
     if (!ends) return PB_NO_MEMORY;
     pb_status status = pb_localizer_occurrences(localizer, window, localizer->length, ends, limit, count);
     for (size_t i = 0; status == PB_OK && i < *count; i++)
         matches[i] = match_at(localizer, ends[i] - window.length, ends[i], 1, 1);
-    if (ends != few) pb_release(&localizer->allocator, ends);
+    if (ends != few) pb_release(&localizer->hooks, ends);
     return status;
 }
 
@@ -229,8 +236,7 @@ static pb_status add_newest_copies(search *s, pb_match *matches, size_t limit) {
 static pb_status finish_search(search *s, pb_match *matches, size_t limit, size_t *count) {
     PB_TRY(run_rounds(s));
     PB_TRY(add_newest_copies(s, matches, limit));
-    *count = report(s, matches, limit);
-    return PB_OK;
+    return report(s, matches, limit, count);
 }
 
 pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window, pb_match *matches, size_t limit,
@@ -254,6 +260,7 @@ pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window,
 /* Uses `matches` as scratch space. */
 static pb_status judge_exact_views(search *s, const pb_window *views, pb_match *matches, size_t limit) {
     for (size_t v = 0, count; v < s->view_count; v++) {
+        PB_TRY(pb_spend(&s->pace, PB_PACE_INTERVAL)); /* it may scan the whole log */
         PB_TRY(match_exactly(s->localizer, views[v], matches, limit, &count));
         for (size_t i = 0; i < count; i++) PB_TRY(judge_together(s, matches[i].end));
     }
@@ -270,7 +277,7 @@ pb_status pb_localizer_consensus(const pb_localizer *localizer, const pb_window 
     if (limit == 0 || localizer->length == 0) return PB_OK;
 
     size_t longest = longest_of(views, view_count);
-    uint32_t *fused = pb_allocate(&localizer->allocator, longest, sizeof *fused);
+    uint32_t *fused = pb_allocate(&localizer->hooks, longest, sizeof *fused);
     if (!fused) return PB_NO_MEMORY;
     pb_views_fuse(localizer, views, view_count, fused, longest);
 
@@ -280,6 +287,6 @@ pb_status pb_localizer_consensus(const pb_localizer *localizer, const pb_window 
     if (status == PB_OK) status = judge_exact_views(&s, views, matches, limit);
     if (status == PB_OK) status = finish_search(&s, matches, limit, count);
     close_search(&s);
-    pb_release(&localizer->allocator, fused);
+    pb_release(&localizer->hooks, fused);
     return status;
 }

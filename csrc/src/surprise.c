@@ -2,6 +2,7 @@
  * its contexts, and those are the contexts of the next, so only one table is alive at a time. */
 #include "pybrain/surprise.h"
 
+#include "pace.h"
 #include "table.h"
 
 /* In place of a context's number: it occurs once, so it and every longer one that holds it foresee nothing. */
@@ -12,7 +13,7 @@ typedef struct {
 } context_tally;
 
 typedef struct {
-    const pb_allocator *allocator;
+    const pb_hooks *hooks;
     const uint32_t *tokens;
     size_t count;
     uint32_t *numbers; /* for each token, the number of the context before it */
@@ -23,10 +24,12 @@ typedef struct {
 
 /* Blends this length into the probabilities, and replaces each context's number by that of context and token. */
 static pb_status blend(model *m, bool is_first, context_tally *tallies, pb_table *runs) {
+    pb_pace pace = {.hooks = m->hooks};
     for (size_t i = 0; i < m->count; i++) {
+        PB_TRY(pb_spend(&pace, 1));
         if (m->numbers[i] == UNIQUE) continue;
         context_tally *context = &tallies[m->numbers[i]];
-        PB_TRY(pb_table_reserve(runs, m->allocator, 1));
+        PB_TRY(pb_table_reserve(runs, m->hooks, 1));
         uint32_t *run = pb_table_claim(runs, pb_pair(m->numbers[i], m->tokens[i]));
         if (!*run) {
             *run = (uint32_t)runs->count;
@@ -44,13 +47,13 @@ static pb_status blend(model *m, bool is_first, context_tally *tallies, pb_table
 }
 
 static pb_status run_pass(model *m, bool is_first) {
-    context_tally *tallies = pb_allocate_zeroed(m->allocator, m->context_count, sizeof *tallies);
+    context_tally *tallies = pb_allocate_zeroed(m->hooks, m->context_count, sizeof *tallies);
     if (!tallies) return PB_NO_MEMORY;
     pb_table runs = {0};
     pb_status status = blend(m, is_first, tallies, &runs);
     m->context_count = runs.count;
-    pb_table_release(&runs, m->allocator);
-    pb_release(m->allocator, tallies);
+    pb_table_release(&runs, m->hooks);
+    pb_release(m->hooks, tallies);
     PB_TRY(status);
 
     for (size_t i = m->count - 1; i > 0; i--) {
@@ -61,11 +64,11 @@ static pb_status run_pass(model *m, bool is_first) {
     return PB_OK;
 }
 
-pb_status pb_foresee(const uint32_t *tokens, size_t count, uint32_t order, const pb_allocator *allocator,
+pb_status pb_foresee(const uint32_t *tokens, size_t count, uint32_t order, const pb_hooks *hooks,
                      double *probabilities) {
     if (count == 0) return PB_OK;
     if (count >= UNIQUE) return PB_TOO_LARGE;
-    pb_allocator chosen = pb_allocator_or_default(allocator);
+    pb_hooks chosen = pb_hooks_or_default(hooks);
     model m = {&chosen, tokens, count, .context_count = 1, .probabilities = probabilities};
     m.numbers = pb_allocate_zeroed(&chosen, count, sizeof *m.numbers);
     m.run_counts = pb_allocate(&chosen, count, sizeof *m.run_counts);

@@ -17,11 +17,14 @@ typedef struct {
 } pb_table;
 
 /* Makes room for `extra` more keys, so that claiming them cannot fail. */
-pb_status pb_table_reserve(pb_table *table, const pb_allocator *allocator, size_t extra);
+pb_status pb_table_reserve(pb_table *table, const pb_hooks *hooks, size_t extra);
+
+/* The keys, ascending, in a block that the caller releases. They must fit in 32 bits. NULL if memory runs out. */
+uint32_t *pb_table_sorted_keys(const pb_table *table, const pb_hooks *hooks);
 
 /* The key must be present. */
 void pb_table_remove(pb_table *table, uint64_t key);
-void pb_table_release(pb_table *table, const pb_allocator *allocator);
+void pb_table_release(pb_table *table, const pb_hooks *hooks);
 
 static inline uint64_t pb_pair(uint32_t high, uint32_t low) {
     return (uint64_t)high << 32 | low;

@@ -4,6 +4,7 @@
 
 #include "allocate.h"
 #include "kernels.h"
+#include "pace.h"
 
 enum {
     BLOCK_ROWS = 1024 /* how many rows a search measures at once */
@@ -89,36 +90,40 @@ static void replace_worst(shortlist list, size_t row, int64_t cost) {
 }
 
 /* A row's cost is `sign` times its sum. Leaves the sums in the list, best first. */
-static size_t search(pb_row_kernel *kernel, int64_t sign, pb_matrix matrix, const int8_t *query, const uint8_t *mask,
-                     shortlist list) {
-    const size_t count = list.count = pb_min(list.count, matrix.rows);
-    for (size_t i = 0; i < count; i++) {
+static pb_status search(pb_row_kernel *kernel, int64_t sign, pb_matrix matrix, const int8_t *query, const uint8_t *mask,
+                        const pb_hooks *hooks, shortlist list) {
+    if (list.count > matrix.rows) return PB_INVALID_ARGUMENT;
+    pb_pace pace = {.hooks = hooks};
+    for (size_t i = 0; i < list.count; i++) {
         list.rows[i] = 0;
         list.costs[i] = INT64_MAX;
     }
-    for (size_t first = 0; count > 0 && first < matrix.rows; first += BLOCK_ROWS) {
+    for (size_t first = 0; list.count > 0 && first < matrix.rows; first += BLOCK_ROWS) {
         int64_t sums[BLOCK_ROWS];
         pb_matrix block = {matrix.values, pb_min(matrix.rows - first, BLOCK_ROWS), matrix.dimensions};
         if (matrix.dimensions > 0) block.values += first * matrix.dimensions;
         measure(kernel, block, query, mask, sums);
         for (size_t i = 0; i < block.rows; i++)
             if (sign * sums[i] < list.costs[0]) replace_worst(list, first + i, sign * sums[i]);
+        PB_TRY(pb_spend(&pace, block.rows * (1 + matrix.dimensions / 256)));
     }
     while (list.count > 0) {
+        PB_TRY(pb_spend(&pace, 1));
         size_t last = --list.count, worst_row = list.rows[0];
         int64_t worst_cost = list.costs[0];
         replace_worst(list, list.rows[last], list.costs[last]);
         list.rows[last] = worst_row;
         list.costs[last] = sign * worst_cost;
     }
-    return count;
+    return PB_OK;
 }
 
-size_t pb_nearest_l1(pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k, size_t *rows,
-                     int64_t *distances) {
-    return search(pb_best_kernels()->distances, 1, matrix, query, mask, (shortlist){rows, distances, k});
+pb_status pb_nearest_l1(pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k, const pb_hooks *hooks,
+                        size_t *rows, int64_t *distances) {
+    return search(pb_best_kernels()->distances, 1, matrix, query, mask, hooks, (shortlist){rows, distances, k});
 }
 
-size_t pb_nearest_dot(pb_matrix matrix, const int8_t *query, size_t k, size_t *rows, int64_t *products) {
-    return search(pb_best_kernels()->products, -1, matrix, query, NULL, (shortlist){rows, products, k});
+pb_status pb_nearest_dot(pb_matrix matrix, const int8_t *query, size_t k, const pb_hooks *hooks, size_t *rows,
+                         int64_t *products) {
+    return search(pb_best_kernels()->products, -1, matrix, query, NULL, hooks, (shortlist){rows, products, k});
 }

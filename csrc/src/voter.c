@@ -16,9 +16,9 @@ static void sift_down(pb_ballot *heap, size_t count, size_t place) {
 }
 
 static pb_status make_room(pb_voter *voter) {
-    PB_TRY(pb_table_reserve(&voter->numbers, &voter->allocator, 1));
+    PB_TRY(pb_table_reserve(&voter->numbers, &voter->hooks, 1));
     size_t needed = voter->count + pb_table_room(&voter->numbers);
-    pb_ballot *ballots = pb_grow(&voter->allocator, voter->ballots, &voter->capacity, needed, sizeof *ballots);
+    pb_ballot *ballots = pb_grow(&voter->hooks, voter->ballots, &voter->capacity, needed, sizeof *ballots);
     if (!ballots) return PB_NO_MEMORY;
     voter->ballots = ballots;
     return PB_OK;
@@ -54,23 +54,23 @@ pb_ballot pb_voter_take_leader(pb_voter *voter) {
 }
 
 void pb_voter_release(pb_voter *voter) {
-    pb_table_release(&voter->numbers, &voter->allocator);
-    pb_release(&voter->allocator, voter->ballots);
-    *voter = (pb_voter){.allocator = voter->allocator};
+    pb_table_release(&voter->numbers, &voter->hooks);
+    pb_release(&voter->hooks, voter->ballots);
+    *voter = (pb_voter){.hooks = voter->hooks};
 }
 
-pb_status pb_voter_create(const pb_allocator *allocator, pb_voter **voter) {
-    pb_allocator chosen = pb_allocator_or_default(allocator);
+pb_status pb_voter_create(const pb_hooks *hooks, pb_voter **voter) {
+    pb_hooks chosen = pb_hooks_or_default(hooks);
     *voter = pb_allocate(&chosen, 1, sizeof **voter);
     if (!*voter) return PB_NO_MEMORY;
-    **voter = (pb_voter){.allocator = chosen};
+    **voter = (pb_voter){.hooks = chosen};
     return PB_OK;
 }
 
 void pb_voter_destroy(pb_voter *voter) {
     if (!voter) return;
     pb_voter_release(voter);
-    pb_release(&voter->allocator, voter);
+    pb_release(&voter->hooks, voter);
 }
 
 pb_status pb_voter_vote(pb_voter *voter, uint32_t candidate, double weight) {
@@ -83,8 +83,8 @@ size_t pb_voter_count(const pb_voter *voter) {
 }
 
 pb_status pb_voter_rank(const pb_voter *voter, pb_tally *tallies, size_t limit, size_t *count) {
-    pb_voter copy = {.allocator = voter->allocator, .count = voter->count};
-    copy.ballots = pb_allocate(&copy.allocator, copy.count, sizeof(pb_ballot));
+    pb_voter copy = {.hooks = voter->hooks, .count = voter->count};
+    copy.ballots = pb_allocate(&copy.hooks, copy.count, sizeof(pb_ballot));
     if (!copy.ballots) return PB_NO_MEMORY;
     for (size_t i = 0; i < copy.count; i++) copy.ballots[i] = voter->ballots[i];
     pb_voter_close(&copy);

@@ -11,9 +11,9 @@ typedef struct {
     double weight;
 } pb_ballot;
 
-/* Empty when zeroed but for the allocator. */
+/* Empty when zeroed but for the hooks. */
 struct pb_voter {
-    pb_allocator allocator;
+    pb_hooks hooks;
     pb_ballot *ballots;
     size_t count, capacity;
     pb_table numbers; /* candidate -> 1 + its place in `ballots` */

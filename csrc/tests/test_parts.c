@@ -8,7 +8,7 @@ static void a_table_equals_an_array_through_claims_and_removals(void) {
     enum {
         KEYS = 300
     };
-    pb_allocator allocator = pb_allocator_or_default(NULL);
+    pb_hooks hooks = pb_hooks_or_default(NULL);
     pb_table table = {0};
     uint32_t model[KEYS] = {0};
     for (uint32_t turn = 1; turn < 50000; turn++) {
@@ -18,11 +18,11 @@ static void a_table_equals_an_array_through_claims_and_removals(void) {
             pb_table_remove(&table, pb_pair(key % 7, key));
             model[key] = 0;
         } else {
-            OK(pb_table_reserve(&table, &allocator, 1));
+            OK(pb_table_reserve(&table, &hooks, 1));
             *pb_table_claim(&table, pb_pair(key % 7, key)) = model[key] = turn;
         }
     }
-    pb_table_release(&table, &allocator);
+    pb_table_release(&table, &hooks);
 }
 
 static void a_new_hitter_inherits_the_count_of_the_last(void) {
@@ -116,8 +116,14 @@ static void a_break_in_a_pattern_is_the_least_foreseen(void) {
     CHECK(probabilities[200] > 0 && probabilities[199] > 0.99);
 }
 
+static void every_status_has_its_own_message(void) {
+    for (pb_status a = PB_OK; a <= PB_BAD_FORMAT + 1; a++)
+        for (pb_status b = PB_OK; b < a; b++) CHECK(strcmp(pb_status_message(a), pb_status_message(b)));
+}
+
 int main(void) {
-    CHECK(strlen(pb_version()) > 0 && !strcmp(pb_status_message(PB_NO_MEMORY), "out of memory"));
+    CHECK(!strcmp(pb_version(), PB_VERSION) && strlen(pb_simd_level()) > 0);
+    every_status_has_its_own_message();
     a_table_equals_an_array_through_claims_and_removals();
     a_new_hitter_inherits_the_count_of_the_last();
     dense_equals_sparse();

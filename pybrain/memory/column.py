@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pybrain import _core
 from pybrain.memory.grid import GridStats, Hitter, Tokens, unpack_location
 from pybrain.memory.index import Candidate, IndexStats
+from pybrain.memory.saving import Saveable
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -45,12 +46,14 @@ class ColumnStats(NamedTuple):
     index: IndexStats  # type: ignore[assignment]  # It hides tuple.index, which has no use here.
 
 
-class Column:
+class Column(Saveable[_core.Column]):
     """Localizes with no log, in memory that is bounded by the grid's area and the vocabulary's size.
 
     It remembers about `max_locations_per_token` occurrences of each token, and a damaged token bends the path of
     the rest. `Localizer` has neither limit.
     """
+
+    _native_type = _core.Column
 
     def __init__(
         self,
@@ -63,7 +66,7 @@ class Column:
         context_length: int = 2,
         max_step: int = 3,
     ) -> None:
-        self._column = _core.Column(seed, context_length, max_step, width, height, k, max_locations_per_token)
+        self._native = _core.Column(seed, context_length, max_step, width, height, k, max_locations_per_token)
 
     def __len__(self) -> int:
         return self.stats().steps
@@ -71,32 +74,32 @@ class Column:
     @property
     def location(self) -> tuple[int, int]:
         """The `(x, y)` where the next token will be written."""
-        return unpack_location(self._column.measure()[1])
+        return unpack_location(self._native.measure()[1])
 
     def step(self, token: int, extra_tokens: Tokens = ()) -> int:
         """Writes the token and any extras to the current cell, indexes the token, and moves. Returns the cell's key."""
-        return self._column.step(token, extra_tokens)
+        return self._native.step(token, extra_tokens)
 
     def extend(self, tokens: Tokens) -> None:
-        """One step for each token."""
-        self._column.extend(tokens)
+        """One step for each token. After Ctrl-C the steps so far stay."""
+        self._native.extend(tokens)
 
     def localize(self, window: Tokens, limit: int = 5) -> list[Place]:
         """The places that confirm over half of the window's path, best first and then newest.
 
         The first `context_length - 1` tokens only steer: where they lie depends on tokens before the window.
         """
-        return list(map(Place._make, self._column.localize(window, limit)))
+        return list(map(Place._make, self._native.localize(window, limit)))
 
     def top_k(self, x: int, y: int) -> list[Hitter]:
         """As `GridMap.top_k`, on the column's grid."""
-        return list(map(Hitter._make, self._column.top(x, y)))
+        return list(map(Hitter._make, self._native.top(x, y)))
 
     def candidates(self, token: int, limit: int | None = None) -> list[Candidate]:
         """As `LocationIndex.candidates`, on the column's index."""
-        return list(map(Candidate._make, self._column.sightings(token, limit)))
+        return list(map(Candidate._make, self._native.sightings(token, limit)))
 
     def stats(self) -> ColumnStats:
         """How full the grid and the index are, and their memory."""
-        steps, _, grid, index = self._column.measure()
+        steps, _, grid, index = self._native.measure()
         return ColumnStats(steps, GridStats(*grid), IndexStats(*index))

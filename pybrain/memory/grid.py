@@ -7,6 +7,7 @@ from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from pybrain import _core
 from pybrain._core import pack_location as pack_location
+from pybrain.memory.saving import Saveable
 
 Tokens: TypeAlias = Iterable[SupportsIndex]
 """Integers in 0..2**32-1. A uint32 array is read in place."""
@@ -44,42 +45,46 @@ class GridStats(NamedTuple):
         return self.full_cells / max(self.used_cells, 1)
 
 
-class HeavyHitters:
+class HeavyHitters(Saveable[_core.Hitters]):
     """The k heaviest tokens of a stream, by the Space-Saving algorithm."""
 
+    _native_type = _core.Hitters
+
     def __init__(self, k: int = 4) -> None:
-        self._hitters = _core.Hitters(k)
+        self._native = _core.Hitters(k)
 
     def update(self, token: int, weight: float = 1) -> None:
         """Adds weight to a token. When k are held, a new one replaces the last in rank and inherits its count."""
-        self._hitters.update(token, weight)
+        self._native.update(token, weight)
 
     def top_k(self) -> list[Hitter]:
         """Heaviest first, then lowest token first."""
-        return list(map(Hitter._make, self._hitters.top()))
+        return list(map(Hitter._make, self._native.top()))
 
 
-class GridMap:
+class GridMap(Saveable[_core.Grid]):
     """A grid of `HeavyHitters` that wraps at its edges.
 
     It is sparse when a side exceeds 128, unless `sparse` says otherwise. Both kinds behave alike.
     """
 
+    _native_type = _core.Grid
+
     def __init__(self, width: int, height: int, k: int = 4, sparse: bool | None = None) -> None:
-        self._grid = _core.Grid(width, height, k, sparse)
+        self._native = _core.Grid(width, height, k, sparse)
 
     def update(self, x: int, y: int, token: int, weight: float = 1) -> None:
         """Adds weight to a token in one cell."""
-        self._grid.update(x, y, token, weight)
+        self._native.update(x, y, token, weight)
 
     def update_many(self, loc_keys: Tokens, tokens: Tokens) -> None:
         """Writes each token to the cell with the matching location key, with a weight of 1."""
-        self._grid.update_many(loc_keys, tokens)
+        self._native.update_many(loc_keys, tokens)
 
     def top_k(self, x: int, y: int) -> list[Hitter]:
         """The cell's tokens: heaviest first, then lowest token first."""
-        return list(map(Hitter._make, self._grid.top(x, y)))
+        return list(map(Hitter._make, self._native.top(x, y)))
 
     def stats(self) -> GridStats:
         """How full the grid is, and its memory."""
-        return GridStats(*self._grid.measure())
+        return GridStats(*self._native.measure())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pybrain import _core
+from pybrain.memory.saving import Saveable
 
 
 class Candidate(NamedTuple):
@@ -24,20 +25,22 @@ class IndexStats(NamedTuple):
     bytes: int
 
 
-class LocationIndex:
+class LocationIndex(Saveable[_core.Index]):
     """The best few locations of each token: by higher count, then later step, then lower location key."""
 
+    _native_type = _core.Index
+
     def __init__(self, max_locations_per_token: int = 500) -> None:
-        self._index = _core.Index(max_locations_per_token)
+        self._native = _core.Index(max_locations_per_token)
 
     def update(self, token: int, x: int, y: int, step: int) -> None:
         """Counts a sighting. If the token then has too many locations, the last in rank is dropped."""
-        self._index.update(token, x, y, step)
+        self._native.update(token, x, y, step)
 
     def candidates(self, token: int, limit: int | None = None) -> list[Candidate]:
         """The token's locations, best first."""
-        return list(map(Candidate._make, self._index.sightings(token, limit)))
+        return list(map(Candidate._make, self._native.sightings(token, limit)))
 
     def stats(self) -> IndexStats:
         """What the index holds and has dropped, and its memory."""
-        return IndexStats(*self._index.measure())
+        return IndexStats(*self._native.measure())

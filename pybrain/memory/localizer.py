@@ -15,10 +15,12 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.memory import prediction
 from pybrain.memory.grid import GridMap, Tokens
 from pybrain.memory.prediction import Prediction
+from pybrain.memory.saving import Saveable
 from pybrain.memory.settings import MemorySettings
 
 _SURPRISE_ORDER = 4
 _BATCH = 128  # Windows in one native call: few enough to share out evenly, and to answer Ctrl-C.
+_BATCH_TOKENS = 1 << 14
 _BATCH_MATCHES = 1 << 16
 _PRUNING_SAMPLES = 200
 
@@ -62,64 +64,70 @@ class MemoryStats(NamedTuple):
     simd: str
 
 
-class Localizer:
+class Localizer(Saveable[_core.Localizer]):
     """Finds windows of a stream of integer tokens, exact or damaged. Steps count from 1.
 
     Any number of threads may use it at once. `SequenceMemory` does the same for strings and other symbols.
     """
 
+    _native_type = _core.Localizer
+
     def __init__(self, settings: MemorySettings | None = None) -> None:
         if settings is not None and type(settings) is not MemorySettings:
             raise InputTypeError(f"settings must be a MemorySettings, not {type(settings).__name__}")
-        self._settings = settings or MemorySettings()
-        self._core = _core.Localizer(self._settings)
+        self._native = _core.Localizer(settings or MemorySettings())
 
     def __len__(self) -> int:
-        return self._core.length
+        return self._native.length
 
     @property
     def settings(self) -> MemorySettings:
         """The settings that it was made with."""
-        return self._settings
+        return MemorySettings(**self._native.settings())
 
     def extend(self, tokens: Tokens) -> None:
-        """Appends and indexes all of the tokens, or none."""
-        self._core.extend(tokens)
+        """Appends and indexes the tokens. After an error none is appended; after Ctrl-C, the first few may be."""
+        self._native.extend(tokens)
 
     def token_at(self, step: int) -> int:
         """The token that was appended at a step."""
         step = _core.checked_integer(step, "step", 1, len(self))
-        return int(self._core.tokens(step - 1, step)[0])
+        return int(self._native.tokens(step - 1, step)[0])
 
     def occurrences(self, window: Tokens) -> NDArray[np.int64]:
         """The end step of every exact occurrence, ascending."""
-        return self._core.occurrences(window, None)
+        return self._native.occurrences(window, None)
 
     def localize(self, window: Tokens, limit: int = 5) -> list[Match]:
         """Exact occurrences, newest first; then damaged ones that beat chance, best first and then newest."""
-        return list(map(Match._make, self._core.localize(window, limit)))
+        return list(map(Match._make, self._native.localize(window, limit)))
 
     def localize_many(self, windows: Iterable[Tokens], limit: int = 5, threads: int | None = None) -> list[list[Match]]:
         """`localize` for each window, on `threads` threads: by default one for each core that the process may use."""
         workers = _usable_cores() if threads is None else _core.checked_integer(threads, "threads", 1, 1024)
         limit = _core.as_limit(limit, len(self))
-        items = _core.sequence_items(windows, "windows")
-        size = max(1, min(_BATCH, -(-len(items) // workers), _BATCH_MATCHES // max(limit, 1)))
+        items = [_core.uint32_array(each, "a window", "a token") for each in _core.sequence_items(windows, "windows")]
+        longest = max(map(len, items), default=0)
+        most = min(_BATCH, _BATCH_TOKENS // max(longest, 1), _BATCH_MATCHES // max(limit, 1))
+        size = max(1, min(most, -(-len(items) // workers)))
         batches = [items[first : first + size] for first in range(0, len(items), size)]
 
         def localize(batch: Iterable[Tokens]) -> list[list[Match]]:
-            return [list(map(Match._make, rows)) for rows in self._core.localize_many(batch, limit)]
+            return [list(map(Match._make, rows)) for rows in self._native.localize_many(batch, limit)]
 
         if workers == 1 or len(batches) < 2:
             return list(chain.from_iterable(map(localize, batches)))
         from concurrent.futures import ThreadPoolExecutor  # Its import takes longer than most queries.
 
-        with ThreadPoolExecutor(workers) as pool:
+        pool = ThreadPoolExecutor(workers)
+        try:
             return list(chain.from_iterable(pool.map(localize, batches)))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for the batches under way.
 
     def consensus(self, views: Iterable[Tokens], limit: int = 5) -> list[Match]:
         """Localizes several damaged views of one window, which end at the same step. A score is the mean of theirs."""
-        return list(map(Match._make, self._core.consensus(views, limit)))
+        return list(map(Match._make, self._native.consensus(views, limit)))
 
     def locate(self, window: Tokens, limit: int = 5) -> Localization:
         """`localize`, answered in grid locations."""
@@ -131,11 +139,11 @@ class Localizer:
         """What may follow the window, by default the latest steps. Empty if nothing has followed its last token."""
         if window is None:
             steps = len(self)
-            context = self._core.tokens(max(steps - prediction.CONTEXT_LENGTHS[-1], 0), steps)
+            context = self._native.tokens(max(steps - prediction.CONTEXT_LENGTHS[-1], 0), steps)
         elif not len(context := _core.uint32_array(window, "a window", "a token")):
             raise InputError("a window must hold at least one token")
         predictions = prediction.blend(
-            (length, *self._core.followers(context[-length:], prediction.OCCURRENCES))
+            (length, *self._native.followers(context[-length:], prediction.OCCURRENCES))
             for length in prediction.CONTEXT_LENGTHS
             if length <= len(context)
         )
@@ -143,27 +151,26 @@ class Localizer:
 
     def surprise(self) -> NDArray[np.float64]:
         """For each step, in bits, how unlikely its token was given only the steps before it."""
-        return 0.0 - np.log2(_core.foresee(self._core.tokens(0, len(self)), _SURPRISE_ORDER))
+        return 0.0 - np.log2(_core.foresee(self._native.tokens(0, len(self)), _SURPRISE_ORDER))
 
     def stats(self) -> MemoryStats:
         """Diagnostics. It lays out the first column's grid to measure it, which takes a pass over the log."""
-        settings, steps = self._settings, len(self)
+        settings, steps = self.settings, len(self)
         grid = GridMap(settings.width, settings.height, settings.k)
         for first in range(0, steps, page := 1 << 16):
             last = min(first + page, steps)
-            grid.update_many(self._core.locations(first, last), self._core.tokens(first, last))
+            grid.update_many(self._native.locations(first, last), self._native.tokens(first, last))
         cells = grid.stats()
-        distinct, size = self._core.measure()
-        pruning = {length: self._pruned_share(length) for length in settings.columns}
+        distinct, size = self._native.measure()
+        pruning = {length: self._pruned_share(length, settings.max_candidates) for length in settings.columns}
         return MemoryStats(
             steps, distinct, cells.used_cells, cells.utilisation, cells.saturation, pruning, size, _core.simd_level()
         )
 
-    def _pruned_share(self, length: int) -> float:
-        most = self._settings.max_candidates
+    def _pruned_share(self, length: int, most: int) -> float:
         ends = range(length, len(self) + 1, len(self) // _PRUNING_SAMPLES + 1)
-        contexts = (self._core.tokens(end - length, end) for end in ends)
-        return sum(len(self._core.occurrences(context, most + 1)) > most for context in contexts) / max(len(ends), 1)
+        contexts = (self._native.tokens(end - length, end) for end in ends)
+        return sum(len(self._native.occurrences(context, most + 1)) > most for context in contexts) / max(len(ends), 1)
 
 
 def _usable_cores() -> int:

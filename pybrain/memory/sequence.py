@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import threading
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple, TypeAlias
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybrain import _core
+from pybrain.errors import InputError
 from pybrain.memory.localizer import Localization, Localizer, Match, MemoryStats
 from pybrain.memory.prediction import Prediction
 from pybrain.memory.settings import MemorySettings
@@ -44,13 +46,26 @@ class SequenceMemory:
     def __len__(self) -> int:
         return len(self._localizer)
 
+    def __getstate__(self) -> tuple[bytes, list[Hashable], StepMap]:
+        with self._writing:
+            return self._localizer.to_bytes(), self._vocabulary.symbols.copy(), copy.deepcopy(self._steps)
+
+    def __setstate__(self, state: tuple[bytes, list[Hashable], StepMap]) -> None:
+        saved, symbols, self._steps = state
+        self._localizer = Localizer.from_bytes(saved)
+        self._vocabulary = _core.Vocabulary()
+        self._writing = threading.Lock()
+        self._vocabulary.learn(symbols)
+        if len(self._vocabulary) != len(symbols):
+            raise InputError("symbols that were distinct have become equal by being pickled")
+
     @property
     def settings(self) -> MemorySettings:
         """The settings that it was made with."""
         return self._localizer.settings
 
     def extend(self, steps: Steps, symbols: Symbols) -> None:
-        """Appends all of the symbols, each at its step, or none."""
+        """Appends each symbol at its step. After an error none is appended; after Ctrl-C, the first few may be."""
         with self._writing:
             known, count = len(self._vocabulary), self._steps.count
             try:
@@ -59,9 +74,9 @@ class SequenceMemory:
                 self._steps.extend(steps, len(tokens))
                 self._localizer.extend(tokens)
             except BaseException:
-                if len(self._localizer) == count:  # Ctrl-C may also arrive just after the write.
-                    self._vocabulary.truncate(known)
-                    self._steps.truncate(count)
+                kept = len(self._localizer) - count
+                self._vocabulary.truncate(known, int(tokens[:kept].max()) if kept else 0)
+                self._steps.truncate(count + kept)
                 raise
 
     def occurrences(self, window: Symbols) -> NDArray[np.int64]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pybrain import _core
 from pybrain.memory.localizer import Match
+from pybrain.memory.saving import Saveable
 
 
 class Tally(NamedTuple):
@@ -17,15 +18,17 @@ class Tally(NamedTuple):
     share: float
 
 
-class Voter:
+class Voter(Saveable[_core.Voter]):
     """Merges weighted votes for steps or location keys. A tie goes to the higher: of two steps, the newer."""
 
+    _native_type = _core.Voter
+
     def __init__(self) -> None:
-        self._voter = _core.Voter()
+        self._native = _core.Voter()
 
     def vote(self, candidate: int, weight: float = 1) -> None:
         """Adds a positive weight to a candidate."""
-        self._voter.vote(candidate, weight)
+        self._native.vote(candidate, weight)
 
     def vote_matches(self, matches: Iterable[Match]) -> None:
         """Votes for each match's end step with its score: one call for each sensor that has a memory of its own."""
@@ -34,7 +37,7 @@ class Voter:
 
     def ranking(self, limit: int | None = None) -> list[Tally]:
         """The candidates, heaviest first."""
-        return list(map(Tally._make, self._voter.rank(limit)))
+        return list(map(Tally._make, self._native.rank(limit)))
 
     @property
     def winner(self) -> int | None:

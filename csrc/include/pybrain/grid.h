@@ -21,6 +21,7 @@ typedef enum {
 } pb_grid_storage;
 
 typedef struct {
+    uint32_t width, height, k;
     uint64_t cells;
     uint64_t used_cells;
     uint64_t full_cells; /* those that hold k tokens */
@@ -33,7 +34,7 @@ typedef struct pb_grid pb_grid;
 /* PB_INVALID_ARGUMENT unless the sides are in 1..PB_MAX_SIDE and k is in 1..PB_MAX_K.
  * PB_TOO_LARGE if a dense grid would take more than 4 GiB. */
 PB_API pb_status pb_grid_create(uint32_t width, uint32_t height, uint32_t k, pb_grid_storage storage,
-                                const pb_allocator *allocator, pb_grid **grid);
+                                const pb_hooks *hooks, pb_grid **grid);
 PB_API void pb_grid_destroy(pb_grid *grid);
 
 /* PB_INVALID_ARGUMENT unless the weight is finite and positive. */

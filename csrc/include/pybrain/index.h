@@ -23,7 +23,7 @@ typedef struct {
 typedef struct pb_index pb_index;
 
 /* PB_INVALID_ARGUMENT if `max_locations` is 0. */
-PB_API pb_status pb_index_create(uint32_t max_locations, const pb_allocator *allocator, pb_index **index);
+PB_API pb_status pb_index_create(uint32_t max_locations, const pb_hooks *hooks, pb_index **index);
 PB_API void pb_index_destroy(pb_index *index);
 
 /* Counts a sighting. If the token then has too many locations, drops the last in rank, which may be this one. */

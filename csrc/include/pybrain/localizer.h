@@ -13,6 +13,7 @@ PB_BEGIN_DECLARATIONS
 #define PB_MAX_VIEWS 256
 #define PB_MAX_WINDOW 65536
 #define PB_MAX_LOG 4000000000u
+#define PB_MAX_CANDIDATES 65536
 #define PB_MAX_EVIDENCE 1024
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     uint32_t k;
     uint32_t column_count;
     uint32_t contexts[PB_MAX_COLUMNS]; /* the length that each column indexes: ascending, in 1..PB_MAX_CONTEXT */
-    uint32_t max_candidates;           /* how many occurrences of a context an inexact search follows, at most */
+    uint32_t max_candidates;           /* the occurrences of a context that are followed: 1..PB_MAX_CANDIDATES */
     uint32_t min_evidence;             /* the bits by which an inexact match must beat chance: 0..PB_MAX_EVIDENCE */
     bool grid_check;                   /* keep a grid for each column, and rank proposals by it too */
 } pb_localizer_options;
@@ -47,13 +48,15 @@ typedef struct pb_localizer pb_localizer;
 PB_API pb_localizer_options pb_localizer_defaults(void);
 
 /* PB_INVALID_ARGUMENT if an option is out of range. */
-PB_API pb_status pb_localizer_create(const pb_localizer_options *options, const pb_allocator *allocator,
+PB_API pb_status pb_localizer_create(const pb_localizer_options *options, const pb_hooks *hooks,
                                      pb_localizer **localizer);
 PB_API void pb_localizer_destroy(pb_localizer *localizer);
 
-/* Appends all of the tokens or none. What is indexed is never indexed again. PB_TOO_LARGE past PB_MAX_LOG steps. */
+/* Appends and indexes the tokens. PB_TOO_LARGE past PB_MAX_LOG steps. Interruptible: the tokens that were appended by
+ * then stay, and pb_localizer_length counts them. After any other failure none is appended. */
 PB_API pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count);
 
+PB_API pb_localizer_options pb_localizer_get_options(const pb_localizer *localizer);
 PB_API size_t pb_localizer_length(const pb_localizer *localizer);
 PB_API pb_localizer_stats pb_localizer_measure(const pb_localizer *localizer);
 
@@ -62,12 +65,12 @@ PB_API const uint32_t *pb_localizer_tokens(const pb_localizer *localizer);
 PB_API const uint32_t *pb_localizer_locations(const pb_localizer *localizer);
 
 /* Writes the end steps of the newest `limit` exact occurrences that end at or before step `latest`, newest first.
- * None is ever missed. PB_INVALID_ARGUMENT if the window is empty. */
+ * None is ever missed. Interruptible. PB_INVALID_ARGUMENT if the window is empty. */
 PB_API pb_status pb_localizer_occurrences(const pb_localizer *localizer, pb_window window, size_t latest,
                                           uint32_t *ends, size_t limit, size_t *count);
 
 /* Writes up to `limit` matches, best first and then newest: every exact occurrence, then alignments that beat chance.
- * PB_INVALID_ARGUMENT if the window is empty; PB_TOO_LARGE if it is longer than PB_MAX_WINDOW. */
+ * Interruptible. PB_INVALID_ARGUMENT if the window is empty; PB_TOO_LARGE if it is longer than PB_MAX_WINDOW. */
 PB_API pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window, pb_match *matches, size_t limit,
                                        size_t *count);
 

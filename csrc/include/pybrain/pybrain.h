@@ -10,6 +10,7 @@
 #include "pybrain/index.h"
 #include "pybrain/localizer.h"
 #include "pybrain/path.h"
+#include "pybrain/saved.h"
 #include "pybrain/surprise.h"
 #include "pybrain/vectors.h"
 #include "pybrain/voter.h"

@@ -32,11 +32,12 @@ PB_API pb_status pb_permute(const int8_t *vector, const uint32_t *order, size_t 
 /* Writes the distance of each row from the query. */
 PB_API void pb_l1_distances(pb_matrix matrix, const int8_t *query, const uint8_t *mask, int64_t *distances);
 
-/* These write the k best rows, or all if there are fewer, and return how many: the least distance or the greatest
- * product first, and of equals the lower row. */
-PB_API size_t pb_nearest_l1(pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k, size_t *rows,
-                            int64_t *distances);
-PB_API size_t pb_nearest_dot(pb_matrix matrix, const int8_t *query, size_t k, size_t *rows, int64_t *products);
+/* These write the k best rows: the least distance or the greatest product first, and of equals the lower row.
+ * Interruptible. PB_INVALID_ARGUMENT if there are fewer than k rows. */
+PB_API pb_status pb_nearest_l1(pb_matrix matrix, const int8_t *query, const uint8_t *mask, size_t k,
+                               const pb_hooks *hooks, size_t *rows, int64_t *distances);
+PB_API pb_status pb_nearest_dot(pb_matrix matrix, const int8_t *query, size_t k, const pb_hooks *hooks, size_t *rows,
+                                int64_t *products);
 
 PB_END_DECLARATIONS
 

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct pb_voter pb_voter;
 
-PB_API pb_status pb_voter_create(const pb_allocator *allocator, pb_voter **voter);
+PB_API pb_status pb_voter_create(const pb_hooks *hooks, pb_voter **voter);
 PB_API void pb_voter_destroy(pb_voter *voter);
 
 /* PB_INVALID_ARGUMENT unless the weight is positive and leaves the total finite. */
