@@ -96,7 +96,9 @@ def _are_own_deeds(speaker: str, events: list[Event]) -> bool:
     """Who dies, and what others do, is for the game master to say. Where a thing is put is not."""
     put_down = {event.object for event in events if event.action == "drops"}
     return all(
-        event.action not in _NOT_UP_TO_A_PLAYER and (event.actor == speaker or event.actor in put_down)
+        event.action not in _NOT_UP_TO_A_PLAYER
+        and (event.actor == speaker or event.actor in put_down)
+        and not (event.object or "").isdigit()  # "I'll take the 18" is about a die.
         for event in events
     )
 

@@ -38,6 +38,7 @@ def test_a_declaration_reads_as_the_speakers_deed(text, events):
         "I kill the goblin.",
         "I take her sword.",
         "I take a look.",
+        "I'll take the 18.",
         "I take the key. Wait, no.",
         "If he sleeps, fine. I take the key.",
         '"I take the key," he says.',
