@@ -58,7 +58,7 @@ def run(tasks: Sequence[Task[T]], executor: Executor | None, progress: Progress[
         executor = executor or stack.enter_context(ProcessPool())
         futures = [_submit(executor, task) for task in tasks]
         stack.callback(_cancel, futures)
-        outcomes = []
+        outcomes, unawaited = [], iter(futures)
         for index, task in enumerate(tasks):
             if isinstance(_failure(futures[index]), BrokenProcessPool):
                 # One death ends a ProcessPoolExecutor for good, and it does not say whose fault that was.
@@ -69,7 +69,7 @@ def run(tasks: Sequence[Task[T]], executor: Executor | None, progress: Progress[
             if _failure(futures[index]) and not futures[index].cancelled():
                 # Try once more, alone: Dask blames a death on all that the worker had queued, and memory
                 # runs out through no one task's fault.
-                for future in futures[index:]:
+                for future in unawaited:
                     _failure(future)
                 futures[index] = _submit(executor, task)
             error = _failure(futures[index])
