@@ -157,16 +157,20 @@ def _cluster(address: str) -> Iterator[Executor]:
 
 def _show(key: str, say_value: Callable[[Outcome[T]], None], as_json: bool, outcome: Outcome[T]) -> None:
     if as_json:
-        value = place(str(outcome.value)) if isinstance(outcome.value, Path) else outcome.value
-        error = None if outcome.error is None else _message(outcome)
-        source = click.format_filename(outcome.source)
-        say_json({"source": source, key: value, "report": outcome.report, "error": error})
+        value = _escaped(place(str(outcome.value))) if isinstance(outcome.value, Path) else outcome.value
+        error = None if outcome.error is None else _escaped(_message(outcome))
+        say_json({"source": _escaped(outcome.source), key: value, "report": outcome.report, "error": error})
     if outcome.error is not None:
         note(f"pybrain: {_message(outcome)}")
     elif not as_json:
         if outcome.report is not None:
             note_report(outcome.report, outcome.source, every_row=key == "brain")
         say_value(outcome)
+
+
+def _escaped(text: str) -> str:
+    """A file's name may have bytes that are not text, which JSON cannot hold."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _message(outcome: Outcome[T]) -> str:

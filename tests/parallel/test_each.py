@@ -68,6 +68,14 @@ def test_ingest_takes_reading_options_and_passes_on_the_notes():
     assert Path(objects(command)[0]["brain"]) == Path("brains/orders.csv.brain")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="file names that are not text")
+def test_json_escapes_a_file_name_that_is_not_text(stories):
+    Path("0.txt").rename("a\udcff.txt")
+    kept, gone = objects("each ingest . a\udcff.txt b\udcff.txt", 2)
+    assert (kept["source"], kept["brain"]) == (r"a\udcff.txt", r"a\udcff.txt.brain")
+    assert gone["error"] == r"b\udcff.txt: no such file"
+
+
 def test_links_are_those_of_the_single_command():
     shutil.copy(EXAMPLES / "game.vtt", ".")
     run("each ingest . game.vtt")
