@@ -12,7 +12,7 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Skipped
 from pybrain.readers.inputs import open_input
 from pybrain.readers.options import ReadOptions
-from pybrain.readers.transcripts.speech import LEFT_OUT
+from pybrain.readers.transcripts.speech import LEFT_OUT, Speech
 from pybrain.readers.transcripts.turns import turns
 from pybrain.records import Entry, Line
 
@@ -49,7 +49,7 @@ def merge_tracks(paths: Iterable[Path], options: ReadOptions, findings: Findings
     """
     if isinstance(paths, str):
         raise InputTypeError("expected the paths of several tracks, not one string")
-    tracks = []
+    tracks: list[Speech] = []
     for path in paths:
         with open_input(path, _for_transcripts(options)) as file:
             if any(os.path.realpath(file.name) == os.path.realpath(track.text.name) for track in tracks):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.util import find_spec, module_from_spec
 from itertools import chain
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -27,6 +28,20 @@ _TOTAL = re.compile(r"(?:Totals?|TOTALS?|Grand [Tt]otal|GRAND TOTAL):?")
 _FIGURE = re.compile(r"\W{0,3}\d[\d\s.,']*\W{0,3}")
 
 
+def _own_csv_module() -> ModuleType:
+    """A second instance of the module behind `csv`. Each has a limit on a cell's size, and the shared one stays."""
+    spec = find_spec("_csv")
+    assert spec is not None
+    assert spec.loader is not None
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(4 * MAX_ROW_CHARACTERS)
+    return module
+
+
+_csv = _own_csv_module()
+
+
 class Header(Struct, frozen=True):
     """A table's column names, and the lines of the file that they take."""
 
@@ -39,24 +54,24 @@ class Header(Struct, frozen=True):
 
 
 def split_cells(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Reader:
-    # The limit is the whole process's, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARACTERS))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader: Reader = _csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return reader
 
 
 def read_delimited(header: Header, text: Text, findings: Findings) -> Iterator[Rows]:
     if header.has_title:
         findings.note(f"the header is on line {header.lines.start}; what is above it was not read")
-    return _without_totals(_Body(header, text.name, findings).read(text.blocks(findings)), findings)
+    return _without_totals(_Body(header, text, findings).read(text.blocks(findings)), findings)
 
 
 class _Body:
     """The rows below a header."""
 
-    def __init__(self, header: Header, source: str, findings: Findings) -> None:
+    def __init__(self, header: Header, text: Text, findings: Findings) -> None:
         self._header = header
         self._width = len(header.names)
-        self._source = source
+        self._text = text
+        self._source = text.name
         self._findings = findings
 
     def read(self, blocks: Iterator[Passage]) -> Iterator[Rows]:
@@ -79,7 +94,8 @@ class _Body:
             rows, unclosed = self._row_by_row(unclosed)
             yield rows
         if unclosed:
-            raise InputError("a quote opens in this row and is never closed", self._source, unclosed.lines.start)
+            cause = "a quote opens in this row and is never closed: it is a stray one, or the file is truncated"
+            raise InputError(cause, self._source, unclosed.lines.start)
 
     def _below_header(self, blocks: Iterator[Passage]) -> Iterator[Passage]:
         first = self._header.lines.stop
@@ -105,7 +121,7 @@ class _Body:
         if '"' in block.text or delimiter == " ":
             try:
                 table = list(split_cells(block.split(), delimiter))
-            except csv.Error:
+            except _csv.Error:
                 return None
             if len(table) != count or set(map(len, table)) != {width}:
                 return None
@@ -131,7 +147,7 @@ class _Body:
             line = block.lines[done]
             try:
                 cells: list[str] | None = next(reader)
-            except csv.Error:
+            except _csv.Error:
                 if reader.line_num > len(lines):
                     return self._rows(table, starts), Passage("".join(lines[done:]), block.lines[done:])
                 if reader.line_num > done + 1:
@@ -168,6 +184,8 @@ class _Body:
         cause = f"the header has {width} columns, but this row has {len(cells)}"
         if len(cells) > width:
             cause += f"; put quotes around a cell that holds {self._header.delimiter!r}"
+        elif line == self._text.unended_line:
+            cause += ": the file may be truncated"
         self._findings.bad_row(line, cause, row_text(cells))
         return None
 

@@ -46,7 +46,7 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
     body = _PREAMBLE.sub("", head, count=1)
     if _JSON_START.match(body):
         return _json_format(body)
-    if _fitting_header(head, options):
+    if fitting_header(head, options):
         return "csv"
     if options.applies_to("triples") and looks_like_triples(head_lines(head), _delimiters(head_lines(head), options)):
         return "triples"
@@ -65,7 +65,7 @@ def detect_format(head: str, options: ReadOptions, source: str) -> str:
 
 def find_header(head: str, options: ReadOptions, chosen: Header | None = None) -> Header:
     """The first row that has the columns needed. Failing that, the likeliest, so that its columns can be listed."""
-    header = chosen or _fitting_header(head, options) or _likely_header(head, options)
+    header = chosen or fitting_header(head, options) or _likely_header(head, options)
     header = header or next(header_candidates(head, options), None)
     if header is None:
         return Header(",", (), range(1, 2))
@@ -82,7 +82,7 @@ def find_header(head: str, options: ReadOptions, chosen: Header | None = None) -
 def find_triples(head: str, options: ReadOptions) -> Header:
     """The columns of triples. They are asked for as such, but may have a header after all."""
     lines = head_lines(head)
-    return _fitting_header(head, options) or triples_header(lines, _delimiters(lines, options))
+    return fitting_header(head, options) or triples_header(lines, _delimiters(lines, options))
 
 
 def _json_format(body: str) -> str:
@@ -131,7 +131,7 @@ def header_candidates(head: str, options: ReadOptions) -> Iterator[Header]:
         yield from sorted(headers, key=lambda header: -len(header.names))
 
 
-def _fitting_header(head: str, options: ReadOptions) -> Header | None:
+def fitting_header(head: str, options: ReadOptions) -> Header | None:
     lines, single, widths_above = head_lines(head), None, set[int]()
     for header in header_candidates(head, options):
         layout, width = Layout(options, header.names), sum(map(bool, header.names))

@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -16,6 +17,9 @@ from pybrain.errors import InputError
 Progress: TypeAlias = Callable[[int, int | None], None]
 
 CHUNK_BYTES = 1 << 17
+MAX_UNPACKED_BYTES = 1 << 28
+MAX_PACKING_RATIO = 200
+"""Gzip is refused only beyond both limits. A file made to exhaust its reader packs a thousandfold."""
 _SPOOL_BYTES = 1 << 24
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
@@ -32,10 +36,11 @@ class File:
         self.name = name
         self._stream = stream
         self._size = size
+        self._is_measured = False
 
     def chunks(self, progress: Progress | None = None) -> Iterator[bytes]:
         stored = self._stored(progress)
-        return self._unpack(stored) if self._read(0, len(_GZIP_MAGIC)) == _GZIP_MAGIC else stored
+        return self._within_limits(self._unpack(stored)) if self._read(0, len(_GZIP_MAGIC)) == _GZIP_MAGIC else stored
 
     def _read(self, offset: int, count: int) -> bytes:
         try:
@@ -55,7 +60,22 @@ class File:
             if progress:
                 progress(done, self._size)
 
-    def _unpack(self, stored: Iterator[bytes]) -> Iterator[bytes]:
+    def _within_limits(self, chunks: Iterator[tuple[bytes, int]]) -> Iterator[bytes]:
+        """Unpacking is far quicker than reading, so a file that packs suspiciously well is measured first."""
+        for unpacked, packed in chunks:
+            if not self._is_measured and len(unpacked) > MAX_PACKING_RATIO * packed:
+                self._measure()
+            yield unpacked
+
+    def _measure(self) -> None:
+        most = max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * self._size)
+        if any(size > most for size in accumulate(len(chunk) for chunk, _ in self._unpack(self._stored(None)))):
+            cause = f"the gzip data unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
+            raise InputError(f"{cause}; if that is meant, unpack it first", self.name)
+        self._is_measured = True
+
+    def _unpack(self, stored: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
+        """Each chunk, with the number of bytes that it came from."""
         member = zlib.decompressobj(_GZIP_WINDOW)
         for packed in stored:
             while packed := packed.lstrip(b"\0") if member.eof else packed:
@@ -65,8 +85,9 @@ class File:
                     chunk = member.decompress(packed, CHUNK_BYTES)
                 except zlib.error as error:
                     raise InputError(f"the gzip data is damaged ({error})", self.name) from None
-                packed = member.unused_data if member.eof else member.unconsumed_tail
-                yield chunk
+                rest = member.unused_data if member.eof else member.unconsumed_tail
+                yield chunk, len(packed) - len(rest)
+                packed = rest
         if not member.eof:
             raise InputError("the gzip data ends too soon: the file is truncated", self.name)
 

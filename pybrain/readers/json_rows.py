@@ -12,7 +12,15 @@ import msgspec
 
 from pybrain.errors import InputError
 from pybrain.findings import Findings
-from pybrain.readers.json_values import Document, json_fault, parse_value
+from pybrain.readers.json_values import (
+    MAX_DEPTH,
+    Document,
+    is_cut_short,
+    is_too_deep,
+    json_fault,
+    may_be_too_deep,
+    parse_value,
+)
 from pybrain.readers.rows import Rows, quoted, without_nan
 from pybrain.readers.text import Passage, Text
 
@@ -26,7 +34,7 @@ _FLAT_CELL: Any = str | int | float | bool | list[Any] | None
 def read_json_lines(text: Text, findings: Findings) -> Iterator[Rows]:
     objects = _Objects(text.name, findings)
     for block in text.blocks(findings):
-        yield objects.at_once(block) or objects.one_by_one(line_values(block, findings))
+        yield objects.at_once(block) or objects.one_by_one(line_values(block, text, findings))
 
 
 def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
@@ -38,21 +46,24 @@ def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
         findings.note(f"keys beside the list of rows were not read: {', '.join(map(quoted, document.unread_keys))}")
 
 
-def line_values(block: Passage, findings: Findings) -> Iterator[tuple[int, Any]]:
+def line_values(block: Passage, file: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
     for line, text in zip(block.lines, map(str.strip, block.split()), strict=True):
         if text:
             try:
                 yield line, _line_value(text)
             except json.JSONDecodeError as error:
-                is_cut = block.is_unended and (error.msg.startswith("Unterminated") or not text.endswith(("}", "]")))
+                is_cut = line == file.unended_line and is_cut_short(error)
                 findings.bad_row(line, json_fault(error) + ": the file is truncated" * is_cut, text)
 
 
 def _line_value(text: str) -> Any:
     try:
-        return msgspec.json.decode(text)
+        value = msgspec.json.decode(text)
+        if len(text) <= 2 * MAX_DEPTH or not is_too_deep(value, text):
+            return value
     except (msgspec.DecodeError, RecursionError):
-        value, end = parse_value(text, 0)  # It takes NaN, and says more about what it does not take.
+        pass
+    value, end = parse_value(text, 0)  # It takes NaN, and says more about what it does not take.
     if end < len(text):
         raise json.JSONDecodeError("more text after the value", text, end)
     return value
@@ -93,6 +104,8 @@ class _Objects:
         # A line feed between two braces can only lie between top-level values. With as many values as lines,
         # that makes one value a line.
         if not 0 < len(self._names) <= _MAX_KEYS_AT_ONCE or self._bare_tokens or block.text.count("}\n{") != count - 1:
+            return None
+        if "[" in block.text and may_be_too_deep(block.text.replace("{", "[").split("\n")):
             return None
         try:
             self._decoder = self._decoder or self._make_decoder()

@@ -6,7 +6,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Container, Iterator
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
 from typing import Any
 
 import msgspec
@@ -14,6 +14,7 @@ import msgspec
 from pybrain.errors import InputError
 from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage
 
+MAX_DEPTH = 100
 ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results", "facts", "triples")
 
 _SPACE = re.compile(r"[ \t\n]*")
@@ -28,17 +29,42 @@ def parse_value(text: str, start: int) -> tuple[Any, int]:
     """The value at `start`, and where it ends. Takes the NaN that Python writes; raises only `JSONDecodeError`."""
     try:
         value, end = _DECODER.raw_decode(text, start)
+        if is_too_deep(value, text[start:end]):
+            raise RecursionError
         if _SURROGATE_ESCAPE.search(text, start, end):
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError:
         raise
     except RecursionError:
-        raise json.JSONDecodeError("nested too deeply", text, start) from None
+        raise json.JSONDecodeError(f"nested too deeply, beyond {MAX_DEPTH} levels", text, start) from None
     except UnicodeEncodeError:
         raise json.JSONDecodeError("a string holds half of a surrogate pair", text, start) from None
     except ValueError:
         raise json.JSONDecodeError("a number has too many digits", text, start) from None
     return value, end
+
+
+def is_too_deep(value: Any, text: str) -> bool:
+    """Whether a value, parsed from `text`, is nested beyond the limit. The parsers' own depends on the call stack."""
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return False
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        members = (each.values() if type(each) is dict else each for each in level if type(each) in (dict, list))
+        level = [member for member in chain.from_iterable(members) if type(member) in (dict, list)]
+    return bool(level)
+
+
+def may_be_too_deep(rows: list[str]) -> bool:
+    """Whether any of some rows opens enough arrays, inside its object, to be nested beyond the limit."""
+    return max(map(str.count, rows, repeat("[")), default=0) >= MAX_DEPTH
+
+
+def is_cut_short(error: json.JSONDecodeError) -> bool:
+    """Whether the text is right as far as it goes."""
+    rest = error.doc[error.pos : error.pos + _CUT_MARGIN]
+    is_word = any(word.startswith(rest) for word in ("true", "false", "null", "NaN", "-Infinity", "Infinity", ".", "e"))
+    return is_word or error.msg.startswith("Unterminated") or ("\\uXXXX" in error.msg and len(rest) <= len("u0000"))
 
 
 def json_fault(error: json.JSONDecodeError) -> str:
@@ -107,8 +133,8 @@ class Document:
             objects = _OBJECTS.decode(f"[{text}]")
         except (msgspec.DecodeError, RecursionError):
             return []
-        between = text.split("{")[:-1]
-        if not objects or len(between) != len(objects):
+        *between, last = text.split("{")
+        if not objects or len(between) != len(objects) or ("[" in text and may_be_too_deep([*between, last])):
             return []
         _, *lines = accumulate(map(str.count, between, repeat("\n")), initial=self._line)
         self._advance(end)
@@ -182,7 +208,7 @@ class Document:
                 if (in_string or error.pos + _CUT_MARGIN > len(self._text)) and self._fill():
                     continue
                 self._advance(error.pos)
-                if in_string or error.pos == len(self._text):
+                if is_cut_short(error):
                     raise self._truncated() from None
                 raise InputError(json_fault(error), self._source, self._line) from None
             if end + _CUT_MARGIN <= len(self._text) or not self._fill():

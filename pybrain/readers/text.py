@@ -26,8 +26,6 @@ class Passage(Struct, frozen=True):
 
     text: str
     lines: range
-    is_unended: bool = False
-    """Whether it is the last line of a file that does not end with a line end."""
 
     def split(self) -> list[str]:
         """The lines that end here. `str.splitlines` would also split at form feeds and Unicode separators."""
@@ -39,6 +37,8 @@ class Text:
 
     def __init__(self, file: File, encoding: str | None, progress: Progress | None = None) -> None:
         self.name = file.name
+        self.unended_line: int | None = None
+        """The last line, if it has no line end, as in a file that was cut. Known once `blocks` has come to it."""
         self._file = file
         self._encoding = encoding
         self._progress = progress
@@ -80,7 +80,8 @@ class Text:
                 rest, line = "", piece.lines.stop
             rest += piece.text[end:]
         if rest:
-            yield Passage(_unmarked(rest + "\n"), range(line, line + 1), is_unended=True)
+            self.unended_line = line if rest.strip() else None
+            yield Passage(_unmarked(rest + "\n"), range(line, line + 1))
 
     def _chosen_encoding(self, evident: str | None) -> str | None:
         if self._encoding is None:

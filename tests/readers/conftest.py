@@ -1,3 +1,4 @@
+import json
 from dataclasses import dataclass
 
 import pytest
@@ -74,6 +75,37 @@ def refusal(read):
         return caught.value
 
     return refusal
+
+
+@dataclass
+class Heard:
+    """A transcript as it was read."""
+
+    entries: list
+    findings: Findings
+
+    @property
+    def said(self):
+        return [(entry.record.speaker, entry.record.text) for entry in self.entries]
+
+    @property
+    def notes(self):
+        return "\n".join(self.findings.notes)
+
+
+@pytest.fixture
+def hear(tmp_path):
+    """Read text, bytes or JSON data that must be recognised as a transcript."""
+
+    def hear(content, **given):
+        content = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
+        (tmp_path / "input").write_bytes(content.encode() if isinstance(content, str) else content)
+        options = ReadOptions.of(**given)
+        findings = Findings("input", skip_bad=options.skip_bad)
+        with open_input(tmp_path / "input", options) as file:
+            return Heard(file.transcript(findings), findings)
+
+    return hear
 
 
 @pytest.fixture

@@ -20,6 +20,20 @@ FORMATS = {
         "Mary bought\napples,pears,plums\nand then, tired, went home, where\nBob, who was there, slept.\n",
         "Mary, tired, went to the\nkitchen, where\nBob, her brother, was cooking, and\nthen, later, she left.\n",
         "[music]\nMary went home.\n",
+        "Mary said: hello.\nJohn said: goodbye.\nMary said: wait.\nJohn said: no.\n",
+        "Note: Mary went home.\nBob went out.\n",
+        "Mary: a life\nMary went home.\nBob went out.\n",
+        "Monday: Mary went home.\nTuesday: Bob went out.\n",
+        "Day 1: Mary went home.\nDay 2: Bob went out.\nDay 2: Ann left.\nDay 1: Tom left.\n",
+        "Chapter One: Home\nMary went home.\nChapter Two: Away\nBob went out.\n",
+        "Title: The Key\nAuthor: Jo\nGenre: Mystery\n\nMary went home.\n",
+        "Mary went home.\nMary: Hello!\nBob: Hi.\nMary took the key.\nBob left.\nMary: Bye.\nAnn came in.\n",
+        "Morning: Mary went home.\nBob went out.\nEvening: Ann left.\n",
+        "At 10:30 Mary went home.\nAt 11:15 Bob went out.\nAt 12:00 Ann left.\n",
+        "Mary woke at 7:30\nBob woke at 8:15\n",
+        "10:30 Mary went home.\n11:15 Bob went out.\n",
+        "[10:30] Mary went home\nand slept\n[11:15] Bob went out\nand ran\n",
+        "Mary saw three things: a key, a map and a hat.\nBob saw one: a door.\n",
         "[1] Mary went home.\n",
         "{name} went home.\n",
         "# A story\nMary went home.\n",
@@ -41,6 +55,12 @@ FORMATS = {
         'id,payload\n1,"{""a"": 1}"\n2,"{""a"": 2}"\n',
         'id\tpayload\n1\t{"a": 1}\n2\t{"a": 2}\n',
         "EventId\nE1\nE2\n",
+        "subject,action,speaker,text\nAnn,dies,GM,Ann falls.\n",
+        "case:concept:name,concept:name,org:resource\nA1,approve,Ann\n",
+        "case id,activity,resource,message\nA1,approve,Ann,ok\n",
+        "case id,activity,resource,text\nA1,approve,Ann,late\nA1,pay,Bob,\nA2,approve,Ann,\n",
+        "time,level,user,message\n2026-01-01,INFO,ann,logged in\n",
+        "subject,action,object\nAnn,says,speaker\nspeaker,text,x\n",
     ],
     "jsonl": [
         EVENT,
@@ -51,6 +71,10 @@ FORMATS = {
         f"```json\n{EVENT}\n{EVENT}\n```\n",
         f'ction": "dies"}}\n{EVENT}\n{EVENT}\n',
         '{"subject": "Ann", "pybrain": 1}',
+        '{"subject": "Ann", "action": "says", "role": "user", "content": "Hello."}\n' * 2,
+        '{"subject": "Ann", "action": "says", "messages": [{"role": "user", "content": "Hello."}]}\n' * 2,
+        '{"user": "ann", "message": "logged in"}\n' * 2,
+        '{"token": "a", "start": 1, "end": 2, "text": "A"}\n' * 2,
     ],
     "json": [
         f"[{EVENT}]",
@@ -89,6 +113,11 @@ def test_content_outweighs_the_name(read):
 
 def test_the_name_settles_what_the_content_does_not(refusal):
     assert "no column for the subject" in refusal("the name\nMary Ann\nJo Smith\n", name="people.CSV").cause
+
+
+def test_an_option_for_rows_keeps_a_conversation_as_rows(read):
+    assert read("speaker,text\nAnn,Hello.\nBob,Hi.\n", token="speaker").column("token") == ["Ann", "Bob"]
+    assert read('{"role": "user", "content": "Hi."}\n' * 2, subject="role", set="content").format == "jsonl"
 
 
 def test_the_format_can_be_forced(read):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from pybrain.readers.delimited import Header
-from pybrain.readers.detect import find_header, head_lines, header_candidates
+from pybrain.readers.delimited import Header, split_cells
+from pybrain.readers.detect import find_header, fitting_header, head_lines, header_candidates
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.fields import find_fields
@@ -29,21 +29,32 @@ def detect_transcript(text: Text, head: str, options: ReadOptions, otherwise: st
         return "chat-json" if expected or is_chat else None
     if (expected or options.applies_to("chat-csv")) and speech_header(head, options, expected=expected):
         return "chat-csv"
+    is_rows = otherwise == "triples" or (otherwise == "csv" and fitting_header(head, options) is not None)
+    if not is_rows and options.applies_to("log") and looks_like_log(lines):
+        return "log"
     if expected:
-        return "chat-csv" if otherwise == "csv" and _is_table(head, options) and not looks_like_log(lines) else "log"
-    return "log" if options.applies_to("log") and looks_like_log(lines) else None
+        return "chat-csv" if otherwise == "csv" and _is_table(head, options) else "log"
+    return None
 
 
 def speech_header(head: str, options: ReadOptions, *, expected: bool) -> Header | None:
     """The first row that names a column of speakers and one of texts, unless a table of something else comes first."""
     for header in header_candidates(head, options):
         fields = find_fields(header.names)
-        has_speech = bool(fields.texts and (fields.speakers or fields.role or fields.start))
-        if fields.is_plain or (expected and has_speech):
+        if expected and fields.texts and (fields.speakers or fields.role or fields.start):
+            return find_header(head, options, header)
+        if fields.is_plain and (not fields.is_event_log or _is_mostly_filled(head, header, fields.texts[0])):
             return find_header(head, options, header)
         if fields.is_other:
             break
     return None
+
+
+def _is_mostly_filled(head: str, header: Header, column: str) -> bool:
+    index = header.names.index(column)
+    rows = split_cells(head_lines(head)[header.lines.stop - 1 :], header.delimiter, strict=False)
+    cells = ["".join(row[index : index + 1]).strip() for row in rows if any(row)]
+    return sum(map(bool, cells)) * 2 >= len(cells)
 
 
 def is_by_line(head: str) -> bool:

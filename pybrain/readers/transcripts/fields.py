@@ -9,10 +9,13 @@ from msgspec import Struct
 
 from pybrain.names import keyword
 
+MACHINE_ROLES = ("system", "developer", "tool", "function", "function_call", "observation", "ipython")
+
 _SPEAKERS = ("speaker", "speaker name", "names", "org:resource", "resource", "author", "sender", "sender name", "from")
 _USERS = ("name", "character", "user name", "user", "nick", "participant", "player", "who")
 _TEXTS = ("text", "content", "utterance", "utterances", "message", "parts", "dialogue", "transcript", "body")
 _TIMES = ("time:timestamp", "timestamp", "datetime", "created at", "date", "time", "ts", "timestamp ms")
+_CASES = ("case:concept:name", "case id")
 _OTHER_RECORDS = (("subject", "action"), ("relation",), ("predicate",), ("token",), ("level",))
 
 
@@ -27,6 +30,8 @@ class Fields(Struct, frozen=True):
     end: str | None
     is_other: bool
     """Whether the names are those of an event, a fact, a token or a server's log."""
+    is_event_log: bool
+    """Whether they are those of process mining, in which a text may be only a remark on some rows."""
     is_plain: bool
     """Whether the names alone show that the row is speech, and not an event with a remark."""
 
@@ -42,7 +47,11 @@ def find_fields(names: tuple[str, ...]) -> Fields:
     is_other = any(all(name in found for name in needed) for needed in _OTHER_RECORDS)
     is_slack = {"user", "ts", "type"} <= found.keys()
     is_plain = bool(texts) and not is_other and (bool(speakers) or "role" in found or is_slack)
-    return Fields(speakers + _present(_USERS, found), found.get("role"), texts, times, start, end, is_other, is_plain)
+    is_event_log = bool(speakers) and keyword(speakers[0]).endswith("resource")
+    if is_event_log or _present(_CASES, found):
+        is_plain = is_plain and keyword(texts[0]) in ("text", "utterance")
+    speakers += _present(_USERS, found)
+    return Fields(speakers, found.get("role"), texts, times, start, end, is_other, is_event_log, is_plain)
 
 
 def _present(wanted: Iterable[str], found: Mapping[str, str]) -> tuple[str, ...]:

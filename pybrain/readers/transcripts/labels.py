@@ -14,7 +14,7 @@ from pybrain.names import exact
 _NAME = r"[^\s:：\[\]*<>\"“”=;{}()（][^:：\[\]*<>\"“”=;{}()（\t]{0,60}+(?:[(（][^()（）]{1,60}+[)）])?"
 _LABEL = re.compile(
     rf"""(?: \[(?P<bracketed>[^\[\]]{{1,120}}+)\][:：]
-           | \*\*(?P<bold>{_NAME})(?:[:：]\*\*|\*\*[:：])
+           | (?:[-*]\ )?\*\*(?P<bold>{_NAME})(?:[:：]\*\*|\*\*[:：])
            | (?P<bare>{_NAME})[ ]?[:：] )""",
     re.VERBOSE,
 )
@@ -33,8 +33,8 @@ _PARTICLES = _words("""
 _HEADINGS = _words("""
     note notes nb n.b. ps p.s. pps edit update warning caution hint tip example e.g. i.e. todo fyi btw re source
     sources reminder important summary tldr step option chapter part scene act day round title subject date time
-    location duration attendees participants players agenda http https url link result total error info debug warn
-    rule fact monday tuesday wednesday thursday friday saturday sunday first second third finally remember look listen
+    location duration attendees participants players agenda http https url result total error info debug warn rule
+    fact first second third finally remember look listen
 """)
 _SENTENCE_WORDS = _words("""
     a an the this that these those i you he she it we they me him her us them my your his its our their there here is
@@ -78,11 +78,14 @@ class Cast:
         self._mapped = {*(speakers or ()), *(speakers or {}).values()}
         self._counts: Counter[str] = Counter()
         self._spaced: set[str] = set()
+        alone = 0
         for label in labels:
+            alone += not label.rest
             self._counts[label.name] += 1
             if label.is_spaced:
                 self._spaced.add(label.name)
-        regulars = [name for name, count in self._counts.items() if count > 1 and _is_plain_name(name)]
+        self._stand_alone = alone * 2 > max(self._counts.total(), 2)
+        regulars = [name for name, count in self._counts.items() if count > 1 and is_plain_name(name)]
         self._has_capitals = not any(name[0].islower() for name in regulars) and any(
             name[0].isupper() for name in self._counts
         )
@@ -98,13 +101,13 @@ class Cast:
             return True
         if _is_heading(name):
             return False
-        if not label.is_spaced:
-            return _is_plain_name(name) and (name in self._spaced or self._counts[name] > 1)
+        if not label.is_spaced and (label.rest or not self._stand_alone):
+            return is_plain_name(name) and (name in self._spaced or self._counts[name] > 1)
         if is_timed:
-            return _is_plain_name(name) or could_be_name(name)
+            return is_plain_name(name) or could_be_name(name)
         if in_sentence and self._has_capitals and name[0].islower() and self._counts[name] < 2:
             return False  # A wrapped line that happens to start with "things: a key".
-        return _is_plain_name(name) or self.knows(name)
+        return is_plain_name(name) or self.knows(name)
 
     def _is_mapped(self, name: str) -> bool:
         return bool(self._mapped) and not self._mapped.isdisjoint((exact(name), exact(without_aside(name))))
@@ -115,11 +118,11 @@ def could_be_name(name: str) -> bool:
     """True of display names such as `john smith` and `Sam's iPhone`, and false of most starts of sentences."""
     words = without_aside(name).replace("’", "'").split()
     is_prose = any(word in _SENTENCE_WORDS for word in words) or words[0].lower() in _SENTENCE_WORDS
-    return _is_plain_name(name) or (len(words) <= _MOST_WORDS and not is_prose and not _is_heading(name))
+    return is_plain_name(name) or (len(words) <= _MOST_WORDS and not is_prose and not _is_heading(name))
 
 
 @lru_cache(maxsize=4096)
-def _is_plain_name(name: str) -> bool:
+def is_plain_name(name: str) -> bool:
     """One word, or up to four with capitals, in a script that has them."""
     name = without_aside(name)
     if not name[0].isalpha() or _PUNCTUATION.search(name):

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from pybrain.readers.transcripts.labels import Cast, Label, could_be_name, doubt, split_label
+from pybrain.readers.transcripts.labels import Cast, Label, could_be_name, doubt, is_plain_name, split_label
 from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap]\.?[Mm]\b\.?)?"
@@ -35,6 +35,10 @@ _ACTION = re.compile(r"\* ([^\s:]{1,40}+) ")
 _ADDRESSED = re.compile(r"From\s{1,3}([^:]{1,60}?)(?:\s{1,3}[Tt]o\s[^:]{1,80}+)?\s?:")
 # A name and a time, with the words on the lines below: Otter and Teams, Rev, and Zoom's saved captions.
 _HEADING = re.compile(rf"\[?(?P<name>[^\[\]:]{{1,60}}?)\]?\s{{1,8}}[(\[]?(?P<stamp>{_CLOCK})(?:[)\]]:?|$)")
+_PERIOD = re.compile(
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|morning|afternoon|evening|night", re.IGNORECASE
+)
+_MANY_TURNS = 6
 _INVISIBLE = "\u200e\u200f\u202a\u202c"
 
 
@@ -72,7 +76,8 @@ def read_log(speech: Speech) -> None:
     for piece, stamp, texts in turns:
         piece.text = " ".join(texts)
         speech.add(piece, stamp and stamp.partition("-->")[0])
-    speech.doubt_the_end()
+    if rows:
+        speech.doubt_the_end(rows[-1].text)
 
 
 def looks_like_log(lines: list[str]) -> bool:
@@ -85,20 +90,24 @@ def looks_like_log(lines: list[str]) -> bool:
     ]
     names = [label.name for _, label in said if label]
     turns = Counter(name for name, _ in groupby(names))
+    if not names or all(map(_PERIOD.fullmatch, turns)):
+        return False
+    starts_with_speaker = said[0][1] is not None
+    if all(bool(row.stamp) == bool(label) for row, label in said) and (
+        starts_with_speaker or len(turns) < turns.total()
+    ):
+        return len(names) > 1
     if len(turns) < 2:
-        return len(names) == len(said) > 1 and all(row.stamp for row, _ in said)
-    if len(names) == len(said):
-        is_talk = sum(bool(row.stamp) or is_finished(row.text) or row.text[0] == "<" for row, _ in said) * 2 >= len(
-            said
-        )
-        return is_talk or len(turns) < turns.total()
+        return False
     returning = sum(count > 1 for count in turns.values())
+    if len(names) == len(said):
+        # Speakers who never return may be the keys of a form, unless they speak in sentences.
+        return returning > 0 or sum(is_finished(row.text) for row, _ in said) * 2 >= len(said)
+    if returning > 1 and starts_with_speaker and turns.total() >= _MANY_TURNS:
+        return True
     # Lines that go on a speaker's sentence, or stand under a bare name, are not narration.
     narration = sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
-    first = next(index for index, (_, label) in enumerate(said) if label)
-    if returning > 1 and first == 0 and turns.total() >= 6:
-        return True
-    return (returning > 0 or first == 0) and narration * (2 if returning else len(said)) < len(names)
+    return narration * 2 < len(names) if returning else starts_with_speaker and not narration
 
 
 def _parse(lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None) -> tuple[list[_Row], Cast]:
@@ -149,7 +158,8 @@ def _read_headings(rows: list[_Row]) -> None:
             headings.append((row, stamp, Label(name, rest, is_marked=True)))
     lines = {row.number for row, _, _ in headings}
     others = sum(bool(row.label and could_be_name(row.label.name)) for row in rows if row.number not in lines)
-    if len(headings) > max(others, 1):
+    names = [label.name for _, _, label in headings]
+    if len(headings) > max(others, 1) and (len(set(names)) < len(names) or all(map(is_plain_name, names))):
         for row, stamp, label in headings:
             row.stamp, row.label = stamp, label
 

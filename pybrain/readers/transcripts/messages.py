@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -12,12 +13,11 @@ from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, Document
 from pybrain.readers.rows import quoted
 from pybrain.readers.text import Text
-from pybrain.readers.transcripts.fields import Fields, find_fields
+from pybrain.readers.transcripts.fields import MACHINE_ROLES, Fields, find_fields
 from pybrain.readers.transcripts.speech import Piece, Speech, clock_millis
 
 _LISTS = ("messages", "segments", "TURNS", "turns", "utterances", "lines", "conversations", "conversation",
           "chat_messages", "contents", "dialogue", "transcript")  # fmt: skip
-_MACHINE_ROLES = ("system", "developer", "tool", "function", "function_call", "observation", "ipython")
 _TOOL_TYPES = ("function_call", "function_call_output", "reasoning")
 _TEXT_PARTS = ("text", "input_text", "output_text")
 _DISCORD_SPEECH = ("Default", "Reply", "0", "19")
@@ -27,69 +27,86 @@ _LONGEST_SECONDS = 1e12
 
 
 def read_messages(speech: Speech, *, by_line: bool) -> None:
-    for line, message in _messages(speech.text, speech.findings, by_line):
-        if not isinstance(message, dict):
-            speech.findings.bad_row(line, f"a message must be a JSON object, not {quoted(message)}", quoted(message))
-            continue
-        fields = find_fields(tuple(message))
-        if kind := _other_than_speech(message, fields):
-            speech.drop(kind, line)
-        elif not fields.texts and not fields.role and not fields.speakers:
-            cause = f"this is no message, with a speaker and a text: its keys are {quoted(list(message))}"
-            speech.findings.bad_row(line, cause, quoted(message))
-        else:
-            text = next(filter(None, (_text(message[name], fields, speech, line) for name in fields.texts)), "")
-            start, end = (_millis(message[name]) if name else None for name in (fields.start, fields.end))
-            stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float)]
-            stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
-            speech.add(Piece(_speaker(message, fields, speech), text, line, start, end), stamp)
+    conversations, is_event_log = 0, False
+    for line, item in _items(speech.text, speech.findings, by_line):
+        conversation = _conversation(item)
+        conversations += conversation is not None
+        for message in [item] if conversation is None else conversation:
+            if isinstance(message, dict):
+                fields = find_fields(tuple(message))
+                is_event_log = is_event_log or fields.is_event_log
+                _read_message(message, fields, speech, line)
+            else:
+                speech.findings.bad_row(
+                    line, f"a message must be a JSON object, not {quoted(message)}", quoted(message)
+                )
+    if conversations > 1:
+        speech.findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
+    if is_event_log:
+        speech.sort_events()
 
 
 def looks_like_messages(text: Text, *, by_line: bool) -> bool:
     """Whether most of the first items are plainly speech. Whatever is wrong with them is for their reader to say."""
-    votes = []
-    try:
-        for _, item in islice(_messages(text.without_progress(), Findings(text.name), by_line), _SAMPLED):
-            fields = find_fields(tuple(item) if isinstance(item, dict) else ())
-            is_segment = bool(fields.texts) and {"start", "end"} <= item.keys() and "subject" not in item
-            votes.append(fields.is_plain or is_segment)
-    except InputError:
-        pass
+    votes: list[bool] = []
+    with suppress(InputError):
+        for _, item in islice(_items(text.without_progress(), Findings(text.name), by_line), _SAMPLED):
+            is_other = isinstance(item, dict) and find_fields(tuple(item)).is_other
+            votes += map(_is_plainly_speech, ((not is_other and _conversation(item)) or [item])[:_SAMPLED])
     return sum(votes) * 2 > len(votes)
 
 
-def _messages(text: Text, findings: Findings, by_line: bool) -> Iterator[tuple[int, Any]]:
+def _is_plainly_speech(message: Any) -> bool:
+    if not isinstance(message, dict):
+        return False
+    fields = find_fields(tuple(message))
+    if fields.is_plain:
+        return not fields.is_event_log or bool(message[fields.texts[0]])
+    return not fields.is_other and {"start", "end", "text"} <= message.keys()
+
+
+def _items(text: Text, findings: Findings, by_line: bool) -> Iterator[tuple[int, Any]]:
     if by_line:
-        items = (item for block in text.blocks(findings) for item in line_values(block, findings))
-    else:
-        items = Document(text.pieces(findings), text.name).items_under((*_LISTS, *ENVELOPE_KEYS))
-    conversations = 0
-    for line, item in items:
-        inner = item if isinstance(item, list) else _conversation(item)
-        conversations += inner is not None
-        for message in [item] if inner is None else inner:
-            yield line, message
-    if conversations > 1:
-        findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
+        return (item for block in text.blocks(findings) for item in line_values(block, text, findings))
+    return Document(text.pieces(findings), text.name).items_under((*_LISTS, *ENVELOPE_KEYS))
 
 
 def _conversation(item: Any) -> list[Any] | None:
+    """The messages of an item that holds several."""
     if isinstance(item, dict):
         for key in _LISTS:
-            if isinstance(inner := item.get(key), list) and (not inner or isinstance(inner[0], dict)):
+            if isinstance(inner := item.get(key), list) and inner and isinstance(inner[0], dict):
                 return inner
-    return None
+        return [] if item.get("messages") == [] else None
+    return item if isinstance(item, list) else None
+
+
+def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line: int) -> None:
+    if kind := _other_than_speech(message, fields):
+        speech.drop(kind, line)
+    elif fields.texts or fields.role or fields.is_event_log:
+        text = next(filter(None, (_text(message[name], fields, speech, line) for name in fields.texts)), "")
+        start, end = (_millis(message[name]) if name else None for name in (fields.start, fields.end))
+        stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float)]
+        stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
+        speech.add(Piece(_speaker(message, fields, speech), text, line, start, end), stamp)
+    elif fields.speakers:
+        speech.skip(line, f"the message has no text: its keys are {quoted(list(message))}", quoted(message))
+    else:
+        cause = f"this is no message, with a speaker and a text: its keys are {quoted(list(message))}"
+        speech.findings.bad_row(line, cause, quoted(message))
 
 
 def _other_than_speech(message: dict[str, Any], fields: Fields) -> str | None:
     author, kind = message.get("author"), message.get("type")
     if isinstance(author, dict):
-        if kind is not None and "content" in message and str(kind) not in _DISCORD_SPEECH and "id" in author:
+        # Discord's types are capitalised names, or numbers where the exporter has no name for them.
+        if kind is not None and not str(kind).islower() and str(kind) not in _DISCORD_SPEECH:
             return "notices"
         if author.get("isBot") or author.get("bot"):
             return "messages of bots"
     role = message[fields.role] if fields.role else message.get("from")
-    if (isinstance(role, str) and role.lower() in _MACHINE_ROLES) or kind in _TOOL_TYPES:
+    if (isinstance(role, str) and role.lower() in MACHINE_ROLES) or kind in _TOOL_TYPES:
         return "system and tool messages"
     if "ts" in message and message.get("bot_id"):
         return "messages of bots"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -50,8 +51,6 @@ class Speech:
         self.findings = findings
         self.is_track = is_track
         self.pieces: list[Piece] = []
-        self.unended_line: int | None = None
-        """The last line, if it has no line end. Known once `lines` has come to it."""
         self._stamps: list[tuple[Piece, Any]] = []
         self._characters = 0
         self._counts: dict[str, int] = {}
@@ -61,7 +60,6 @@ class Speech:
         """The lines of a file that is all speech, and is held whole. A run of blank lines is given as one."""
         filled, characters, was_blank = 0, 0, False
         for block in self.text.blocks(self.findings):
-            self.unended_line = block.lines[-1] if block.is_unended else None
             characters += len(block.text)
             self._check_size(filled // 4, characters, block.lines.start)  # A cue takes about four lines.
             for number, line in zip(block.lines, block.split(), strict=True):
@@ -76,7 +74,7 @@ class Speech:
         piece.text = " ".join(piece.text.split())
         piece.speaker = " ".join(piece.speaker.split()) or None if piece.speaker else None
         if not piece.text:
-            self.drop("without text", piece.line)
+            self.drop("having no text", piece.line)
         elif piece.speaker is None and is_sound(piece.text):
             self.drop("sounds, such as [music]", piece.line)
         else:
@@ -89,7 +87,7 @@ class Speech:
                 self._stamps.append((piece, stamp))
 
     def drop(self, what: str, line: int) -> None:
-        self.count(f"{LEFT_OUT}, {what}" if what.startswith("without") else f"{LEFT_OUT} as {what}", line)
+        self.count(f"{LEFT_OUT} as {what}", line)
 
     def skip(self, line: int, cause: str, text: str) -> None:
         """List text that the format says to pass over, but that someone may have said."""
@@ -134,10 +132,21 @@ class Speech:
         if needed:
             self.pieces = [piece for piece in self.pieces if piece.text]
 
-    def doubt_the_end(self) -> None:
+    def sort_events(self) -> None:
+        """An event log is often grouped by case, and only its times give the order."""
+        self.read_times(needed=True)
+        timed = [piece for piece in self.pieces if piece.time]
+        if timed:
+            for piece in self.pieces:
+                if piece.time is None:
+                    self.findings.bad_row(piece.line, "the row has no time, so its place is unknown", piece.text)
+            self.pieces = sorted(timed, key=attrgetter("time"))
+
+    def doubt_the_end(self, last_words: str) -> None:
         """Plain text has no closing mark, so a cut in its last line can only be suspected."""
-        if self.unended_line and self.pieces and not is_finished(self.pieces[-1].text):
-            self.findings.note(f"line {self.unended_line} stops in mid-sentence: the file may be truncated")
+        line = self.text.unended_line
+        if line and not is_finished(last_words) and not last_words.rstrip().endswith((")", "]", "--", "==")):
+            self.findings.note(f"line {line} stops in mid-sentence: the file may be truncated")
 
     def _check_size(self, pieces: int, characters: int, line: int) -> None:
         if pieces > MAX_PIECES or characters > MAX_CHARACTERS:

@@ -10,18 +10,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from pybrain.errors import InputError
+from pybrain.readers.rows import quoted
 from pybrain.readers.transcripts.labels import Cast, Label, doubt, split_label
 from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound
 
 _TIME = r"(?:(\d{1,6}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?"
 TIMING = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}(?:\s|$)")
-_DAMAGED_TIMING = re.compile(r"\s*+-?\d++:[\d:.,]*+\s*+[-–—]{1,3} ?>|.{0,30}-->\s*+-?\d++:\d")
-_CUT_TIMING = re.compile(r"\d[\d:.,]*+(?: ?-{1,2}(?:> ?[\d:.,]*+)?)?")
+_TIMES = re.compile(r"-?\d++:[\d:.,]*+\s*+[-–—]{1,3} ?>(?:\s*+(?:-?\d++:|$))|\S{1,20}\s*+-->\s*+-?\d++:\d++[:.,]")
+"""A line that is meant to be a cue's times, whether or not it can be read."""
+_CUT_TIMES = re.compile(r"\d[\d:.,]*+(?: ?-{1,2}(?:> ?[\d:.,]*+)?)?")
 _IDENTIFIER = re.compile(r"\d++|[0-9a-f]{8}-[-/0-9a-f]*+")
+_HEX = re.compile(r"[0-9a-f]++")
 _REMARK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
 _TAG = re.compile(r"</?(?:(?:font|lang|span|c)\b[^<>]*+|[a-z][\w.-]*+/?|\d[\d:.]*+)>|\{\\[^{}]*+\}", re.IGNORECASE)
@@ -30,6 +34,8 @@ _REFERENCE = re.compile(r"&(?:\w{2,32}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _WORD_TIME = re.compile(r"<\d[\d:.]*+><c")
 _CHANGE = re.compile(r"(?:>>++|[-–—])\s*+")
 _ROLLING_GAP = 100
+
+_Line: TypeAlias = tuple[int, str]
 
 
 class _Cue(Struct, gc=False):
@@ -50,7 +56,7 @@ class _Row(Struct, gc=False):
 
 
 def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
-    cues = list(_cues(speech))
+    cues = list(_without_highlights(_cues(speech), speech))
     _drop_rolled_rows(cues, speech)
     rows = [row for cue in cues for row in _rows(cue, is_webvtt)]
     cast = Cast((row.label for row in rows if row.label and row.is_first), speech.options.speakers)
@@ -77,66 +83,75 @@ def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
     for piece, texts in pieces:
         piece.text = " ".join(texts)
         speech.add(piece)
-    speech.doubt_the_end()
+    if rows and not "".join(rows[-1].cue.rows).endswith("</v>"):
+        speech.doubt_the_end(rows[-1].text)
 
 
-def _cues(speech: Speech) -> Iterator[_Cue]:
+def _cues(speech: Speech) -> list[_Cue]:
     """Each cue, with the number of the line that has its times."""
-    cue: _Cue | None = None
-    earlier: _Cue | None = None
-    block: list[tuple[int, str]] = []
-    held: tuple[int, str] | None = None
-    for is_blank, lines in groupby(speech.lines(), lambda line: not line[1].strip()):
-        if is_blank:
-            continue
-        block, held = list(lines), None
-        if not any("-->" in text and TIMING.match(text) for _, text in block):
-            held = _without_times(block, cue, speech)
-            continue
-        current = None
-        for number, text in block:
-            if timing := TIMING.match(text):
-                if current and current.rows and _IDENTIFIER.fullmatch(current.rows[-1].strip()):
-                    current.rows.pop()  # No blank line came before this cue's number.
-                if cue:
-                    yield cue
-                fields = timing.groups("0")
-                earlier, cue = cue, _Cue(number, _millis(*fields[:4]), _millis(*fields[4:]), [])
-                current = cue
-            elif current:
-                current.rows.append(text)
-    if held or (cue and block[-1][0] == speech.unended_line and _is_cut(cue, earlier)):
+    cues: list[_Cue] = []
+    block: list[_Line] = []
+    for following in _blocks(speech):
+        _read_block(block, cues, speech)
+        block = following
+    if block and _is_start_of_cue(block, speech):
         raise _truncated(speech, block[-1][0])
-    if cue:
-        yield cue
+    _read_block(block, cues, speech)
+    if cues and block[-1][0] == speech.text.unended_line and block[0][0] <= cues[-1].line and _is_cut(cues):
+        raise _truncated(speech, block[-1][0])
+    return cues
 
 
-def _without_times(block: list[tuple[int, str]], cue: _Cue | None, speech: Speech) -> tuple[int, str] | None:
-    """Deal with a block that is not a cue. Gives it back if it is the start of one, which must not end the file."""
-    texts = [text.strip() for _, text in block]
-    number = block[0][0]
-    if _REMARK.match(texts[0]):
-        return None
-    is_last = block[-1][0] == speech.unended_line
-    if len(texts) <= 2 and (_IDENTIFIER.fullmatch(texts[0]) or is_last) and _CUT_TIMING.fullmatch(texts[-1]):
-        if len(texts) == 1 or is_last:
-            return block[-1]
-    elif len(texts) == 1 and (_IDENTIFIER.fullmatch(texts[0]) or (is_last and re.fullmatch("[0-9a-f]+", texts[0]))):
-        return block[0]
-    damaged = next((line for line in block[:2] if _DAMAGED_TIMING.match(line[1])), None)
-    if damaged:
-        speech.findings.bad_row(damaged[0], f"the cue's times cannot be read: {damaged[1][:60]!r}", " ".join(texts))
-    elif cue and not cue.rows:
-        cue.rows = texts  # YouTube starts a cue's text with a row of one space.
+def _blocks(speech: Speech) -> Iterator[list[_Line]]:
+    """The runs of lines between blank ones. A second line of times starts a block too, as does its cue's number."""
+    block: list[_Line] = []
+    has_times = False
+    for number, text in speech.lines():
+        text = text.strip()
+        is_times = bool(">" in text and _TIMES.match(text))
+        if block and (not text or (is_times and has_times)):
+            numbered = [block.pop()] if text and _IDENTIFIER.fullmatch(block[-1][1]) else []
+            yield block
+            block, has_times = numbered, False
+        if text:
+            block.append((number, text))
+            has_times = has_times or is_times
+    if block:
+        yield block
+
+
+def _read_block(block: list[_Line], cues: list[_Cue], speech: Speech) -> None:
+    texts = [text for _, text in block]
+    for index, (number, text) in enumerate(block):
+        if timing := TIMING.match(text):
+            fields = timing.groups("0")
+            cues.append(_Cue(number, _millis(*fields[:4]), _millis(*fields[4:]), texts[index + 1 :]))
+            return
+        if _TIMES.match(text) and not texts[0].startswith("NOTE"):
+            speech.findings.bad_row(number, f"the cue's times cannot be read: {quoted(text)}", " ".join(texts))
+            return
+    if not block or _REMARK.match(texts[0]) or (len(block) == 1 and _IDENTIFIER.fullmatch(texts[0])):
+        return
+    if cues and not cues[-1].rows:
+        cues[-1].rows = texts  # YouTube starts a cue's text with a row of one space.
     else:
-        speech.skip(number, "this text is in no cue", " ".join(texts))
-    return None
+        speech.skip(block[0][0], "this text is in no cue", " ".join(texts))
 
 
-def _is_cut(cue: _Cue, earlier: _Cue | None) -> bool:
-    """Whether a cue that ends the file, without a line end, lacks its text or the rest of its tags."""
-    text = " ".join(cue.rows)
-    closes_voices = earlier is not None and "</v>" in "".join(earlier.rows)
+def _is_start_of_cue(block: list[_Line], speech: Speech) -> bool:
+    """Whether a block is a cue's identifier, or its times as far as they go, and no more."""
+    number, last = block[-1]
+    if len(block) == 1 and (
+        _IDENTIFIER.fullmatch(last) or (number == speech.text.unended_line and _HEX.fullmatch(last))
+    ):
+        return True
+    return len(block) <= 2 and bool(_CUT_TIMES.fullmatch(last)) and not any(TIMING.match(text) for _, text in block)
+
+
+def _is_cut(cues: list[_Cue]) -> bool:
+    """Whether the last cue, which has no line end, lacks its text or the rest of its tags."""
+    text = " ".join(cues[-1].rows)
+    closes_voices = len(cues) > 1 and all("</v>" in "".join(cue.rows) for cue in cues[:-1])
     in_tag = re.fullmatch(r"<(?:/\w*+|v(?:[ .][^>]*+)?)?", text[text.rfind("<") :])
     return not text or bool(in_tag) or (closes_voices and "<v" in text and "</v>" not in text)
 
@@ -148,6 +163,26 @@ def _truncated(speech: Speech, line: int) -> InputError:
 def _millis(hours: str, minutes: str, seconds: str, millis: str) -> int:
     """Teams writes 80 milliseconds as `.80`."""
     return ((int(hours) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + int(millis[:3])
+
+
+def _without_highlights(cues: list[_Cue], speech: Speech) -> Iterator[_Cue]:
+    """Whisper can write a cue again for each of its words, with that word underlined."""
+    for _, run in groupby(cues, lambda cue: "\n".join(cue.rows).replace("<u>", "").replace("</u>", "")):
+        copies = list(run)
+        seen: set[tuple[str, ...]] = set()
+        kept: list[_Cue] = []
+        is_highlighted = len(copies) > 1 and any("<u>" in row for cue in copies for row in cue.rows)
+        for cue in copies:
+            # The same word underlined once more starts the same sentence, said again.
+            if not is_highlighted or not kept or tuple(cue.rows) in seen:
+                kept.append(cue)
+                seen.clear()
+            else:
+                kept[-1].end = cue.end
+                speech.drop("repeats that highlight a word", cue.line)
+            if is_highlighted and "<u>" in "".join(cue.rows):
+                seen.add(tuple(cue.rows))
+        yield from kept
 
 
 def _drop_rolled_rows(cues: list[_Cue], speech: Speech) -> None:
@@ -200,4 +235,6 @@ def _has_labels(rows: list[_Row], cast: Cast, is_track: bool) -> bool:
     counts = Counter(filter(None, names))
     if sum(map(cast.knows, counts)) > 1 or counts.total() * 2 > len(starts):
         return True
-    return not is_track and bool(counts) and (bool(names[0]) or counts.total() * 5 >= len(starts) > 0 < len(counts) - 1)
+    if is_track or not counts:
+        return False
+    return bool(names[0]) or (len(counts) > 1 and counts.total() * 5 >= len(starts))

@@ -19,7 +19,7 @@ from pybrain.times import to_micros
 UNKNOWN_SPEAKER = "Unknown"
 
 _LONGEST_PAUSE = 2000
-_HALF_A_DAY = 12 * 3600 * 1000
+_LONGEST_LAG = 60_000
 _ANONYMOUS = re.compile(r"(?:speaker|spk)[ _]?\w{1,3}", re.IGNORECASE)
 _EXTENSIONS = re.compile(r"(?:\.(?:aac|flac|m4a|mp3|mp4|ogg|opus|wav))?(?:\.\w{2,6})?(?:\.gz)?$", re.IGNORECASE)
 
@@ -48,21 +48,24 @@ def turns(tracks: Sequence[Speech]) -> list[Entry]:
 
 def _no_speech(speech: Speech) -> InputError:
     speech.report()
-    return InputError(
-        "; ".join(["no speakers were found, nor anything said", *speech.findings.notes]), speech.text.name
-    )
+    hints = [*(row.cause for row in speech.findings.skipped[:1]), *speech.findings.notes]
+    return InputError("; ".join(["no speakers were found, nor anything said", *hints]), speech.text.name)
 
 
 def _name_tracks(tracks: list[Speech]) -> None:
     """A track without speakers is named by its file. So is one whose `SPEAKER_00` is also in another track."""
     labels = [{piece.speaker for piece in speech.pieces if piece.speaker} for speech in tracks]
     counts = Counter(label for own in labels for label in own)
+    named: dict[str, str] = {}
     for speech, own in zip(tracks, labels, strict=True):
         shared = {label for label in own if counts[label] > 1 and _ANONYMOUS.fullmatch(label)}
-        if own and not shared:
+        if (own and not shared) or not speech.pieces:
             continue
-        file = PurePath(speech.text.name).name
-        name = file if file in (speech.options.speakers or ()) else _EXTENSIONS.sub("", file, count=1) or file
+        path, file = speech.text.name, PurePath(speech.text.name).name
+        mapped = (name for name in (path, file) if exact(name) in (speech.options.speakers or ()))
+        name = next(mapped, _EXTENSIONS.sub("", file, count=1) or file)
+        if named.setdefault(name, path) != path:
+            raise InputError(f"this track has the same name as {named[name]}: map their paths with --speakers", path)
         speech.findings.note(f"its speaker is taken from the file's name, as {name!r}")
         for piece in speech.pieces:
             if len(own) < 2:
@@ -78,11 +81,12 @@ def _name_speakers(speech: Speech) -> None:
         raise InputError(cause, speech.text.name)
     speakers = speech.options.speakers or {}
     names = {label: _name(label, labels, speakers) for label in labels}
+    is_recording = _is_recording(speech)
     for piece in speech.pieces:
         if piece.speaker:
             piece.speaker, manner = names[piece.speaker]
             piece.text = manner + piece.text
-        elif piece.end is None:
+        elif not is_recording:
             piece.speaker = UNKNOWN_SPEAKER
             speech.count(f"without a speaker, and given to {UNKNOWN_SPEAKER!r}", piece.line)
 
@@ -98,10 +102,16 @@ def _name(label: str, labels: set[str], speakers: Mapping[str, str]) -> tuple[st
     return speakers.get(exact(bare), whole), ""
 
 
+def _is_recording(speech: Speech) -> bool:
+    return any(piece.end is not None for piece in speech.pieces)
+
+
 def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, Piece]]:
     for speech in tracks:
-        if any(piece.end is not None for piece in speech.pieces):
+        if _is_recording(speech):
             speech.pieces = [piece for _, _, piece in sorted(_placed(speech, by_time=False), key=itemgetter(0))]
+        elif (times := [piece.time for piece in speech.pieces if piece.time]) and times[0] > times[-1]:
+            speech.findings.note("the last line is older than the first, but the lines are kept in the file's order")
     if len(tracks) == 1:
         return ((tracks[0], piece) for piece in tracks[0].pieces)
     by_time = all(any(piece.time for piece in speech.pieces) for speech in tracks)
@@ -116,14 +126,15 @@ def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, Piece]]:
 
 def _placed(speech: Speech, *, by_time: bool) -> Iterator[tuple[float, Speech, Piece]]:
     """Each piece after its place in time. One that has none stays behind the piece before it."""
-    place, days = float("-inf"), 0
+    place = float("-inf")
     for piece in speech.pieces:
         if by_time and piece.time:
             place = to_micros(piece.time)
         elif not by_time and piece.start is not None:
-            if piece.end is None and piece.start + days < place - _HALF_A_DAY:
-                days += 2 * _HALF_A_DAY  # A log's clock has passed midnight.
-            place = piece.start + days
+            if piece.end is None and piece.start < place - _LONGEST_LAG and speech.is_track:
+                cause = "the tracks cannot be merged by time: the clock goes back here, and there are no dates"
+                raise InputError(cause, speech.text.name, piece.line)
+            place = piece.start
         yield place, speech, piece
 
 

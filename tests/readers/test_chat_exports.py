@@ -1,0 +1,150 @@
+import json
+
+import pytest
+
+from pybrain import InputError
+
+EXCHANGE = [("Ann", "Hi there."), ("Bob", "Oh.")]
+EXPORTS = {
+    "speakers": [{"speaker": "Ann", "text": "Hi\nthere."}, {"Speaker": "Bob", "Text": "Oh."}],
+    "request": {
+        "model": "m",
+        "system": [{"type": "text", "text": "Be brief."}],
+        "messages": [
+            {"role": "developer", "content": "Be kind."},
+            {"role": "user", "name": "Ann", "content": [{"type": "input_text", "text": "Hi"}, "there."]},
+            {"role": "assistant", "content": [{"type": "thinking", "thinking": "Hm."}, {"type": "tool_use"}]},
+            {"role": "user", "content": [{"type": "tool_result", "content": [{"type": "text", "text": "17"}]}]},
+            {"type": "function_call", "name": "roll", "arguments": "{}"},
+            {"role": "Bob", "content": "Oh."},
+        ],
+        "tools": [{"name": "roll"}],
+    },
+    "parts": {"contents": [{"role": "Ann", "parts": [{"text": "Hi there."}]}, {"role": "Bob", "parts": ["Oh."]}]},
+    "from and value": [
+        {"id": 1, "conversations": [{"from": "system", "value": "x"}, {"from": "Ann", "value": "Hi there."}]},
+        {"id": 2, "conversations": [{"from": "Bob", "value": "Oh."}]},
+    ],
+    "slack": [
+        {"type": "message", "subtype": "channel_join", "user": "U1", "text": "joined", "ts": "1773523800.1"},
+        {"type": "message", "user": "U1", "text": "Hi there.", "ts": "1773523801.1", "user_profile": {"name": "Ann"}},
+        {"type": "message", "user": "Bob", "text": "Oh.", "ts": "1773523802.1"},
+    ],
+    "telegram": {
+        "name": "Game",
+        "messages": [
+            {"type": "service", "actor": "Ann", "action": "pin_message", "text": ""},
+            {"type": "message", "from": "Ann", "text": ["Hi ", {"type": "bold", "text": "there"}, "."]},
+            {"type": "message", "from": "Bob", "text": "Oh."},
+        ],
+    },
+    "discord": {
+        "messages": [
+            {"type": "Default", "content": "Hi\nthere.", "author": {"id": "1", "name": "Ann", "nickname": None}},
+            {"type": "Default", "content": "", "embeds": [{"title": "A map"}], "author": {"id": "1", "name": "Ann"}},
+            {"type": "ThreadCreated", "content": "Started a thread.", "author": {"name": "Ann"}},
+            {"type": "20", "content": "17", "author": {"id": "3", "name": "Dice", "isBot": True}},
+            {"type": "Reply", "content": "Oh.", "author": {"id": "2", "name": "bob.1", "nickname": "Bob"}},
+        ]
+    },
+    "authors": [
+        {"type": "comment", "author": {"id": 1, "name": "Ann"}, "content": "Hi there."},
+        {"type": "comment", "author": {"id": 2, "name": "Bob"}, "content": "Oh."},
+    ],
+    "segments out of order": {
+        "text": "Hi there. Oh.",
+        "word_segments": [{"word": "Hi"}],
+        "segments": [
+            {"start": 5, "end": 6, "text": " Oh.", "speaker": "Bob"},
+            {"start": 1.1, "end": 2.1, "text": " Hi", "speaker": "Ann"},
+            {"start": 4.1, "end": 4.5, "text": " there.", "speaker": None},
+        ],
+    },
+    "crd3": {
+        "METADATA": {"Synopsis": [{"heading": "Part I", "content": []}]},
+        "TURNS": [{"NAMES": ["Ann"], "UTTERANCES": ["Hi", "there."]}, {"NAMES": ["Bob"], "UTTERANCES": ["Oh."]}],
+    },
+}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("export", EXPORTS)
+def test_each_export_gives_only_what_people_said(hear, export, indent):
+    assert hear(json.dumps(EXPORTS[export], indent=indent)).said == EXCHANGE
+
+
+def test_a_turn_of_several_speakers_stays_one_line(hear):
+    turns = {"TURNS": [{"NAMES": ["SAM", "JO"], "UTTERANCES": ["Yes!"]}, {"NAMES": ["SAM"], "UTTERANCES": ["(sighs)"]}]}
+    assert hear(turns, speakers={"JO": "Mira"}).said == [("SAM & Mira", "Yes!"), ("SAM", "(sighs)")]
+
+
+def test_the_map_may_name_a_discord_account(hear):
+    assert hear(EXPORTS["discord"], speakers={"bob.1": "GM"}).said[1] == ("GM", "Oh.")
+
+
+def test_several_conversations_in_a_file_are_noted(hear):
+    assert "2 conversations" in hear(EXPORTS["from and value"]).notes
+
+
+def test_a_segment_without_a_speaker_or_times_keeps_its_place(hear):
+    segments = [
+        {"start": 1, "end": 2, "text": "Hi.", "speaker": "Ann"},
+        {"start": float("nan"), "end": None, "text": "17."},
+        {"start": 3, "end": 4, "text": "Oh.", "speaker": "Bob"},
+    ]
+    heard = hear({"segments": segments})
+    assert heard.said == [("Ann", "Hi."), ("Ann", "17."), ("Bob", "Oh.")]
+    assert "given to the one before: 1" in heard.notes
+
+
+def test_a_message_without_a_speaker_is_not_given_to_another(hear):
+    heard = hear("speaker,text\nAnn,Hi.\n,Oh.\n,[music]\n")
+    assert heard.said == [("Ann", "Hi."), ("Unknown", "Oh.")]
+    assert "given to 'Unknown': 1 (line 3)" in heard.notes
+
+
+@pytest.mark.parametrize("bad", ['{"role": "user", "cont', "17", '{"order": 1}'])
+def test_a_line_that_is_no_message_is_a_bad_row(hear, bad):
+    good = '{"speaker": "Ann", "text": "Hi."}\n'
+    with pytest.raises(InputError) as caught:
+        hear(f"{good}{good}{bad}\n{good}")
+    assert caught.value.line == 3
+    assert len(hear(f"{good}{good}{bad}\n{good}", skip_bad=True).said) == 3
+
+
+def test_a_message_whose_text_is_under_an_unknown_key_is_listed(hear):
+    heard = hear([*EXPORTS["speakers"], {"speaker": "Cy", "says": "Hello."}])
+    assert [row.cause for row in heard.findings.skipped] == [
+        "the message has no text: its keys are ['speaker', 'says']"
+    ]
+
+
+def test_an_export_with_the_newest_first_is_noted(hear):
+    assert "older than the first" in hear("sender,date,text\nAnn,2026-01-02,Late.\nBob,2026-01-01,Early.\n").notes
+
+
+def test_a_table_of_chat_messages_leaves_out_the_system(hear):
+    assert hear("role,name,content\nsystem,,Be brief.\nuser,Ann,Hi.\nassistant,,Oh.\n").said == [
+        ("Ann", "Hi."),
+        ("assistant", "Oh."),
+    ]
+
+
+def test_a_table_keeps_its_order_unless_it_is_an_event_log(hear):
+    rows = "Ann,2026-01-02,Late.\nBob,2026-01-01,Early.\n"
+    assert [who for who, _ in hear("speaker,timestamp,text\n" + rows).said] == ["Ann", "Bob"]
+    assert [who for who, _ in hear("resource,timestamp,text\n" + rows).said] == ["Bob", "Ann"]
+
+
+@pytest.mark.parametrize(("time", "cause"), [("", "no time"), ("soon", "soon"), ("03/04/2026", "--date-order")])
+def test_an_event_that_cannot_be_put_in_order_is_refused(hear, time, cause):
+    with pytest.raises(InputError, match=cause) as caught:
+        hear(f"resource,timestamp,text\nAnn,2026-01-02,Hi.\nBob,{time},Oh.\n")
+    assert caught.value.line == 3
+
+
+def test_columns_that_may_be_a_servers_log_are_speech_only_on_request(hear):
+    content = "user,message\nAnn,Hi there.\nBob,Oh.\n"
+    with pytest.raises(InputError, match="not a transcript"):
+        hear(content)
+    assert hear(content, format="transcript").said == EXCHANGE

@@ -1,0 +1,110 @@
+from datetime import UTC, datetime
+
+import pytest
+
+EXCHANGE = [("Ann", "I open it."), ("Bob Ray", "It holds: a key."), ("Ann", "Good.")]
+LAYOUTS = {
+    "bare clock": "0:01:02 {name}: {text}\n",
+    "short clock": "21:02 {name}: {text}\n",
+    "round clock": "(9:02:11 PM) {name}: {text}\n",
+    "bracketed name": "[00:01] [{name}]: {text}\n",
+    "iso": "2026-03-14T21:30:00Z {name}: {text}\n",
+    "irc": "21:02 <@{name}> {text}\n",
+    "irc without times": "<{name}> {text}\n",
+    "markdown": "**{name}:** {text}\n\n",
+    "markdown list": "- **{name}**: {text}\n",
+    "whatsapp on android": "14/03/2026, 21:30 - {name}: {text}\n",
+    "whatsapp on an iphone": "\u200e[3/14/26, 9:30:00\u202fPM] {name}: {text}\n",
+    "zoom chat": "00:58:04\t{name}:\t{text}\n",
+    "zoom saved chat": "21:30:04 From  {name}  to  Everyone:\n\t{text}\n",
+    "zoom captions": "[{name}] 21:30:04\n{text}\n\n",
+    "whisper": "[00:01.000 --> 00:02.000] {name}: {text}\n",
+    "name and clock above": "{name}  0:13\n{text}\n\n",
+    "name and round clock": "{name} (00:13): {text}\n",
+    "name and square clock": "{name} [00:00:13]: {text}\n",
+    "discord text": "[3/14/2026 9:30 PM] {name}\n{text}\n\n",
+    "name above": "{name}:\n{text}\n\n",
+    "indented": "    {name}: {text}\n",
+    "french": "{name} : {text}\n",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_log_is_recognised_in_each_layout(hear, layout):
+    assert hear("".join(LAYOUTS[layout].format(name=name, text=text) for name, text in EXCHANGE)).said == EXCHANGE
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "Note: it is wet.",
+        "P.S.: hurry.",
+        "Step 2: pull.",
+        "  Keys: three.",
+        "https://example.com/a:b",
+        "See https://example.com: it is there.",
+        "10:30 is too late.",
+        "At 10:30: leave.",
+        "things: a key.",
+        "and he says: stop.",
+        "Inventory:",
+        "std::vector is fine.",
+        "* a key",
+        "(quietly) and (slowly)",
+    ],
+)
+def test_a_line_that_names_no_speaker_goes_on_the_one_before(hear, more):
+    content = f"Ann: Hi.\nBob: There are\n{more}\nAnn: Oh.\nBob: Yes.\n"
+    assert hear(content).said[1:3] == [("Bob", f"There are {more.strip()}"), ("Ann", "Oh.")]
+
+
+def test_a_heading_that_was_read_as_text_is_noted_and_can_be_made_a_speaker(hear):
+    content = "Ann: Hi.\nNote: Hello.\nBob: Oh.\nAnn: So.\n"
+    assert "--speakers: 1 (line 2)" in hear(content).notes
+    assert hear(content, speakers={"Note": "Note"}).said[1] == ("Note", "Hello.")
+
+
+def test_someone_who_speaks_once_is_a_speaker(hear):
+    heard = hear("Ann: Hi.\nbob: hello\nCy: Oh\nAnn: Bye\n")
+    assert [who for who, _ in heard.said] == ["Ann", "bob", "Cy", "Ann"]
+
+
+def test_where_turns_have_times_a_line_without_one_is_more_of_the_message(hear):
+    heard = hear("[10:00] Ann: My sheet.\nStrength: 12\n[10:01] Bob: Good.\n")
+    assert heard.said == [("Ann", "My sheet. Strength: 12"), ("Bob", "Good.")]
+
+
+def test_irc_actions_are_their_actors_and_notices_are_nobodys(hear):
+    heard = hear(
+        "[10:00] <ann> bob: hi\n[10:01] * bob waves\n[10:02] -!- cy [~cy@host] has joined #game\n"
+        "[10:03] * dee has quit (Ping timeout)\n[10:04] Eve has left the room\n[10:05] < bob> hi\n"
+    )
+    assert heard.said == [("ann", "bob: hi"), ("bob", "bob waves"), ("bob", "hi")]
+    assert "banners and notices: 3 (lines 3, 4, 5)" in heard.notes
+
+
+def test_a_manner_of_speaking_is_not_another_speaker(hear):
+    heard = hear("Ann: Hi.\nAnn (ooc): Back soon.\nSam (Mira): Oh.\nSam: So.\n")
+    assert heard.said == [("Ann", "Hi."), ("Ann", "(ooc) Back soon."), ("Sam (Mira)", "Oh."), ("Sam", "So.")]
+
+
+def test_the_map_finds_a_name_with_or_without_its_aside(hear):
+    heard = hear("Ann (she/her): Hi.\nSam (GM): Oh.\n", speakers={"Ann": "Mira", "Sam (GM)": "GM"})
+    assert [who for who, _ in heard.said] == ["Mira", "GM"]
+
+
+def test_text_before_the_first_speaker_is_counted(hear):
+    heard = hear("The Mill\nDate: 14 March\n\nAnn: Hi.\nBob: Oh.\nAnn: So.\n")
+    assert len(heard.said) == 3
+    assert "text before the first speaker: 2 (lines 1, 2)" in heard.notes
+
+
+def test_a_time_of_day_is_not_a_time(hear):
+    assert [entry.record.time for entry in hear("[10:00] Ann: Hi.\n[10:01] Bob: Oh.\n").entries] == [None, None]
+
+
+def test_an_ambiguous_date_gives_no_time_until_its_order_is_given(hear):
+    content = "[03/04/2026 10:00] Ann: Hi.\n[03/04/2026 10:01] Bob: Oh.\n"
+    assert hear(content).entries[0].record.time is None
+    assert "--date-order" in hear(content).notes
+    assert hear(content, date_order="dmy", zone="+02:00").entries[0].record.time == datetime(2026, 4, 3, 8, tzinfo=UTC)
