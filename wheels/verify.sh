@@ -38,7 +38,7 @@ stage "Run the README, and the commands that need an extra"
 stage "Install the test tools"
 add uv # pip takes minutes over these.
 [[ -z ${LOWEST:-} ]] || echo "pyarrow<21" >> pins.txt # The latest needs NumPy 2, and does not declare it.
-"$python" -m uv pip install --quiet --python "$python" -c pins.txt "${wheel[0]}[test]" mypy
+"$python" -m uv pip install --quiet --python "$python" -c pins.txt "${wheel[0]}[test]" cython mypy setuptools
 
 stage "Check the types that a downstream project sees"
 cp "$source/wheels/downstream.py" .
