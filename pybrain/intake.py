@@ -347,7 +347,7 @@ def _struct(cell: object, what: str, shape: Any) -> Any:
 
 def _feature(cell: object, what: str) -> Any:
     feature = _struct(cell, what, Feature)
-    if not feature.categories and not -math.inf < feature.low < feature.high < math.inf:
+    if not feature.categories and not -math.inf < feature.low <= feature.high < math.inf:
         raise InputError(f"the feature {feature.name} has neither categories nor a range")
     return to_builtins(feature)
 

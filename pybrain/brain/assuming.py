@@ -5,7 +5,8 @@ Facts become a layer. Events, rules and declarations are written to a copy of th
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -16,6 +17,7 @@ from pybrain.batch import PAGE, Batch, page_of
 from pybrain.brain.asking import Asker, At
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.writing import Writer
+from pybrain.corrections import to_ranges
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
 from pybrain.intake import checked_text
@@ -24,13 +26,14 @@ from pybrain.names import exact
 from pybrain.queries import Question
 from pybrain.reason import Proof, Reasoner, TheoryLayer
 from pybrain.reason.terms import relation_key
-from pybrain.records import Declaration, Entry, Event, Fact, Unread
+from pybrain.records import Declaration, Entry, Event, Fact, Retraction, Rule, Unread
 from pybrain.wording import listed
 
 if TYPE_CHECKING:
     from pybrain.language import Grammar
 
 _SOURCE = "assumed"
+_STEP = re.compile(r"\b[Ss]tep ([0-9]+)(?= [a-z])")
 
 
 def suppose(
@@ -39,7 +42,8 @@ def suppose(
     moment = at if question.at is None else question.at
     if isinstance(moment, int) and moment > ledger.log.last:
         return asker.ask(question, at)
-    stored = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None).catalogue
+    snapshot = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None)
+    stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.general))
     reader, layers, entries, assumed = StoryReader(grammar), [], [], []
     for one in _each(assume):
         if isinstance(one, str) and exact(one) not in stored.layers:
@@ -47,13 +51,15 @@ def suppose(
             if unread := [entry.record.text for entry in said if isinstance(entry.record, Unread)]:
                 known = f", and the stored layers are: {listed(stored.layers)}" * bool(stored.layers)
                 raise InputError(f"the assumption {unread[0]!r} was not understood{known}")
-            layers += _layers(said)
+            layers += _layers(said, snapshot.store.relation_names)
             entries += said
             assumed.append(exact(one))
         else:
             layers.append(stored.layer(one) if isinstance(one, str) else one)
             assumed.append(f"the layer {layers[-1].name}")
-    if written := _beyond_layers(entries):
+    if written := _beyond_layers(entries, general):
+        if displaced := _displaced(entries, general):
+            written.insert(0, Entry(record=Retraction(to_ranges(displaced))))
         answer = _in_copy(ledger, asker.reasoner, written, layers, question, at)
     else:
         answer = asker.under(layers).ask(question, at)
@@ -73,13 +79,19 @@ def _each(assume: object) -> list[str | TheoryLayer]:
     return given
 
 
-def _layers(said: Sequence[Entry]) -> list[TheoryLayer]:
-    """One for each sentence with facts, so that a later sentence prevails."""
+def _layers(said: Sequence[Entry], stated: Container[str]) -> list[TheoryLayer]:
+    """One for each sentence with facts, so that a later sentence prevails.
+
+    An event that sets an attribute gets one too if facts have `stated` that relation, since it has to hide those.
+    """
     single = _single_valued(said)
     facts: dict[str, list[Fact]] = {}
     for entry in said:
-        if isinstance(entry.record, Fact) and not entry.plausible:
-            facts.setdefault(entry.text or _SOURCE, []).append(entry.record)
+        record = entry.record
+        if isinstance(record, Event) and record.action == "sets" and relation_key(str(record.object)) in stated:
+            record = Fact(record.actor, str(record.object), record.value)
+        if isinstance(record, Fact) and not entry.plausible:
+            facts.setdefault(entry.text or _SOURCE, []).append(record)
     return [
         TheoryLayer(
             sentence,
@@ -101,9 +113,32 @@ def _single_valued(said: Sequence[Entry]) -> set[str]:
     }
 
 
-def _beyond_layers(said: Sequence[Entry]) -> list[Entry]:
-    """What a layer cannot hold, and facts that bear on the world or make a name known to it."""
-    return [entry for entry in said if not isinstance(entry.record, Fact) or entry.plausible or entry.unsettles]
+def _beyond_layers(said: Sequence[Entry], general: Sequence[Entry]) -> list[Entry]:
+    """What a layer cannot hold and the log lacks, and the facts that may unsettle the world."""
+    declared = {entry.record for entry in general if isinstance(entry.record, Declaration)}
+    return [
+        entry
+        for entry in said
+        if entry.plausible
+        or entry.unsettles
+        or not (isinstance(entry.record, Fact) or (isinstance(entry.record, Declaration) and entry.record in declared))
+    ]
+
+
+def _displaced(said: Sequence[Entry], general: Sequence[Entry]) -> list[int]:
+    """The steps of the rules that give the same things another value of a single-valued relation, or the opposite."""
+    single = _single_valued([*said, *general])
+
+    def displaces(new: Rule, old: Rule) -> bool:
+        claim, stored = new.conclusion, old.conclusion
+        if not (claim.negated or stored.negated) and relation_key(claim.relation) in single:
+            stored = replace(stored, object=claim.object)
+        return new.premises == old.premises and claim == replace(stored, negated=claim.negated)
+
+    rules = [entry.record for entry in said if isinstance(entry.record, Rule)]
+    return [
+        old.step for old in general if isinstance(old.record, Rule) and any(displaces(new, old.record) for new in rules)
+    ]
 
 
 def _in_copy(
@@ -155,7 +190,10 @@ def _without_steps_after(last: int, answer: Answer) -> Answer:
         provenance["proof"] = replace(proof, inferences=tuple(inferences))
     if "target_step" in provenance:
         provenance["target_step"] = min(provenance["target_step"], last)
-    return replace(answer, evidence=tuple(cited for cited in answer.evidence if cited.step <= last))
+    explanation = answer.explanation and _STEP.sub(
+        lambda step: step[0] + ", which is assumed," * (int(step[1]) > last), answer.explanation
+    )
+    return replace(answer, evidence=tuple(one for one in answer.evidence if one.step <= last), explanation=explanation)
 
 
 def _no_windows() -> NoReturn:

@@ -80,8 +80,7 @@ class Concepts(ConceptStore):
         at: At = None,
         **options: Any,
     ) -> tuple[Sheet, list[Answer]]:
-        """A file or a data frame as it was read, and `Reasoner.classify` for each of its rows, all at one step."""
-        at = len(self._ledger.log) if at is None else at
+        """A file or a data frame as it was read, and `Reasoner.classify` for each of its rows."""
         catalogue = self.facts.view(lambda snapshot: snapshot.catalogue, at)
         if not catalogue.concepts:
             raise InputError("no concept has been learned; `pybrain learn` does that")
@@ -93,16 +92,15 @@ class Concepts(ConceptStore):
         if label := next((name for name in names if keyword(name) in labels), None):
             sheet.read_labels(label)
         columns = sheet.read(_kinds(catalogue, names, sheet.findings))
-        stack = [
-            *layers,
-            *([TheoryLayer("the mask", masks=masked)] if (masked := checked_names(masks, "the masks")) else []),
-        ]
-        known = {name: None for name in names if keyword(name) in catalogue.columns}
-        return sheet, [
-            self._reasoner.classify(self.encode(row, table=table, at=at), table=table, context_stack=stack, at=at)
-            for cells in zip(*columns.values(), strict=True)
-            for row in [{**known, **dict(zip(columns, cells, strict=True))}]
-        ]
+        masked = checked_names(masks, "the masks")
+        stack = [*layers, TheoryLayer("--mask", masks=masked)] if masked else list(layers)
+
+        def judge(*cells: Any) -> Answer:
+            # The columns that are no features are blank, but their names help to tell which table is meant.
+            vector = self.encode({**dict.fromkeys(names), **dict(zip(columns, cells, strict=True))}, table=table, at=at)
+            return self._reasoner.classify(vector, table=table, context_stack=stack, at=at)
+
+        return sheet, self._ledger.read(lambda: list(map(judge, *columns.values())))
 
     def timeline(self, count: int = 400) -> TemporalMemory:
         """The latest tokens and events, for `temporal_recall`. An event is named by its words."""

@@ -29,6 +29,9 @@ _NO_VALUE = re.compile(
 _NO_CATEGORY = ("?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>", "\\N")
 """Fewer words count as missing among text, where NA may be North America and "none" an answer."""
 _FLOAT = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,'’ ])[0-9]{3}(?:\1[0-9]{3})+")
+_FIGURES = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s．，]*(?:[eE][-+]?\d+)?")
+_DOTTED_DATE = re.compile(r"\d+\.\d{1,2}\.\d+")
 _FEW_CATEGORIES = 12
 
 
@@ -128,19 +131,22 @@ class Sheet:
             if isinstance(cell, str):
                 if strict and _NO_VALUE.fullmatch(cell.strip()):
                     return None
-                cell = numbers.read(cell.strip().removeprefix("+")) if strict else numbers.read(cell.strip())
-                # The reader keeps 007 and 0.1234567890123456789 as text, lest they be changed.
-                if isinstance(cell, str) and _FLOAT.fullmatch(digits := self._with_point(cell)):
-                    cell = float(digits)
+                cell = numbers.read(cell.strip().removeprefix("+"))
+            if isinstance(cell, str):
+                cell = self._long_number(cell)
             if isinstance(value := checked_cell(_plain(cell), "it"), str) and strict:
                 raise CellError(f"{quoted(cell)} is not a number; if it holds categories, learn it with --as-text")
             return value
 
         return read
 
-    def _with_point(self, cell: str) -> str:
+    def _long_number(self, cell: str) -> float | str:
+        """The reader leaves 007, 1,000,000 and 0.1234567890123456789 as text, since they may be codes."""
+        if grouped := _GROUPED.fullmatch(cell):
+            return float(cell.replace(grouped[1], ""))
         has_comma = self._decimal == "," or (self._decimal is None and re.search(r",[0-9]{4}", cell))
-        return cell.translate({ord(","): ".", ord("."): "?"}) if has_comma else cell
+        digits = cell.translate({ord(","): ".", ord("."): ","}) if has_comma else cell
+        return float(digits) if _FLOAT.fullmatch(digits) else cell
 
     def _texts(self, name: str) -> Iterator[str]:
         return (cell for cell in self.cells[name] if isinstance(cell, str))
@@ -150,11 +156,9 @@ class Sheet:
         cells = [cell for cell in self.cells[name] if cell is not None and not _NO_VALUE.fullmatch(str(cell))]
         others = [cell for cell in cells if not _looks_numeric(cell)]
         if 2 * len(others) < len(cells):
-            if is_label(name) and len(set(map(str, cells))) < 0.9 * len(cells):
-                self.findings.note(
-                    f"column {quoted(name)} is read as categories, since its name says that it has codes"
-                )
-            return not is_label(name)
+            if is_coded := is_label(name) and all(str(cell).isdecimal() for cell in cells):
+                self.findings.note(f"column {quoted(name)} is read as text, since its name says that it holds codes")
+            return not is_coded
         distinct: list[Any] = list(dict.fromkeys(map(str, others)))
         if len(distinct) > _FEW_CATEGORIES and all(number_in_text([cell]) for cell in distinct):
             cause = f"column {quoted(name)} has {listed(distinct, 2)}: give plain numbers, or --as-text or --ignore it"
@@ -164,9 +168,7 @@ class Sheet:
 
 def _looks_numeric(cell: object) -> bool:
     if isinstance(cell, str):
-        return bool(re.fullmatch(r"[-+−]?[.,]?\d[\d.,'’\s．，]*(?:[eE][-+]?\d+)?", cell.strip())) and not re.fullmatch(
-            r"\d+(?:\.\d{1,2})+\.\d+", cell
-        )
+        return bool(_FIGURES.fullmatch(cell.strip())) and not _DOTTED_DATE.fullmatch(cell)
     return not isinstance(cell, bool | date | time | list)
 
 

@@ -118,7 +118,7 @@ class Catalogue:
                 self.concept(name)
             for name, bounds in (layer.bounds or {}).items():
                 tables = self.concepts[self.concept(name)]
-                numeric = [one.name for table in tables for one in table.record.features if not one.categories]
+                numeric = [one.name for table in tables for one in table.record.features if one.low < one.high]
                 for feature in bounds:
                     if keyword(feature) not in map(keyword, numeric):
                         raise _unknown("numeric feature", feature, numeric)

@@ -11,7 +11,7 @@ from pybrain.names import keyword
 from pybrain.reason.config import Config
 from pybrain.reason.layers import TheoryStack
 from pybrain.reason.quantities import number, same
-from pybrain.reason.sources import Doubt, Finding
+from pybrain.reason.sources import Finding
 from pybrain.reason.terms import IS_A, Term, value_of
 from pybrain.records import Feature, Value
 
@@ -28,21 +28,20 @@ class Memberships:
     A name that fits no concept is denied none: the examples say nothing of what they never showed.
     """
 
-    def __init__(self, catalogue: Catalogue, layers: TheoryStack, config: Config, find: Find) -> None:
+    def __init__(
+        self, catalogue: Catalogue, layers: TheoryStack, config: Config, find: Find, kind_of: Callable[[str], Term]
+    ) -> None:
         masked = {keyword(name) for layer in layers for name in layer.masks}
         self.features = catalogue.features.keys() - masked - {IS_A}
-        self.spellings = catalogue.spellings
         self._catalogue = catalogue
         self._layers = layers
         self._config = config
         self._find = find
+        self._kind_of = kind_of
         self._found: dict[Term, list[Finding]] = {}
 
-    def knows(self, name: Term) -> bool:
-        return name in self._catalogue.concepts
-
     def find(self, subject: Term | None, kind: Term | None) -> Iterator[Finding]:
-        if kind is not None and not self.knows(kind):
+        if kind is not None and not self._catalogue.spellings(kind):
             return
         for name in self._measured() if subject is None else [subject]:
             if (found := self._found.get(name)) is None:
@@ -66,7 +65,7 @@ class Memberships:
             truth, doubt = self._judge.band(fit)
             if truth is not Truth.FALSE:
                 cited, note = (*evidence, fit.evidence), f"at {fit.ratio:.2f} of the radius"
-                yield Finding(name, fit.concept, "learned", cited, doubt=Doubt(*doubt) if doubt else unsure, note=note)
+                yield Finding(name, self._kind_of(fit.concept), "learned", cited, doubt=doubt or unsure, note=note)
 
     def _measurement(self, name: Term, feature: Feature) -> tuple[Value, Finding] | None:
         """The one value that the name has in every case, if nothing contests it."""

@@ -57,7 +57,7 @@ class Scope:
         self._hidden: dict[tuple[str, bool], list[tuple[int, Premise]]] = {}
         self._memberships = None
         if snapshot.store.learned and (catalogue := snapshot.catalogue).concepts:
-            self._memberships = Memberships(catalogue, layers, config, self.stated)
+            self._memberships = Memberships(catalogue, layers, config, self.stated, self._kind_of)
         for height, layer in enumerate(layers, 1):
             self._lay(height, layer)
         self.unknown.clear()
@@ -153,7 +153,8 @@ class Scope:
         elif type(asked) is str:
             names = [name for source in self._sources for name in source.spellings(asked)]
             names += self.program.spellings(asked)
-            names += self._memberships.spellings(asked) if self._memberships else ()
+            if not names and self._memberships:
+                names = self._snapshot.catalogue.spellings(asked)
             if names and quantity(asked) is not None:  # 5 mW is not a loose spelling of 5 MW.
                 return asked
         else:
@@ -167,10 +168,16 @@ class Scope:
             self.evidence += self._stored.cite_aliases(min(names))
         return meant.pop()
 
+    def _kind_of(self, concept: str) -> Term:
+        """A label is read like a name in a question, so that the concept Setosa is the sentences' setosa."""
+        try:
+            kind = self.read(concept)
+        except AmbiguousName:
+            return concept
+        return concept if kind in self._snapshot.catalogue.concepts else kind
+
     def _knows(self, term: Term) -> bool:
-        if term in self.program.constants or (self._memberships and self._memberships.knows(term)):
-            return True
-        return any(source.knows(term) for source in self._sources)
+        return term in self.program.constants or any(source.knows(term) for source in self._sources)
 
     def _is_kind(self, term: Term) -> bool:
         """Whether rules about the members of a kind could say more of `term`, if it stood for any one of them."""

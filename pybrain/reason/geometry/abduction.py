@@ -8,6 +8,8 @@ from typing import Any
 from msgspec import Struct
 
 from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.errors import InputError
+from pybrain.intake import is_variable
 from pybrain.reason.geometry.math_engine import MathEngine, checked_vector
 from pybrain.reason.geometry.profiles import Profiles, cited
 from pybrain.reason.geometry.retriever import Candidate, Retriever
@@ -68,6 +70,8 @@ def from_names(profiles: Profiles, observations: Sequence[str], relation: str, *
     evidence: dict[Term, list[Evidence]] = {}
     names = list(dict.fromkeys(map(profiles.read, observations)))
     for name in names:
+        if is_variable(name):
+            raise InputError(f"an observation cannot be a variable ({name})")
         pattern = Fact(_UNKNOWN, relation, name) if inverse else Fact(name, relation, _UNKNOWN)
         found = Query([pattern], None, None, profiles.layers).answer(profiles.snapshot, profiles.plugins, config)
         if found.verdict is Verdict.CONFLICTING or found.truth is Truth.UNKNOWN_TIMEOUT:

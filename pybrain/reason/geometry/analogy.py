@@ -13,7 +13,11 @@ from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vect
 from pybrain.reason.geometry.profiles import Profiles, cited
 from pybrain.reason.sources import Finding, unsupported
 from pybrain.reason.terms import Term, value_of
+from pybrain.vectors import dot, subtract
 from pybrain.wording import describe_record, listed
+
+_MOST = 0.75
+"""To lose an old value without gaining the new one is to go half of the way."""
 
 
 def analogy(profiles: Profiles, given: Sequence[str | Vector]) -> Answer:
@@ -36,11 +40,11 @@ def analogy(profiles: Profiles, given: Sequence[str | Vector]) -> Answer:
         if one.name not in names and not any(np.array_equal(retriever[one.name], vector) for vector in inputs)
     ][: config.candidates]
     provenance["candidates"] = candidates
-    if not candidates or not _follows(profiles, retriever[candidates[0].name], (a, b, c), expected):
-        return unsupported(
-            "no_candidates", "Nothing known differs from the third as the second does from the first.", provenance
-        )
-    best = candidates[0]
+    fitting = [one for one in candidates if retriever.stands_out(one) and _completes(retriever[one.name], a, b, c)]
+    if not fitting:
+        explanation = "Nothing known differs from the third as the second does from the first."
+        return unsupported("no_candidates", explanation, provenance)
+    best = fitting[0]
     own = profiles.facts(best.name)
     before = {(relation, one.object) for relation, one in facts[2]}
     changed = [profiles.fact(*pair) for pair in own if (pair[0], pair[1].object) not in before] if names[2] else []
@@ -51,17 +55,16 @@ def analogy(profiles: Profiles, given: Sequence[str | Vector]) -> Answer:
     explanation = (
         "The facts differ in just the same way." if best.distance == 0 else "It is the nearest, but not exact."
     )
-    tied = [one.name for one in candidates if one.distance == best.distance]
+    tied = [one.name for one in fitting if one.distance == best.distance]
     return _answer(tied, grounds, provenance, explanation)
 
 
-def _follows(profiles: Profiles, found: Vector, given: tuple[Vector, ...], expected: Vector) -> bool:
-    """Being like the third is not enough: it has to differ from it in the right direction."""
-    a, b, c = given
-    direction = MathEngine.similarity(MathEngine.subtract(found, c), MathEngine.subtract(b, a))
-    likeness = MathEngine.similarity(found, expected)
-    nearer = MathEngine.distance_masked_l1(found, expected) < MathEngine.distance_masked_l1(b, expected)
-    return nearer and min(direction, likeness) >= profiles.config.min_similarity
+def _completes(found: Vector, a: Vector, b: Vector, c: Vector) -> bool:
+    """Being near is not enough: it must have most of what `b` adds to `a`, and most of what `c` does."""
+    for start, step in ((c, subtract(b, a)), (b, subtract(c, a))):
+        if dot(subtract(found, start), step) <= _MOST * dot(step, step):
+            return False
+    return True
 
 
 def _by_relation(profiles: Profiles, names: list[Term], provenance: dict[str, Any]) -> Answer | None:

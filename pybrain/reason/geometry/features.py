@@ -62,12 +62,13 @@ def choose(columns: Mapping[str, Sequence[Cell]], note: Callable[[str], None]) -
             empty.append(name)
         elif _names_rows(name, values, distinct):
             naming.append(name)
-        elif isinstance(values[0], str) or len(distinct) == 1:
-            categories = {_folded(text): text for text in map(category_of, reversed(distinct))}
+        elif isinstance(values[0], str):
+            categories = {_folded(text): text for text in reversed(distinct)}
             features.append(Feature(name, categories=tuple(sorted(categories.values()))))
             constant += [name] * (len(categories) == 1)
         else:
             features.append(Feature(name, distinct[0], distinct[-1]))
+            constant += [name] * (len(distinct) == 1)
             _note_oddities(features[-1], values, distinct, note)
     for names, remark in (
         (empty, "were left out, as they are empty"),
@@ -104,11 +105,11 @@ class Scale:
 class Categories:
     """Each of a few categories has a dimension, and each of many a symbol. One that was never seen is all zeros."""
 
-    def __init__(self, feature: Feature) -> None:
-        count = len(feature.categories)
+    def __init__(self, categories: Sequence[str]) -> None:
+        count = len(categories)
         self.width = min(count, _CODE_WIDTH)
-        codes = SCALE * np.eye(count, dtype=np.int8) if count == self.width else symbols(feature.categories, self.width)
-        self._codes = dict(zip(map(_folded, feature.categories), codes.tolist(), strict=True))
+        codes = SCALE * np.eye(count, dtype=np.int8) if count == self.width else symbols(categories, self.width)
+        self._codes = dict(zip(map(_folded, categories), codes.tolist(), strict=True))
 
     def code(self, cell: Cell) -> Sequence[int]:
         if cell is None:
@@ -117,7 +118,10 @@ class Categories:
 
 
 def coder_of(feature: Feature) -> Scale | Categories:
-    return Categories(feature) if feature.categories else Scale(feature)
+    """A constant has no scale. Like a lone category, it can only be the same or not."""
+    return (
+        Scale(feature) if feature.low < feature.high else Categories(feature.categories or [category_of(feature.low)])
+    )
 
 
 def _folded(category: str) -> str:

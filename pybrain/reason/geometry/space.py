@@ -28,7 +28,7 @@ class Layout:
         self.widths = np.array([coder.width for coder in self.coders], int)
         self.starts = self.widths.cumsum() - self.widths
         self.width = int(self.widths.sum())
-        self.numeric = np.array([not feature.categories for feature in features], bool)
+        self.numeric = np.array([feature.low < feature.high for feature in features], bool)
         self.telling = self.widths > 1
         """The features that had more than one value."""
 

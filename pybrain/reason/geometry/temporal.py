@@ -18,6 +18,7 @@ from pybrain.reason.sources import unsupported
 from pybrain.records import Token
 from pybrain.wording import counted
 
+_AT_ONCE = 4096
 _TICK = "the next moment"
 _GAIN = np.int8(32 // AMPLITUDE)
 """Loud enough to saturate the sum, which is what lets old events go."""
@@ -44,12 +45,13 @@ class TemporalMemory:
     def extend(self, events: Iterable[Token]) -> None:
         if isinstance(events, str) or not isinstance(events, Iterable):
             raise InputTypeError(f"the events must be a sequence, not {type(events).__name__}")
-        for event in [checked_token(event, "an event") for event in events]:
-            name = event if isinstance(event, str) else f" {event}"  # Names are trimmed, so 5 is not "5".
-            self._events[name] = event
-            (symbol,) = symbols([name], self.config.dimensions, self.config.seed)
-            self.state = MathEngine.add(self._permuter.bind(self.state, _TICK), symbol * _GAIN)
-            self._count += 1
+        tokens = [checked_token(event, "an event") for event in events]
+        names = [one if isinstance(one, str) else f" {one}" for one in tokens]  # Names are trimmed, so 5 is not "5".
+        for start in range(0, len(names), _AT_ONCE):
+            for symbol in symbols(names[start : start + _AT_ONCE], self.config.dimensions, self.config.seed) * _GAIN:
+                self.state = MathEngine.add(self._permuter.bind(self.state, _TICK), symbol)
+        self._events.update(zip(names, tokens, strict=True))
+        self._count += len(names)
 
     def rewind(self, state: Vector, steps: int) -> Vector:
         """The state turned back, so that the event of `steps` ago stands out of the noise of the others."""

@@ -44,7 +44,9 @@ def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None)
             return unsupported("no_concepts", "No concept has been learned.", judge.provenance())
         return unsupported("no_features", "It has no usable value for any feature.", judge.provenance())
     inside = [fit for fit in fits if fit.ratio <= config.optimist]
-    near = [fit for fit in fits if not fit.outside and fit.distance <= config.optimist * judge.reach(fit.cover)]
+    # An example may be a sceptic's reach from the centre that covers it, and a row an optimist's from the example.
+    reaches = config.sceptic + config.optimist
+    near = [fit for fit in fits if not fit.outside and fit.distance <= reaches * judge.reach(fit.cover)]
     best, *others = inside or sorted(near, key=lambda fit: fit.distance) or fits
     provenance = judge.provenance(best)
     if not (inside or near):
