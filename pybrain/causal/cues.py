@@ -20,7 +20,6 @@ _AUXILIARIES = (
     "isn't|aren't|wasn't|doesn't|didn't|can't|won't|wouldn't|shouldn't"
 )
 
-# Commas part the cues of a list, and `|` the words that may stand in one place.
 _LISTS = {
     # What may come between the start of a clause and its intent.
     "fillers": """and, then, so, but, or, well, ok, okay, alright, all right, yeah, yes, sure, fine, oh, ah, um, uh,
@@ -32,10 +31,12 @@ _LISTS = {
         i'm|im|we're going to, i am going to, we are going to, i|we want to, i|we wanna, i'd|we'd like|love to,
         i|we would like|love to, let me, i|we do a|an|the|my, i feel along|around""",
     "progressive": "i'm, im, we're, i am, we are, i'll|we'll be, i'm|we're going to be",
-    "propose": """let's, lets, let us, i|we should, we could, shall|should we, why don't we, how about we|i,
-        what if we, i say|suggest|propose|vote we, we ought|need to""",
+    "propose": """let's, lets, let us, i|we should, we could, why don't we, how about we|i,
+        what if we, i say|suggest|propose|vote we, we ought to""",
     "request": """can|could|may|might i|we, would i|we be able to, am i able to, are we able to, is it possible to,
         is it possible for me|us to, do i have time to""",
+    # In a chat this asks for a deed and not for an answer. At a game it is said to another player.
+    "instruction": "can|could|would|will you|u",
     "please": "please, pls, plz",
     # What may come between "I" and its verb, besides any word in -ly.
     "adverbs": """just, also, then, now, first, still, all, both, each, too, again, maybe, kind|sort of, kinda, sorta,
@@ -59,7 +60,8 @@ _LISTS = {
         i take it|that back, i take it you|that|we, i tell you, i'll tell you, i'll give you that, i'll take that as,
         i take it easy, i'm|we're saying|telling|asking|having|doing|wearing, i'm|we're getting|talking,
         i|we look like, i|we should|could have, let's say|face, let me tell|ask you, can i ask you, can|may i say,
-        let me get this, i beg your, i|we thank you, i stand corrected, i'm looking forward, we do not""",
+        let me get this, i beg your, i|we thank you, i stand corrected, i'm looking forward, we do not,
+        can|could you tell|explain""",
     # How a question opens. It is then one even without a question mark.
     "question": f"""what|where|when|why|who|how|which {_AUXILIARIES}|about|else, what's|whats|where's|who's|how's,
         how much|many|long|far|come|to, where to, what kind|sort|type, {_AUXILIARIES} i|you|u|anyone|anybody|someone,
@@ -89,22 +91,6 @@ _LISTS = {
         it's locked, won't|doesn't budge|open|work, nothing happens""",
     "commitment": """agrees, promises, swears, accepts, you|i|we agree|promise|swear|accept, it's a deal,
         you|we have a deal, you have my word, i'll|we'll do|help|bring|pay|meet|take|get|send|keep""",
-    # Besides a roll, a question or a negation, what keeps a declaration from simply happening.
-    "refusal": """no, nope, nah, not, never, nothing, none, neither, nor, nowhere, nobody, cannot, cant, dont, doesnt,
-        wont, isnt, unable, impossible, unfortunately, sadly, alas, sorry, afraid, but, however, though, although, yet,
-        except, unless, if, until, instead, actually, only, almost, nearly, maybe, perhaps, might, would, could,
-        depends, try|tries|trying|tried, attempt|attempts|attempting, fail|fails|failed, struggle|struggles, in vain,
-        roll, check, save, dc, d20, initiative, test, locked, sealed, stuck, jammed, barred, bolted, nailed, chained,
-        welded, glued, fused, fixed, wedged, rusted, frozen, blocked, guarded, shut, closed, holds|held fast|firm,
-        too, out of reach|range, beyond, gone, missing, already, illusion, vanishes|vanished, disappears|disappeared,
-        crumbles, dissolves, shatters, snaps, slips|slip, misses|miss, refuses|refuse, declines, resists, forbids,
-        denies, rejects, ignores, shakes his|her|their|its head, stop|stops|stopped, block|blocks|blocking, bars,
-        prevents, interrupts, intercepts, snatches, steals, grabs, seizes, yanks, slaps, swats, knocks, shoves,
-        pushes|pulls|holds|throws|catches you|it|your, away, in your|the way, beats you, gets there, passes through,
-        before you, first, wait, hold|hang on, one second|moment|sec, need|needs|require|requires, have to, must,
-        hands off, put it|that down|back, leave it|that, in front of you, your wrist, fake, painted, trap|trapped,
-        breaks, falls|fall, drops, you drop, out of your, advantage, disadvantage, distance, far, get out,
-        you start|begin|go to, you reach for, as you reach, about to, let's see, we'll see, good luck, you wish""",
     # Regimes.
     "ooc": "ooc, out of character, out of game, off topic",
     "table_talk": """can you|everyone|everybody|anyone hear me now|okay|ok, can everyone|everybody hear|see me,
@@ -140,13 +126,15 @@ _LISTS = {
         combat|fight|battle|encounter is over, combat|fight|battle|encounter ends, combat's over, drop initiative""",
 }
 
+
+def spelled_out(cues: str) -> tuple[str, ...]:
+    """Commas part the cues of a list, and `|` the words that may stand in one place."""
+    choices = ([word.split("|") for word in cue.split()] for cue in cues.split(","))
+    return tuple(" ".join(words) for cue in choices for words in product(*cue))
+
+
 DEFAULT_CUES: Mapping[str, tuple[str, ...]] = MappingProxyType(
-    {
-        name: tuple(
-            " ".join(words) for cue in cues.split(",") for words in product(*(word.split("|") for word in cue.split()))
-        )
-        for name, cues in _LISTS.items()
-    }
+    {name: spelled_out(cues) for name, cues in _LISTS.items()}
 )
 
 CLAUSE = " (?:[.,?] |$fillers)"

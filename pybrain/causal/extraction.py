@@ -12,7 +12,7 @@ from typing import overload
 from pybrain.causal.addressees import Addressees
 from pybrain.causal.cast import Cast
 from pybrain.causal.cues import compile_cues
-from pybrain.causal.intents import detector_for
+from pybrain.causal.intents import IntentDetector, detector_for
 from pybrain.causal.kernel import Allocation
 from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
 from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask
@@ -99,12 +99,7 @@ def extract_links(
     mask = build_eligibility_mask(lines, [*ranges, *settings.exclude], session_id)
     eligible = mask.eligible
     detector, reader = detector_for(cues), reader_for(cues)
-    acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in cast.actors]
-    if gms:
-        names = {speaker: re.compile(" " + any_of(cast.names(speaker))) for speaker in cast.actors}
-        intents = {i: kind for i in acting if (kind := detector.at_game(said[i], names[speakers[i]]))}
-    else:
-        intents = {i: kind for i in acting if (kind := detector.in_chat(said[i]))}
+    intents = _intents(speakers, said, eligible, cast, detector)
 
     def answers(line: str) -> bool:
         if settings.skip_questions and detector.only_asks(line) and not reader.is_yes_or_no(line):
@@ -117,6 +112,8 @@ def extract_links(
                 return
             if (speakers[reply] in gms if gms else speakers[reply] != speakers[index]) and answers(said[reply]):
                 yield reply
+            if settings.yield_to_nearer and reply in intents and speakers[reply] != speakers[index]:
+                return
 
     addressees = Addressees(speakers, said, intents, cast) if settings.match_addressees else None
     allocation = Allocation(intents, replies, Scorer(said, settings, reader, addressees), settings)
@@ -143,6 +140,21 @@ def extract_links(
 
     traces = tuple(map(allocation.trace, intents)) if emit_traces else ()
     return Extraction(tuple(starmap(link, intents.items())), lines, mask, settings, gms, traces)
+
+
+def _intents(
+    speakers: list[str], said: list[str], eligible: Sequence[bool], cast: Cast, detector: IntentDetector
+) -> dict[int, IntentType]:
+    acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in cast.actors]
+    if not cast.gms:
+        return {index: kind for index in acting if (kind := detector.in_chat(said[index]))}
+    names = {speaker: re.compile(" " + any_of(cast.names(speaker))) for speaker in cast.actors}
+    gm_is_next = [speaker in cast.gms for speaker in speakers[1:]] + [True]
+    return {
+        index: kind
+        for index in acting
+        if (kind := detector.at_game(said[index], names[speakers[index]], gm_is_next=gm_is_next[index]))
+    }
 
 
 def _checked(lines: Iterable[Line], session_id: object, mask: object) -> tuple[Line, ...]:

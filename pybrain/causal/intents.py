@@ -24,6 +24,7 @@ _REACH = 200
 _ADVERB = rf"$adverbs|, (?:uh|um|er|like) , |(?!{_VERBS_IN_LY}|(?:on|rare|usual)ly )[a-z]{{2,20}}ly "
 _VERB = rf"(?P<adverbs>(?:{_ADVERB}){{0,4}})(?P<verb>[^ ]*)"
 _OPENING = rf"{CLAUSE}(?:$leading_clause(?:[^ .,?]+ ){{1,6}}?)??(?P<opening>${'_or_'.join(_OPENINGS)}){_VERB}"
+_INSTRUCTION = f"{CLAUSE}(?P<opening>$instruction){_VERB}"
 _ASKING = re.compile(r"[^.,?]*(?:, right )?\?")
 _IDLE_MARK = rf"[.,?] (?:{LEAD}$not_questions|(?<!, ){LEAD})(?=\?)"
 # Someone may be addressed first. A sentence that ends in a comma was cut off.
@@ -42,17 +43,23 @@ class IntentDetector:
         self._idle_marks = cues.compile(_IDLE_MARK).findall
         self._unmarked = cues.compile(_UNMARKED).search
 
-    def at_game(self, line: str, names: re.Pattern[str]) -> IntentType | None:
-        """An action outranks a question. A player, who goes by `names`, may also use the third person."""
-        if kind := self._action(line):
+    def at_game(self, line: str, names: re.Pattern[str], *, gm_is_next: bool) -> IntentType | None:
+        """An action outranks a question. A player, who goes by `names`, may also use the third person.
+
+        "I'm waiting" describes as often as it declares, so it counts only if the game master speaks next.
+        """
+        if kind := self._action(line, progressive=gm_is_next):
             return kind
         if names.search(line) and self._narrates(line, names):
             return "declare"
         return "question" if self._asks(line) else None
 
     def in_chat(self, line: str) -> IntentType | None:
-        """Whatever asks is a question."""
-        return "question" if self._asks(line) else self._action(line)
+        """Whatever asks is a question, unless it asks for something to be done."""
+        match = self._cues.compile(_INSTRUCTION).search(line)
+        if match and not self._is_idiom(match) and self._is_action(match, ""):
+            return "request"
+        return "question" if self._asks(line) else self._action(line, progressive=False)
 
     def only_asks(self, line: str) -> bool:
         """Whether the line is a question, and not an answer that goes on to ask something."""
@@ -63,50 +70,55 @@ class IntentDetector:
         """Whether a question mark ends more than an exclamation, or a sentence opens as a question does."""
         return ("?" in line and line.count("?") > len(self._idle_marks(line))) or self._unmarked(line) is not None
 
-    def _action(self, line: str) -> IntentType | None:
-        match = self._opening(line)
-        while match:
-            at = match.start("verb")
-            if kind := self._opened(match["opening"], match["adverbs"], match["verb"], line[at : at + _REACH]):
+    def _action(self, line: str, *, progressive: bool) -> IntentType | None:
+        at = 0
+        while match := self._opening(line, at):
+            at = match.start() + 1
+            if match["adverbs"] and match["verb"] in ("going", "gonna"):  # "I'm just going to" is "I'm going to".
+                match = self._opening(f" . {match['opening']}{_from_verb(match)}") or match
+            if (progressive or self._lists[match["opening"]] != "progressive") and (kind := self._opened(match)):
                 return kind
-            match = self._opening(line, match.start() + 1)
         return None
 
-    def _opened(self, opening: str, adverbs: str, verb: str, rest: str) -> IntentType | None:
-        """`rest` starts with the `verb`."""
-        name = self._lists[opening]
-        if not verb.isalpha() or ((idiom := self._idiom(opening + rest)) and idiom.end() > len(opening)):
-            return None
-        if name == "request":
-            return "request"
-        if adverbs and name == "progressive" and verb in ("going", "gonna"):  # "I'm just going to be late."
-            match = self._opening(f" . {opening}{rest}")
-            assert match is not None
-            return self._opened(match["opening"], "", match["verb"], match.string[match.start("verb") :])
-        if not self._is_action(verb, rest, "ing" if name == "progressive" else ""):
+    def _opened(self, match: re.Match[str]) -> IntentType | None:
+        name = self._lists[match["opening"]]
+        if name == "request":  # "Can I" is followed by nothing but a verb, of whatever kind.
+            found = match["verb"].isalpha()
+        else:
+            found = self._is_action(match, "ing" if name == "progressive" else "")
+        if not found or self._is_idiom(match):
             return None
         kind = _OPENINGS[name]
-        return None if kind == "declare" and _ASKING.match(rest) else kind
+        return None if kind == "declare" and _ASKING.match(_from_verb(match)) else kind
 
     def _narrates(self, line: str, names: re.Pattern[str]) -> bool:
         for name in names.finditer(line):
             match = self._cues.compile(_VERB).match(line, name.end())
-            assert match is not None
-            rest = line[match.start("verb") : match.start("verb") + _REACH]
-            opens = self._cues.compile(rf"{CLAUSE}\Z").search(line, max(name.start() - _REACH, 0), name.start() + 1)
-            if opens and self._is_action(match["verb"], rest, "s") and not _ASKING.match(rest):
-                return True
+            if match and self._is_action(match, "s") and not _ASKING.match(_from_verb(match)):
+                before = max(name.start() - _REACH, 0), name.start() + 1
+                if self._cues.compile(rf"{CLAUSE}\Z").search(line, *before):
+                    return True
         return False
 
-    def _is_action(self, verb: str, rest: str, ending: str) -> bool:
-        """Whether `verb` can be a verb of action with this `ending`, in the present tense."""
-        if self._state(rest):
+    def _is_idiom(self, match: re.Match[str]) -> bool:
+        idiom = self._idiom(match["opening"] + _from_verb(match))
+        return idiom is not None and idiom.end() > len(match["opening"])
+
+    def _is_action(self, match: re.Match[str], ending: str) -> bool:
+        """Whether the verb of `match` can be one of action with this `ending`, in the present tense."""
+        verb = match["verb"]
+        if not verb.isalpha() or not verb.endswith(ending) or self._state(match.string, match.start("verb")):
             return False
         if not ending:
             return not verb.endswith("ed") or verb in _VERBS_IN_ED
         stem = verb.removesuffix(ending)
-        forms = [stem, stem + "e", *([stem[:-1]] if stem[-2:] == stem[-1:] * 2 else [])]
-        return stem != verb and verb.isalpha() and not any(self._state(form + " ") for form in forms)
+        undoubled = stem[:-1] if stem[-2:] == stem[-1:] * 2 else stem
+        return not any(self._state(f"{form} ") for form in (stem, stem + "e", undoubled))
+
+
+def _from_verb(match: re.Match[str]) -> str:
+    at = match.start("verb")
+    return match.string[at : at + _REACH]
 
 
 detector_for = lru_cache(maxsize=16)(IntentDetector)

@@ -4,9 +4,29 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from pybrain.causal.cues import Cues, compile_cues
+from pybrain.causal.cues import Cues, compile_cues, spelled_out
 from pybrain.causal.links import ConsequenceType, IntentType
 from pybrain.causal.words import plain
+
+_KINDS: tuple[ConsequenceType, ...] = ("commitment", "deterministic", "information")
+# Besides a roll, a question or an "n't", what keeps a declaration from simply happening.
+_REFUSAL_CUES = spelled_out("""
+    no, nope, nah, not, never, nothing, none, neither, nor, nowhere, nobody, cannot, cant, dont, doesnt, wont, isnt,
+    unable, impossible, unfortunately, sadly, alas, sorry, afraid, but, however, though, although, yet, except,
+    unless, if, until, instead, actually, only, almost, nearly, maybe, perhaps, might, would, could, depends,
+    try|tries|trying|tried, attempt|attempts|attempting, fail|fails|failed, struggle|struggles, in vain, roll,
+    check, save, dc, d20, initiative, test, locked, sealed, stuck, jammed, barred, bolted, nailed, chained, welded,
+    glued, fused, fixed, wedged, rusted, frozen, blocked, guarded, shut, closed, holds|held fast|firm, too,
+    out of reach|range, beyond, gone, missing, already, illusion, vanishes|vanished, disappears|disappeared,
+    crumbles, dissolves, shatters, snaps, slips|slip, misses|miss, refuses|refuse, declines, resists, forbids,
+    denies, rejects, ignores, shakes his|her|their|its head, stop|stops|stopped, block|blocks|blocking, bars,
+    prevents, interrupts, intercepts, snatches, steals, grabs, seizes, yanks, slaps, swats, knocks, shoves,
+    pushes|pulls|holds|throws|catches you|it|your, away, in your|the way, beats you, gets there, passes through,
+    before you, first, wait, hold|hang on, one second|moment|sec, need|needs|require|requires, have to, must,
+    hands off, put it|that down|back, leave it|that, in front of you, your wrist, fake, painted, trap|trapped,
+    breaks, falls|fall, drops, you drop, out of your, advantage, disadvantage, distance, far, get out,
+    you start|begin|go to, you reach for, as you reach, about to, let's see, we'll see, good luck, you wish
+""")
 
 
 class ReplyReader:
@@ -33,13 +53,11 @@ class ReplyReader:
         return self._kinds[match[1]] if match else "dm_statement"
 
 
-_KINDS: tuple[ConsequenceType, ...] = ("commitment", "deterministic", "information")
-
 reader_for = lru_cache(maxsize=16)(ReplyReader)
 
 
 def refuses(reply: str) -> bool:
     """Whether a game master's reply refuses what was declared, or leaves it undecided. In doubt, it does."""
-    line, cues = plain(reply), compile_cues(())
+    line, cues = plain(reply), compile_cues((("refusal", _REFUSAL_CUES),))
     line = cues.compile(" $closing").sub(" ", line)  # "That is where we stop" ends the evening, not the action.
     return bool(reader_for(cues).is_reaction(line) or cues.compile(r"\?|n't | $roll_or_refusal").search(line))

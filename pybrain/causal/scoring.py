@@ -54,9 +54,9 @@ class Scorer:
         return common / max(wholes)
 
     def _brevity(self, said: str) -> float:
-        """Falls from 1 towards a half as a line outgrows `monologue_words`."""
+        """1, or for a line that outgrows `monologue_words` the share of it that they are."""
         length, limit = sum(word not in MARKS for word in said.split()), self._settings.monologue_words
-        return 1.0 if length <= limit else (1 + limit / length) / 2
+        return 1.0 if length <= limit else limit / length
 
 
 def _inverse_frequencies(lines: Sequence[str]) -> dict[str, float]:

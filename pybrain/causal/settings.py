@@ -36,6 +36,7 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     weak_threshold: _Weight = 0.1
     share_with_strong: bool = False
     skip_questions: bool = False
+    yield_to_nearer: bool = False
     half_distance: Annotated[float, Meta(ge=0.1, le=1000)] = 2.0
     steepness: Annotated[float, Meta(ge=0, le=20)] = 2.2
     lexical_weight: _Weight = 0.5

@@ -35,6 +35,7 @@ GAME = {
     "answer_boost": 0.15,
     "share_with_strong": False,
     "skip_questions": False,
+    "yield_to_nearer": False,
     "idf": False,
     "penalize_monologues": False,
     "monologue_words": 60,
@@ -56,6 +57,7 @@ OTHER_VALUES = {
     "answer_boost": [0, 0.6],
     "share_with_strong": [True, False],
     "skip_questions": [True, False],
+    "yield_to_nearer": [True, False],
     "idf": [True],
     "penalize_monologues": [True],
     "monologue_words": [3, 8],
@@ -76,7 +78,7 @@ def model(lines, kinds, yes_no, gm, excluded, settings):
         near = 1 / (1 + ((j - i) / settings["half_distance"]) ** settings["steepness"])
         total = near * (1 + weight(a & b) / max(weight(a), weight(b)) * settings["lexical_weight"])
         if settings["penalize_monologues"] and len(words[j]) > settings["monologue_words"]:
-            total *= (1 + settings["monologue_words"] / len(words[j])) / 2
+            total *= settings["monologue_words"] / len(words[j])
         return total + (settings["answer_boost"] if yes_no[j] else 0)
 
     def choose(i, threshold, taken):
@@ -87,6 +89,9 @@ def model(lines, kinds, yes_no, gm, excluded, settings):
             and not any(between in excluded for between in range(i, j + 1))
             and (lines[j].speaker == gm if gm else lines[j].speaker != lines[i].speaker)
             and not (settings["skip_questions"] and kinds[j] == "question" and not yes_no[j])
+            and not (
+                settings["yield_to_nearer"] and any(i < k < j and lines[k].speaker != lines[i].speaker for k in intents)
+            )
             and j not in taken
             and score(i, j) >= threshold
         ]

@@ -20,6 +20,7 @@ INTENTS = {
     "propose": "Let's find that boat. | We should leave. | Why don't we split up? | I say we run.",
     "request": "Can I pick the lock? | Wait, may I cast a spell? | Please open the gate.",
     "question": """Is it locked? | is it locked | so what do i see | Sam, how far is it | We go left?
+        | Should we hide?
         | We go left, right? | If I open it, what happens? | Can you hear it? | Où est la clé ? | 鍵はどこ？""",
     None: """I think it's a trap. | I know. | I feel sick. | I really love it. | I have a rope. | I do. | I will.
         | I opened it yesterday. | I took it. | I don't open it. | I will not go. | I'm kidding. | I'm a wizard.
@@ -42,7 +43,14 @@ def test_intents_are_found_at_the_start_of_any_clause(text, kind):
     assert intent_of(text) == kind
 
 
-def test_without_a_game_master_whatever_asks_is_a_question():
+def test_the_present_continuous_declares_only_what_the_game_master_takes_up():
+    assert intent_of("I'm searching the desk.") == "declare"
+    assert extract_links([Line("Mira", "I'm waiting."), Line("Tobin", "Sorry."), Line("Sam", "It rains.")], "Sam") == []
+
+
+def test_without_a_game_master_whatever_asks_for_an_answer_is_a_question():
+    assert intent_of("Can you restart it?", None) == "request"
+    assert intent_of("Can you tell me why?", None) == intent_of("Can you hear me?", None) == "question"
     assert intent_of("Can I get a refund?", None) == intent_of("I'll restart it. Is that safe?", None) == "question"
     assert intent_of("I'll restart it.", None) == "declare"
 
