@@ -12,8 +12,13 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp -R "$examples"/{c,rust,cython} .
 
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
 quietly() {
-    "$@" > "$work/log" 2>&1 || { cat "$work/log" >&2; echo "failed: $*" >&2; exit 1; }
+    "$@" > "$work/log" 2>&1 || { cat "$work/log" >&2; fail "failed: $*"; }
 }
 
 # The library is moved after it is installed, to show that nothing in it names the prefix.
@@ -58,14 +63,14 @@ in_cython() {
 
 while read -ra window; do
     "$python" "$examples/find.py" column expected.column "${window[@]}" > expected.txt
-    [[ -s expected.txt ]] || { echo "Python did not find ${window[*]}" >&2; exit 1; }
+    [[ -s expected.txt ]] || fail "Python did not find ${window[*]}"
     for program in c/build/find c/build/find_static c/find rust/target/debug/find in_cython; do
         rm -f found.column
         "$program" "$work/column" "$work/found.column" "${window[@]}" > found.txt
-        diff expected.txt found.txt && cmp expected.column found.column || { echo "$program differs" >&2; exit 1; }
+        diff expected.txt found.txt || fail "$program prints something else"
+        cmp expected.column found.column || fail "$program saves something else"
         if "$program" "$work/damaged" "$work/found.column" 1 2> refusal || ! grep -q "cut short" refusal; then
-            echo "$program did not refuse a damaged column" >&2
-            exit 1
+            fail "$program did not refuse a damaged column"
         fi
     done
 done < windows

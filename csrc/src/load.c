@@ -181,19 +181,19 @@ static pb_status get_lone_hitters(pb_reader *in, pb_hitters **hitters) {
 /* The total is saved because a sum of floating-point numbers depends on their order. */
 static pb_status get_voter(pb_reader *in, pb_voter **voter) {
     PB_TRY(pb_voter_create(in->pace.hooks, voter));
-    double total = pb_get_f64(in);
+    double total = pb_get_f64(in), shares = 0; /* which miss 1 only by rounding */
     size_t count;
     PB_TRY(pb_get_count(in, PB_BALLOT_BYTES, &count));
-    PB_TRY(pb_require(in, count ? pb_weight_is_valid(total) : total == 0, "the total weight is impossible"));
     for (uint64_t floor = 0; count > 0; count--) {
         pb_ballot ballot = {.candidate = get_key(in, &floor)};
         ballot.weight = pb_get_f64(in);
         PB_TRY(pb_require(in, ballot.weight > 0 && ballot.weight <= total, "a weight is impossible"));
+        shares += ballot.weight / total;
         PB_TRY(pb_voter_cast(*voter, ballot));
         PB_TRY(pb_spend(&in->pace, 1));
     }
     (*voter)->total = total;
-    return PB_OK;
+    return pb_require(in, (*voter)->count ? shares > 0.999 && shares < 1.001 : total == 0, "the total weight is wrong");
 }
 
 static pb_status get_lone_index(pb_reader *in, pb_index **index) {

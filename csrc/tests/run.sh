@@ -7,8 +7,8 @@ cd "$(dirname "$0")/../.."
 build=${BUILD:-build}/${1:-}
 
 compile() {
-    cmake -S . -B "$build" --log-level=WARNING -DCMAKE_BUILD_TYPE=RelWithDebInfo "$@"
-    cmake --build "$build" --parallel 2 > /dev/null
+    cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=RelWithDebInfo "$@" > /dev/null
+    cmake --build "$build" --parallel 2 > "$build/build.log" || { cat "$build/build.log"; exit 1; }
 }
 
 run_tests() {
@@ -46,7 +46,7 @@ fuzz() {
     echo "fuzz_$target: $(tail -n 1 "$build/$target.log")"
 }
 
-# Line coverage by the C tests alone. The emulated kernels and the seams of a long log add little, and take long.
+# Line coverage by the C tests alone, which must be 90% or more. Kernels that this CPU lacks count as not covered.
 check_coverage() {
     compile -DCMAKE_C_COMPILER=gcc -DPYBRAIN_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=--coverage
     find "$build" -name '*.gcda' -delete

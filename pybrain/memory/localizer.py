@@ -94,6 +94,10 @@ class Localizer(Saveable[_core.Localizer]):
         step = _core.checked_integer(step, "step", 1, len(self))
         return int(self._native.tokens(step - 1, step)[0])
 
+    def locations(self) -> NDArray[np.uint32]:
+        """The first column's path: the key of its cell at each step."""
+        return self._native.locations(0, len(self))
+
     def occurrences(self, window: Tokens) -> NDArray[np.int64]:
         """The end step of every exact occurrence, ascending."""
         return self._native.occurrences(window, None)

@@ -79,6 +79,10 @@ class SequenceMemory:
                 self._steps.truncate(count + kept)
                 raise
 
+    def locations(self) -> NDArray[np.uint32]:
+        """The first column's path: the key of its cell at each symbol."""
+        return self._localizer.locations()
+
     def occurrences(self, window: Symbols) -> NDArray[np.int64]:
         """The end step of every exact occurrence, ascending."""
         return self._steps.many(self._localizer.occurrences(self._vocabulary.encode(window)))

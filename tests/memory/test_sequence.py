@@ -46,6 +46,12 @@ def test_a_few_occurrences_are_mapped_among_many_gaps():
     assert memory.occurrences([41, 42]).tolist() == [86]
 
 
+def test_the_path_has_the_cell_of_each_match():
+    memory = SequenceMemory()
+    memory.extend([2, 4, 9], ["a", "b", "c"])
+    assert memory.locations().tolist() == [memory.localize([symbol])[0].loc_key for symbol in "abc"]
+
+
 def test_an_integer_is_one_symbol_however_it_arrives():
     values = [7, 2**31, 2**32 - 1, 0]
     memory = remember(np.array(values, np.uint32))
