@@ -34,7 +34,7 @@ def contradictions(brain: Brain, facts: Listing) -> list[Answer] | None:
     """The conflicting answers about stored facts, one for each body of evidence. None if that is too much work."""
     if facts.total > CHECKED_FACTS:
         return None
-    found = {}
+    found: dict[frozenset[int], Answer] = {}
     for entry in facts.entries:
         fact = entry.record
         assert isinstance(fact, Fact)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -17,12 +18,13 @@ from markupsafe import Markup
 from pybrain.answer import Answer
 from pybrain.brain import Brain
 from pybrain.brain.export import _replacing
+from pybrain.brain.writing import source_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import checked_text
 from pybrain.report import column, listings
 from pybrain.report.census import Census
 from pybrain.report.listings import LISTED, Listing
-from pybrain.report.text import NAME, Labels, clipped, fitted
+from pybrain.report.text import NAME, Labels, clipped
 from pybrain.report.timeline import Timeline
 from pybrain.report.transcript import Transcript
 from pybrain.times import from_micros
@@ -67,7 +69,7 @@ def _objection(brain: Brain, target: Path) -> str | None:
         return "a brain"
     if not target.is_file():
         return None
-    if any(os.path.isabs(source) and os.path.exists(source) and target.samefile(source) for source in brain.sources()):  # noqa: PTH110, PTH117 (A source's name may be no valid path, at which pathlib raises.)
+    if brain.log.database.read(brain.log.extent, source_of(target)):
         return "a file that the brain was read from"
     if target.resolve().suffix.lower() in (".html", ".htm"):
         return None
@@ -82,7 +84,8 @@ class _Page:
         self._label = Labels(self._sources)
         self._census = Census(brain.log)
         self._course = brain._recall().course()
-        self._timeline = Timeline(self._ledger, self._census, self._label, ROOM["timeline"])
+        self._broken = brain.conflicts()
+        self._timeline = Timeline(self._ledger, self._census, len(self._broken), self._label, ROOM["timeline"])
         self._stops = set(self._timeline.steps)
 
     def render(self, title: str | None) -> str:
@@ -119,11 +122,10 @@ class _Page:
         return self._label(files[0]) if len(files) == 1 else "Brain"
 
     def _conflicts(self, claims: list[Answer]) -> Markup | None:
-        events = self._brain.conflicts()
-        if not (events or claims):
+        if not (self._broken or claims):
             return None
-        rules = Counter(violation.rule for conflict in events for violation in conflict.violations)
-        return self._fitted("conflicts", 200, events=events, claims=claims, rules=rules)
+        rules = Counter(violation.rule for conflict in self._broken for violation in conflict.violations)
+        return self._fitted("conflicts", 200, events=self._broken, claims=claims, rules=rules)
 
     def _transcripts(self) -> Markup | None:
         every = [(source, found) for source, found in self._brain.extractions().items() if found.lines]
@@ -153,11 +155,20 @@ class _Page:
         return self._fitted("unread", 100, unread=unread) if unread.total else None
 
     def _fitted(self, name: str, most: int, **values: Any) -> Markup:
-        return Markup(fitted(lambda fewer: self._section(name, most=fewer, **values), most, ROOM[name]))
+        """A section that lists at most so many things, and fewer if those would overrun its room."""
+        pieces, size = [], 0
+        for piece in self._pieces(name, most=most, **values):
+            pieces.append(piece)
+            if (size := size + len(piece.encode())) > ROOM[name] and most > 1:
+                return self._fitted(name, most * 2 // 3, **values)
+        return Markup("".join(pieces))
 
     def _section(self, name: str, **values: Any) -> Markup:
+        return Markup("".join(self._pieces(name, **values)))
+
+    def _pieces(self, name: str, **values: Any) -> Iterator[str]:
         template = _environment().get_template(f"{name}.html")
-        return Markup(template.render(label=self._label, cite=self._ledger.log.cite, stops=self._stops, **values))
+        return template.generate(label=self._label, cite=self._ledger.log.cite, stops=self._stops, **values)
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import PurePath
 
 NAME = 80
@@ -19,13 +19,6 @@ def clipped(text: object, most: int = SENTENCE) -> str:
     if len(text := str(text)) > most:
         text = f"{text[: most - most // 4 - 1]}…{text[-(most // 4) :]}"
     return text.translate(_VISIBLE)
-
-
-def fitted(render: Callable[[int], str], most: int, room: int) -> str:
-    """`render(most)`, or with fewer things in it until it takes at most `room` bytes."""
-    while (size := len((markup := render(most)).encode())) > room and most > 1:
-        most = max(min(most * room // size, most * 4 // 5), 1)
-    return markup
 
 
 class Labels:

@@ -35,9 +35,9 @@ class _Stop(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, ledger: Ledger, census: Census, label: Labels, room: int) -> None:
+    def __init__(self, ledger: Ledger, census: Census, conflicts: int, label: Labels, room: int) -> None:
         self._ledger, self._label = ledger, label
-        states = States(ledger, census)
+        states = States(ledger, census, conflicts)
         self.all_names, self.attributes_left_out = len(states.every_name), len(states.attributes_left_out)
         self._attributes = [*BUILT_IN, INVENTORY, *states.attributes]
         stops = self._walk(states) if self.all_names else []
@@ -53,7 +53,7 @@ class Timeline:
         self.names = len(names)
         self.steps = [stop.step for stop in stops]
         self.is_sampled = not set(self.steps).issuperset(census.changing_steps)
-        self.tallies = _tallies(states.final, states.attributes) if self.names < self.all_names else []
+        self.tallies = _tallies(states) if self.names < self.all_names else []
 
     def _walk(self, states: States) -> list[_Stop]:
         stops, before = [], Cells()
@@ -132,11 +132,11 @@ def _every_other(stops: list[_Stop]) -> list[_Stop]:
     return kept
 
 
-def _tallies(tables: Tables, attributes: list[str]) -> list[Tally]:
+def _tallies(states: States) -> list[Tally]:
     """Of the attributes whose values recur, such as a status, and not of such as a total."""
     tallies = []
-    for attribute in (LOCATION, *attributes):
-        values = tables.values.get(attribute, {}).values()
+    for attribute in (LOCATION, *states.attributes):
+        values = states.final_values(attribute)
         counts = Counter(_spelled(value) for value in values if attribute != LOCATION or isinstance(value, str))
         commonest = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_TALLIED_VALUES]
         covered = sum(count for _, count in commonest)

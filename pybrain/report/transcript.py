@@ -65,6 +65,9 @@ class Transcript:
             if (answer := link.consequence_anchor_index) is not None:
                 self._answers[answer].append(link)
                 self._joined[link.intent_anchor_index + 1 : answer + 1] = b"\1" * (answer - link.intent_anchor_index)
+        self._excluded = {reason: bytearray(len(extraction.lines)) for reason in _REASONS}
+        for span in extraction.mask.excluded_ranges:
+            self._excluded[span.reason][span.start : span.end + 1] = b"\1" * (span.end + 1 - span.start)
 
     def distances(self) -> list[tuple[str, int, int]]:
         """A label, and the numbers of strong and of weak links. The last bar takes all that reach further."""
@@ -108,20 +111,18 @@ class Transcript:
         for excerpt in excerpts:
             if done < excerpt.start:
                 yield Passage(done, excerpt.start - 1, "", [])
-            reasons = self._reasons(excerpt)
-            for words, numbers in groupby(excerpt, key=lambda number: _worded(reasons[number])):
+            for words, numbers in groupby(excerpt, self._reasons):
                 rows = list(map(self._row, numbers))
                 yield Passage(rows[0].number, rows[-1].number, words, rows)
             done = excerpt.stop
         if done < self.stats.lines:
             yield Passage(done, self.stats.lines - 1, "", [])
 
-    def _reasons(self, excerpt: range) -> defaultdict[int, set[str]]:
-        reasons = defaultdict[int, set[str]](set)
-        for span in self._extraction.mask.excluded_ranges:
-            for number in range(max(span.start, excerpt.start), min(span.end + 1, excerpt.stop)):
-                reasons[number].add(span.reason)
-        return reasons
+    def _reasons(self, number: int) -> str:
+        reasons = [reason for reason, lines in self._excluded.items() if lines[number]]
+        if "ooc_hard" in reasons and "ooc_soft" in reasons:  # The second adds nothing to the first.
+            reasons.remove("ooc_soft")
+        return ", ".join(map(_REASONS.__getitem__, reasons))
 
     def _row(self, number: int) -> Row:
         line, joined = self._extraction.lines[number], self._joined
@@ -135,10 +136,3 @@ class Transcript:
             bool(joined[number]),
             bool(joined[number + 1]),
         )
-
-
-def _worded(reasons: set[str]) -> str:
-    """What is plainly out of character is not also called table talk."""
-    if "ooc_hard" in reasons:
-        reasons = reasons - {"ooc_soft"}
-    return ", ".join(words for reason, words in _REASONS.items() if reason in reasons)

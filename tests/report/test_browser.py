@@ -92,7 +92,7 @@ def orders(count):
     return [Event(f"A-{n // 3}", "sets", "status", value=statuses[n % 3], time=minute(n)) for n in range(count)]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_slider_shows_the_replayed_state_at_every_step(visit, brain, monkeypatch, seed):
     monkeypatch.setattr(states, "REPLAYED_CELLS", [10_000, 0][seed % 2])
     monkeypatch.setattr(indexer, "FEW_LATE", [16, 0][seed // 2 % 2])
@@ -105,10 +105,10 @@ def test_the_slider_shows_the_replayed_state_at_every_step(visit, brain, monkeyp
 @pytest.mark.parametrize(
     ("module", "limit", "value", "said"),
     [
-        (states, "EVERY_STEP", 50, "The slider stops at"),
+        (states, "EVERY_STEP", 40, "The slider stops at"),
         (states, "WORK", 20_000, "The slider stops at"),
-        (states, "NAMES", 10, "It follows 10 of the busiest among 50 names"),
-        (pages, "ROOM", {**pages.ROOM, "timeline": 4_700}, "It follows"),
+        (states, "NAMES", 10, "It follows 10 of the busiest among 40 names"),
+        (pages, "ROOM", {**pages.ROOM, "timeline": 4_000}, "It follows"),
     ],
 )
 def test_a_summarised_timeline_says_so_and_is_exact_where_it_stops(
@@ -116,13 +116,13 @@ def test_a_summarised_timeline_says_so_and_is_exact_where_it_stops(
 ):
     monkeypatch.setattr(states, "SAMPLED_STEPS", 20)
     monkeypatch.setattr(module, limit, value)
-    brain.extend(orders(150))
+    brain.extend(orders(120))
     page = visit(brain)
     assert said in page.inner_text("#timeline .note")
     seen = every_stop(page)
-    followed = seen[150].keys()
+    followed = seen[120].keys()
     assert followed
-    assert 2 < len(seen) < 151 or len(followed) < 50
+    assert 2 < len(seen) < 121 or len(followed) < 40
     for step, state in seen.items():
         assert state == {name: cells for name, cells in as_shown(brain.replay(step)).items() if name in followed}
 

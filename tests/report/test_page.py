@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from pybrain import Brain, Event, Fact, InputError, InputTypeError, Line, Rule
 from pybrain.cli import main
 from pybrain.memory import Column, MemorySettings
-from pybrain.report import column, listings, render_page, write_page
+from pybrain.report import column, listings, render_page, states, write_page
 from pybrain.report import page as pages
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -111,13 +111,14 @@ def test_the_sections_shares_leave_a_page_under_five_megabytes():
     assert len(page.encode()) + sum(pages.ROOM.values()) < 4_800_000
 
 
-def test_each_section_keeps_to_its_share_however_long_the_names_and_lines(brain):
+def test_each_section_keeps_to_its_share_however_long_the_names_and_lines(brain, monkeypatch):
     rng = random.Random(0)
 
     def long(number):
         return f"{number}" + '<"' * 200 + f"{number}"
 
     brain.extend([Event(long(n % 320), "sets", long(n // 320), value=long(n)) for n in range(320 * 17)])
+    monkeypatch.setattr(states, "SAMPLED_STEPS", 60)
     brain.extend([Event("Ann", "dies"), *(Event("Ann", "enters", long(n)) for n in range(300))])
     brain.extend([Fact(long(n), long(0), long(-n)) for n in range(2001)])
     brain.extend([Line(long(n % 3), "<" * rng.choice([10, 6000])) for n in range(400)])
@@ -145,10 +146,11 @@ def test_a_long_transcript_is_shown_in_excerpts_that_account_for_every_line(brai
     assert "500 of 500 intents linked" in sections(brain)["transcript"]
 
 
-def test_names_that_are_left_out_are_counted_by_their_values(brain):
-    brain.extend([Event(f"A-{n}", "sets", "status", value="lost" if n % 10 == 0 else "paid") for n in range(400)])
-    brain.extend([Event(f"A-{n}", "sets", "total", value=n) for n in range(400)])
-    assert re.search(r"All names, at the end status paid 360 lost 40 \{", sections(brain)["timeline"])
+def test_names_that_are_left_out_are_counted_by_their_values(brain, monkeypatch):
+    monkeypatch.setattr(states, "NAMES", 10)
+    brain.extend([Event(f"A-{n}", "sets", "status", value="lost" if n % 10 == 0 else "paid") for n in range(40)])
+    brain.extend([Event(f"A-{n}", "sets", "total", value=n) for n in range(40)])
+    assert re.search(r"All names, at the end status paid 36 lost 4 \{", sections(brain)["timeline"])
 
 
 def test_control_characters_are_made_visible(brain):

@@ -6,6 +6,8 @@ const LANES = 8;
 const HUES = 8;
 const PLACE_CARDS = 24;
 const FEW_NAMES = 12;
+const NAMES_IN_CARDS = 60;
+const ROWS = 200;
 
 const byId = (id) => document.getElementById(id);
 const slider = byId("slider");
@@ -47,19 +49,22 @@ const trackOf = (name, attribute) => tracks.get(name)[attribute] ?? [];
 const isUsed = (attribute) => names.some((name) => trackOf(name, attribute).some(({ value }) => value != null));
 const ownAttributes = [...attributes.keys()].slice(FIRST_OWN).filter(isUsed);
 
-function valueAt(name, attribute, stop) {
+function changeAt(name, attribute, stop) {
   const track = trackOf(name, attribute);
-  return track[lastUpTo(track, stop, (change) => change.stop)]?.value;
+  return track[lastUpTo(track, stop, (change) => change.stop)];
 }
+
+const valueAt = (name, attribute, stop) => changeAt(name, attribute, stop)?.value;
 
 /** As in `State`, every entity has `alive`; an item has been held, or has a place and is no entity. */
 function stateAt(stop) {
   const rows = names.map((name) => {
-    const cells = attributes.map((_, attribute) => valueAt(name, attribute, stop));
-    const differs = (attribute) => stop > 0 && cells[attribute] !== valueAt(name, attribute, stop - 1);
+    const changes = attributes.map((_, attribute) => changeAt(name, attribute, stop));
+    const cells = changes.map((change) => change?.value);
+    const since = changes.map((change) => change?.stop ?? 0);
     const isEntity = cells[ALIVE] !== undefined;
     const isItem = cells[HELD_BY] !== undefined || (!isEntity && cells[LOCATION] !== undefined);
-    return { name, cells, isEntity, isItem, changed: cells.map((_, attribute) => differs(attribute)) };
+    return { name, cells, isEntity, isItem, latest: Math.max(...since), changed: since.map((at) => at === stop) };
   });
   return rows.filter((row) => row.isEntity || row.isItem);
 }
@@ -124,8 +129,10 @@ function drawLanes() {
       const turns = [...new Set(changes.map(({ stop }) => stop))].sort((one, other) => one - other);
       return { name, turns, isEntity: trackOf(name, ALIVE).length > 0 };
     });
+  // Names are numbered as they appear, so multiples of the golden ratio pick equally busy ones from all over the log.
+  const rank = ({ name, turns }) => turns.length - ((name * 0.618034) % 1);
   const busiest = candidates
-    .toSorted((one, other) => other.isEntity - one.isEntity || other.turns.length - one.turns.length)
+    .toSorted((one, other) => other.isEntity - one.isEntity || rank(other) - rank(one))
     .slice(0, LANES)
     .sort((one, other) => other.isEntity - one.isEntity || one.turns[0] - other.turns[0]);
   if (!busiest.length) return;
@@ -142,7 +149,7 @@ function drawMarks() {
 
 // The board: places with who and what is in them, or a table.
 
-const isSpatial = isUsed(LOCATION) || isUsed(HELD_BY);
+const isSpatial = (isUsed(LOCATION) || isUsed(HELD_BY)) && names.length <= NAMES_IN_CARDS;
 const showsPlaces = isSpatial && new Set(changesOf(LOCATION).map(({ value }) => value)).size <= PLACE_CARDS;
 const places = showsPlaces && telling === LOCATION ? [...hues.keys()] : [];
 
@@ -191,7 +198,7 @@ function table(rows, columns) {
     const cells = columns.map((key) => element("td", row.changed[key] && "changed", content(row.cells[key], key)));
     return element("tr", "", heading([element("span", "name", texts[row.name]), deadTag(row)], "row"), ...cells);
   };
-  const titles = ["name", ...columns.map((attribute) => attributes[attribute])];
+  const titles = [names.length > FEW_NAMES ? "name, latest change first" : "name", ...columns.map((attribute) => attributes[attribute])];
   const head = element("tr", "", ...titles.map((title) => heading([title], "col")));
   return element("table", "", element("thead", "", head), element("tbody", "", ...rows.map(line)));
 }
@@ -205,9 +212,11 @@ function drawBoard(stop) {
     [name, ...cells.flatMap((cell) => cell?.items ?? cell)].some((text) => texts[text]?.toLowerCase().includes(wanted));
   const rows = stateAt(stop).filter((row) => !wanted || matches(row));
   const listed = showsPlaces ? rows.filter(({ cells }) => ownAttributes.some((key) => cells[key] !== undefined)) : rows;
+  if (names.length > FEW_NAMES) listed.sort((one, other) => other.latest - one.latest);
   const parts = [
     showsPlaces && placeCards(rows, Boolean(wanted)),
-    listed.length > 0 && table(listed, tableColumns),
+    listed.length > 0 && table(listed.slice(0, ROWS), tableColumns),
+    listed.length > ROWS && element("p", "faint", `“Find” reaches ${figure(listed.length - ROWS)} more.`),
     !rows.length && element("p", "faint", wanted ? "Nothing matches at this step." : "Nothing is known yet."),
   ];
   byId("board").replaceChildren(...parts.filter(Boolean));
