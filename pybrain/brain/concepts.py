@@ -24,6 +24,7 @@ from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.facts import Snapshot
 from pybrain.records import Entry, Event, Token
 from pybrain.store.log import APPENDED
+from pybrain.wording import listed
 
 if TYPE_CHECKING:
     from pybrain.brain.table_files import Sheet
@@ -88,6 +89,12 @@ class Concepts(ConceptStore):
         sheet = _sheet(rows, _reading(options), tables[-1].features[0].name)
         ignored = set(map(sheet.column, checked_names(ignore, "the ignored columns")))
         names = [name for name in sheet.cells if name not in ignored]
+        keys = set(map(keyword, names))
+        # Beside all of a table's features, another column is no misspelling of one.
+        if any(keys.issuperset(keyword(feature.name) for feature in one.features) for one in tables):
+            if others := [name for name in names if keyword(name) not in catalogue.columns]:
+                sheet.findings.note(f"these columns are no features, and were left out: {listed(map(repr, others))}")
+            names = [name for name in names if name not in others]
         labels = {keyword(one.label) for one in tables if one.label}
         if label := next((name for name in names if keyword(name) in labels), None):
             sheet.read_labels(label)

@@ -29,7 +29,7 @@ _NO_VALUE = re.compile(
 _NO_CATEGORY = ("?", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>", "\\N")
 """Fewer words count as missing among text, where NA may be North America and "none" an answer."""
 _FLOAT = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}([.,'’ ])[0-9]{3}(?:\1[0-9]{3})+")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:([.,])[0-9]{3}(?:\1[0-9]{3})+|(?:['’ ][0-9]{3})+)")
 _FIGURES = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s．，]*(?:[eE][-+]?\d+)?")
 _DOTTED_DATE = re.compile(r"\d+\.\d{1,2}\.\d+")
 _FEW_CATEGORIES = 12
@@ -142,8 +142,8 @@ class Sheet:
 
     def _long_number(self, cell: str) -> float | str:
         """The reader leaves 007, 1,000,000 and 0.1234567890123456789 as text, since they may be codes."""
-        if grouped := _GROUPED.fullmatch(cell):
-            return float(cell.replace(grouped[1], ""))
+        if _GROUPED.fullmatch(cell):
+            return float(re.sub("[^-0-9]", "", cell))
         has_comma = self._decimal == "," or (self._decimal is None and re.search(r",[0-9]{4}", cell))
         digits = cell.translate({ord(","): ".", ord("."): ","}) if has_comma else cell
         return float(digits) if _FLOAT.fullmatch(digits) else cell

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -126,10 +126,11 @@ def _say_csv(sheet: Sheet, answers: list[Answer]) -> None:
     while not sheet.cells.keys().isdisjoint(added):
         added = [f"new_{name}" for name in added]
     columns = [list(map(_as_written, cells)) for cells in sheet.cells.values()]
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow(map(spreadsheet_cell, (*sheet.cells, *added)))
     for *cells, answer in zip(*columns, answers, strict=True):
         writer.writerow((*cells, *map(spreadsheet_cell, _verdict(answer))))
+    click.echo(text.getvalue().encode(), nl=False)  # UTF-8, whatever the locale.
 
 
 def _as_written(cell: object) -> object:

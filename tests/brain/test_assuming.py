@@ -1,4 +1,5 @@
 import io
+import random
 from datetime import datetime
 
 import pytest
@@ -114,3 +115,32 @@ def test_a_layer_that_the_world_cannot_follow_is_not_ignored(brain):
 def test_what_cannot_be_assumed_is_refused(brain, assume, at, message):
     with pytest.raises(InputError, match=message):
         brain.ask("Where is Mary?", at, assume=assume)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_to_assume_events_is_to_tell_them_to_a_copy(seed):
+    rng = random.Random(seed)
+
+    def sentence():
+        deed = rng.choice(["went to the hall", "went to the yard", "picked up the key", "dropped the key"])
+        return f"{rng.choice(['Ann', 'Bob', 'Cy'])} {deed}."
+
+    story, assumed = [" ".join(sentence() for _ in range(12)) for _ in range(3)], f"{sentence()} {sentence()}"
+    supposing, told = Brain(), Brain()
+    for one in (supposing, told):
+        one.extend(range(1010))
+        for number, text in enumerate(story):
+            one.tell(text, source=str(number))
+        one.forget("1")
+        one.retract(len(one))
+    told.tell(assumed)
+    for question in (
+        "Where is the key?",
+        "Who has the key?",
+        "Where is Ann?",
+        "Who is in the hall?",
+        "Is Bob in the yard?",
+    ):
+        ours, theirs = supposing.ask(question, assume=assumed), told.ask(question)
+        assert (ours.verdict, ours.truth, ours.value) == (theirs.verdict, theirs.truth, theirs.value)
+        assert ours.evidence == tuple(one for one in theirs.evidence if one.step <= len(supposing))

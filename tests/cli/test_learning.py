@@ -67,7 +67,13 @@ def test_learn_says_what_it_learned_and_does_so_once():
         (LOANS, "utf-16"),
         (LOANS.replace(",", ";").replace(".", ","), "cp1252"),
         ("Loans, 2026\n\n" + LOANS.replace("\n", ",\n"), "utf-8-sig"),
-        (LOANS.replace(",,", ",N/A,").replace("61000", '"61,000"').replace("18000", "+1.8e4"), "utf-8"),
+        (
+            LOANS.replace(",,", ",N/A,")
+            .replace("61000", '"61,000"')
+            .replace("18000", "+1.8e4")
+            .replace("17250", "17 250"),
+            "utf-8",
+        ),
         (LOANS.replace("id,", ",", 1).replace(",,", ",?,").replace("3.25", "3.250000000000000000001"), "utf-8"),
         ("".join(json.dumps(row) + "\n" for row in csv.DictReader(LOANS.splitlines())), "utf-8"),
     ],
@@ -129,6 +135,12 @@ def test_classify_refuses_a_column_or_a_mask_that_it_does_not_know():
     assert "no feature 'rat'; the features are: rate" in run("classify bank.brain new.csv", 2).stderr
     assert "no feature 'sex'" in run("classify bank.brain new.csv --ignore rat --mask sex", 2).stderr
     assert "paid" in run("classify bank.brain - --ignore rat", input="income,rat\n52000,3\n").stdout
+
+
+def test_classify_leaves_out_further_columns_beside_all_the_features():
+    run(LEARN)
+    write("new.csv", "remark,city,income,rate\ncall back,Zürich,52000,3\n")
+    assert "left out: 'remark'" in run("classify bank.brain new.csv").stderr
 
 
 def test_csv_output_keeps_text_as_text_and_numbers_as_numbers():
