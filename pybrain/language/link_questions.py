@@ -30,6 +30,7 @@ _ENDS = word_set(". ! ? ; : … but while whereas although though")
 _JOINTS = word_set(", and then")
 _NEGATIONS = word_set("not no never cannot nothing nobody neither nor without")
 _DIRECTIONS = word_set("up down out off away back")
+_UNSTEMMED = _JOINTS | _NEGATIONS | _DIRECTIONS
 _EMPTY = word_set("""
     a an the this that these those some any it its his her their him them there here is are was were be been am do does
     did has have had can could will would shall should may might of to at in into on onto for from with by about if
@@ -71,7 +72,8 @@ class LinkQuestion(Struct, frozen=True):
         asked = _content(self.words, own | _ANYBODY)
         if self.is_about_asking:
             asked.remove("ask")
-        wanted = [word for word in asked if word not in _JOINTS | _NEGATIONS | _DIRECTIONS]
+        wanted = [word for word in asked if word not in _UNSTEMMED]
+        denied = not _NEGATIONS.isdisjoint(asked)
         if not any(wanted):
             return False
         for sentence in _sentences(_words(text)):
@@ -81,7 +83,8 @@ class LinkQuestion(Struct, frozen=True):
             else:
                 starts, rest = range(len(said)), wanted
             ends = (_end_of(rest, said, start) for start in starts)
-            agrees = (_is_denied(said[:end]) == _is_denied(asked) for end in ends if end)
+            negation = next((position for position, word in enumerate(said) if word in _NEGATIONS), len(said))
+            agrees = ((negation < end) == denied for end in ends if end)
             if _DIRECTIONS.intersection(asked) <= set(said) and any(agrees):
                 return True
         return False
@@ -117,7 +120,7 @@ def _content(words: Sequence[str], actor: Collection[str]) -> list[str]:
         if word in actor:
             content += [_ACTOR] * (content[-1:] != [_ACTOR])
         elif word not in _EMPTY and word not in _ENDS and word not in ENGLISH.manners:
-            content.append(word if word in _JOINTS | _NEGATIONS | _DIRECTIONS else _stem(word))
+            content.append(word if word in _UNSTEMMED else _stem(word))
     return content
 
 
@@ -141,10 +144,6 @@ def _end_of(wanted: list[str], said: list[str], start: int) -> int | None:
             return None
         end += near.index(word) + 1
     return end
-
-
-def _is_denied(words: list[str]) -> bool:
-    return not _NEGATIONS.isdisjoint(words)
 
 
 @lru_cache(1 << 16)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterator
 
 from pybrain.batch import Batch
 from pybrain.store import blocks
 from pybrain.store.database import Database
+from pybrain.store.file import FAULTS
 from pybrain.store.log import block_checksum
 from pybrain.wording import step_span
 
@@ -23,8 +23,9 @@ class Inspection:
     def structure_faults(self) -> list[str]:
         """What SQLite itself finds wrong."""
         try:
-            found = [text for (text,) in self._database.execute("PRAGMA integrity_check(5)") if text != "ok"]
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            with self._database.interruptible():
+                found = [text for (text,) in self._database.execute("PRAGMA integrity_check(5)") if text != "ok"]
+        except FAULTS as error:
             found = [str(error)]
         return [f"SQLite finds: {' '.join(text.split())}" for text in found]
 
@@ -40,7 +41,7 @@ class Inspection:
                     self.log_faults.append(f"the log is damaged at {step_span(self.steps + 1, first - 1)}")
                 self.steps, broken = first + size - 1, False
                 yield blocks.decode(data, size)
-        except (sqlite3.DatabaseError, UnicodeDecodeError, ValueError):
+        except FAULTS:
             broken = True
         last, _ = self._database.setting("log") or (0, None)
         if self.steps < last:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from pybrain.store.database import Database
 from pybrain.store.seals import tally
@@ -56,12 +56,13 @@ class TextIndex:
             parts.append([tally(execute(f"SELECT * FROM {table}")) for table in tables])
         return parts[0] == parts[1]
 
-    def ranked(self, phrases: Iterable[str], last: int) -> Iterator[int]:
+    def ranked(self, phrases: Iterable[str], last: int) -> list[int]:
         """The steps up to `last` that have any of the phrases: the best by BM25 first, then the newest."""
         query = " OR ".join('"{}"'.format(phrase.replace('"', '""')) for phrase in phrases)
-        rows = self._database.execute(
-            f"SELECT rowid FROM {self._table} WHERE {self._name} MATCH ? AND rowid <= ?"
-            f" ORDER BY bm25({self._name}), rowid DESC",
-            (query, last),
-        )
-        return (step for (step,) in rows.fetchall())
+        with self._database.interruptible():
+            rows = self._database.execute(
+                f"SELECT rowid FROM {self._table} WHERE {self._name} MATCH ? AND rowid <= ?"
+                f" ORDER BY bm25({self._name}), rowid DESC",
+                (query, last),
+            )
+            return [step for (step,) in rows]

@@ -189,7 +189,7 @@ def test_forgetting_a_retractions_source_does_not_bring_its_target_back(brain):
 
 
 def test_a_reader_that_blocks_an_erasure_is_reported_and_the_next_opening_finishes(path, monkeypatch):
-    monkeypatch.setattr("pybrain.store.database._BRIEF_WAIT_SECONDS", 0)
+    monkeypatch.setattr("pybrain.store.file._NAP_SECONDS", 0)
     with Brain(path) as brain:
         brain.append(move("Zebulon", "hall"), source="secret")
         reader = sqlite3.connect(path, isolation_level=None)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pybrain import Brain, Entry, Event, Fact, InputError, Line, StoreError
 from pybrain.batch import PAGE, Batch
 from pybrain.store import EpisodicStore, blocks
-from pybrain.store.database import APPLICATION_ID, FORMAT_VERSION
+from pybrain.store.file import APPLICATION_ID, FORMAT_VERSION
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 INTEGERS = st.integers(-(2**63), 2**63 - 1)

@@ -3,6 +3,7 @@ import os
 import random
 import shutil
 import signal
+import sqlite3
 import sys
 import time
 from collections import Counter
@@ -58,7 +59,7 @@ def contents(path):
         return exported(brain), brain.links(), brain.replay()
 
 
-def trial(tmp_path, record_property, disturb):
+def trial(tmp_path, disturb):
     """`disturb(path, write, seconds, rng)` makes a write go wrong. A twin file gets the same writes in peace."""
     rng, path, twin, seen = random.Random(7), tmp_path / "a.brain", tmp_path / "twin.brain", Counter()
     with Brain(path) as brain:
@@ -78,19 +79,19 @@ def trial(tmp_path, record_property, disturb):
         seen["acknowledged" if outcome == "done" else "whole" if found == after else "absent"] += 1
         if found != after:
             assert in_child(path, write)[0] == "done"
-    record_property("outcomes", dict(seen))
+    print(dict(seen))
     return seen
 
 
 @pytest.mark.parametrize("sent", ["SIGKILL", "SIGINT"])
-def test_a_writer_that_is_stopped_leaves_all_of_its_write_or_none(tmp_path, record_property, sent):
+def test_a_writer_that_is_stopped_leaves_all_of_its_write_or_none(tmp_path, sent):
     def stop(path, write, seconds, rng):
         return in_child(path, write, kill=(signal.Signals[sent], rng.uniform(0, 1.2 * seconds)))[0]
 
-    trial(tmp_path, record_property, stop)
+    trial(tmp_path, stop)
 
 
-def test_a_write_that_finds_no_room_fails_clearly_and_changes_nothing(tmp_path, record_property):
+def test_a_write_that_finds_no_room_fails_clearly_and_changes_nothing(tmp_path):
     import resource
 
     def starve(path, write, _, rng):
@@ -103,7 +104,7 @@ def test_a_write_that_finds_no_room_fails_clearly_and_changes_nothing(tmp_path, 
         assert outcome == "done" or "full" in outcome
         return outcome
 
-    assert trial(tmp_path, record_property, starve)["absent"]
+    assert trial(tmp_path, starve)["absent"]
 
 
 def test_a_full_disk_leaves_the_open_brain_as_it_was(path, tmp_path):
@@ -186,3 +187,18 @@ def test_a_brain_that_is_interrupted_anywhere_goes_on_answering_rightly(path, tm
             calls = interrupted(lambda: expected.extend(answers(twin)), -1)  # noqa: B023
             interrupted(lambda: answers(brain), rng.randrange(calls))
             assert answers(brain) == expected
+
+
+def test_ctrl_c_ends_the_wait_for_another_writer_and_a_long_statement(path):
+    def long_statement(brain):
+        with brain.log.database.interruptible():
+            brain.log.database.execute("WITH n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")
+
+    Brain(path).close()
+    assert in_child(path, long_statement, kill=(signal.SIGINT, 0.1))[0] == "stopped"
+
+    def lock(_):
+        lock.holder = sqlite3.connect(path)
+        lock.holder.execute("BEGIN IMMEDIATE")
+
+    assert in_child(path, lambda brain: brain.append(1), after_opening=lock, kill=(signal.SIGINT, 0.1))[0] == "stopped"

@@ -61,7 +61,7 @@ def outcome_of(path, sound):
     return "repaired" if checkup.repaired else "log damaged" if checkup.faults else "harmless"
 
 
-def test_a_flipped_bit_anywhere_gives_an_error_or_the_right_answer(path, sound, record_property):
+def test_a_flipped_bit_anywhere_gives_an_error_or_the_right_answer(path, sound):
     rng, seen = random.Random(6), Counter()
     used = [place for place, byte in enumerate(sound[0]) if byte]
     structure = [place for place in used if place % PAGE < 40 or place % PAGE > PAGE - 120]
@@ -71,16 +71,21 @@ def test_a_flipped_bit_anywhere_gives_an_error_or_the_right_answer(path, sound, 
         path.write_bytes(damaged)
         print(f"byte {place}, bit {bit}")
         seen[outcome_of(path, sound)] += 1
-    record_property("outcomes", dict(seen))
+    print(dict(seen))
     assert seen["repaired"]
 
 
-def test_a_truncated_file_is_never_taken_for_a_whole_one(path, sound, record_property):
+def test_a_garbled_name_in_the_schema_is_an_error(path, sound):
+    path.write_bytes(sound[0].replace(b"intent_text", b"\xe3ntent_text"))
+    assert outcome_of(path, sound) == "unreadable"
+
+
+def test_a_truncated_file_is_never_taken_for_a_whole_one(path, sound):
     rng, seen = random.Random(7), Counter()
     for size in [len(sound[0]) - 1, len(sound[0]) - PAGE, *(rng.randrange(1, len(sound[0])) for _ in range(ROUNDS))]:
         path.write_bytes(sound[0][:size])
         seen[outcome_of(path, sound)] += 1
-    record_property("outcomes", dict(seen))
+    print(dict(seen))
     assert not seen["harmless"]
 
 

@@ -1,0 +1,158 @@
+"""What makes a SQLite file a brain: opening one, waiting for its locks, and SQLite's errors in our words."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import msgpack
+
+from pybrain.errors import InputTypeError, StoreError
+from pybrain.store.seals import sealed
+
+T = TypeVar("T")
+
+APPLICATION_ID = int.from_bytes(b"pybr")
+FORMAT_VERSION = 1
+FAULTS = sqlite3.Error, UnicodeDecodeError  # The second comes of SQLite's message about a damaged schema.
+
+_MAGIC = b"SQLite format 3\0"
+_WAIT_SECONDS = 60
+_NAP_SECONDS = 0.5
+"""SQLite waits no longer than this at a time, since it is deaf to Ctrl-C meanwhile."""
+_SCHEMA = (
+    "CREATE TABLE settings(data BLOB NOT NULL)",
+    f"INSERT INTO settings VALUES (x'{sealed(msgpack.encode({})).hex()}')",
+    """CREATE TABLE log(
+        first INTEGER PRIMARY KEY, size INTEGER NOT NULL, kinds INTEGER NOT NULL, checksum INTEGER NOT NULL,
+        data BLOB NOT NULL)""",
+    "CREATE INDEX log_kinds ON log(first, size, kinds)",
+    """CREATE TABLE sources(
+        name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL, checksum INTEGER NOT NULL)
+        WITHOUT ROWID""",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+_ADVICE = "; `pybrain check` says more"
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another process has kept it locked for too long",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that its folder exists and may be written to",
+    sqlite3.SQLITE_CORRUPT: f"the file is damaged{_ADVICE}",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "it cannot be read or written; the disk may be full or failing",
+    sqlite3.SQLITE_NOTADB: "it is not a brain file",
+    sqlite3.SQLITE_READONLY: "the file is read-only",
+}
+
+
+def is_database(path: str | os.PathLike[str]) -> bool:
+    """Whether `path` is a SQLite file. Not for a file that is open here: closing it drops POSIX locks."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+def code_of(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def patiently(attempt: Callable[..., T], *args: object) -> T:
+    """Try again while another process has the lock."""
+    deadline = None
+    while True:
+        try:
+            return attempt(*args)
+        except sqlite3.OperationalError as error:
+            deadline = deadline or time.monotonic() + _WAIT_SECONDS
+            if code_of(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+class BrainFile:
+    """An open connection to the brain at `path`, which is created if need be, or to a new one in memory."""
+
+    def __init__(self, path: str | os.PathLike[str] | None, *, read_only: bool) -> None:
+        if not isinstance(path, str | os.PathLike | None):
+            raise InputTypeError(f"a brain's path must be a str or a Path, not {type(path).__name__}")
+        self.name = "the brain in memory" if path is None else os.fspath(path)
+        self.path = place = None if path is None else Path(os.path.realpath(path))
+        if place and place.is_dir():
+            raise StoreError(f"{self.name}: it is a folder, not a brain file")
+        exists = place is not None and place.exists()
+        if read_only and not exists:
+            raise StoreError(f"{self.name}: there is no such file to read")
+        protected = place is not None and exists and not all(os.access(one, os.W_OK) for one in (place, place.parent))
+        self.read_only = read_only or protected
+        self.unlocked = self._glimpse() if protected else None
+        """SQLite's locks need a file beside the brain. Where none can be made, this is how the brain was found."""
+        target = f"{place.as_uri()}?immutable=1" if place and self.unlocked else place or ":memory:"
+        try:
+            self.connection = sqlite3.connect(
+                target, _NAP_SECONDS, isolation_level=None, check_same_thread=False, uri=bool(self.unlocked)
+            )
+        except sqlite3.Error as error:
+            raise self.translated(error) from error
+        try:
+            patiently(self._adopt)
+        except BaseException as error:
+            self.connection.close()
+            if isinstance(error, FAULTS):
+                raise self.translated(error) from error
+            raise
+
+    def pragma(self, name: str) -> Any:
+        return self.connection.execute(f"PRAGMA {name}").fetchone()[0]
+
+    def require_unchanged(self) -> None:
+        """For a file that is read `unlocked`."""
+        if self.unlocked != self._glimpse():
+            raise StoreError(f"{self.name}: another program has begun to write to it; open it again")
+
+    def damaged(self, place: str) -> StoreError:
+        return StoreError(f"{self.name}: the file is damaged {place}{_ADVICE}")
+
+    def translated(self, error: Exception) -> StoreError:
+        return StoreError(f"{self.name}: {_CAUSES.get(code_of(error)) or f'SQLite says: {error}{_ADVICE}'}")
+
+    def _glimpse(self) -> tuple[int, ...] | None:
+        """What changes when somebody writes to the file, or None while somebody has it open."""
+        if self.path is None or not self.path.exists() or Path(f"{self.path}-wal").exists():
+            return None
+        status = self.path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _adopt(self) -> None:
+        """Make an empty file a brain, and refuse, unchanged, any file that is not one that we can read."""
+        execute = self.connection.execute
+        for setting in ("synchronous = FULL", "cell_size_check = ON", "trusted_schema = OFF"):
+            execute(f"PRAGMA {setting}")
+        if self._is_empty():
+            if self.read_only:
+                raise StoreError(f"{self.name}: it is empty, and not a brain file")
+            self.pragma("journal_mode = WAL")
+            execute("BEGIN IMMEDIATE")
+            if self._is_empty():  # Two processes may create the file at once.
+                for statement in _SCHEMA:
+                    execute(statement)
+            execute("COMMIT")
+        if self.pragma("application_id") != APPLICATION_ID:
+            raise StoreError(f"{self.name}: it is a SQLite database, but not a brain file")
+        if (version := self.pragma("user_version")) > FORMAT_VERSION:
+            raise StoreError(
+                f"{self.name}: it has format version {version}, and this pybrain reads up to {FORMAT_VERSION};"
+                " upgrade pybrain"
+            )
+        execute("SELECT sql FROM sqlite_master").fetchall()  # A garbled name fails here, and not in some later query.
+
+    def _is_empty(self) -> bool:
+        if self.pragma("schema_version") or self.pragma("application_id"):
+            return False
+        if self.path and self.path.stat().st_size == 1:  # SQLite takes a file of one byte for an empty database.
+            raise StoreError(f"{self.name}: it is not a brain file")
+        return True
