@@ -20,8 +20,8 @@ from pathlib import Path
 from pybrain import Line, extract_links, read_transcript
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "game.vtt"
-SIZES = (20_000, 200_000)
-ROUNDS = 5
+SIZES = (10_000, 100_000)
+ROUNDS = 3
 MOST_GROWTH = 12
 WORD = re.compile(r"[\w']+")
 

@@ -30,7 +30,7 @@ VERSION = 1
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Extraction(Sequence[CausalLink]):
-    """One link for each intent, claimed or not, in line order. It equals any sequence of the same links."""
+    """One link for each intent, claimed or not, in line order. It equals a list of the same links."""
 
     links: tuple[CausalLink, ...]
     lines: tuple[Line, ...]
