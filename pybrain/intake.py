@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import operator
 import reprlib
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
@@ -95,9 +94,13 @@ def checked_value(value: Any, what: str) -> Value:
 def checked_number(number: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
     if isinstance(number, bool) or not isinstance(number, Real):
         raise _wrong_type(what, "a number", number)
-    if number != number or abs(number) > sys.float_info.max:  # type: ignore[operator]
+    try:
+        real = float(number)
+    except OverflowError:
+        real = math.inf
+    if not math.isfinite(real):
         raise InputError(f"{what} must be a finite number, not {reprlib.repr(number)}")
-    if not low <= (real := float(number)) <= high:
+    if not low <= real <= high:
         allowed = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
         raise InputError(f"{what} must be {allowed}, not {number}")
     return real

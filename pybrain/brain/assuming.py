@@ -40,8 +40,8 @@ def suppose(
     ledger: Ledger, asker: Asker, question: Question, at: At, assume: object, grammar: Grammar | None
 ) -> Answer:
     moment = at if question.at is None else question.at
-    if isinstance(moment, int) and moment > ledger.log.last:
-        return asker.ask(question, at)
+    if moment is not None and (actual := asker.ask(question, at)).reason in ("step_out_of_range", "no_times"):
+        return actual
     snapshot = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None)
     stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.general))
     reader, layers, entries, assumed = StoryReader(grammar), [], [], []
@@ -92,16 +92,11 @@ def _layers(said: Sequence[Entry], stated: Container[str]) -> list[TheoryLayer]:
             record = Fact(record.actor, str(record.object), record.value)
         if isinstance(record, Fact) and not entry.plausible:
             facts.setdefault(entry.text or _SOURCE, []).append(record)
-    return [
-        TheoryLayer(
-            sentence,
-            tuple(own),
-            tuple(
-                replace(one, object="?any") for one in own if not one.negated and relation_key(one.relation) in single
-            ),
-        )
-        for sentence, own in facts.items()
-    ]
+    layers = []
+    for sentence, own in facts.items():
+        values = [one for one in own if not one.negated and relation_key(one.relation) in single]
+        layers.append(TheoryLayer(sentence, tuple(own), tuple(replace(one, object="?any") for one in values)))
+    return layers
 
 
 def _single_valued(said: Sequence[Entry]) -> set[str]:

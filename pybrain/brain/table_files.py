@@ -130,6 +130,7 @@ class Sheet:
         def read(cell: Any) -> Cell:
             if isinstance(cell, str):
                 if strict and _NO_VALUE.fullmatch(cell.strip()):
+                    self.findings.note(f"column {quoted(name)}: {quoted(cell)} is read as a missing value")
                     return None
                 cell = numbers.read(cell.strip().removeprefix("+"))
             if isinstance(cell, str):

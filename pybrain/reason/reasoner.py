@@ -130,22 +130,15 @@ class Reasoner:
     def answer(
         self, vector: Vector, concept: str, *, context_stack: Layers = None, mode: str | None = None, at: Any = None
     ) -> Answer:
-        """Yes, maybe or no: is it of the concept? That may also be a kind of which some learned concept `IS_A` kind."""
+        """Yes, maybe or no: is it of the concept, or of a kind that the facts put above a learned one?"""
         from pybrain.reason.geometry import verdicts
-        from pybrain.reason.queries import Query
 
         name = checked_name(concept, "the concept")
 
         def answer(judge: Judge, snapshot: Snapshot) -> Answer:
-            if not judge.catalogue.spellings(name):
-                queries = {
-                    one: Query([Fact(one, "IS_A", name)], None, None, judge.layers) for one in judge.catalogue.concepts
-                }
-                found = {one: query.answer(snapshot, self.plugins, self.config) for one, query in queries.items()}
-                if proofs := {
-                    one: proof for one, proof in found.items() if proof.value or proof.verdict == "conflicting"
-                }:
-                    return verdicts.answer_by_kinds(judge, vector, name, proofs)
+            is_learned = judge.catalogue.spellings(name)
+            if not is_learned and (proofs := verdicts.kinds_beneath(judge, name, snapshot, self.plugins)):
+                return verdicts.answer_by_kinds(judge, vector, name, proofs)
             return verdicts.answer(judge, vector, judge.catalogue.concept(name))
 
         return self._judge(answer, context_stack, mode, at)

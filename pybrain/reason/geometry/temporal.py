@@ -45,7 +45,10 @@ class TemporalMemory:
     def extend(self, events: Iterable[Token]) -> None:
         if isinstance(events, str) or not isinstance(events, Iterable):
             raise InputTypeError(f"the events must be a sequence, not {type(events).__name__}")
-        tokens = [checked_token(event, "an event") for event in events]
+        try:
+            tokens = [checked_token(event, "an event") for event in events]
+        except InputTypeError:
+            raise InputTypeError("each event must be an int or a str") from None
         names = [one if isinstance(one, str) else f" {one}" for one in tokens]  # Names are trimmed, so 5 is not "5".
         for start in range(0, len(names), _AT_ONCE):
             for symbol in symbols(names[start : start + _AT_ONCE], self.config.dimensions, self.config.seed) * _GAIN:

@@ -7,10 +7,14 @@ import os
 from msgspec.structs import replace
 
 from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.diamond import membership
 from pybrain.reason.geometry.judge import Fit, Judge
 from pybrain.reason.geometry.math_engine import Vector
+from pybrain.reason.plugins import PluginRegistry
+from pybrain.reason.queries import Query
 from pybrain.reason.sources import Doubt, unsupported
+from pybrain.records import Fact
 from pybrain.wording import counted, describe_record, listed
 
 _BETWEEN = Doubt(
@@ -24,8 +28,18 @@ def answer(judge: Judge, vector: Vector, concept: str) -> Answer:
     return membership(*judge.band(fits[0]), (fits[0].evidence,), judge.provenance(fits[0]))
 
 
+def kinds_beneath(judge: Judge, kind: str, snapshot: Snapshot, plugins: PluginRegistry) -> dict[str, Answer]:
+    """The learned concepts that are of the kind, or are disputed to be, each with the answer that says so."""
+    proofs = {}
+    for concept in judge.catalogue.concepts:
+        proof = Query([Fact(concept, "IS_A", kind)], None, None, judge.layers).answer(snapshot, plugins, judge.config)
+        if proof.value or proof.verdict is Verdict.CONFLICTING:
+            proofs[concept] = proof
+    return proofs
+
+
 def answer_by_kinds(judge: Judge, vector: Vector, kind: str, proofs: dict[str, Answer]) -> Answer:
-    """For a kind that was not learned itself. `proofs` show of some learned concepts that they are of that kind."""
+    """For a kind that was not learned itself, by the surest of the `kinds_beneath` it that the vector is of."""
     found = [(answer(judge, vector, concept), proof) for concept, proof in proofs.items()]
     if not (found := [pair for pair in found if pair[0].truth in (Truth.TRUE_CERTAIN, Truth.PLAUSIBLE)]):
         return unsupported("no_evidence", f"It fits no learned kind of {kind}: {listed(proofs)}.", judge.provenance())
