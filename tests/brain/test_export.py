@@ -7,6 +7,7 @@ from world_model import minute
 
 from pybrain import Brain, Declaration, Domain, DomainError, Entry, Event, Fact, InputError, Line, Rule
 from pybrain.batch import FIELDS
+from pybrain.reason import TheoryLayer
 
 
 @pytest.fixture
@@ -20,6 +21,9 @@ def full(brain, tmp_path):
     premises = Fact("?x", "R", 0, negated=True), Fact("?x", "S", "?y", qualifiers={"v": 2})
     brain.extend([Rule(premises, Fact("?x", "T", "?y")), Declaration("R", "inverse", "S")])
     brain.link("appended", k_local=3)
+    brain.concepts.learn([{"size": 1, "coat": "fur"}, {"size": 2.5}], ["mouse", "rat"])
+    brain.concepts.save_layer(TheoryLayer("tiny", [Fact("a", "R", 1)], bounds={"rat": {"size": (None, 2)}}))
+    brain.concepts.record_usage("rat")
     brain.append("secret", source="gone")
     brain.forget("gone")
     brain.retract(2)
