@@ -13,8 +13,8 @@ from pybrain.brain.ledger import Ledger
 from pybrain.records import Entry, Fact
 
 LISTED = 1000
-CHECKED_FACTS = 2000
-"""Up to so many facts, each is put to the reasoner to see whether it is contradicted."""
+CHECKED_FACTS = 500
+"""Up to so many facts, each is put to the reasoner to see whether it is contradicted. That may be quadratic."""
 
 
 class Listing:
@@ -27,7 +27,7 @@ class Listing:
         for page, steps, rows in _live_rows(ledger, kinds):
             self.total += len(rows)
             self.relations.update(filter(None, map(page.column("relation").__getitem__, rows)))
-            self.entries += (page.entry(row, steps[row]) for row in islice(rows, CHECKED_FACTS - len(self.entries)))
+            self.entries += (page.entry(row, steps[row]) for row in islice(rows, LISTED - len(self.entries)))
 
 
 def contradictions(brain: Brain, facts: Listing) -> list[Answer] | None:

@@ -120,7 +120,7 @@ def test_each_section_keeps_to_its_share_however_long_the_names_and_lines(brain,
     brain.extend([Event(long(n % 320), "sets", long(n // 320), value=long(n)) for n in range(320 * 17)])
     monkeypatch.setattr(states, "SAMPLED_STEPS", 60)
     brain.extend([Event("Ann", "dies"), *(Event("Ann", "enters", long(n)) for n in range(300))])
-    brain.extend([Fact(long(n), long(0), long(-n)) for n in range(2001)])
+    brain.extend([Fact(long(n), long(0), long(-n)) for n in range(1001)])
     brain.extend([Line(long(n % 3), "<" * rng.choice([10, 6000])) for n in range(400)])
     found = dict(re.findall(r'<section id="(\w+)"[^>]*>(.*?)</section>', page := render_page(brain), flags=re.DOTALL))
     for name, share in {

@@ -114,9 +114,8 @@ function lane(name, turns) {
   const pieces = runs.map(({ look, words, step }, index) => {
     const end = runs[index + 1]?.step ?? lastStep + 1;
     const isWide = end - step > lastStep / 40;
-    const piece = look && place(element("span", `${look}${isWide ? " wide" : ""}`, isWide && words), step, end);
-    if (piece) piece.title = words;
-    return piece;
+    const piece = isWide ? element("span", `${look} wide`, element("small", "", words)) : element("span", look);
+    return look && Object.assign(place(piece, step, end), { title: words });
   });
   return [element("b", "", texts[name]), element("div", "", ...pieces)];
 }
@@ -139,7 +138,9 @@ function drawLanes() {
   const heading = attributes[telling].replace("held_by", "holder");
   const scope = candidates.length > LANES ? `, for ${LANES} of the busiest names` : "";
   const lanes = busiest.flatMap(({ name, turns }) => lane(name, turns));
-  byId("lanes").append(element("p", "", heading + scope), ...lanes, element("i", "playhead"));
+  const keyed = !showsPlaces && telling !== HELD_BY && hues.size <= HUES ? [...hues] : [];
+  const legend = keyed.map(([value, hue]) => element("em", hue, texts[value]));
+  byId("lanes").append(element("p", "", heading + scope, ...legend), ...lanes, element("i", "playhead"));
 }
 
 function drawMarks() {
