@@ -57,17 +57,14 @@ SENTENCES = {
 
 def test_nothing_wrong_is_kept_of_a_real_models_proposals():
     extractor = ModelExtractor(URL, os.environ.get("PYBRAIN_TEST_LLM_MODEL", "local"), timeout=600)
-    results = dict(zip(SENTENCES, extractor.read(list(SENTENCES)), strict=True))
-    kept = [entry for result in results.values() for entry in result.kept]
+    kept, rejected = [], []
+    for sentence in SENTENCES:
+        (result,) = extractor.read([sentence])
+        kept += result.kept
+        rejected += result.rejected
+        lines = [*(f"+ {describe_record(one.record)}" for one in result.kept), *(f"- {one}" for one in result.rejected)]
+        print(sentence, *lines, sep="\n  ", flush=True)
     wrong = [entry for entry in kept if entry.record not in SENTENCES[entry.text]]
-    for sentence, result in results.items():
-        print(
-            sentence,
-            *(f"+ {describe_record(one.record)}" for one in result.kept),
-            *(f"- {one}" for one in result.rejected),
-            sep="\n  ",
-        )
-    proposals = len(kept) + sum(len(result.rejected) for result in results.values())
-    print(f"kept {len(kept)} of {proposals} proposals; {len(wrong)} wrong; {sum(map(len, SENTENCES.values()))} to find")
-    assert (proposals > 0, wrong) == (True, [])
+    print(f"kept {len(kept)} of {len(kept) + len(rejected)} proposals, {len(wrong)} of them wrongly")
+    assert (bool(kept or rejected), wrong) == (True, [])
     assert len(Brain().extend(kept)) == len(kept)
