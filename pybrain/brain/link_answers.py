@@ -10,6 +10,7 @@ from pybrain.brain.horizon import Horizon
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.links import Anchored, Links, anchored
 from pybrain.brain.transcript import Transcript
+from pybrain.causal.analysis import nearer_rivals
 from pybrain.language.link_questions import LinkQuestion
 from pybrain.records import Line
 from pybrain.world.inquiry import unsupported
@@ -32,7 +33,8 @@ def answer_from_links(ledger: Ledger, question: LinkQuestion, horizon: Horizon) 
             return False
         return question.fits((link.consequence_text or "") if question.why else link.intent_text, names(link.actor))
 
-    fitting = sorted(filter(fits, _links(ledger, horizon)), key=lambda one: one.intent)
+    links = list(_links(ledger, horizon))
+    fitting = sorted(filter(fits, links), key=lambda one: one.intent)
     if not fitting:
         told = "as the consequence of an intent" if question.why else "as somebody's intent"
         return unsupported("no_link", f"No transcript has that {told}, in those words.")
@@ -43,6 +45,8 @@ def answer_from_links(ledger: Ledger, question: LinkQuestion, horizon: Horizon) 
     link, intent, consequence = claimed[-1]
     value = link.intent_text if question.why else link.consequence_text
     explanation = "The two lines are linked by their nearness and their words, which is no proof of a cause."
+    if rival := nearer_rivals([one.link for one in links]).get(link.id):
+        explanation += f" The reply may instead answer {rival.actor}, who spoke in between."
     if len(fitting) > 1:
         explanation += f" {len(fitting):,} intents fit the question; this is the latest with a reply."
     return Answer(

@@ -109,6 +109,17 @@ def _coverage(actor: str | None, strength: Strength | None, links: Sequence[Caus
     return Coverage(actor, strength, len(links), sum(link.claimed for link in links))
 
 
+def nearer_rivals(links: Sequence[CausalLink]) -> dict[str, CausalLink]:
+    """For the id of each link that reaches past another actor's intent, the last such. Those are the least sure."""
+    by_line = {(link.session_id, link.intent_anchor_index): link for link in links}
+    return {
+        link.id: rival
+        for link in links
+        for index in range(link.intent_anchor_index + 1, link.consequence_anchor_index or 0)
+        if (rival := by_line.get((link.session_id, index))) and rival.actor != link.actor
+    }
+
+
 def contested_lines(extraction: Extraction) -> list[ContestedLine]:
     """The lines that several intents bid for. An intent bids for the line it claims, and for any it would rather."""
     bids: dict[int, list[Bid]] = defaultdict(list)

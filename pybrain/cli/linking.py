@@ -16,6 +16,7 @@ from msgspec.structs import asdict, astuple
 from pybrain import causal
 from pybrain.brain.export import spreadsheet_cell
 from pybrain.causal import CausalLink, Extraction
+from pybrain.causal.analysis import nearer_rivals
 from pybrain.cli.interpreting import file_options
 from pybrain.cli.opening import actions_option, is_brain, open_source
 from pybrain.cli.output import json_option, note, note_report, place, say, say_json, say_table, utf8_output
@@ -41,6 +42,7 @@ def _line_range(text: str) -> tuple[int, int]:
 @click.option(
     "--exclude", type=_line_range, metavar="FIRST-LAST", multiple=True, help="Lines to leave out. Repeatable."
 )
+@click.option("--yield-to-nearer", is_flag=True, help="Give a reply to the last speaker with an intent, not the first.")
 @click.option("--save", is_flag=True, help="In a brain, keep the options and the links that they give.")
 @click.option("--trace", is_flag=True, help="Print the transcript with every candidate, score and decision.")
 @click.option("--stats", is_flag=True, help="Print coverage by actor and strength, and the distances.")
@@ -57,6 +59,7 @@ def links(
     strength: str | None,
     unclaimed_too: bool,
     exclude: tuple[tuple[int, int], ...],
+    yield_to_nearer: bool,
     save: bool,
     as_csv: bool,
     as_json: bool,
@@ -83,7 +86,8 @@ def links(
         )
     if as_csv and as_json:
         raise click.UsageError("--csv and --json cannot both be given")
-    options = {**reading, "exclude": exclude} if exclude else reading
+    own = {"exclude": exclude, "yield_to_nearer": yield_to_nearer}
+    options = {**reading, **{option: value for option, value in own.items() if value}}
     stored = len(paths) == 1 and is_brain(paths[0])
     if not stored and (save or name):
         raise click.UsageError("--save and --source are for a brain; `pybrain ingest` puts a transcript into one")
@@ -101,14 +105,19 @@ def links(
         if as_csv:
             _say_csv(found)
         else:
-            say_links(found, as_json, unclaimed_too=unclaimed_too)
+            among = brain.links(name, **options) if actor or strength else found
+            say_links(found, as_json, among=among, unclaimed_too=unclaimed_too)
 
 
-def say_links(found: Sequence[CausalLink], as_json: bool, *, unclaimed_too: bool = False) -> None:
+def say_links(
+    found: Sequence[CausalLink], as_json: bool, *, among: Sequence[CausalLink] = (), unclaimed_too: bool = False
+) -> None:
+    """A link is marked as doubtful if it reaches past another speaker's intent, of these or of those they are `among`."""
     if as_json:
         for link in found:
             say_json(link)
         return
+    rivals = nearer_rivals(among or found)
     several = len({link.session_id for link in found}) > 1
     for source, links_of_one in groupby(found, attrgetter("session_id")):
         if several:
@@ -119,7 +128,11 @@ def say_links(found: Sequence[CausalLink], as_json: bool, *, unclaimed_too: bool
                 if link.consequence_anchor_index is None:
                     say("       (no reply)")
                 else:
-                    say(f"{_label(link.consequence_anchor_index)}    -> {link.consequence_text}  ({link.score:.2f})")
+                    rival = rivals.get(link.id)
+                    remark = f"{link.score:.2f}" + (
+                        f", but it may answer {rival.actor} at {_label(rival.intent_anchor_index)}" if rival else ""
+                    )
+                    say(f"{_label(link.consequence_anchor_index)}    -> {link.consequence_text}  ({remark})")
     claimed = sum(link.claimed for link in found)
     hint = "; --all lists the rest" * (claimed < len(found) and not unclaimed_too)
     note(f"{counted(len(found), 'intent')}, {claimed:,} with a reply{hint}")

@@ -46,6 +46,12 @@ def test_links_prints_each_intent_with_its_reply():
     assert "open the chest.\n       (no reply)" in run("links game.txt --gm Sam --all").stdout
 
 
+def test_a_link_past_another_speakers_intent_is_marked_or_on_request_yields():
+    assert "but it may answer Tobin at L0002" in run("links game.txt --gm Sam --actor Mira").stdout
+    assert "may instead answer Tobin" in run("ask game.txt 'What happened when Mira took the key?' --gm Sam").stdout
+    assert "may answer" not in run("links game.txt --gm Sam --yield-to-nearer").stdout
+
+
 @pytest.mark.parametrize("view", ["", "--trace", "--contested"])
 def test_a_line_cannot_command_the_terminal(view):
     printed = CliRunner().invoke(main, shlex.split(f"links game.txt --gm Sam {view}"), color=True).stdout
