@@ -143,9 +143,8 @@ def _in_copy(
     if not isinstance(moment, int | datetime | None):
         _no_windows()
     last = moment if isinstance(moment, int) else ledger.log.last
-    copy = Ledger(None, None, read_only=False)
+    copy = Ledger(None, ledger.domain, read_only=False)
     try:
-        copy.world.semantics = ledger.world.semantics
         time = moment if isinstance(moment, datetime) else None
         copy.write(_fill, copy, ledger, last, [_timed(entry, time) for entry in entries])
         asker = Asker(copy, _no_windows, reasoner.config)

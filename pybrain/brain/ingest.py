@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import structs
 
-from pybrain.batch import Batch
+from pybrain.batch import LEARNED_TYPES, Batch
 from pybrain.brain import export
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.overlap import Changed, Overlap
@@ -26,7 +26,7 @@ from pybrain.wording import counted
 if TYPE_CHECKING:
     from pybrain.language import Grammar, ModelExtractor
 
-_NOT_READ = ("retraction", "alias", "linking")
+_NOT_READ = ("retraction", "alias", "linking", *LEARNED_TYPES)
 
 
 class Reading(NamedTuple):

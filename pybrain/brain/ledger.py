@@ -36,6 +36,7 @@ class Ledger:
 
     def __init__(self, path: str | os.PathLike[str] | None, domain: Domain | None, *, read_only: bool) -> None:
         self.log = EpisodicStore(path, read_only=read_only)
+        self.domain = domain
         self.corrections = Corrections()
         self._database = database = self.log.database
         self.cache = WorldCache(database)

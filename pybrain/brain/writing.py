@@ -30,7 +30,16 @@ BATCH = 4 * PAGE
 _TELL = "tell-"
 _TELL_REACH = 4 * PAGE
 """How many steps a `tell` looks through for the sentences before it."""
-_NOT_APPENDED = {"retraction": "retract", "alias": "alias", "linking": "link", "erased": "forget"}
+_NOT_APPENDED = {
+    "retraction": "retract",
+    "alias": "alias",
+    "linking": "link",
+    "erased": "forget",
+    "table": "concepts.learn",
+    "concept": "concepts.learn",
+    "layer": "concepts.save_layer",
+    "usage": "concepts.record_usage",
+}
 
 
 class Writer:

@@ -14,10 +14,9 @@ from msgspec.structs import asdict
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain import Brain
 from pybrain.brain.export import spreadsheet_cell
-from pybrain.cli.opening import actions_option, at_option, with_brain
+from pybrain.cli.opening import actions_option, at_option, open_or_create, with_brain
 from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, place, say, say_json, say_table
 from pybrain.cli.reading import _OPTIONS
-from pybrain.cli.writing import _open_or_create
 from pybrain.wording import counted, listed, step_span
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def learn(path: str, file: str, label: str, as_json: bool, actions: str | None, 
       pybrain learn garden.brain flowers.csv --label species
       pybrain learn bank.brain loans.csv --label outcome --ignore applicant --as-text branch
     """
-    with _open_or_create(path, actions) as brain:
+    with open_or_create(path, actions) as brain:
         report = brain.concepts.learn(file, label, **options)
         if as_json:
             say_json(report)

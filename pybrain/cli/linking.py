@@ -112,7 +112,7 @@ def links(
 def say_links(
     found: Sequence[CausalLink], as_json: bool, *, among: Sequence[CausalLink] = (), unclaimed_too: bool = False
 ) -> None:
-    """A link is marked as doubtful if it reaches past another speaker's intent, of these or of those they are `among`."""
+    """A link is marked if it reaches past another speaker's intent, of these or of those that they are `among`."""
     if as_json:
         for link in found:
             say_json(link)

@@ -103,6 +103,22 @@ def open_brain(path: str, actions: str | None, *, create: bool = False) -> Brain
     return Brain(path, **_extensions(actions))
 
 
+@contextmanager
+def open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
+    """A brain that was created for nothing but a failure is removed again, unless somebody else has it open."""
+    existed, empty = Path(path).exists(), False
+    try:
+        with open_brain(path, actions, create=True) as brain:
+            try:
+                yield brain
+            except PybrainError:
+                empty = len(brain) == 0
+                raise
+    finally:
+        if empty and not existed and not Path(f"{path}-wal").exists():
+            Path(path).unlink()
+
+
 def require_brain(path: str) -> None:
     if not is_database(path):
         raise StoreError(f"{path}: {'it is not a brain file' if Path(path).exists() else 'no such file'}")

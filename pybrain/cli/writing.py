@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, Literal
 
 import click
 
 from pybrain.brain import Brain
 from pybrain.cli.interpreting import file_options
-from pybrain.cli.opening import actions_option, open_brain, with_brain, with_source
+from pybrain.cli.opening import actions_option, open_or_create, with_brain, with_source
 from pybrain.cli.output import json_option, note, note_report, place, progress_bar, say, say_json, utf8_output
-from pybrain.errors import PybrainError, StoreError
+from pybrain.errors import StoreError
 from pybrain.wording import counted, step_span
 
 
@@ -52,7 +49,7 @@ def ingest(
     """
     if source is not None and len(files) > 1 and not tracks:
         raise click.UsageError("--source names one file, and several are given")
-    with _open_or_create(path, actions) as brain:
+    with open_or_create(path, actions) as brain:
         for file in [" + ".join(files)] if tracks else files:
             with progress_bar(file) as progress:
                 given = list(files) if tracks else file
@@ -159,22 +156,6 @@ def export(brain: Brain, output: str | None, as_csv: bool) -> None:
         return
     with utf8_output() as stream:
         brain.export(stream, format=form)
-
-
-@contextmanager
-def _open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
-    """A brain that was created for nothing but a failure is removed again, unless somebody else has it open."""
-    existed, empty = Path(path).exists(), False
-    try:
-        with open_brain(path, actions, create=True) as brain:
-            try:
-                yield brain
-            except PybrainError:
-                empty = len(brain) == 0
-                raise
-    finally:
-        if empty and not existed and not Path(f"{path}-wal").exists():
-            Path(path).unlink()
 
 
 def _say_step(brain: Brain, step: int, as_json: bool) -> None:

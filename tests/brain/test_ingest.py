@@ -155,3 +155,10 @@ def test_names_that_may_be_one_are_noted_once(brain, file):
 def test_a_named_source_knows_a_file_under_any_path(brain, file):
     brain.ingest(file, source="daily")
     assert not brain.ingest(file.rename(file.with_name("moved.csv")), source="daily").steps
+
+
+def test_a_file_that_was_learned_from_can_also_be_ingested(brain, tmp_path):
+    (table := tmp_path / "zoo.csv").write_text("name,legs,kind\nRex,4,dog\nTom,4,dog\nSid,0,snake\nKaa,0,snake\n")
+    brain.concepts.learn(table, "kind")
+    assert len(brain.ingest(table, subject="name", set="legs").steps) == 4
+    assert sorted(brain.concepts.names()) == ["dog", "snake"]

@@ -13,7 +13,7 @@ GAME = """\
 Sam: You stand in a cellar.
 Mira: I take the key.
 Tobin: I take the rope.
-Sam: =1+1 \x1b[31mThe key is cold.
+Sam: =1+1 \x9b31mThe key is cold.
 Tobin: Is the road empty?
 Sam: Yes, the road is empty.
 Mira: I open the chest.
@@ -22,7 +22,7 @@ Mira: I open the chest.
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    (tmp_path / "game.txt").write_text(GAME)
+    (tmp_path / "game.txt").write_text(GAME, "utf-8")
     monkeypatch.chdir(tmp_path)
 
 
@@ -40,7 +40,7 @@ def test_links_prints_each_intent_with_its_reply():
     result = run("links game.txt --gm Sam --actor Mira")
     assert [line.split("  (")[0] for line in result.stdout.splitlines()] == [
         "L0001  Mira declares: I take the key.",
-        "L0003    -> =1+1 \\x1b[31mThe key is cold.",
+        "L0003    -> =1+1 \\x9b31mThe key is cold.",
     ]
     assert "open the chest" not in run("links game.txt --gm Sam").stdout
     assert "open the chest.\n       (no reply)" in run("links game.txt --gm Sam --all").stdout
@@ -55,8 +55,8 @@ def test_a_link_past_another_speakers_intent_is_marked_or_on_request_yields():
 @pytest.mark.parametrize("view", ["", "--trace", "--contested"])
 def test_a_line_cannot_command_the_terminal(view):
     printed = CliRunner().invoke(main, shlex.split(f"links game.txt --gm Sam {view}"), color=True).stdout
-    assert "[31m" in printed
-    assert "\x1b" not in printed
+    assert "31m" in printed
+    assert "\x9b" not in printed
 
 
 def test_csv_and_json_hold_every_link_and_a_formula_stays_text():
