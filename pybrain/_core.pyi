@@ -16,6 +16,8 @@ _MatchRow: TypeAlias = tuple[int, int, float, int, float]
 _GridRow: TypeAlias = tuple[int, int, int, bool, int]
 _IndexRow: TypeAlias = tuple[int, int, int, int]
 
+__pyx_capi__: dict[str, object]
+
 @overload
 def murmur_hash32(value: int | np.integer[Any], seed: int = 0) -> int: ...
 @overload
@@ -81,7 +83,6 @@ class Index(Part):
 
 @final
 class Voter(Part):
-    def __init__(self) -> None: ...
     def vote(self, candidate: int, weight: float, /) -> None: ...
     def rank(self, limit: int | None, /) -> list[tuple[int, float, float]]: ...
 

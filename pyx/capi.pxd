@@ -25,6 +25,9 @@ cdef extern from "pybrain/pybrain.h" nogil:
         PB_MAX_EVIDENCE
         PB_FORMAT_VERSION
 
+    const uint32_t PB_MAX_LOG
+    const char *PB_VERSION
+
     ctypedef struct pb_hooks:
         void *(*resize)(void *context, void *block, size_t size) noexcept nogil
         bool (*should_stop)(void *context) noexcept nogil

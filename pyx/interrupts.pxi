@@ -19,7 +19,7 @@ cdef enum:
     LOOKS_PER_SECOND = 20  # A look needs the GIL, for which it may have to wait.
     ITEMS_PER_LOOK = 1 << 16
 
-cdef unsigned long main_thread = threading.main_thread().ident
+cdef unsigned long long main_thread = threading.main_thread().ident
 cdef clock_t last_look = 0
 
 

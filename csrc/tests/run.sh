@@ -52,9 +52,9 @@ check_coverage() {
     find "$build" -name '*.gcda' -delete
     run_tests -E 'emulated|threads'
     gcov --no-output "$build"/CMakeFiles/pybrain_static.dir/csrc/src/*.gcno 2> /dev/null | awk -F "[:%' ]+" '
-        /^File/ { file = $(NF - 1); sub(".*/", "", file) }
-        /^Lines/ { printf "%6.1f%% of %4d  %s\n", $3, $5, file ? file : "in all"; total = $3; file = "" }
-        END { exit total < 90 }'
+        /^File/ { file = $0 ~ /csrc/ ? $(NF - 1) : ""; sub(".*/", "", file) }
+        /^Lines/ && file { printf "%6.1f%% of %4d  %s\n", $3, $5, file; lines += $5; sum += $3 * $5; file = "" }
+        END { printf "%6.1f%% of %4d  in all\n", sum / lines, lines; exit sum / lines < 90 }'
 }
 
 # The tests on another processor, under QEMU, or on Windows, under Wine. The argument is the cross compiler's prefix.
