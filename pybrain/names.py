@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""The scripts that are written without spaces, for a character class. Each of their characters counts as a word."""
+
 _NAME_GAPS = re.compile(r"[\s_]+")
 _KEYWORD_GAPS = re.compile(r"[\s_-]+")
 

@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from msgspec.structs import astuple
 
 from pybrain.batch import Batch
-from pybrain.names import exact, loose
+from pybrain.names import UNSPACED, exact, loose
 from pybrain.records import Entry, Unread
 from pybrain.world.cells import LOCATION, MENTIONS, SPELLINGS
 from pybrain.world.fold import new_journal
@@ -19,9 +19,7 @@ from pybrain.world.ports import Log
 from pybrain.world.timeline import actors_of
 from pybrain.world.tracks import Change, values_of
 
-# In scripts that are written without spaces, each character counts as a word.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
+_WORD = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
 _NEIGHBOURS = 2000
 
 CITED_DOUBTS = 5
