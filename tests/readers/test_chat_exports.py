@@ -55,7 +55,7 @@ EXPORTS = {
         "text": "Hi there. Oh.",
         "word_segments": [{"word": "Hi"}],
         "segments": [
-            {"start": 5, "end": 6, "text": " Oh.", "speaker": "Bob"},
+            {"start": "5.0", "end": "0:06", "text": " Oh.", "speaker": "Bob"},
             {"start": 1.1, "end": 2.1, "text": " Hi", "speaker": "Ann"},
             {"start": 4.1, "end": 4.5, "text": " there.", "speaker": None},
         ],

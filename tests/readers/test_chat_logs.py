@@ -69,6 +69,24 @@ def test_someone_who_speaks_once_is_a_speaker(hear):
     assert [who for who, _ in heard.said] == ["Ann", "bob", "Cy", "Ann"]
 
 
+def test_a_stranger_in_a_long_log_is_noted(hear):
+    heard = hear("Ann: Hi.\nBob: Oh.\n" * 5 + "Honestly: no.\n")
+    assert "speaks only once, and may be just the words before a colon: 1 (line 11)" in heard.notes
+
+
+def test_colours_are_not_part_of_a_name_or_a_text(hear):
+    assert hear(
+        "\x1b[32mAnn: Hello there, all.\x1b[0m\n\x0304Bob\x0f: Oh, it is you again, and so soon, too.\n"
+    ).said == [
+        ("Ann", "Hello there, all."),
+        ("Bob", "Oh, it is you again, and so soon, too."),
+    ]
+
+
+def test_a_channel_in_which_nobody_speaks_twice_is_a_log(hear):
+    assert len(hear("".join(f"<nick{number}> hello\n" for number in range(9))).said) == 9
+
+
 def test_where_turns_have_times_a_line_without_one_is_more_of_the_message(hear):
     heard = hear("[10:00] Ann: My sheet.\nStrength: 12\n[10:01] Bob: Good.\n")
     assert heard.said == [("Ann", "My sheet. Strength: 12"), ("Bob", "Good.")]

@@ -58,7 +58,7 @@ def test_a_row_is_placed_on_the_line_where_it_starts(read):
 def test_a_row_may_leave_off_its_object_but_not_its_time(read, refusal):
     assert read(CLEAN + "Ann,dies\n").column("action")[-1] == "dies"
     error = refusal("subject,action,object,time\nAnn,enters,hall,2026-01-01\nAnn,enters,ha")
-    assert (error.line, error.cause) == (3, "the header has 4 columns, but this row has 3")
+    assert (error.line, error.cause) == (3, "the header has 4 columns, but this row has 3: the file may be truncated")
 
 
 def test_an_unquoted_delimiter_is_a_bad_row_even_if_the_extra_cell_is_empty(refusal):

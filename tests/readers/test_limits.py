@@ -52,7 +52,7 @@ def test_gzip_is_refused_only_if_it_is_both_large_and_packed_beyond_belief(read,
 
 
 @pytest.mark.parametrize("turn", ["Ann: Hi.\nBob: Oh.\n", '{"speaker": "Ann", "text": "Hi."}\n'])
-@pytest.mark.parametrize(("limit", "unit"), [("MAX_PIECES", "cues or messages"), ("MAX_CHARACTERS", "characters")])
+@pytest.mark.parametrize(("limit", "unit"), [("MAX_PIECES", "lines or messages"), ("MAX_CHARACTERS", "characters")])
 def test_a_transcript_is_refused_beyond_its_limits(hear, monkeypatch, turn, limit, unit):
     monkeypatch.setattr(speech, limit, 100)
     assert len(hear(turn * 3).said) >= 3

@@ -43,6 +43,7 @@ _SENTENCE_WORDS = _words("""
     replied answers whispers shouts writes wrote it's that's here's there's i'm
 """)
 _MOST_WORDS = 6
+_MANY_LABELS = 10
 
 
 class Label(Struct, frozen=True, gc=False):
@@ -84,7 +85,8 @@ class Cast:
             self._counts[label.name] += 1
             if label.is_spaced:
                 self._spaced.add(label.name)
-        self._stand_alone = alone * 2 > max(self._counts.total(), 2)
+        self._labels = self._counts.total()
+        self._stand_alone = alone * 2 > max(self._labels, 2)
         regulars = [name for name, count in self._counts.items() if count > 1 and is_plain_name(name)]
         self._has_capitals = not any(name[0].islower() for name in regulars) and any(
             name[0].isupper() for name in self._counts
@@ -108,6 +110,17 @@ class Cast:
         if in_sentence and self._has_capitals and name[0].islower() and self._counts[name] < 2:
             return False  # A wrapped line that happens to start with "things: a key".
         return is_plain_name(name) or self.knows(name)
+
+    def doubt(self, label: Label, *, speaks: bool) -> str | None:
+        """The note for a label that may have been judged wrongly."""
+        name = label.name
+        if speaks:
+            is_stranger = self._counts[name] == 1 and self._labels >= _MANY_LABELS
+            if is_stranger and not label.is_marked and not self._is_mapped(name) and without_aside(name) == name:
+                return "given to someone who speaks only once, and may be just the words before a colon"
+        elif label.is_spaced and (could_be_name(name) or _is_heading(name)):
+            return "read as text, though it starts like a speaker's line; if it is one, put the name in --speakers"
+        return None
 
     def _is_mapped(self, name: str) -> bool:
         return bool(self._mapped) and not self._mapped.isdisjoint((exact(name), exact(without_aside(name))))
@@ -140,10 +153,3 @@ def _is_heading(name: str) -> bool:
     first, *others = without_aside(name).lower().split()
     is_number = len(others) == 1 and (others[0].isdigit() or others[0] in _SENTENCE_WORDS or not others[0].strip("ivx"))
     return first in _HEADINGS and (not others or is_number)
-
-
-def doubt(label: Label) -> str | None:
-    """The note for a label that was read as text, if it may be a speaker after all."""
-    if label.is_spaced and (could_be_name(label.name) or _is_heading(label.name)):
-        return "read as text, though it starts like a speaker's line; if it is one, put the name in --speakers"
-    return None

@@ -9,8 +9,8 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from pybrain.readers.transcripts.labels import Cast, Label, could_be_name, doubt, is_plain_name, split_label
-from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound
+from pybrain.readers.transcripts.labels import Cast, Label, could_be_name, is_plain_name, split_label
+from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound, without_colours
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap]\.?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
@@ -39,6 +39,7 @@ _PERIOD = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|morning|afternoon|evening|night", re.IGNORECASE
 )
 _MANY_TURNS = 6
+_MOST_LINES_A_TURN = 8
 _INVISIBLE = "\u200e\u200f\u202a\u202c"
 
 
@@ -59,6 +60,8 @@ def read_log(speech: Speech) -> None:
     for row, label in zip(rows, _speakers(rows, cast), strict=True):
         if label:
             turns.append((Piece(label.name, "", row.number), row.stamp, [label.rest]))
+            if not row.stamp and (note := cast.doubt(label, speaks=True)):
+                speech.count(note, row.number)
         elif _BANNER.match(row.text) or (row.stamp and _NOTICE.match(row.text)):
             speech.drop("banners and notices", row.number)
         elif is_sound(row.text):
@@ -66,9 +69,9 @@ def read_log(speech: Speech) -> None:
         elif not turns and not speech.is_track:
             speech.drop("text before the first speaker", row.number)
         else:
-            if (row.stamp and not (turns and turns[-1][0].speaker)) or not turns:
+            if not turns or (row.stamp and not turns[-1][0].speaker):
                 turns.append((Piece(None, "", row.number), row.stamp, []))
-            elif row.label and (note := doubt(row.label)):
+            elif row.label and (note := cast.doubt(row.label, speaks=False)):
                 speech.count(note, row.number)
             elif row.stamp:
                 speech.count("with a time but no speaker, and read as more of the line before", row.number)
@@ -82,7 +85,7 @@ def read_log(speech: Speech) -> None:
 
 def looks_like_log(lines: list[str]) -> bool:
     """Whether speakers take turns in most of the text. A story may quote a few lines in the same way."""
-    rows, cast = _parse(enumerate(lines), None)
+    rows, cast = _parse(enumerate(map(without_colours, lines)), None)
     said = [
         (row, label)
         for row, label in zip(rows, _speakers(rows, cast), strict=True)
@@ -99,15 +102,21 @@ def looks_like_log(lines: list[str]) -> bool:
         return len(names) > 1
     if len(turns) < 2:
         return False
-    returning = sum(count > 1 for count in turns.values())
-    if len(names) == len(said):
+    if sum(bool(label and (row.stamp or label.is_marked)) for row, label in said) > 0.8 * len(said):
+        return True  # In a busy channel, most speakers never return.
+    returning = [count for count in turns.values() if count > 1]
+    if sum(returning) * 2 < turns.total():
         # Speakers who never return may be the keys of a form, unless they speak in sentences.
-        return returning > 0 or sum(is_finished(row.text) for row, _ in said) * 2 >= len(said)
-    if returning > 1 and starts_with_speaker and turns.total() >= _MANY_TURNS:
-        return True
-    # Lines that go on a speaker's sentence, or stand under a bare name, are not narration.
-    narration = sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
-    return narration * 2 < len(names) if returning else starts_with_speaker and not narration
+        is_talk = sum(is_finished(row.text) for row, _ in said) * 2 >= len(said)
+        return is_talk and starts_with_speaker and not _narration(said)
+    if len(returning) > 1 and starts_with_speaker and turns.total() >= _MANY_TURNS:
+        return _narration(said) < 2 * len(names) and len(said) < _MOST_LINES_A_TURN * len(names)
+    return _narration(said) * 2 < len(names) and len(said) < _MOST_LINES_A_TURN * len(names)
+
+
+def _narration(said: list[tuple[_Row, Label | None]]) -> int:
+    """The lines that have no speaker, and neither go on a sentence nor stand under a bare name."""
+    return sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
 
 
 def _parse(lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None) -> tuple[list[_Row], Cast]:

@@ -9,21 +9,21 @@ from typing import Any
 
 from pybrain.errors import InputError
 from pybrain.findings import Findings
+from pybrain.names import keyword
 from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, Document
 from pybrain.readers.rows import quoted
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.fields import MACHINE_ROLES, Fields, find_fields
-from pybrain.readers.transcripts.speech import Piece, Speech, clock_millis
+from pybrain.readers.transcripts.speech import Piece, Speech, offset_millis
 
 _LISTS = ("messages", "segments", "TURNS", "turns", "utterances", "lines", "conversations", "conversation",
           "chat_messages", "contents", "dialogue", "transcript")  # fmt: skip
 _TOOL_TYPES = ("function_call", "function_call_output", "reasoning")
 _TEXT_PARTS = ("text", "input_text", "output_text")
-_DISCORD_SPEECH = ("Default", "Reply", "0", "19")
+_DISCORD_SPEECH = ("default", "reply", "0", "19")
 _SLACK_SPEECH = (None, "thread_broadcast", "me_message", "file_share")
 _SAMPLED = 20
-_LONGEST_SECONDS = 1e12
 
 
 def read_messages(speech: Speech, *, by_line: bool) -> None:
@@ -86,7 +86,7 @@ def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line:
         speech.drop(kind, line)
     elif fields.texts or fields.role or fields.is_event_log:
         text = next(filter(None, (_text(message[name], fields, speech, line) for name in fields.texts)), "")
-        start, end = (_millis(message[name]) if name else None for name in (fields.start, fields.end))
+        start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
         stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float)]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
         speech.add(Piece(_speaker(message, fields, speech), text, line, start, end), stamp)
@@ -101,7 +101,7 @@ def _other_than_speech(message: dict[str, Any], fields: Fields) -> str | None:
     author, kind = message.get("author"), message.get("type")
     if isinstance(author, dict):
         # Discord's types are capitalised names, or numbers where the exporter has no name for them.
-        if kind is not None and not str(kind).islower() and str(kind) not in _DISCORD_SPEECH:
+        if kind is not None and not str(kind).islower() and keyword(str(kind)) not in _DISCORD_SPEECH:
             return "notices"
         if author.get("isBot") or author.get("bot"):
             return "messages of bots"
@@ -149,9 +149,3 @@ def _text(content: Any, fields: Fields, speech: Speech, line: int) -> str:
         else:
             speech.drop("parts that are not text, such as images and tool calls", line)
     return ("" if is_styled else " ").join(texts)
-
-
-def _millis(seconds: Any) -> int | None:
-    if isinstance(seconds, str):
-        return clock_millis(seconds)
-    return round(seconds * 1000) if type(seconds) in (int, float) and abs(seconds) < _LONGEST_SECONDS else None

@@ -26,6 +26,10 @@ LEFT_OUT = "left out"
 _SHOWN_LINES = 5
 _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?(?:\s?([AP])\.?M\.?)?", re.IGNORECASE)
+_SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
+_LONGEST_SECONDS = 1e12
+# A terminal's colours, IRC's colours and styles, and padding.
+_CONTROL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x03(?:\d\d?(?:,\d\d?)?)?|[\0\x02\x0f\x16\x1a]")
 _CLOSING_QUOTES = "\"'”’»」』"
 
 
@@ -57,17 +61,13 @@ class Speech:
         self._first_lines: dict[str, list[int]] = {}
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """The lines of a file that is all speech, and is held whole. A run of blank lines is given as one."""
-        filled, characters, was_blank = 0, 0, False
+        """The numbered lines of a file that will be held whole, once a quick pass has found it within the limits."""
+        characters = 0
+        for passage in self.text.without_progress().pieces(Findings(self.text.name)):
+            characters += len(passage.text)
+            self._check_size(passage.lines.stop - 1, characters, None)
         for block in self.text.blocks(self.findings):
-            characters += len(block.text)
-            self._check_size(filled // 4, characters, block.lines.start)  # A cue takes about four lines.
-            for number, line in zip(block.lines, block.split(), strict=True):
-                is_blank = not line or line.isspace()
-                if not (is_blank and was_blank):
-                    filled += not is_blank
-                    yield number, line
-                was_blank = is_blank
+            yield from zip(block.lines, without_colours(block.text).split("\n"), strict=False)
 
     def add(self, piece: Piece, stamp: Any = None) -> None:
         """Keep a piece, if it says anything. `stamp` is its time as the file writes it."""
@@ -81,7 +81,7 @@ class Speech:
             self._characters += len(piece.text)
             self._check_size(len(self.pieces) + 1, self._characters, piece.line)
             self.pieces.append(piece)
-            if isinstance(stamp, str) and (clock := clock_millis(stamp)) is not None:
+            if isinstance(stamp, str) and (clock := _clock_millis(stamp)) is not None:
                 piece.start = clock
             elif stamp is not None:
                 self._stamps.append((piece, stamp))
@@ -148,10 +148,14 @@ class Speech:
         if line and not is_finished(last_words) and not last_words.rstrip().endswith((")", "]", "--", "==")):
             self.findings.note(f"line {line} stops in mid-sentence: the file may be truncated")
 
-    def _check_size(self, pieces: int, characters: int, line: int) -> None:
+    def _check_size(self, pieces: int, characters: int, line: int | None) -> None:
         if pieces > MAX_PIECES or characters > MAX_CHARACTERS:
-            limit = f"{MAX_PIECES:,} cues or messages" if pieces > MAX_PIECES else f"{MAX_CHARACTERS:,} characters"
+            limit = f"{MAX_PIECES:,} lines or messages" if pieces > MAX_PIECES else f"{MAX_CHARACTERS:,} characters"
             raise InputError(f"the transcript has more than {limit}: split the file", self.text.name, line)
+
+
+def without_colours(text: str) -> str:
+    return _CONTROL_CODES.sub("", text)
 
 
 def is_sound(text: str) -> bool:
@@ -162,7 +166,16 @@ def is_finished(text: str) -> bool:
     return text.rstrip().rstrip(_CLOSING_QUOTES).endswith((".", "?", "!", "。", "？", "！", "؟", "।"))
 
 
-def clock_millis(text: str) -> int | None:
+def offset_millis(cell: Any) -> int | None:
+    """A place in a recording, given in seconds or as a clock."""
+    if isinstance(cell, str):
+        if not _SECONDS.fullmatch(cell := cell.strip()):
+            return _clock_millis(cell)
+        cell = float(cell.replace(",", "."))
+    return round(cell * 1000) if type(cell) in (int, float) and abs(cell) < _LONGEST_SECONDS else None
+
+
+def _clock_millis(text: str) -> int | None:
     """A bare clock in milliseconds. Of two fields the first counts 60 of the second, be they hours or minutes."""
     found = _CLOCK.fullmatch(text.strip())
     if not found:

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from pybrain.errors import InputError
 from pybrain.readers.rows import quoted
-from pybrain.readers.transcripts.labels import Cast, Label, doubt, split_label
+from pybrain.readers.transcripts.labels import Cast, Label, is_plain_name, split_label
 from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound
 
 _TIME = r"(?:(\d{1,6}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?"
@@ -74,7 +74,9 @@ def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
                 )
             if speaks:
                 speaker, text = row.label.name, row.label.rest
-            elif not in_sentence and (note := doubt(row.label)):
+            # The start of a wrapped row, or of a sentence's second half, seldom looks like a name but by chance.
+            is_notable = not in_sentence or (row.is_first and (speaks or is_plain_name(row.label.name)))
+            if is_notable and (note := cast.doubt(row.label, speaks=speaks)):
                 speech.count(note, row.cue.line)
         if row.is_first or speaker != row.voice:
             pieces.append((Piece(speaker, "", row.cue.line, row.cue.start, row.cue.end), []))

@@ -9,7 +9,7 @@ from pybrain.names import keyword
 from pybrain.readers.delimited import Header, read_delimited
 from pybrain.readers.rows import quoted
 from pybrain.readers.transcripts.fields import MACHINE_ROLES, find_fields
-from pybrain.readers.transcripts.speech import Piece, Speech, clock_millis
+from pybrain.readers.transcripts.speech import Piece, Speech, offset_millis
 
 # The export has no column for a message's type, so its notices can be told only by their words.
 _DISCORD_NOTICE = re.compile(
@@ -17,7 +17,6 @@ _DISCORD_NOTICE = re.compile(
     r"|(?:Added|Removed) a recipient\.|Changed the channel name(?:\.|: .{1,100})"
     r"|Started a call that lasted [\d,]{1,9} minutes\."
 )
-_SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
 
 
 def read_table(speech: Speech, header: Header) -> None:
@@ -37,13 +36,9 @@ def read_table(speech: Speech, header: Header) -> None:
             elif (role or "").lower() in MACHINE_ROLES:
                 speech.drop("system and tool messages", line)
             else:
-                piece = Piece(speaker or role, text or "", line, _millis(start) if start else None)
+                piece = Piece(speaker or role, text or "", line, offset_millis(start))
                 speech.add(piece, " ".join(filter(None, stamp)) or None)
     if speech.pieces and names[-1] == fields.texts[0]:
         speech.doubt_the_end(speech.pieces[-1].text)
     if fields.is_event_log:
         speech.sort_events()
-
-
-def _millis(cell: str) -> int | None:
-    return round(float(cell.replace(",", ".")) * 1000) if _SECONDS.fullmatch(cell) else clock_millis(cell)
