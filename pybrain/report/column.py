@@ -73,8 +73,8 @@ def surprise_bars(steps: NDArray[np.int64], bits: NDArray[np.float64]) -> list[B
 
 def _unwrapped(positions: NDArray[Any], size: int) -> NDArray[np.int64]:
     """As if the grid had no edges, counted from the lowest."""
-    moves: NDArray[np.int64] = np.diff(positions.astype(np.int64), prepend=int(positions[0]))
-    walked = np.cumsum((moves + size // 2) % size - size // 2)
+    moves = np.diff(positions.astype(np.int64), prepend=int(positions[0]))
+    walked: NDArray[np.int64] = np.cumsum(np.mod(moves + size // 2, size) - size // 2)
     return walked - int(walked.min())
 
 

@@ -42,7 +42,7 @@ class States:
     def __init__(self, ledger: Ledger, census: Census, conflicts: int) -> None:
         self._world, self._last, self._census = ledger.world, ledger.log.last, census
         self._blurred = ledger.cache.blurred()
-        moment = self._world._strictly(None)
+        moment = self._world.moment(None)
         # The history also has the names that a retraction or an alias has since taken out of the state.
         owners = {attribute: set(moment.history.names(attribute)) for attribute in moment.attributes()}
         self.every_name: set[str] = set().union(*owners.values())
@@ -81,7 +81,7 @@ class States:
 
     def final_values(self, attribute: str) -> Iterator[Any]:
         """Of every name, followed or not."""
-        moment = self._world._strictly(None)
+        moment = self._world.moment(None)
         changes = (moment.standing(name, attribute) for name in moment.history.names(attribute))
         return (change.value for change in changes if change)
 
@@ -91,7 +91,7 @@ class States:
         return ((name, column[name]) for name in self.names if name in column)
 
     def _look_up(self, step: int) -> Tables:
-        moment, tables = self._world._strictly(step), Tables()
+        moment, tables = self._world.moment(step), Tables()
         for name, key in self._cells:
             if change := moment.standing(name, key):
                 tables.write(name, key, change.value)
