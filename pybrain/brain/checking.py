@@ -88,7 +88,7 @@ def _has_its_sources(ledger: Ledger) -> bool:
 
 def _has_its_state(ledger: Ledger) -> bool:
     ledger.cache.verify()
-    return ledger.world.agrees_with_log()
+    return ledger.chronicle.agrees_with_log()
 
 
 def _has_its_links(ledger: Ledger) -> bool:

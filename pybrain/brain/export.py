@@ -77,7 +77,7 @@ def _replacing(path: Path) -> Iterator[Path]:
 
 
 def _write_json_lines(ledger: Ledger, file: IO[str]) -> None:
-    file.write(json.encode(_Header(VERSION, ledger.log.last, ledger.world.semantics.versions)).decode() + "\n")
+    file.write(json.encode(_Header(VERSION, ledger.log.last, ledger.chronicle.semantics.versions)).decode() + "\n")
     encode = json.Encoder().encode_lines
     for number in range(page_of(ledger.log.last) + 1):
         file.write(encode(_rows(ledger.log.scan(number), steps_of(number))).decode())
@@ -111,7 +111,7 @@ def restore(ledger: Ledger, lines: Iterator[str], place: str) -> Report:
     header = _read_header(*next(numbered), place)
     ledger.require(header.domain, place)
     findings, log = Findings(place), ledger.log
-    admission = Admission(ledger.world.semantics, findings, pronouns=False)
+    admission = Admission(ledger.chronicle.semantics, findings, pronouns=False)
     had, step = log.last, 0
     while some := list(islice(numbered, PAGE)):
         rows = [_read_row(line, step + index, place, number) for index, (number, line) in enumerate(some, 1)]

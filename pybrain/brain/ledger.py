@@ -20,6 +20,7 @@ from pybrain.store.link_cache import LinkCache
 from pybrain.store.log import EpisodicStore
 from pybrain.store.world_cache import WorldCache
 from pybrain.wording import listed
+from pybrain.world.chronicle import Chronicle
 from pybrain.world.domain import Domain
 from pybrain.world.world import World
 
@@ -45,7 +46,8 @@ class Ledger:
         self._seen = 0, 0
         self.read = database.read
         try:
-            self.world = World(self.log, self.cache, self.corrections, domain)
+            self.chronicle = Chronicle(self.log, self.cache, self.corrections, domain)
+            self.world = World(self.chronicle)
             database.on_change.append(self._refresh)
             if not database.read(self._is_ready):
                 if database.read_only:
@@ -60,7 +62,7 @@ class Ledger:
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def derived_too() -> T:
             result = work(*args, **kwargs)
-            self.world.catch_up()
+            self.chronicle.catch_up()
             self._seen = self.log.erasures, self.log.last
             return result
 
@@ -148,7 +150,7 @@ class Ledger:
                     yield step
 
     def require(self, versions: Mapping[str, str], place: str) -> None:
-        if missing := self.world.semantics.lacks(versions):
+        if missing := self.chronicle.semantics.lacks(versions):
             raise DomainError(
                 f"{place}: it was written with the {listed(missing)}. Open it with the same domain"
                 " (--actions MODULE), or with one that retires what is gone for good"
@@ -157,7 +159,7 @@ class Ledger:
     def stats(self) -> dict[str, Any]:
         last = self.log.last
         log = {"steps": last, "sources": len(self.log.sources()), "corrections": len(self.corrections.steps)}
-        return {"log": {**log, "bytes": self._database.size()}, "replay": self.world.stats()}
+        return {"log": {**log, "bytes": self._database.size()}, "replay": self.chronicle.stats()}
 
     def forget(self, source: str) -> Erasure:
         records = self._database.write(self._erase, source)
@@ -166,10 +168,10 @@ class Ledger:
     def _erase(self, source: str) -> int:
         if not self.log.extent(source):
             raise InputError(f"there is no source {source!r}; the sources are: {listed(self.log.sources()) or 'none'}")
-        self.world.catch_up()
+        self.chronicle.catch_up()
         records = erasure.erase(self.log, source)
         self._refresh(failed=True)
-        self.world.rebuild()
+        self.chronicle.rebuild()
         self._rebuild_caches()
         return records
 
@@ -216,14 +218,14 @@ class Ledger:
             for entry in self.log.entries_of(KINDS, last + 1):
                 self.corrections.add(entry)
         self._seen = self.log.erasures, self.log.last
-        self.world.load()
+        self.chronicle.load()
 
     def _is_ready(self) -> bool:
         self.require(self._database.setting("domain") or {}, self._database.name)
-        return self.world.is_current() and self._database.setting("caches") == _CACHES_VERSION
+        return self.chronicle.is_current() and self._database.setting("caches") == _CACHES_VERSION
 
     def _prepare(self) -> None:
         if not self._is_ready():
-            self._database.set("domain", self.world.semantics.versions)
-            self.world.rebuild()
+            self._database.set("domain", self.chronicle.semantics.versions)
+            self.chronicle.rebuild()
             self._rebuild_caches()

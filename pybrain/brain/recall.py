@@ -159,7 +159,7 @@ class Recall:
     def _identities(self, events: Batch) -> list[Hashable]:
         """What makes two events the same: not their times, their spelling of the action, or which alias they use."""
         aliases = self._ledger.corrections.at(self._log.last).aliases
-        rows = rows_of(range(events.size), events, 0, self._ledger.world.semantics, aliases)
+        rows = rows_of(range(events.size), events, 0, self._ledger.chronicle.semantics, aliases)
         keys = {action: keyword(action.name) for action in {row[3] for row in rows}}
         for action, key in sorted(keys.items(), key=lambda pair: pair[0].name):
             self._spellings.setdefault(key, action.name)

@@ -54,7 +54,7 @@ class Writer:
         self.source = source
         self._first = ledger.log.last + 1
         self._admission = Admission(
-            ledger.world.semantics, findings, None if fresh else self._previous, pronouns=pronouns
+            ledger.chronicle.semantics, findings, None if fresh else self._previous, pronouns=pronouns
         )
         self.admit = self._admission.admit
         self._greatest = EARLIEST
@@ -85,7 +85,7 @@ class Writer:
 
     def report(self) -> Report:
         self._admission.finish()
-        if twins := self._ledger.world.catch_up():
+        if twins := self._ledger.chronicle.catch_up():
             self.findings.note(
                 "these names differ only in case, spaces or underscores, and are kept apart unless you alias them: "
                 + listed(f"{new} and {old}" for new, old in twins)

@@ -161,7 +161,7 @@ def test_derived_data_of_another_version_is_rebuilt(path, monkeypatch):
     with Brain(path) as brain:
         brain.append(Event("Ann", "moves_to", "hall"))
     run_sql(path, "DROP TABLE world_leaves")
-    monkeypatch.setattr("pybrain.world.world.CACHE_VERSION", -1)
+    monkeypatch.setattr("pybrain.world.chronicle.CACHE_VERSION", -1)
     with Brain(path) as brain:
         assert brain.lookup("Ann", "location").value == "hall"
 
