@@ -41,6 +41,7 @@ HELD = [
         When Ann woke, she took the key.
         Ann has finally taken the key, thank goodness.
         My sister Ann took the key.
+        Bob's sister Ann took the key.
         The guard, Ann, took the key.
         Ann, never one to wait, took the key.
         Suddenly Ann took the key and smiled.
@@ -135,12 +136,15 @@ NOT_HELD = [
         Ann took the key - not.
         Ann's brother took the key.
         The brother of Ann took the key.
+        The dog of the nurse Ann took the key.
+        A friend of Bob's sister Ann took the key.
         A friend of Bob and Ann took the key.
         The man next to Ann took the key.
         The man who loved Ann took the key.
         Annabel took the key.
         Ann took the key ring.
         Ann took a photo of the key.
+        Ann took the key that evening, Bob wrote.
         Ann took the key's label.
         Ann took the lamp and Bob took the key.
         Ann took the lamp and the key fell.

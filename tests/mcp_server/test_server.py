@@ -48,7 +48,7 @@ class Agent:
 @asynccontextmanager
 async def served(path, *options, mode="auto", env=None):
     server = mcp.StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], str(path), *options], env=env)
-    async with mcp.Client(server, mode=mode, read_timeout_seconds=120) as client:
+    async with mcp.Client(mcp.stdio_client(server), mode=mode, read_timeout_seconds=120) as client:
         yield Agent(client)
 
 

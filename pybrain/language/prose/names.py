@@ -73,16 +73,16 @@ class Words:
     def _names_at(self, start: int) -> list[Name]:
         """The phrases that start here, the shortest first: "the key" and "the key ring"."""
         determiner = self.keys[start] if self.key(start) in ARTICLES | POSSESSIVES else ""
-        first = start + bool(determiner or self._is_role(start))
+        first = start + bool(determiner)
+        if self._is_role(start):
+            first, determiner = start + 2, ""  # "Her sister Ann" is Ann.
         found = []
         for at in range(first, min(first + _MAX_NAME, len(self.keys))):
-            if self._is_role(at - 2) and self.words[at].capital:
-                first, determiner = at, ""  # "Her sister Ann" is Ann.
+            if at - 2 > start and self._is_role(at - 2) and "of" not in self.keys[start:at]:
+                first, determiner = at, ""  # So is "Bob's sister Ann".
             elif not self._goes_on(first, at):
                 break
-            if self.is_content(at) and not (
-                self._is_role(start) and self.words[first].text.islower() and not determiner
-            ):
+            if self.is_content(at):
                 found.append(Name(names.exact(self.written(first, at + 1)), start, at + 1, determiner))
         return found
 
