@@ -90,6 +90,7 @@ def test_a_channel_in_which_nobody_speaks_twice_is_a_log(hear):
 def test_where_turns_have_times_a_line_without_one_is_more_of_the_message(hear):
     heard = hear("[10:00] Ann: My sheet.\nStrength: 12\n[10:01] Bob: Good.\n")
     assert heard.said == [("Ann", "My sheet. Strength: 12"), ("Bob", "Good.")]
+    assert hear("[10:00] Ann: Hi.\nCy: Oh.\n[10:01] Bob: Good.\n", speakers={"Cy": "Cy"}).said[1] == ("Cy", "Oh.")
 
 
 def test_irc_actions_are_their_actors_and_notices_are_nobodys(hear):

@@ -94,12 +94,12 @@ class Cast:
 
     def knows(self, name: str) -> bool:
         """Whether a name is in the speaker map, or speaks more than once."""
-        return self._is_mapped(name) or (self._counts[name] > 1 and could_be_name(name))
+        return self.is_mapped(name) or (self._counts[name] > 1 and could_be_name(name))
 
     def speaks(self, label: Label, *, in_sentence: bool = False, is_timed: bool = False) -> bool:
         """Whether a label names a speaker. It is `in_sentence` if the text before it is unfinished."""
         name = label.name
-        if self._is_mapped(name) or label.is_marked:
+        if self.is_mapped(name) or label.is_marked:
             return True
         if _is_heading(name):
             return False
@@ -116,13 +116,13 @@ class Cast:
         name = label.name
         if speaks:
             is_stranger = self._counts[name] == 1 and self._labels >= _MANY_LABELS
-            if is_stranger and not label.is_marked and not self._is_mapped(name) and without_aside(name) == name:
+            if is_stranger and not label.is_marked and not self.is_mapped(name) and without_aside(name) == name:
                 return "given to someone who speaks only once, and may be just the words before a colon"
         elif label.is_spaced and (could_be_name(name) or _is_heading(name)):
             return "read as text, though it starts like a speaker's line; if it is one, put the name in --speakers"
         return None
 
-    def _is_mapped(self, name: str) -> bool:
+    def is_mapped(self, name: str) -> bool:
         return bool(self._mapped) and not self._mapped.isdisjoint((exact(name), exact(without_aside(name))))
 
 

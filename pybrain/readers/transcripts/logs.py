@@ -182,7 +182,7 @@ def _speakers(rows: list[_Row], cast: Cast) -> Iterable[Label | None]:
     indent, before = None, "."
     for row in rows:
         label = row.label
-        if label and not row.stamp:
+        if label and not row.stamp and not cast.is_mapped(label.name):
             is_indented = indent is not None and row.indent > indent and not cast.knows(label.name)
             if is_indented or (timed_names is not None and label.name not in timed_names):
                 label = None
