@@ -1,5 +1,5 @@
 from collections.abc import Hashable, Iterable
-from typing import Any, SupportsIndex, TypeAlias, TypeVar, final, overload
+from typing import Any, Never, SupportsIndex, TypeAlias, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,6 +83,7 @@ class Index(Part):
 
 @final
 class Voter(Part):
+    def __init__(self, *args: Never, **kwargs: Never) -> None: ...
     def vote(self, candidate: int, weight: float, /) -> None: ...
     def rank(self, limit: int | None, /) -> list[tuple[int, float, float]]: ...
 

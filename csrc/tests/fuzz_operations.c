@@ -4,9 +4,9 @@
 #include "kinds.h"
 
 enum {
-    MAX_STEPS = 6000,
-    MAX_OPERATIONS = 40,
-    MAX_WINDOW = 128,
+    MAX_STEPS = 1200, /* past the first seam of an index */
+    MAX_OPERATIONS = 16,
+    MAX_WINDOW = 100,
     VIEWS = 3,
     LIMIT = 20,
 };
@@ -28,6 +28,11 @@ static uint32_t take(trial *t, size_t bound) {
     return (uint32_t)(number % bound);
 }
 
+/* Mostly short, since a fuzzer lives on many quick runs. */
+static size_t take_length(trial *t, size_t usual, size_t bound) {
+    return take(t, take(t, 32) < 31 ? usual : bound);
+}
+
 static uint32_t take_token(trial *t) {
     uint32_t token = take(t, 256);
     return token < 250 ? token : UINT32_MAX - (token - 250);
@@ -41,7 +46,7 @@ static void begin(trial *t) {
     options.path.max_step = reaches[take(t, 4)];
     options.path.width = sides[take(t, 6)];
     options.path.height = sides[take(t, 6)];
-    options.k = 1 + take(t, 20);
+    options.k = 1 + (uint32_t)take_length(t, 4, 20);
     options.column_count = 1 + take(t, 4);
     for (uint32_t c = 0, context = 0; c < options.column_count; c++) options.contexts[c] = context += 1 + take(t, 16);
     options.max_candidates = 1 + take(t, 256);
@@ -72,7 +77,7 @@ static void append_tokens(trial *t) {
 /* A few bytes of input make a long stretch: a repeat of the past, or noise. */
 static void append_stretch(trial *t) {
     size_t steps = t->steps, back = take(t, steps + 1), vocabulary = 1 + take(t, 256);
-    for (size_t count = take(t, 8) < 7 ? take(t, 200) : take(t, MAX_STEPS); count > 0 && steps < MAX_STEPS; count--) {
+    for (size_t count = take_length(t, 40, MAX_STEPS); count > 0 && steps < MAX_STEPS; count--) {
         t->stream[steps] = back ? t->stream[steps - back] : (uint32_t)(pb_hash_u32((uint32_t)steps, 0) % vocabulary);
         steps++;
     }
@@ -81,7 +86,7 @@ static void append_stretch(trial *t) {
 
 /* A piece of the stream with some tokens replaced and some dropped. */
 static pb_window take_window(trial *t, uint32_t tokens[MAX_WINDOW]) {
-    size_t from = take(t, t->steps + 1), length = 1 + take(t, MAX_WINDOW);
+    size_t from = take(t, t->steps + 1), length = 1 + take_length(t, 16, MAX_WINDOW);
     for (size_t i = 0; i < length; i++) tokens[i] = from + i < t->steps ? t->stream[from + i] : 0;
     for (size_t edits = take(t, 4); edits > 0; edits--) {
         size_t at = take(t, length);
@@ -157,7 +162,7 @@ static void save_and_load(trial *t) {
 
 static void doom_one_call(trial *t) {
     bool by_memory = take(t, 2);
-    size_t after = 1 + take(t, 40);
+    size_t after = 1 + take(t, by_memory ? 40 : 3);
     t->host.doomed_allocation = by_memory ? t->host.allocations + after : 0;
     t->host.doomed_poll = by_memory ? 0 : t->host.polls + after;
 }
