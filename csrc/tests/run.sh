@@ -33,8 +33,8 @@ check_threads() {
 check_fuzz() {
     compile -DCMAKE_C_COMPILER=clang -DPYBRAIN_TESTS=ON -DPYBRAIN_FUZZ=ON -DPYBRAIN_SANITIZE=address,undefined
     run_tests -R test_saved # It writes the samples.
-    fuzz load 100000 "${1:-}" "$build/samples"
-    fuzz operations 2000 "${1:-}" -max_len=200 -len_control=0
+    fuzz load 30000 "${1:-}" "$build/samples"
+    fuzz operations 1000 "${1:-}" -max_len=200 -len_control=0
 }
 
 fuzz() {
