@@ -56,7 +56,9 @@ def read(case: bytes, path: Path) -> bool:
     """Read a case from a scratch file at `path`. False if it is refused."""
     from pybrain.errors import PybrainError
     from pybrain.findings import Findings
-    from pybrain.readers import ReadOptions, merge_tracks, open_input
+    from pybrain.readers import ReadOptions
+    from pybrain.readers.conversations import merge_tracks
+    from pybrain.readers.inputs import open_input
 
     path.write_bytes(case[:-1])
     options = ReadOptions.of(**OPTIONS[case[-1] % len(OPTIONS) if case else 0])

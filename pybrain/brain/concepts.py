@@ -129,7 +129,7 @@ class Concepts(ConceptStore):
 
 
 def _is_sheet(rows: object) -> bool:
-    from pybrain.readers import is_table
+    from pybrain.readers.frames import is_table
 
     return isinstance(rows, str | os.PathLike) or is_table(rows)
 

@@ -18,7 +18,8 @@ from pybrain.brain.proposing import Proposed
 from pybrain.brain.writing import Writer, in_batches, in_pages, source_of, unused_source
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
-from pybrain.readers import Input, ReadOptions, open_input
+from pybrain.readers import ReadOptions
+from pybrain.readers.inputs import Input, open_input
 from pybrain.readers.options import flag
 from pybrain.records import Entry
 from pybrain.wording import counted
@@ -44,8 +45,11 @@ class Reading(NamedTuple):
             from pybrain.causal import LinkSettings
 
             linking = options.keys() & {"derive", *LinkSettings.__struct_fields__}
-        reading = ReadOptions.of(**{name: value for name, value in options.items() if name not in linking})
-        return cls(reading, {name: options[name] for name in linking if options[name] is not None}, grammar, extractor)
+        given = {name: options[name] for name in linking if options[name] is not None}
+        reading = {name: value for name, value in options.items() if name not in linking}
+        if given:
+            reading["format"] = reading.get("format") or "transcript"
+        return cls(ReadOptions.of(**reading), given, grammar, extractor)
 
 
 def ingest(
@@ -66,7 +70,7 @@ def ingest(
         place = "standard input" if path == "-" else os.fsdecode(path)
         if reading.linking and not file.is_transcript:
             option = flag(min(reading.linking))
-            raise InputError(f"{option} is for transcripts, and this was read as {file.format}; see --format", place)
+            raise InputError(f"{option} is for transcripts, and this is read as {file.format}", place)
         if file.format == "export":
             if source or replace or reading.options.skip_bad:
                 raise InputError("an export is restored whole: --source, --replace and --skip-bad do not apply", place)
@@ -91,7 +95,7 @@ class _Tracks:
         self._options = options
 
     def transcript(self, findings: Findings) -> list[Entry]:
-        from pybrain.readers import merge_tracks
+        from pybrain.readers.conversations import merge_tracks
 
         return [structs.replace(entry, source=None) for entry in merge_tracks(self.paths, self._options, findings)]
 

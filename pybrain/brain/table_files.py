@@ -74,7 +74,7 @@ class Sheet:
 
     @classmethod
     def of_frame(cls, table: Any, options: ReadOptions) -> Sheet:
-        blocks = frames._rows(table, str(frames._library(table)))
+        blocks = frames.table_rows(table)
         return cls(blocks, Findings("the table", skip_bad=options.skip_bad), options.decimal, None)
 
     def examples(self, labels: Any, ignore: Sequence[str], as_text: Sequence[str]) -> Examples:

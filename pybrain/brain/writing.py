@@ -147,7 +147,8 @@ def append(ledger: Ledger, record: object, source: str | None) -> int:
 def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, Any]) -> Report:
     source = source or APPENDED
     if not isinstance(records, list | tuple | Iterator | range):
-        from pybrain.readers import ReadOptions, is_table, read_table
+        from pybrain.readers import ReadOptions
+        from pybrain.readers.frames import is_table, read_table
 
         if is_table(records):
             reading = ReadOptions.of(**options)

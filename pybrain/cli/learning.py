@@ -16,7 +16,7 @@ from pybrain.brain import Brain
 from pybrain.brain.export import spreadsheet_cell
 from pybrain.cli.opening import actions_option, at_option, open_or_create, with_brain
 from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, place, say, say_json, say_table
-from pybrain.cli.reading import _OPTIONS
+from pybrain.cli.reading import READING_OPTIONS
 from pybrain.wording import counted, listed, step_span
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)
 
 def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for name in ("skip_bad", "decimal", "delimiter", "encoding"):
-        command = click.option(f"--{name.replace('_', '-')}", **_OPTIONS[name])(command)
+        command = click.option(f"--{name.replace('_', '-')}", **READING_OPTIONS[name])(command)
     return click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")(command)
 
 

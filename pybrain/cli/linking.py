@@ -91,7 +91,9 @@ def links(
     stored = len(paths) == 1 and is_brain(paths[0])
     if not stored and (save or name):
         raise click.UsageError("--save and --source are for a brain; `pybrain ingest` puts a transcript into one")
-    with open_source(paths[0] if len(paths) == 1 else list(paths), {} if stored else options, actions) as brain:
+    with open_source(
+        paths[0] if len(paths) == 1 else list(paths), {} if stored else {"format": "transcript", **options}, actions
+    ) as brain:
         options = options if stored else {}
         if save:
             for source in [name] if name else brain.extractions():
@@ -140,7 +142,7 @@ def say_links(
 
 def _some(extractions: dict[str, Extraction], path: str) -> dict[str, Extraction]:
     if not extractions:
-        raise InputError("it holds no transcript: nothing in it has speakers. --format says what a file is", path)
+        raise InputError("it holds no transcript", path)
     return extractions
 
 

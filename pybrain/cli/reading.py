@@ -22,7 +22,7 @@ _FORMATS = (
     "chat-json",
     "chat-csv",
 )
-_OPTIONS: dict[str, dict[str, Any]] = {
+READING_OPTIONS: dict[str, dict[str, Any]] = {
     "subject": {"metavar": "COLUMN", "help": "The column that says who or what each row is about."},
     "action": {"metavar": "COLUMN", "help": "The column that says what happened."},
     "object": {"metavar": "COLUMN", "help": "The column with the place, item or attribute that is acted on."},
@@ -79,11 +79,11 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_reading(*arguments: Any, **parameters: Any) -> Any:
-        values = {name: parameters.pop(f"reading_{name}") for name in _OPTIONS}
+        values = {name: parameters.pop(f"reading_{name}") for name in READING_OPTIONS}
         reading = {name: value for name, value in values.items() if value not in (None, (), False)}
         return command(*arguments, reading=reading, **parameters)
 
     decorated: Callable[..., Any] = with_reading
-    for name, settings in reversed(_OPTIONS.items()):
+    for name, settings in reversed(READING_OPTIONS.items()):
         decorated = click.option(f"--{name.replace('_', '-')}", f"reading_{name}", **settings)(decorated)
     return decorated

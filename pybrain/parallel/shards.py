@@ -13,7 +13,8 @@ from pybrain.brain import Brain
 from pybrain.brain.writing import source_of
 from pybrain.errors import InputError
 from pybrain.findings import Report
-from pybrain.readers import ReadOptions, open_input
+from pybrain.readers import ReadOptions
+from pybrain.readers.inputs import open_input
 
 _APART = "give --root, a folder above the files, to keep their paths below it"
 

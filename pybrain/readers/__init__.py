@@ -5,9 +5,15 @@ bytes ─ `text` ─► lines ─ `detect` ─► `delimited`, `json_rows` or `f
 A conversation goes from its lines to `transcripts` instead.
 """
 
-from pybrain.readers.conversations import merge_tracks, read_transcript
-from pybrain.readers.frames import is_table, read_table
-from pybrain.readers.inputs import Input, open_input
-from pybrain.readers.options import ReadOptions
+from typing import TYPE_CHECKING
 
-__all__ = ["Input", "ReadOptions", "is_table", "merge_tracks", "open_input", "read_table", "read_transcript"]
+from pybrain import _lazy
+
+if TYPE_CHECKING:
+    from pybrain.readers.conversations import read_transcript
+    from pybrain.readers.options import ReadOptions
+
+__all__ = ["ReadOptions", "read_transcript"]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = _lazy.exports(__name__, {"conversations": ("read_transcript",), "options": ("ReadOptions",)})

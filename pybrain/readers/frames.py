@@ -25,11 +25,10 @@ def is_table(candidate: object) -> bool:
 
 def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
     """The records of a table. A record's `line` is its row, counted from 1."""
-    library = _library(table)
-    if library is None:
+    if not is_table(table):
         raise InputTypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
     options.check_applies_to("table", findings.source)
-    return read_batches(lambda _: _rows(table, library), options, findings, findings.source)
+    return read_batches(lambda _: table_rows(table), options, findings, findings.source)
 
 
 def _library(table: object) -> str | None:
@@ -40,7 +39,8 @@ def _library(table: object) -> str | None:
     return None
 
 
-def _rows(table: Any, library: str) -> Iterator[Rows]:
+def table_rows(table: Any) -> Iterator[Rows]:
+    library = _library(table)
     cells: Callable[[Any, int, int], list[Any]]
     if library == "pandas":
         levels = _index_columns(table)

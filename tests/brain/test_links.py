@@ -153,8 +153,10 @@ def test_a_failed_extraction_leaves_the_earlier_links(brain, game):
 
 def test_link_options_on_a_file_without_speakers_are_an_error(brain, tmp_path):
     (story := tmp_path / "story.txt").write_text("Ann went to the hall.\n")
-    with pytest.raises(InputError, match="--gm is for transcripts"):
+    with pytest.raises(InputError, match="speaker"):
         brain.ingest(story, gm="Sam")
+    with pytest.raises(InputError, match="--gm is for transcripts"):
+        brain.ingest(story, gm="Sam", format="story")
 
 
 def test_rows_that_were_edited_or_made_by_another_kernel_are_not_believed(path, game, monkeypatch):

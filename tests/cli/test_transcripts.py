@@ -104,7 +104,7 @@ def test_tracks_are_merged_by_time_into_one_source():
     ("command", "cause"),
     [
         ("links game.txt --gm Matt", "'Sam', 'Mira', 'Tobin'"),
-        ("links story.txt", "no transcript"),
+        ("links story.txt", "speaker"),
         ("links game.txt --link k_locl=2", "did you mean 'k_local'"),
         ("links game.txt --link k_local", "NAME=VALUE"),
         ("links game.txt --link actors=@none.json", "none.json"),

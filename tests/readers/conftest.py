@@ -5,7 +5,9 @@ import pytest
 
 from pybrain.errors import InputError
 from pybrain.findings import Findings
-from pybrain.readers import ReadOptions, files, open_input, read_table, text
+from pybrain.readers import ReadOptions, files, text
+from pybrain.readers.frames import read_table
+from pybrain.readers.inputs import open_input
 
 
 @dataclass

@@ -1,6 +1,7 @@
 import pytest
 
-from pybrain.readers import ReadOptions, open_input
+from pybrain.readers import ReadOptions
+from pybrain.readers.inputs import open_input
 
 EVENT = '{"subject": "Ann", "action": "dies"}'
 FORMATS = {

@@ -13,7 +13,8 @@ import pytest
 
 from pybrain.errors import InputTypeError
 from pybrain.findings import Findings
-from pybrain.readers import ReadOptions, open_input
+from pybrain.readers import ReadOptions
+from pybrain.readers.inputs import open_input
 from pybrain.readers.text import MAX_ROW_CHARACTERS
 
 SAMPLES = {
