@@ -28,9 +28,12 @@ cd "$work"
 touch pins.txt
 [[ -z ${LOWEST:-} ]] || grep -oE '^    "[a-z0-9-]+>=[0-9.]+' "$source/pyproject.toml" | tr -d ' "' | tr '>' = | tee pins.txt
 add "${wheel[0]}"
-# With the package's source gone, nothing can import it by mistake. The link is for tests that read the code.
+# Tests that read the package's files, or start Python beside them, get the wheel's too. Only the checkout's
+# stand-in for the extension stays, for its own test.
+mv "$source/pybrain/_core.py" stand-in
 rm -r "$source/pybrain"
-ln -s "$work"/venv/lib/python3.*/site-packages/pybrain "$source/pybrain"
+cp -R "$work"/venv/lib/python3.*/site-packages/pybrain "$source/pybrain"
+mv stand-in "$source/pybrain/_core.py"
 
 stage "Run the README, and the commands that need an extra"
 "$python" "$source/wheels/smoke.py"
