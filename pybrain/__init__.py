@@ -64,7 +64,20 @@ _EXPORTS = {
     "records": ("Declaration", "Entry", "Event", "Fact", "Line", "Rule"),
     "world": ("Domain", "State"),
 }
-_SUBPACKAGES = ("causal", "hashing", "language", "memory", "readers", "reason", "records", "store", "vectors", "world")
+_SUBPACKAGES = (
+    "causal",
+    "hashing",
+    "language",
+    "memory",
+    "parallel",
+    "readers",
+    "reason",
+    "records",
+    "report",
+    "store",
+    "vectors",
+    "world",
+)
 
 
 def get_include() -> str:

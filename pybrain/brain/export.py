@@ -53,14 +53,14 @@ def export(ledger: Ledger, target: Any, format: str) -> None:
             raise InputError("an export cannot take the place of a brain, or of any database", str(path))
         if path.exists() and ledger.log.extent(source_of(path)):
             raise InputError("an export cannot take the place of a file that the brain was read from", str(path))
-        with _replacing(path) as draft, draft.open("w", encoding=_ENCODINGS[format], newline="") as file:
+        with replacing(path) as draft, draft.open("w", encoding=_ENCODINGS[format], newline="") as file:
             write(ledger, file)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", str(path)) from None
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, so that a file at `path` is replaced only by a whole one."""
     if path.exists() and not path.is_file():
         yield path

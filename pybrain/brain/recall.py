@@ -94,7 +94,7 @@ class Recall:
 
     def course(self) -> Course:
         memory = self._memory
-        return Course(*memory.surprise(), memory._localizer._native.locations(0, len(memory)), memory.settings)
+        return Course(*memory.surprise(), memory.locations(), memory.settings)
 
     def summaries(self, first: int, last: int | None, window_size: int) -> list[Summary]:
         if self._slow is None or self._slow[0] != window_size:

@@ -17,7 +17,7 @@ from markupsafe import Markup
 
 from pybrain.answer import Answer
 from pybrain.brain import Brain
-from pybrain.brain.export import _replacing
+from pybrain.brain.export import replacing
 from pybrain.brain.writing import source_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import checked_text
@@ -58,7 +58,7 @@ def write_page(brain: Brain, path: str | os.PathLike[str], *, title: str | None 
         if objection := _objection(brain, target):
             raise InputError(f"a page cannot take the place of {objection}", str(target))
         page = render_page(brain, title=title)
-        with _replacing(target) as draft:
+        with replacing(target) as draft:
             draft.write_bytes(page.encode())
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", str(target)) from None
