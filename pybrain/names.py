@@ -8,12 +8,16 @@ import unicodedata
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """The scripts that are written without spaces, for a character class. Each of their characters counts as a word."""
 
+_LONG = 1000
+_ACCENTED_RUN = rf"(?s).?[^\x00-\x7f]{{1,{_LONG}}}"
 _NAME_GAPS = re.compile(r"[\s_]+")
 _KEYWORD_GAPS = re.compile(r"[\s_-]+")
 
 
 def exact(name: str) -> str:
     """The form in which a name is stored: Unicode NFC, trimmed."""
+    if len(name) > _LONG:  # Normalizing is quadratic in a run of accents, so it goes piece by piece.
+        return re.sub(_ACCENTED_RUN, lambda run: unicodedata.normalize("NFC", run[0]), name).strip()
     return unicodedata.normalize("NFC", name).strip()
 
 

@@ -19,6 +19,7 @@ from pybrain.intake import RESULT, checked_step
 from pybrain.names import keyword
 from pybrain.queries import Claim, Lookup, Not, Query, Question, Select
 from pybrain.records import Event, Token
+from pybrain.times import EARLIEST, LATEST, to_micros
 from pybrain.world.inquiry import unsupported
 from pybrain.world.world import At as Moment
 from pybrain.world.world import Occasion
@@ -40,6 +41,8 @@ def checked_at(at: Any) -> At:
     if at is None or (type(at) is int and at >= 0) or isinstance(at, list | tuple):
         return at
     if isinstance(at, datetime) and at == at:
+        if not EARLIEST <= to_micros(at) <= LATEST:
+            raise InputError(f"at must lie in the years 1 to 9999 in UTC, and {at.isoformat()} does not")
         return at
     if not hasattr(at, "__index__"):
         raise InputTypeError(f"at must be a step, a datetime or a list of events, not {type(at).__name__} ({at!r})")

@@ -42,7 +42,7 @@ def ask(brain: Brain, question: str, at: At, assume: tuple[str, ...], explain: b
     if as_json:
         say_json(answer)
     else:
-        say(_headline(answer))
+        say(headline(answer))
         if explain and (proof := answer.provenance.get("proof")):
             for line in proof.lines(place):
                 say(f"  {line}")
@@ -179,7 +179,7 @@ def conflicts(brain: Brain, at: At, as_json: bool) -> None:
             say_table(((f"{rule}:", message) for rule, message in conflict.violations), indent="  ")
 
 
-def _headline(answer: Answer) -> str:
+def headline(answer: Answer) -> str:
     if answer.verdict is not Verdict.SUPPORTED:
         return f"{answer.verdict}: {answer.explanation}"
     cases = (", ".join(map(" ".join, case.items())) for case in answer.provenance.get("qualifiers", ()))

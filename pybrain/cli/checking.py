@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from pybrain.brain import checking
-from pybrain.cli.opening import _extensions, actions_option, require_brain
+from pybrain.cli.opening import actions_option, extensions, require_brain
 from pybrain.cli.output import json_option, say, say_json
 from pybrain.errors import StoreError
 from pybrain.wording import counted
@@ -25,7 +25,7 @@ def check(path: str, repair: bool, actions: str | None, as_json: bool) -> None:
       pybrain check shop.brain --repair
     """
     require_brain(path)
-    checkup = checking.check(path, repair=repair, domain=_extensions(actions).get("domain"))
+    checkup = checking.check(path, repair=repair, domain=extensions(actions).get("domain"))
     if as_json:
         say_json(checkup)
     else:

@@ -90,17 +90,17 @@ def open_source(source: str | list[str], reading: dict[str, Any], actions: str |
             yield brain
         return
     label = source if isinstance(source, str) else " + ".join(source)
-    with Brain(**_extensions(actions)) as brain:
+    with Brain(**extensions(actions)) as brain:
         with progress_bar(label) as progress:
             report = brain.ingest(source, progress=progress, **reading)
         note_report(report, label, every_row=bool(reading.get("skip_bad")))
         yield brain
 
 
-def open_brain(path: str, actions: str | None, *, create: bool = False) -> Brain:
+def open_brain(path: str, actions: str | None, *, create: bool = False, read_only: bool = False) -> Brain:
     if not create:
         require_brain(path)
-    return Brain(path, **_extensions(actions))
+    return Brain(path, read_only=read_only, **extensions(actions))
 
 
 @contextmanager
@@ -124,7 +124,8 @@ def require_brain(path: str) -> None:
         raise StoreError(f"{path}: {'it is not a brain file' if Path(path).exists() else 'no such file'}")
 
 
-def _extensions(name: str | None) -> dict[str, Any]:
+def extensions(name: str | None) -> dict[str, Any]:
+    """What an --actions module holds, as arguments for `Brain`."""
     if name is None:
         return {}
     try:

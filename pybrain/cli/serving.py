@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from pybrain.brain import Brain
-from pybrain.cli.opening import _extensions, actions_option
+from pybrain.cli.opening import actions_option, extensions
 from pybrain.extras import require
 
 
@@ -32,6 +32,6 @@ def mcp(path: str, read_only: bool, actions: str | None) -> None:
 
     with redirect_stdout(sys.stderr):  # What the actions' module prints is not part of the protocol.
         # A client starts the server without a shell, which would have expanded "~".
-        brain = Brain(Path(path).expanduser(), read_only=read_only, **_extensions(actions))
+        brain = Brain(Path(path).expanduser(), read_only=read_only, **extensions(actions))
     with brain:
         serve(brain, read_only=read_only)

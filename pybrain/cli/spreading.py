@@ -17,9 +17,9 @@ import click
 from pybrain import parallel
 from pybrain.answer import Answer, Verdict
 from pybrain.brain import Brain
-from pybrain.cli.asking import At, _headline
+from pybrain.cli.asking import At, headline
 from pybrain.cli.interpreting import file_options
-from pybrain.cli.opening import Command, _extensions, actions_option, at_option
+from pybrain.cli.opening import Command, actions_option, at_option, extensions
 from pybrain.cli.output import ERROR, NO_ANSWER, cited, json_option, note, note_report, place, say, say_json, say_table
 from pybrain.errors import InputError
 from pybrain.extras import require
@@ -65,7 +65,7 @@ def _spread(command: Command) -> Command:
     def spread(jobs: int | None, scheduler: str | None, actions: str | None, reading: Any, **parameters: Any) -> None:
         if jobs and scheduler is not None:
             raise click.UsageError("give either --jobs or --scheduler: a cluster has its own number of workers")
-        _extensions(actions)  # One error now is better than the same one for every input.
+        extensions(actions)  # One error now is better than the same one for every input.
         opener = partial(_open, actions, Path.cwd())
         with ProcessPool(jobs) if scheduler is None else _cluster(scheduler) as executor:
             status = command(options={"executor": executor, "opener": opener, **reading}, **parameters)
@@ -136,7 +136,7 @@ def _open(actions: str | None, here: Path, path: Path | None = None, **settings:
         actions = str(here / actions)
     elif actions is not None and str(here) not in sys.path:
         sys.path.append(str(here))
-    return Brain(path, **settings, **_extensions(actions))
+    return Brain(path, **settings, **extensions(actions))
 
 
 @contextmanager
@@ -187,7 +187,7 @@ def _status(outcomes: Sequence[Outcome[T]]) -> int:
 
 
 def _say_answer(outcome: Outcome[Answer]) -> None:
-    say(f"{outcome.source}: {_headline(outcome.result())}")
+    say(f"{outcome.source}: {headline(outcome.result())}")
     say_table(map(cited, outcome.result().evidence), indent="  ")
 
 
