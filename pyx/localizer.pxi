@@ -25,7 +25,7 @@ cdef c.pb_localizer_options as_options(settings) except *:
     return options
 
 
-def check_settings(settings, /):
+def check_settings(settings):
     as_options(settings)
 
 

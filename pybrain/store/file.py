@@ -94,7 +94,7 @@ class BrainFile:
         target = f"{place.as_uri()}?immutable=1" if place and self.unlocked else place or ":memory:"
         try:
             self.connection = sqlite3.connect(
-                target, _NAP_SECONDS, isolation_level=None, check_same_thread=False, uri=bool(self.unlocked)
+                target, timeout=_NAP_SECONDS, isolation_level=None, check_same_thread=False, uri=bool(self.unlocked)
             )
         except sqlite3.Error as error:
             raise self.translated(error) from error
@@ -130,7 +130,7 @@ class BrainFile:
     def _adopt(self) -> None:
         """Make an empty file a brain, and refuse, unchanged, any file that is not one that we can read."""
         execute = self.connection.execute
-        for setting in ("synchronous = FULL", "cell_size_check = ON", "trusted_schema = OFF"):
+        for setting in ("synchronous = FULL", "fullfsync = ON", "cell_size_check = ON", "trusted_schema = OFF"):
             execute(f"PRAGMA {setting}")
         if self._is_empty():
             if self.read_only:
