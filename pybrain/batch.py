@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from itertools import chain
+from itertools import chain, zip_longest
 from operator import attrgetter
 from types import NoneType
 from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, convert
-from msgspec.structs import fields
 
 from pybrain.records import (
     Alias,
@@ -50,11 +49,16 @@ RECORD_TYPES: dict[str, Any] = {
     **LEARNED_TYPES,
 }
 _KINDS = {record_type: kind for kind, record_type in RECORD_TYPES.items()}
-_DEFAULTS = {
-    kind: {field.name: None if field.default is NODEFAULT else field.default for field in fields(record_type)}
-    for kind, record_type in RECORD_TYPES.items()
-}
-_ORIGIN = {field.name: field.default for field in fields(Entry) if field.name not in ("step", "record")}
+
+
+def _defaults(record_type: Any) -> dict[str, Any]:
+    """None for a field that has no default. `msgspec.structs.fields` would evaluate every annotation."""
+    defaults = (None if default is NODEFAULT else default for default in reversed(record_type.__struct_defaults__))
+    return dict(reversed(list(zip_longest(reversed(record_type.__struct_fields__), defaults))))
+
+
+_DEFAULTS = {kind: _defaults(record_type) for kind, record_type in RECORD_TYPES.items()}
+_ORIGIN = {name: default for name, default in _defaults(Entry).items() if name not in ("step", "record")}
 
 FIELDS = {
     "token": ("token", *_ORIGIN),

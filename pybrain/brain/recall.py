@@ -138,18 +138,19 @@ class Recall:
             if not steps:
                 continue
             batch = log.scan(number, _COLUMNS).slice(part.start, part.stop)
-            if in_force.retracts(steps[0], steps[-1]) or not batch.kinds().issubset(_KINDS):
-                kinds = batch.columns["kind"]
+            kinds = batch.kinds()
+            if in_force.retracts(steps[0], steps[-1]) or not kinds.issubset(_KINDS):
                 live = [
                     kind in _KINDS and not in_force.retracts(step, step)
-                    for step, kind in zip(steps, kinds, strict=True)
+                    for step, kind in zip(steps, batch.columns["kind"], strict=True)
                 ]
                 steps, batch = list(compress(steps, live)), batch.select(list(compress(range(batch.size), live)))
+                kinds = batch.kinds()
             if steps:
-                yield steps, self._symbols_of(batch)
+                yield steps, self._symbols_of(batch, kinds)
 
-    def _symbols_of(self, batch: Batch) -> Sequence[Any]:
-        if "event" not in (kinds := batch.kinds()):
+    def _symbols_of(self, batch: Batch, kinds: set[str]) -> Sequence[Any]:
+        if "event" not in kinds:
             return batch.columns["token"]
         if len(kinds) == 1:
             return self._identities(batch)

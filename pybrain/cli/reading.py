@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
 import click
@@ -83,7 +83,14 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
         reading = {name: value for name, value in values.items() if value not in (None, (), False)}
         return command(*arguments, reading=reading, **parameters)
 
-    decorated: Callable[..., Any] = with_reading
-    for name, settings in reversed(READING_OPTIONS.items()):
-        decorated = click.option(f"--{name.replace('_', '-')}", f"reading_{name}", **settings)(decorated)
-    return decorated
+    with_reading.__dict__.setdefault("__click_params__", []).extend(reversed(_parameters()))
+    return with_reading
+
+
+@cache
+def _parameters() -> list[click.Option]:
+    """Commands share them, since making them anew for each would slow every start."""
+    return [
+        click.Option([f"--{name.replace('_', '-')}", f"reading_{name}"], **settings)
+        for name, settings in READING_OPTIONS.items()
+    ]

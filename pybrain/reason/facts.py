@@ -27,8 +27,8 @@ from pybrain.wording import describe_record
 if TYPE_CHECKING:
     from pybrain.reason.catalogue import Catalogue
     from pybrain.reason.program import Program
-    from pybrain.reason.proof import Inference
     from pybrain.reason.sources import FactSource
+    from pybrain.reason.taxonomy import Lineage
 
 T = TypeVar("T")
 
@@ -109,8 +109,7 @@ class Snapshot:
         self.background = background
         self.cite = cite
         self.in_force = store.corrections.at(step)
-        self.links: dict[int, Inference] = {}
-        """By row, the `IS_A` facts that proofs have used. Most proofs share those at the top of a taxonomy."""
+        self.lineages: dict[Term, Lineage] = {}
 
     @cached_property
     def aliases_of(self) -> dict[str, list[str]]:
@@ -310,7 +309,7 @@ class FactStore:
     def _take_facts(self, steps: Sequence[int], facts: Batch) -> None:
         rows = range(len(self.steps), len(self.steps) + facts.size)
         relations, objects = facts.columns["relation"], facts.columns["object"]
-        self.steps.extend(steps)
+        self.steps.fromlist(list(steps))
         self.subjects += facts.columns["subject"]
         self.relations += relations
         self.objects += objects if set(map(type, objects)) == {str} else map(term_of, objects)

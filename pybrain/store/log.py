@@ -165,10 +165,13 @@ class EpisodicStore:
         if source is None:
             self.extents.note_all(batch, steps)
         else:
-            batch = Batch(batch.size, {**batch.columns, "source": [source] * batch.size})
             self.extents.note(source, steps[0], steps[-1])
+        names = [source] * min(batch.size, PAGE)
         while (start := self.last + 1 - steps.start) < batch.size:
-            self._add_to_page(batch.slice(start, start + PAGE - self.last % PAGE))
+            part = batch.slice(start, start + PAGE - self.last % PAGE)
+            if source is not None:
+                part = Batch(part.size, {**part.columns, "source": names if part.size == PAGE else names[: part.size]})
+            self._add_to_page(part)
         self._save_end()
         return steps
 

@@ -102,7 +102,7 @@ class Chronicle:
     @property
     def timeline(self) -> Timeline:
         if self._timeline is None:
-            self._timeline = Timeline(self.log, self.corrections, self.semantics, self._cache.spans())
+            self._timeline = Timeline(self.log, self.corrections, self.semantics, self._cache.spans)
         return self._timeline
 
     def tables(self, step: int) -> Tables:

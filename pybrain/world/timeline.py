@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, compress, repeat
 from typing import Any, NamedTuple, TypeVar
 
@@ -107,17 +108,28 @@ class Timeline:
     """`known` is always a step: later events, retractions and aliases are not seen."""
 
     def __init__(
-        self, log: Log, corrections: Corrections, semantics: Semantics, spans: Iterable[tuple[int, int, int, int]]
+        self,
+        log: Log,
+        corrections: Corrections,
+        semantics: Semantics,
+        stored: Callable[[], list[tuple[int, int, int, int]]],
     ) -> None:
         self._log = log
         self._corrections = corrections
         self._semantics = semantics
         self._pages: dict[tuple[int, int, int], list[Row]] = {}
-        self.spans: dict[int, Span] = {}
-        self._ceilings: list[int] = []
+        self._stored = stored
+
+    @cached_property
+    def spans(self) -> dict[int, Span]:
+        return {number: Span(*span) for number, *span in self._stored()}
+
+    @cached_property
+    def _ceilings(self) -> list[int]:
         """For each page, the greatest tick up to its end, retracted or not."""
-        for number, *span in spans:
-            self.widen(number, Span(*span))
+        spans = self.spans
+        latest = (spans[number].latest if number in spans else 0 for number in range(max(spans, default=-1) + 1))
+        return list(accumulate(latest, max))
 
     def widen(self, number: int, span: Span) -> Span:
         """Take note of more events on the last page, and return its span."""
