@@ -7,7 +7,6 @@ Prints Markdown tables. Everything is seeded; times are CPU time. The peer is sc
 
 from __future__ import annotations
 
-import argparse
 import random
 import resource
 import time
@@ -15,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from measuring import chosen, print_table
 from sklearn import datasets
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
@@ -132,15 +132,6 @@ def tally(title: str, pairs: list[tuple[object, object]]) -> Row:
     return title, *(f"{kinds.count(kind) / len(kinds):.1%}" for kind in ("right", "wrong", "none"))
 
 
-def main() -> None:
-    tables = {"learning": learning, "accuracy": accuracy, "modes": modes}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(tables))
-    for name in parser.parse_args().tables or tables:
-        for number, row in enumerate(map(list, tables[name]())):
-            print(f"| {' | '.join(map(str, row))} |" + ("\n" + "|---" * len(row) + "|") * (number == 0), flush=True)
-        print()
-
-
 if __name__ == "__main__":
-    main()
+    for benchmark in chosen([learning, accuracy, modes], __doc__):
+        print_table(benchmark())

@@ -24,7 +24,8 @@ from pybrain.intake import checked_text
 from pybrain.language import StoryReader
 from pybrain.names import exact
 from pybrain.queries import Question
-from pybrain.reason import Proof, Reasoner, TheoryLayer
+from pybrain.reason import Proof, Reasoner, TheoryLayer, TheoryStack
+from pybrain.reason.scope import AmbiguousName, Scope
 from pybrain.reason.terms import relation_key
 from pybrain.records import Declaration, Entry, Event, Fact, Retraction, Rule, Unread
 from pybrain.wording import listed
@@ -44,10 +45,11 @@ def suppose(
         return actual
     snapshot = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None)
     stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.general))
+    scope = Scope(snapshot, asker.reasoner.plugins, (), TheoryStack(), asker.reasoner.config)
     reader, layers, entries, assumed = StoryReader(grammar), [], [], []
     for one in _each(assume):
         if isinstance(one, str) and exact(one) not in stored.layers:
-            said = list(reader.read(one.splitlines()))
+            said = [_respelled(entry, scope) for entry in reader.read(one.splitlines())]
             if unread := [entry.record.text for entry in said if isinstance(entry.record, Unread)]:
                 known = f", and the stored layers are: {listed(stored.layers)}" * bool(stored.layers)
                 raise InputError(f"the assumption {unread[0]!r} was not understood{known}")
@@ -77,6 +79,18 @@ def _each(assume: object) -> list[str | TheoryLayer]:
         if isinstance(one, str) and not any(map(str.isalnum, checked_text(one, "an assumption"))):
             raise InputError("an assumption is empty")
     return given
+
+
+def _respelled(entry: Entry, scope: Scope) -> Entry:
+    """What is assumed of "mary" would otherwise happen to someone new, and leave Mary as she was."""
+    if not isinstance(event := entry.record, Event):
+        return entry
+    roles = ["subject", "resolved_subject", "recipient", *["object"] * (event.action != "sets")]
+    try:
+        names = {role: scope.read(name) for role in roles if (name := getattr(event, role))}
+    except AmbiguousName as ambiguous:
+        raise InputError(f"in the assumption, {ambiguous.asked} could be any of {listed(ambiguous.names)}") from None
+    return replace(entry, record=replace(event, **names))
 
 
 def _layers(said: Sequence[Entry], stated: Container[str]) -> list[TheoryLayer]:

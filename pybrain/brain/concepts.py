@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.answer import Answer
@@ -22,6 +23,7 @@ from pybrain.names import keyword
 from pybrain.reason import ConceptStore, TemporalMemory, TheoryLayer
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.facts import Snapshot
+from pybrain.reason.layers import Layers, checked_stack
 from pybrain.records import Entry, Event, Token
 from pybrain.store.log import APPENDED
 from pybrain.wording import listed
@@ -33,6 +35,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _READING = ("format", "encoding", "delimiter", "decimal", "skip_bad", "as_text")
+
+
+class Classification(Struct, frozen=True):
+    """For each row that was read: its answer, its line, and its cells as written. `labels` is empty if it has none."""
+
+    answers: list[Answer]
+    lines: list[int]
+    columns: dict[str, list[Any]]
+    labels: list[str | None]
+    report: Report
 
 
 class Concepts(ConceptStore):
@@ -74,14 +86,17 @@ class Concepts(ConceptStore):
         self,
         rows: Any,
         *,
-        table: str | None = None,
+        table: str | os.PathLike[str] | None = None,
         masks: Iterable[str] = (),
-        layers: Iterable[TheoryLayer | str] = (),
+        context_stack: Layers = None,
         ignore: Iterable[str] = (),
         at: At = None,
         **options: Any,
-    ) -> tuple[Sheet, list[Answer]]:
-        """A file or a data frame as it was read, and `Reasoner.classify` for each of its rows."""
+    ) -> Classification:
+        """`Reasoner.classify` for each row of a file or a data frame. The features in `masks` have no say."""
+        stack = list(checked_stack(context_stack))
+        if masked := checked_names(masks, "the masks"):
+            stack.append(TheoryLayer("--mask", masks=masked))
         catalogue = self.facts.view(lambda snapshot: snapshot.catalogue, at)
         if not catalogue.concepts:
             raise InputError("no concept has been learned; `pybrain learn` does that")
@@ -99,15 +114,15 @@ class Concepts(ConceptStore):
         if label := next((name for name in names if keyword(name) in labels), None):
             sheet.read_labels(label)
         columns = sheet.read(_kinds(catalogue, names, sheet.findings))
-        masked = checked_names(masks, "the masks")
-        stack = [*layers, TheoryLayer("--mask", masks=masked)] if masked else list(layers)
 
         def judge(*cells: Any) -> Answer:
             # The columns that are no features are blank, but their names help to tell which table is meant.
             vector = self.encode({**dict.fromkeys(names), **dict(zip(columns, cells, strict=True))}, table=table, at=at)
             return self._reasoner.classify(vector, table=table, context_stack=stack, at=at)
 
-        return sheet, self._ledger.read(lambda: list(map(judge, *columns.values())))
+        answers = self._ledger.read(lambda: list(map(judge, *columns.values())))
+        report = sheet.findings.report(sheet.findings.source, range(0))
+        return Classification(answers, list(sheet.lines), sheet.cells, sheet.labels, report)
 
     def timeline(self, count: int = 400) -> TemporalMemory:
         """The latest tokens and events, for `temporal_recall`. An event is named by its words."""

@@ -93,7 +93,7 @@ class Sheet:
         return column_named(name, self.cells, self.findings.source)
 
     def read_labels(self, column: str) -> None:
-        self.labels = self._read(column, lambda cell: None if cell in _NO_CATEGORY else label_of(_plain(cell), "it"))
+        self.labels = self._read(column, lambda cell: None if cell in _NO_CATEGORY else label_of(cell, "it"))
 
     def read(self, numeric: dict[str, bool | None]) -> dict[str, list[Cell]]:
         """Some columns, as numbers or as text, or with None as whichever a cell is. Bad rows then leave the sheet."""
@@ -135,7 +135,7 @@ class Sheet:
                 cell = numbers.read(cell.strip().removeprefix("+"))
             if isinstance(cell, str):
                 cell = self._long_number(cell)
-            if isinstance(value := checked_cell(_plain(cell), "it"), str) and strict:
+            if isinstance(value := checked_cell(cell, "it"), str) and strict:
                 raise CellError(f"{quoted(cell)} is not a number; if it holds categories, learn it with --as-text")
             return value
 
@@ -173,11 +173,7 @@ def _looks_numeric(cell: object) -> bool:
     return not isinstance(cell, bool | date | time | list)
 
 
-def _plain(cell: Any) -> Any:
-    return cell.isoformat() if isinstance(cell, date | time) else cell
-
-
 def _category(cell: Any) -> str | None:
-    if cell in _NO_CATEGORY or (value := checked_cell(_plain(cell), "it")) is None:
+    if cell in _NO_CATEGORY or (value := checked_cell(cell, "it")) is None:
         return None
     return str(cell) if type(cell) is int else category_of(value)

@@ -20,7 +20,7 @@ from pybrain.cli.reading import READING_OPTIONS
 from pybrain.wording import counted, listed, step_span
 
 if TYPE_CHECKING:
-    from pybrain.brain.table_files import Sheet
+    from pybrain.brain.concepts import Classification
 
 _NEGATIVE = re.compile(r"-[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)
@@ -97,18 +97,19 @@ def classify(
     """
     if as_csv and as_json:
         raise click.UsageError("give --csv or --json, not both")
-    sheet, answers = brain.concepts.classify_file(file, table=table, masks=mask, layers=assume, at=at, **options)
+    judged = brain.concepts.classify_file(file, table=table, masks=mask, context_stack=assume, at=at, **options)
+    rows = list(zip(judged.lines, judged.answers, strict=True))
     if as_json:
-        for line, answer in zip(sheet.lines, answers, strict=True):
+        for line, answer in rows:
             say_json({"line": line, **asdict(answer)})
     elif as_csv:
-        _say_csv(sheet, answers)
+        _say_csv(judged)
     else:
-        say_table((f"line {line}", *_verdict(answer)) for line, answer in zip(sheet.lines, answers, strict=True))
-    note_report(sheet.findings.report(file, range(0)), file, every_row=True)
-    if labelled := [(label, one.value) for label, one in zip(sheet.labels, answers, strict=False) if label]:
+        say_table((f"line {line}", *_verdict(answer)) for line, answer in rows)
+    note_report(judged.report, file, every_row=True)
+    if labelled := [(label, one.value) for label, one in zip(judged.labels, judged.answers, strict=False) if label]:
         note(f"{sum(label == value for label, value in labelled):,} of {counted(len(labelled), 'label')} agree")
-    if undecided := [str(line) for line, answer in zip(sheet.lines, answers, strict=True) if answer.value is None]:
+    if undecided := [str(line) for line, answer in rows if answer.value is None]:
         note(f"no concept for {counted(len(undecided), 'row')}, on line {listed(undecided)}")
         raise SystemExit(NO_ANSWER)
 
@@ -120,14 +121,14 @@ def _verdict(answer: Answer) -> tuple[str, str, str]:
     return str(answer.text), "plausible" if answer.truth is Truth.PLAUSIBLE else "certain", answer.explanation or ""
 
 
-def _say_csv(sheet: Sheet, answers: list[Answer]) -> None:
+def _say_csv(judged: Classification) -> None:
     added = ["concept", "verdict", "explanation"]
-    while not sheet.cells.keys().isdisjoint(added):
+    while not judged.columns.keys().isdisjoint(added):
         added = [f"new_{name}" for name in added]
-    columns = [list(map(_as_written, cells)) for cells in sheet.cells.values()]
+    columns = [list(map(_as_written, cells)) for cells in judged.columns.values()]
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    writer.writerow(map(spreadsheet_cell, (*sheet.cells, *added)))
-    for *cells, answer in zip(*columns, answers, strict=True):
+    writer.writerow(map(spreadsheet_cell, (*judged.columns, *added)))
+    for *cells, answer in zip(*columns, judged.answers, strict=True):
         writer.writerow((*cells, *map(spreadsheet_cell, _verdict(answer))))
     click.echo(text.getvalue().encode(), nl=False)  # UTF-8, whatever the locale.
 

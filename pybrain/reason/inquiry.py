@@ -172,7 +172,7 @@ class Inquiry:
     def _explain(self, claim: Derivation, against: Derivation) -> tuple[str, str]:
         if claim.predicate.negated:
             claim, against = against, claim
-        if note := claim.note or against.note:
+        if note := next((one.note for one in (claim, against) if one.note and one.method != "learned"), None):
             return "violation", note
         fact = fact_of(claim, self._scope.name_of)
         if against.method == "single_valued":

@@ -73,6 +73,10 @@ class TheoryStack:
     def names(self) -> list[str]:
         return [layer.name for layer in self._layers]
 
+    @property
+    def masks(self) -> list[str]:
+        return list(dict.fromkeys(name for layer in self._layers for name in layer.masks))
+
     def push(self, layer: TheoryLayer) -> TheoryStack:
         """A new stack, with this layer too."""
         return TheoryStack((*self._layers, layer))

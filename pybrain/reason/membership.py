@@ -31,7 +31,7 @@ class Memberships:
     def __init__(
         self, catalogue: Catalogue, layers: TheoryStack, config: Config, find: Find, kind_of: Callable[[str], Term]
     ) -> None:
-        masked = {keyword(name) for layer in layers for name in layer.masks}
+        masked = set(map(keyword, layers.masks))
         self.features = catalogue.features.keys() - masked - {IS_A}
         self._catalogue = catalogue
         self._layers = layers

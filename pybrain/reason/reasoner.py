@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from pybrain.answer import Answer
+from pybrain.answer import Answer, Truth
 from pybrain.errors import InputError, InputTypeError
 from pybrain.intake import checked_name, checked_names
 from pybrain.reason.config import Config, checked_config
@@ -131,17 +131,12 @@ class Reasoner:
         self, vector: Vector, concept: str, *, context_stack: Layers = None, mode: str | None = None, at: Any = None
     ) -> Answer:
         """Yes, maybe or no: is it of the concept, or of a kind that the facts put above a learned one?"""
-        from pybrain.reason.geometry import verdicts
+        from pybrain.reason.geometry.verdicts import answer
 
         name = checked_name(concept, "the concept")
-
-        def answer(judge: Judge, snapshot: Snapshot) -> Answer:
-            is_learned = judge.catalogue.spellings(name)
-            if not is_learned and (proofs := verdicts.kinds_beneath(judge, name, snapshot, self.plugins)):
-                return verdicts.answer_by_kinds(judge, vector, name, proofs)
-            return verdicts.answer(judge, vector, judge.catalogue.concept(name))
-
-        return self._judge(answer, context_stack, mode, at)
+        return self._judge(
+            lambda judge, snapshot: answer(judge, vector, name, snapshot, self.plugins), context_stack, mode, at
+        )
 
     def classify(
         self,
@@ -195,7 +190,10 @@ class Reasoner:
         given = checked_stack(context_stack), checked_stack([layer])
         below, (top,) = self.facts.view(lambda snapshot: [stack_at(snapshot, layers) for layers in given], at)
         answer = ask([*below, replace(top, priority=max(one.priority or 0 for one in (*below, top)))])
-        answer.provenance["actual"] = ask(below).truth
+        try:
+            answer.provenance["actual"] = ask(below).truth
+        except InputError:  # The same question was just answered, so only the layer knows the concept.
+            answer.provenance["actual"] = Truth.UNKNOWN
         return answer
 
     # Facts as vectors

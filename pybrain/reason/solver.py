@@ -7,12 +7,14 @@ each answer, so recursion and cycles end. The work is kept in a queue, and not o
 from __future__ import annotations
 
 import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pybrain.reason.clauses import CLAIMS, Clause, Derivation, Level, Predicate
 from pybrain.reason.plugins import Outcome
@@ -23,6 +25,9 @@ from pybrain.reason.terms import Case, Term, joined, left_open, overridden, term
 
 Goal: TypeAlias = tuple[Predicate, Term | None, Term | None, Case]
 """None stands for any term. The case is the goal's context: the qualifiers that it is asked under."""
+
+_names_versions = re.compile("(?<!con)version|release|revision").search
+_VERSIONS = Doubt("compared_versions", "It compares versions as decimal numbers, by which 3.10 is less than 3.9.")
 
 
 class OutOfIterations(Exception):  # noqa: N818
@@ -220,6 +225,8 @@ class Solver:
                 return
         if premise.result and (answer.result is None or not _binds(bindings, premise.result, answer.result)):
             return
+        if answer.method == "computed" and _compares_versions(answer, frame.used):
+            answer = replace(answer, doubt=_VERSIONS)
         used = (*frame.used, answer)
         if len(used) < len(frame.plan):
             self._proceed(_Frame(frame.table, clause, frame.plan, bindings, used, case))
@@ -249,6 +256,17 @@ class Solver:
         _, subject, target, _ = table.goal
         if subject is not None and target is not None and not answer.case and answer.result is None:
             table.settled = True
+
+
+def _compares_versions(computed: Derivation, before: Iterable[Derivation]) -> bool:
+    """Whether an operand is a version, and only what follows the point tells it from the other."""
+    operands = computed.subject, computed.object
+    if not any(one.object in operands and _names_versions(one.predicate.relation) for one in before):
+        return False
+    left, right = (number(value_of(term)) for term in operands)
+    if left is None or right is None or int(left) != int(right):
+        return False
+    return left.denominator > 1 and right.denominator > 1  # However they are read, 3 and 3.0 come before 3.1.
 
 
 def _binds(bindings: dict[str, Term], term: Term, value: Term) -> bool:

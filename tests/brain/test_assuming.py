@@ -145,3 +145,15 @@ def test_to_assume_events_is_to_tell_them_to_a_copy(seed):
         ours, theirs = supposing.ask(question, assume=assumed), told.ask(question)
         assert (ours.verdict, ours.truth, ours.value) == (theirs.verdict, theirs.truth, theirs.value)
         assert ours.evidence == tuple(one for one in theirs.evidence if one.step <= len(supposing))
+
+
+@pytest.mark.parametrize(
+    ("assumed", "question", "value"),
+    [
+        ("mary went to the garden.", "Where is Mary?", "garden"),
+        ("Mary dropped the Key. Mary went to the garden.", "Where is the key?", "kitchen"),
+        ("John went to the Kitchen.", "Who is in the kitchen?", ["John", "Mary"]),
+    ],
+)
+def test_an_assumed_event_means_the_stored_names_however_it_spells_them(brain, assumed, question, value):
+    assert brain.ask(question, assume=assumed).value == value

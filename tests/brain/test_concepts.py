@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
@@ -139,3 +140,91 @@ def test_a_data_frame_teaches_what_its_rows_do(library, build):
         [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)], "animal"
     )
     assert frame.log.get_range(1, 3) == rows.log.get_range(1, 3)
+
+
+@pytest.fixture
+def zoo():
+    with Brain() as brain:
+        brain.concepts.learn(ROWS, LABELS, source="zoo")
+        yield brain
+
+
+@pytest.mark.parametrize("change", ["forget", "replace", "add"])
+def test_a_vector_is_refused_by_a_table_that_it_was_not_encoded_for(zoo, change):
+    vector = zoo.concepts.encode(SMALL)
+    if change == "forget":
+        zoo.forget("zoo")
+    rescaled = [{**row, "size": row["size"] / 100} for row in ROWS]
+    zoo.concepts.learn(rescaled, LABELS, source="farm" if change == "add" else "zoo", replace=change == "replace")
+    for ask in (zoo.reasoner.classify, lambda one: zoo.reasoner.answer(one, "mouse")):
+        with pytest.raises(InputError, match="encode the row again"):
+            ask(vector)
+
+
+def test_a_vector_outlasts_the_learning_of_other_features(zoo):
+    vector = zoo.concepts.encode(SMALL)
+    zoo.concepts.learn([{"speed": 1}, {"speed": 9}], ["slow", "fast"])
+    assert zoo.reasoner.classify(vector).value == "mouse"
+    (diamond, *_) = zoo.reasoner.compose_concept("fast").value
+    assert zoo.reasoner.classify(diamond.centre).value == "fast"
+
+
+def test_a_row_is_not_certainly_of_a_concept_if_a_table_that_teaches_it_says_another(zoo):
+    zoo.concepts.learn(ROWS, ["crocodile"] * 3 + ["mouse"] * 2, source="farm")
+    answer = zoo.reasoner.answer(zoo.concepts.encode(SMALL), "mouse")
+    assert (answer.truth, answer.reason) == ("PLAUSIBLE", "several_tables")
+
+
+def test_concepts_that_only_a_masked_feature_tells_apart_are_not_certain():
+    brain, blind = Brain(), [TheoryLayer("blind", masks=["sex"])]
+    brain.concepts.learn([{"age": age, "sex": sex} for sex in "fm" for age in (20, 30)], ["no", "no", "yes", "yes"])
+    brain.extend([Fact("Ann", "age", 20), Fact("Ann", "sex", "f")])
+    vector = brain.concepts.encode({"age": 20, "sex": "f"})
+    for concept in ("yes", "no"):
+        assert brain.reasoner.answer(vector, concept, context_stack=blind).reason == "several_concepts"
+        assert brain.reasoner.fact_exists("Ann", "IS_A", concept, context_stack=blind).truth == "PLAUSIBLE"
+
+
+def test_a_masked_relation_is_left_out_of_profiles(zoo):
+    zoo.extend(Fact(*line.split()) for line in ["Ann coat fur", "Bob coat wool", "Ann size s", "Bob size s"])
+    ann, bob = (zoo.reasoner.profile(one, context_stack=[TheoryLayer("m", masks=["coat"])]) for one in ("Ann", "Bob"))
+    assert ann.tolist() == bob.tolist() != zoo.reasoner.profile("Bob").tolist()
+
+
+def test_a_learned_concept_also_holds_the_learned_kinds_beneath_it(zoo):
+    vector = zoo.concepts.encode(SMALL)
+    assert zoo.reasoner.answer(vector, "crocodile").value is False
+    zoo.append(Fact("mouse", "IS_A", "crocodile"))
+    assert zoo.reasoner.answer(vector, "crocodile").value is True
+
+
+def test_a_layer_may_make_or_break_the_only_link_to_a_kind(zoo):
+    vector, link = zoo.concepts.encode(SMALL), Fact("mouse", "IS_A", "pet")
+    made = zoo.reasoner.counterfactual(vector, "pet", TheoryLayer("tame", adds=[link]))
+    assert (made.truth, made.provenance["actual"]) == ("TRUE_CERTAIN", "UNKNOWN")
+    zoo.append(link)
+    broken = zoo.reasoner.counterfactual(vector, "pet", TheoryLayer("wild", hides=[link]))
+    assert (broken.reason, broken.provenance["actual"]) == ("no_evidence", "TRUE_CERTAIN")
+
+
+def test_a_denial_of_a_learned_membership_is_explained_as_a_contradiction(zoo):
+    zoo.extend([Fact("Jo", "size", 2), Fact("Jo", "coat", "fur"), Fact("Jo", "IS_A", "mouse", negated=True)])
+    assert zoo.reasoner.fact_exists("Jo", "IS_A", "mouse").explanation.startswith("Both follow")
+
+
+def test_a_classified_file_has_an_answer_and_a_line_for_each_row_that_was_read(zoo, tmp_path):
+    (path := tmp_path / "new.csv").write_text("size,coat\n2,fur\nbig,fur\n9,xyzzy\n")
+    judged = zoo.concepts.classify_file(path, skip_bad=True)
+    assert [one.value for one in judged.answers] == ["mouse", "crocodile"]
+    assert (judged.lines, judged.columns["size"], judged.report.skipped[0].line) == ([2, 4], ["2", "9"], 3)
+
+
+def test_a_date_is_a_category():
+    brain, days = Brain(), [{"day": date(2020, 1, day)} for day in (1, 1, 2, 2)]
+    brain.concepts.learn(days, ["open", "open", "shut", "shut"])
+    assert kind(brain, days[2]) == kind(brain, {"day": "2020-01-02"}) == "shut"
+
+
+def test_a_wild_value_is_noted_in_a_small_table_too():
+    report = Brain().concepts.learn([{"pay": pay} for pay in (1, 2, 3, 50, 51, 999999)], list("aaabbb"))
+    assert any("can hardly be told apart" in note for note in report.notes)

@@ -385,3 +385,13 @@ def test_no_key_that_changes_a_rows_meaning_is_passed_over(tmp_path):
     file.write_text('{"if": "?x IS_A cat", "unless": "?x IS sad", "then": "?x IS happy"}')
     with pytest.raises(InputError, match="a rule has no 'unless'"):
         Brain().ingest(file)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value", "truth"),
+    [("version", "3.10", "PLAUSIBLE"), ("version", "2.10", "TRUE_CERTAIN"), ("price", "3.10", "TRUE_CERTAIN")],
+)
+def test_what_rests_on_comparing_versions_after_the_point_is_not_certain(attribute, value, truth):
+    brain = Brain()
+    brain.tell(f"The {attribute} of App is {value}. If the {attribute} of something is less than 3.9 then it is old.")
+    assert brain.ask("Is App old?").truth == truth

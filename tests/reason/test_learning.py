@@ -17,6 +17,7 @@ from pybrain.reason import (
     TheoryStack,
     ValidationEngine,
 )
+from pybrain.reason.geometry.diamond import overlap
 
 CENTRES = {"small": (10, 10, 10), "tall": (10, 40, 10), "large": (40, 40, 40)}
 
@@ -93,7 +94,8 @@ def test_an_answer_is_the_adversarial_check_of_the_composed_concept(gaps):
         composed = {name: reasoner.compose_concept(name, stack).value for name in CENTRES}
         for row, name in itertools.product(blobs(25, 4, spread=14)[0], CENTRES):
             answer = reasoner.answer(vector := concepts.encode(row), name, context_stack=stack)
-            if answer.reason not in ("at_bound", "contested_examples"):
+            assert answer.reason != "several_concepts" or answer.provenance["mask"]
+            if answer.reason not in ("at_bound", "contested_examples", "several_concepts"):
                 assert answer.truth == reasoner.adversarial_check(vector, composed[name]).truth
                 truths.add(answer.truth)
     assert truths == {"TRUE_CERTAIN", "PLAUSIBLE", "FALSE"}
@@ -130,7 +132,7 @@ def test_diamonds_overlap_exactly_when_some_point_is_in_both():
             for diamond in (one, other)
         )
         found.add(expected := bool(np.logical_and(*inside).any()))
-        assert one.overlaps(other) == expected
+        assert overlap(one, other, 1) == expected
     assert found == {True, False}
 
 
@@ -244,7 +246,8 @@ def test_the_same_table_is_learned_once_and_another_needs_replace():
         concepts.learn(*blobs(40, 12), source="sizes")
     concepts.learn(*blobs(40, 12), source="sizes", replace=True)
     assert reasoner.classify(concepts.encode(row)).evidence[0].step > 5
-    assert reasoner.classify(before).reason == "no_features"
+    with pytest.raises(InputError, match="encode the row again"):
+        reasoner.classify(before)
     assert reasoner.classify(before, at=4).value == "small"
 
 

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-import numpy as np
 from msgspec.structs import asdict, replace
 
 from pybrain.errors import InputError, InputTypeError
@@ -18,9 +17,9 @@ from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import FactStore, Snapshot
 from pybrain.reason.geometry.examples import Examples, check_distinct, checked_row
 from pybrain.reason.geometry.features import checked_cell
-from pybrain.reason.geometry.judge import dimensions_of
-from pybrain.reason.geometry.math_engine import MISSING, Vector
-from pybrain.reason.geometry.space import Layout
+from pybrain.reason.geometry.judge import blank_vector
+from pybrain.reason.geometry.math_engine import Vector
+from pybrain.reason.geometry.space import SEAL_WIDTH, Layout
 from pybrain.reason.layers import TheoryLayer
 from pybrain.reason.reasoner import Knowledge
 from pybrain.reason.usage import UsageStats, usage_at
@@ -143,9 +142,9 @@ class ConceptStore:
         if alike:
             others = listed(old.source for old in alike)
             findings.note(f"the same features are in {others}; each table keeps its own scales and its own diamonds")
-        # Dimensions are not used again, so that a vector from before cannot be taken for a row of this table.
+        # A retracted table keeps its dimensions, since a question may be about a step at which it held.
         earlier = [entry.record for entry in snapshot.store.learned if isinstance(entry.record, Table)]
-        start = earlier[-1].start + Layout(earlier[-1].features).width if earlier else 0
+        start = earlier[-1].start + Layout(earlier[-1].features).width + SEAL_WIDTH if earlier else 0
         source = source or f"table-{last + 1}"
         entries = [Entry(record=concept, source=source, parent=last + 1) for concept in concepts]
         return findings.report(source, self._add([Entry(record=replace(table, start=start), source=source), *entries]))
@@ -165,7 +164,7 @@ def encode(catalogue: Catalogue, row: object, table: str | os.PathLike[str] | No
     for key, cell in cells.items():
         if isinstance(cell, str) and key not in textual:
             raise InputTypeError(f"{names[key]} must be a number, not {given[names[key]]!r}")
-    vector = np.full(dimensions_of(catalogue, config), MISSING, np.int8)
+    vector = blank_vector(catalogue, config)
     for space in spaces:
         vector[space.place] = space.encode_row(cells)
     return vector

@@ -56,25 +56,27 @@ class BoundedDiamond:
         counted = self.mask & (checked_vector(vector, "the vector", len(self.centre)) != MISSING)
         return vectors.box_distance(vector, self.centre, self.low, self.high, counted)
 
-    def gap(self) -> float:
-        """The distance from the centre to the nearest point of the box. Infinite if the box has none."""
-        if (self.low > self.high)[self.mask].any():
-            return math.inf
-        return vectors.l1_distance(self.centre, self.centre.clip(self.low, self.high), self.mask)
 
-    def overlaps(self, other: BoundedDiamond, radii: float = 1.0) -> bool:
-        """Whether some point lies in both, once each radius is multiplied by `radii`."""
-        checked_vector(other.centre, "the other centre", len(self.centre))
-        low = np.maximum(*(np.where(one.mask, one.low, np.int8(-LIMIT)) for one in (self, other)))
-        high = np.minimum(*(np.where(one.mask, one.high, np.int8(LIMIT)) for one in (self, other)))
-        # Any way from a centre into the common box may as well pass through the box's point nearest to it.
-        doors = [one.centre.clip(low, high) for one in (self, other)]
-        left = [
-            radii * one.radius - vectors.l1_distance(one.centre, door, one.mask)
-            for one, door in zip((self, other), doors, strict=True)
-        ]
-        between = vectors.l1_distance(doors[0], doors[1], self.mask & other.mask)
-        return bool((low <= high).all()) and min(left) >= 0 and between <= sum(left)
+def gap(diamond: BoundedDiamond) -> float:
+    """The distance from the centre to the nearest point of the box. Infinite if the box has none."""
+    if (diamond.low > diamond.high)[diamond.mask].any():
+        return math.inf
+    return vectors.l1_distance(diamond.centre, diamond.centre.clip(diamond.low, diamond.high), diamond.mask)
+
+
+def overlap(first: BoundedDiamond, second: BoundedDiamond, radii: float) -> bool:
+    """Whether some point lies in both, once each radius is multiplied by `radii`."""
+    both = first, second
+    low = np.maximum(*(np.where(one.mask, one.low, np.int8(-LIMIT)) for one in both))
+    high = np.minimum(*(np.where(one.mask, one.high, np.int8(LIMIT)) for one in both))
+    # Any way from a centre into the common box may as well pass through the box's point nearest to it.
+    doors = [one.centre.clip(low, high) for one in both]
+    left = [
+        radii * one.radius - vectors.l1_distance(one.centre, door, one.mask)
+        for one, door in zip(both, doors, strict=True)
+    ]
+    between = vectors.l1_distance(doors[0], doors[1], first.mask & second.mask)
+    return bool((low <= high).all()) and min(left) >= 0 and between <= sum(left)
 
 
 def adversarial_check(vector: Vector, region: BoundedDiamond | Iterable[BoundedDiamond], config: Config) -> Answer:

@@ -6,6 +6,7 @@ import math
 import re
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date, time
 from decimal import Decimal
 from numbers import Real
 from typing import Any, TypeAlias
@@ -41,10 +42,12 @@ def checked_cell(cell: Any, what: str) -> Cell:
         return exact(checked_text(cell, what)) or None
     if cell is None or isinstance(cell, bool | np.bool_):
         return cell if cell is None else str(cell).lower()
-    if not isinstance(cell, Real | Decimal):
-        raise InputTypeError(f"{what} must be a number, text, a bool or None, not {reprlib.repr(cell)}")
+    if not isinstance(cell, Real | Decimal | date | time):
+        raise InputTypeError(f"{what} must be a number, text, a bool, a date or None, not {reprlib.repr(cell)}")
     if cell != cell:
         raise InputError(f"{what} is NaN; give None for a value that is missing")
+    if isinstance(cell, date | time):
+        return cell.isoformat()
     return checked_number(float(cell) if isinstance(cell, Decimal) else cell, what)
 
 
@@ -140,10 +143,10 @@ def _names_rows(name: str, values: list[Any], distinct: list[Any]) -> bool:
 
 
 def _note_oddities(feature: Feature, values: list[float], distinct: list[float], note: Callable[[str], None]) -> None:
-    if len(distinct) < _FEW_ROWS:
+    if len(distinct) < _FEW_ROWS // 2:
         return
-    scale, tenth = Scale(feature), len(distinct) // 10
-    if values == [feature.low + row for row in range(len(values))]:
+    scale, tenth = Scale(feature), max(len(distinct) // 10, 1)
+    if len(values) >= _FEW_ROWS and values == [feature.low + row for row in range(len(values))]:
         note(f"column {feature.name!r} counts the rows; if it is no measurement, leave it out with --ignore")
     elif scale.position(distinct[-1 - tenth]) - scale.position(distinct[tenth]) < SCALE // 20:
         span = f"{feature.low:g} to {feature.high:g}"

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pybrain.answer import Evidence, Truth
+from pybrain.errors import InputError
 from pybrain.names import keyword
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
@@ -35,10 +37,16 @@ class Fit(Struct, frozen=True):
     """Infinite outside the box."""
     outside: list[str]
     at_bound: list[str]
+    rivals: tuple[str, ...] = ()
+    """Under a mask, the table's other concepts that it fits at least as well."""
 
     @property
     def concept(self) -> str:
         return self.cover.name
+
+    @property
+    def table(self) -> int:
+        return self.reading.space.table.step
 
     @property
     def diamond(self) -> Diamond:
@@ -51,8 +59,16 @@ class Fit(Struct, frozen=True):
         return Evidence(self.cover.step, source, self.diamond.row, describe_record(self.cover.record))
 
 
-def dimensions_of(catalogue: Catalogue, config: Config) -> int:
-    return max([config.dimensions, *(space.place.stop for space in catalogue.spaces)])
+def blank_vector(catalogue: Catalogue, config: Config) -> Vector:
+    """It has the seals of all the tables, and no value."""
+    vector = np.full(_dimensions(catalogue, config), MISSING, np.int8)
+    for space in catalogue.spaces:
+        vector[space.seal_place] = list(space.seal)
+    return vector
+
+
+def _dimensions(catalogue: Catalogue, config: Config) -> int:
+    return max([config.dimensions, *(space.seal_place.stop for space in catalogue.spaces)])
 
 
 class Judge:
@@ -60,7 +76,7 @@ class Judge:
         self.catalogue = catalogue
         self.config = config
         self.layers = layers
-        self._masked = {keyword(name) for layer in layers for name in layer.masks}
+        self._masked = set(map(keyword, layers.masks))
         self._radii: dict[str, float] = {}
         self._bounds: dict[str, dict[str, tuple[float, float]]] = {}
         for layer in layers:
@@ -71,28 +87,17 @@ class Judge:
                     below = bounds.get(key := keyword(feature), (-math.inf, math.inf))
                     bounds[key] = below[0] if low is None else low, below[1] if high is None else high
 
-    def fits(self, vector: Vector, tables: Iterable[int], concept: str | None = None) -> list[Fit]:
-        """To one concept or to all, the best first, in those of the tables that have most of their features in it."""
-        vector, steps = checked_vector(vector, "the vector", dimensions_of(self.catalogue, self.config)), set(tables)
-        spaces = (space for space in self.catalogue.spaces if space.table.step in steps and space.table.concepts)
-        readings = [one for space in spaces if (one := Reading(space, vector[space.place], self._masked)).count]
-        aptest = max((reading.aptness for reading in readings), default=None)
-        fits = [
-            self._fit(reading, cover)
-            for reading in readings
-            for cover in reading.space.covers
-            if reading.aptness == aptest and concept in (None, cover.name)
-        ]
-        comparable = (fit for fit in fits if fit.distance < math.inf)
-        return sorted(comparable, key=lambda fit: (fit.ratio, -fit.diamond.share, fit.distance))
+    def fits(self, vector: Vector, tables: Iterable[int]) -> list[Fit]:
+        """To each concept, the best first, in those of the tables that have most of their features in it."""
+        fits = (fit for reading in self._readings(vector, set(tables)) for fit in self._fits(reading))
+        return sorted(fits, key=lambda fit: (fit.ratio, -fit.diamond.share, fit.distance))
 
     def fits_of_row(self, row: Mapping[str, Value], table: int) -> list[Fit]:
         """Those within the optimist's radius."""
         (space,) = (space for space in self.catalogue.spaces if space.table.step == table)
         part = space.encode_row({keyword(name): checked_cell(value, name) for name, value in row.items()})
         reading = Reading(space, part, self._masked)
-        fits = (self._fit(reading, cover) for cover in space.covers if reading.count)
-        return [fit for fit in fits if fit.ratio <= self.config.optimist]
+        return [fit for fit in self._fits(reading) if fit.ratio <= self.config.optimist] if reading.count else []
 
     def band(self, fit: Fit) -> tuple[Truth, Doubt | None]:
         """What is missing might be anything, so it can neither prove membership nor rule it out."""
@@ -110,6 +115,10 @@ class Judge:
             doubt = Doubt("contested_examples", f"Of the examples that are just like it, {share} have another label.")
         elif fit.ratio > self.config.sceptic:
             doubt = NEAR_EDGE
+        elif fit.rivals:
+            doubt = Doubt(
+                "several_concepts", f"Without the masked features, it fits {listed(fit.rivals)} at least as well."
+            )
         else:
             return Truth.TRUE_CERTAIN, None
         return Truth.PLAUSIBLE, doubt
@@ -119,7 +128,7 @@ class Judge:
 
     def provenance(self, fit: Fit | None = None) -> dict[str, Any]:
         provenance = provenance_of(self.config, self.layers.names)
-        provenance["mask"] = list(dict.fromkeys(name for layer in self.layers for name in layer.masks))
+        provenance["mask"] = self.layers.masks
         if fit is not None:
             reading, space, centre = fit.reading, fit.reading.space, fit.cover.centres[fit.index]
             apart = np.abs(reading.part.astype(int) - centre) * (reading.mask & (centre != MISSING))
@@ -144,13 +153,41 @@ class Judge:
             low[place] = np.maximum(Scale.split(least), -EDGE)
             high[place] = np.minimum(Scale.split(greatest), EDGE)
         counted = space.telling & [key not in self._masked for key in space.keys]
-        margins = (space.place.start, dimensions_of(self.catalogue, self.config) - space.place.stop) if whole else 0
-        low, high, mask = np.pad(low, margins), np.pad(high, margins), np.pad(counted.repeat(space.widths), margins)
         kept = (~space.any_in(cover.centres == MISSING) & counted).sum(axis=1) / cover.sizes
-        radii = self._radii_of(cover) * kept
+        blank = blank_vector(self.catalogue, self.config)
+        before, after = (blank[: space.place.start], blank[space.place.stop :]) if whole else (blank[:0], blank[:0])
+        margins = len(before), len(after)
+        low, high, mask = np.pad(low, margins), np.pad(high, margins), np.pad(counted.repeat(space.widths), margins)
         return [
-            BoundedDiamond(np.pad(centre, margins), radius, low=low, high=high, mask=mask)
-            for centre, radius in zip(cover.centres, radii.tolist(), strict=True)
+            BoundedDiamond(np.concatenate((before, centre, after)), radius, low=low, high=high, mask=mask)
+            for centre, radius in zip(cover.centres, (self._radii_of(cover) * kept).tolist(), strict=True)
+        ]
+
+    def _readings(self, vector: Vector, steps: set[int]) -> list[Reading]:
+        """A table that the vector was not encoded for is an error, unless it could not have taken the same row."""
+        vector = checked_vector(vector, "the vector", _dimensions(self.catalogue, self.config))
+        spaces = [space for space in self.catalogue.spaces if space.table.step in steps and space.table.concepts]
+        sealed = [space for space in spaces if space.has_sealed(vector)]
+        readings = [one for space in sealed if (one := Reading(space, vector[space.place], self._masked)).count]
+        aptest = max((reading.aptness for reading in readings), default=None)
+        readings = [reading for reading in readings if reading.aptness == aptest]
+        given = {keyword(name) for reading in readings for name in reading.space.named(reading.counted)}
+        if stale := [space.table.source for space in spaces if space not in sealed and space.columns >= given]:
+            raise InputError(f"the vector was not encoded for {listed(stale)}; encode the row again, with the same at=")
+        return readings
+
+    def _fits(self, reading: Reading) -> list[Fit]:
+        fits = [fit for cover in reading.space.covers if (fit := self._fit(reading, cover)).distance < math.inf]
+        if reading.heard.all():
+            return fits
+        # The masked features may be all that kept other concepts' examples out of a diamond.
+        certain = [fit for fit in fits if fit.ratio <= self.config.sceptic]
+        return [
+            replace(
+                fit,
+                rivals=tuple(one.concept for one in certain if one.ratio <= fit.ratio and one.concept != fit.concept),
+            )
+            for fit in fits
         ]
 
     def _fit(self, reading: Reading, cover: Cover) -> Fit:

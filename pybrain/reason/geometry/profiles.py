@@ -18,7 +18,7 @@ from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.scope import AmbiguousName, Scope
 from pybrain.reason.solver import Budget, OutOfIterations
 from pybrain.reason.sources import Finding
-from pybrain.reason.terms import Term, value_of
+from pybrain.reason.terms import Term, relation_key, value_of
 from pybrain.records import Fact
 from pybrain.wording import listed
 
@@ -34,14 +34,20 @@ class Profiles:
         self.permuter = snapshot.store.kept(RelationPermuter, config, lambda: RelationPermuter(config))
         self._scope = Scope(snapshot, plugins, (), layers, config)
         self.read = self._scope.read
-        self._relations = self._scope.relations()
+        masked = set(map(relation_key, layers.masks))
+        self._relations = [relation for relation in self._scope.relations() if relation not in masked]
         # A step and a time do not say which moment of the world a snapshot sees.
         self._version = snapshot if snapshot.others else (snapshot.step, snapshot.time), list(layers), config
         self._spend = Budget(config.max_reasoner_iterations).spend
 
     def provenance(self, method: str) -> dict[str, Any]:
         thresholds = {"similarity": self.config.min_similarity}
-        return {"method": method, "active_layers": self.layers.names, "thresholds": thresholds}
+        return {
+            "method": method,
+            "active_layers": self.layers.names,
+            "mask": self.layers.masks,
+            "thresholds": thresholds,
+        }
 
     def find(self, relation: str, subject: Term | None, object: Term | None) -> list[Finding]:
         """Stated facts that nobody denies outright."""

@@ -7,15 +7,19 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
+from msgspec import json
 from numpy.typing import NDArray
 
 from pybrain.errors import StoreError
+from pybrain.hashing import hash_string
 from pybrain.names import keyword
 from pybrain.reason.catalogue import LearnedConcept, LearnedTable
 from pybrain.reason.geometry.features import Cell, coder_of
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector
 from pybrain.records import Feature
 from pybrain.vectors import l1_distances
+
+SEAL_WIDTH = 4
 
 
 class Layout:
@@ -46,15 +50,23 @@ class Layout:
 
 
 class Space(Layout):
+    """After a table's features comes its `seal`, a hash of their scales: without it, their values mean nothing."""
+
     def __init__(self, table: LearnedTable) -> None:
         super().__init__(table.record.features)
         self.table = table
         self.place = slice(table.record.start, table.record.start + self.width)
+        self.seal_place = slice(self.place.stop, self.place.stop + SEAL_WIDTH)
+        digest = hash_string(json.encode(table.record.features).decode()).to_bytes(SEAL_WIDTH, "little")
+        self.seal = bytes(byte & LIMIT for byte in digest)
         self.columns = {*self.keys, *map(keyword, (*table.record.ignored, table.record.label or ""))}
 
     @cached_property
     def covers(self) -> list[Cover]:
         return [Cover(self, concept) for concept in self.table.concepts]
+
+    def has_sealed(self, vector: Vector) -> bool:
+        return vector[self.seal_place].tobytes() == self.seal
 
     def encode_row(self, row: Mapping[str, Cell]) -> Vector:
         """From cells by their features' keywords."""

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
 
-from pybrain.answer import Evidence
+from pybrain.answer import Answer, Evidence
 from pybrain.errors import InputTypeError
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry import verdicts
+from pybrain.reason.geometry.diamond import overlap
 from pybrain.reason.geometry.judge import Judge
 from pybrain.reason.geometry.profiles import cited
 from pybrain.reason.geometry.space import Cover, Space
@@ -22,9 +23,6 @@ from pybrain.reason.reasoner import Reasoner
 from pybrain.records import Fact
 from pybrain.vectors import l1_distances
 from pybrain.wording import describe_record, listed
-
-if TYPE_CHECKING:
-    from pybrain.answer import Answer
 
 
 class Problem(Struct, frozen=True):
@@ -93,6 +91,6 @@ def _meeting(judge: Judge, space: Space, one: Cover, other: Cover) -> tuple[int,
     for diamond, own in zip(ours, one.record.diamonds, strict=True):
         at_least = l1_distances(other.centres, diamond.centre, diamond.mask & common)
         for index in (at_least <= sceptic * (radii + diamond.radius)).nonzero()[0]:
-            if diamond.overlaps(theirs[index], sceptic):
+            if overlap(diamond, theirs[index], sceptic):
                 return own.row, other.record.diamonds[index].row
     return None

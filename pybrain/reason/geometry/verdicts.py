@@ -8,41 +8,38 @@ from msgspec.structs import replace
 
 from pybrain.answer import Answer, Evidence, Truth, Verdict
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.geometry.diamond import membership
+from pybrain.reason.geometry.diamond import gap, membership
 from pybrain.reason.geometry.judge import Fit, Judge
 from pybrain.reason.geometry.math_engine import Vector
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.queries import Query
+from pybrain.reason.scope import Scope
 from pybrain.reason.sources import Doubt, unsupported
 from pybrain.records import Fact
 from pybrain.wording import counted, describe_record, listed
 
+_MEMBER = Truth.TRUE_CERTAIN, Truth.PLAUSIBLE
 _BETWEEN = Doubt(
     "nearest_concept", "It lies in no concept, but is as near to this one as its examples are to each other."
 )
 
 
-def answer(judge: Judge, vector: Vector, concept: str) -> Answer:
-    if not (fits := judge.fits(vector, (table.step for table in judge.catalogue.concepts[concept]), concept)):
-        return unsupported("no_features", f"It has no usable value for any feature of {concept}.", judge.provenance())
-    return membership(*judge.band(fits[0]), (fits[0].evidence,), judge.provenance(fits[0]))
-
-
-def kinds_beneath(judge: Judge, kind: str, snapshot: Snapshot, plugins: PluginRegistry) -> dict[str, Answer]:
-    """The learned concepts that are of the kind, or are disputed to be, each with the answer that says so."""
-    proofs = {}
-    for concept in judge.catalogue.concepts:
-        proof = Query([Fact(concept, "IS_A", kind)], None, None, judge.layers).answer(snapshot, plugins, judge.config)
+def answer(judge: Judge, vector: Vector, name: str, snapshot: Snapshot, plugins: PluginRegistry) -> Answer:
+    """By the concept's own examples, or failing that by those of a concept that the facts put beneath it."""
+    catalogue, config = judge.catalogue, judge.config
+    if catalogue.spellings(name) or not _is_mentioned(judge, name, snapshot, plugins):
+        own = _by_examples(judge, vector, name := catalogue.concept(name))
+        if own.truth in _MEMBER:
+            return own
+    else:
+        own = unsupported("no_evidence", f"It fits no learned kind of {name}.", judge.provenance())
+    found, fits = [], judge.fits(vector, catalogue.tables)
+    for concept in dict.fromkeys(fit.concept for fit in fits if judge.band(fit)[0] in _MEMBER):
+        proof = Query([Fact(concept, "IS_A", name)], None, None, judge.layers).answer(snapshot, plugins, config)
         if proof.value or proof.verdict is Verdict.CONFLICTING:
-            proofs[concept] = proof
-    return proofs
-
-
-def answer_by_kinds(judge: Judge, vector: Vector, kind: str, proofs: dict[str, Answer]) -> Answer:
-    """For a kind that was not learned itself, by the surest of the `kinds_beneath` it that the vector is of."""
-    found = [(answer(judge, vector, concept), proof) for concept, proof in proofs.items()]
-    if not (found := [pair for pair in found if pair[0].truth in (Truth.TRUE_CERTAIN, Truth.PLAUSIBLE)]):
-        return unsupported("no_evidence", f"It fits no learned kind of {kind}: {listed(proofs)}.", judge.provenance())
+            found.append((_by_examples(judge, vector, concept), proof))
+    if not found:
+        return own
     member, proof = min(
         found, key=lambda pair: (pair[1].verdict is not Verdict.SUPPORTED, *(bool(x.reason) for x in pair))
     )
@@ -83,7 +80,7 @@ def compose(judge: Judge, concept: str) -> Answer:
     covers = [(space, cover) for space in judge.catalogue.spaces for cover in space.covers if cover.name == concept]
     diamonds = [diamond for space, cover in covers for diamond in judge.compose(space, cover)]
     provenance = {**judge.provenance(), "concept": concept}
-    if not (left := tuple(one for one in diamonds if one.gap() <= judge.config.optimist * one.radius)):
+    if not (left := tuple(one for one in diamonds if gap(one) <= judge.config.optimist * one.radius)):
         return unsupported("empty_concept", f"The layers leave nothing of {concept}.", provenance)
     evidence = tuple(
         Evidence(cover.step, space.table.source, None, describe_record(cover.record)) for space, cover in covers
@@ -91,9 +88,24 @@ def compose(judge: Judge, concept: str) -> Answer:
     return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, left, counted(len(left), "diamond"), evidence, provenance)
 
 
+def _by_examples(judge: Judge, vector: Vector, concept: str) -> Answer:
+    fits = judge.fits(vector, (table.step for table in judge.catalogue.concepts[concept]))
+    if (best := next((fit for fit in fits if fit.concept == concept), None)) is None:
+        return unsupported("no_features", f"It has no usable value for any feature of {concept}.", judge.provenance())
+    truth, doubt = judge.band(best)
+    others = (fit for fit in fits if fit.concept != concept and fit.ratio <= judge.config.sceptic)
+    if truth is Truth.TRUE_CERTAIN and (other := next((one for one in others if one.table != best.table), None)):
+        truth, doubt = Truth.PLAUSIBLE, Doubt("several_tables", f"By {other.evidence.source} it is {other.concept}.")
+    return membership(truth, doubt, (best.evidence,), judge.provenance(best))
+
+
+def _is_mentioned(judge: Judge, name: str, snapshot: Snapshot, plugins: PluginRegistry) -> bool:
+    return not Scope(snapshot, plugins, [Fact(name, "IS_A", name)], judge.layers, judge.config).unknown
+
+
 def _conflict(best: Fit, others: list[Fit]) -> tuple[list[Fit], str, str] | None:
     """Tables that disagree, or concepts that fit equally well."""
-    by_table = {fit.reading.space.table.step: fit for fit in reversed([best, *others])}
+    by_table = {fit.table: fit for fit in reversed([best, *others])}
     if len({fit.concept for fit in by_table.values()}) > 1:
         verdicts = listed(f"{fit.concept} by {fit.evidence.source}" for _, fit in sorted(by_table.items()))
         return list(by_table.values()), "several_tables", f"It is {verdicts}. Say which table is meant."
