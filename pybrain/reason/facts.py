@@ -27,8 +27,8 @@ from pybrain.wording import describe_record
 if TYPE_CHECKING:
     from pybrain.reason.catalogue import Catalogue
     from pybrain.reason.program import Program
+    from pybrain.reason.proof import Inference
     from pybrain.reason.sources import FactSource
-    from pybrain.reason.taxonomy import Lineage
 
 T = TypeVar("T")
 
@@ -109,7 +109,10 @@ class Snapshot:
         self.background = background
         self.cite = cite
         self.in_force = store.corrections.at(step)
-        self.lineages: dict[Term, Lineage] = {}
+        self.is_taxonomy: bool | None = None
+        """Once it is known, whether `IS_A` is nothing but stored facts that nothing can deny."""
+        self.links: dict[int, Inference] = {}
+        """By row, the `IS_A` facts that proofs have used. Most proofs share those at the top of a taxonomy."""
 
     @cached_property
     def aliases_of(self) -> dict[str, list[str]]:

@@ -6,78 +6,45 @@ It only ever says yes. What it does not find, or finds with anything unusual abo
 from __future__ import annotations
 
 from functools import lru_cache
-from operator import attrgetter
 
-from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.answer import Answer, Truth, Verdict
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.proof import Inference, Proof
-from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term
+from pybrain.reason.terms import DISJOINT_WITH, IS_A
 from pybrain.records import Fact
 
 _SUPPORTED, _CERTAIN = Verdict.SUPPORTED, Truth.TRUE_CERTAIN  # Finding an enum's member is slow.
-_STEP = attrgetter("step")
-_NO_LINEAGE = (), (), ()
-_KEPT_LINEAGES = 1 << 16
-_DEEP = 24
-"""How far a lineage goes. A longer chain is searched for."""
+_KEPT_LINKS = 1 << 16
 _BROAD = 64
 """Past this many kinds of one name, the solver's index of objects is the quicker way."""
-
-Lineage = tuple[tuple[Term, ...], tuple[Inference, ...], tuple[Evidence, ...]]
-"""A name's kinds in turn, as far as each has only one, and the facts that say so, as inferences and as evidence."""
 
 
 def is_a(snapshot: Snapshot, subject: str, kind: str, limit: int) -> Answer | None:
     """By the shortest chain of facts, if one is found among `limit` of them."""
-    if not _is_plain(snapshot):
+    if snapshot.is_taxonomy is None:
+        snapshot.is_taxonomy = _is_plain(snapshot)
+    if not snapshot.is_taxonomy or not (rows := _chain(snapshot, subject, kind, limit)):
         return None
-    kinds, links, evidence = snapshot.lineages.get(subject) or _lineage(snapshot, subject)
-    if kind in kinds and (count := kinds.index(kind) + 1) <= limit:
-        links, evidence = links[:count], evidence[:count]
-    elif rows := _chain(snapshot, subject, kind, limit):
-        links = tuple([_link(snapshot, row) for row in rows])
-        count, evidence = len(rows), tuple([link.evidence[0] for link in links])
-    else:
-        return None
-    if count == 1:
-        method, proof = "direct", Proof(links, (0,))
+    store, links = snapshot.store, snapshot.links
+    if len(links) > _KEPT_LINKS:
+        links.clear()
+    inferences = []
+    for row in rows:
+        if (link := links.get(row)) is None:
+            link = links[row] = Inference(
+                Fact(store.subjects[row], "IS_A", store.objects[row]), "direct", (store.cite(row),)
+            )
+        inferences.append(link)
+    if (count := len(rows)) == 1:
+        method, proof, evidence = "direct", Proof((inferences[0],), (0,)), inferences[0].evidence
     else:
         premises, last = _positions(count)
         conclusion = Inference(Fact(subject, "IS_A", kind), "transitive", (), premises)
-        method, proof, evidence = "inferred", Proof((*links, conclusion), last), tuple(sorted(evidence, key=_STEP))
+        method, proof = "inferred", Proof((*inferences, conclusion), last)
+        rows.sort()
+        evidence = tuple([links[row].evidence[0] for row in rows])
     provenance = {"target_step": snapshot.step, "method": method, "proof": proof}
     return Answer(_SUPPORTED, _CERTAIN, True, "yes", evidence, provenance)
-
-
-def _lineage(snapshot: Snapshot, name: Term) -> Lineage:
-    """It is built on that of the name's kind, which is kept: most proofs share the top of a taxonomy."""
-    store, known = snapshot.store, snapshot.lineages
-    if len(known) > _KEPT_LINEAGES:
-        known.clear()
-    row_of, objects, rows = store.shelves[IS_A, False].by_subject.terms().get, store.objects, list[int]()
-    all_count = snapshot.step == store.last and not store.corrections.steps
-    while name not in known and len(rows) < _DEEP and type(row := row_of(name)) is int:
-        if (
-            row in store.details
-            or type(objects[row]) is not str
-            or not (all_count or snapshot.counts(store.steps[row]))
-        ):
-            break
-        rows.append(row)
-        name = objects[row]
-    kinds, links, evidence = lineage = known.get(name, _NO_LINEAGE)
-    for row in reversed(rows):
-        if len(kinds) == _DEEP:
-            kinds, links, evidence = kinds[:-1], links[:-1], evidence[:-1]
-        link = _link(snapshot, row)
-        kinds, links, evidence = lineage = (objects[row], *kinds), (link, *links), link.evidence + evidence
-        known[store.subjects[row]] = lineage
-    return lineage
-
-
-def _link(snapshot: Snapshot, row: int) -> Inference:
-    store = snapshot.store
-    return Inference(Fact(store.subjects[row], "IS_A", store.objects[row]), "direct", (store.cite(row),))
 
 
 @lru_cache(64)

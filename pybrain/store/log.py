@@ -115,11 +115,7 @@ class EpisodicStore:
         """A whole page, which is kept in memory for the next use. It must not be changed."""
         if (page := self._pages.get(number)) is None:
             page, stored = self._load(number, None)
-            while self._weight > _CACHE_BYTES:
-                self._drop(next(iter(self._pages)))
-            self._pages[number] = page
-            self._weights[number] = weight = 8 * (stored + PAGE * len(page.columns))
-            self._weight += weight
+            self._keep(number, page, stored)
         return page
 
     def scan(self, number: int, columns: Container[str] | None = None) -> Batch:
@@ -211,8 +207,11 @@ class EpisodicStore:
         """Small writes are blocks of their own, so that they stay cheap, and are merged now and then."""
         number, filled = divmod(self.last, PAGE)
         if not filled:
-            self._insert(self.last + 1, part)
+            stored = self._insert(self.last + 1, part)
             self._drop(number)
+            # Tokens and facts are soon read again, for their indexes. Events are replayed faster once decoded.
+            if part.size == PAGE and self._weight < _CACHE_BYTES // 4 and not self._kinds[number] & _BITS["event"]:
+                self._keep(number, part, stored)
         elif filled // _MERGE_EVERY != (filled + part.size) // _MERGE_EVERY:
             self.rewrite(number, Batch.join([self.page(number), part]))
         else:
@@ -223,13 +222,15 @@ class EpisodicStore:
     def _save_end(self) -> None:
         self.database.set("log", (self.last, checksum(*self._kinds)))
 
-    def _insert(self, first: int, block: Batch) -> None:
+    def _insert(self, first: int, block: Batch) -> int:
+        """Returns the bytes that it takes."""
         data = blocks.encode(block)
         used = [name for name in _FLAGGED if any(block.columns.get(name, ()))]
         kinds = sum(map(_BITS.__getitem__, (*used, *block.kinds())))
         row = first, block.size, kinds, block_checksum(first, block.size, kinds, data), data
         self.database.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", row)
         self._note_kinds(first, kinds)
+        return len(data)
 
     def _note_kinds(self, first: int, kinds: int) -> None:
         if page_of(first) == len(self._kinds):
@@ -255,6 +256,13 @@ class EpisodicStore:
         if step != min(steps.stop, self.last + 1):
             raise self.database.damaged(f"at step {step}")
         return Batch.join(parts), stored
+
+    def _keep(self, number: int, page: Batch, stored: int) -> None:
+        while self._weight > _CACHE_BYTES:
+            self._drop(next(iter(self._pages)))
+        self._pages[number] = page
+        self._weights[number] = weight = 8 * (stored + PAGE * len(page.columns))
+        self._weight += weight
 
     def _drop(self, number: int) -> None:
         if self._pages.pop(number, None) is not None:
