@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import attrgetter
 from typing import Any
 
@@ -18,7 +18,7 @@ from pybrain.causal import CausalLink, Extraction, LinkSettings, refuses
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
 from pybrain.language import Grammar
-from pybrain.language.first_person import FirstPersonReader
+from pybrain.language.first_person import FirstPersonReader, has_second_thoughts
 from pybrain.records import Entry, Event, Line, Linking
 from pybrain.wording import counted
 
@@ -81,25 +81,32 @@ def _changed(linking: Linking, options: Mapping[str, Any]) -> Linking:
 def _declared(transcript: Transcript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
     """The events of the declarations that stand. For now, each one's `parent` is its line's position, from 1."""
     reader = FirstPersonReader(grammar)
+    people = {line.speaker for line in extraction.lines} | {one.actor for one in extraction}
     for one in extraction:
-        if one.intent_strength == "strong" and not any(map(refuses, _replies(one, extraction))):
+        if one.intent_strength == "strong" and _stands(one, extraction):
             line = transcript.entries[one.intent_anchor_index]
             for entry in reader.read(one.actor, one.intent_text, granted=one.claimed):
                 assert isinstance(entry.record, Event)
+                if entry.record.action == "picks_up" and entry.record.object in people:
+                    continue  # "I grab Tobin" puts nobody in a pocket.
                 event = replace(entry.record, time=line.time)
                 yield replace(entry, record=event, line=line.line, parent=one.intent_anchor_index + 1)
 
 
-def _replies(one: CausalLink, extraction: Extraction) -> Iterator[str]:
-    """Its consequence, and the game master's next line, which may answer several players and is claimed by one."""
-    if one.consequence_text is not None:
-        yield one.consequence_text
-    start = one.intent_anchor_index + 1
-    for index, line in enumerate(extraction.lines[start : start + extraction.settings.k_local], start):
-        if extraction.is_gm(line.speaker) and line.text:
-            if index != one.consequence_anchor_index:
-                yield line.text
-            return
+def _stands(one: CausalLink, extraction: Extraction) -> bool:
+    """Whether the player leaves it at that, and the game master lets it happen.
+
+    Besides its consequence, the game master's next turn counts: it may answer several players, and take several lines.
+    """
+    start = one.intent_anchor_index
+    declaration, *rest = extraction.lines[start : start + 1 + extraction.settings.k_local]
+    spoken = [line for line in rest if line.text]
+    before = list(takewhile(lambda line: not extraction.is_gm(line.speaker), spoken))
+    turn = takewhile(lambda line: extraction.is_gm(line.speaker), spoken[len(before) :])
+    replies = one.consequence_text, "\n".join(line.text for line in turn)
+    if any(has_second_thoughts(line.text) for line in before if line.speaker == declaration.speaker):
+        return False
+    return not any(refuses(reply) for reply in set(replies) if reply)
 
 
 def _admitted(writer: Writer, events: Iterable[Entry]) -> dict[int, list[Entry]]:
@@ -112,9 +119,9 @@ def _admitted(writer: Writer, events: Iterable[Entry]) -> dict[int, list[Entry]]
 
 
 def _reconciled(ledger: Ledger, writer: Writer, transcript: Transcript, events: Iterable[Entry]) -> list[Entry]:
-    """Retract the stored events from the first that differs, since order matters, and return those to write.
+    """Retract the stored events that are no longer wanted, and return those to write.
 
-    An event that somebody else has retracted does not come back.
+    Order matters, so all that follow a new one are written again. One that the user retracted does not come back.
     """
     standing, vetoed = [], set()
     for entry in transcript.declared:
@@ -123,13 +130,17 @@ def _reconciled(ledger: Ledger, writer: Writer, transcript: Transcript, events: 
         elif ledger.log.source_of(retraction) != transcript.source:
             vetoed.add(_identity(entry))
     wanted = [event for event in events if _identity(event) not in vetoed]
-    pairs = enumerate(zip(map(_identity, standing), map(_identity, wanted), strict=False))
-    kept = next((count for count, (old, new) in pairs if old != new), min(len(standing), len(wanted)))
+    kept, outdated = 0, []
+    for entry in standing:
+        if kept < len(wanted) and _identity(entry) == _identity(wanted[kept]):
+            kept += 1
+        else:
+            outdated.append(entry.step)
     if wanted[kept:] and any(
         ledger.log.source_of(step) != transcript.source for step in ledger.latest(("event",), wanted[kept].parent or 1)
     ):
         writer.findings.note("its events without a time now come after all that other sources have added since")
-    if outdated := [entry.step for entry in standing[kept:]]:
+    if outdated:
         step = ledger.withdraw(outdated, transcript.source)
         writer.findings.note(f"step {step} retracts {counted(len(outdated), 'event')} that its lines gave before")
     return wanted[kept:]

@@ -55,7 +55,7 @@ class Links:
         if versions.keys() != {entry.source for entry in self._ledger.log.entries_of(("line", "linking"))}:
             return False
         current = [Transcript(self._ledger, name) for name in versions if versions[name] == VERSION]
-        return all(
+        return not self._cache.has_strays() and all(
             self._cache.rows(one.source, VERSION) is not None and self.of(one.source) == anchored(one, one.extract())
             for one in current
         )
@@ -89,21 +89,25 @@ class Links:
         else:
             links = [one.link for name in sources for one in self.of(name)]
         if actor is not None:
-            actors = self._called(checked_name(actor, "the actor"), {link.actor for link in links}, sources)
-            links = [link for link in links if link.actor in actors]
+            links = self._by(checked_name(actor, "the actor"), links, sources)
         return [link for link in links if strength in (None, link.intent_strength)]
 
-    def _called(self, actor: str, actors: set[str], sources: list[str]) -> set[str]:
-        """The actors that a name stands for. A speaker may have no intents, but a name that nobody has is a slip."""
+    def _by(self, actor: str, links: list[CausalLink], sources: list[str]) -> list[CausalLink]:
+        """The links of an actor, or else of a speaker. One may have none, but a name that nobody has is a slip."""
         aliases = self._ledger.corrections.at(self._ledger.log.last).aliases
-        meant = aliases.get(actor, actor)
+        meant, actors = aliases.get(actor, actor), {link.actor for link in links}
         found = {name for name in actors if aliases.get(name, name) == meant}
         if found := found or {name for name in actors if loose(aliases.get(name, name)) == loose(meant)}:
-            return found
-        speakers = {line.speaker for name in sources for line in Transcript(self._ledger, name).lines}
-        if loose(meant) not in {loose(aliases.get(name, name)) for name in speakers}:
+            return [link for link in links if link.actor in found]
+        spoken = {
+            (source, index)
+            for source in sources
+            for index, line in enumerate(Transcript(self._ledger, source).lines)
+            if loose(aliases.get(line.speaker, line.speaker)) == loose(meant)
+        }
+        if not spoken:
             raise InputError(f"there is no actor {actor!r}; the actors are: {listed(sorted(actors)) or 'none'}")
-        return set()
+        return [link for link in links if (link.session_id, link.intent_anchor_index) in spoken]
 
     def _outdated(self, source: Source | None) -> list[str]:
         versions = self._cache.versions()

@@ -7,6 +7,7 @@ question can offer passages. That of all records would slow a stream of events d
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -14,7 +15,7 @@ from pybrain.answer import Evidence
 from pybrain.batch import Batch, steps_of
 from pybrain.brain.horizon import Horizon
 from pybrain.errors import InputError
-from pybrain.names import UNSPACED, exact
+from pybrain.names import UNSPACED
 from pybrain.store.log import EpisodicStore
 from pybrain.store.text_index import TextIndex
 from pybrain.wording import describe
@@ -23,7 +24,10 @@ MAX_WORDS = 1000
 
 _PASSAGES = 3
 _WORDED = ("token", "event", "fact", "rule", "declaration", "line", "unread", "alias")
-_BETWEEN_WORDS = r"['’]s\b|:(?![0-9])|[\s\x00-\x1f,;!?()\[\]{}<>\"“”*|…—。，？！]+"
+_BETWEEN_WORDS = r"['’]s\b|:(?![0-9])|\.\.+|--+|[\s\x00-\x1f,;!?()\[\]{}<>\"“”«»„*|—–。、「」،؟]+"
+_ACCENTS = r"[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\ufe00-\ufe0f]+"
+"""With the vowel points of Hebrew and Arabic, and variation selectors. In other scripts a mark makes another word."""
+_PIECE = 4096
 _COMMON = frozenset(
     re.findall(
         r"\w+",
@@ -130,14 +134,21 @@ def _prose(batch: Batch, steps: range) -> Iterator[tuple[int, str]]:
 
 def _texts(batch: Batch, steps: range, rows: Iterable[int]) -> Iterator[tuple[int, str]]:
     """In a script without spaces each character is indexed as a word, and `_words` looks for pairs of them."""
+    texts, models = batch.column("text"), batch.column("model")
     for row in rows:
-        text = describe(batch, row)
-        yield steps[row], text if text.isascii() else re.sub(f"[{UNSPACED}]", r" \g<0> ", exact(text))
+        text = texts[row] if models[row] and texts[row] else describe(batch, row)  # The model's name was not said.
+        yield steps[row], text if text.isascii() else re.sub(f"[{UNSPACED}]", r" \g<0> ", _folded(text))
+
+
+def _folded(text: str) -> str:
+    """Without case, accents, ligatures and widths. In pieces, since a long run of marks takes quadratic time."""
+    pieces = (unicodedata.normalize("NFKD", text[at : at + _PIECE]).casefold() for at in range(0, len(text), _PIECE))
+    return "".join(unicodedata.normalize("NFC", re.sub(_ACCENTS, "", piece)) for piece in pieces)
 
 
 def _words(text: str) -> list[str]:
     words: list[str] = []
-    for word in re.split(_BETWEEN_WORDS, exact(text).lower()):
+    for word in re.split(_BETWEEN_WORDS, _folded(text)):
         for unspaced, other in re.findall(f"([{UNSPACED}]+)|([^{UNSPACED}]+)", word):
             words += map(" ".join, pairwise(unspaced)) if len(unspaced) > 1 else [unspaced or other.strip(".:'")]
     return list(dict.fromkeys(filter(None, words)))

@@ -8,6 +8,7 @@ from pybrain.batch import steps_of
 from pybrain.brain.horizon import Horizon
 from pybrain.brain.ledger import Ledger
 from pybrain.causal import Extraction, extract_links
+from pybrain.errors import InputError
 from pybrain.records import Entry, Event, Line, Linking
 
 
@@ -31,6 +32,8 @@ class Transcript:
                     self._take(page.entry(row, step), start, horizon)
 
     def extract(self, **changes: Any) -> Extraction:
+        if "derive" in changes:
+            raise InputError("derive changes what is stored and no link, so it is for Brain.link (--save)")
         return extract_links(self.lines, session_id=self.source, **{**(self.linking.options or {}), **changes})
 
     def _take(self, entry: Entry, start: int, horizon: Horizon) -> None:
@@ -40,5 +43,11 @@ class Transcript:
             case Line() as line if entry.step > start:
                 self.entries.append(entry)
                 self.lines.append(line if horizon.shows(entry.step) else Line(line.speaker, ""))
-            case Event() if entry.step > start and entry.parent and entry.span and not entry.model:
+            case Event() if entry.step > start and _is_declared(entry):
                 self.declared.append(entry)
+
+
+def _is_declared(entry: Entry) -> bool:
+    """Users derive events from lines too. Those of a declaration lie in a text of the form "Actor: sentence"."""
+    quoted = entry.text and entry.span and ": " in entry.text[: entry.span[0]]
+    return bool(quoted and entry.parent and entry.plausible and not entry.model)

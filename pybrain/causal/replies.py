@@ -25,8 +25,17 @@ _REFUSAL_CUES = spelled_out("""
     before you, first, wait, hold|hang on, one second|moment|sec, need|needs|require|requires, have to, must,
     hands off, put it|that down|back, leave it|that, in front of you, your wrist, fake, painted, trap|trapped,
     breaks, falls|fall, drops, you drop, out of your, advantage, disadvantage, distance, far, get out,
-    you start|begin|go to, you reach for, as you reach, about to, let's see, we'll see, good luck, you wish
+    you start|begin|go to, you reach for, as you reach, about to, let's see, we'll see, good luck, you wish,
+    denied, negative, uh uh, nuh uh, noo|nooo|noooo, later, earlier, another time, costs, lack|lacks,
+    arm's|your reach, unreachable, inaccessible, immovable, off limits, forbidden, other side, behind glass|bars,
+    feet|meters|metres above|up|below, up|fall|falls short, weighs a ton, attached, fastened, tied, anchored, embedded,
+    stays|remains put|where|on|in|there, empty air, thin air, is|it's empty, melts, evaporates, fades,
+    turns to|into dust|ash|smoke|mist, collapsed|collapses, destroyed, caved|caves in, right|straight|clean through,
+    cuts|cut you off, let go, recoil, paralysed|paralyzed, unconscious, restrained, grappled, stunned, asleep,
+    has|took it|the, from you|your, off with, skitters|slides|rolls|flies|tumbles, faster|quicker, elsewhere
 """)
+_NOTHING_UNDERSTOOD = r" (?>(?:(?:hm+|um+|uh+|er+|well|[^ a-z]+) |$reactions)*)\Z"
+"""Only hesitation, laughter, punctuation and words without a Latin letter."""
 
 
 class ReplyReader:
@@ -60,4 +69,5 @@ def refuses(reply: str) -> bool:
     """Whether a game master's reply refuses what was declared, or leaves it undecided. In doubt, it does."""
     line, cues = plain(reply), compile_cues((("refusal", _REFUSAL_CUES),))
     line = cues.compile(" $closing").sub(" ", line)  # "That is where we stop" ends the evening, not the action.
-    return bool(reader_for(cues).is_reaction(line) or cues.compile(r"\?|n't | $roll_or_refusal").search(line))
+    says_nothing = cues.compile(_NOTHING_UNDERSTOOD).match
+    return bool(says_nothing(line) or cues.compile(r"\?|n't | $roll_or_refusal").search(line))

@@ -22,11 +22,19 @@ from pybrain.records import Entry, Event
 _FILLERS = "(okay|ok|all right|alright|right|so|well|yeah|yes|sure|fine|cool|um|uh|oh|and|then|now|first|,)"
 _INTENTIONS = "(will|shall|am going to|are going to|am gonna|are gonna|go ahead and|just|then|also|now)"
 _WISHES = "(want to|wanna|would like to)"
-_SECOND_THOUGHTS = r"(?i)\b(?:if|unless|wait|actually|never ?mind|kidding|scratch that|take (?:that|it) back)\b"
+_SECOND_THOUGHTS = (
+    r"(?i)\b(?:if|unless|wait|actually|never ?mind|kidding|scratch that|take (?:that|it) back|second thoughts?"
+    r"|changed? my mind|instead|tomorrow|(?<=[.!] )(?:no|i mean))\b"
+)
 _JOINTS = ("and", "then", ",")
 _MOVES = ("moves_to", "enters", "exits")
 _NOT_UP_TO_A_PLAYER = ("dies", "revives", "sets")
 _NEW_LINE = Entry(record=Event("scene", "SCENE_RESET"))
+
+
+def has_second_thoughts(text: str) -> bool:
+    """Whether a player hedges, puts off or takes back what they say."""
+    return re.search(_SECOND_THOUGHTS, text) is not None
 
 
 class FirstPersonReader:
@@ -38,7 +46,7 @@ class FirstPersonReader:
 
     def read(self, speaker: str, text: str, *, granted: bool) -> list[Entry]:
         """The events of a line. "I want to" counts only where somebody has answered, and so `granted` it."""
-        if re.search(_SECOND_THOUGHTS, text):
+        if has_second_thoughts(text):
             return []
         entries: list[Entry] = []
         for sentence in split_sentences([text], self._grammar):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec import Struct
 from snowballstemmer.english_stemmer import EnglishStemmer
@@ -18,7 +19,12 @@ from pybrain.language.words import MAX_SENTENCE
 _OUTCOME = r"(?i)what (?:happen(?:ed|s)|came of it) (?:when|after|once) (.+)"
 _CAUSE = r"(?i)(?:why|how come|what (?:caused|made|led to)) (.+)"
 _WORD = r"[^\W_]+(?:'[^\W_]+)*|[.!?;:,…]"
-_FUTURE = r"\bgoing to\b(?! (?:the|a|an|my|our|his|her|their|that|this)\b)"
+_FUTURE = r"(?i)\bgoing to\b(?! (?:the|a|an|my|our|his|her|their|that|this)\b)"
+_NOT_SO = (
+    r"(?i)\b(?:if|whether|unless|almost|nearly|would|might|could|(?-i:will|may)"
+    r"|(?:try|tries|attempts?|fails?|threatens?|refuses?|about) to)\b[^.!?;]*"
+)
+"""The rest of a sentence, from where it tells of what has not happened."""
 
 _ACTOR = ""
 """Stands for every word that names whoever acts."""
@@ -36,7 +42,9 @@ _EMPTY = word_set("""
     did has have had can could will would shall should may might of to at in into on onto for from with by about if
     whether or so as
 """)
-_BEFORE_A_DEED = word_set("go gonna want wanna like tri attempt just also now ahead")
+_ALSO_NAMES = word_set("Will May A WILL MAY")
+"""With a capital, as in "Speaker A", these are not empty."""
+_BEFORE_A_DEED = word_set("go gonna want wanna like tri attempt just also now ahead all both")
 _MORE_IRREGULAR = """
     bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown, break broke broken, build built, burn burnt,
     begin began begun, become became, choose chose chosen, dig dug, draw drew drawn, drink drank drunk, eat ate eaten,
@@ -68,7 +76,7 @@ class LinkQuestion(Struct, frozen=True):
 
         `names` are those of the link's actor, who says "I" in the intent and is "you" in the consequence.
         """
-        own = {word for name in names for word in _words(name)} - _EMPTY
+        own = {word for name in names for word in _words(name.title())} - _EMPTY
         asked = _content(self.words, own | _ANYBODY)
         if self.is_about_asking:
             asked.remove("ask")
@@ -76,7 +84,9 @@ class LinkQuestion(Struct, frozen=True):
         denied = not _NEGATIONS.isdisjoint(asked)
         if not any(wanted):
             return False
-        for sentence in _sentences(_words(text)):
+        if self.why and not re.search(_NOT_SO, " ".join(self.words)):
+            text = re.sub(_NOT_SO, "", text)
+        for sentence in _sentences(_words(text), questions=not self.why):
             said = _content(sentence, own | (_SECOND_PERSON if self.why else _FIRST_PERSON))
             if not self.why and wanted[0] == _ACTOR:
                 starts, rest = range(len(said)) if self.is_about_asking else _deeds(said), wanted[1:]
@@ -102,15 +112,24 @@ def parse_link_question(text: str) -> LinkQuestion | None:
 
 
 def _words(text: str) -> list[str]:
-    words = re.findall(_WORD, re.sub(_FUTURE, "will", text.casefold().replace("’", "'")))
-    return ["not" if word.endswith("n't") else word if word == "let's" else word.partition("'")[0] for word in words]
+    return list(map(_plain, re.findall(_WORD, re.sub(_FUTURE, "will", text.replace("’", "'")))))
 
 
-def _sentences(words: list[str]) -> Iterator[list[str]]:
+def _plain(word: str) -> str:
+    folded, base = word.casefold(), word.partition("'")[0]
+    if folded.endswith("n't"):
+        return "not"
+    if folded == "let's":
+        return folded
+    return base.title() if base in _ALSO_NAMES else base.casefold()
+
+
+def _sentences(words: list[str], *, questions: bool) -> Iterator[list[str]]:
     start = 0
     for position, word in enumerate([*words, "."]):
         if word in _ENDS:
-            yield words[start:position]
+            if questions or word != "?":
+                yield words[start:position]
             start = position + 1
 
 
@@ -130,19 +149,28 @@ def _deeds(said: list[str]) -> Iterable[int]:
     for position, word in enumerate(said):
         if possible:
             yield position
-        leads_on = word in _BEFORE_A_DEED or word in _NEGATIONS
-        possible = word == _ACTOR or word in _JOINTS or (possible and leads_on)
+        possible = word == _ACTOR or word in _JOINTS or (possible and _leads_on(word))
+
+
+def _leads_on(word: str) -> bool:
+    return word in _BEFORE_A_DEED or word in _NEGATIONS
 
 
 def _end_of(wanted: list[str], said: list[str], start: int) -> int | None:
-    """Where `wanted` ends, if it starts at `start` and goes on without long gaps."""
+    """Where `wanted` ends, if it starts at `start` and goes on without a gap that changes the matter."""
     if said[start] != wanted[0]:
         return None
     end = start + 1
-    for word in filter(None, wanted[1:]):
+    for word in wanted[1:]:
         if word not in (near := said[end : end + 1 + _MAX_GAP]):
             return None
-        end += near.index(word) + 1
+        gap = near[: near.index(word)]
+        # "Open the door and kick the chest" opens no chest, and in "you see Tobin fall" it is not you who falls.
+        in_new_clause = not _JOINTS.isdisjoint(gap) or (end == start + 1 and wanted[0] == _ACTOR)
+        clause = takewhile(lambda skipped: skipped not in _JOINTS, reversed(gap))
+        if in_new_clause and not all(map(_leads_on, clause)):
+            return None
+        end += len(gap) + 1
     return end
 
 

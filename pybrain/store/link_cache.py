@@ -59,6 +59,11 @@ class LinkCache:
         self._database.check_tally("link_sources", zip(versions))
         return versions
 
+    def has_strays(self) -> bool:
+        """Whether there are rows of a source that should have none."""
+        stamped = "SELECT name FROM link_sources WHERE version IS NOT NULL"
+        return bool(self._execute(f"SELECT 1 FROM causal_links WHERE session_id NOT IN ({stamped})").fetchone())
+
     def outdate(self, source: str) -> None:
         self.replace(source, (), None)
 

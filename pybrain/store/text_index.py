@@ -20,9 +20,9 @@ class TextIndex:
     def create(self) -> None:
         """Start anew. Deleting rows would not do for an erasure: their terms would stay in the index."""
         self.drop()
-        tokenizer = "porter unicode61 remove_diacritics 2"
+        tokenizer = "porter unicode61 remove_diacritics 0 categories 'L* N* M* Co'"
         self._database.execute(
-            f"CREATE VIRTUAL TABLE {self._table} USING fts5(words, content='', tokenize='{tokenizer}')"
+            f"CREATE VIRTUAL TABLE {self._table} USING fts5(words, content='', tokenize=\"{tokenizer}\")"
         )
         self._database.execute(f"CREATE TABLE {self._table}_progress AS SELECT 0 AS erasures, 0 AS step")
 
@@ -35,8 +35,10 @@ class TextIndex:
         execute = self._database.execute
         if execute(f"SELECT 1 FROM {self._schema}.sqlite_master WHERE name = ?", (self._name,)).fetchone() is None:
             return None
-        erasures, step = execute(f"SELECT * FROM {self._table}_progress").fetchone()
-        return erasures, step
+        match execute(f"SELECT * FROM {self._table}_progress").fetchall():
+            case [(int(erasures), int(step))] if step >= 0:
+                return erasures, step
+        raise self._database.damaged("in the text index")
 
     def save_progress(self, erasures: int, step: int) -> None:
         self._database.execute(f"UPDATE {self._table}_progress SET erasures = ?, step = ?", (erasures, step))
@@ -61,7 +63,7 @@ class TextIndex:
         query = " OR ".join('"{}"'.format(phrase.replace('"', '""')) for phrase in phrases)
         with self._database.interruptible():
             rows = self._database.execute(
-                f"SELECT rowid FROM {self._table} WHERE {self._name} MATCH ? AND rowid <= ?"
+                f"SELECT rowid FROM {self._table} WHERE {self._name} MATCH ? AND rowid BETWEEN 1 AND ?"
                 f" ORDER BY bm25({self._name}), rowid DESC",
                 (query, last),
             )

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from pybrain import Brain, Event, InputError, Line, extract_links, read_transcript
+from pybrain import Brain, Entry, Event, InputError, Line, check, extract_links, read_transcript
 from pybrain.brain import links as stored_links
 from pybrain.records import Linking
 
@@ -90,6 +90,65 @@ def test_one_refusal_holds_for_every_player_that_it_answers(brain):
     brain.extend([Line("Mira", "I go to the loft."), Line("Tobin", "I go to the loft."), Line("Sam", "No, you can't.")])
     brain.link("appended", gm="Sam")
     assert events(brain) == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Mira: I take the key.", "Sam: Okay.", "Sam: The key is out of reach."],
+        ["Mira: I take the key.", "Mira: Never mind.", "Sam: Okay."],
+        ["Tobin: Hello.", "Mira: I grab Tobin.", "Sam: Okay."],
+    ],
+)
+def test_the_lines_around_a_declaration_may_show_that_it_is_no_event(brain, said):
+    brain.extend(Line(*row.split(": ")) for row in said)
+    brain.link("appended", gm="Sam")
+    assert events(brain) == []
+
+
+def test_linking_leaves_the_events_that_a_user_derived_from_lines(brain):
+    step = brain.append(Line("Sam", text := "Bob takes the cup."))
+    brain.append(Entry(record=Event("Bob", "picks_up", "cup"), parent=step, text=text, span=(0, 17), plausible=True))
+    brain.link("appended", gm="Sam")
+    assert events(brain) == [("Bob", "picks_up", "cup")]
+
+
+def test_dropping_one_event_does_not_move_the_others_after_later_news(brain, game):
+    game.write_text(GAME + "Mira: I go to the loft.\nSam: Okay.\n")
+    brain.ingest(game, gm="Sam")
+    brain.tell("Mira went to the yard.")
+    brain.link(game, exclude=[(1, 2)])
+    assert (brain.ask("Where is Mira?").value, brain.ask("Who has the key?").value) == ("yard", None)
+
+
+def test_a_players_name_selects_their_characters_links(brain, game):
+    brain.ingest(game, gm="Sam", actors={"Mira": "Wren", "Tobin": "Rook"})
+    assert [one.actor for one in brain.links(actor="mira")] == ["Wren", "Wren"]
+
+
+def test_derive_cannot_be_tried_without_storing(brain, game):
+    brain.ingest(game, gm="Sam")
+    with pytest.raises(InputError, match="--save"):
+        brain.links(derive=False)
+
+
+@pytest.mark.parametrize(
+    ("damage", "part"),
+    [
+        ("DROP TABLE causal_links", "links"),
+        ("INSERT INTO causal_links VALUES (1, 'ghost', 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)", "links"),
+        ("DELETE FROM text_all_progress", "text index"),
+        ("UPDATE text_all_progress SET step = 'x'", "text index"),
+    ],
+)
+def test_damage_to_a_cache_that_is_behind_the_log_is_found_and_repaired(path, game, damage, part):
+    with Brain(path) as brain:
+        brain.ingest(game, gm="Sam")
+        brain.search("key")
+        brain.retract(2)
+    query(path, damage)
+    (fault,) = check(path, repair=True).faults
+    assert (part in fault, check(path).faults) == (True, ())
 
 
 @pytest.mark.parametrize("options", [{}, {"gm": "Sam", "derive": False}])

@@ -30,6 +30,7 @@ def test_what_a_model_finds_follows_its_sentence_as_plausible_and_goes_with_it(b
     answer = brain.ask("Where is Ann?")
     assert (answer.value, answer.truth, answer.evidence[0].text) == ("garden", "PLAUSIBLE", f"{ODD} (as read by tiny)")
     assert [passage.step for passage in brain.search("grumbling")] == [2]
+    assert brain.search("read tiny") == []
     brain.retract(2)
     assert brain.ask("Where is Ann?").value == "hall"
 

@@ -40,10 +40,21 @@ def test_a_search_without_words_finds_nothing(brain, text):
 
 @pytest.mark.parametrize(
     ("stored", "asked"),
-    [("Un café crème", "CAFE"), ("昨日東京に行きました", "東京"), ("Я видел Москву", "москву"), ("order A-17", "a-17")],
+    [
+        ("Un café crème", "CAFE"),
+        ("昨日東京に行きました", "東京"),
+        ("Я видел Москву", "москву"),
+        ("order A-17", "a-17"),
+        ("Straße", "STRASSE"),
+        ("Ελλάδα", "ελλαδα"),
+        ("مِفْتَاح", "مفتاح"),
+        ("a ﬁsh", "fish"),
+        ("किताब", "किताब"),
+        ("my key", "door...key"),
+    ],
 )
 def test_accents_case_and_scripts_without_spaces_are_found(brain, stored, asked):
-    brain.extend([Line("Ann", stored), Line("Bob", "京都 17 a")])
+    brain.extend([Line("Ann", stored), Line("Bob", "京都 17 a कातिब")])
     assert steps(brain.search(asked)) == [1]
 
 

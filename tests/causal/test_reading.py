@@ -85,7 +85,9 @@ def test_a_consequence_has_the_kind_of_its_cue(intent, reply, kind):
     "reply",
     ["No.", "You can't.", "You can’t.", "It's locked.", "You try, but it holds.", "Make a strength check.", "Roll.",
      "Are you sure?", "It is too heavy.", "The guard stops you.", "It does not budge.", "Tobin gets there first.",
-     "As you reach for it, a bell rings.", "It is out of reach.", '"Hands off!"', "Hold on.", "(laughs)", ""],
+     "As you reach for it, a bell rings.", "It is out of reach.", '"Hands off!"', "Hold on.", "(laughs)", "",
+     "The guard has the key.", "It is behind glass.", "Your hands are tied.", "The key turns to dust.",
+     "Hmm.", "Нет."],
 )  # fmt: skip
 def test_a_reply_that_refuses_or_leaves_it_open_refuses(reply):
     assert refuses(reply) is True

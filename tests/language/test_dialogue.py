@@ -40,6 +40,9 @@ def test_a_declaration_reads_as_the_speakers_deed(text, events):
         "I take a look.",
         "I'll take the 18.",
         "I take the key. Wait, no.",
+        "I take the key. No, I leave it.",
+        "I take the key. I mean the sword.",
+        "Tomorrow. I go to the loft.",
         "If he sleeps, fine. I take the key.",
         '"I take the key," he says.',
         "Tobin takes the key.",
@@ -81,7 +84,29 @@ def test_the_span_holds_the_clause():
         ("Why did the door burst open?", "The door stays shut but a window bursts open.", False),
         ("Why didn't the door open?", "The door doesn’t open.", True),
         ("Why did the wolf bite the goat?", "The goat bites the wolf.", False),
+        ("What happened when Mira opened the chest?", "I open the door and kick the chest.", False),
+        ("What happened when Mira opened the chest?", "I open the door and the chest.", True),
+        ("Why did the door burst open?", "The door holds and the chest bursts open.", False),
+        ("Why did the door burst open?", "The door shudders and bursts open.", True),
+        ("Why did the goblin hit Mira?", "The goblin hits Tobin.", False),
+        ("Why did the goblin hit Mira?", "The goblin hits you.", True),
+        ("Why did Mira fall?", "You see Tobin fall.", False),
+        ("Why did Mira fall?", "Your horse falls.", False),
+        ("Why did Mira fall?", "You trip and fall.", True),
+        ("Why did the door break?", "The door almost breaks.", False),
+        ("Why did the door almost break?", "The door almost breaks.", True),
+        ("Why did the door break?", "Roll to see if the door breaks.", False),
+        ("Why did the door break?", "The door breaks as if it were paper.", True),
+        ("Why did the door break?", "The door will break.", False),
+        ("Why did the door open?", "The door fails to open.", False),
+        ("Why did the door open?", "Does the door open?", False),
     ],
 )
 def test_a_line_fits_a_question_by_its_words_in_order(question, text, fits):
     assert parse_link_question(question).fits(text, ["Mira Quill"]) is fits
+
+
+@pytest.mark.parametrize(("name", "other"), [("Will", "Mira"), ("May", "Will"), ("Speaker A", "Speaker B")])
+def test_a_name_that_is_also_a_small_word_is_not_overlooked(name, other):
+    question = parse_link_question(f"What happened when {name} opened a chest?")
+    assert [question.fits("I will open the chest.", [actor]) for actor in (name, other)] == [True, False]
