@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
 from msgspec import Struct
 
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import PRONOUNS, Kind
+from pybrain.language.lexicon import PRONOUNS, STAND_INS, Kind
 from pybrain.language.mentions import Mentions, find_mentions
 from pybrain.language.slots import PEOPLE, THINGS
 from pybrain.language.words import key_of
@@ -23,6 +23,7 @@ REACH = 32
 
 STATES = frozenset({"is_in", "is_not_in", "is_either_in", "sets"})
 """Actions whose subject may be a thing."""
+_WITHOUT_THINGS = STATES | {"kills", "resurrects"}
 _ARRIVALS = frozenset({"moves_to", "enters", "is_in"})
 _OBJECT_KINDS: dict[str, Kind] = {
     **dict.fromkeys(("moves_to", "enters", "exits"), "place"),
@@ -67,6 +68,7 @@ class _Sentence:
         self._kinds = [fact.object for fact in facts if fact.relation == "IS_A" and not fact.subject.islower()]
         """In "Ann is a doctor", the doctor is nobody new."""
         record = self.last.entry.record
+        self.subjects = [self.last.referent(record.subject)] if isinstance(record, Fact) else []
         self._text = record.text if isinstance(record, Unread) else self.last.entry.text or ""
         self._grammar = grammar
 
@@ -152,6 +154,41 @@ class Discourse:
         people = (person for sentence in self._sentences() for person in sentence.participants())
         return _distinct(person for person in people if self.kind(person.name) not in THINGS)
 
+    def last_told(self) -> list[Referent]:
+        """The names in the latest sentence that has any: what a correction may be about."""
+        for sentence in self._sentences():
+            named = [memory.referent(name) for event, memory in sentence.events for name in _names(event) if name]
+            if named := named or list(self._named_in(sentence)) or sentence.subjects:
+                return _distinct(named)
+        return []
+
+    def called(self, noun: str) -> list[Referent]:
+        """Who "the woman" may be, or "the doctor" after "Ann is a doctor", unless that is itself a name in use."""
+        if self.knows(noun):
+            return []
+        if gender := STAND_INS.get(noun):
+            pronouns = [pronoun for pronoun, kind in _GENDERS.items() if gender in (kind, "person")]
+            return [one for one in self.everybody() if any(self.fits(one.name, pronoun) for pronoun in pronouns)]
+        return [
+            memory.referent(fact.subject)
+            for memory in self._memories
+            if isinstance(fact := memory.entry.record, Fact)
+            and (fact.relation, fact.object, fact.negated) == ("IS_A", noun, False)
+            and not fact.subject.islower()
+        ]
+
+    def is_said_of_now(self, event: Event) -> bool:
+        """Whether the state that `event` tells of was last told with "is", so that a "was" would look back."""
+        for earlier, memory in self._events():
+            same_attribute = earlier.object == event.object if event.action == "sets" else earlier.action != "sets"
+            if earlier.actor == event.actor and same_attribute:
+                return earlier.action in STATES and " is " in (memory.entry.text or "")
+        return False
+
+    def last_to_have(self, attribute: str) -> list[Referent]:
+        setters = (m.referent(e.actor) for e, m in self._events() if e.action == "sets" and e.object == attribute)
+        return list(islice(setters, 1))
+
     def _person(self, pronoun: str, excluded: Sequence[str]) -> Resolution:
         """The one person who fits in the latest sentence that has any.
 
@@ -213,7 +250,7 @@ class Discourse:
             objects = (
                 memory.referent(event.object)
                 for event, memory in sentence.events
-                if event.object and event.action not in STATES and _OBJECT_KINDS.get(event.action) != "place"
+                if event.object and event.action not in _WITHOUT_THINGS and _OBJECT_KINDS.get(event.action) != "place"
             )
             subjects = [one for one in sentence.actors() if not self._is_person(one.name)]
             things = [one for one in _distinct([*objects, *subjects]) if one.name not in excluded]

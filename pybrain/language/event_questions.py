@@ -75,6 +75,7 @@ _FORMS = (
 
 _PARTIAL_PHRASES: dict[str, Meaning] = {
     "give|hand|pass [away|over] {item} [away|over]": "gives",
+    "kill|slay|murder {person}": "kills",
     "receive {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
     "be given|handed|passed {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
     "be given|handed|passed to {person}": (Event("", "gives", "{subject}", recipient="{person}"),),
@@ -88,10 +89,13 @@ _STATE_VERBS = ("be", "have", "hold")
 """A story may record "has the key" as picking it up, but "Did Ann have the key?" does not ask that."""
 
 _PARTICULAR_VERBS = word_set("""
-    steal buy purchase borrow find win catch snatch seize lose throw toss hide abandon sell lend return
+    steal buy purchase borrow find win catch snatch seize lose throw toss hide abandon sell lend return murder
     run fly swim drive ride sail crawl sneak flee escape
 """)
 """Every theft is a taking, but "Did Ann steal the key?" is not answered by any taking."""
+
+_GETTING_VERBS = ("get", "acquire", "obtain")
+"""One also gets what one is given, which the world tells as the action `gets`."""
 
 _SYNONYMS = {
     "moves_to": ("moves_to", "enters"),
@@ -148,7 +152,7 @@ def _read_predicate(form: _Form, subject: Phrases, wording: Wording) -> LastEven
 def _query(
     form: _Form, verb: str, reading: Reading, slots: Mapping[str, Phrases], grammar: Grammar
 ) -> LastEvent | None:
-    """None unless one event holds all that was asked: "Did Ann kill Bob?" is more than "Did Bob die?"."""
+    """None unless one event holds all that was asked: "Did Ann revive Bob?" is more than "Did Bob revive?"."""
     event = reading.events[0]
     roles = slots_of(event)
     if len(reading.events) > 1 or set(roles.values()) != set(slots) or "value" in roles:
@@ -170,6 +174,8 @@ def _query(
     if want is None:
         return None
     actions = _SYNONYMS.get(event.action, (event.action,))
+    if event.action == "picks_up" and verb in _GETTING_VERBS:
+        actions += ("gets",)
     forms = (word for word, verbs in grammar.forms.items() if any(base == verb for base, _ in verbs))
     particular = tuple(sorted(forms)) if verb in _PARTICULAR_VERBS else ()
     return LastEvent(want, actions, names.get("subject"), names.get("object"), names.get("recipient"), particular)

@@ -145,6 +145,8 @@ class _Grounding:
             return Referent(name)
         if phrase.opens_sentence and self._is_known_name_with_epithet(name):
             return None
+        if (phrase.determiner == "the" and self._discourse.called(name)) or self._is_known_name_with_title(name):
+            return None
         longer = self._discourse.full_names(name)
         if len(longer) > 1 and self._parts_with_something():
             longer = [one for one in longer if self._discourse.holder(one.name) in self._subject_names()] or longer
@@ -167,6 +169,17 @@ class _Grounding:
         if not rest or self._discourse.grammar.gender(name) or is_label(rest):
             return False
         return self._discourse.knows(rest) or bool(self._discourse.full_names(rest))
+
+    def _is_known_name_with_title(self, name: str) -> bool:
+        """After "Ann Lee", "Ms. Lee" may be she, or her sister."""
+        grammar = self._discourse.grammar
+        title, _, surname = name.partition(" ")
+        if (gender := grammar.titles.get(key_of(title).rstrip("."))) is None:
+            return False
+        untitled = (
+            one.name for one in self._discourse.full_names(surname) if key_of(one.name.split()[0]) in grammar.names
+        )
+        return any(gender in ("person", grammar.gender(other)) for other in untitled)
 
     def _owned(self, phrase: Phrase) -> Referent | None:
         """Reads "her coat" as the coat that she holds, or else as "Ann's coat", which "his coat" is not."""
@@ -194,6 +207,9 @@ class _Grounding:
 
     def _fits(self, slot: Slot, phrase: Phrase) -> bool:
         kind = self._kind(phrase)
+        _, of, tail = phrase.name.rpartition(" of ")
+        if of and "thing" not in slot.kinds and not self._lenient and self._is_abstract(tail):
+            return False  # "The gates of despair".
         if kind is None:
             return self._unknown_fits(slot, phrase)
         if kind in slot.kinds:
@@ -205,6 +221,10 @@ class _Grounding:
         # A surname may be any noun: "gave the key to Hall".
         named = phrase.proper and not phrase.determiner
         return named and slot.kinds == PEOPLE and kind != "abstract" and not self._discourse.knows(phrase.name)
+
+    def _is_abstract(self, noun: str) -> bool:
+        kind = self._discourse.grammar.noun_kind(noun)
+        return noun.islower() and (kind == "abstract" or (kind is None and noun.endswith(ABSTRACT_ENDINGS)))
 
     def _unknown_fits(self, slot: Slot, phrase: Phrase) -> bool:
         if phrase.proper:
@@ -228,7 +248,7 @@ class _Grounding:
             return False
         if len(self._subjects) > 1 and any(slot_kind(slot) in ("item", "belonging") for slot in fillers):
             return False  # Two people cannot both hold the key.
-        if any(event.object == "{subject}" for event in events):
+        if events[0].object == "{subject}":
             return all(self._discourse.kind(name) in THINGS | {None} for name in self._subject_names())
         if self._lenient or not any(event.action in _DEEDS for event in events):
             return True

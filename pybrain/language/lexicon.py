@@ -75,6 +75,17 @@ NOUNS: dict[Kind, str] = {
         target task team tear temper test thanks thought throat throne thumb time toe tongue top topic tour trance
         trap trip trouble truth try turn vacation verdict view voice vote waist walk war warning wave way weather
         week west wheel wind wink winter word world worst wrist wrong year
+        abyss advance aid aftermath afterlife backseat basics benefit best better blues boil brink brunt bulk
+        burden climax conflict contrary core crisis crux cue cusp custody deadline defensive depths
+        disgrace doghouse doldrums drawing_board driving_seat dumps eighth era essence exile fad fifth fold fore
+        forefront fourth fringe future glory grade grief grips grind groove heights helm honor honour hots hump
+        impasse jitters lapse latter league lengths limelight lowdown mainstream mantle maximum
+        measles mend midst minimum mode move mumps munchies myth nerve norm oblivion odds offensive onus outset
+        penalty period phase pinnacle pledge poll prime profit progress rap ranks reins
+        remainder rhythm root ruin running saga scope second semifinal semifinals
+        seventh shame short_list shortlist sidelines sixth sniffles spot standstill stigma stride struggle style
+        temptation tenth theme third threshold tone trend trial upper_hand urge verge victory void wayside
+        win wiser workforce worse zenith
     """,
     "male": """
         boy boyfriend brother butler dad duke emperor father fisherman gentleman grandfather grandpa grandson groom
@@ -105,7 +116,7 @@ TITLES: dict[Gender, str] = {
 
 ABBREVIATIONS = "mr mrs ms mx dr prof capt col gen lt sgt rev fr st mt jr sr vs e.g i.e"
 
-ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ism", "ance", "ence", "hood")
+ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ism", "ance", "ence", "hood", "ology", "ancy")
 """An unknown noun with such an ending is taken for neither a place nor a thing."""
 
 NUMBERED = ("version", "release", "revision")
@@ -200,6 +211,30 @@ FUNCTION_WORDS = (
     """)
 )
 """Words that are never part of a name. A qualifier among them therefore stops a sentence from being read."""
+
+OPENING_WORDS = word_set("""
+    actually admit agreed alas allow announce answer anyhow ask assert believe bet check claim confirm consider
+    correction declare deny doubt dream edit ensure envision error example expect fact false fancy fear feel figure
+    forget fyi given granted guess hear hello hey hypothesis hypothesize idea ignore insist learn listen look
+    lie mention mind news note notice observe oh ok okay oops picture plan posit postulate predict presume pretend
+    pretending prove question realise realize recall reckon record remember remind reminder report rumor rumour saying
+    see seems show sorry suggest sure suspect tell think todo true trust understand update verify visualise
+    visualize wait warning watch well whereupon wish wonder write wrong
+""")
+"""Words that have a capital only for opening a sentence, and so start no name: "Pretend Cy went to the hall"."""
+
+
+def is_opener(key: str) -> bool:
+    """Whether a first word is likelier to govern the name after it than to be part of it."""
+    return key in OPENING_WORDS or (key.endswith("ing") and len(key) > 5)
+
+
+STAND_INS: dict[str, Gender] = {
+    **dict.fromkeys(("man", "boy", "guy", "fellow"), "male"),
+    **dict.fromkeys(("woman", "girl", "lady"), "female"),
+    **dict.fromkeys(("former", "latter", "pair", "duo", "trio"), "person"),
+}
+"""After "the", these are likelier to mean somebody who has been named than somebody new."""
 
 NOT_NOUNS = word_set("""
     afraid angry asleep ate awake awoke back barefoot became becomes began bit blew broke built burst caught changed

@@ -13,6 +13,7 @@ from pybrain.language.lexicon import (
     ARTICLES,
     FUNCTION_WORDS,
     NOT_NOUNS,
+    OPENING_WORDS,
     PRONOUNS,
     SOMEBODY,
     Kind,
@@ -71,6 +72,8 @@ def _style(word: Word, grammar: Grammar) -> str:
     if word.key in FUNCTION_WORDS or word.key in grammar.manners or word.key in grammar.asides:
         return "function"
     if not word.text[0].isalnum() or (word.start == 0 and (word.key in grammar.aside_openings or word.key == "first")):
+        return "function"
+    if word.start == 0 and word.key in OPENING_WORDS:
         return "function"
     return "name" if word.capital else "noun"
 

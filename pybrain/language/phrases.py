@@ -18,6 +18,7 @@ from pybrain.language.lexicon import (
     NUMBERS,
     POSSESSIVES,
     PRONOUNS,
+    is_opener,
     word_set,
 )
 from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT
@@ -220,6 +221,8 @@ class Wording:
         first, second = self.keys[0], self.key(1)
         if first in self.grammar.names or first in self.grammar.titles or is_label(self.words[0].text.rstrip(".")):
             return False
+        if is_opener(first) and (second == "," or (end > 1 and not is_label(self.words[1].text))):
+            return second != "'s"
         if end == 1:
             return second == "," and (first in NOT_NOUNS or first.endswith(_MODIFIER_ENDINGS))
         return second != "'s" and (second in self.grammar.names or second in self.grammar.titles or first[-2:] == "ly")

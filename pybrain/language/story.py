@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import REACH, Discourse, Memory, Referent
+from pybrain.language.discourse import REACH, STATES, Discourse, Memory, Referent
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.lexicon import EVERYBODY, PRONOUNS
@@ -18,6 +18,21 @@ from pybrain.language.words import MAX_SENTENCE, key_of, split_words
 from pybrain.records import Entry, Event, Unread
 
 _LEAD_IN = r":$|^#+ (?i:version|release) "
+_UNREAL = (
+    r"(?i)\b(plans?|planned|to-?do|if|unless|tomorrow|next (week|month|year)|example|hypothetical\w*|rumou?rs?|dream\w*"
+    r"|said|says|claim\w*|will|would|should|might|imagine|suppose|pretend|assume)\b.*:$"
+    r"|^(let's )?(imagine|suppose|pretend|assume|picture) (this|the following)\b"
+)
+"""A lead-in after which even events may not have happened."""
+_LOOKS_BACK = (
+    r"(?i)^(no|nope|wait|sorry|oops|actually|correction|edit|or rather)\s*[,:.!—-]"
+    r"|^(not really|or not|never mind|not any ?more|no longer|so (did|is|was|has))\b"
+    r"|\b(I meant?|just kidding|my mistake|(scratch|ignore|forget|undo|disregard|cancel|strike) (that|this))\b"
+    r"|\b(that|this)(['’]s| is| was)(n['’]t| not) (true|right|correct)\b"
+    r"|\b(that|this)(['’]s| is| was) (wrong|false|incorrect|a (lie|mistake|joke|dream))\b"
+    r"|\b(that|this) (never|did not|didn['’]t) happen|\b(did|does) (too|so|the same|likewise)\b"
+)
+"""A correction or an echo, which is about the sentence before without naming anything in it."""
 
 
 class StoryReader:
@@ -39,15 +54,20 @@ class StoryReader:
     def read(self, lines: Iterable[str]) -> Iterator[Entry]:
         """The events of each sentence, or else its facts and rules, or one `Unread` if it is not wholly understood."""
         governed = 0  # The last line that an unread lead-in, such as "A user can vote if:", may still govern.
+        unreal = False
         for sentence in split_sentences(lines, self._grammar):
             led = sentence.line <= governed
-            governed = sentence.line + 1 if led else 0
+            governed, unreal = (sentence.line + 1, unreal) if led else (0, False)
             for memory in self._understand(sentence) or self._read_facts(sentence) or [self._leave_unread(sentence)]:
                 self._discourse.remember(memory)
                 entry = memory.entry
-                if isinstance(entry.record, Unread) and re.search(_LEAD_IN, sentence.text):
-                    governed = sentence.line + 2
-                yield replace(entry, plausible=True) if led and not isinstance(entry.record, Event | Unread) else entry
+                if isinstance(entry.record, Unread):
+                    supposes = re.search(_UNREAL, sentence.text[:MAX_SENTENCE]) is not None
+                    if supposes or re.search(_LEAD_IN, sentence.text):
+                        governed, unreal = sentence.line + 2, unreal or supposes
+                elif led and (unreal or not isinstance(entry.record, Event)):
+                    entry = replace(entry, plausible=True)
+                yield entry
 
     def _understand(self, sentence: Sentence) -> list[Memory]:
         text = sentence.text
@@ -58,6 +78,10 @@ class StoryReader:
         words = split_words(text.rstrip(".!。 "), self._grammar.abbreviations)
         wording = Wording(without_manners(words, self._grammar), self._grammar, lenient=False)
         clauses = read_events(wording, self._discourse)
+        if not {"was", "were"}.isdisjoint(wording.keys):
+            states = (one.entry.record for one in clauses if isinstance(one.entry.record, Event))
+            if any(event.action in STATES and self._discourse.is_said_of_now(event) for event in states):
+                return []
         return [
             Memory(
                 Entry(
@@ -92,6 +116,8 @@ class StoryReader:
             for referent in self._unnamed_in(sentence.text if said.sweeping else " ".join(said.unsettles)):
                 borrowed.setdefault(referent.name, referent.steps)
             unsettles = tuple(dict.fromkeys((*said.unsettles, *borrowed))) if said.unsettles or said.sweeping else ()
+            if said.sweeping:
+                unsettles += tuple(re.findall(r"every(?:one|body|thing)", sentence.text.lower()))
             entry = replace(entry_of(said, sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
             memories.append(Memory(entry, borrowed))
         return memories
@@ -114,6 +140,10 @@ class StoryReader:
                 yield from discourse.resolve("they").referents
             if key in EVERYBODY:
                 yield from discourse.everybody()
+        if re.search(_LOOKS_BACK, text[:MAX_SENTENCE]):
+            yield from discourse.last_told()
+        for noun in re.findall(r"\bthe (\w+)\b(?! of\b)", text[:MAX_SENTENCE].lower()):
+            yield from (*discourse.last_to_have(noun), *discourse.called(noun))
         for referent in discourse.long_names():
             if referent.name not in text and any(form in words for form in self._grammar.short_forms(referent.name)):
                 yield referent

@@ -18,7 +18,7 @@ from pybrain.queries import LastEvent, Lookup, Query, Question
 from pybrain.records import Entry, Event
 
 _WINDOW_OPENING = "(the last time that|the last time|last time|when)"
-_DONE_ON_THE_SPOT = (("picks_up",), ("drops",), ("gives",), ("dies",), ("revives",))
+_DONE_ON_THE_SPOT = ("picks_up", "drops", "gives", "dies", "revives")
 
 
 def window_splits(words: list[Word]) -> Iterator[tuple[list[Word], list[Word]]]:
@@ -50,7 +50,9 @@ def read_where_event(words: list[Word], grammar: Grammar) -> Question | None:
     if [word.key for word in words[:2]] != ["where", "did"]:
         return None
     query = read_event_question(Wording(words[1:], grammar, lenient=True))
-    if not isinstance(query, LastEvent) or query.subject is None or query.actions not in _DONE_ON_THE_SPOT:
+    if not isinstance(query, LastEvent) or query.subject is None or query.actions[0] not in _DONE_ON_THE_SPOT:
+        return None
+    if "exits" in query.actions:
         return None
     if query.actions == ("gives",) and query.recipient is None:
         return None

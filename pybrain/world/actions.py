@@ -119,6 +119,8 @@ ACTIONS = (
     Action("gives", _give, ("object", "recipient"), Lane.GIVE, local=True),
     Action("dies", lambda scene, event: scene.write(event.subject, ALIVE, False), local=True),
     Action("revives", lambda scene, event: scene.write(event.subject, ALIVE, True), local=True),
+    Action("kills", lambda scene, event: scene.write(event.object, ALIVE, False), ("object",), local=True),
+    Action("resurrects", lambda scene, event: scene.write(event.object, ALIVE, True), ("object",), local=True),
     Action("sets", _set, ("object", "value"), Lane.SET, local=True),
     Action("is_in", _is_in, ("object",)),
     Action("is_not_in", _is_not_in, ("object",)),

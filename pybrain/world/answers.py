@@ -46,6 +46,8 @@ def _lookup(inquiry: Inquiry, query: Lookup | HasValue) -> Answer:
     change = inquiry.value(name, attribute)
     if change is None or (change.value is None and attribute != HELD_BY):
         _lacks(inquiry, name, attribute)
+    if attribute == HELD_BY:
+        places.note_carrier(inquiry, name)
     value = change.value
     return inquiry.answer(
         value, "nobody" if value is None else _YES_NO[value] if isinstance(value, bool) else str(value)
@@ -95,6 +97,7 @@ def _holds(inquiry: Inquiry, query: Holds) -> Answer:
     name, item = inquiry.name(query.name), inquiry.name(query.item)
     if (change := inquiry.value(item, HELD_BY)) is None:
         return inquiry.refuse("attribute_not_found", f"Who has {item} is not known.")
+    places.note_carrier(inquiry, item)
     return _yes_or_no(inquiry, holds=change.value == name)
 
 
@@ -111,7 +114,16 @@ def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
         inquiry.refuse("not_comparable", f"The value is {value}, and {asked!r} cannot be compared with that.")
     if isinstance(asked, str):
         asked = inquiry.moment.in_force.aliases.get(asked, asked)
-    return _yes_or_no(inquiry, holds=not _readings(value).isdisjoint(_readings(asked)))
+    holds = not _readings(value).isdisjoint(_readings(asked))
+    if not holds and isinstance(value, str) and _leaves_open(value, str(asked)):
+        inquiry.reserve("other_wording", f"The value is {value}, which does not rule out {asked}.")
+    return _yes_or_no(inquiry, holds=holds)
+
+
+def _leaves_open(value: str, asked: str) -> bool:
+    """As "dark red" does for "red", and "unknown" for anything."""
+    ours, theirs = (set(text.casefold().split()) for text in (value, asked))
+    return ours < theirs or theirs < ours or value.casefold() == "unknown"
 
 
 def _could_be(words: str, value: object) -> bool:

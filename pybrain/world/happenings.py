@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from pybrain.answer import Answer
 from pybrain.names import keyword
@@ -13,53 +14,80 @@ from pybrain.world.cells import HELD_BY, LOCATION
 from pybrain.world.domain import Row
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.moment import Moment
+from pybrain.world.places import lies_in
 
-_ROLES = {"subject": 2, "object": 4, "recipient": 5}
+_ROLES = ("subject", "object", "recipient")
+_OUTCOMES = {"kills": "dies", "resurrects": "revives"}
+
+
+class _Telling(NamedTuple):
+    """One way to tell of an event. The action is a keyword."""
+
+    subject: str | None
+    action: str
+    object: str | None = None
+    recipient: str | None = None
 
 
 def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
-    names = {index: inquiry.name(name) for role, index in _ROLES.items() if (name := getattr(query, role)) is not None}
+    names = {role: inquiry.name(name) for role in _ROLES if (name := getattr(query, role)) is not None}
     actions = set(map(keyword, query.actions))
-    wanted = _ROLES.get(query.want)
+    wanted = query.want if query.want in _ROLES else None
 
-    def matches(row: Row) -> bool:
-        row = _spelled_out(inquiry.moment, row) if row[4] is None else row
-        for index, name in names.items():
-            if row[index] != name:
-                return False
-        return not (wanted and row[wanted] is None) and _deed(inquiry.moment, row) in actions
+    def telling(row: Row) -> _Telling | None:
+        for told in _tellings(inquiry, row, actions, names.get("object")):
+            fits = told.action in actions and all(getattr(told, role) == name for role, name in names.items())
+            if fits and (not wanted or getattr(told, wanted) is not None):
+                return told
+        return None
 
-    if (row := latest(inquiry, matches)) is None:
+    if (row := latest(inquiry, lambda row: telling(row) is not None)) is None or (told := telling(row)) is None:
         return inquiry.refuse("no_evidence", "No such event is known.")
-    tick, step = (row := _spelled_out(inquiry.moment, row))[:2]
+    tick, step = row[:2]
     if violation := inquiry.violation(tick, step):
         inquiry.contest(violation)
-    if query.verb and set(query.verb).isdisjoint(re.findall(r"\w+", (inquiry.entry(step).text or "").lower())):
+    if query.verb and _words_at(inquiry, step).isdisjoint(query.verb):
         inquiry.reserve("other_wording", f"Step {step} tells of it in other words, which may mean less.")
     # A later sentence about these names may tell of a later such event, but cannot undo this one.
     for name in (None,) if query.want == "happened" else (None, *names.values()):
         inquiry.cite(name, step)
     if wanted:
-        return inquiry.answer(row[wanted], str(row[wanted]))
+        return inquiry.answer(getattr(told, wanted), str(getattr(told, wanted)))
     if query.want == "happened":
         return inquiry.answer(True, "yes")
     time = inquiry.entry(step).time
     return inquiry.answer(step, f"step {step}" + (f", {format_micros(to_micros(time))}" if time else ""))
 
 
-def _spelled_out(moment: Moment, row: Row) -> Row:
-    """Who just "left" left the place where they were."""
-    if row[3].name == "exits" and row[4] is None:
-        place = moment.at(row[:2]).standing(row[2], LOCATION)
-        if place and isinstance(place.value, str):
-            return *row[:4], place.value, *row[5:]
-    return row
+def _tellings(inquiry: Inquiry, row: Row, asked: set[str], place: str | None) -> Iterator[_Telling]:
+    """The event as it is stored, and as what else it amounts to. What is slow to tell is told only if `asked`."""
+    _, step, subject, stored, target, recipient, _ = row
+    action, moment = stored.name, inquiry.moment
+    if action == "leaves" and target is not None:
+        action = "drops" if moment.at(row[:2]).standing(target, HELD_BY) else "exits"
+    elif action == "exits" and target is None:
+        target = _origin(moment, row)
+    yield _Telling(subject, keyword(action), target, recipient)
+    if action == "gives":
+        yield _Telling(recipient, "gets", target)
+    elif action in _OUTCOMES:
+        yield _Telling(target, _OUTCOMES[action])
+    elif action == "picks_up" and "gives" in asked:
+        if not _words_at(inquiry, step).isdisjoint(("receives", "received")):
+            yield _Telling(None, "gives", target, subject)
+    elif action in ("moves_to", "enters") and "exits" in asked and place:
+        left = _origin(moment, row) == place
+        if left and not lies_in(moment, str(target), place):
+            yield _Telling(subject, "exits", place)
 
 
-def _deed(moment: Moment, row: Row) -> str:
-    if row[3].name != "leaves":
-        return keyword(row[3].name)
-    return "drops" if moment.at(row[:2]).standing(row[4], HELD_BY) else "exits"
+def _origin(moment: Moment, row: Row) -> str | None:
+    place = moment.at(row[:2]).standing(row[2], LOCATION)
+    return place.value if place and isinstance(place.value, str) else None
+
+
+def _words_at(inquiry: Inquiry, step: int) -> set[str]:
+    return set(re.findall(r"\w+", (inquiry.entry(step).text or "").lower()))
 
 
 def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
@@ -70,7 +98,7 @@ def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
         if best and high < best[:2]:
             break
         rows = (row for row in inquiry.timeline.page(number, known) if before is None or row[:2] < before)
-        found = max(filter(matches, rows), default=None)
+        found = next(filter(matches, sorted(rows, key=lambda row: row[:2], reverse=True)), None)
         if found and (best is None or found > best):
             best = found
     return best

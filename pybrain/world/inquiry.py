@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter
 from typing import Any, NoReturn
 
 from pybrain.answer import Answer, Truth, Verdict
 from pybrain.names import exact, loose
 from pybrain.records import Entry, Event
 from pybrain.wording import listed
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, LOCATION
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.moment import Moment
 from pybrain.world.ports import Log
 from pybrain.world.state import to_conflict
 from pybrain.world.timeline import Timeline
 from pybrain.world.tracks import Change
-from pybrain.world.vocabulary import CITED_DOUBTS, Vocabulary
+from pybrain.world.vocabulary import CITED_DOUBTS, Vocabulary, short_forms
+
+_ALL_PEOPLE = ("everyone", "everybody", "nobody", "no one", "the others")
+_ALL_THINGS = ("everything",)
 
 
 class Unanswerable(Exception):  # noqa: N818
@@ -27,6 +31,14 @@ class Unanswerable(Exception):  # noqa: N818
 
 def unsupported(reason: str, explanation: str, provenance: dict[str, Any] | None = None) -> Answer:
     return Answer(Verdict.UNSUPPORTED, Truth.UNKNOWN, None, None, (), provenance or {}, reason, explanation)
+
+
+def _is_outcome(entry: Entry, deed: Entry) -> bool:
+    """Whether one clause gave both events, and the first is about the object of the second."""
+    if not (isinstance(entry.record, Event) and isinstance(deed.record, Event)):
+        return False
+    clause = attrgetter("source", "line", "text", "span")
+    return clause(entry) == clause(deed) and entry.record.actor == deed.record.object
 
 
 class Inquiry:
@@ -139,6 +151,9 @@ class Inquiry:
 
     def answer(self, value: Any, text: str) -> Answer:
         """A supported answer; True or False is to a yes-or-no question."""
+        self._contest_outcomes()
+        if self._vocabulary.has_unread:
+            self._note_short_names()
         truth = Truth.FALSE if value is False else Truth.TRUE_CERTAIN
         reason, explanation = self._reservation or (None, None)
         truth = Truth.PLAUSIBLE if reason else truth
@@ -159,6 +174,31 @@ class Inquiry:
             Verdict.SUPPORTED, Truth.PLAUSIBLE, None, "maybe", evidence, self.provenance, "alternatives", explanation
         )
 
+    def _contest_outcomes(self) -> None:
+        """What a clause tells of a deed's object falls with the deed: a dead Ann who "killed Bob" shows no death."""
+        moment = self.moment
+        if moment.latest("", CONFLICTS) is None:
+            return
+        for entry in map(self._log.entry, sorted(self._steps)):
+            if entry.span is None:
+                continue
+            for step in (entry.step - 1, entry.step + 1):
+                row = self.timeline.row(step, moment.known) if 0 < step <= moment.known else None
+                violation = row and self.violation(*row[:2])
+                if violation and _is_outcome(entry, self._log.entry(step)):
+                    self.contest(violation)
+
+    def _note_short_names(self) -> None:
+        """A story that says "Marsh" long after "Edith Marsh" is read as if of somebody new."""
+        first_named = self._vocabulary.first_named
+        for name, after, last in self._watched:
+            for short in short_forms(name):
+                changes = (self.moment.latest(short, attribute) for attribute in (ALIVE, HELD_BY, INVENTORY, LOCATION))
+                step = max((change.step for change in changes if change and change.step <= last), default=0)
+                if step > after and self._log.entry(step).text and first_named(short) > first_named(name):
+                    self._steps.add(step)
+                    self.reserve("short_name", f"{short}, at step {step}, may be {name}.")
+
     def _cited(self) -> list[int]:
         if self.moment.in_force.links:
             for step in list(self._steps):
@@ -178,11 +218,17 @@ class Inquiry:
             return []
         aliases, steps = self.moment.in_force.aliases, set[int]()
         for name, after, last in set(watched):
-            for spelling in (name, *(alias for alias, canonical in aliases.items() if canonical == name)):
-                steps.update(
-                    islice(filter(self._counts, self._vocabulary.mentions(spelling, after, last)), CITED_DOUBTS)
-                )
+            spellings = [name, *(alias for alias, canonical in aliases.items() if canonical == name)]
+            found = [self._vocabulary.mentions(words, after, last) for words in (*spellings, *self._sweeping(name))]
+            for mentions in chain(found, self._vocabulary.hints(name, after, last)):
+                steps.update(islice(filter(self._counts, mentions), CITED_DOUBTS))
         return sorted(steps)
+
+    def _sweeping(self, name: str) -> tuple[str, ...]:
+        """The words that take in `name`, however long ago it was last named."""
+        if not self.exists(name):
+            return ()
+        return _ALL_PEOPLE if self.moment.latest(name, ALIVE) else _ALL_THINGS
 
     def _counts(self, step: int) -> bool:
         moment = self.moment

@@ -13,6 +13,7 @@ from pybrain.records import Event
 from pybrain.world.cells import ALIVE, EITHER, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.moment import Moment
+from pybrain.world.nesting import is_container, may_be_room_of, may_lie_in
 from pybrain.world.tracks import Change, position_of
 
 _CITED_ABSENCES = 20
@@ -48,6 +49,8 @@ def _follow(inquiry: Inquiry, trail: Trail, moment: Moment) -> Any:
         if change.tried:
             inquiry.contest(change, moment.standing(name, attribute))
         (inquiry.rest_on_holder if attribute == HELD_BY else inquiry.rest_on)(name, change)
+        if attribute == LOCATION and isinstance(change.value, str) and is_container(change.value):
+            inquiry.watch(change.value, change.step)  # It may have been emptied.
     return _end(trail)
 
 
@@ -58,6 +61,14 @@ def _locate(inquiry: Inquiry, name: str) -> Any:
             inquiry.unknown(name)
         inquiry.refuse("attribute_not_found", f"Where {name} is, is not known.")
     return location
+
+
+def note_carrier(inquiry: Inquiry, item: str) -> None:
+    """Nobody holds a key in a bag, and yet whoever carries the bag may be said to have it."""
+    if isinstance(location := _end(_trail(inquiry.moment, item)[:1]), str):
+        for outer in _surroundings(inquiry.moment, location):
+            if (held := inquiry.moment.standing(outer, HELD_BY)) and held.value:
+                inquiry.reserve("alternatives", f"{item} is in {outer}, which {held.value} has.")
 
 
 def where(inquiry: Inquiry, name: str) -> Answer:
@@ -89,15 +100,36 @@ def _surroundings(moment: Moment, place: str) -> dict[str, Trail]:
 
 
 def _may_mean(asked: str, place: str) -> bool:
-    """As "mill" may mean "old mill", and "kitchen" "Kitchen"."""
+    """As "mill" may mean "old mill", "York" "York City", and "kitchen" "Kitchen"."""
     short, full = sorted((name.casefold().split() for name in (asked, place)), key=len)
-    return loose(asked) == loose(place) or full[len(full) - len(short) :] == short
+    return loose(asked) == loose(place) or short in (full[len(full) - len(short) :], full[: len(short)])
 
 
 def _drop_into(moment: Moment, name: str) -> Change | None:
     """The drop, if the thing was dropped and at once said to be somewhere, as in "Ann put the key in the box"."""
     changes = list(islice(moment.changes(name, LOCATION), 2))
     return changes[1] if changes[1:] and changes[1].grounds and changes[1].step == changes[0].step - 1 else None
+
+
+def lies_in(moment: Moment, inner: str, outer: str) -> bool:
+    return outer in _surroundings(moment, inner)
+
+
+def _adrift(moment: Moment, name: str, location: str, place: str) -> str | None:
+    """The outermost thing around `name`, which is in `location`, if that thing may be in `place` for all one knows."""
+    drop = _drop_into(moment, name)
+    if drop and isinstance(drop.value, str) and not _trail(moment, location):
+        return None  # Whoever put it there has shown where that is.
+    *_, outermost = _surroundings(moment, location)
+    carried = moment.standing(outermost, HELD_BY) is not None
+    return outermost if carried or may_lie_in(outermost, place) else None
+
+
+def _may_hold(moment: Moment, place: str, name: str, location: str) -> bool:
+    """Who is at home may be in the kitchen, and what has only been said to be there may be in a drawer."""
+    stated = not moment.standing(name, HELD_BY) and not moment.standing(name, ALIVE)
+    fits = may_be_room_of(place, location) or (stated and is_container(place))
+    return fits and _adrift(moment, name, place, location) is not None
 
 
 def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
@@ -114,10 +146,15 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
         if (drop := _drop_into(moment, name)) and drop.value == place:
             inquiry.rest_on(name, drop)
             return inquiry.maybe(f"{name} was put in {location} from {place}, so {location} may be there.")
+        if outer := _adrift(moment, name, location, place):
+            return inquiry.maybe(f"{name} is in {outer}, which may be in {place}.")
+        if _may_hold(moment, place, name, location):
+            return inquiry.maybe(f"{name} is somewhere in {location}, where {place} may be too.")
         return inquiry.answer(False, "no")
     kind, *places = location
     if kind == EITHER:
-        if any(place in _surroundings(moment, one) or one in _surroundings(moment, place) for one in places):
+        nested = (lies_in(moment, one, place) or lies_in(moment, place, one) for one in places)
+        if any(nested) or any(_adrift(moment, name, one, place) for one in places):
             return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
         return inquiry.answer(False, "no")
     if places[0] in (around := _surroundings(moment, place)):
@@ -148,6 +185,8 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
             gone.append(trail)
             if (drop := _drop_into(moment, last)) and drop.value == place:
                 inquiry.reserve("alternatives", f"{last} was put in {change.value} from {place}, and may be there.")
+            elif isinstance(end := _end(trail), str) and (outer := _adrift(moment, last, end, place)):
+                inquiry.reserve("alternatives", f"{name} is in {outer}, which may be in {place}.")
     # An unread sentence may have brought a stranger to the place, or somebody who was last seen elsewhere.
     inquiry.watch(place)
     for name, _, change in chain.from_iterable(gone):

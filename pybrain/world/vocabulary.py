@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice, takewhile
 
 from msgspec.structs import astuple
@@ -30,6 +31,14 @@ def _words(text: str) -> list[str]:
     return re.findall(_WORD, exact(text).casefold())
 
 
+def short_forms(name: str) -> list[str]:
+    """What a story may call `name` for short: "Edith" or "Marsh" for "Dr. Edith Marsh", "key" for "brass key"."""
+    words = [word for word in name.split() if word.isalpha()]
+    if " " not in name or not words or "of" in words:
+        return []
+    return words[-1:] if words[-1].islower() or not name.endswith(words[-1]) else [words[0], words[-1]]
+
+
 def _doubtful(entry: Entry) -> tuple[str, ...]:
     """The words that the entry casts doubt on."""
     return (entry.record.text, *entry.record.mentions) if isinstance(entry.record, Unread) else entry.unsettles
@@ -43,6 +52,8 @@ class Lexicographer:
         """Each new name that loosely matches an older one, with that."""
         self._history = history
         self._seen: set[str | None] = {None}
+        self._doubtful: set[int] = set()
+        """The steps that cast doubt, or give a name whose short form may. Lookups take no shortcut past them."""
         self._journal = new_journal()
 
     def note_events(self, steps: Sequence[int], events: Batch) -> None:
@@ -57,17 +68,25 @@ class Lexicographer:
                     if name in new:
                         new.remove(name)
                         self._note_name(name, step)
+                        if "text" in events.columns and short_forms(name):
+                            self._doubtful.add(step)
 
     def note_doubts(self, steps: Sequence[int], batch: Batch) -> None:
         if "unread" not in batch.kinds() and "unsettles" not in batch.columns:
             return
         for row, (kind, unsettles) in enumerate(zip(batch.columns["kind"], batch.column("unsettles"), strict=True)):
             if kind == "unread" or unsettles:
-                for word in {"", *(word for text in _doubtful(batch.entry(row)) for word in _words(text))}:
-                    self._journal[MENTIONS][word] += astuple(Change(steps[row], None))
+                self._doubtful.add(steps[row])
+                for word in {word for text in _doubtful(batch.entry(row)) for word in _words(text)}:
+                    self._note_doubt(word, steps[row])
 
     def finish(self) -> None:
+        for step in sorted(self._doubtful):
+            self._note_doubt("", step)
         self._history.absorb(self._journal)
+
+    def _note_doubt(self, word: str, step: int) -> None:
+        self._journal[MENTIONS][word] += astuple(Change(step, None))
 
     def _note_name(self, name: str, step: int) -> None:
         key = loose(name)
@@ -96,6 +115,7 @@ class Vocabulary:
 
     @property
     def has_unread(self) -> bool:
+        """False only if nothing in the log casts doubt."""
         return self._history.track("", MENTIONS).latest(self._known) is not None
 
     def spellings(self, name: str) -> list[str]:
@@ -119,6 +139,28 @@ class Vocabulary:
         track = self._history.track(max(words, key=len), MENTIONS)
         steps = takewhile(after.__lt__, (change.step for change in track.back(last)))
         return (step for step in steps if self._has(step, words))
+
+    def hints(self, name: str, after: int, last: int) -> Iterator[Iterator[int]]:
+        """`mentions`, for each vaguer way to speak of `name`: "Marsh", "the key", "the keys", "#12"."""
+        patterns: dict[str, str] = {}
+        for short in short_forms(name):
+            if short.islower() or not name[-1].isalpha():
+                patterns |= {words: rf"(?i)\b{words}\b(?! #?\d)" for words in (f"the {short}", f"{short}s")}
+            else:
+                patterns[short] = rf"(?:^|[^\w\s] ?|\b[a-z]\w* |\b(?:Then|Later|And|But) ){short}\b(?! [A-Z])"
+        if " " in name and (label := name.split()[-1]).isdigit():
+            patterns[label] = rf"(?:#|s |, |and ){label}\b"
+        elif name.islower() and name.isalpha():
+            other = name[:-1] if name.endswith("s") else f"{name}s"
+            patterns[other] = rf"\b{other}\b"
+        for words, pattern in patterns.items():
+            yield filter(partial(self._matches, pattern), self.mentions(words, after, last))
+
+    def first_named(self, name: str) -> int:
+        return min((change.step for change in self._history.track(loose(name), SPELLINGS).back(self._known)), default=0)
+
+    def _matches(self, pattern: str, step: int) -> bool:
+        return any(re.search(pattern, text) for text in _doubtful(self._log.entry(step)))
 
     def _has(self, step: int, words: list[str]) -> bool:
         phrase = f" {' '.join(words)} "

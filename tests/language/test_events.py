@@ -45,7 +45,7 @@ UNDERSTOOD = {
     "Bob received the key from Ann.": ["Ann | gives | key | Bob"],
     "Bob was given the key by Ann.": ["Ann | gives | key | Bob"],
     "The old king passed away.": ["old king | dies"],
-    "Ann slew the dragon.": ["dragon | dies"],
+    "Ann slew the dragon.": ["dragon | dies", "Ann | kills | dragon"],
     "Bob has been killed.": ["Bob | dies"],
     "Bob came back to life.": ["Bob | revives"],
     "Ann is in the garden.": ["Ann | is_in | garden"],

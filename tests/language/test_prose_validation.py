@@ -69,7 +69,6 @@ HELD = [
         Bob died in his sleep.
         Bob died peacefully.
         Bob died of a fever.
-        In the end the troll killed Bob with a club.
     """),
     (LIKES, """
         Oddly enough, Ann likes Bob.
@@ -273,6 +272,10 @@ NOT_HELD = [
 @pytest.mark.parametrize(("record", "text"), cases(HELD))
 def test_what_a_sentence_asserts_is_kept(record, text):
     assert outcome(record, text) == [record]
+
+
+def test_a_death_is_kept_with_its_killer():
+    assert outcome(DIES, "In the end the troll killed Bob with a club.") == [DIES, Event("troll", "kills", "Bob")]
 
 
 @pytest.mark.parametrize(("record", "text"), cases(NOT_HELD))

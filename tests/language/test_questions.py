@@ -49,6 +49,7 @@ QUERIES = {
         "recipient", GIVES, None, "key"
     ),
     "Who took the key?|Who last picked up the key?|Who has taken the key?": LastEvent("subject", TAKES, None, "key"),
+    "Who killed Bob?": LastEvent("subject", ("kills",), None, "Bob"),
     "Who died?|Who has died?": LastEvent("subject", ("dies",)),
     "Where did Ann go?|Where has Ann gone?|Where did Ann go last?": LastEvent("object", MOVES, "Ann"),
     "When did Ann go to the hall?|When did Ann last enter the hall?": LastEvent("when", MOVES, "Ann", "hall"),
@@ -65,7 +66,7 @@ NOT_UNDERSTOOD = """
     Where was Ann before that?|Where was Ann before Bob went to the hall?|Where was Ann after the school?|
     Is Ann in the hall or the yard?|Was Ann in the hall before the school?|Is Ann in the hall with Bob?|
     Who is not in the hall?|Who else is in the hall?|Who did not take the key?|Who took the key first?|
-    Did Ann take the key last?|Did Ann kill Bob?|Who killed Bob?|Did Ann take the key from the shelf?|
+    Did Ann take the key last?|Did Ann take the key from the shelf?|
     Did Ann take the key and the map?|Why did Ann go to the hall?|
     Where was Ann at 2026-03-01 12:00 EST?|
     Who took the key on 3 March 2026?|Who took the key after step 5?|Where was Ann when Bob smiled?|

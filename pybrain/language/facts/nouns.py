@@ -14,7 +14,7 @@ from pybrain.language.facts.amounts import amounts_at, read_number
 from pybrain.language.facts.inflection import kind_of, looks_plural, singular
 from pybrain.language.facts.syntax import Attribute, Members, Name, Pronoun, Quantifier, Term, Variable
 from pybrain.language.grammar import ENGLISH, Grammar
-from pybrain.language.lexicon import FUNCTION_WORDS, NAME_PARTICLES, word_set
+from pybrain.language.lexicon import FUNCTION_WORDS, NAME_PARTICLES, is_opener, word_set
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
 from pybrain.language.slots import THINGS
@@ -269,9 +269,8 @@ class Nouns:
         plain = [word for word in words if not is_label(word.text) and word.key not in NAME_PARTICLES]
         if all(word.capital for word in plain):
             opening = words[0].start == 0 and words[0].key not in self._grammar.names
-            return not (opening and len(plain) > 1 and not is_content(words[0])) and not (
-                opening and words[0].key in vocabulary.HEDGES
-            )
+            governs = len(plain) > 1 and (is_opener(words[0].key) or not is_content(words[0]))
+            return not (opening and (governs or words[0].key in vocabulary.HEDGES))
         if not all(is_content(word) or (word.capital and word.start > 0) for word in plain):
             return False
         if any(is_label(before.text) and not is_label(word.text) for before, word in pairwise(words[1:])):

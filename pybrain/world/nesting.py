@@ -1,0 +1,43 @@
+"""What may lie inside what, as far as names tell. Being in a drawer is not being elsewhere than the kitchen."""
+
+from __future__ import annotations
+
+_WORDS = {
+    "container": """
+        backpack bag barrel basket bin bottle bowl box briefcase bucket cabinet carton case casket chest crate cup
+        cupboard drawer dresser envelope folder freezer fridge handbag jar jug locker oven package parcel pot pouch
+        purse refrigerator rucksack sack safe satchel suitcase tin toolbox trunk vase wallet wardrobe
+    """,
+    "vehicle": "boat bus cab car carriage cart coach ferry metro plane ship subway taxi train tram truck van wagon",
+    "room": """
+        attic basement bathroom bedroom cellar closet corridor hall hallway kitchen lobby loft lounge office pantry room
+        study
+    """,
+    "building": "apartment building castle cottage downstairs flat home hotel house palace upstairs work",
+}
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+
+
+def _noun(name: str) -> str:
+    """The head of the name, in the singular, if it is listed: "drawer" for "top drawers 2"."""
+    words = reversed(name.casefold().partition(" of ")[0].split())
+    head = next((word for word in words if word.isalpha() and len(word) > 1), "")
+    return next((form for form in (head, head.removesuffix("s"), head.removesuffix("es")) if form in _KINDS), "")
+
+
+def may_be_room_of(room: str, building: str) -> bool:
+    return (_KINDS.get(_noun(room)), _KINDS.get(_noun(building))) == ("room", "building")
+
+
+def is_container(name: str) -> bool:
+    return _KINDS.get(_noun(name)) == "container"
+
+
+def may_lie_in(inner: str, outer: str) -> bool:
+    """Whether `inner` may be in `outer` without that being said. Two of a sort, such as two boxes, are apart."""
+    kind, around = _KINDS.get(_noun(inner)), _KINDS.get(_noun(outer))
+    if kind == "container":
+        return _noun(inner) != _noun(outer)
+    if kind == "vehicle":
+        return around not in ("container", "vehicle", "room")
+    return may_be_room_of(inner, outer)
