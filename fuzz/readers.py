@@ -82,7 +82,7 @@ def main() -> None:
     import atheris
 
     with atheris.instrument_imports(include=["pybrain"]):
-        import pybrain.readers  # noqa: F401
+        import pybrain.readers.conversations  # noqa: F401
 
     import charset_normalizer  # noqa: F401  # Loaded here, so that its import does not count against one case.
 

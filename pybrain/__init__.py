@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from pybrain import vectors as vectors
     from pybrain.answer import Answer, Evidence, Truth, Verdict
     from pybrain.brain import Brain
-    from pybrain.brain.checking import check
+    from pybrain.brain.checking import Checkup, check
     from pybrain.causal import CausalLink, extract_links
     from pybrain.errors import DomainError, InputError, InputTypeError, MissingExtraError, PybrainError, StoreError
-    from pybrain.findings import Report
+    from pybrain.findings import Erasure, Report, Skipped
     from pybrain.memory import GridMap, LocationIndex, Match
     from pybrain.readers import read_transcript
     from pybrain.records import Declaration, Entry, Event, Fact, Line, Rule
@@ -25,10 +25,12 @@ __all__ = [
     "Answer",
     "Brain",
     "CausalLink",
+    "Checkup",
     "Declaration",
     "Domain",
     "DomainError",
     "Entry",
+    "Erasure",
     "Event",
     "Evidence",
     "Fact",
@@ -42,6 +44,7 @@ __all__ = [
     "PybrainError",
     "Report",
     "Rule",
+    "Skipped",
     "State",
     "StoreError",
     "Truth",
@@ -55,10 +58,10 @@ __all__ = [
 _EXPORTS = {
     "answer": ("Answer", "Evidence", "Truth", "Verdict"),
     "brain": ("Brain",),
-    "brain.checking": ("check",),
+    "brain.checking": ("Checkup", "check"),
     "causal": ("CausalLink", "extract_links"),
     "errors": ("DomainError", "InputError", "InputTypeError", "MissingExtraError", "PybrainError", "StoreError"),
-    "findings": ("Report",),
+    "findings": ("Erasure", "Report", "Skipped"),
     "memory": ("GridMap", "LocationIndex", "Match"),
     "readers": ("read_transcript",),
     "records": ("Declaration", "Entry", "Event", "Fact", "Line", "Rule"),

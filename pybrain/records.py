@@ -7,6 +7,29 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+__all__ = [
+    "Alias",
+    "Concept",
+    "Declaration",
+    "Diamond",
+    "Entry",
+    "Erased",
+    "Event",
+    "Fact",
+    "Feature",
+    "Layer",
+    "Line",
+    "Linking",
+    "Record",
+    "Retraction",
+    "Rule",
+    "Table",
+    "Token",
+    "Unread",
+    "Usage",
+    "Value",
+]
+
 Value: TypeAlias = str | int | float | bool | None
 Token: TypeAlias = int | str
 

@@ -51,7 +51,8 @@ def checked_at(at: Any) -> At:
 
 def parse(text: str, at: At, grammar: Grammar | None) -> Question | Answer:
     """The question with its moment, or the answer to one that is not understood."""
-    from pybrain.language import parse_question, suggest_questions
+    from pybrain.language.questions import parse_question
+    from pybrain.language.suggestions import suggest_questions
 
     if (question := parse_question(text, grammar)) is None:
         forms = " ".join(f'"{form}"' for form in suggest_questions(text))

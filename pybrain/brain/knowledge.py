@@ -144,6 +144,6 @@ def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:
 
 @cache
 def _everyday_relations() -> frozenset[str]:
-    from pybrain.language import EVERYDAY_RELATIONS
+    from pybrain.language.everyday import EVERYDAY_RELATIONS
 
     return frozenset(map(relation_key, EVERYDAY_RELATIONS))

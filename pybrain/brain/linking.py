@@ -14,7 +14,8 @@ from pybrain.brain.ledger import Ledger
 from pybrain.brain.links import Links, Source
 from pybrain.brain.transcript import Transcript
 from pybrain.brain.writing import Writer, in_batches
-from pybrain.causal import CausalLink, Extraction, LinkSettings, refuses
+from pybrain.causal import CausalLink, Extraction, LinkSettings
+from pybrain.causal.replies import refuses
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
 from pybrain.language import Grammar

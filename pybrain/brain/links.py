@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from pybrain.brain.ledger import Ledger
 from pybrain.brain.transcript import Transcript
 from pybrain.brain.writing import known_source
-from pybrain.causal import VERSION, CausalLink, Extraction
+from pybrain.causal import CausalLink, Extraction
+from pybrain.causal.extraction import VERSION
 from pybrain.errors import InputError
 from pybrain.intake import checked_name
 from pybrain.names import loose

@@ -28,6 +28,8 @@ _BETWEEN_WORDS = r"['â€™]s\b|:(?![0-9])|\.\.+|--+|[\s\x00-\x1f,;!?()\[\]{}<>\"â€
 _ACCENTS = r"[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\ufe00-\ufe0f]+"
 """With the vowel points of Hebrew and Arabic, and variation selectors. In other scripts a mark makes another word."""
 _PIECE = 4096
+_FIRST_PARTS = r"(?:[^\x00-/:-@\[-`{-\x7f]++|[\x00-/:-@\[-`{-\x7f]){1,64}"
+"""Of a word such as a URL, whose parts must all be found in a row. The work grows with their number."""
 _COMMON = frozenset(
     re.findall(
         r"\w+",
@@ -151,4 +153,4 @@ def _words(text: str) -> list[str]:
     for word in re.split(_BETWEEN_WORDS, _folded(text)):
         for unspaced, other in re.findall(f"([{UNSPACED}]+)|([^{UNSPACED}]+)", word):
             words += map(" ".join, pairwise(unspaced)) if len(unspaced) > 1 else [unspaced or other.strip(".:'")]
-    return list(dict.fromkeys(filter(None, words)))
+    return list(dict.fromkeys(found[0] for word in words if (found := re.match(_FIRST_PARTS, word))))

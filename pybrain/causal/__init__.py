@@ -17,7 +17,7 @@ if TYPE_CHECKING:
         unclaimed_strong_intents,
     )
     from pybrain.causal.cues import DEFAULT_CUES
-    from pybrain.causal.extraction import VERSION, Extraction, extract_links
+    from pybrain.causal.extraction import Extraction, extract_links
     from pybrain.causal.links import Candidate, CausalLink, IntentDebugTrace
     from pybrain.causal.mask import (
         EligibilityMask,
@@ -28,13 +28,11 @@ if TYPE_CHECKING:
         get_exclusion_reasons,
         is_line_eligible,
     )
-    from pybrain.causal.replies import refuses
     from pybrain.causal.settings import LinkSettings
     from pybrain.causal.trace import render_trace
 
 __all__ = [
     "DEFAULT_CUES",
-    "VERSION",
     "Bid",
     "Candidate",
     "CausalLink",
@@ -56,7 +54,6 @@ __all__ = [
     "get_exclusion_reasons",
     "is_line_eligible",
     "link_stats",
-    "refuses",
     "render_trace",
     "unclaimed_strong_intents",
 ]
@@ -74,7 +71,7 @@ _EXPORTS = {
         "unclaimed_strong_intents",
     ),
     "cues": ("DEFAULT_CUES",),
-    "extraction": ("VERSION", "Extraction", "extract_links"),
+    "extraction": ("Extraction", "extract_links"),
     "links": ("Candidate", "CausalLink", "IntentDebugTrace"),
     "mask": (
         "EligibilityMask",
@@ -85,7 +82,6 @@ _EXPORTS = {
         "get_exclusion_reasons",
         "is_line_eligible",
     ),
-    "replies": ("refuses",),
     "settings": ("LinkSettings",),
     "trace": ("render_trace",),
 }

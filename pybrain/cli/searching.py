@@ -14,7 +14,7 @@ from pybrain.cli.output import NO_ANSWER, cited, json_option, note, say_json, sa
 @click.command()
 @with_source
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(1), default=10, show_default=True, help="How many passages at most.")
+@click.option("-n", "--limit", type=click.IntRange(1), default=10, show_default=True, help="How many passages at most.")
 @at_option
 @json_option
 def search(brain: Brain, words: tuple[str, ...], limit: int, at: int | datetime | None, as_json: bool) -> None:

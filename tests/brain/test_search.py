@@ -141,3 +141,9 @@ def test_a_read_only_brain_answers_and_is_never_changed(path):
             with pytest.raises(StoreError, match="read-only"):
                 write()
     assert [file.read_bytes() for file in path.parent.iterdir()] == [before]
+
+
+def test_a_word_of_very_many_parts_is_found_by_its_first(brain):
+    brain.extend([Line("Ann", "a." * 100_000), Line("Bob", "see https://example.org/a/b?c=1"), Line("Cy", "a b")])
+    assert steps(brain.search("a." * 100_000)) == [1]
+    assert steps(brain.search("example.org/a/b")) == [2]

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pybrain import Line, extract_links
-from pybrain.causal import DEFAULT_CUES, refuses
+from pybrain.causal import DEFAULT_CUES
+from pybrain.causal.replies import refuses
 from pybrain.causal.words import any_of, plain, plain_lines
 
 INTENTS = {

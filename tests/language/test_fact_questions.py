@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pybrain.language import parse_question
+from pybrain.language.questions import parse_question
 from pybrain.queries import Claim, HasValue, IsIn, Lookup, Question, Select
 from pybrain.records import Fact
 from pybrain.wording import describe_record
@@ -139,7 +139,7 @@ def test_no_part_of_a_question_about_facts_is_ignored(text):
 def test_the_usual_questions_about_the_world_do_not_load_the_fact_grammar():
     program = """
 import sys
-from pybrain.language import parse_question
+from pybrain.language.questions import parse_question
 for text in ["Where is Ann?", "Who has the key?", "Is Ann in the hall?", "What is the status of order 17?",
              "Who gave the key to Bob?", "What is Ann carrying?", "Is Bob alive?", "Does Ann have the key?"]:
     assert parse_question(text)

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from pybrain.errors import InputError
-from pybrain.language import EVERYDAY_RELATIONS, FactExtractor, StoryReader, everyday_theory
+from pybrain.language import FactExtractor, StoryReader, everyday_theory
+from pybrain.language.everyday import EVERYDAY_RELATIONS
 from pybrain.language.verbs import third_person
 from pybrain.records import Declaration, Entry, Event, Fact, Rule, Unread
 from pybrain.wording import describe_record

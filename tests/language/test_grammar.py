@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from pybrain.errors import InputError
-from pybrain.language import Grammar, StoryReader, parse_question, suggest_questions
+from pybrain.language import Grammar, StoryReader
+from pybrain.language.questions import parse_question
+from pybrain.language.suggestions import suggest_questions
 from pybrain.queries import LastEvent, Question
 from pybrain.records import Event, Unread
 

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import astuple
 
 from pybrain.errors import InputError
-from pybrain.language import parse_question, suggest_questions
-from pybrain.language.suggestions import EXAMPLES
+from pybrain.language.questions import parse_question
+from pybrain.language.suggestions import EXAMPLES, suggest_questions
 from pybrain.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Question, WhereBefore, WhoIsIn
 from pybrain.records import Event
 

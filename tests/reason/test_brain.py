@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from pybrain import Brain, Declaration, Entry, Event, Fact, InputError, Rule
 from pybrain.cli import main
-from pybrain.language import EVERYDAY_RELATIONS
+from pybrain.language.everyday import EVERYDAY_RELATIONS
 from pybrain.reason import Config
 from pybrain.records import Unread
 
