@@ -3,7 +3,7 @@
     python benchmarks/links.py [FILE... --gm NAME]
 
 Without files, the example game is repeated. The peer splits each line into lower-case words and does nothing else.
-Times are CPU time, the best of several rounds. Exits with 1 if ten times the lines take over twelve times as long.
+It exits with 1 if ten times the lines take over twelve times as long.
 """
 
 from __future__ import annotations
@@ -11,17 +11,16 @@ from __future__ import annotations
 import argparse
 import re
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+
+from measuring import best
 
 from pybrain import Line, extract_links, read_transcript
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "game.vtt"
 SIZES = (10_000, 100_000)
-ROUNDS = 3
 MOST_GROWTH = 12
 WORD = re.compile(r"[\w']+")
 
@@ -29,17 +28,6 @@ WORD = re.compile(r"[\w']+")
 def split_words(lines: list[Line]) -> None:
     for line in lines:
         WORD.findall(line.text.lower())
-
-
-def best_seconds(*jobs: Callable[[], object]) -> list[float]:
-    """The jobs take turns, so that a busy spell of the machine falls on all alike."""
-    best = [float("inf")] * len(jobs)
-    for _ in range(ROUNDS):
-        for index, job in enumerate(jobs):
-            start = time.process_time()
-            job()
-            best[index] = min(best[index], time.process_time() - start)
-    return best
 
 
 def main() -> None:
@@ -65,7 +53,7 @@ def main() -> None:
     growths = []
     for name, options in modes.items():
         link = partial(extract_links, **options)
-        small, large, peer = best_seconds(partial(link, short), partial(link, long), partial(split_words, short))
+        small, large, peer = best(partial(link, short), partial(link, long), partial(split_words, short))
         growths.append(large / small)
         print(f"| {name} | {len(short) / small:,.0f} | {small / peer:.1f} | {growths[-1]:.1f} |", flush=True)
     sys.exit(max(growths) > MOST_GROWTH)
