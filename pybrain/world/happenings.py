@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from pybrain.answer import Answer
 from pybrain.names import keyword
@@ -17,6 +21,7 @@ from pybrain.world.moment import Moment
 from pybrain.world.places import lies_in
 
 _ROLES = ("subject", "object", "recipient")
+_MOVES = ("moves_to", "enters")
 _OUTCOMES = {"kills": "dies", "resurrects": "revives"}
 
 
@@ -34,8 +39,19 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     actions = set(map(keyword, query.actions))
     wanted = query.want if query.want in _ROLES else None
 
+    place = names.get("object") if "exits" in actions else None
+    departures = cache(partial(_departures, inquiry.moment, place))
+    needed = [name for name in names.values() if name != place]
+
     def telling(row: Row) -> _Telling | None:
-        for told in _tellings(inquiry, row, actions, names.get("object")):
+        for name in needed:
+            if name not in row:
+                return None
+        if place and row[3].name in _MOVES:
+            if row[1] not in departures(row[2]) or lies_in(inquiry.moment, str(row[4]), place):
+                return None
+            row = *row[:3], replace(row[3], name="exits"), place, None, None
+        for told in _tellings(inquiry, row, actions):
             fits = told.action in actions and all(getattr(told, role) == name for role, name in names.items())
             if fits and (not wanted or getattr(told, wanted) is not None):
                 return told
@@ -59,7 +75,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     return inquiry.answer(step, f"step {step}" + (f", {format_micros(to_micros(time))}" if time else ""))
 
 
-def _tellings(inquiry: Inquiry, row: Row, asked: set[str], place: str | None) -> Iterator[_Telling]:
+def _tellings(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Telling]:
     """The event as it is stored, and as what else it amounts to. What is slow to tell is told only if `asked`."""
     _, step, subject, stored, target, recipient, _ = row
     action, moment = stored.name, inquiry.moment
@@ -72,13 +88,14 @@ def _tellings(inquiry: Inquiry, row: Row, asked: set[str], place: str | None) ->
         yield _Telling(recipient, "gets", target)
     elif action in _OUTCOMES:
         yield _Telling(target, _OUTCOMES[action])
-    elif action == "picks_up" and "gives" in asked:
-        if not _words_at(inquiry, step).isdisjoint(("receives", "received")):
-            yield _Telling(None, "gives", target, subject)
-    elif action in ("moves_to", "enters") and "exits" in asked and place:
-        left = _origin(moment, row) == place
-        if left and not lies_in(moment, str(target), place):
-            yield _Telling(subject, "exits", place)
+    elif action == "picks_up" and "gives" in asked and _words_at(inquiry, step) & {"receives", "received"}:
+        yield _Telling(None, "gives", target, subject)
+
+
+def _departures(moment: Moment, place: str | None, name: str) -> set[int]:
+    """The steps at which `name` went from the place to anywhere else."""
+    changes = (change for change in moment.changes(name, LOCATION) if not change.tried)
+    return {later.step for later, earlier in pairwise(changes) if earlier.value == place}
 
 
 def _origin(moment: Moment, row: Row) -> str | None:
@@ -98,7 +115,7 @@ def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
         if best and high < best[:2]:
             break
         rows = (row for row in inquiry.timeline.page(number, known) if before is None or row[:2] < before)
-        found = next(filter(matches, sorted(rows, key=lambda row: row[:2], reverse=True)), None)
+        found = next(filter(matches, sorted(rows, reverse=True)), None)
         if found and (best is None or found > best):
             best = found
     return best
