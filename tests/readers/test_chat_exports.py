@@ -148,3 +148,37 @@ def test_columns_that_may_be_a_servers_log_are_speech_only_on_request(hear):
     with pytest.raises(InputError, match="not a transcript"):
         hear(content)
     assert hear(content, format="transcript").said == EXCHANGE
+
+
+@pytest.mark.parametrize(
+    "header", ["user,role,action,message", "author,event,object,message", "from,to,amount,message", "id,name,role,text"]
+)
+def test_events_and_people_with_a_remark_are_not_speech(hear, header):
+    row = dict.fromkeys(header.split(","), "x")
+    for content in (f"{header}\na,b,c,d\ne,f,g,h\n", [row, row]):
+        with pytest.raises(InputError, match="not a transcript"):
+            hear(content)
+
+
+def test_a_developer_with_a_name_is_heard(hear):
+    assert hear("speaker,role,text\nAnn,Developer,Hi there.\nBob,Manager,Oh.\n").said == EXCHANGE
+    assert hear([{"speaker": who, "role": "developer", "text": text} for who, text in EXCHANGE]).said == EXCHANGE
+
+
+@pytest.mark.parametrize("key", ["replies", "messages"])
+def test_a_message_is_followed_by_its_thread(hear, key):
+    thread = [{"author": "Bob", "text": "Oh.", key: [{"author": "Cy", "text": "So."}]}, {"author": "Di", "text": "No."}]
+    said = hear([{"author": "Ann", "text": "Hi there.", key: thread}]).said
+    assert said == [*EXCHANGE, ("Cy", "So."), ("Di", "No.")]
+
+
+def test_a_slack_account_is_one_speaker_with_or_without_its_profile(hear):
+    bare = {"type": "message", "user": "U1", "text": "Hi.", "ts": "1773523801.1"}
+    messages = [bare, bare | {"user_profile": {"real_name": "Ann"}}]
+    assert hear(messages).said == [("Ann", "Hi.")] * 2
+    assert hear(messages, speakers={"U1": "Mira"}).said == [("Mira", "Hi.")] * 2
+
+
+def test_only_a_part_that_is_a_thought_is_left_out(hear):
+    parts = [{"text": "Hm.", "thought": True}, {"text": "Oh.", "thought": False}]
+    assert hear([{"role": "model", "parts": parts}]).said == [("model", "Oh.")]

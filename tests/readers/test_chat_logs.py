@@ -127,3 +127,49 @@ def test_an_ambiguous_date_gives_no_time_until_its_order_is_given(hear):
     assert hear(content).entries[0].record.time is None
     assert "--date-order" in hear(content).notes
     assert hear(content, date_order="dmy", zone="+02:00").entries[0].record.time == datetime(2026, 4, 3, 8, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "2026-03-01 10:00:00 INFO server: up\n2026-03-01 10:00:01 WARN db: slow\n",
+        "[2026-03-01 10:00:00] production.INFO: Up.\n[2026-03-01 10:00:01] production.ERROR: Down.\n",
+        "host: a\nport: 80\n\nhost: b\nport: 81\n",
+        "Name: Ann\nRemark: She pays late.\n\nName: Bob\nRemark: He has moved.\n",
+        "Ann arrived 09:00\nBob arrived 09:10\nAnn left 10:00\nAnn arrived 12:00\n",
+        "Ann went to the hall.\nAnn: Where is it?\nBob: Here.\nAnn: Give it.\nBob gave Ann the key.\n",
+    ],
+)
+def test_a_programs_log_records_and_a_story_with_dialogue_are_not_transcripts(read, content):
+    assert read(content).format == "story"
+
+
+def test_a_chat_without_punctuation_is_a_transcript(hear):
+    assert len(hear("ann: hi\nbob: hey\nann: coming tonight\nbob: sure\n").said) == 4
+
+
+def test_a_dated_message_keeps_all_its_lines_and_gets_nobody_elses(hear):
+    heard = hear(
+        "14/03/2026, 21:30 - Ann: List\n# of eggs\n(four)\nBob: owes me\n14/03/2026, 21:31 - Bob: ok\n"
+        "14/03/2026, 21:31 - Ann added Cy\n14/03/2026, 21:32 - Ann: So.\n"
+    )
+    assert heard.said[:3] == [("Ann", "List # of eggs (four) Bob: owes me"), ("Bob", "ok"), ("Unknown", "Ann added Cy")]
+
+
+def test_fenced_code_stays_in_its_turn(hear):
+    heard = hear("Ann: How?\nBob: So.\n```\n# ports\nweb: 80\n[1, 2]\n```\nAnn: Oh.\nBob: Yes.\n")
+    assert heard.said[1:3] == [("Bob", "So. # ports web: 80 [1, 2]"), ("Ann", "Oh.")]
+
+
+def test_a_fence_left_open_hides_no_speaker(hear):
+    heard = hear("Ann: Type ```\nBob: Why?\nAnn: Then ```\nBob: Oh.\n")
+    assert [who for who, _ in heard.said] == ["Ann", "Bob", "Ann", "Bob"]
+
+
+def test_what_may_be_narration_is_noted(hear):
+    assert "more of the line before: 1 (line 7)" in hear("Ann: Hi.\nBob: Oh.\n" * 3 + "The door opens.\n").notes
+
+
+def test_a_new_group_with_many_notices_is_a_transcript(hear):
+    lines = ["Ann created this group", "Ann: Hi", "Ann added Cy", "Bob: Oh", "Cy: So"]
+    assert ("Cy", "So") in hear("".join(f"14/03/2026, 21:30 - {line}\n" for line in lines)).said

@@ -248,3 +248,16 @@ def test_a_track_may_not_be_given_twice(tmp_path):
     (tmp_path / "a.vtt").write_text(vtt("Hi."))
     with pytest.raises(InputError, match="twice"):
         read_transcript([tmp_path / "a.vtt"] * 2)
+
+
+def test_angle_brackets_that_are_no_markup_are_kept(hear):
+    assert hear(vtt("Ann: Use <i>a</i> List<String> in a <div>.")).said == [("Ann", "Use a List<String> in a <div>.")]
+
+
+def test_a_speaker_in_capitals_may_interrupt_within_a_cue(hear):
+    assert hear(vtt("BOB: Hi.", "ANN: Well\nBOB: No.")).said[1:] == [("ANN", "Well"), ("BOB", "No.")]
+
+
+@pytest.mark.parametrize(("cue", "note"), [("Ann: Well\nBob: No.", "--speakers"), ("Ann: Oh.\n- Who?", "unnamed")])
+def test_a_row_that_may_be_another_speakers_is_noted(hear, cue, note):
+    assert note in hear(vtt("Bob: Hi.", "Bob: So.", cue)).notes

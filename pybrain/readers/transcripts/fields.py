@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from pybrain.names import keyword
 
-MACHINE_ROLES = ("system", "developer", "tool", "function", "function_call", "observation", "ipython")
-
+_MACHINE_ROLES = ("system", "developer", "tool", "function", "function_call", "observation", "ipython")
 _SPEAKERS = ("speaker", "speaker name", "names", "org:resource", "resource", "author", "sender", "sender name", "from")
 _USERS = ("name", "character", "user name", "user", "nick", "participant", "player", "who")
 _TEXTS = ("text", "content", "utterance", "utterances", "message", "parts", "dialogue", "transcript", "body")
 _TIMES = ("time:timestamp", "timestamp", "datetime", "created at", "date", "time", "ts", "timestamp ms")
 _CASES = ("case:concept:name", "case id")
+_DEEDS = ("action", "activity", "event", "event type", "verb", "amount", "severity")
 _OTHER_RECORDS = (("subject", "action"), ("relation",), ("predicate",), ("token",), ("level",))
 
 
@@ -46,12 +46,23 @@ def find_fields(names: tuple[str, ...]) -> Fields:
     start, end = (next(iter(_present([name, f"{name} time"], found)), None) for name in ("start", "end"))
     is_other = any(all(name in found for name in needed) for needed in _OTHER_RECORDS)
     is_slack = {"user", "ts", "type"} <= found.keys()
-    is_plain = bool(texts) and not is_other and (bool(speakers) or "role" in found or is_slack)
+    # Beside a name, a role is a job or a right, unless the text is named as a language model's is.
+    by_role = "role" in found and (
+        not _present(_USERS, found) or bool(_present(("content", "parts", "utterance"), found))
+    )
+    is_plain = bool(texts) and not is_other and (bool(speakers) or by_role or is_slack)
     is_event_log = bool(speakers) and keyword(speakers[0]).endswith("resource")
-    if is_event_log or _present(_CASES, found):
-        is_plain = is_plain and keyword(texts[0]) in ("text", "utterance")
+    if is_event_log or _present(_CASES + _DEEDS, found):
+        is_plain = is_plain and bool(speakers or is_slack) and keyword(texts[0]) in ("text", "utterance")
     speakers += _present(_USERS, found)
     return Fields(speakers, found.get("role"), texts, times, start, end, is_other, is_event_log, is_plain)
+
+
+def is_machine(role: object, speaker: str | None) -> bool:
+    """Whether a role marks a prompt or a tool's output. A developer who has a name is a person."""
+    if not isinstance(role, str) or role.lower() not in _MACHINE_ROLES:
+        return False
+    return role.lower() != "developer" or not speaker or speaker == role
 
 
 def _present(wanted: Iterable[str], found: Mapping[str, str]) -> tuple[str, ...]:

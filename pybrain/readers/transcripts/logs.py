@@ -38,6 +38,10 @@ _HEADING = re.compile(rf"\[?(?P<name>[^\[\]:]{{1,60}}?)\]?\s{{1,8}}[(\[]?(?P<sta
 _PERIOD = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|morning|afternoon|evening|night", re.IGNORECASE
 )
+_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL)\b")
+_KEY = re.compile(r"(?:\w+[ _])?(?:name|id|type|status|description|address|email|version|value)", re.IGNORECASE)
+_TALK = re.compile(r"\b(?:i|me|my|we|you|your|hi|hey|hello|ok|okay|yeah|thanks|lol)\b", re.IGNORECASE)
+_LONGEST_VALUE = 24
 _MANY_TURNS = 6
 _MOST_LINES_A_TURN = 8
 _INVISIBLE = "\u200e\u200f\u202a\u202c"
@@ -52,6 +56,8 @@ class _Row(Struct, gc=False):
     stamp: str | None
     text: str
     label: Label | None
+    is_quoted: bool = False
+    """Whether it is certainly inside a message, however much it looks like a banner or a sound."""
 
 
 def read_log(speech: Speech) -> None:
@@ -62,6 +68,8 @@ def read_log(speech: Speech) -> None:
             turns.append((Piece(label.name, "", row.number), row.stamp, [label.rest]))
             if not row.stamp and (note := cast.doubt(label, speaks=True)):
                 speech.count(note, row.number)
+        elif row.is_quoted and turns:
+            turns[-1][2].append(row.text)
         elif _BANNER.match(row.text) or (row.stamp and _NOTICE.match(row.text)):
             speech.drop("banners and notices", row.number)
         elif is_sound(row.text):
@@ -69,12 +77,14 @@ def read_log(speech: Speech) -> None:
         elif not turns and not speech.is_track:
             speech.drop("text before the first speaker", row.number)
         else:
-            if not turns or (row.stamp and not turns[-1][0].speaker):
+            if not turns or _is_dated(row) or (row.stamp and not turns[-1][0].speaker):
                 turns.append((Piece(None, "", row.number), row.stamp, []))
             elif row.label and (note := cast.doubt(row.label, speaks=False)):
                 speech.count(note, row.number)
             elif row.stamp:
                 speech.count("with a time but no speaker, and read as more of the line before", row.number)
+            elif not (row.indent or turns[-1][1] or speech.is_track) and is_finished(turns[-1][2][-1]):
+                speech.count("without a speaker, and read as more of the line before", row.number)
             turns[-1][2].append(row.text)
     for piece, stamp, texts in turns:
         piece.text = " ".join(texts)
@@ -89,11 +99,11 @@ def looks_like_log(lines: list[str]) -> bool:
     said = [
         (row, label)
         for row, label in zip(rows, _speakers(rows, cast), strict=True)
-        if label or not (row.indent or _BANNER.match(row.text) or is_sound(row.text) or _NOTICE.match(row.text))
+        if label or not (row.indent or row.is_quoted or _is_no_speech(row.text))
     ]
     names = [label.name for _, label in said if label]
     turns = Counter(name for name, _ in groupby(names))
-    if not names or all(map(_PERIOD.fullmatch, turns)):
+    if not names or all(map(_PERIOD.fullmatch, turns)) or _is_data(said):
         return False
     starts_with_speaker = said[0][1] is not None
     if all(bool(row.stamp) == bool(label) for row, label in said) and (
@@ -102,7 +112,8 @@ def looks_like_log(lines: list[str]) -> bool:
         return len(names) > 1
     if len(turns) < 2:
         return False
-    if sum(bool(label and (row.stamp or label.is_marked)) for row, label in said) > 0.8 * len(said):
+    share = 0.5 if _is_dated(said[0][0]) else 0.8  # A chat program's export has notices in words of its own.
+    if sum(bool(label and (row.stamp or label.is_marked)) for row, label in said) > share * len(said):
         return True  # In a busy channel, most speakers never return.
     returning = [count for count in turns.values() if count > 1]
     if sum(returning) * 2 < turns.total():
@@ -114,15 +125,59 @@ def looks_like_log(lines: list[str]) -> bool:
     return _narration(said) * 2 < len(names) and len(said) < _MOST_LINES_A_TURN * len(names)
 
 
+def _is_no_speech(text: str) -> bool:
+    return bool(_BANNER.match(text) or is_sound(text) or _NOTICE.match(text))
+
+
+def _is_data(said: list[tuple[_Row, Label | None]]) -> bool:
+    """Whether the labels are the levels of a program's log, or the keys of records."""
+    labels = [label for _, label in said if label]
+    if sum(bool(_LEVEL.search(label.name)) for label in labels) * 2 > len(labels):
+        return True
+    if any(label and (row.stamp or label.is_marked) for row, label in said):
+        return False
+    has_keys = sum(bool(_KEY.fullmatch(label.name)) for label in labels) * 5 >= len(labels)
+    texts = [label.rest if label else row.text for row, label in said]
+    talk = sum(len(text.encode()) > _LONGEST_VALUE or is_finished(text) or bool(_TALK.search(text)) for text in texts)
+    return has_keys or talk * 5 < len(texts)
+
+
 def _narration(said: list[tuple[_Row, Label | None]]) -> int:
     """The lines that have no speaker, and neither go on a sentence nor stand under a bare name."""
-    return sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
+    opens = not said[0][1] and is_finished(said[0][0].text)
+    return opens + sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
 
 
 def _parse(lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None) -> tuple[list[_Row], Cast]:
     rows = [_row(number, line) for number, line in lines if line.strip().strip(_INVISIBLE)]
     _read_headings(rows)
+    _quote_code(rows)
+    _quote_undated(rows, speakers or {})
     return rows, Cast((row.label for row in rows if row.label), speakers)
+
+
+def _quote_code(rows: list[_Row]) -> None:
+    """Mark the code that a speaker has fenced. One who also speaks outside it shows that a fence was left open."""
+    first = next((index for index, row in enumerate(rows) if row.label), len(rows))
+    fences = [index for index in range(first, len(rows)) if rows[index].text.count("```") % 2]
+    code = {index for start, end in zip(fences[::2], fences[1::2], strict=False) for index in range(start + 1, end)}
+    outside = {row.label.name for index, row in enumerate(rows) if row.label and index not in code}
+    for row in (rows[index] for index in code):
+        if not row.label or not (row.stamp or row.label.name in outside):
+            row.stamp, row.text, row.label, row.is_quoted = None, row.whole, None, True
+
+
+def _quote_undated(rows: list[_Row], speakers: Mapping[str, str]) -> None:
+    """A chat program dates every message, so a line without a date was typed or pasted into the one above."""
+    labelled = [row for row in rows if row.label]
+    if sum(map(_is_dated, labelled)) * 2 > len(labelled):
+        for row in rows:
+            if not (row.stamp or row.text.startswith(("---", "===")) or (row.label and row.label.name in speakers)):
+                row.label, row.is_quoted = None, True
+
+
+def _is_dated(row: _Row) -> bool:
+    return bool(row.stamp and re.match(_DATE, row.stamp))
 
 
 def _row(number: int, line: str) -> _Row:
@@ -168,7 +223,12 @@ def _read_headings(rows: list[_Row]) -> None:
     lines = {row.number for row, _, _ in headings}
     others = sum(bool(row.label and could_be_name(row.label.name)) for row in rows if row.number not in lines)
     names = [label.name for _, _, label in headings]
-    if len(headings) > max(others, 1) and (len(set(names)) < len(names) or all(map(is_plain_name, names))):
+    has_words = len(headings) < len(rows) or any(label.rest for _, _, label in headings)
+    if (
+        has_words
+        and len(headings) > max(others, 1)
+        and (len(set(names)) < len(names) or all(map(is_plain_name, names)))
+    ):
         for row, stamp, label in headings:
             row.stamp, row.label = stamp, label
 

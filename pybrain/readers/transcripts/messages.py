@@ -14,11 +14,12 @@ from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, Document
 from pybrain.readers.rows import quoted
 from pybrain.readers.text import Text
-from pybrain.readers.transcripts.fields import MACHINE_ROLES, Fields, find_fields
+from pybrain.readers.transcripts.fields import Fields, find_fields, is_machine
 from pybrain.readers.transcripts.speech import Piece, Speech, offset_millis
 
 _LISTS = ("messages", "segments", "TURNS", "turns", "utterances", "lines", "conversations", "conversation",
           "chat_messages", "contents", "dialogue", "transcript")  # fmt: skip
+_THREADS = (*_LISTS, "replies", "comments", "children")
 _TOOL_TYPES = ("function_call", "function_call_output", "reasoning")
 _TEXT_PARTS = ("text", "input_text", "output_text")
 _DISCORD_SPEECH = ("default", "reply", "0", "19")
@@ -28,18 +29,24 @@ _SAMPLED = 20
 
 def read_messages(speech: Speech, *, by_line: bool) -> None:
     conversations, is_event_log = 0, False
+    accounts: dict[str | None, str] = {}
     for line, item in _items(speech.text, speech.findings, by_line):
         conversation = _conversation(item)
         conversations += conversation is not None
-        for message in [item] if conversation is None else conversation:
+        for message in _with_replies([item] if conversation is None else conversation):
             if isinstance(message, dict):
                 fields = find_fields(tuple(message))
                 is_event_log = is_event_log or fields.is_event_log
-                _read_message(message, fields, speech, line)
+                speaker = _speaker(message, fields, speech)
+                if speaker and "user_profile" in message and isinstance(message.get("user"), str):
+                    accounts[message["user"]] = speaker
+                _read_message(message, speaker, fields, speech, line)
             else:
                 speech.findings.bad_row(
                     line, f"a message must be a JSON object, not {quoted(message)}", quoted(message)
                 )
+    for piece in speech.pieces:  # Slack gives the profile with only some of an account's messages.
+        piece.speaker = accounts.get(piece.speaker, piece.speaker)
     if conversations > 1:
         speech.findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
     if is_event_log:
@@ -74,6 +81,9 @@ def _items(text: Text, findings: Findings, by_line: bool) -> Iterator[tuple[int,
 def _conversation(item: Any) -> list[Any] | None:
     """The messages of an item that holds several."""
     if isinstance(item, dict):
+        fields = find_fields(tuple(item))
+        if fields.is_plain and isinstance(item[fields.texts[0]], str):
+            return None
         for key in _LISTS:
             if isinstance(inner := item.get(key), list) and inner and isinstance(inner[0], dict):
                 return inner
@@ -81,15 +91,30 @@ def _conversation(item: Any) -> list[Any] | None:
     return item if isinstance(item, list) else None
 
 
-def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line: int) -> None:
-    if kind := _other_than_speech(message, fields):
+def _with_replies(messages: list[Any]) -> Iterator[Any]:
+    """Each message, and then those of its thread."""
+    waiting = messages[::-1]
+    while waiting:
+        yield (message := waiting.pop())
+        if isinstance(message, dict):
+            threads = [inner for key, inner in message.items() if key in _THREADS and isinstance(inner, list)]
+            waiting += reversed([reply for thread in threads for reply in thread if _is_reply(reply)])
+
+
+def _is_reply(item: Any) -> bool:
+    fields = find_fields(tuple(item) if isinstance(item, dict) else ())
+    return bool(fields.texts and (fields.speakers or fields.role))
+
+
+def _read_message(message: dict[str, Any], speaker: str | None, fields: Fields, speech: Speech, line: int) -> None:
+    if kind := _other_than_speech(message, speaker, fields):
         speech.drop(kind, line)
     elif fields.texts or fields.role or fields.is_event_log:
         text = next(filter(None, (_text(message[name], fields, speech, line) for name in fields.texts)), "")
         start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
         stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float)]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
-        speech.add(Piece(_speaker(message, fields, speech), text, line, start, end), stamp)
+        speech.add(Piece(speaker, text, line, start, end), stamp)
     elif fields.speakers:
         speech.skip(line, f"the message has no text: its keys are {quoted(list(message))}", quoted(message))
     else:
@@ -97,7 +122,7 @@ def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line:
         speech.findings.bad_row(line, cause, quoted(message))
 
 
-def _other_than_speech(message: dict[str, Any], fields: Fields) -> str | None:
+def _other_than_speech(message: dict[str, Any], speaker: str | None, fields: Fields) -> str | None:
     author, kind = message.get("author"), message.get("type")
     if isinstance(author, dict):
         # Discord's types are capitalised names, or numbers where the exporter has no name for them.
@@ -106,7 +131,7 @@ def _other_than_speech(message: dict[str, Any], fields: Fields) -> str | None:
         if author.get("isBot") or author.get("bot"):
             return "messages of bots"
     role = message[fields.role] if fields.role else message.get("from")
-    if (isinstance(role, str) and role.lower() in MACHINE_ROLES) or kind in _TOOL_TYPES:
+    if is_machine(role, speaker) or kind in _TOOL_TYPES:
         return "system and tool messages"
     if "ts" in message and message.get("bot_id"):
         return "messages of bots"
@@ -117,7 +142,8 @@ def _other_than_speech(message: dict[str, Any], fields: Fields) -> str | None:
 
 def _speaker(message: dict[str, Any], fields: Fields, speech: Speech) -> str | None:
     speakers = speech.options.speakers or {}
-    cells = [message.get("user_profile"), *(message[name] for name in fields.speakers)]
+    is_mapped = isinstance(account := message.get("user"), str) and account in speakers
+    cells = [None if is_mapped else message.get("user_profile"), *(message[name] for name in fields.speakers)]
     for cell in (*cells, message[fields.role] if fields.role else None):
         if isinstance(cell, dict):
             # The map may know someone by the account's name, which stays when a nickname changes.
@@ -142,7 +168,11 @@ def _text(content: Any, fields: Fields, speech: Speech, line: int) -> str:
     is_styled = fields.texts[0] == "text" and "from" in fields.speakers
     texts = []
     for part in content:
-        if isinstance(part, dict) and (is_styled or part.get("type", "text") in _TEXT_PARTS) and "thought" not in part:
+        if (
+            isinstance(part, dict)
+            and (is_styled or part.get("type", "text") in _TEXT_PARTS)
+            and not part.get("thought")
+        ):
             part = part.get("text")
         if isinstance(part, str):
             texts.append(part)

@@ -28,7 +28,10 @@ _IDENTIFIER = re.compile(r"\d++|[0-9a-f]{8}-[-/0-9a-f]*+")
 _HEX = re.compile(r"[0-9a-f]++")
 _REMARK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?(?:\s([^<>]*+))?>")
-_TAG = re.compile(r"</?(?:(?:font|lang|span|c)\b[^<>]*+|[a-z][\w.-]*+/?|\d[\d:.]*+)>|\{\\[^{}]*+\}", re.IGNORECASE)
+_TAG = re.compile(
+    r"</?(?:(?:font|lang|span|c)\b[^<>]*+|(?:[biusv]|em|strong|ruby|rt)(?:\.[\w.-]*+)?|\d++:[\d:.]*+)>|\{\\[^{}]*+\}",
+    re.IGNORECASE,
+)
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _REFERENCE = re.compile(r"&(?:\w{2,32}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _WORD_TIME = re.compile(r"<\d[\d:.]*+><c")
@@ -60,6 +63,7 @@ def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
     _drop_rolled_rows(cues, speech)
     rows = [row for cue in cues for row in _rows(cue, is_webvtt)]
     cast = Cast((row.label for row in rows if row.label and row.is_first), speech.options.speakers)
+    leaders = {row.label.name for row in rows if row.label and row.is_first}
     has_labels = _has_labels(rows, cast, speech.is_track)
     pieces: list[tuple[Piece, list[str]]] = []
     before = "."
@@ -70,14 +74,19 @@ def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
                 speaks = cast.speaks(row.label, in_sentence=in_sentence)
             else:
                 speaks = cast.speaks(row.label) and (
-                    bool(_CHANGE.match(text)) or (cast.knows(row.label.name) and not in_sentence)
+                    bool(_CHANGE.match(text))
+                    or (cast.knows(row.label.name) and not in_sentence)
+                    or (row.label.name.isupper() and row.label.name in leaders)
                 )
             if speaks:
                 speaker, text = row.label.name, row.label.rest
             # The start of a wrapped row, or of a sentence's second half, seldom looks like a name but by chance.
-            is_notable = not in_sentence or (row.is_first and (speaks or is_plain_name(row.label.name)))
+            looks_named = row.is_first and (speaks or is_plain_name(row.label.name))
+            is_notable = not in_sentence or looks_named or row.label.name in leaders
             if is_notable and (note := cast.doubt(row.label, speaks=speaks)):
                 speech.count(note, row.cue.line)
+        if has_labels and not (row.is_first or speaker) and _CHANGE.match(text):
+            speech.count("marked as another speaker's, but unnamed, and given to the one before", row.cue.line)
         if row.is_first or speaker != row.voice:
             pieces.append((Piece(speaker, "", row.cue.line, row.cue.start, row.cue.end), []))
         pieces[-1][1].append(text)

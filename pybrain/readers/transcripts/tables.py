@@ -8,7 +8,7 @@ from pybrain.errors import InputError
 from pybrain.names import keyword
 from pybrain.readers.delimited import Header, read_delimited
 from pybrain.readers.rows import quoted
-from pybrain.readers.transcripts.fields import MACHINE_ROLES, find_fields
+from pybrain.readers.transcripts.fields import find_fields, is_machine
 from pybrain.readers.transcripts.speech import Piece, Speech, offset_millis
 
 # The export has no column for a message's type, so its notices can be told only by their words.
@@ -33,7 +33,7 @@ def read_table(speech: Speech, header: Header) -> None:
         for line, speaker, role, text, start, *stamp in zip(rows.lines, *map(rows.column, indexes), strict=True):
             if is_discord and _DISCORD_NOTICE.fullmatch(text or ""):
                 speech.drop("notices", line)
-            elif (role or "").lower() in MACHINE_ROLES:
+            elif is_machine(role, speaker):
                 speech.drop("system and tool messages", line)
             else:
                 piece = Piece(speaker or role, text or "", line, offset_millis(start))
