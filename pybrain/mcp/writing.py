@@ -57,7 +57,8 @@ class Tell(Tool, frozen=True):
 
     Understood are sentences such as "Ann went to the kitchen.", "Ann gave Bob the key.", "The status of order 17 is
     shipped.", "Ann works at Acme." and "Every cat is an animal." Most free prose is not: the result lists those
-    sentences, and you can state what matters in them with record.
+    sentences, and you can state what matters in them with record. A fact does not replace an earlier one: after
+    "Ann works at Globex." she works at both, until you retract the first.
     """
 
     title = "Store text"
@@ -166,6 +167,28 @@ class Retract(Tool, frozen=True):
         return Retracted(record, brain.retract(self.step))
 
 
+class Aliased(Result, frozen=True):
+    step: Annotated[int, Meta(description="Retract this step to part the names again.")]
+
+
+class Alias(Tool, frozen=True):
+    """Read one name as another from now on, in earlier records too: for two spellings of one person or thing.
+
+    Give both exactly as they were stored.
+    """
+
+    title = "Join two names"
+
+    name: Name
+    canonical: Annotated[Name, Meta(description="The spelling that answers will use.")]
+
+    def run(self, brain: Brain) -> Aliased:
+        # `Brain.alias` only warns of this, and an agent sees no warnings.
+        if twins := brain._read(brain._world.twins, self.name, self.canonical):
+            raise InputError(f"no record has the name {self.name!r}; an alias is exact, and there is {twins[0]!r}")
+        return Aliased(brain.alias(self.name, self.canonical))
+
+
 class Forgotten(Result, frozen=True):
     records: int
     complete: Annotated[
@@ -189,4 +212,4 @@ class Forget(Tool, frozen=True):
         return Forgotten(erasure.records, erasure.complete)
 
 
-TOOLS: tuple[type[Tool], ...] = (Tell, Record, Retract, Forget)
+TOOLS: tuple[type[Tool], ...] = (Tell, Record, Alias, Retract, Forget)

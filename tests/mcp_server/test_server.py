@@ -15,7 +15,7 @@ mcp = pytest.importorskip("mcp")
 pytestmark = pytest.mark.anyio
 
 READERS = ["ask", "search", "history", "localize", "read", "sources"]
-WRITERS = ["tell", "record", "retract", "forget"]
+WRITERS = ["tell", "record", "alias", "retract", "forget"]
 COMMAND = [sys.executable, "-m", "pybrain", "mcp"]
 
 
@@ -210,6 +210,17 @@ async def test_a_bad_call_says_what_to_mend_and_changes_nothing(agent, tool, arg
     before = await agent("read", limit=1)
     assert message in await agent.error(tool, **arguments)
     assert await agent("read", limit=1) == before
+
+
+async def test_two_spellings_that_a_note_points_out_can_be_joined_and_parted(agent):
+    await agent("record", events=[sets("Yara Lin", "desk", "north")])
+    written = await agent("record", events=[sets("yara_lin", "desk", "south")])
+    assert "alias" in written["notes"][0]
+    assert "an alias is exact" in await agent.error("alias", name="YARA_LIN", canonical="Yara Lin")
+    joined = await agent("alias", name="yara_lin", canonical="Yara Lin")
+    assert (await agent("history", name="Yara Lin", attribute="desk"))["total"] == 2
+    await agent("retract", step=joined["step"])
+    assert (await agent("history", name="Yara Lin", attribute="desk"))["total"] == 1
 
 
 async def test_forget_erases_one_call_and_takes_no_path_for_a_name(agent, shared, tmp_path):
