@@ -39,6 +39,8 @@ SELECTIONS = {
     "Who is a doctor?": "?answer IS_A doctor",
     "What is Tom?": "Tom IS_A ?answer",
     "Who does Ann report to?|To whom does Ann report?": "Ann REPORTS_TO ?answer",
+    "Where does Ann work at?": "Ann WORKS_AT ?answer",
+    "Where do owls come from?": "owl COMES_FROM ?answer",
     "Which birds can swim?": "?answer CAN swim; ?answer IS_A bird",
     "What is the timeout?|How long is the timeout?": "timeout HAS_VALUE ?answer",
     "How long has the lease been idle?|How long is the lease idle for?": "lease IDLE_FOR ?answer",

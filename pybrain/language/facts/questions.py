@@ -61,6 +61,7 @@ _SIGNS = {">": "GREATER_THAN", "<": "LESS_THAN", "=|==": "EQUALS_VALUE"}
 _ANY = "any "
 _UNSAID = {"how long": "for", "when": "after"}
 """The preposition that each opening may stand for, as in "How long has it been idle?"."""
+_OF_PLACE = ("at", "in", "from", "to")
 _ANYWHERE = ("room", "place", "location")
 _PRESENT = {"was": "is", "were": "are", "did": "does", "could": "can", "had": "has"}
 _MEASURES = {**vocabulary.DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
@@ -110,6 +111,7 @@ class _Question:
         words = parser.words[start:]
         yield from self._forms(words)
         yield from self._gaps(words)
+        yield from self._places(words)
         yield from ((doubt_of(one), partial(self._claims, one)) for one in self._yes_or_no(words))
         for told, asked in self._suppositions(start):
             for clause in self._yes_or_no(asked):
@@ -187,6 +189,14 @@ class _Question:
                 said = leaves(clause.predicates)
                 if len(said) == 1 and said[0].object == Variable(ANSWER) and _may_answer(said[0], unsaid):
                     yield doubt_of(clause) + doubt_of(wanted) + 1, partial(self._selections, clause, wanted)
+
+    def _places(self, words: Sequence[Word]) -> Iterator[_Parse]:
+        """Questions such as "Where does Ann come from?". Where somebody is has been asked of the world."""
+        if len(words) > 3 and words[0].key == "where" and words[1].key in ("does", "do") and words[-1].key in _OF_PLACE:
+            for clause in self._inverted([*words[1:], _GAP]):
+                said = leaves(clause.predicates)
+                if len(said) == 1 and said[0].object == Variable(ANSWER):
+                    yield doubt_of(clause), partial(self._selections, clause, None)
 
     def _wanted(self, parser: Parser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
         """What the opening asks for: anything, members of a kind, or how many of one. Then its end and its number."""
