@@ -98,6 +98,8 @@ class Select(Struct, frozen=True):
 
     patterns: tuple[Fact, ...]
     want: tuple[str, ...]
+    rivals: tuple[tuple[Fact, ...], ...] = ()
+    """Other patterns that are as likely to be meant, where the words leave out a preposition."""
 
 
 class Question(Struct, frozen=True):

@@ -150,6 +150,8 @@ class Asker:
         return found[1]
 
     def _answer(self, query: Query | Claim | Select, otherwise: Claim | Select | None, at: Moment) -> Answer:
+        if isinstance(query, Select) and query.rivals:
+            return self._sole_answer(query, at)
         if isinstance(query, Claim | Select):
             answer = self._reason(query, at)
             if otherwise is not None and answer.value is False:
@@ -168,6 +170,25 @@ class Asker:
             return answer
         may_matter = self._stated.bear_on if answer.verdict is Verdict.SUPPORTED else self._stated.may_answer
         return reconciled(answer, self._reason(otherwise, at)) if self._layers or may_matter(otherwise) else answer
+
+    def _sole_answer(self, query: Select, at: Moment) -> Answer:
+        """The answer of the one reading that has any. It is never certain: one may work "at night" too."""
+        answers = [(way, self._reason(Select(way, query.want), at)) for way in (query.patterns, *query.rivals)]
+        known = {
+            way[-1].relation: answer
+            for way, answer in answers
+            if answer.reason not in ("no_evidence", "entity_not_found")
+        }
+        if not known:
+            return answers[0][1]
+        (relation, answer), *others = known.items()
+        if others and any(one.verdict is not Verdict.UNSUPPORTED for one in known.values()):
+            explanation = f"The question may be about {' or '.join(known)}: end it with its preposition."
+            return unsupported("ambiguous_relation", explanation)
+        if answer.verdict is not Verdict.SUPPORTED or answer.reason:
+            return answer
+        explanation = f"The question has no preposition, and was taken to be about {relation}."
+        return replace(answer, truth=Truth.PLAUSIBLE, reason="relation_guessed", explanation=explanation)
 
     def _is_supposed(self, query: Query, otherwise: Claim | Select | None) -> bool:
         """Whether a layer speaks of what the world is asked. The reasoner sees both, and the world only itself."""

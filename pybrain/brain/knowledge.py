@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
-from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from msgspec.structs import replace
-
-from pybrain.answer import Answer, Truth, Verdict
+from pybrain.answer import Answer
 from pybrain.batch import PAGE, page_of, steps_of
 from pybrain.brain.asking import Asker, checked_at
 from pybrain.brain.ledger import Ledger
 from pybrain.queries import Lookup
 from pybrain.reason.facts import KINDS, FactStore, Snapshot
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
-from pybrain.records import Entry, Fact, Rule, Unread
+from pybrain.records import Entry
 from pybrain.world.cells import ALIVE, SPELLINGS
 from pybrain.world.history import History
-from pybrain.world.vocabulary import CITED_DOUBTS, Vocabulary
+from pybrain.world.vocabulary import Vocabulary
 from pybrain.world.world import At as Moment
+
+if TYPE_CHECKING:
+    from pybrain.brain.doubts import Doubts
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ T = TypeVar("T")
 class LogKnowledge:
     """`asker` turns a window of events into a moment."""
 
-    _latest: tuple[Moment, Snapshot, Vocabulary | None] | None
+    _latest: tuple[Moment, Snapshot, Doubts | None] | None
     """The moment last asked about, and what `_look` made of it."""
 
     def __init__(self, ledger: Ledger, asker: Asker) -> None:
@@ -52,15 +52,15 @@ class LogKnowledge:
         return self._seen(at)[1]
 
     def _consult(self, work: Callable[[Snapshot], Answer], at: Moment) -> Answer:
-        _, snapshot, unread = self._seen(at)
+        _, snapshot, doubts = self._seen(at)
         if isinstance(at, datetime) and not self._store.has_times:
             probe = self._ledger.world.answer(Lookup("", ALIVE), at)
             if probe.reason == "no_times":
                 return probe
         answer = work(snapshot)
-        return answer if unread is None else self._doubted(answer, snapshot, unread)
+        return answer if doubts is None else doubts.weighed(answer)
 
-    def _seen(self, at: Moment) -> tuple[Moment, Snapshot, Vocabulary | None]:
+    def _seen(self, at: Moment) -> tuple[Moment, Snapshot, Doubts | None]:
         log = self._log
         if log.last != self._store.last or log.erasures != self._erasures:
             self._catch_up()
@@ -86,8 +86,8 @@ class LogKnowledge:
                 store.take(steps, page.slice(start, page.size))
         store.last, self._erasures = log.last, log.erasures
 
-    def _look(self, at: Moment) -> tuple[Snapshot, Vocabulary | None]:
-        """The moment's snapshot, and its words if any sentence has gone unread."""
+    def _look(self, at: Moment) -> tuple[Snapshot, Doubts | None]:
+        """The moment's snapshot, and its doubts if the log has any sentence that could cast one."""
         ledger, history = self._ledger, History(self._ledger.cache)
         step, time = at if isinstance(at, int) else self._log.last, at if isinstance(at, datetime) else None
         vocabulary = Vocabulary(history, self._log, step)
@@ -97,40 +97,11 @@ class LogKnowledge:
 
             others.append(WorldFacts(ledger.world, history, vocabulary, ledger.corrections.at(step).aliases, step, at))
         snapshot = Snapshot(self._store, step, time, others=others, background=_everyday, cite=self._log.cite)
-        return snapshot, vocabulary if vocabulary.has_unread else None
+        if not (vocabulary.has_unread or self._store.has_sentences):
+            return snapshot, None
+        from pybrain.brain.doubts import Doubts
 
-    def _doubted(self, answer: Answer, snapshot: Snapshot, vocabulary: Vocabulary) -> Answer:
-        """Only plausible, if a sentence that was not understood mentions a stated fact's subject after that fact."""
-        if answer.verdict is not Verdict.SUPPORTED or "proof" not in answer.provenance:
-            return answer
-        in_force, since = snapshot.in_force, dict[str, int]()
-        for inference in answer.provenance["proof"].inferences:
-            if inference.method in ("direct", "rule") and (step := inference.evidence[0].step):
-                for name in _about(inference.fact if inference.method == "direct" else self._log.entry(step).record):
-                    since[name] = min(step, since.get(name, step))
-        since.update({alias: since[name] for alias, name in in_force.aliases.items() if name in since})
-        steps: set[int] = set()
-        for name, after in since.items():
-            live = (
-                step for step in vocabulary.mentions(name, after, snapshot.step) if not in_force.retracts(step, step)
-            )
-            unread = (step for step in live if isinstance(self._log.entry(step).record, Unread))
-            steps.update(islice(unread, CITED_DOUBTS))
-        if not steps:
-            return answer
-        explanation = f"The sentence at step {max(steps)} was not understood, and may change this."
-        evidence = tuple(map(self._log.cite, sorted({*steps, *(cited.step for cited in answer.evidence)})))
-        return replace(
-            answer, truth=Truth.PLAUSIBLE, evidence=evidence, reason="unread_sentence", explanation=explanation
-        )
-
-
-def _about(record: object) -> list[str]:
-    """A fact's subject, or the kinds that a rule is about; a sentence may have either in the plural."""
-    names = [record.subject] if isinstance(record, Fact) else []
-    if isinstance(record, Rule):
-        names = [str(premise.object) for premise in record.premises if relation_key(premise.relation) == IS_A]
-    return [form for name in names for form in (name, f"{name}s", f"{name}es", f"{name.removesuffix('y')}ies")]
+        return snapshot, Doubts(self._log, snapshot, history, vocabulary)
 
 
 def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:

@@ -91,7 +91,7 @@ class Record(Tool, frozen=True):
     An event changes the state, and the earlier state stays in the history. Use one for whatever may change:
     {"subject": "Ann", "action": "sets", "object": "employer", "value": "Acme"} sets any attribute. The other actions
     are moves_to, enters, exits and is_in (object: a place), picks_up, drops and gives (object: a thing; gives has a
-    recipient), dies and revives. Any other action is stored and changes nothing.
+    recipient), dies, revives and kills (object: who). Any other action is stored and changes nothing.
     A fact holds until it is retracted: {"subject": "Tom", "relation": "IS_A", "object": "cat"}.
     """
 

@@ -15,7 +15,7 @@ _LINK = re.compile(
     r"(?i:is[ _-]?a|[a-z]++[ _-](?:[a-z]++[ _-])?(?:of|in|to|by|on|than|with))|_[a-z_]++|(?:is|has)[A-Z]\w*+"
 )
 _PLAINLY_A_RELATION = re.compile(r".*_.*|.*[^SU]S")
-_ACTIONS = ("enters", "movesto", "exits", "picksup", "drops", "gives", "dies", "revives", "sets")
+_ACTIONS = ("enters", "movesto", "exits", "picksup", "drops", "gives", "dies", "revives", "kills", "resurrects", "sets")
 _NOT_A_ROW = re.compile(r'#.*|```\w*|"?sep=.*|[\s,;|]*', re.IGNORECASE)
 
 

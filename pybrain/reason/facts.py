@@ -163,6 +163,7 @@ class FactStore:
         self.shelves: dict[tuple[str, bool], Shelf] = {}
         self.relation_names: dict[str, str] = {}
         self.has_times = False
+        self.has_sentences = False
         self.steps = array("q")
         self.subjects: list[Term] = []
         self.objects: list[Term] = []
@@ -319,6 +320,7 @@ class FactStore:
         self._sources += facts.column("source")
         self._lines += facts.column("line")
         self._texts += facts.column("text")
+        self.has_sentences = self.has_sentences or any(facts.columns.get("text", ()))
         if not facts.columns.keys().isdisjoint(Details._fields):
             for row, *cells in zip(rows, *map(facts.column, Details._fields), strict=True):
                 if cells != [None, None, None]:

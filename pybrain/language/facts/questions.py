@@ -192,11 +192,24 @@ class _Question:
 
     def _places(self, words: Sequence[Word]) -> Iterator[_Parse]:
         """Questions such as "Where does Ann come from?". Where somebody is has been asked of the world."""
-        if len(words) > 3 and words[0].key == "where" and words[1].key in ("does", "do") and words[-1].key in _OF_PLACE:
-            for clause in self._inverted([*words[1:], _GAP]):
+        if len(words) > 3 and words[0].key == "where" and words[1].key in ("does", "do"):
+            is_said = words[-1].key in _OF_PLACE
+            for clause in self._inverted([*words[1:], *([] if is_said else [Word("at", "at", -1, -1)]), _GAP]):
                 said = leaves(clause.predicates)
                 if len(said) == 1 and said[0].object == Variable(ANSWER):
-                    yield doubt_of(clause), partial(self._selections, clause, None)
+                    yield doubt_of(clause), partial(self._place, clause, is_said)
+
+    def _place(self, clause: Clause, is_said: bool) -> Readings:
+        """Left unsaid, the preposition may be "in" as well as "at"."""
+        first, *_ = readings = self._selections(clause, None)
+        if is_said:
+            return readings
+        (said,) = leaves(clause.predicates)
+        inside = replace(said, relation=said.relation.removesuffix("_AT") + "_IN")
+        rival, *_ = self._selections(replace(clause, predicates=inside), None)
+        assert isinstance(first, Select)
+        assert isinstance(rival, Select)
+        return [replace(first, rivals=(rival.patterns,))]
 
     def _wanted(self, parser: Parser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
         """What the opening asks for: anything, members of a kind, or how many of one. Then its end and its number."""
