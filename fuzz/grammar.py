@@ -13,34 +13,16 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import atheris
-
-with atheris.instrument_imports(include=["pybrain.language", "pybrain.reason"], enable_loader_override=False):
-    from pybrain import Brain, Event, Fact, PybrainError
-    from pybrain.language import questions, story  # noqa: F401
-    from pybrain.language.facts import extractor  # noqa: F401
-    from pybrain.language.grammar import ENGLISH
-    from pybrain.language.prose.validation import Validator
-    from pybrain.reason import quantities, reasoner  # noqa: F401
-
 MANUAL = "\n".join(page.read_text("utf-8") for page in sorted(Path(__file__).parents[1].glob("docs/*.md")))
 SENTENCES = [*re.findall(r"\*([A-Z\"][^*\n]+[.?])\*", MANUAL), *re.findall(r"\"([A-Z][^\"\n]+[.?])\"", MANUAL)]
 ODDITIES = """
     9**9**9 1e999 -0 0.0 99999999999999999999 m^9 °C 9999-12-31 0001-01-01 +23:59 t=0 ² ٣ İ ß 龍 P ?x " ' ’ ( ) , ; : …
 """
 WORDS = sorted({*" ".join(SENTENCES).split(), *ODDITIES.split()})
-PROPOSALS = (
-    Event("Ann", "picks_up", "key"),
-    Event("Ann", "moves_to", "hall"),
-    Fact("Ann", "TRUSTS", "Bob"),
-    Fact("Tom", "IS_A", "cat"),
-)
 
 
 def mutate(data: bytes, most: int, seed: int) -> bytes:
     rng = random.Random(seed)
-    if rng.random() < 0.1:
-        return atheris.Mutate(data, most)
     lines = data.decode(errors="replace").splitlines()[-5:]
     if not lines or rng.random() < 0.25:
         lines.insert(rng.randint(0, len(lines)), rng.choice(SENTENCES))
@@ -54,6 +36,11 @@ def mutate(data: bytes, most: int, seed: int) -> bytes:
 
 
 def run(data: bytes) -> None:
+    from pybrain import Brain, Event, Fact, PybrainError
+    from pybrain.language.grammar import ENGLISH
+    from pybrain.language.prose.validation import Validator
+
+    proposals = Event("Ann", "picks_up", "key"), Fact("Ann", "TRUSTS", "Bob"), Fact("Tom", "IS_A", "cat")
     text = data.decode(errors="replace")
     with Brain() as brain:
         with suppress(PybrainError):
@@ -62,11 +49,26 @@ def run(data: bytes) -> None:
             with suppress(PybrainError):
                 brain.ask(line)
             validator = Validator(line, ENGLISH)
-            for proposal in PROPOSALS:
+            for proposal in proposals:
                 validator.check(proposal, (0, len(line)))
 
 
-if __name__ == "__main__":
+def main() -> None:
+    import atheris
+
+    with atheris.instrument_imports(include=["pybrain.language", "pybrain.reason"], enable_loader_override=False):
+        from pybrain.language import event_questions, questions, story  # noqa: F401
+        from pybrain.language.facts import extractor  # noqa: F401
+        from pybrain.language.prose import validation  # noqa: F401
+        from pybrain.reason import quantities, queries, reasoner  # noqa: F401
+
+    def mutator(data: bytes, most: int, seed: int) -> bytes:
+        return mutate(data, most, seed) if seed % 10 else atheris.Mutate(data, most)
+
     quantities.registry()  # It takes long enough to load to pass for a hang.
-    atheris.Setup(sys.argv, run, custom_mutator=mutate)
+    atheris.Setup(sys.argv, run, custom_mutator=mutator)
     atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

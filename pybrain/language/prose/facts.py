@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pybrain.errors import InputError
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.effects import is_world_state
@@ -44,7 +45,10 @@ def _read(clause: Clause, end: int, outline: Outline) -> list[Fact]:
     opening = qualifiers_at(outline.words, 0)[1]
     words = [outline.written(0, opening) + ","] if opening else []
     words += [subject.determiner, subject.text, "is" * clause.renamed, outline.written(clause.verb, end)]
-    records = [said.record for said in read_facts(Sentence(" ".join(filter(None, words)), 1), outline.grammar)]
+    try:
+        records = [said.record for said in read_facts(Sentence(" ".join(filter(None, words)), 1), outline.grammar)]
+    except InputError:  # It has a `?variable`, and is no sound rule.
+        return []
     return [record for record in records if isinstance(record, Fact) and record.relation != "DOES"]
 
 

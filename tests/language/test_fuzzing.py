@@ -1,0 +1,19 @@
+from pathlib import Path
+from runpy import run_path
+
+from pybrain import Fact
+from pybrain.language.grammar import ENGLISH
+from pybrain.language.prose.validation import Validator
+
+
+def test_a_seeded_pass_of_the_fuzzer_raises_only_the_packages_errors():
+    target, case, seen = run_path(str(Path(__file__).parents[2] / "fuzz" / "grammar.py")), b"", set()
+    for seed in range(150):
+        seen.add(case := target["mutate"](case, 400, seed))
+        target["run"](case)
+    assert len(seen) > 100
+
+
+def test_a_sentence_with_a_stray_variable_refuses_the_proposal_and_not_the_write():
+    sentence = "Bob is ?x by Ann."
+    assert isinstance(Validator(sentence, ENGLISH).check(Fact("Ann", "TRUSTS", "Bob"), (0, len(sentence))), str)
