@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
@@ -6,6 +8,7 @@ from pybrain.world import checkpoints, history, holdings, indexer, patches
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits it ignored.
 
 
 @pytest.fixture
