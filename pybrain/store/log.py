@@ -162,12 +162,15 @@ class EpisodicStore:
             self.extents.note_all(batch, steps)
         else:
             self.extents.note(source, steps[0], steps[-1])
-        names = [source] * min(batch.size, PAGE)
+        # Whole pages share the columns that are the same throughout, which spares memory and the garbage collector.
+        same = {} if source is None else {"source": [source] * min(batch.size, PAGE)}
+        if len(batch.kinds()) == 1:
+            same["kind"] = list(batch.columns["kind"][:PAGE])
+        varying = Batch(batch.size, {name: column for name, column in batch.columns.items() if name not in same})
         while (start := self.last + 1 - steps.start) < batch.size:
-            part = batch.slice(start, start + PAGE - self.last % PAGE)
-            if source is not None:
-                part = Batch(part.size, {**part.columns, "source": names if part.size == PAGE else names[: part.size]})
-            self._add_to_page(part)
+            part = varying.slice(start, start + PAGE - self.last % PAGE)
+            shared = same if part.size == PAGE else {name: column[: part.size] for name, column in same.items()}
+            self._add_to_page(Batch(part.size, {**shared, **part.columns}))
         self._save_end()
         return steps
 
