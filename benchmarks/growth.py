@@ -146,8 +146,13 @@ def threads() -> Iterator[tuple[object, ...]]:
     one, two = best(*(partial(brain.localize_many, damaged, threads=count) for count in (1, 2)), rounds=7)
     yield "`localize_many`", f"{one / two:.2f}"
     with ThreadPoolExecutor(2) as pool:
+
+        def at_once(work: Work, count: int) -> None:
+            for future in [pool.submit(work) for _ in range(count)]:
+                future.result()
+
         for name, work in works.items():
-            one, two = best(work, lambda work=work: list(pool.map(lambda _: work(), range(2))), rounds=7)
+            one, two = best(partial(at_once, work, 1), partial(at_once, work, 2), rounds=7)
             yield name, f"{2 * one / two:.2f}"
 
 
