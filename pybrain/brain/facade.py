@@ -184,7 +184,8 @@ class Brain:
         With `localize`, the provenance also has the `candidates` that resemble the five steps up to the
         target, and a `snapshot` of the entity or item.
         """
-        name, attribute = checked_text(name, "the name"), checked_text(attribute, "the attribute")
+        if not (type(name) is type(attribute) is str and name.isascii() and attribute.isascii()):
+            name, attribute = checked_text(name, "the name"), checked_text(attribute, "the attribute")
         if not localize and (at is None or (type(at) is int and at >= 0)):
             return self._glance(self._world.lookup, name, attribute, at)
         at = checked_at(at)
