@@ -99,13 +99,13 @@ def _stands(one: CausalLink, extraction: Extraction) -> bool:
 
     Besides its consequence, the game master's next turn counts: it may answer several players, and take several lines.
     """
-    start = one.intent_anchor_index
-    declaration, *rest = extraction.lines[start : start + 1 + extraction.settings.k_local]
-    spoken = [line for line in rest if line.text]
-    before = list(takewhile(lambda line: not extraction.is_gm(line.speaker), spoken))
-    turn = takewhile(lambda line: extraction.is_gm(line.speaker), spoken[len(before) :])
-    replies = one.consequence_text, "\n".join(line.text for line in turn)
-    if any(has_second_thoughts(line.text) for line in before if line.speaker == declaration.speaker):
+    lines, start = extraction.lines, one.intent_anchor_index
+    spoken = [at for at in range(start + 1, min(start + 1 + extraction.settings.k_local, len(lines))) if lines[at].text]
+    before = list(takewhile(lambda at: not extraction.is_gm(lines[at].speaker), spoken))
+    turn = list(takewhile(lambda at: extraction.is_gm(lines[at].speaker), spoken[len(before) :]))
+    turn[1:] = takewhile(extraction.mask.eligible.__getitem__, turn[1:])  # A fight that then begins is no refusal.
+    replies = one.consequence_text, "\n".join(lines[at].text for at in turn)
+    if any(has_second_thoughts(lines[at].text) for at in before if lines[at].speaker == lines[start].speaker):
         return False
     return not any(refuses(reply) for reply in set(replies) if reply)
 

@@ -309,3 +309,10 @@ def test_a_link_is_seen_from_a_step_or_a_time_only_once_both_lines_are(brain):
     assert brain.ask(question, at=99).verdict == "unsupported"
     brain.retract(4)
     assert brain.ask(question).value == "It creaks."
+
+
+def test_a_fight_that_begins_after_the_reply_does_not_undo_the_declaration(brain):
+    said = ["You reach the loft.", "Two smugglers draw their knives. Roll initiative!"]
+    brain.extend([Line("Mira", "I go to the loft."), *(Line("Sam", text) for text in said)])
+    brain.link("appended", gm="Sam")
+    assert events(brain) == [("Mira", "moves_to", "loft")]
