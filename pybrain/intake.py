@@ -5,20 +5,31 @@ from __future__ import annotations
 import math
 import operator
 import reprlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from numbers import Real
 from typing import Any, get_args
 
 from msgspec import ValidationError, convert, json, to_builtins
 from msgspec.structs import asdict
 
 from pybrain.batch import Batch, NotATime, distinct_texts
-from pybrain.errors import InputError, InputTypeError
+from pybrain.errors import InputError
 from pybrain.findings import Findings
-from pybrain.names import exact, keyword
+from pybrain.names import keyword
 from pybrain.records import Diamond, Entry, Fact, Feature, Property, Value
 from pybrain.times import EARLIEST, LATEST
+from pybrain.values import (
+    checked_bounds,
+    checked_integer,
+    checked_name,
+    checked_number,
+    checked_qualifiers,
+    checked_radii,
+    checked_text,
+    checked_value,
+    tuple_of,
+    wrong_type,
+)
 
 MAX_TOKEN = 2**32 - 1
 RESULT = "result"
@@ -49,85 +60,11 @@ def as_entry(record: Any) -> Entry:
     return record if isinstance(record, Entry) else Entry(record=record)
 
 
-def checked_step(step: Any) -> int:
-    if (number := _integer(step, "a step")) < 0:
-        raise InputError(f"a step cannot be negative, and this one is {number}")
-    return number
-
-
-def checked_text(text: object, what: str) -> str:
-    if type(text) is str and text.isascii():
-        return text
-    if not isinstance(text, str):
-        raise _wrong_type(what, "a str", text)
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise InputError(f"{what} holds a lone surrogate, which is not text: {reprlib.repr(text)}") from None
-    return str.__str__(text)  # A subclass, such as an enum's member, is stored as its plain text.
-
-
-def checked_name(name: object, what: str) -> str:
-    if not (stored := exact(checked_text(name, what))):
-        raise InputError(f"{what} is empty")
-    return stored
-
-
-def checked_value(value: Any, what: str) -> Value:
-    if type(value).__module__ == "numpy" and value.shape == ():
-        value = value.item()
-    if isinstance(value, bool | None):
-        return value
-    if isinstance(value, str):
-        return exact(checked_text(value, what))
-    if isinstance(value, int):
-        if not -(2**63) <= value < 2**63:
-            raise InputError(f"{what} does not fit in 64 bits; give it as text")
-        return int(value)
-    if isinstance(value, float):
-        if not math.isfinite(value):
-            raise InputError(f"{what} must be a finite number, not {value}")
-        return float(value)
-    raise _wrong_type(what, "text, a number or a bool", value)
-
-
-def checked_number(number: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
-    if isinstance(number, bool) or not isinstance(number, Real):
-        raise _wrong_type(what, "a number", number)
-    try:
-        real = float(number)
-    except OverflowError:
-        real = math.inf
-    if not math.isfinite(real):
-        raise InputError(f"{what} must be a finite number, not {reprlib.repr(number)}")
-    if not low <= real <= high:
-        allowed = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        raise InputError(f"{what} must be {allowed}, not {number}")
-    return real
-
-
-def checked_names(names: object, what: str) -> tuple[str, ...]:
-    """One name, or several."""
-    if not isinstance(names, Iterable):
-        raise _wrong_type(what, "names", names)
-    return tuple(checked_name(name, f"each of {what}") for name in ([names] if isinstance(names, str) else names))
-
-
-def checked_radii(radii: object, what: str) -> dict[str, float]:
-    return _by_name(radii, what, lambda radius, whose: checked_number(radius, whose, 0))
-
-
-def checked_bounds(bounds: object, what: str) -> dict[str, dict[str, tuple[float | None, float | None]]]:
-    """By concept and feature, the least and the greatest value. None is no bound."""
-    pair = _tuple_of(lambda end, whose: None if end is None else checked_number(end, whose), 2)
-    return _by_name(bounds, what, lambda features, whose: _by_name(features, whose, pair))
-
-
 def checked_token(token: Any, what: str = "a token") -> int | str:
     if isinstance(token, str):
         return checked_name(token, what)
     if isinstance(token, bool) or not hasattr(token, "__index__") or hasattr(token, "__len__"):
-        raise _wrong_type("a record", _RECORDS, token)
+        raise wrong_type("a record", _RECORDS, token)
     if not 0 <= (number := operator.index(token)) <= MAX_TOKEN:
         raise InputError(f"an integer token must be from 0 to {MAX_TOKEN}; give others as text")
     return number
@@ -140,7 +77,7 @@ def is_variable(term: object) -> bool:
 def checked_pattern(pattern: Any) -> Fact:
     """A fact in a question. It may have variables, and its subject may be a number to compute with."""
     if not isinstance(pattern, Fact):
-        raise _wrong_type("a pattern", "a Fact", pattern)
+        raise wrong_type("a pattern", "a Fact", pattern)
     subject: Any = checked_value(pattern.subject, "the subject")
     relation, target = checked_name(pattern.relation, "the relation"), checked_value(pattern.object, "the object")
     if subject in (None, "") or target is None:
@@ -263,23 +200,13 @@ def _check_declaration(relation: str, property: str, other: str | None) -> None:
         raise InputError(f"only an inverse has another relation, and {relation} is declared {property}")
 
 
-def _wrong_type(what: str, expected: str, actual: object) -> InputTypeError:
-    return InputTypeError(f"{what} must be {expected}, not {type(actual).__name__} ({reprlib.repr(actual)})")
-
-
 def _missing(kind: str, field: str) -> InputError:
-    return _wrong_type("a record", _RECORDS, None) if kind == "token" else InputError(f"the {kind} has no {field}")
-
-
-def _integer(number: Any, what: str) -> int:
-    if isinstance(number, bool) or not hasattr(number, "__index__"):
-        raise _wrong_type(what, "an int", number)
-    return operator.index(number)
+    return wrong_type("a record", _RECORDS, None) if kind == "token" else InputError(f"the {kind} has no {field}")
 
 
 def _between(low: int, high: int) -> Callable[[Any, str], int]:
     def check(cell: Any, what: str) -> int:
-        if not low <= (number := _integer(cell, what)) <= high:
+        if not low <= (number := checked_integer(cell, what)) <= high:
             raise InputError(f"{what} is out of range")
         return number
 
@@ -288,36 +215,21 @@ def _between(low: int, high: int) -> Callable[[Any, str], int]:
 
 def _time(cell: object, what: str) -> int:
     if isinstance(cell, NotATime):
-        raise _wrong_type(what, "a datetime", cell.given)
+        raise wrong_type(what, "a datetime", cell.given)
     return _between(EARLIEST, LATEST)(cell, what)
 
 
 def _flag(cell: object, what: str) -> bool | None:
     if not isinstance(cell, bool):
-        raise _wrong_type(what, "a bool", cell)
+        raise wrong_type(what, "a bool", cell)
     return cell or None
-
-
-def _tuple_of(check: Callable[[Any, str], Any], length: int | None = None) -> Callable[[Any, str], Any]:
-    def check_each(cells: object, what: str) -> tuple[Any, ...] | None:
-        if not isinstance(cells, tuple | list) or length not in (None, len(cells)):
-            raise _wrong_type(what, "a pair" if length else "a tuple", cells)
-        return tuple(check(cell, what) for cell in cells) or None
-
-    return check_each
-
-
-def checked_qualifiers(cell: object, what: str) -> dict[str, Value]:
-    if not isinstance(cell, Mapping):
-        raise _wrong_type(what, "a mapping", cell)
-    return {checked_name(key, "a qualifier"): checked_value(value, f"the {key}") for key, value in cell.items()}
 
 
 def _pattern(cell: object, what: str) -> dict[str, Any]:
     """A fact inside a rule."""
     fields = asdict(cell) if isinstance(cell, Fact) else cell
     if not isinstance(fields, dict) or not set(_REQUIRED["fact"]) <= fields.keys() <= set(Fact.__struct_fields__):
-        raise _wrong_type(what, "made of Facts", cell)
+        raise wrong_type(what, "made of Facts", cell)
     if missing := [name for name in _REQUIRED["fact"] if fields[name] is None]:
         raise InputError(f"a fact in {what} has no {missing[0]}")
     checks = {**_CHECKS, "object": checked_value}
@@ -328,17 +240,11 @@ def _pattern(cell: object, what: str) -> dict[str, Any]:
 def _options(cell: object, what: str) -> object:
     """Whether they are valid is for the link kernel to say; here they only have to be plain data."""
     if not isinstance(cell, dict):
-        raise _wrong_type(what, "a dict", cell)
+        raise wrong_type(what, "a dict", cell)
     try:
         return json.decode(json.encode(cell)) or None
     except (TypeError, ValueError):
-        raise _wrong_type(what, "plain data", cell) from None
-
-
-def _by_name(cells: object, what: str, check: Callable[[Any, str], Any]) -> dict[str, Any]:
-    if not isinstance(cells, Mapping):
-        raise _wrong_type(what, "a mapping", cells)
-    return {checked_name(name, f"a name in {what}"): check(cell, f"{what} of {name}") for name, cell in cells.items()}
+        raise wrong_type(what, "plain data", cell) from None
 
 
 def _struct(cell: object, what: str, shape: Any) -> Any:
@@ -386,21 +292,21 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "time": _time,
     "line": _step,
     "parent": _step,
-    "span": _tuple_of(_between(0, 2**63 - 1), 2),
-    "antecedents": _tuple_of(_step),
-    **dict.fromkeys(("mentions", "unsettles", "ignored", "masks"), _tuple_of(checked_name)),
-    **dict.fromkeys(("premises", "adds", "hides"), _tuple_of(_pattern)),
+    "span": tuple_of(_between(0, 2**63 - 1), 2),
+    "antecedents": tuple_of(_step),
+    **dict.fromkeys(("mentions", "unsettles", "ignored", "masks"), tuple_of(checked_name)),
+    **dict.fromkeys(("premises", "adds", "hides"), tuple_of(_pattern)),
     "conclusion": _pattern,
     "property": _property,
     **dict.fromkeys(("other", "model", "label"), checked_name),
     "options": _options,
-    "features": _tuple_of(_feature),
+    "features": tuple_of(_feature),
     "start": _between(0, _MOST_DIMENSIONS),
-    "diamonds": _tuple_of(_diamond),
+    "diamonds": tuple_of(_diamond),
     "reach": partial(checked_number, low=0),
     "examples": _step,
     "bounds": checked_bounds,
     "radii": checked_radii,
     "priority": checked_number,
-    "ranges": _tuple_of(_tuple_of(_step, 2)),
+    "ranges": tuple_of(tuple_of(_step, 2)),
 }

@@ -15,11 +15,12 @@ from pybrain.brain.ledger import Ledger
 from pybrain.brain.occasions import find_occasion
 from pybrain.brain.reconciling import StatedRelations, contested, reconciled, relations_of, with_exception
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import RESULT, checked_step
+from pybrain.intake import RESULT
 from pybrain.names import keyword
 from pybrain.queries import Claim, Lookup, Not, Query, Question, Select
 from pybrain.records import Event, Token
 from pybrain.times import EARLIEST, LATEST, to_micros
+from pybrain.values import checked_step
 from pybrain.world.inquiry import unsupported
 from pybrain.world.world import At as Moment
 from pybrain.world.world import Occasion

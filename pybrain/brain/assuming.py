@@ -20,7 +20,6 @@ from pybrain.brain.writing import Writer
 from pybrain.corrections import to_ranges
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
-from pybrain.intake import checked_text
 from pybrain.language import StoryReader
 from pybrain.names import exact
 from pybrain.queries import Question
@@ -28,6 +27,7 @@ from pybrain.reason import Proof, Reasoner, TheoryLayer, TheoryStack
 from pybrain.reason.scope import AmbiguousName, Scope
 from pybrain.reason.terms import relation_key
 from pybrain.records import Declaration, Entry, Event, Fact, Retraction, Rule, Unread
+from pybrain.values import checked_text
 from pybrain.wording import listed
 
 if TYPE_CHECKING:

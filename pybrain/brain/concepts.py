@@ -18,7 +18,7 @@ from pybrain.brain.ledger import Ledger
 from pybrain.brain.writing import source_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
-from pybrain.intake import checked_names, checked_step, clean
+from pybrain.intake import clean
 from pybrain.names import keyword
 from pybrain.reason import ConceptStore, TemporalMemory, TheoryLayer
 from pybrain.reason.catalogue import Catalogue
@@ -26,6 +26,7 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import Layers, checked_stack
 from pybrain.records import Entry, Event, Token
 from pybrain.store.log import APPENDED
+from pybrain.values import checked_names, checked_step
 from pybrain.wording import listed
 
 if TYPE_CHECKING:

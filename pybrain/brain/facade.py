@@ -17,11 +17,11 @@ from pybrain.brain.ledger import Ledger
 from pybrain.brain.questions import ask
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Erasure, Report
-from pybrain.intake import checked_name, checked_step, checked_text
 from pybrain.queries import Lookup
 from pybrain.records import Alias, Declaration, Entry, Event, Fact, Line, Rule, Token
 from pybrain.store.erasure import CORRECTIONS
 from pybrain.store.log import EpisodicStore
+from pybrain.values import checked_name, checked_step, checked_text
 from pybrain.world import Conflict, Difference, Domain, State, Version
 
 if TYPE_CHECKING:

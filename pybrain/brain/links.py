@@ -11,9 +11,9 @@ from pybrain.brain.writing import known_source
 from pybrain.causal import CausalLink, Extraction
 from pybrain.causal.extraction import VERSION
 from pybrain.errors import InputError
-from pybrain.intake import checked_name
 from pybrain.names import loose
 from pybrain.store.link_cache import LINK_FIELDS
+from pybrain.values import checked_name
 from pybrain.wording import listed
 
 Source = str | os.PathLike[str]

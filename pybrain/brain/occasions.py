@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pybrain.brain.ledger import Ledger
-from pybrain.intake import checked_name
 from pybrain.names import keyword
 from pybrain.records import Event, Token
+from pybrain.values import checked_name
 from pybrain.world.world import Occasion
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from pybrain.batch import PAGE, Batch, page_of, steps_of
 from pybrain.brain.ledger import Ledger
 from pybrain.errors import InputError
-from pybrain.intake import checked_name, checked_step, checked_value
 from pybrain.memory import (
     Localization,
     Match,
@@ -26,6 +25,7 @@ from pybrain.memory import (
 )
 from pybrain.names import exact, keyword
 from pybrain.records import Event, Token
+from pybrain.values import checked_name, checked_step, checked_value
 from pybrain.world.admission import PRONOUN
 from pybrain.world.timeline import COLUMNS, rows_of
 

@@ -15,10 +15,11 @@ from pybrain.brain.ledger import Ledger
 from pybrain.brain.proposing import Proposed
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report, Skipped
-from pybrain.intake import MAX_TOKEN, as_entry, checked_text
+from pybrain.intake import MAX_TOKEN, as_entry
 from pybrain.records import Entry, Event
 from pybrain.store.log import APPENDED
 from pybrain.times import EARLIEST
+from pybrain.values import checked_text
 from pybrain.wording import counted, listed
 from pybrain.world.admission import Admission
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import checked_name
 from pybrain.reason.layers import TheoryLayer
+from pybrain.values import checked_name
 from pybrain.wording import listed
 
 

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import asdict
 
 from pybrain.errors import InputError
-from pybrain.intake import checked_name
 from pybrain.names import exact, keyword, loose
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer
 from pybrain.records import Concept, Feature, Layer, Table
+from pybrain.values import checked_name
 from pybrain.wording import listed
 
 if TYPE_CHECKING:

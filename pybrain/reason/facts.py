@@ -17,11 +17,12 @@ from pybrain.batch import LEARNED_TYPES, Batch
 from pybrain.corrections import Corrections
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
-from pybrain.intake import as_entry, checked_pattern, checked_step, clean
+from pybrain.intake import as_entry, checked_pattern, clean
 from pybrain.names import loose
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.records import Declaration, Entry, Fact, Learned, Retraction, Rule, Usage, Value
 from pybrain.times import to_micros
+from pybrain.values import checked_step
 from pybrain.wording import describe_record
 
 if TYPE_CHECKING:

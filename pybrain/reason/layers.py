@@ -8,16 +8,9 @@ from typing import TYPE_CHECKING, TypeAlias
 from msgspec.structs import force_setattr
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import (
-    checked_bounds,
-    checked_name,
-    checked_names,
-    checked_number,
-    checked_pattern,
-    checked_radii,
-    is_variable,
-)
+from pybrain.intake import checked_pattern, is_variable
 from pybrain.records import Fact, Layer
+from pybrain.values import checked_bounds, checked_name, checked_names, checked_number, checked_radii
 from pybrain.wording import describe_record
 
 if TYPE_CHECKING:

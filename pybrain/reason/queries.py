@@ -7,7 +7,7 @@ from typing import Any
 
 from pybrain.answer import Answer, Truth
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import checked_qualifiers, is_variable
+from pybrain.intake import is_variable
 from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.inquiry import Inquiry
@@ -19,6 +19,7 @@ from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import case_of
 from pybrain.records import Fact
 from pybrain.times import format_micros
+from pybrain.values import checked_qualifiers
 from pybrain.wording import listed
 
 

@@ -20,7 +20,6 @@ from pybrain.brain import Brain
 from pybrain.brain.export import replacing
 from pybrain.brain.writing import source_of
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import checked_text
 from pybrain.report import column, listings
 from pybrain.report.census import Census
 from pybrain.report.listings import LISTED, Listing
@@ -28,6 +27,7 @@ from pybrain.report.text import NAME, Labels, clipped
 from pybrain.report.timeline import Timeline
 from pybrain.report.transcript import Transcript
 from pybrain.times import from_micros
+from pybrain.values import checked_text
 from pybrain.wording import counted, describe_record
 
 ROOM = {"timeline": 1_400_000, "transcripts": 2_000_000, "conflicts": 250_000, "facts": 500_000, "unread": 100_000}

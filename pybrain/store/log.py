@@ -11,12 +11,13 @@ from pybrain.answer import Evidence
 from pybrain.batch import PAGE, Batch, page_of, steps_of
 from pybrain.errors import InputError, StoreError
 from pybrain.findings import Findings
-from pybrain.intake import as_entry, checked_step, checked_text, clean
+from pybrain.intake import as_entry, clean
 from pybrain.records import Entry, Record
 from pybrain.store import blocks
 from pybrain.store.database import Database
 from pybrain.store.seals import checksum
 from pybrain.store.sources import Sources
+from pybrain.values import checked_step, checked_text
 from pybrain.wording import describe
 
 APPENDED = "appended"

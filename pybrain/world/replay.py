@@ -9,8 +9,8 @@ from pybrain.batch import PAGE, Batch, steps_of
 from pybrain.corrections import KINDS, Corrections, InForce
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
-from pybrain.intake import checked_step
 from pybrain.records import Entry, Event
+from pybrain.values import checked_step
 from pybrain.world import patches
 from pybrain.world.admission import Admission, check_events
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from pybrain.answer import Answer, Truth, Verdict
-from pybrain.intake import checked_name
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
 from pybrain.reason.geometry.profiles import Profiles, cited
 from pybrain.reason.sources import Finding, unsupported
 from pybrain.reason.terms import Term, value_of
+from pybrain.values import checked_name
 from pybrain.vectors import dot, subtract
 from pybrain.wording import describe_record, listed
 

@@ -10,7 +10,6 @@ from msgspec.structs import asdict, replace
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Report
-from pybrain.intake import checked_name, checked_names, checked_number
 from pybrain.names import keyword
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config, checked_config
@@ -24,6 +23,7 @@ from pybrain.reason.layers import TheoryLayer
 from pybrain.reason.reasoner import Knowledge
 from pybrain.reason.usage import UsageStats, usage_at
 from pybrain.records import Concept, Entry, Feature, Layer, Learned, Table, Usage
+from pybrain.values import checked_name, checked_names, checked_number
 from pybrain.wording import listed
 
 T = TypeVar("T")

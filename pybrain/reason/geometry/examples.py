@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings
-from pybrain.intake import checked_text
 from pybrain.names import exact, keyword, loose
 from pybrain.reason.geometry.cover import learn_cover
 from pybrain.reason.geometry.features import Cell, category_of, checked_cell, choose
 from pybrain.reason.geometry.math_engine import MISSING
 from pybrain.reason.geometry.space import Layout
 from pybrain.records import Concept, Table
+from pybrain.values import checked_text
 from pybrain.wording import counted, listed
 
 

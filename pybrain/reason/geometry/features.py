@@ -14,11 +14,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import checked_number, checked_text
 from pybrain.names import exact, keyword, loose
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING
 from pybrain.reason.geometry.symbols import AMPLITUDE, symbols
 from pybrain.records import Feature
+from pybrain.values import checked_number, checked_text
 from pybrain.wording import listed
 
 Cell: TypeAlias = float | str | None

@@ -7,7 +7,6 @@ from typing import Any
 
 from pybrain.answer import Evidence
 from pybrain.errors import InputError
-from pybrain.intake import checked_name
 from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.math_engine import MathEngine, Vector
@@ -20,6 +19,7 @@ from pybrain.reason.solver import Budget, OutOfIterations
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, relation_key, value_of
 from pybrain.records import Fact
+from pybrain.values import checked_name
 from pybrain.wording import listed
 
 
