@@ -164,7 +164,7 @@ class Brain:
         erasure = self._ledger.forget(self._read(writing.known_source, self._ledger, source))
         self._memory = None
         if not erasure.complete:
-            message = "another reader keeps the erased bytes in the file; they go when the brain is next opened"
+            message = "another reader, or a full disk, keeps the erased bytes in the file until it is next opened"
             warnings.warn(f"{self.log.database.name}: {message}", stacklevel=2)
         return erasure
 

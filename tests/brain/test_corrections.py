@@ -194,7 +194,7 @@ def test_a_reader_that_blocks_an_erasure_is_reported_and_the_next_opening_finish
         brain.append(move("Zebulon", "hall"), source="secret")
         reader = sqlite3.connect(path, isolation_level=None)
         reader.execute("BEGIN").execute("SELECT * FROM log").fetchall()
-        with pytest.warns(UserWarning, match="another reader keeps the erased bytes"):
+        with pytest.warns(UserWarning, match="another reader.*keeps the erased bytes"):
             assert not brain.forget("secret").complete
         assert places(brain, "Zebulon", None) == [None]
         reader.execute("COMMIT")

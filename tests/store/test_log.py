@@ -179,3 +179,17 @@ def test_a_closed_brain_says_so(brain):
     brain.close()
     with pytest.raises(StoreError, match="closed"):
         brain.lookup("Ann", "location")
+
+
+def test_a_protected_file_that_somebody_else_writes_to_is_not_read_on(path, monkeypatch):
+    with Brain(path) as brain:
+        brain.append(Event("Ann", "moves_to", "hall"))
+    with monkeypatch.context() as protected:
+        protected.setattr("os.access", lambda *_: False)
+        guest = Brain(path)
+    with guest:
+        assert guest.lookup("Ann", "location").value == "hall"
+        with Brain(path) as owner:
+            owner.append(Event("Ann", "moves_to", "yard"))
+            with pytest.raises(StoreError, match="open it again"):
+                guest.lookup("Ann", "location")
