@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -39,8 +40,12 @@ def ask(ledger: Ledger, asker: Asker, text: str, at: At, assume: Any, grammar: G
     try:
         horizon = Horizon(ledger.log, ledger.corrections, asker.moment(at))
     except InputError as error:
-        no_moment = about_links and answer.reason == _NOT_UNDERSTOOD
-        return replace(answer, reason="no_moment", explanation=f"{error.cause.capitalize()}.") if no_moment else answer
+        if not about_links or answer.reason != _NOT_UNDERSTOOD:
+            return answer
+        reason = (
+            "no_times" if isinstance(at, datetime) else "step_out_of_range" if isinstance(at, int) else "no_candidates"
+        )
+        return replace(answer, reason=reason, explanation=f"{error.cause.capitalize()}.")
     if about_links:
         from pybrain.brain.link_answers import answer_from_links
 

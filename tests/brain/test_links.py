@@ -306,7 +306,7 @@ def test_a_link_is_seen_from_a_step_or_a_time_only_once_both_lines_are(brain):
     assert brain.ask(question, at=1).reason == brain.ask(question, at=datetime(2026, 3, 1)).reason == "no_consequence"
     assert brain.ask(question, at=3).value == brain.ask(question, at=datetime(2026, 3, 3)).value == "It creaks."
     assert brain.ask(question).value == "It breaks."
-    assert brain.ask(question, at=99).verdict == "unsupported"
+    assert brain.ask(question, at=99).reason == "step_out_of_range"
     brain.retract(4)
     assert brain.ask(question).value == "It creaks."
 
