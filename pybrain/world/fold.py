@@ -46,7 +46,7 @@ def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Jou
             if held_by.get(subject) is None:
                 location[subject] = target
                 if noting:
-                    moved[subject] += step, target, tick, (), False, 0, 0
+                    moved[subject].extend((step, target, tick, (), False, 0, 0))
                 continue
         elif lane is drop:
             if held_by.get(target) == subject:
@@ -54,9 +54,9 @@ def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Jou
                 location[target] = place = location.get(subject)
                 del inventories[subject][target]
                 if noting:
-                    handed[target] += step, None, tick, (), False, 0, 0
-                    moved[target] += step, place, tick, (subject, LOCATION), False, 0, 0
-                    stocked[subject] += step, (target,), tick, (), False, 0, 0
+                    handed[target].extend((step, None, tick, (), False, 0, 0))
+                    moved[target].extend((step, place, tick, (subject, LOCATION), False, 0, 0))
+                    stocked[subject].extend((step, (target,), tick, (), False, 0, 0))
                 continue
         elif lane is take or lane is give:
             holder, taker = held_by.get(target), subject if lane is take else recipient
@@ -64,20 +64,20 @@ def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Jou
                 held_by[target], location[target] = taker, None
                 if holder is not None:
                     del inventories[holder][target]
-                    stocked[holder] += step, (target,), tick, (), False, 0, 0
+                    stocked[holder].extend((step, (target,), tick, (), False, 0, 0))
                 if taker in inventories:
                     inventories[taker][target] = None
                 else:
                     inventories[taker] = {target: None}
                 if noting:
-                    handed[target] += step, taker, tick, (), False, 0, 0
-                    moved[target] += step, None, tick, (), False, 0, 0
-                    stocked[taker] += step, target, tick, (), False, 0, 0
+                    handed[target].extend((step, taker, tick, (), False, 0, 0))
+                    moved[target].extend((step, None, tick, (), False, 0, 0))
+                    stocked[taker].extend((step, target, tick, (), False, 0, 0))
                 continue
         elif lane is assign and target in values and (target != LOCATION or held_by.get(subject) is None):
             values[target][subject] = value
             if noting:
-                notes[target][subject] += step, value, tick, (), False, 0, 0
+                notes[target][subject].extend((step, value, tick, (), False, 0, 0))
             continue
 
         effects = semantics.effects(tables.read, row)
