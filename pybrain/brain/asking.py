@@ -58,9 +58,15 @@ def parse(text: str, at: At, grammar: Grammar | None) -> Question | Answer:
     if (question := parse_question(text, grammar)) is None:
         forms = " ".join(f'"{form}"' for form in suggest_questions(text))
         return unsupported("question_not_understood", f"The question was not understood. These forms are: {forms}")
-    if at is not None and question.at is not None and at != question.at:
-        raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
+    one_moment(at, question.at)
     return question
+
+
+def one_moment(given: At, named: At) -> At:
+    """The moment that the caller has given, or that the question names. They may not differ."""
+    if given is not None and named is not None and given != named:
+        raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
+    return given if named is None else named
 
 
 class Asker:

@@ -21,7 +21,7 @@ from pybrain.brain.ledger import Ledger
 from pybrain.brain.writing import source_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.findings import Findings, Report
-from pybrain.store.database import is_database
+from pybrain.store.file import is_database
 from pybrain.times import format_micros, to_micros
 from pybrain.wording import counted
 from pybrain.world.admission import Admission

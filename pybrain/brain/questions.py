@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from pybrain.answer import Answer, Verdict
-from pybrain.brain.asking import Asker, At, parse
+from pybrain.brain.asking import Asker, At, one_moment, parse
 from pybrain.brain.horizon import Horizon
 from pybrain.brain.ledger import Ledger
 from pybrain.errors import InputError
@@ -27,7 +27,7 @@ def ask(ledger: Ledger, asker: Asker, text: str, at: At, assume: Any, grammar: G
         answer = parsed
     else:
         answer = asker.ask(parsed, at) if assume is None else asker.suppose(parsed, at, assume, grammar)
-        at = at if parsed.at is None else parsed.at
+        at = one_moment(at, parsed.at)
     if answer.verdict is not Verdict.UNSUPPORTED:
         return answer
     about_links = None
@@ -62,6 +62,4 @@ def _moment_of(text: str, at: At) -> At:
     from pybrain.language.words import MAX_SENTENCE
 
     _, moment = split_moment(text.rstrip("?.! ")) if len(text) <= MAX_SENTENCE else (text, None)
-    if moment and at is not None and at != moment.at:
-        raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
-    return moment.at if moment else at
+    return one_moment(at, moment.at if moment else None)

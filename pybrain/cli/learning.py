@@ -15,9 +15,9 @@ from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain import Brain
 from pybrain.brain.export import spreadsheet_cell
 from pybrain.cli.opening import actions_option, at_option, open_or_create, with_brain
-from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, place, say, say_json, say_table
+from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, say_added, say_json, say_table
 from pybrain.cli.reading import READING_OPTIONS
-from pybrain.wording import counted, listed, step_span
+from pybrain.wording import counted, listed
 
 if TYPE_CHECKING:
     from pybrain.brain.concepts import Classification
@@ -58,11 +58,8 @@ def learn(path: str, file: str, label: str, as_json: bool, actions: str | None, 
         if as_json:
             say_json(report)
             return
-        note_report(report, file, every_row=True)
-        steps = report.steps
-        added = f"{counted(len(steps) - 1, 'concept')}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
-        say(f"{place(report.source)}: {added}")
-        say_table(((f"step {step}", brain.evidence(step).text) for step in steps), indent="  ")
+        say_added(report, file, len(report.steps) - 1, "concept")
+        say_table(((f"step {step}", brain.evidence(step).text) for step in report.steps), indent="  ")
 
 
 @click.command()

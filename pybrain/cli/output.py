@@ -17,6 +17,7 @@ from msgspec import json
 
 from pybrain.answer import Evidence
 from pybrain.findings import Report
+from pybrain.wording import counted, step_span
 
 NO_ANSWER = 1
 ERROR = 2
@@ -81,6 +82,14 @@ def note_report(report: Report, path: str, *, every_row: bool) -> None:
         note(f"{path}: and {len(report.skipped) - _SHOWN_UNREAD:,} more; `pybrain ingest` lists them all")
     for text in report.notes:
         note(f"{path}: {text}")
+
+
+def say_added(report: Report, path: str, count: int, noun: str) -> None:
+    """What a file gave, after all that its report has to note."""
+    note_report(report, path, every_row=True)
+    steps = report.steps
+    added = f"{counted(count, noun)}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
+    say(f"{place(report.source)}: {added}")
 
 
 @contextmanager

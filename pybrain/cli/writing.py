@@ -10,9 +10,18 @@ import click
 from pybrain.brain import Brain
 from pybrain.cli.interpreting import file_options
 from pybrain.cli.opening import actions_option, open_or_create, with_brain, with_source
-from pybrain.cli.output import json_option, note, note_report, place, progress_bar, say, say_json, utf8_output
+from pybrain.cli.output import (
+    json_option,
+    note,
+    place,
+    progress_bar,
+    say,
+    say_added,
+    say_json,
+    utf8_output,
+)
 from pybrain.errors import StoreError
-from pybrain.wording import counted, step_span
+from pybrain.wording import counted
 
 
 @click.command()
@@ -56,11 +65,8 @@ def ingest(
                 report = brain.ingest(given, source=source, replace=replace, progress=progress, **reading)
             if as_json:
                 say_json(report)
-                continue
-            note_report(report, file, every_row=True)
-            steps = report.steps
-            added = f"{counted(len(steps), 'record')}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
-            say(f"{place(report.source)}: {added}")
+            else:
+                say_added(report, file, len(report.steps), "record")
 
 
 @click.command()

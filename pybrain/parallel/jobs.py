@@ -23,7 +23,7 @@ from pybrain.parallel.dispatch import Progress, Task, run
 from pybrain.parallel.outcomes import Outcome
 from pybrain.readers.options import flag
 from pybrain.readers.speakers import speaker_map
-from pybrain.store.database import is_database
+from pybrain.store.file import is_database
 from pybrain.values import checked_text
 
 if TYPE_CHECKING:

@@ -14,7 +14,6 @@ from msgspec import msgpack
 
 from pybrain.errors import StoreError
 from pybrain.store.file import FAULTS, BrainFile, code_of, patiently
-from pybrain.store.file import is_database as is_database
 from pybrain.store.seals import sealed, tally, unsealed
 
 P = ParamSpec("P")
