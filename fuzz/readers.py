@@ -55,7 +55,7 @@ def seeds() -> list[bytes]:
 def read(case: bytes, path: Path) -> bool:
     """Read a case from a scratch file at `path`. False if it is refused."""
     from pybrain.errors import PybrainError
-    from pybrain.findings import Findings
+    from pybrain.model.findings import Findings
     from pybrain.readers import ReadOptions
     from pybrain.readers.conversations import merge_tracks
     from pybrain.readers.inputs import open_input

@@ -10,13 +10,13 @@ from pybrain import _lazy
 if TYPE_CHECKING:
     from pybrain import hashing as hashing
     from pybrain import vectors as vectors
-    from pybrain.answer import Answer, Evidence, Truth, Verdict
     from pybrain.brain import Brain
-    from pybrain.brain.checking import Checkup, check
     from pybrain.causal import CausalLink, extract_links
+    from pybrain.core.checking import Checkup, check
     from pybrain.errors import DomainError, InputError, InputTypeError, MissingExtraError, PybrainError, StoreError
-    from pybrain.findings import Erasure, Report, Skipped
     from pybrain.memory import GridMap, LocationIndex, Match
+    from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+    from pybrain.model.findings import Erasure, Report, Skipped
     from pybrain.readers import read_transcript
     from pybrain.records import Declaration, Entry, Event, Fact, Line, Rule
     from pybrain.world import Domain, State
@@ -56,12 +56,12 @@ __all__ = [
 ]
 
 _EXPORTS = {
-    "answer": ("Answer", "Evidence", "Truth", "Verdict"),
+    "model.answer": ("Answer", "Evidence", "Truth", "Verdict"),
     "brain": ("Brain",),
-    "brain.checking": ("Checkup", "check"),
+    "core.checking": ("Checkup", "check"),
     "causal": ("CausalLink", "extract_links"),
     "errors": ("DomainError", "InputError", "InputTypeError", "MissingExtraError", "PybrainError", "StoreError"),
-    "findings": ("Erasure", "Report", "Skipped"),
+    "model.findings": ("Erasure", "Report", "Skipped"),
     "memory": ("GridMap", "LocationIndex", "Match"),
     "readers": ("read_transcript",),
     "records": ("Declaration", "Entry", "Event", "Fact", "Line", "Rule"),

@@ -206,6 +206,11 @@ Record: TypeAlias = (
 )
 
 
+Timing: TypeAlias = Literal["local", "unknown", "tied", "repeated"]
+"""Why a time may mislead: it had no zone, and was taken as UTC; it was left blank, in a source that has times; another
+record of its subject has the same time, and the file does not show which came first; its hour came twice that night."""
+
+
 class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     """A record with what is known of its origin. `step` is 0 until it has been written."""
 
@@ -227,3 +232,4 @@ class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     """Names that its sentence may have moved, or changed the belongings of, in a way that no event records."""
     antecedents: tuple[int, ...] = ()
     """Steps in other sources from which its pronouns took their names."""
+    timing: Timing | None = None

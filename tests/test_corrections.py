@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pybrain import Entry
-from pybrain.corrections import Corrections, to_ranges
+from pybrain.core.corrections import Corrections, to_ranges
 from pybrain.records import Retraction
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from pybrain import InputError
-from pybrain.names import exact
+from pybrain.model.names import exact
 
 
 def test_a_long_text_is_normalized_as_a_short_one_is():

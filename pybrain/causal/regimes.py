@@ -10,8 +10,8 @@ from pybrain.causal.cues import CLAUSE, LEAD, Cues
 from pybrain.causal.mask import ExcludedRange
 from pybrain.causal.settings import LinkSettings
 from pybrain.causal.words import START, plain
+from pybrain.model.times import to_micros
 from pybrain.records import Line
-from pybrain.times import to_micros
 
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 _DENIAL = re.compile(r"(?: no| not| never|n't| if)(?: [^ .,?]+){0,4}\Z")

@@ -24,7 +24,7 @@ _MODULES = {
         "reporting": ("report",),
         "writing": ("ingest", "retract", "alias", "forget", "sources", "export"),
         "checking": ("check",),
-        "spreading": ("each",),
+        "each": ("each",),
         "serving": ("mcp",),
     }.items()
     for command in commands

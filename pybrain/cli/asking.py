@@ -8,10 +8,10 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain import Brain
 from pybrain.cli.opening import at_option, moment, with_source
 from pybrain.cli.output import NO_ANSWER, cited, json_option, note, place, say, say_json, say_table
+from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.world import Conflict
 
 At = int | datetime | None

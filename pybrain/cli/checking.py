@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from pybrain.brain import checking
 from pybrain.cli.opening import actions_option, extensions, require_brain
 from pybrain.cli.output import json_option, say, say_json
+from pybrain.core import checking
 from pybrain.errors import StoreError
-from pybrain.wording import counted
+from pybrain.model.wording import counted
 
 
 @click.command()

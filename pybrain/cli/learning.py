@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 import click
 from msgspec.structs import asdict
 
-from pybrain.answer import Answer, Truth, Verdict
 from pybrain.brain import Brain
-from pybrain.brain.export import spreadsheet_cell
 from pybrain.cli.opening import actions_option, at_option, open_or_create, with_brain
 from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, say_added, say_json, say_table
 from pybrain.cli.reading import READING_OPTIONS
-from pybrain.wording import counted, listed
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.wording import counted, listed
+from pybrain.write.export import spreadsheet_cell
 
 if TYPE_CHECKING:
-    from pybrain.brain.concepts import Classification
+    from pybrain.concepts.view import Classification
 
 _NEGATIVE = re.compile(r"-[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)

@@ -14,14 +14,14 @@ import click
 from msgspec.structs import asdict, astuple
 
 from pybrain import causal
-from pybrain.brain.export import spreadsheet_cell
 from pybrain.causal import CausalLink, Extraction
 from pybrain.causal.analysis import nearer_rivals
 from pybrain.cli.interpreting import file_options
 from pybrain.cli.opening import actions_option, is_brain, open_source
 from pybrain.cli.output import json_option, note, note_report, place, say, say_json, say_table, utf8_output
 from pybrain.errors import InputError
-from pybrain.wording import counted
+from pybrain.model.wording import counted
+from pybrain.write.export import spreadsheet_cell
 
 _BAR = 40
 _VERBS = {"declare": "declares", "propose": "proposes", "request": "requests", "question": "asks"}

@@ -15,9 +15,9 @@ from typing import IO, Any
 import click
 from msgspec import json
 
-from pybrain.answer import Evidence
-from pybrain.findings import Report
-from pybrain.wording import counted, step_span
+from pybrain.model.answer import Evidence
+from pybrain.model.findings import Report
+from pybrain.model.wording import counted, step_span
 
 NO_ANSWER = 1
 ERROR = 2

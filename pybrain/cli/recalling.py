@@ -12,9 +12,9 @@ from pybrain.brain import Brain
 from pybrain.cli.opening import Command, with_source
 from pybrain.cli.output import NO_ANSWER, cited, json_option, note, say, say_json, say_table
 from pybrain.errors import InputError
-from pybrain.intake import MAX_TOKEN
+from pybrain.model.validation import MAX_TOKEN
+from pybrain.model.wording import counted, step_span
 from pybrain.records import Event, Token
-from pybrain.wording import counted, step_span
 
 _SHOWN_STEPS = 5
 

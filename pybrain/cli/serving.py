@@ -10,7 +10,7 @@ import click
 
 from pybrain.brain import Brain
 from pybrain.cli.opening import actions_option, extensions
-from pybrain.extras import require
+from pybrain.model.extras import require
 
 
 @click.command()

@@ -21,7 +21,7 @@ from pybrain.cli.output import (
     utf8_output,
 )
 from pybrain.errors import StoreError
-from pybrain.wording import counted
+from pybrain.model.wording import counted
 
 
 @click.command()

@@ -9,7 +9,7 @@ from pybrain.language.grammar import Grammar
 from pybrain.language.qualifiers import QUALIFIER_WORDS
 from pybrain.language.relations import relation_name
 from pybrain.language.words import Word
-from pybrain.queries import (
+from pybrain.model.queries import (
     Claim,
     CountHeld,
     HasValue,

@@ -20,7 +20,7 @@ from pybrain.language.phrases import Phrase, Phrases, Wording
 from pybrain.language.slots import SLOTS
 from pybrain.language.verbs import Meaning
 from pybrain.language.words import Word
-from pybrain.queries import LastEvent, Not, Query
+from pybrain.model.queries import LastEvent, Not, Query
 from pybrain.records import Event
 
 _Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]

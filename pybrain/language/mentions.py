@@ -7,7 +7,6 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from pybrain import names
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import (
     ARTICLES,
@@ -21,6 +20,7 @@ from pybrain.language.lexicon import (
 )
 from pybrain.language.slots import PEOPLE
 from pybrain.language.words import MAX_SENTENCE, Word, key_of, split_words
+from pybrain.model import names
 
 _DETERMINERS = ARTICLES | word_set("his her its their my your our this that these those some 's two three several")
 _SELF_REFERENCES = word_set("his its their hers himself herself themselves")

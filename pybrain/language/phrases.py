@@ -23,7 +23,7 @@ from pybrain.language.lexicon import (
 )
 from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT
 from pybrain.language.words import Word, is_label
-from pybrain.names import exact
+from pybrain.model.names import exact
 from pybrain.records import Value
 
 _MAX_NAME = 8

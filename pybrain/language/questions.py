@@ -12,7 +12,7 @@ from pybrain.language.phrases import Wording
 from pybrain.language.state_query import PREFIX, parse_state_query
 from pybrain.language.state_questions import read_state_question
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
-from pybrain.queries import HasValue, Holds, IsIn, LastEvent, Not, Query, Question, WhoIsIn
+from pybrain.model.queries import HasValue, Holds, IsIn, LastEvent, Not, Query, Question, WhoIsIn
 
 _COURTESIES = "(please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,)"
 _PAST = ("was", "were", "did", "had", "held", "carried")

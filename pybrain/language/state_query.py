@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from datetime import datetime
 
-from pybrain import names
 from pybrain.errors import InputError
 from pybrain.language.moments import checked_step, is_step, read_iso_time
-from pybrain.queries import Lookup, Question
+from pybrain.model import names
+from pybrain.model.queries import Lookup, Question
 
 PREFIX = "STATE?"
 _FIELDS = ("time", "entity", "attribute")

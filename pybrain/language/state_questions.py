@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pybrain.language.lexicon import NUMBERED, POSSESSIVES
 from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.phrases import Phrase, Wording
-from pybrain.queries import CountHeld, HasValue, Holds, IsIn, Lookup, Not, Query, WhereBefore, WhoIsIn
+from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, Lookup, Not, Query, WhereBefore, WhoIsIn
 
 _IS = "is|are|was|were|'s"
 _DOES = "does|do|did"

@@ -14,7 +14,7 @@ from pybrain.language.grounding import read_events
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
 from pybrain.language.words import Word
-from pybrain.queries import LastEvent, Lookup, Query, Question
+from pybrain.model.queries import LastEvent, Lookup, Query, Question
 from pybrain.records import Entry, Event
 
 _WINDOW_OPENING = "(the last time that|the last time|last time|when)"

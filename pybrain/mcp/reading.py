@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from pybrain.answer import Evidence, Truth, Verdict
 from pybrain.brain import Brain
 from pybrain.errors import InputError
 from pybrain.mcp.tool import (
@@ -29,6 +28,7 @@ from pybrain.mcp.tool import (
     passage,
 )
 from pybrain.memory import Match
+from pybrain.model.answer import Evidence, Truth, Verdict
 from pybrain.records import Event
 from pybrain.world import Version
 

@@ -9,9 +9,9 @@ from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct, json
 
-from pybrain.answer import Evidence
 from pybrain.brain import Brain
 from pybrain.errors import InputError
+from pybrain.model.answer import Evidence
 from pybrain.records import Event
 
 T = TypeVar("T")

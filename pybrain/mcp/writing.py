@@ -6,13 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from pybrain.batch import Batch
 from pybrain.brain import Brain
-from pybrain.brain.ledger import Ledger
-from pybrain.brain.writing import Writer, unused_source
+from pybrain.core.ledger import Ledger
 from pybrain.errors import InputError
-from pybrain.findings import Findings, Report, Skipped
-from pybrain.intake import as_entry
 from pybrain.mcp.tool import (
     MAX_PAGE_BYTES,
     Arguments,
@@ -27,8 +23,12 @@ from pybrain.mcp.tool import (
     page,
     passage,
 )
+from pybrain.model.batch import Batch
+from pybrain.model.findings import Findings, Report, Skipped
+from pybrain.model.validation import as_entry
+from pybrain.model.wording import counted
 from pybrain.records import Fact, Value
-from pybrain.wording import counted
+from pybrain.write.writer import Writer, unused_source
 
 _MAX_RECORDS = 1000
 _SHOWN = 10

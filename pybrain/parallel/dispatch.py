@@ -14,7 +14,7 @@ from typing import Generic, TypeAlias, TypeVar
 from uuid import uuid4
 
 from pybrain.errors import InputTypeError, PybrainError
-from pybrain.findings import Report
+from pybrain.model.findings import Report
 from pybrain.parallel.outcomes import Outcome, WorkerError
 from pybrain.parallel.processes import ProcessPool
 

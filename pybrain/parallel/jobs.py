@@ -13,18 +13,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from uuid import uuid4
 
-from pybrain.answer import Answer
+from pybrain.ask.router import At, checked_at
 from pybrain.brain import Brain
-from pybrain.brain.asking import At, checked_at
 from pybrain.errors import InputError, InputTypeError, StoreError
-from pybrain.findings import Report
+from pybrain.model.answer import Answer
+from pybrain.model.findings import Report
+from pybrain.model.values import checked_text
 from pybrain.parallel import shards
 from pybrain.parallel.dispatch import Progress, Task, run
 from pybrain.parallel.outcomes import Outcome
 from pybrain.readers.options import flag
 from pybrain.readers.speakers import speaker_map
 from pybrain.store.file import is_database
-from pybrain.values import checked_text
 
 if TYPE_CHECKING:
     from pybrain.causal import CausalLink

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 from msgspec import Struct
 
 from pybrain.errors import PybrainError
-from pybrain.findings import Report
+from pybrain.model.findings import Report
 
 T = TypeVar("T")
 

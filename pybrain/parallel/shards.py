@@ -10,11 +10,11 @@ from typing import Any
 from uuid import uuid4
 
 from pybrain.brain import Brain
-from pybrain.brain.writing import source_of
 from pybrain.errors import InputError
-from pybrain.findings import Report
+from pybrain.model.findings import Report
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import open_input
+from pybrain.write.writer import source_of
 
 _APART = "give --root, a folder above the files, to keep their paths below it"
 

@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from itertools import compress, islice
 from typing import Any, TypeAlias
 
-from pybrain.batch import Batch
 from pybrain.errors import InputError
-from pybrain.findings import Findings
+from pybrain.model.batch import Batch
+from pybrain.model.findings import Findings
 from pybrain.readers.block import Block, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import read_name, read_step, read_token, read_value
 from pybrain.readers.facts import fact_columns, runs_of_one_sort

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, cast
 from msgspec.structs import replace
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.findings import Findings, Skipped
+from pybrain.model.findings import Findings, Skipped
 from pybrain.readers.inputs import open_input
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.transcripts.speech import LEFT_OUT, Speech

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.findings import Findings
-from pybrain.names import keyword
+from pybrain.model.findings import Findings
+from pybrain.model.names import keyword
 from pybrain.readers.rows import Rows, row_text
 from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage, Text
 

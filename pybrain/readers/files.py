@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 from pybrain.errors import InputError
+from pybrain.model.files import open_bytes
 
 Progress: TypeAlias = Callable[[int, int | None], None]
 
@@ -98,7 +99,7 @@ def open_file(path: str) -> Iterator[File]:
     name = "standard input" if path == "-" else path
     with ExitStack() as stack:
         try:
-            stream: IO[bytes] = _standard_input() if path == "-" else stack.enter_context(Path(path).open("rb"))
+            stream: IO[bytes] = _standard_input() if path == "-" else stack.enter_context(open_bytes(path))
             status = None if path == "-" else os.fstat(stream.fileno())
             if status and stat.S_ISREG(status.st_mode) and status.st_size:
                 file = File(name, stream, status.st_size)
@@ -109,6 +110,8 @@ def open_file(path: str) -> Iterator[File]:
                 copy = stack.enter_context(tempfile.SpooledTemporaryFile(_SPOOL_BYTES))
                 shutil.copyfileobj(stream, copy)
                 file = File(name, copy, copy.tell())
+        except InputError:
+            raise
         except (OSError, ValueError) as error:
             raise _unreadable(name, error) from None
         yield file

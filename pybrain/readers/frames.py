@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from pybrain.batch import Batch
 from pybrain.errors import InputTypeError
-from pybrain.findings import Findings
+from pybrain.model.batch import Batch
+from pybrain.model.findings import Findings
 from pybrain.readers.batches import read_batches
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import Rows, without_nan

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from pybrain.batch import Batch
 from pybrain.errors import InputError, InputTypeError
-from pybrain.findings import Findings
+from pybrain.model.batch import Batch
+from pybrain.model.findings import Findings
 from pybrain.readers.batches import read_batches
 from pybrain.readers.delimited import read_delimited
 from pybrain.readers.detect import detect_format, find_header, find_triples

@@ -11,11 +11,11 @@ from itertools import repeat
 from operator import floordiv, itemgetter, mul, sub
 from typing import Any
 
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
+from pybrain.model.times import EARLIEST, LATEST, to_micros
 from pybrain.readers.dates import DATE_ORDERS, MAX_TIME_CHARACTERS, Written, readings, split_time
 from pybrain.readers.options import ReadOptions, find_zone
 from pybrain.readers.rows import AmbiguityError, CellError, quoted, shapes
-from pybrain.times import EARLIEST, LATEST, to_micros
 
 _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1, "excel": 86_400 * 10**9}
 # 1979 to 2128, in seconds. Within it the four units cannot be taken for one another, nor for a date written

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from pybrain.errors import InputError
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
 from pybrain.readers.json_values import (
     MAX_DEPTH,
     Document,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from pybrain.errors import InputError
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 from pybrain.readers.options import ReadOptions, flag
 from pybrain.readers.rows import quoted
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from unicodedata import normalize
 
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
 from pybrain.readers.cells import exact_float
 from pybrain.readers.rows import AmbiguityError, CellError, quoted
 from pybrain.records import Value

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from pybrain.errors import InputTypeError
-from pybrain.findings import Findings
-from pybrain.names import exact
+from pybrain.model.findings import Findings
+from pybrain.model.names import exact
 from pybrain.readers.files import open_file
 from pybrain.readers.json_values import Document
 from pybrain.readers.rows import quoted

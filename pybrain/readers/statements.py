@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 from pybrain.readers.cells import read_name, read_value
 from pybrain.readers.rows import CellError, quoted
 from pybrain.records import Fact, Property, Value

@@ -11,7 +11,7 @@ from itertools import chain
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
 from pybrain.readers.encoding import evident_encoding, find_utf8, likeliest_encoding, looks_western, refuse_binary
 from pybrain.readers.files import File, Progress
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 from pybrain.readers.delimited import Header, split_cells
 from pybrain.readers.statements import RELATION_NAME, is_polarity
 

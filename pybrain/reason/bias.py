@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.values import checked_name
+from pybrain.model.wording import listed
 from pybrain.reason.layers import TheoryLayer
-from pybrain.values import checked_name
-from pybrain.wording import listed
 
 
 class BiasController:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import asdict
 
 from pybrain.errors import InputError
-from pybrain.names import exact, keyword, loose
+from pybrain.model.names import exact, keyword, loose
+from pybrain.model.values import checked_name
+from pybrain.model.wording import listed
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer
 from pybrain.records import Concept, Feature, Layer, Table
-from pybrain.values import checked_name
-from pybrain.wording import listed
 
 if TYPE_CHECKING:
     from pybrain.reason.geometry.space import Space

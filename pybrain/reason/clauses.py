@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from pybrain.answer import Evidence
+from pybrain.model.answer import Evidence
 from pybrain.reason.sources import Doubt
 from pybrain.reason.terms import Case, Term
 
@@ -55,7 +55,7 @@ class Premise(Struct, frozen=True):
     result: Term | None = None
 
 
-class Clause(Struct, eq=False):
+class HornClause(Struct, eq=False):
     """Concludes `subject` and `object`, in the `case`. With no `method`, it hands on its one premise's derivation."""
 
     subject: Term

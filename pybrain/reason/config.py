@@ -7,7 +7,7 @@ import math
 from msgspec import Struct
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.values import checked_number
+from pybrain.model.values import checked_number
 
 EPSILON = 1e-9
 

@@ -12,18 +12,18 @@ from itertools import compress
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from pybrain.answer import Evidence
-from pybrain.batch import LEARNED_TYPES, Batch
-from pybrain.corrections import Corrections
+from pybrain.core.corrections import Corrections
 from pybrain.errors import InputError, InputTypeError
-from pybrain.findings import Findings
-from pybrain.intake import as_entry, checked_pattern, clean
-from pybrain.names import loose
+from pybrain.model.answer import Evidence
+from pybrain.model.batch import LEARNED_TYPES, Batch
+from pybrain.model.findings import Findings
+from pybrain.model.names import loose
+from pybrain.model.times import to_micros
+from pybrain.model.validation import as_entry, checked_pattern, clean
+from pybrain.model.values import checked_step
+from pybrain.model.wording import describe_record
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.records import Declaration, Entry, Fact, Learned, Retraction, Rule, Usage, Value
-from pybrain.times import to_micros
-from pybrain.values import checked_step
-from pybrain.wording import describe_record
 
 if TYPE_CHECKING:
     from pybrain.reason.catalogue import Catalogue
@@ -45,7 +45,7 @@ class Details(NamedTuple):
     time: int | None
 
 
-class Index:
+class TermIndex:
     """Rows by their term in one column. It is built when first used, and then kept up."""
 
     __slots__ = ("_column", "_done", "_rows", "_terms")
@@ -75,15 +75,15 @@ class Index:
         return (rows,) if isinstance(rows, int) else rows
 
 
-class Shelf:
+class RelationIndex:
     """The rows that state one relation, or those that deny it."""
 
     __slots__ = ("by_object", "by_subject", "rows")
 
     def __init__(self, subjects: list[Term], objects: list[Term]) -> None:
         self.rows: list[int] = []
-        self.by_subject = Index(self.rows, subjects)
-        self.by_object = Index(self.rows, objects)
+        self.by_subject = TermIndex(self.rows, subjects)
+        self.by_object = TermIndex(self.rows, objects)
 
 
 class Snapshot:
@@ -161,7 +161,7 @@ class FactStore:
         self.usage: dict[str, list[Entry]] = {}
         self.governed: set[str] = set()
         """The relations that a rule concludes or a declaration names."""
-        self.shelves: dict[tuple[str, bool], Shelf] = {}
+        self.indexes: dict[tuple[str, bool], RelationIndex] = {}
         self.relation_names: dict[str, str] = {}
         self.has_times = False
         self.has_sentences = False
@@ -223,9 +223,9 @@ class FactStore:
 
     def match(self, pattern: Fact, at: int | None = None) -> list[dict[str, Value]]:
         """The bindings for each stored fact that the pattern matches. Nothing is inferred."""
-        from pybrain.reason.stored import Stored
+        from pybrain.reason.stored import StoredFacts
 
-        return self.consult(lambda snapshot: Stored(snapshot).match(checked_pattern(pattern)), at)
+        return self.consult(lambda snapshot: StoredFacts(snapshot).match(checked_pattern(pattern)), at)
 
     # The rest is for the engine, and for whoever feeds the store from a log.
 
@@ -327,14 +327,14 @@ class FactStore:
                 if cells != [None, None, None]:
                     self.details[row] = Details(*cells)
         if "negated" not in facts.columns and relations.count(relations[0]) == facts.size:
-            self._shelf(relations[0], False).rows += rows
+            self._index_of(relations[0], False).rows += rows
         else:
             for row, relation, negated in zip(rows, relations, facts.column("negated"), strict=True):
-                self._shelf(relation, bool(negated)).rows.append(row)
+                self._index_of(relation, bool(negated)).rows.append(row)
 
-    def _shelf(self, relation: str, negated: bool) -> Shelf:
+    def _index_of(self, relation: str, negated: bool) -> RelationIndex:
         key = relation_key(relation)
-        if (shelf := self.shelves.get((key, negated))) is None:
-            shelf = self.shelves[key, negated] = Shelf(self.subjects, self.objects)
+        if (stated := self.indexes.get((key, negated))) is None:
+            stated = self.indexes[key, negated] = RelationIndex(self.subjects, self.objects)
             self.relation_names.setdefault(key, relation)
-        return shelf
+        return stated

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 from msgspec.structs import force_setattr
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import checked_pattern, is_variable
+from pybrain.model.validation import checked_pattern, is_variable
+from pybrain.model.values import checked_bounds, checked_name, checked_names, checked_number, checked_radii
+from pybrain.model.wording import describe_record
 from pybrain.records import Fact, Layer
-from pybrain.values import checked_bounds, checked_name, checked_names, checked_number, checked_radii
-from pybrain.wording import describe_record
 
 if TYPE_CHECKING:
     from pybrain.reason.facts import Snapshot

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pybrain.answer import Truth
-from pybrain.names import keyword
+from pybrain.model.answer import Truth
+from pybrain.model.names import keyword
 from pybrain.reason.config import Config
 from pybrain.reason.layers import TheoryStack
 from pybrain.reason.quantities import number, same

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pybrain.errors import InputError
-from pybrain.intake import is_variable
+from pybrain.model.validation import is_variable
 
 
 def match_pattern(pattern: Mapping[str, Any], fact: Mapping[str, Any]) -> dict[str, Any] | None:

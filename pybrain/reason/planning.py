@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from pybrain.intake import is_variable
-from pybrain.reason.clauses import Clause, Level, Predicate, Premise
+from pybrain.model.validation import is_variable
+from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.properties import Properties
 from pybrain.reason.terms import HAS_VALUE, Term
@@ -20,13 +20,13 @@ class Planner:
     """
 
     def __init__(
-        self, plugins: PluginRegistry, rules: Mapping[tuple[str, bool], list[Clause]], properties: Properties
+        self, plugins: PluginRegistry, rules: Mapping[tuple[str, bool], list[HornClause]], properties: Properties
     ) -> None:
         self._plugins = plugins
         self._rules = rules
         self._properties = properties
 
-    def plan(self, clause: Clause, subject_given: bool, object_given: bool) -> tuple[int, ...]:
+    def plan(self, clause: HornClause, subject_given: bool, object_given: bool) -> tuple[int, ...]:
         if (plan := clause.plans.get((subject_given, object_given))) is None:
             given = [clause.subject] * subject_given + [clause.object] * object_given
             plan = clause.plans[subject_given, object_given] = self.order(clause.premises, given)
@@ -69,7 +69,7 @@ class Planner:
     @cached_property
     def _open_ended(self) -> set[str]:
         """The relations that a rule concludes of variables which none of its premises can list."""
-        users: dict[str, list[tuple[str, Clause]]] = {}
+        users: dict[str, list[tuple[str, HornClause]]] = {}
         waiting = [
             (relation, clause) for (relation, negated), some in self._rules.items() if not negated for clause in some
         ]
@@ -84,7 +84,7 @@ class Planner:
                 waiting += [user for member in family for user in users.get(member, ())]
         return found
 
-    def _lists_its_conclusions(self, clause: Clause, open_ended: Collection[str]) -> bool:
+    def _lists_its_conclusions(self, clause: HornClause, open_ended: Collection[str]) -> bool:
         listed: set[Term | None] = set()
         for premise in clause.premises:
             relation, negated, _ = premise.predicate

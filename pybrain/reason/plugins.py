@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.errors import InputTypeError, PybrainError
+from pybrain.model.values import checked_value
 from pybrain.reason.quantities import number, plain, quantity
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
 from pybrain.records import Fact, Value
-from pybrain.values import checked_value
 
 if TYPE_CHECKING:
     from pybrain.reason.facts import FactStore

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from pybrain.answer import Evidence
-from pybrain.intake import RESULT, is_variable
-from pybrain.names import keyword, loose
-from pybrain.reason.clauses import Clause, Level, Predicate, Premise
+from pybrain.model.answer import Evidence
+from pybrain.model.names import keyword, loose
+from pybrain.model.validation import RESULT, is_variable
+from pybrain.model.wording import describe_record
+from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
 from pybrain.reason.planning import Planner
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.properties import Properties, X, Y, computation, disjointness
@@ -16,7 +17,6 @@ from pybrain.reason.quantities import written
 from pybrain.reason.sources import PLAUSIBLE_RECORD
 from pybrain.reason.terms import HAS_VALUE, IS_A, Term, case_of, relation_key, term_of
 from pybrain.records import Declaration, Entry, Fact, Rule
-from pybrain.wording import describe_record
 
 _NAMES = {relation_key(name): name for name in ("IS_A", "DISJOINT_WITH", "HAS_VALUE")}
 
@@ -48,9 +48,9 @@ class Program:
         self.constants: set[Term] = set()
         self.kinds: set[Term] = set()
         """The objects of the rules' `IS_A` premises; a variable among them is "?"."""
-        self._rules: dict[tuple[str, bool], list[Clause]] = {}
-        self._by_terms: dict[tuple[str, bool], dict[tuple[Term | None, Term | None], list[Clause]]] = {}
-        self._built_in: dict[tuple[Predicate, bool, bool], list[Clause]] = {}
+        self._rules: dict[tuple[str, bool], list[HornClause]] = {}
+        self._by_terms: dict[tuple[str, bool], dict[tuple[Term | None, Term | None], list[HornClause]]] = {}
+        self._built_in: dict[tuple[Predicate, bool, bool], list[HornClause]] = {}
         for entry in entries:
             record = entry.record
             text = entry.text or describe_record(record)
@@ -77,7 +77,7 @@ class Program:
     def spellings(self, name: str) -> list[str]:
         return self._spellings.get(loose(name), [])
 
-    def rules(self, predicate: Predicate, subject: Term | None, object: Term | None) -> Sequence[Clause]:
+    def rules(self, predicate: Predicate, subject: Term | None, object: Term | None) -> Sequence[HornClause]:
         """The users' rules that may conclude a goal, and some that do not."""
         every = self._rules.get(predicate[:2], ())
         if len(every) < 4 or (object is not None and written(object)) or (subject is None and object is None):
@@ -86,21 +86,21 @@ class Program:
         keys = [(one, other) for one in _fitting(subject) for other in _fitting(object)]
         return [clause for key in keys for clause in by_terms.get(key, ())]
 
-    def built_in(self, predicate: Predicate, *, share_object: bool, disjoint: bool) -> list[Clause]:
+    def built_in(self, predicate: Predicate, *, share_object: bool, disjoint: bool) -> list[HornClause]:
         """The clauses that no user wrote. `share_object` is for paths; `disjoint` says whether any kinds may be."""
         key = predicate, share_object, disjoint
         if (clauses := self._built_in.get(key)) is None:
             clauses = self._built_in[key] = list(self._derive(*key))
         return clauses
 
-    def _derive(self, predicate: Predicate, share_object: bool, disjoint: bool) -> Iterable[Clause]:
+    def _derive(self, predicate: Predicate, share_object: bool, disjoint: bool) -> Iterable[HornClause]:
         properties, (relation, negated, level) = self.properties, predicate
         if level is Level.PATH:
             yield from properties.of_path(predicate, share_object=share_object)
         elif level is Level.EXCLUDES:
             yield from properties.of_exclusion()
         elif level is Level.OPERAND:
-            yield Clause(X, Y, (Premise(Predicate(HAS_VALUE), X, Y),))
+            yield HornClause(X, Y, (Premise(Predicate(HAS_VALUE), X, Y),))
         elif predicate != properties.base(relation, negated):
             yield from properties.of_closure(relation)
         else:
@@ -127,7 +127,7 @@ class Program:
             return
         kinds = (premise.object for premise in premises if premise.predicate == Predicate(IS_A))
         self.kinds.update("?" if is_variable(kind) else kind for kind in kinds)
-        clause = Clause(head.subject, head.object, premises, "rule", evidence, head.case, doubt)
+        clause = HornClause(head.subject, head.object, premises, "rule", evidence, head.case, doubt)
         self._rules.setdefault(head.predicate[:2], []).append(clause)
         by_terms = self._by_terms.setdefault(head.predicate[:2], {})
         subject, target = ("?" if is_variable(term) else term for term in (head.subject, head.object))

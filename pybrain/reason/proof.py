@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from pybrain.answer import Evidence
+from pybrain.model.answer import Evidence
+from pybrain.model.wording import describe_record
 from pybrain.records import Fact, Value
-from pybrain.wording import describe_record
 
 _DEEPEST = 12
 _METHODS = {

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pybrain.answer import Evidence
-from pybrain.reason.clauses import Clause, Level, Predicate, Premise
+from pybrain.model.answer import Evidence
+from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
 from pybrain.reason.sources import Doubt
 from pybrain.reason.terms import DISJOINT_WITH, HAS_VALUE, IS_A
 from pybrain.records import Property
@@ -66,12 +66,12 @@ class Properties:
             base = self._bases[relation, negated] = Predicate(relation, negated, Level.LINK if chained else Level.WHOLE)
         return base
 
-    def of_base(self, predicate: Predicate) -> Iterator[Clause]:
+    def of_base(self, predicate: Predicate) -> Iterator[HornClause]:
         relation, negated, level = predicate
         if self.has(relation, "symmetric"):
             yield self._clause(relation, "symmetric", Premise(predicate, Y, X))
         for other, (evidence, doubt) in self._inverses.get(relation, {}).items():
-            yield Clause(X, Y, (Premise(Predicate(other, negated, level), Y, X),), "inverse", evidence, doubt=doubt)
+            yield HornClause(X, Y, (Premise(Predicate(other, negated, level), Y, X),), "inverse", evidence, doubt=doubt)
         if self.has(relation, "inherited"):
             yield self._clause(relation, "inherited", Premise(self.base(IS_A), X, Z), Premise(predicate, Z, Y))
         if negated and self.has(relation, "asymmetric"):
@@ -80,47 +80,47 @@ class Properties:
             different = Premise(Predicate("", level=Level.DIFFERENT), Z, Y)
             yield self._clause(relation, "single_valued", Premise(Predicate(relation), X, Z), different)
 
-    def of_closure(self, relation: str) -> Iterator[Clause]:
+    def of_closure(self, relation: str) -> Iterator[HornClause]:
         """For a relation whose base is its links."""
-        yield Clause(X, Y, (Premise(self.base(relation), X, Y),))
+        yield HornClause(X, Y, (Premise(self.base(relation), X, Y),))
         if self.has(relation, "transitive"):
             yield self._clause(relation, "transitive", Premise(Predicate(relation, level=Level.PATH), X, Y))
         if not self.has(relation, "transitive") or self.grounds(relation, "transitive")[1]:
             for other, (evidence, doubt) in self._inverses.get(relation, {}).items():
-                yield Clause(X, Y, (Premise(Predicate(other), Y, X),), "inverse", evidence, doubt=doubt)
+                yield HornClause(X, Y, (Premise(Predicate(other), Y, X),), "inverse", evidence, doubt=doubt)
 
-    def of_path(self, path: Predicate, *, share_object: bool) -> Iterator[Clause]:
+    def of_path(self, path: Predicate, *, share_object: bool) -> Iterator[HornClause]:
         """A path is a link and a shorter path. All the shorter ones share its object, or else its subject."""
         link = self.base(path.relation)
-        yield Clause(X, Y, (Premise(link, X, Y),))
+        yield HornClause(X, Y, (Premise(link, X, Y),))
         first, second = (link, path) if share_object else (path, link)
-        yield Clause(X, Y, (Premise(first, X, Z), Premise(second, Z, Y)), "path", costly=True)
+        yield HornClause(X, Y, (Premise(first, X, Z), Premise(second, Z, Y)), "path", costly=True)
 
-    def of_exclusion(self) -> Iterator[Clause]:
-        yield Clause(X, Y, (Premise(Predicate(DISJOINT_WITH), X, Y),))
-        yield Clause(X, Y, (Premise(self.base(IS_A), X, Z), Premise(_EXCLUDES, Z, Y)), "exclusion")
+    def of_exclusion(self) -> Iterator[HornClause]:
+        yield HornClause(X, Y, (Premise(Predicate(DISJOINT_WITH), X, Y),))
+        yield HornClause(X, Y, (Premise(self.base(IS_A), X, Z), Premise(_EXCLUDES, Z, Y)), "exclusion")
 
-    def _clause(self, relation: str, property: Property, *premises: Premise) -> Clause:
+    def _clause(self, relation: str, property: Property, *premises: Premise) -> HornClause:
         evidence, doubt = self._declared[relation, property]
-        return Clause(X, Y, premises, property, evidence, doubt=doubt)
+        return HornClause(X, Y, premises, property, evidence, doubt=doubt)
 
 
 _EXCLUDES = Predicate(IS_A, level=Level.EXCLUDES)
 
 
-def disjointness() -> Iterator[Clause]:
+def disjointness() -> Iterator[HornClause]:
     """Why something is not of a kind."""
-    yield Clause(X, Y, (Premise(_EXCLUDES, X, Y),), "disjoint")
-    yield Clause(X, Y, (Premise(_EXCLUDES, X, Z), Premise(Predicate(IS_A), Y, Z)), "disjoint")
+    yield HornClause(X, Y, (Premise(_EXCLUDES, X, Y),), "disjoint")
+    yield HornClause(X, Y, (Premise(_EXCLUDES, X, Z), Premise(Predicate(IS_A), Y, Z)), "disjoint")
 
 
-def computation(predicate: Predicate, *, function: bool) -> Iterator[Clause]:
+def computation(predicate: Predicate, *, function: bool) -> Iterator[HornClause]:
     """A plugin takes each operand as it is, and by its value. The object of a function is no operand."""
     evaluation, operand = predicate._replace(level=Level.EVALUATION), Predicate("", level=Level.OPERAND)
     if predicate.relation == HAS_VALUE:
-        yield Clause(X, Y, (Premise(evaluation, X, Y),), "computed")
+        yield HornClause(X, Y, (Premise(evaluation, X, Y),), "computed")
     elif function:
-        yield Clause(X, Y, (Premise(operand, X, "?a"), Premise(evaluation, "?a", Y)), "computed")
+        yield HornClause(X, Y, (Premise(operand, X, "?a"), Premise(evaluation, "?a", Y)), "computed")
     else:
         operands = Premise(operand, X, "?a"), Premise(operand, Y, "?b")
-        yield Clause(X, Y, (*operands, Premise(evaluation, "?a", "?b")), "computed")
+        yield HornClause(X, Y, (*operands, Premise(evaluation, "?a", "?b")), "computed")

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from pybrain.answer import Answer, Truth
 from pybrain.errors import InputError, InputTypeError
-from pybrain.intake import is_variable
+from pybrain.model.answer import Answer, Truth
+from pybrain.model.times import format_micros
+from pybrain.model.validation import is_variable
+from pybrain.model.values import checked_qualifiers
+from pybrain.model.wording import listed
 from pybrain.reason.config import Config
+from pybrain.reason.deduction import Deduction
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.inquiry import Inquiry
 from pybrain.reason.layers import TheoryLayer, TheoryStack, checked_patterns, checked_stack, stack_at
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.scope import AmbiguousName, Scope
@@ -18,9 +21,6 @@ from pybrain.reason.solver import Budget, OutOfIterations
 from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import case_of
 from pybrain.records import Fact
-from pybrain.times import format_micros
-from pybrain.values import checked_qualifiers
-from pybrain.wording import listed
 
 
 class Query:
@@ -38,7 +38,9 @@ class Query:
     def answer(self, snapshot: Snapshot, plugins: PluginRegistry, config: Config) -> Answer:
         def inquire(stack: TheoryStack, provenance: dict[str, Any]) -> Answer:
             scope = Scope(snapshot, plugins, self._patterns, stack, config)
-            return Inquiry(scope, self._context, Budget(config.max_reasoner_iterations), provenance).answer(self._want)
+            return Deduction(scope, self._context, Budget(config.max_reasoner_iterations), provenance).answer(
+                self._want
+            )
 
         return attempt(inquire, snapshot, self._layers, config)
 

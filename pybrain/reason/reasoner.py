@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from pybrain.answer import Answer, Truth
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.answer import Answer, Truth
+from pybrain.model.values import checked_name, checked_names
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.taxonomy import is_a
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Fact, Value
-from pybrain.values import checked_name, checked_names
 
 if TYPE_CHECKING:
     from pybrain.reason.bias import BiasController

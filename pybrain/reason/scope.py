@@ -7,8 +7,9 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from pybrain.answer import Evidence
-from pybrain.intake import is_variable
+from pybrain.model.answer import Evidence
+from pybrain.model.validation import is_variable
+from pybrain.model.wording import describe_record
 from pybrain.reason.clauses import Premise
 from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
@@ -18,10 +19,9 @@ from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import premise_of
 from pybrain.reason.quantities import quantity, same, unit
 from pybrain.reason.sources import FactSource, Finding
-from pybrain.reason.stored import Stored
+from pybrain.reason.stored import StoredFacts
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, value_of
 from pybrain.records import Fact
-from pybrain.wording import describe_record
 
 ARBITRARY_MEMBER = "arbitrary_member"
 
@@ -42,7 +42,7 @@ class Scope:
     ) -> None:
         self.patterns = patterns
         self._snapshot = snapshot
-        self._stored = Stored(snapshot)
+        self._stored = StoredFacts(snapshot)
         self._sources: list[FactSource] = [self._stored, *snapshot.others]
         supposed = [fact for layer in layers for fact in layer.adds]
         self._asked = {relation_key(fact.relation): fact.relation for fact in (*patterns, *supposed)}

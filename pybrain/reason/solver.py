@@ -16,7 +16,7 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.reason.clauses import CLAIMS, Clause, Derivation, Level, Predicate
+from pybrain.reason.clauses import CLAIMS, Derivation, HornClause, Level, Predicate
 from pybrain.reason.plugins import Outcome
 from pybrain.reason.quantities import differ, number, quantity, same
 from pybrain.reason.scope import Scope
@@ -49,7 +49,7 @@ class Budget:
             raise OutOfIterations
 
 
-class _Table(Struct, eq=False):
+class _GoalTable(Struct, eq=False):
     goal: Goal
     answers: list[Derivation] = []
     seen: set[tuple[Term, Term, Term | None, Case]] = set()
@@ -61,8 +61,8 @@ class _Table(Struct, eq=False):
 class _Frame(Struct, eq=False):
     """A clause part of the way through: the premises before `plan[len(used)]` have been met."""
 
-    table: _Table
-    clause: Clause
+    table: _GoalTable
+    clause: HornClause
     plan: tuple[int, ...]
     bindings: dict[str, Term]
     used: tuple[Derivation, ...]
@@ -79,7 +79,7 @@ class Solver:
         self._program = scope.program
         self._spend = budget.spend
         self._admits = admits
-        self._tables: dict[Goal, _Table] = {}
+        self._tables: dict[Goal, _GoalTable] = {}
         self._agenda: deque[tuple[_Frame, Derivation | None]] = deque()
         self._last_resort: deque[tuple[_Frame, Derivation | None]] = deque()
         self._ranks: dict[tuple[str, Case], dict[Term, float]] = {}
@@ -118,13 +118,13 @@ class Solver:
             graph.done(*ready)
         self._ranks[relation, context] = ranks
 
-    def _table(self, goal: Goal) -> _Table:
+    def _table(self, goal: Goal) -> _GoalTable:
         if (table := self._tables.get(goal)) is None:
-            table = self._tables[goal] = _Table(goal)
+            table = self._tables[goal] = _GoalTable(goal)
             self._open(table)
         return table
 
-    def _open(self, table: _Table) -> None:
+    def _open(self, table: _GoalTable) -> None:
         """Facts first, then computations, then inference."""
         predicate, subject, target, context = table.goal
         relation, negated, level = predicate
@@ -149,7 +149,7 @@ class Solver:
         for clause in clauses:
             self._start(table, clause, clause.costly or (computed and clause.method != "computed"))
 
-    def _decide(self, table: _Table) -> bool:
+    def _decide(self, table: _GoalTable) -> bool:
         """Answer a goal that is not a claim, as far as that takes no clause. True if that is all there is to it."""
         predicate, subject, target, context = table.goal
         if predicate.level is Level.PATH and self._ranks and subject is not None and target is not None:
@@ -168,7 +168,7 @@ class Solver:
             return True
         return False
 
-    def _evaluate(self, table: _Table, subject: Term, target: Term | None) -> None:
+    def _evaluate(self, table: _GoalTable, subject: Term, target: Term | None) -> None:
         predicate = table.goal[0]
         operands = value_of(subject), None if target is None else value_of(target)
         if (outcome := self._program.plugins.evaluate(predicate.relation, *operands)) is None:
@@ -188,7 +188,7 @@ class Solver:
                 )
             self._add(table, derivation)
 
-    def _start(self, table: _Table, clause: Clause, last_resort: bool) -> None:
+    def _start(self, table: _GoalTable, clause: HornClause, last_resort: bool) -> None:
         self._spend()
         _, subject, target, context = table.goal
         bindings: dict[str, Term] = {}
@@ -242,7 +242,7 @@ class Solver:
                 derivation.result = premises[-1].result
             self._add(frame.table, derivation)
 
-    def _add(self, table: _Table, answer: Derivation) -> None:
+    def _add(self, table: _GoalTable, answer: Derivation) -> None:
         pair = answer.subject, answer.object, answer.result
         if (key := (*pair, answer.case)) in table.seen or (answer.case and (*pair, ()) in table.seen):
             return

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
 from pybrain.reason.terms import Case, Term
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from pybrain.answer import Evidence
-from pybrain.intake import is_variable
-from pybrain.names import loose
-from pybrain.reason.facts import Index, Shelf, Snapshot
+from pybrain.model.answer import Evidence
+from pybrain.model.names import loose
+from pybrain.model.validation import is_variable
+from pybrain.reason.facts import RelationIndex, Snapshot, TermIndex
 from pybrain.reason.patterns import match_pattern
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import Program
@@ -21,7 +21,7 @@ _FEW_ROWS = 16
 _KEPT_PROGRAMS = 8
 
 
-class Stored:
+class StoredFacts:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._store = snapshot.store
@@ -35,19 +35,19 @@ class Stored:
         return self._program(background, plugins) if background else program
 
     def provides(self, relation: str) -> bool:
-        return (relation, False) in self._store.shelves or (relation, True) in self._store.shelves
+        return (relation, False) in self._store.indexes or (relation, True) in self._store.indexes
 
     def relations(self) -> list[str]:
-        return [relation for relation, negated in self._store.shelves if not negated]
+        return [relation for relation, negated in self._store.indexes if not negated]
 
     def has_one_value(self, relation: str) -> bool:
         return False
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
         store, aliases = self._store, self._in_force.aliases
-        if (shelf := store.shelves.get((relation, negated))) is None:
+        if (index := store.indexes.get((relation, negated))) is None:
             return
-        for row in self._candidates(shelf, subject, object):
+        for row in self._candidates(index, subject, object):
             found = stated = store.subjects[row], store.objects[row]
             if aliases:
                 found = aliases.get(stated[0], stated[0]), aliases.get(stated[1], stated[1])
@@ -70,15 +70,15 @@ class Stored:
 
     def ends(self, relation: str) -> tuple[int, int]:
         """How many subjects and how many objects the relation has ever had."""
-        shelf = self._store.shelves.get((relation, False))
-        return (0, 0) if shelf is None else (len(shelf.by_subject.terms()), len(shelf.by_object.terms()))
+        stated = self._store.indexes.get((relation, False))
+        return (0, 0) if stated is None else (len(stated.by_subject.terms()), len(stated.by_object.terms()))
 
     def knows(self, name: Term) -> bool:
         if name in self._in_force.aliases or name in self._aliases_of:
             return True
         if (first := self._store.first_rows().get(name)) is None or self._store.steps[first] > self._snapshot.step:
             return False
-        indexes = (index for shelf in self._store.shelves.values() for index in (shelf.by_subject, shelf.by_object))
+        indexes = (index for stated in self._store.indexes.values() for index in (stated.by_subject, stated.by_object))
         return self._is_live(first) or any(self._is_live(row) for index in indexes for row in index.rows(name))
 
     def spellings(self, name: str) -> list[str]:
@@ -93,18 +93,18 @@ class Stored:
             cite(links[link][1]) for name in names if name in links for link in self._in_force.chain(name)[:-1]
         )
 
-    def _candidates(self, shelf: Shelf, subject: Term | None, object: Term | None) -> Sequence[int]:
-        rows = shelf.rows if subject is None else self._rows(shelf.by_subject, subject)
+    def _candidates(self, stated: RelationIndex, subject: Term | None, object: Term | None) -> Sequence[int]:
+        rows = stated.rows if subject is None else self._rows(stated.by_subject, subject)
         if object is None or len(rows) <= _FEW_ROWS:
             return rows
         if written(object) is None or measure(object) is None:
-            return min(rows, self._rows(shelf.by_object, object), key=len)
+            return min(rows, self._rows(stated.by_object, object), key=len)
         if subject is not None:
             return rows
-        equal = (term for term in shelf.by_object.terms() if same(term, object))
-        return sorted({row for term in equal for row in self._rows(shelf.by_object, term)})
+        equal = (term for term in stated.by_object.terms() if same(term, object))
+        return sorted({row for term in equal for row in self._rows(stated.by_object, term)})
 
-    def _rows(self, index: Index, term: Term) -> Sequence[int]:
+    def _rows(self, index: TermIndex, term: Term) -> Sequence[int]:
         if (names := self._aliases_of.get(term)) is None:
             return index.rows(term)
         return sorted(chain.from_iterable(map(index.rows, names)))

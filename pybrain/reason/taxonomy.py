@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from pybrain.answer import Answer, Truth, Verdict
+from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.proof import Inference, Proof
 from pybrain.reason.terms import DISJOINT_WITH, IS_A
@@ -54,8 +54,8 @@ def _positions(count: int) -> tuple[tuple[int, ...], tuple[int]]:
 
 
 def _is_plain(snapshot: Snapshot) -> bool:
-    store, shelves = snapshot.store, snapshot.store.shelves
-    if (IS_A, False) not in shelves or (IS_A, True) in shelves or (DISJOINT_WITH, False) in shelves:
+    store, indexes = snapshot.store, snapshot.store.indexes
+    if (IS_A, False) not in indexes or (IS_A, True) in indexes or (DISJOINT_WITH, False) in indexes:
         return False
     if IS_A in store.governed or DISJOINT_WITH in store.governed:
         return False
@@ -68,7 +68,7 @@ def _is_plain(snapshot: Snapshot) -> bool:
 def _chain(snapshot: Snapshot, subject: str, kind: str, limit: int) -> list[int]:
     """The rows, found breadth first."""
     store = snapshot.store
-    rows_of, objects, details = store.shelves[IS_A, False].by_subject.terms().get, store.objects, store.details
+    rows_of, objects, details = store.indexes[IS_A, False].by_subject.terms().get, store.objects, store.details
     all_count = snapshot.step == store.last and not store.corrections.steps
     reached: dict[str, int] = {}
     frontier = [subject]

@@ -6,8 +6,8 @@ from array import array
 from collections import Counter
 from itertools import compress
 
-from pybrain.batch import page_of, steps_of
-from pybrain.corrections import KINDS
+from pybrain.core.corrections import KINDS
+from pybrain.model.batch import page_of, steps_of
 from pybrain.store.log import EpisodicStore
 
 _NAMING = ("subject", "resolved_subject", "object", "recipient")

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from pybrain.answer import Answer, Truth, Verdict
-from pybrain.batch import Batch, steps_of
 from pybrain.brain import Brain
-from pybrain.brain.ledger import Ledger
+from pybrain.core.ledger import Ledger
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.batch import Batch, steps_of
 from pybrain.records import Entry, Fact
 
 LISTED = 1000

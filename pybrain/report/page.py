@@ -15,20 +15,20 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pybrain.answer import Answer
 from pybrain.brain import Brain
-from pybrain.brain.export import replacing
-from pybrain.brain.writing import source_of
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.answer import Answer
+from pybrain.model.times import from_micros
+from pybrain.model.values import checked_text
+from pybrain.model.wording import counted, describe_record
 from pybrain.report import column, listings
 from pybrain.report.census import Census
 from pybrain.report.listings import LISTED, Listing
 from pybrain.report.text import NAME, Labels, clipped
 from pybrain.report.timeline import Timeline
 from pybrain.report.transcript import Transcript
-from pybrain.times import from_micros
-from pybrain.values import checked_text
-from pybrain.wording import counted, describe_record
+from pybrain.write.export import replacing
+from pybrain.write.writer import source_of
 
 ROOM = {"timeline": 1_400_000, "transcripts": 2_000_000, "conflicts": 250_000, "facts": 500_000, "unread": 100_000}
 """Bytes for the sections that grow with the log. The others take under 400,000 together."""

@@ -10,7 +10,7 @@ from itertools import count, islice
 from typing import Any, TypeAlias
 from zlib import crc32
 
-from pybrain.brain.ledger import Ledger
+from pybrain.core.ledger import Ledger
 from pybrain.report.census import Census
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION, Cell
 from pybrain.world.checkpoints import SPACING

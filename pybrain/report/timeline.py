@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import json
 
-from pybrain.brain.ledger import Ledger
+from pybrain.core.ledger import Ledger
 from pybrain.records import Unread
 from pybrain.report.census import Census
 from pybrain.report.states import BUILT_IN, Cells, States

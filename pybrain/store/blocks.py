@@ -14,7 +14,7 @@ from typing import Any
 
 from msgspec import Raw, msgpack
 
-from pybrain.batch import Batch, distinct_texts
+from pybrain.model.batch import Batch, distinct_texts
 
 _UNSIGNED = (("B", 1 << 8), ("H", 1 << 16), ("I", 1 << 32))
 _TYPECODES = {1: "B", 2: "H", 4: "I", 8: "q"}

@@ -13,8 +13,8 @@ from typing import Any, ParamSpec, TypeVar
 from msgspec import msgpack
 
 from pybrain.errors import StoreError
+from pybrain.store.checksums import sealed, tally, unsealed
 from pybrain.store.file import FAULTS, BrainFile, code_of, patiently
-from pybrain.store.seals import sealed, tally, unsealed
 
 P = ParamSpec("P")
 T = TypeVar("T")

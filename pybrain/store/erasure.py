@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from pybrain.batch import Batch, page_of, steps_of
+from pybrain.model.batch import Batch, page_of, steps_of
 from pybrain.records import Entry, Erased, Event, Fact, Retraction, Unread
 from pybrain.store.database import Database
 from pybrain.store.log import EpisodicStore

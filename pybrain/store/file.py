@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from msgspec import msgpack
 
 from pybrain.errors import InputTypeError, StoreError
-from pybrain.store.seals import sealed
+from pybrain.store.checksums import sealed
 
 T = TypeVar("T")
 

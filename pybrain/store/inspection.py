@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pybrain.batch import Batch
+from pybrain.model.batch import Batch
+from pybrain.model.wording import step_span
 from pybrain.store import blocks
 from pybrain.store.database import Database
 from pybrain.store.file import FAULTS
 from pybrain.store.log import block_checksum
-from pybrain.wording import step_span
 
 
 class Inspection:

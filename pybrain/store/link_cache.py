@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
-from pybrain.store.seals import checksum
 
 _COLUMNS = {
     "id": "TEXT NOT NULL",

@@ -7,18 +7,18 @@ import zlib
 from collections.abc import Collection, Container, Iterable, Iterator
 from typing import Self
 
-from pybrain.answer import Evidence
-from pybrain.batch import PAGE, Batch, page_of, steps_of
 from pybrain.errors import InputError, StoreError
-from pybrain.findings import Findings
-from pybrain.intake import as_entry, clean
+from pybrain.model.answer import Evidence
+from pybrain.model.batch import PAGE, Batch, page_of, steps_of
+from pybrain.model.findings import Findings
+from pybrain.model.validation import as_entry, clean
+from pybrain.model.values import checked_step, checked_text
+from pybrain.model.wording import describe
 from pybrain.records import Entry, Record
 from pybrain.store import blocks
+from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
-from pybrain.store.seals import checksum
 from pybrain.store.sources import Sources
-from pybrain.values import checked_step, checked_text
-from pybrain.wording import describe
 
 APPENDED = "appended"
 """The source of records that are given none."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pybrain.batch import Batch
+from pybrain.model.batch import Batch
+from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
-from pybrain.store.seals import checksum
 
 
 class Sources:

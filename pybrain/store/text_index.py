@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from pybrain.store.checksums import tally
 from pybrain.store.database import Database
-from pybrain.store.seals import tally
 
 
 class TextIndex:

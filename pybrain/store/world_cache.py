@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from pybrain.store.checksums import sealed, unsealed
 from pybrain.store.database import Database
-from pybrain.store.seals import sealed, unsealed
 
 _TABLES = {
     "world_leaves": "(attribute TEXT, low TEXT, high TEXT, data BLOB, UNIQUE (attribute, low))",

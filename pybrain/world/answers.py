@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from pybrain.answer import Answer
-from pybrain.names import exact, keyword, loose
-from pybrain.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Query, WhereBefore, WhoIsIn
-from pybrain.wording import listed
-from pybrain.world import happenings, places
+from pybrain.model.answer import Answer
+from pybrain.model.names import exact, keyword, loose
+from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Query, WhereBefore, WhoIsIn
+from pybrain.model.wording import listed
+from pybrain.world import event_queries, places
 from pybrain.world.cells import ALIVE, CLAIMS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.tracks import position_of
@@ -160,5 +160,5 @@ _RESPONDERS: dict[type, Callable[[Inquiry, Any], Answer]] = {
     IsIn: places.is_in,
     WhoIsIn: places.who_is_in,
     WhereBefore: places.where_before,
-    LastEvent: happenings.last_event,
+    LastEvent: event_queries.last_event,
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, TypeAlias
 
-from pybrain.times import EARLIEST
+from pybrain.model.times import EARLIEST
 
 LOCATION: Final = "location"
 """A place, None, `(EITHER, a, b)` or `(NOT, a)`. None while an item is held."""

@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.errors import DomainError
-from pybrain.names import keyword
+from pybrain.model.names import keyword
+from pybrain.model.times import from_micros
+from pybrain.model.values import checked_name
 from pybrain.records import Event
-from pybrain.times import from_micros
-from pybrain.values import checked_name
 from pybrain.world.actions import ACTIONS, Action, Apply, Lane
 from pybrain.world.cells import CONFLICTS, TICK_OFFSET, Effect, Read
 from pybrain.world.scene import Scene

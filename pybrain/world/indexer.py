@@ -13,7 +13,7 @@ from itertools import chain, islice
 
 from msgspec import Struct
 
-from pybrain.batch import PAGE, Batch, page_of
+from pybrain.model.batch import PAGE, Batch, page_of
 from pybrain.world import holdings, patches
 from pybrain.world.cells import INVENTORY, Position
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager

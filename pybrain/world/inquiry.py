@@ -6,10 +6,10 @@ from itertools import chain, islice
 from operator import attrgetter
 from typing import Any, NoReturn
 
-from pybrain.answer import Answer, Truth, Verdict
-from pybrain.names import exact, loose
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.names import exact, loose
+from pybrain.model.wording import listed
 from pybrain.records import Entry, Event
-from pybrain.wording import listed
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.moment import Moment
 from pybrain.world.ports import Log

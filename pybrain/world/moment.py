@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from pybrain.corrections import InForce
+from pybrain.core.corrections import InForce
 from pybrain.world import holdings
 from pybrain.world.cells import CONFLICTS, INVENTORY, Position
 from pybrain.world.history import History

@@ -6,9 +6,9 @@ from heapq import nlargest
 from itertools import chain, islice
 from typing import Any
 
-from pybrain.answer import Answer
-from pybrain.names import exact, loose
-from pybrain.queries import IsIn, WhereBefore, WhoIsIn
+from pybrain.model.answer import Answer
+from pybrain.model.names import exact, loose
+from pybrain.model.queries import IsIn, WhereBefore, WhoIsIn
 from pybrain.records import Event
 from pybrain.world.cells import ALIVE, EITHER, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry

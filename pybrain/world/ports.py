@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Container, Iterable, Iterator
 from typing import Any, Protocol
 
-from pybrain.answer import Evidence
-from pybrain.batch import Batch
+from pybrain.model.answer import Evidence
+from pybrain.model.batch import Batch
 from pybrain.records import Entry
 
 

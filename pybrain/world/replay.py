@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from pybrain.batch import PAGE, Batch, steps_of
-from pybrain.corrections import KINDS, Corrections, InForce
+from pybrain.core.corrections import KINDS, Corrections, InForce
 from pybrain.errors import InputError, InputTypeError
-from pybrain.findings import Findings
+from pybrain.model.batch import PAGE, Batch, steps_of
+from pybrain.model.findings import Findings
+from pybrain.model.values import checked_step
 from pybrain.records import Entry, Event
-from pybrain.values import checked_step
 from pybrain.world import patches
-from pybrain.world.admission import Admission, check_events
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager
 from pybrain.world.domain import Domain, Row, Semantics
 from pybrain.world.fold import fold
@@ -20,6 +19,7 @@ from pybrain.world.patches import Patch
 from pybrain.world.ports import Cache, Log
 from pybrain.world.state import State, Tables
 from pybrain.world.timeline import events_in, rows_of
+from pybrain.world.validator import Admission, check_events
 
 
 def apply_event_to_state(state: State, event: Event, domain: Domain | None = None) -> None:

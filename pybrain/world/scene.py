@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any
 
 from pybrain.errors import InputError
+from pybrain.model.values import checked_name, checked_value
 from pybrain.records import Value
-from pybrain.values import checked_name, checked_value
 from pybrain.world.cells import ALIVE, CLAIMS, HELD_BY, INVENTORY, LOCATION, MISSING, Cell, Effect, Read, same
 
 

@@ -150,7 +150,7 @@ class State:
         return f"State(entities={self.entities}, items={self.items}, conflicts={self.conflicts})"
 
     def _repr_html_(self) -> str:
-        from pybrain import notebook
+        from pybrain.model import notebook
 
         def table(caption: str, named: Mapping[str, Any], fields: tuple[str, ...]) -> str:
             shown = dict(islice(named.items(), notebook.ROWS))

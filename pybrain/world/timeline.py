@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import accumulate, compress, repeat
 from typing import Any, NamedTuple, TypeVar
 
-from pybrain.batch import PAGE, Batch, page_of, steps_of
-from pybrain.corrections import Corrections, InForce
+from pybrain.core.corrections import Corrections, InForce
+from pybrain.model.batch import PAGE, Batch, page_of, steps_of
 from pybrain.records import Retraction
 from pybrain.world.cells import TICK_OFFSET, Position
 from pybrain.world.domain import Row, Semantics

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.errors import DomainError
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 from pybrain.records import Event
 from pybrain.world.actions import ACTIONS, SCENE_RESET, is_thing
 from pybrain.world.cells import ALIVE, HELD_BY, LOCATION, Read

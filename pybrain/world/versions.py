@@ -9,9 +9,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from pybrain.answer import Evidence
-from pybrain.corrections import Corrections
-from pybrain.times import from_micros
+from pybrain.core.corrections import Corrections
+from pybrain.model.answer import Evidence
+from pybrain.model.times import from_micros
 from pybrain.world import holdings
 from pybrain.world.cells import INVENTORY, TICK_OFFSET
 from pybrain.world.moment import Moment

@@ -10,8 +10,8 @@ from itertools import islice, takewhile
 
 from msgspec.structs import astuple
 
-from pybrain.batch import Batch
-from pybrain.names import UNSPACED, exact, loose
+from pybrain.model.batch import Batch
+from pybrain.model.names import UNSPACED, exact, loose
 from pybrain.records import Entry, Unread
 from pybrain.world.cells import LOCATION, MENTIONS, SPELLINGS
 from pybrain.world.fold import new_journal

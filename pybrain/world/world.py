@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
-from pybrain.answer import Answer, Truth, Verdict
 from pybrain.errors import InputError
-from pybrain.queries import Lookup, Query
-from pybrain.times import format_micros, to_micros
-from pybrain.wording import listed
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.queries import Lookup, Query
+from pybrain.model.times import format_micros, to_micros
+from pybrain.model.wording import listed
 from pybrain.world.answers import attribute_of, respond
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, TICK_OFFSET
-from pybrain.world.chronicle import Chronicle
-from pybrain.world.happenings import latest
+from pybrain.world.event_queries import latest
 from pybrain.world.inquiry import Inquiry, Unanswerable, unsupported
 from pybrain.world.moment import Moment
 from pybrain.world.state import Conflict, State, to_conflict
 from pybrain.world.versions import Version, versions
+from pybrain.world.view import Chronicle
 from pybrain.world.vocabulary import Vocabulary
 
 

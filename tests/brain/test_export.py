@@ -6,7 +6,7 @@ import pytest
 from world_model import minute
 
 from pybrain import Brain, Declaration, Domain, DomainError, Entry, Event, Fact, InputError, Line, Rule
-from pybrain.batch import FIELDS
+from pybrain.model.batch import FIELDS
 from pybrain.reason import TheoryLayer
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from pybrain import Brain, Entry, Event, InputError, Line, check, extract_links, read_transcript
-from pybrain.brain import links as stored_links
+from pybrain.causal import view as stored_links
 from pybrain.records import Linking
 
 GAME = """\

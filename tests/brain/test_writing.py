@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from pybrain import Brain, Entry, Event, Fact, InputError, InputTypeError, Line, StoreError
-from pybrain.batch import Batch
+from pybrain.model.batch import Batch
 from pybrain.records import Alias, Retraction
 
 MOVE = Event("Ann", "moves_to", "hall")

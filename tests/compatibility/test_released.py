@@ -9,7 +9,7 @@ import pytest
 from compatibility.surface import surface
 
 from pybrain import Brain, Event, check
-from pybrain.batch import FIELDS
+from pybrain.model.batch import FIELDS
 
 HERE = Path(__file__).parent
 
@@ -33,7 +33,7 @@ def brain(request, path, monkeypatch):
     else:
         shutil.copy(HERE / "version-1.brain", path)
     if request.param == "with its caches made anew":
-        monkeypatch.setattr("pybrain.world.chronicle.CACHE_VERSION", -1)
+        monkeypatch.setattr("pybrain.world.view.CACHE_VERSION", -1)
     with Brain(path) as brain:
         yield brain
     assert check(path).faults == ()

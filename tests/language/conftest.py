@@ -3,8 +3,8 @@ from collections.abc import Callable
 import pytest
 
 from pybrain.language import Grammar, StoryReader
+from pybrain.model.wording import describe_record
 from pybrain.records import Event, Unread
-from pybrain.wording import describe_record
 
 
 def _read(text: str, grammar: Grammar | None = None) -> list[str]:

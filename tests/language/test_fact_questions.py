@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from pybrain.language.questions import parse_question
-from pybrain.queries import Claim, HasValue, IsIn, Lookup, Question, Select
+from pybrain.model.queries import Claim, HasValue, IsIn, Lookup, Question, Select
+from pybrain.model.wording import describe_record
 from pybrain.records import Fact
-from pybrain.wording import describe_record
 
 CLAIMS = {
     "Is Tom a cat?|Tom is a cat.|Is it true that Tom is a cat?|Tom IS_A cat": "Tom IS_A cat",

@@ -6,8 +6,8 @@ from pybrain.errors import InputError
 from pybrain.language import FactExtractor, StoryReader, everyday_theory
 from pybrain.language.everyday import EVERYDAY_RELATIONS
 from pybrain.language.verbs import third_person
+from pybrain.model.wording import describe_record
 from pybrain.records import Declaration, Entry, Event, Fact, Rule, Unread
-from pybrain.wording import describe_record
 
 FACTS = {
     "Tom is a cat.": "Tom IS_A cat",

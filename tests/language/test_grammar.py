@@ -9,7 +9,7 @@ from pybrain.errors import InputError
 from pybrain.language import Grammar, StoryReader
 from pybrain.language.questions import parse_question
 from pybrain.language.suggestions import suggest_questions
-from pybrain.queries import LastEvent, Question
+from pybrain.model.queries import LastEvent, Question
 from pybrain.records import Event, Unread
 
 

@@ -6,7 +6,18 @@ from msgspec.structs import astuple
 from pybrain.errors import InputError
 from pybrain.language.questions import parse_question
 from pybrain.language.suggestions import EXAMPLES, suggest_questions
-from pybrain.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Question, WhereBefore, WhoIsIn
+from pybrain.model.queries import (
+    CountHeld,
+    HasValue,
+    Holds,
+    IsIn,
+    LastEvent,
+    Lookup,
+    Not,
+    Question,
+    WhereBefore,
+    WhoIsIn,
+)
 from pybrain.records import Event
 
 MOVES, TAKES, GIVES = ("moves_to", "enters"), ("picks_up",), ("gives",)

@@ -6,7 +6,7 @@ import pytest
 
 from pybrain import Brain, Event, Fact
 from pybrain.language import ModelExtractor
-from pybrain.wording import describe_record
+from pybrain.model.wording import describe_record
 
 URL = os.environ.get("PYBRAIN_TEST_LLM_URL")
 pytestmark = pytest.mark.skipif(not URL, reason="PYBRAIN_TEST_LLM_URL is not set")

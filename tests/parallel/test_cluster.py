@@ -14,7 +14,8 @@ import pytest
 from click.testing import CliRunner
 
 from pybrain import Brain, InputTypeError, parallel
-from pybrain.cli import main, spreading
+from pybrain.cli import each as each_commands
+from pybrain.cli import main
 
 distributed = pytest.importorskip("distributed")
 
@@ -80,7 +81,7 @@ def test_a_client_given_for_its_executor_is_explained(client):
 
 
 def test_a_scheduler_that_is_not_there_is_one_error(stories, monkeypatch):
-    monkeypatch.setattr(spreading, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(each_commands, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "odd://scheme", ""):

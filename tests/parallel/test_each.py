@@ -13,7 +13,8 @@ import hazards
 import pytest
 from click.testing import CliRunner
 
-from pybrain.cli import main, spreading
+from pybrain.cli import each as each_commands
+from pybrain.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -21,7 +22,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 @pytest.fixture(autouse=True)
 def threads(monkeypatch):
     """They start sooner than processes, which have tests of their own."""
-    monkeypatch.setattr(spreading, "ProcessPool", ThreadPoolExecutor)
+    monkeypatch.setattr(each_commands, "ProcessPool", ThreadPoolExecutor)
 
 
 def run(command, status=0):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from pybrain.errors import InputError
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
 from pybrain.readers import ReadOptions, files, text
 from pybrain.readers.frames import read_table
 from pybrain.readers.inputs import open_input

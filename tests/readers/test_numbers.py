@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
 from pybrain.readers.numbers import Numbers
 
 

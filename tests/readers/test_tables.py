@@ -11,8 +11,8 @@ import pyarrow as pa
 import pytest
 
 from pybrain.errors import InputTypeError
+from pybrain.model.times import to_micros
 from pybrain.readers.frames import is_table
-from pybrain.times import to_micros
 
 NOON = datetime(2026, 7, 1, 12, 0, 0, 250, tzinfo=UTC)
 MAKERS = {

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from pybrain.errors import InputTypeError
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import open_input
 from pybrain.readers.text import MAX_ROW_CHARACTERS

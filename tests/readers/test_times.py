@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pybrain.findings import Findings
+from pybrain.model.findings import Findings
+from pybrain.model.times import to_micros
 from pybrain.readers import ReadOptions
 from pybrain.readers.instants import Instants
 from pybrain.readers.rows import CellError
-from pybrain.times import to_micros
 
 
 def table(*cells):

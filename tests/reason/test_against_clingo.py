@@ -7,7 +7,7 @@ import clingo
 import pytest
 
 from pybrain import Declaration, Entry, Fact, Rule
-from pybrain.reason import FactStore, Reasoner, scope, scrutiny
+from pybrain.reason import FactStore, Reasoner, contradictions, scope
 
 NAMES = ("a", "b", "c", "d")
 RELATIONS = ("P", "Q", "R", "IS_A")
@@ -153,7 +153,7 @@ def individuals(entries):
 @pytest.mark.parametrize("seed", range(120))
 def test_answers_equal_clingos_and_their_proofs_check(seed, check_proof, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(scrutiny, "_LONG_CHAIN", rng.choice((0, 32)))
+    monkeypatch.setattr(contradictions, "_LONG_CHAIN", rng.choice((0, 32)))
     monkeypatch.setattr(scope, "_FANNING", rng.choice((0, 1.25)))
     entries, relations = random_program(rng)
     reasoner, subjects = Reasoner(FactStore(entries)), individuals(entries)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pybrain import Brain, Entry, Event, Fact, InputError, Line, StoreError
-from pybrain.batch import PAGE, Batch
+from pybrain.model.batch import PAGE, Batch
 from pybrain.store import EpisodicStore, blocks
 from pybrain.store.file import APPLICATION_ID, FORMAT_VERSION
 
@@ -161,7 +161,7 @@ def test_derived_data_of_another_version_is_rebuilt(path, monkeypatch):
     with Brain(path) as brain:
         brain.append(Event("Ann", "moves_to", "hall"))
     run_sql(path, "DROP TABLE world_leaves")
-    monkeypatch.setattr("pybrain.world.chronicle.CACHE_VERSION", -1)
+    monkeypatch.setattr("pybrain.world.view.CACHE_VERSION", -1)
     with Brain(path) as brain:
         assert brain.lookup("Ann", "location").value == "hall"
 

@@ -5,7 +5,7 @@ import pytest
 from world_model import ITEMS, PEOPLE, minute, random_event
 
 from pybrain import Event, InputError, InputTypeError
-from pybrain.queries import Lookup
+from pybrain.model.queries import Lookup
 
 STORY = """Mary went to the cellar.
 Mary took the key.

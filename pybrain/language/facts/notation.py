@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from pybrain import names
 from pybrain.errors import InputError
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import read_number
 from pybrain.language.lexicon import FUNCTION_WORDS
 from pybrain.language.qualifiers import qualifier_at
 from pybrain.language.words import Word
+from pybrain.model import names
 from pybrain.records import Fact, Rule, Value
 
 _TOKEN = re.compile(r'"[^"]*+"|,|(?:[^\s,"]|(?<=[0-9]),(?=[0-9]{3}))++|"')

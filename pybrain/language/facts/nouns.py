@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from pybrain import names
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at, read_number
 from pybrain.language.facts.inflection import kind_of, looks_plural, singular
@@ -19,6 +18,7 @@ from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
 from pybrain.language.slots import THINGS
 from pybrain.language.words import Word, is_label, split_words
+from pybrain.model import names
 
 ANYTHING = ("thing", "person")
 """Nouns that put no limit on a variable: "all red things", "someone"."""

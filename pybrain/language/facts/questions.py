@@ -40,7 +40,7 @@ from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.relations import relation_name
 from pybrain.language.words import Word
-from pybrain.queries import Claim, Select
+from pybrain.model.queries import Claim, Select
 from pybrain.records import Fact, Value
 
 Readings: TypeAlias = list[Claim | Select]

@@ -12,7 +12,6 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from pybrain import names
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.declarations import PROPERTY_WORDS
@@ -23,6 +22,7 @@ from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import word_set
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import MAX_SENTENCE, Word
+from pybrain.model import names
 from pybrain.records import Declaration, Fact, Record, Rule, Value
 
 _PIECE = re.compile(r"[^\W_]+|[,;]")

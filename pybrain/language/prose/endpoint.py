@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from msgspec import DecodeError, Struct, json
 
 from pybrain.errors import PybrainError
-from pybrain.extras import require
-from pybrain.wording import counted
+from pybrain.model.extras import require
+from pybrain.model.wording import counted
 
 KEY_VARIABLE = "PYBRAIN_LLM_KEY"
 

@@ -7,7 +7,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from pybrain import names
 from pybrain.language.facts.vocabulary import PREPOSITIONS
 from pybrain.language.grammar import Form, slots_of
 from pybrain.language.lexicon import ABSTRACT_ENDINGS, POSSESSIVES, word_set
@@ -16,6 +15,7 @@ from pybrain.language.prose.names import Name, is_called
 from pybrain.language.prose.outline import JOINTS, PAUSES, RELATIVES, SUBORDINATORS, Clause, Finding, Outline
 from pybrain.language.slots import PEOPLE, SLOTS
 from pybrain.language.verbs import LIGHT_VERBS
+from pybrain.model import names
 from pybrain.records import Event
 
 _ALIKE = {"enters": "movesto", "isin": "movesto", "holds": "picksup"}

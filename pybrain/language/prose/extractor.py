@@ -13,14 +13,14 @@ from urllib.parse import urlsplit
 from msgspec import DecodeError, Struct, ValidationError, convert, json
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.extras import require
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.prose import prompt
 from pybrain.language.prose.endpoint import KEY_VARIABLE, Choice, Connection, Endpoint
 from pybrain.language.prose.validation import Held, Validator
 from pybrain.language.words import MAX_SENTENCE
+from pybrain.model.extras import require
+from pybrain.model.values import checked_name, checked_text
 from pybrain.records import Entry
-from pybrain.values import checked_name, checked_text
 
 _MAX_SHOWN = 300
 _KINDS: dict[str, type[prompt.ProposedEvent | prompt.ProposedFact]] = {

@@ -7,7 +7,6 @@ from functools import cache
 
 from msgspec import Struct
 
-from pybrain import names
 from pybrain.language.facts import vocabulary
 from pybrain.language.facts.inflection import kind_of, singular
 from pybrain.language.facts.nouns import fact_words
@@ -15,6 +14,7 @@ from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import ARTICLES, FUNCTION_WORDS, NOT_NOUNS, POSSESSIVES, PRONOUNS, word_set
 from pybrain.language.slots import PEOPLE
 from pybrain.language.words import is_label
+from pybrain.model import names
 
 AUXILIARIES = word_set("is are am was were has have had do does did will would shall should can could may might must")
 DETERMINERS = ARTICLES | word_set("my your his her its our their this these those some every each no another")

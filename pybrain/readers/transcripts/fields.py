@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 
 _MACHINE_ROLES = ("system", "developer", "tool", "function", "function_call", "observation", "ipython")
 _SPEAKERS = ("speaker", "speaker name", "names", "org:resource", "resource", "author", "sender", "sender name", "from")

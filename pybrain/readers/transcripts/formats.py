@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pybrain.errors import InputError
+from pybrain.model.wording import listed
 from pybrain.readers.detect import find_header
 from pybrain.readers.rows import quoted
 from pybrain.readers.transcripts.detect import is_by_line, speech_header
@@ -11,7 +12,6 @@ from pybrain.readers.transcripts.messages import read_messages
 from pybrain.readers.transcripts.speech import Speech
 from pybrain.readers.transcripts.subtitles import read_subtitles
 from pybrain.readers.transcripts.tables import read_table
-from pybrain.wording import listed
 
 
 def read_speech(speech: Speech, format: str, head: str) -> Speech:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from pybrain.names import exact
+from pybrain.model.names import exact
 
 _NAME = r"[^\s:：\[\]*<>\"“”=;{}()（][^:：\[\]*<>\"“”=;{}()（\t]{0,60}+(?:[(（][^()（）]{1,60}+[)）])?"
 _LABEL = re.compile(

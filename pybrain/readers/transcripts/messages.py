@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 from pybrain.errors import InputError
-from pybrain.findings import Findings
-from pybrain.names import keyword
+from pybrain.model.findings import Findings
+from pybrain.model.names import keyword
 from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, Document
 from pybrain.readers.rows import quoted

@@ -11,13 +11,13 @@ from typing import Any
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.findings import Findings, Skipped
+from pybrain.model.findings import Findings, Skipped
+from pybrain.model.times import from_micros
+from pybrain.model.wording import listed
 from pybrain.readers.instants import Instants
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError
 from pybrain.readers.text import Text
-from pybrain.times import from_micros
-from pybrain.wording import listed
 
 MAX_PIECES = 2_000_000
 MAX_CHARACTERS = 1 << 28

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pybrain.errors import InputError
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 from pybrain.readers.delimited import Header, read_delimited
 from pybrain.readers.rows import quoted
 from pybrain.readers.transcripts.fields import find_fields, is_machine

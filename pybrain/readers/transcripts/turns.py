@@ -10,11 +10,11 @@ from operator import itemgetter
 from pathlib import PurePath
 
 from pybrain.errors import InputError
-from pybrain.names import exact
+from pybrain.model.names import exact
+from pybrain.model.times import to_micros
 from pybrain.readers.transcripts.labels import without_aside
 from pybrain.readers.transcripts.speech import Piece, Speech, is_finished
 from pybrain.records import Entry, Line
-from pybrain.times import to_micros
 
 UNKNOWN_SPEAKER = "Unknown"
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from pybrain.answer import Answer, Evidence, Truth, Verdict
 from pybrain.errors import InputError
-from pybrain.intake import is_variable
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.validation import is_variable
+from pybrain.model.wording import describe_record
 from pybrain.reason.geometry.math_engine import MathEngine, checked_vector
 from pybrain.reason.geometry.profiles import Profiles, cited
 from pybrain.reason.geometry.retriever import Candidate, Retriever
@@ -20,7 +21,6 @@ from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.reason.usage import usage_at
 from pybrain.records import Fact, Value
-from pybrain.wording import describe_record
 
 _UNKNOWN = "?hypothesis"
 

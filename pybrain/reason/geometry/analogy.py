@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from pybrain.answer import Answer, Truth, Verdict
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.values import checked_name
+from pybrain.model.wording import describe_record, listed
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
 from pybrain.reason.geometry.profiles import Profiles, cited
 from pybrain.reason.sources import Finding, unsupported
 from pybrain.reason.terms import Term, value_of
-from pybrain.values import checked_name
 from pybrain.vectors import dot, subtract
-from pybrain.wording import describe_record, listed
 
 _MOST = 0.75
 """To lose an old value without gaining the new one is to go half of the way."""

@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 from msgspec.structs import asdict, replace
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.findings import Report
-from pybrain.names import keyword
+from pybrain.model.findings import Report
+from pybrain.model.names import keyword
+from pybrain.model.values import checked_name, checked_names, checked_number
+from pybrain.model.wording import listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import FactStore, Snapshot
@@ -18,13 +20,11 @@ from pybrain.reason.geometry.examples import Examples, check_distinct, checked_r
 from pybrain.reason.geometry.features import checked_cell
 from pybrain.reason.geometry.judge import blank_vector
 from pybrain.reason.geometry.math_engine import Vector
-from pybrain.reason.geometry.space import SEAL_WIDTH, Layout
+from pybrain.reason.geometry.space import SEAL_WIDTH, FeatureLayout
 from pybrain.reason.layers import TheoryLayer
 from pybrain.reason.reasoner import Knowledge
 from pybrain.reason.usage import UsageStats, usage_at
 from pybrain.records import Concept, Entry, Feature, Layer, Learned, Table, Usage
-from pybrain.values import checked_name, checked_names, checked_number
-from pybrain.wording import listed
 
 T = TypeVar("T")
 
@@ -144,7 +144,7 @@ class ConceptStore:
             findings.note(f"the same features are in {others}; each table keeps its own scales and its own diamonds")
         # A retracted table keeps its dimensions, since a question may be about a step at which it held.
         earlier = [entry.record for entry in snapshot.store.learned if isinstance(entry.record, Table)]
-        start = earlier[-1].start + Layout(earlier[-1].features).width + SEAL_WIDTH if earlier else 0
+        start = earlier[-1].start + FeatureLayout(earlier[-1].features).width + SEAL_WIDTH if earlier else 0
         source = source or f"table-{last + 1}"
         entries = [Entry(record=concept, source=source, parent=last + 1) for concept in concepts]
         return findings.report(source, self._add([Entry(record=replace(table, start=start), source=source), *entries]))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybrain.reason.geometry.math_engine import MISSING, Mask
-from pybrain.reason.geometry.space import Layout
+from pybrain.reason.geometry.space import FeatureLayout
 from pybrain.records import Concept, Diamond
 from pybrain.vectors import l1_distances
 
@@ -22,7 +22,7 @@ _FAR = np.iinfo(np.int64).max
 
 
 def learn_cover(
-    layout: Layout, codes: NDArray[np.int8], labels: Sequence[str], rows: Sequence[int], sceptic: float
+    layout: FeatureLayout, codes: NDArray[np.int8], labels: Sequence[str], rows: Sequence[int], sceptic: float
 ) -> list[Concept]:
     """`codes` has a row for each example, and `rows` says where each came from."""
     examples = _Examples(layout, codes, labels)
@@ -52,7 +52,7 @@ class _Examples:
     a typical example of its concept.
     """
 
-    def __init__(self, layout: Layout, codes: NDArray[np.int8], labels: Sequence[str]) -> None:
+    def __init__(self, layout: FeatureLayout, codes: NDArray[np.int8], labels: Sequence[str]) -> None:
         names = sorted(set(labels))
         numbers = {name: number for number, name in enumerate(names)}
         alike: dict[tuple[int, bytes], list[int]] = {}

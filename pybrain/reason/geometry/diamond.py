@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from pybrain import vectors
-from pybrain.answer import Answer, Evidence, Truth, Verdict
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.values import checked_number
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector, checked_vector
 from pybrain.reason.sources import Doubt, unsupported
-from pybrain.values import checked_number
 
 WEIGHTIEST = 3
 NEAR_EDGE = Doubt("near_edge", "It lies between the sceptic's radius and the optimist's.")

@@ -9,15 +9,15 @@ import numpy as np
 from msgspec import Struct
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.findings import Findings
-from pybrain.names import exact, keyword, loose
+from pybrain.model.findings import Findings
+from pybrain.model.names import exact, keyword, loose
+from pybrain.model.values import checked_text
+from pybrain.model.wording import counted, listed
 from pybrain.reason.geometry.cover import learn_cover
 from pybrain.reason.geometry.features import Cell, category_of, checked_cell, choose
 from pybrain.reason.geometry.math_engine import MISSING
-from pybrain.reason.geometry.space import Layout
+from pybrain.reason.geometry.space import FeatureLayout
 from pybrain.records import Concept, Table
-from pybrain.values import checked_text
-from pybrain.wording import counted, listed
 
 
 class Examples(Struct):
@@ -59,7 +59,7 @@ class Examples(Struct):
         if not rows:
             raise InputError("there is no labelled row to learn from", findings.source)
         features = choose({name: [cells[row] for row in rows] for name, cells in self.columns.items()}, note)
-        if not (layout := Layout(features)).telling.any():
+        if not (layout := FeatureLayout(features)).telling.any():
             cause = "; ".join(["no column has values that could tell one row from another", *findings.notes])
             raise InputError(cause, findings.source)
         columns = [self.columns[name] for name in layout.names]

@@ -14,12 +14,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pybrain.errors import InputError, InputTypeError
-from pybrain.names import exact, keyword, loose
+from pybrain.model.names import exact, keyword, loose
+from pybrain.model.values import checked_number, checked_text
+from pybrain.model.wording import listed
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING
 from pybrain.reason.geometry.symbols import AMPLITUDE, symbols
 from pybrain.records import Feature
-from pybrain.values import checked_number, checked_text
-from pybrain.wording import listed
 
 Cell: TypeAlias = float | str | None
 

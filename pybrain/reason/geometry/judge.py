@@ -10,25 +10,25 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.answer import Evidence, Truth
 from pybrain.errors import InputError
-from pybrain.names import keyword
+from pybrain.model.answer import Evidence, Truth
+from pybrain.model.names import keyword
+from pybrain.model.wording import describe_record, listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.diamond import NEAR_EDGE, WEIGHTIEST, BoundedDiamond, provenance_of
 from pybrain.reason.geometry.features import EDGE, Scale, checked_cell
 from pybrain.reason.geometry.math_engine import MISSING, Vector, checked_vector
-from pybrain.reason.geometry.space import Cover, Reading, Space
+from pybrain.reason.geometry.space import Cover, ScaledRow, Space
 from pybrain.reason.layers import TheoryStack
 from pybrain.reason.sources import Doubt
 from pybrain.records import Diamond, Value
-from pybrain.wording import describe_record, listed
 
 
 class Fit(Struct, frozen=True):
     """A vector, and the diamond of one concept that it is the fewest radii from."""
 
-    reading: Reading
+    reading: ScaledRow
     cover: Cover
     index: int
     distance: float
@@ -96,7 +96,7 @@ class Judge:
         """Those within the optimist's radius."""
         (space,) = (space for space in self.catalogue.spaces if space.table.step == table)
         part = space.encode_row({keyword(name): checked_cell(value, name) for name, value in row.items()})
-        reading = Reading(space, part, self._masked)
+        reading = ScaledRow(space, part, self._masked)
         return [fit for fit in self._fits(reading) if fit.ratio <= self.config.optimist] if reading.count else []
 
     def band(self, fit: Fit) -> tuple[Truth, Doubt | None]:
@@ -163,12 +163,12 @@ class Judge:
             for centre, radius in zip(cover.centres, (self._radii_of(cover) * kept).tolist(), strict=True)
         ]
 
-    def _readings(self, vector: Vector, steps: set[int]) -> list[Reading]:
+    def _readings(self, vector: Vector, steps: set[int]) -> list[ScaledRow]:
         """A table that the vector was not encoded for is an error, unless it could not have taken the same row."""
         vector = checked_vector(vector, "the vector", _dimensions(self.catalogue, self.config))
         spaces = [space for space in self.catalogue.spaces if space.table.step in steps and space.table.concepts]
         sealed = [space for space in spaces if space.has_sealed(vector)]
-        readings = [one for space in sealed if (one := Reading(space, vector[space.place], self._masked)).count]
+        readings = [one for space in sealed if (one := ScaledRow(space, vector[space.place], self._masked)).count]
         aptest = max((reading.aptness for reading in readings), default=None)
         readings = [reading for reading in readings if reading.aptness == aptest]
         given = {keyword(name) for reading in readings for name in reading.space.named(reading.counted)}
@@ -176,7 +176,7 @@ class Judge:
             raise InputError(f"the vector was not encoded for {listed(stale)}; encode the row again, with the same at=")
         return readings
 
-    def _fits(self, reading: Reading) -> list[Fit]:
+    def _fits(self, reading: ScaledRow) -> list[Fit]:
         fits = [fit for cover in reading.space.covers if (fit := self._fit(reading, cover)).distance < math.inf]
         if reading.heard.all():
             return fits
@@ -190,7 +190,7 @@ class Judge:
             for fit in fits
         ]
 
-    def _fit(self, reading: Reading, cover: Cover) -> Fit:
+    def _fit(self, reading: ScaledRow, cover: Cover) -> Fit:
         space, distances, radii = reading.space, cover.distances(reading), self._radii_of(cover)
         ratios = distances / np.maximum(radii, 1e-9)
         index = int(ratios.argmin())

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pybrain.answer import Evidence
 from pybrain.errors import InputError
+from pybrain.model.answer import Evidence
+from pybrain.model.values import checked_name
+from pybrain.model.wording import listed
 from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.math_engine import MathEngine, Vector
@@ -19,8 +21,6 @@ from pybrain.reason.solver import Budget, OutOfIterations
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, relation_key, value_of
 from pybrain.records import Fact
-from pybrain.values import checked_name
-from pybrain.wording import listed
 
 
 class Profiles:

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from pybrain import vectors
 from pybrain.errors import InputTypeError
+from pybrain.model.values import checked_text
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
 from pybrain.reason.geometry.symbols import symbols
-from pybrain.values import checked_text
 
 
 class Candidate(Struct, frozen=True):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pybrain.errors import StoreError
 from pybrain.hashing import hash_string
-from pybrain.names import keyword
+from pybrain.model.names import keyword
 from pybrain.reason.catalogue import LearnedConcept, LearnedTable
 from pybrain.reason.geometry.features import Cell, coder_of
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector
@@ -22,7 +22,7 @@ from pybrain.vectors import l1_distances
 SEAL_WIDTH = 4
 
 
-class Layout:
+class FeatureLayout:
     """Features, one after another."""
 
     def __init__(self, features: Sequence[Feature]) -> None:
@@ -49,7 +49,7 @@ class Layout:
         return [self.names[index] for index in features.nonzero()[0]]
 
 
-class Space(Layout):
+class Space(FeatureLayout):
     """After a table's features comes its `seal`, a hash of their scales: without it, their values mean nothing."""
 
     def __init__(self, table: LearnedTable) -> None:
@@ -73,7 +73,7 @@ class Space(Layout):
         return self.encode(list(map(row.get, self.keys)))
 
 
-class Reading:
+class ScaledRow:
     """What a vector says of one table's features, but for those that are `masked`."""
 
     def __init__(self, space: Space, part: Vector, masked: Collection[str]) -> None:
@@ -109,7 +109,7 @@ class Cover:
         self.sizes = self._has.sum(axis=1)
         """How many features each has."""
 
-    def distances(self, reading: Reading) -> NDArray[np.floating]:
+    def distances(self, reading: ScaledRow) -> NDArray[np.floating]:
         """Over the features that both have, and scaled up to all that the diamond has. Infinite if there is none."""
         distances = l1_distances(self._filled, reading.part, reading.mask)
         if self._gaps is None:

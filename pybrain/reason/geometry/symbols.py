@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybrain.hashing import hash_string, hash_strings, murmur_hash32
+from pybrain.model.values import checked_name
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.geometry.math_engine import MathEngine, Vector
 from pybrain.reason.terms import relation_key
-from pybrain.values import checked_name
 
 AMPLITUDE = 4
 

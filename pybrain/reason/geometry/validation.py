@@ -9,8 +9,9 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import Struct
 
-from pybrain.answer import Answer, Evidence
 from pybrain.errors import InputTypeError
+from pybrain.model.answer import Answer, Evidence
+from pybrain.model.wording import describe_record, listed
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry import verdicts
 from pybrain.reason.geometry.diamond import overlap
@@ -22,7 +23,6 @@ from pybrain.reason.queries import Query
 from pybrain.reason.reasoner import Reasoner
 from pybrain.records import Fact
 from pybrain.vectors import l1_distances
-from pybrain.wording import describe_record, listed
 
 
 class Problem(Struct, frozen=True):

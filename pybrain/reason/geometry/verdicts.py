@@ -6,7 +6,8 @@ import os
 
 from msgspec.structs import replace
 
-from pybrain.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.wording import counted, describe_record, listed
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.diamond import gap, membership
 from pybrain.reason.geometry.judge import Fit, Judge
@@ -16,7 +17,6 @@ from pybrain.reason.queries import Query
 from pybrain.reason.scope import Scope
 from pybrain.reason.sources import Doubt, unsupported
 from pybrain.records import Fact
-from pybrain.wording import counted, describe_record, listed
 
 _MEMBER = Truth.TRUE_CERTAIN, Truth.PLAUSIBLE
 _BETWEEN = Doubt(

@@ -1,0 +1,208 @@
+"""A question under assumptions, which leave the brain as it was.
+
+Facts become a layer. Events, rules and declarations are written to a copy of the log, which is then thrown away.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from msgspec.structs import replace
+
+from pybrain.ask.router import Asker, At
+from pybrain.core.corrections import to_ranges
+from pybrain.core.ledger import Ledger
+from pybrain.errors import InputError, InputTypeError
+from pybrain.language import StoryReader
+from pybrain.model.answer import Answer, Evidence
+from pybrain.model.batch import PAGE, Batch, page_of
+from pybrain.model.findings import Findings
+from pybrain.model.names import exact
+from pybrain.model.queries import Question
+from pybrain.model.values import checked_text
+from pybrain.model.wording import listed
+from pybrain.reason import Proof, Reasoner, TheoryLayer, TheoryStack
+from pybrain.reason.scope import AmbiguousName, Scope
+from pybrain.reason.terms import relation_key
+from pybrain.records import Declaration, Entry, Event, Fact, Retraction, Rule, Unread
+from pybrain.write.writer import Writer
+
+if TYPE_CHECKING:
+    from pybrain.language import Grammar
+
+_SOURCE = "assumed"
+_STEP = re.compile(r"\b[Ss]tep ([0-9]+)(?= [a-z])")
+
+
+def suppose(
+    ledger: Ledger, asker: Asker, question: Question, at: At, assume: object, grammar: Grammar | None
+) -> Answer:
+    moment = at if question.at is None else question.at
+    if moment is not None and (actual := asker.ask(question, at)).reason in ("step_out_of_range", "no_times"):
+        return actual
+    snapshot = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None)
+    stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.general))
+    scope = Scope(snapshot, asker.reasoner.plugins, (), TheoryStack(), asker.reasoner.config)
+    reader, layers, entries, assumed = StoryReader(grammar), [], [], []
+    for one in _each(assume):
+        if isinstance(one, str) and exact(one) not in stored.layers:
+            said = [_respelled(entry, scope) for entry in reader.read(one.splitlines())]
+            if unread := [entry.record.text for entry in said if isinstance(entry.record, Unread)]:
+                known = f", and the stored layers are: {listed(stored.layers)}" * bool(stored.layers)
+                raise InputError(f"the assumption {unread[0]!r} was not understood{known}")
+            layers += _layers(said, snapshot.store.relation_names)
+            entries += said
+            assumed.append(exact(one))
+        else:
+            layers.append(stored.layer(one) if isinstance(one, str) else one)
+            assumed.append(f"the layer {layers[-1].name}")
+    if written := _beyond_layers(entries, general):
+        if displaced := _displaced(entries, general):
+            written.insert(0, Entry(record=Retraction(to_ranges(displaced))))
+        answer = _in_copy(ledger, asker.reasoner, written, layers, question, at)
+    else:
+        answer = asker.under(layers).ask(question, at)
+    answer.provenance["assumed"] = assumed
+    return answer
+
+
+def _each(assume: object) -> list[str | TheoryLayer]:
+    given: list[Any] = (
+        list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str | bytes) else [assume]
+    )
+    for one in given:
+        if not isinstance(one, str | TheoryLayer):
+            raise InputTypeError(f"an assumption must be text or a TheoryLayer, not {type(one).__name__}")
+        if isinstance(one, str) and not any(map(str.isalnum, checked_text(one, "an assumption"))):
+            raise InputError("an assumption is empty")
+    return given
+
+
+def _respelled(entry: Entry, scope: Scope) -> Entry:
+    """What is assumed of "mary" would otherwise happen to someone new, and leave Mary as she was."""
+    if not isinstance(event := entry.record, Event):
+        return entry
+    roles = ["subject", "resolved_subject", "recipient", *["object"] * (event.action != "sets")]
+    try:
+        names = {role: scope.read(name) for role in roles if (name := getattr(event, role))}
+    except AmbiguousName as ambiguous:
+        raise InputError(f"in the assumption, {ambiguous.asked} could be any of {listed(ambiguous.names)}") from None
+    return replace(entry, record=replace(event, **names))
+
+
+def _layers(said: Sequence[Entry], stated: Container[str]) -> list[TheoryLayer]:
+    """One for each sentence with facts, so that a later sentence prevails.
+
+    An event that sets an attribute gets one too if facts have `stated` that relation, since it has to hide those.
+    """
+    single = _single_valued(said)
+    facts: dict[str, list[Fact]] = {}
+    for entry in said:
+        record = entry.record
+        if isinstance(record, Event) and record.action == "sets" and relation_key(str(record.object)) in stated:
+            record = Fact(record.actor, str(record.object), record.value)
+        if isinstance(record, Fact) and not entry.plausible:
+            facts.setdefault(entry.text or _SOURCE, []).append(record)
+    layers = []
+    for sentence, own in facts.items():
+        values = [one for one in own if not one.negated and relation_key(one.relation) in single]
+        layers.append(TheoryLayer(sentence, tuple(own), tuple(replace(one, object="?any") for one in values)))
+    return layers
+
+
+def _single_valued(said: Sequence[Entry]) -> set[str]:
+    records = (entry.record for entry in said)
+    return {
+        relation_key(one.relation)
+        for one in records
+        if isinstance(one, Declaration) and one.property == "single_valued"
+    }
+
+
+def _beyond_layers(said: Sequence[Entry], general: Sequence[Entry]) -> list[Entry]:
+    """What a layer cannot hold and the log lacks, and the facts that may unsettle the world."""
+    declared = {entry.record for entry in general if isinstance(entry.record, Declaration)}
+    return [
+        entry
+        for entry in said
+        if entry.plausible
+        or entry.unsettles
+        or not (isinstance(entry.record, Fact) or (isinstance(entry.record, Declaration) and entry.record in declared))
+    ]
+
+
+def _displaced(said: Sequence[Entry], general: Sequence[Entry]) -> list[int]:
+    """The steps of the rules that give the same things another value of a single-valued relation, or the opposite."""
+    single = _single_valued([*said, *general])
+
+    def displaces(new: Rule, old: Rule) -> bool:
+        claim, stored = new.conclusion, old.conclusion
+        if not (claim.negated or stored.negated) and relation_key(claim.relation) in single:
+            stored = replace(stored, object=claim.object)
+        return new.premises == old.premises and claim == replace(stored, negated=claim.negated)
+
+    rules = [entry.record for entry in said if isinstance(entry.record, Rule)]
+    return [
+        old.step for old in general if isinstance(old.record, Rule) and any(displaces(new, old.record) for new in rules)
+    ]
+
+
+def _in_copy(
+    ledger: Ledger, reasoner: Reasoner, entries: list[Entry], layers: list[TheoryLayer], question: Question, at: At
+) -> Answer:
+    moment = at if question.at is None else question.at
+    if not isinstance(moment, int | datetime | None):
+        _no_windows()
+    last = moment if isinstance(moment, int) else ledger.log.last
+    copy = Ledger(None, ledger.domain, read_only=False)
+    try:
+        time = moment if isinstance(moment, datetime) else None
+        copy.write(_fill, copy, ledger, last, [_timed(entry, time) for entry in entries])
+        asker = Asker(copy, _no_windows, reasoner.config)
+        asker.reasoner = Reasoner(asker.knowledge, plugins=reasoner.plugins, config=reasoner.config)
+        ever = question.ever and at is None
+        answer = copy.read(asker.under(layers).ask, replace(question, at=time, ever=ever), None)
+    finally:
+        copy.log.close()
+    return _without_steps_after(last, answer)
+
+
+def _fill(copy: Ledger, ledger: Ledger, last: int, entries: list[Entry]) -> None:
+    for number in range(page_of(last) + 1):
+        page = ledger.log.scan(number).slice(0, last - number * PAGE)
+        # The copy adds to its last page in place.
+        copy.add(Batch(page.size, {name: column[:] for name, column in page.columns.items()}), None)
+    writer = Writer(copy, _SOURCE, Findings(_SOURCE), pronouns=False)
+    writer.add(writer.admit(Batch.of_entries(entries)))
+
+
+def _timed(entry: Entry, time: datetime | None) -> Entry:
+    """An event that is assumed at a time happens at that time."""
+    if isinstance(event := entry.record, Event) and event.time is None:
+        return replace(entry, record=replace(event, time=time))
+    return entry
+
+
+def _without_steps_after(last: int, answer: Answer) -> Answer:
+    """What was assumed is in no log: it is no evidence, and has step 0 in the proof."""
+
+    def unnumbered(cited: Evidence) -> Evidence:
+        return replace(cited, step=0, line=None) if cited.step > last else cited
+
+    provenance = answer.provenance
+    if isinstance(proof := provenance.get("proof"), Proof):
+        inferences = (replace(one, evidence=tuple(map(unnumbered, one.evidence))) for one in proof.inferences)
+        provenance["proof"] = replace(proof, inferences=tuple(inferences))
+    if "target_step" in provenance:
+        provenance["target_step"] = min(provenance["target_step"], last)
+    explanation = answer.explanation and _STEP.sub(
+        lambda step: step[0] + ", which is assumed," * (int(step[1]) > last), answer.explanation
+    )
+    return replace(answer, evidence=tuple(one for one in answer.evidence if one.step <= last), explanation=explanation)
+
+
+def _no_windows() -> NoReturn:
+    raise InputError("events and rules can be assumed now, at a step or at a time, but not at a window of events")

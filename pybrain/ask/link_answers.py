@@ -1,0 +1,74 @@
+"""Answers to "What happened when ...?" and "Why did ...?", from links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from pybrain.causal.analysis import nearer_rivals
+from pybrain.causal.transcript import Transcript
+from pybrain.causal.view import Anchored, Links, anchored
+from pybrain.core.ledger import Ledger
+from pybrain.core.moment import Horizon
+from pybrain.language.link_questions import LinkQuestion
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.records import Line
+from pybrain.world.inquiry import unsupported
+
+
+def answer_from_links(ledger: Ledger, question: LinkQuestion, horizon: Horizon) -> Answer:
+    """The latest link that fits. A link is a guess from nearness and wording, so it is never more than plausible."""
+    aliases = horizon.in_force.aliases
+
+    @cache
+    def names(actor: str) -> list[str]:
+        canonical = aliases.get(actor, actor)
+        return [canonical, *(alias for alias, name in aliases.items() if name == canonical)]
+
+    def fits(one: Anchored) -> bool:
+        link = one.link
+        if link.intent_strength == "weak" and not question.is_about_asking:
+            return False  # A question makes nothing happen.
+        if question.is_about_asking and link.intent_type not in ("question", "request"):
+            return False
+        return question.fits((link.consequence_text or "") if question.why else link.intent_text, names(link.actor))
+
+    links = list(_links(ledger, horizon))
+    fitting = sorted(filter(fits, links), key=lambda one: one.intent)
+    if not fitting:
+        told = "as the consequence of an intent" if question.why else "as somebody's intent"
+        return unsupported("no_link", f"No transcript has that {told}, in those words.")
+    if not (claimed := [one for one in fitting if one.consequence]):
+        return unsupported(
+            "no_consequence", f"That is said at step {fitting[-1].intent}, but no reply is linked to it."
+        )
+    link, intent, consequence = claimed[-1]
+    value = link.intent_text if question.why else link.consequence_text
+    explanation = "The two lines are linked by their nearness and their words, which is no proof of a cause."
+    if rival := nearer_rivals([one.link for one in links]).get(link.id):
+        explanation += f" The reply may instead answer {rival.actor}, who spoke in between."
+    if len(fitting) > 1:
+        explanation += f" {len(fitting):,} intents fit the question; this is the latest with a reply."
+    return Answer(
+        Verdict.SUPPORTED,
+        Truth.PLAUSIBLE,
+        value,
+        f"{link.actor}: {value}" if question.why else value,
+        tuple(ledger.log.cite(step) for step in (intent, consequence) if step),
+        {"method": "link", "link": link.id, "score": link.score, "target_step": horizon.last},
+        "causal_link",
+        explanation,
+    )
+
+
+def _links(ledger: Ledger, horizon: Horizon) -> Iterator[Anchored]:
+    links = Links(ledger)
+    for source in links.sources(None):
+        if horizon.is_present:
+            yield from links.of(source)
+            continue
+        transcript = Transcript(ledger, source, horizon)
+        options = transcript.linking.options or {}
+        # Those whom the settings name may not have spoken yet.
+        transcript.lines += (Line(name, "") for name in (*options.get("gm", ()), *options.get("actors", ())))
+        yield from anchored(transcript, transcript.extract())

@@ -1,0 +1,121 @@
+"""Questions that both the world and the stated facts may answer, such as "Where is the key?"."""
+
+from __future__ import annotations
+
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import replace
+
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.names import keyword, loose
+from pybrain.model.queries import Claim, HasValue, Lookup, Not, Query, Select
+from pybrain.store.log import EpisodicStore
+from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
+
+_COLUMNS = ("relation", "other", "conclusion")
+_SEEN_AS = {LOCATION: ("IS_IN", "HOLDS"), HELD_BY: ("HOLDS",), INVENTORY: ("HOLDS",), ALIVE: ("IS",)}
+
+
+class StatedRelations:
+    """The relations that the log's facts, rules and declarations give. It spares most questions the reasoner."""
+
+    def __init__(self, log: EpisodicStore) -> None:
+        self._log = log
+        self._seen = 0
+        self._relations: set[str] = set()
+
+    def may_answer(self, query: Claim | Select) -> bool:
+        """False if there is nothing at all to reason from."""
+        return bool(self._stated() or (isinstance(query, Claim) and query.given))
+
+    def bear_on(self, query: Claim | Select) -> bool:
+        """Whether something is stated of the very relations that the query asks about."""
+        return not self._stated().isdisjoint(relations_of(query))
+
+    def _stated(self) -> set[str]:
+        log = self._log
+        if self._seen != log.last:
+            for number in log.pages_with(("fact", "rule", "declaration"), self._seen + 1):
+                relations, others, conclusions = map(log.scan(number, _COLUMNS).column, _COLUMNS)
+                names = {*relations, *others, *(fact["relation"] for fact in filter(None, conclusions))}
+                self._relations.update(map(keyword, names - {None}))
+            self._seen = log.last
+        return self._relations
+
+
+def relations_of(query: Query | Claim | Select) -> set[str]:
+    """The keys of the relations that a query asks about, or that may bear on one to the world."""
+    match query:
+        case Claim():
+            return {keyword(query.fact.relation)}
+        case Select():
+            return {keyword(pattern.relation) for pattern in query.patterns}
+        case Not():
+            return relations_of(query.query)
+        case Lookup() | HasValue():
+            return set(map(keyword, _SEEN_AS.get(query.attribute, [query.attribute])))
+    return set(map(keyword, _SEEN_AS[LOCATION]))
+
+
+def reconciled(world: Answer, facts: Answer) -> Answer:
+    """One answer from the world's, which is not conflicting, and the reasoner's, which has seen the world too."""
+    if facts.truth is Truth.UNKNOWN_TIMEOUT:
+        return facts
+    if facts.verdict is Verdict.UNSUPPORTED:
+        known_as_facts = world.reason == "entity_not_found" and facts.reason != "entity_not_found"
+        return facts if known_as_facts and facts.provenance.get("method") else world
+    proof = facts.provenance["proof"]
+    stated = [proof.inferences[index] for index in proof.conclusions if proof.inferences[index].method != "world"]
+    if not stated:
+        return world
+    if world.verdict is Verdict.UNSUPPORTED or world.text == "maybe":
+        return facts
+    evidence = _merged(world.evidence, facts.evidence)
+    if facts.verdict is Verdict.CONFLICTING:
+        return replace(facts, evidence=evidence)
+    found = facts.value if isinstance(facts.value, list) else [facts.value]
+    if isinstance(world.value, list):
+        terms = {term for inference in stated for term in (inference.fact.subject, inference.fact.object)}
+        known = set(map(_spelling, world.value))
+        if not (more := [value for value in found if value in terms and _spelling(value) not in known]):
+            return world
+        values, weaker = [*world.value, *more], world if world.truth is Truth.PLAUSIBLE else facts
+        text = ", ".join(map(str, values))
+        return replace(weaker, value=values, text=text, evidence=evidence, provenance=facts.provenance)
+    if _spelling(world.value) in map(_spelling, found) or len(stated) < len(proof.conclusions):
+        return world
+    return _contradiction(world, facts, f"The events say {world.text}, and the facts say {facts.text}.")
+
+
+def contested(answer: Answer, witness: Answer) -> Answer:
+    """A supported answer, unless a `witness` against it is proved, or is itself in dispute."""
+    if witness.value is not True and witness.verdict is not Verdict.CONFLICTING:
+        return answer
+    return _contradiction(answer, witness, "A general statement and a known case disagree.")
+
+
+def with_exception(general: Answer, exception: Answer) -> Answer:
+    """The answer about all members of a kind, given whether one is known to be an exception."""
+    if general.value is True:
+        return contested(general, exception)
+    if general.reason == "no_evidence" and exception.value is True:
+        return replace(exception, truth=Truth.PLAUSIBLE if exception.reason else Truth.FALSE, value=False, text="no")
+    return general
+
+
+def _contradiction(one: Answer, other: Answer, explanation: str) -> Answer:
+    """It cites both, and has the provenance of the `other`."""
+    evidence = _merged(one.evidence, other.evidence)
+    return Answer(
+        Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, other.provenance, "contradiction", explanation
+    )
+
+
+def _spelling(value: Any) -> object:
+    return loose(value) if isinstance(value, str) else (value, isinstance(value, bool))
+
+
+def _merged(*lists: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    by_step = {evidence.step: evidence for evidence in chain(*lists)}
+    return tuple(by_step[step] for step in sorted(by_step))

@@ -1,0 +1,154 @@
+"""The world's state at one moment, as facts that rules can use. Each is the world's own answer to a question."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.queries import HasValue, Holds, IsIn, Lookup, Query
+from pybrain.reason.quantities import differ, quantity, same
+from pybrain.reason.sources import Doubt, Finding
+from pybrain.reason.terms import Term, relation_key, term_of, value_of
+from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.history import History
+from pybrain.world.vocabulary import Vocabulary
+from pybrain.world.world import At, World
+
+_IS_IN, _HOLDS, _IS = map(relation_key, ("IS_IN", "HOLDS", "IS"))
+_ALIVE = {"alive": True, "dead": False}
+
+
+class WorldFacts:
+    """`history` and `vocabulary` only say which names and values are worth asking about."""
+
+    def __init__(
+        self,
+        world: World,
+        history: History,
+        vocabulary: Vocabulary,
+        aliases: Collection[str],
+        step: int,
+        at: At,
+    ) -> None:
+        self._world = world
+        self._history = history
+        self._vocabulary = vocabulary
+        self._aliases = aliases
+        self._step = step
+        self._at = at
+        self._attributes: dict[str, list[str]] = {}
+        for attribute in history.attributes():
+            if attribute not in (ALIVE, HELD_BY, INVENTORY, LOCATION) and not attribute.startswith(" "):
+                self._attributes.setdefault(relation_key(attribute), []).append(attribute)
+
+    def provides(self, relation: str) -> bool:
+        return relation in (_IS_IN, _HOLDS, _IS) or relation in self._attributes
+
+    def relations(self) -> list[str]:
+        return [_IS_IN, _HOLDS, *self._attributes]
+
+    def has_one_value(self, relation: str) -> bool:
+        return relation == _IS_IN or relation in self._attributes
+
+    def knows(self, name: Term) -> bool:
+        return name in self._vocabulary.spellings(name)
+
+    def spellings(self, name: str) -> list[str]:
+        return self._vocabulary.spellings(name)
+
+    def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
+        """Where the world's answer is conflicting, both the fact and its denial are found."""
+        for name, target, answer in self._answers(relation, negated, subject, object):
+            if answer.verdict is Verdict.CONFLICTING:
+                yield Finding(name, target, "world", answer.evidence, note=answer.explanation)
+            elif answer.verdict is Verdict.SUPPORTED and (answer.value is False) == negated:
+                plausible = answer.truth is Truth.PLAUSIBLE
+                doubt = Doubt(str(answer.reason), str(answer.explanation)) if plausible else None
+                yield Finding(name, target, "world", answer.evidence, doubt=doubt)
+
+    def _answers(
+        self, relation: str, negated: bool, subject: Term | None, object: Term | None
+    ) -> Iterator[tuple[Term, Term, Answer]]:
+        """The pairs that may fit, each with the world's yes or no."""
+        if relation == _IS_IN:
+            for name in self._given(subject, LOCATION, HELD_BY):
+                for place in [object] if object is not None else self._places if negated else self._around(name):
+                    yield name, place, self._ask(IsIn(name, place))
+        elif relation == _HOLDS:
+            for holder, item in self._holdings(negated, subject, object):
+                yield holder, item, self._ask(Holds(holder, item))
+        elif relation == _IS and (object is None or object in _ALIVE):
+            for name in self._given(subject, ALIVE):
+                for state in [object] if object else _ALIVE:
+                    yield name, state, self._ask(HasValue(name, ALIVE, _ALIVE[state]))
+        for attribute in self._attributes.get(relation, ()):
+            for name in self._given(subject, attribute):
+                yield from self._settings(name, attribute, object)
+
+    def _settings(self, name: Term, attribute: str, object: Term | None) -> Iterator[tuple[Term, Term, Answer]]:
+        answer = self._ask(Lookup(name, attribute))
+        if answer.verdict is Verdict.CONFLICTING:
+            for value in self._values(name, attribute) if object is None else [object]:
+                yield name, value, answer
+        elif answer.verdict is Verdict.SUPPORTED:
+            value = term_of(answer.value)
+            holds = self._ask(HasValue(name, attribute, answer.value))
+            if object is None or same(value, object):
+                yield name, value, holds
+            elif quantity(object) is None and self._ask(HasValue(name, attribute, value_of(object))).value:
+                yield name, object, holds  # As the world reads a question: "Paid" for paid, "yes" for True.
+            elif differ(value, object):
+                yield name, object, replace(holds, value=False)
+
+    def _holdings(self, negated: bool, holder: Term | None, item: Term | None) -> Iterator[tuple[Term, Term]]:
+        if holder is not None and item is None and not negated:
+            inventory = self._ask(Lookup(holder, INVENTORY))
+            if inventory.verdict is not Verdict.CONFLICTING:
+                yield from ((holder, item) for item in inventory.value or ())
+                return
+        for name in self._given(item, HELD_BY):
+            holders = self._given(holder, ALIVE) if holder is not None or negated else self._values(name, HELD_BY)
+            yield from ((one, name) for one in holders)
+
+    def _around(self, name: Term) -> Iterable[Term]:
+        """The places that it may be in: its own, and those that that one lies in."""
+        places: dict[Term, None] = {}
+        waiting = [name]
+        while waiting:
+            answer = self._ask(Lookup(waiting.pop(), LOCATION))
+            if answer.verdict is Verdict.CONFLICTING:
+                return self._places
+            found = [answer.value] if answer.value is not None else answer.provenance.get("alternatives", ())
+            waiting += [place for place in found if place not in places]
+            places.update(dict.fromkeys(found))
+        return places
+
+    def _values(self, name: Term, attribute: str) -> list[Term]:
+        """The cell's value, and if that is contested every value that it was ever given."""
+        if (answer := self._ask(Lookup(name, attribute))).verdict is not Verdict.CONFLICTING:
+            return [] if answer.value is None else [term_of(answer.value)]
+        return list(dict.fromkeys(term_of(value) for value in self._ever(name, attribute) if value is not None))
+
+    @cached_property
+    def _places(self) -> list[Term]:
+        places: set[Any] = set()
+        for name in self._history.names(LOCATION):
+            for location in self._ever(name, LOCATION):
+                places.update(location[1:] if isinstance(location, tuple) else [location])
+        return sorted(places.difference([None], self._aliases))
+
+    def _ever(self, name: Term, attribute: str) -> Iterator[Any]:
+        return (change.value for change in self._history.track(name, attribute).back(self._step))
+
+    def _given(self, name: Term | None, *attributes: str) -> Iterable[Term]:
+        """The name, or if there is none every name that has had one of the attributes."""
+        if name is not None:
+            return [name]
+        return sorted({name for one in attributes for name in self._history.names(one)}.difference(self._aliases))
+
+    def _ask(self, query: Query) -> Answer:
+        return self._world.answer(query, self._at)

@@ -1,0 +1,1 @@
+"""What every part shares: batches of records, queries, answers, names, times and the checks on values."""

@@ -1,0 +1,80 @@
+"""The one result type of every question."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    CONFLICTING = "conflicting"
+    UNSUPPORTED = "unsupported"
+
+
+class Truth(StrEnum):
+    TRUE_CERTAIN = "TRUE_CERTAIN"
+    PLAUSIBLE = "PLAUSIBLE"
+    FALSE = "FALSE"
+    UNKNOWN = "UNKNOWN"
+    UNKNOWN_TIMEOUT = "UNKNOWN_TIMEOUT"
+
+
+class Evidence(Struct, frozen=True, gc=False):
+    """One record that an answer rests on. `line` is None for a record that came from no text or file."""
+
+    step: int
+    source: str
+    line: int | None
+    text: str
+
+
+class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
+    """A verdict, a value and the records that they rest on.
+
+    A proven "no" is supported, `FALSE`, `False`; "maybe" is supported, `PLAUSIBLE`, `None`. An unsupported
+    or conflicting answer has neither value nor text. `reason` is a stable code for why an answer is not
+    certain, and `explanation` says the same in a sentence. An unsupported answer to `ask` has the `passages` whose
+    words are nearest to the question's. They are not evidence.
+    """
+
+    verdict: Verdict
+    truth: Truth
+    value: Any = None
+    text: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    provenance: dict[str, Any] = {}
+    reason: str | None = None
+    explanation: str | None = None
+    passages: tuple[Evidence, ...] = ()
+
+    def _repr_html_(self) -> str:
+        from pybrain.model import notebook
+
+        def cited(caption: str, records: tuple[Evidence, ...]) -> str:
+            rows = ((record.step or None, record.text, record.source, record.line) for record in records)
+            return notebook.table(caption, ("step", "record", "source", "line"), rows, len(records))
+
+        if self.verdict is not Verdict.SUPPORTED:
+            head = notebook.headline(self.verdict, self.reason or "")
+            tone = "bad" if self.verdict is Verdict.CONFLICTING else "neutral"
+        elif self.truth is Truth.PLAUSIBLE:
+            head, tone = notebook.headline(self.text, "only plausible"), "doubtful"
+        else:
+            head, tone = notebook.headline(self.text, self.verdict), "good"
+        cases = "; ".join(
+            ", ".join(f"{name} {value}" for name, value in case.items())
+            for case in self.provenance.get("qualifiers", ())
+        )
+        proof = self.provenance.get("proof")
+        return notebook.panel(
+            head,
+            notebook.sentence(self.explanation),
+            notebook.sentence(cases and f"Known for {cases}."),
+            cited("Evidence", self.evidence),
+            notebook.folded("Proof", proof.lines()) if proof else "",
+            cited("Nearest passages, which are not evidence", self.passages),
+            tone=tone,
+        )

@@ -1,0 +1,206 @@
+"""Records in columns: the form in which they travel from a reader to the log and on to the engines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from itertools import chain, zip_longest
+from operator import attrgetter
+from types import NoneType
+from typing import Any, NamedTuple
+
+from msgspec import NODEFAULT, convert
+
+from pybrain.model.times import from_micros, to_micros
+from pybrain.records import (
+    Alias,
+    Concept,
+    Declaration,
+    Entry,
+    Erased,
+    Event,
+    Fact,
+    Layer,
+    Line,
+    Linking,
+    Record,
+    Retraction,
+    Rule,
+    Table,
+    Unread,
+    Usage,
+)
+
+PAGE = 1024
+"""The log is stored and read in pages of this many steps. Page 0 starts at step 1."""
+
+LEARNED_TYPES: dict[str, Any] = {"table": Table, "concept": Concept, "layer": Layer, "usage": Usage}
+RECORD_TYPES: dict[str, Any] = {
+    "event": Event,
+    "fact": Fact,
+    "rule": Rule,
+    "declaration": Declaration,
+    "line": Line,
+    "linking": Linking,
+    "unread": Unread,
+    "retraction": Retraction,
+    "alias": Alias,
+    "erased": Erased,
+    **LEARNED_TYPES,
+}
+_KINDS = {record_type: kind for kind, record_type in RECORD_TYPES.items()}
+
+
+def _defaults(record_type: Any) -> dict[str, Any]:
+    """None for a field that has no default. `msgspec.structs.fields` would evaluate every annotation."""
+    defaults = (None if default is NODEFAULT else default for default in reversed(record_type.__struct_defaults__))
+    return dict(reversed(list(zip_longest(reversed(record_type.__struct_fields__), defaults))))
+
+
+_DEFAULTS = {kind: _defaults(record_type) for kind, record_type in RECORD_TYPES.items()}
+_ORIGIN = {name: default for name, default in _defaults(Entry).items() if name not in ("step", "record")}
+
+FIELDS = {
+    "token": ("token", *_ORIGIN),
+    **{kind: (*names, *_ORIGIN) for kind, names in _DEFAULTS.items()},
+    "erased": (),
+}
+"""The columns that each kind of record may have."""
+
+
+class NotATime(NamedTuple):
+    given: object
+
+
+def page_of(step: int) -> int:
+    return (step - 1) // PAGE
+
+
+def steps_of(page: int) -> range:
+    return range(page * PAGE + 1, (page + 1) * PAGE + 1)
+
+
+def distinct_texts(column: Sequence[Any]) -> list[str | None] | None:
+    """The column's distinct cells, in order, if it has nothing but text and None."""
+    try:
+        distinct = list(dict.fromkeys(column))
+    except TypeError:
+        return None
+    return distinct if set(map(type, distinct)) <= {str, NoneType} else None
+
+
+class Batch:
+    """Consecutive records as columns of equal length.
+
+    `kind` holds `"token"` or a key of `RECORD_TYPES`. Every other column is named after a field of a record
+    or of `Entry`, or is `token`. None stands for a field's default, and a column of nothing else may be left
+    out. `time` is in microseconds (see `times`), and after `intake` the structs inside a record are dicts.
+    """
+
+    __slots__ = ("columns", "size")
+
+    def __init__(self, size: int, columns: dict[str, Sequence[Any]]) -> None:
+        self.size = size
+        self.columns = columns
+
+    @classmethod
+    def of(cls, kind: str, size: int, **columns: Sequence[Any] | None) -> Batch:
+        """Records of one kind."""
+        present = {name: column for name, column in columns.items() if column is not None}
+        return cls(size, {"kind": [kind] * size, **present})
+
+    @classmethod
+    def of_entries(cls, entries: Iterable[Entry]) -> Batch:
+        return cls.of_cells([_cells(entry) for entry in entries])
+
+    @classmethod
+    def of_cells(cls, rows: Sequence[Mapping[str, Any]]) -> Batch:
+        names = dict.fromkeys(chain.from_iterable(rows))
+        return cls(len(rows), {name: [row.get(name) for row in rows] for name in names})
+
+    @classmethod
+    def of_events(cls, events: Sequence[Event]) -> Batch:
+        """The same as `of_entries` for bare events, and several times faster."""
+        batch = cls.of("event", len(events))
+        for name in _DEFAULTS["event"]:
+            if (column := list(map(attrgetter(name), events))).count(None) < len(events):
+                batch.columns[name] = column
+        if "time" in batch.columns:
+            batch.columns["time"] = [None if time is None else _micros(time) for time in batch.columns["time"]]
+        return batch
+
+    @classmethod
+    def join(cls, batches: Sequence[Batch]) -> Batch:
+        if len(batches) == 1:
+            return batches[0]
+        joined = cls(0, {})
+        for batch in batches:
+            joined.extend(batch)
+        return joined
+
+    def column(self, name: str) -> Sequence[Any]:
+        column = self.columns.get(name)
+        return [None] * self.size if column is None else column
+
+    def kinds(self) -> set[str]:
+        kinds = self.columns["kind"]
+        return {kinds[0]} if kinds and kinds.count(kinds[0]) == self.size else set(kinds)
+
+    def extend(self, other: Batch) -> None:
+        """Add the rows of `other`, in place."""
+        for name in {**self.columns, **other.columns}:
+            column = self.column(name)
+            self.columns[name] = grown = column if isinstance(column, list) else list(column)
+            grown += other.column(name)
+        self.size += other.size
+
+    def slice(self, start: int, stop: int) -> Batch:
+        stop = min(stop, self.size)
+        if (start, stop) == (0, self.size):
+            return self
+        return Batch(stop - start, {name: column[start:stop] for name, column in self.columns.items()})
+
+    def select(self, rows: Sequence[int]) -> Batch:
+        return Batch(len(rows), {name: [column[row] for row in rows] for name, column in self.columns.items()})
+
+    def entry(self, row: int, step: int = 0) -> Entry:
+        cells = {name: cell for name, column in self.columns.items() if (cell := column[row]) is not None}
+        if "time" in cells:
+            cells["time"] = from_micros(cells["time"])
+        origin = {name: cells[name] for name in _ORIGIN if name in cells}
+        return Entry(step=step, record=_record(cells), **origin)
+
+
+def _record(cells: dict[str, Any]) -> Record:
+    kind = cells["kind"]
+    if kind == "rule":
+        return Rule(tuple(Fact(**premise) for premise in cells["premises"]), Fact(**cells["conclusion"]))
+    if kind in LEARNED_TYPES:
+        learned: Record = convert(cells, LEARNED_TYPES[kind])
+        return learned
+    record: Record = (
+        cells["token"]
+        if kind == "token"
+        else RECORD_TYPES[kind](**{name: cells.get(name, default) for name, default in _DEFAULTS[kind].items()})
+    )
+    return record
+
+
+def _cells(entry: Entry) -> dict[str, Any]:
+    record = entry.record
+    cells = {name: cell for name, default in _ORIGIN.items() if (cell := getattr(entry, name)) != default}
+    if (kind := _KINDS.get(type(record))) is None:
+        cells.update(kind="token", token=record)
+    else:
+        cells["kind"] = kind
+        for name, default in _DEFAULTS[kind].items():
+            if (cell := getattr(record, name)) is not default:
+                cells[name] = cell
+    if (time := cells.get("time")) is not None:
+        cells["time"] = _micros(time)
+    return cells
+
+
+def _micros(time: object) -> object:
+    """Anything but a datetime is wrapped, so that `intake` refuses it with its place, and a number too."""
+    return to_micros(time) if isinstance(time, datetime) and time == time else NotATime(time)

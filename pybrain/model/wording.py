@@ -1,0 +1,83 @@
+"""Records and values as phrases for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msgspec import json
+
+from pybrain.model.batch import Batch
+from pybrain.model.times import format_micros
+from pybrain.records import Alias, Concept, Declaration, Erased, Fact, Layer, Linking, Retraction, Rule, Table, Usage
+
+
+def describe(batch: Batch, row: int) -> str:
+    """The words that a record was read from, or else the record in a few words."""
+    columns = batch.columns
+    if "text" in columns and (text := columns["text"][row]) is not None:
+        speaker = columns["speaker"][row] if "speaker" in columns else None
+        if "model" in columns and (model := columns["model"][row]) is not None:
+            return f"{text} (as read by {model})"
+        return str(text) if speaker is None else f"{speaker}: {text}"
+    if columns["kind"][row] != "event":
+        return describe_record(batch.entry(row).record)
+    words = f"{columns['subject'][row]} {columns['action'][row]}"
+    if "resolved_subject" in columns and (cell := columns["resolved_subject"][row]) is not None:
+        words = f"{columns['subject'][row]} ({cell}) {columns['action'][row]}"
+    if "object" in columns and (cell := columns["object"][row]) is not None:
+        words = f"{words} {cell}"
+    if "recipient" in columns and (cell := columns["recipient"][row]) is not None:
+        words = f"{words} to {cell}"
+    if "value" in columns and (cell := columns["value"][row]) is not None:
+        words = f"{words} = {cell}"
+    if "time" in columns and (cell := columns["time"][row]) is not None:
+        words = f"{words} at {format_micros(cell)}"
+    return words
+
+
+def describe_record(record: object) -> str:
+    match record:
+        case Fact():
+            qualifiers = ", ".join(f"{name} {value}" for name, value in (record.qualifiers or {}).items())
+            claim = f"{'not ' * record.negated}{record.subject} {record.relation} {record.object}"
+            return f"{claim} ({qualifiers})" if qualifiers else claim
+        case Rule():
+            return f"if {' and '.join(map(describe_record, record.premises))} then {describe_record(record.conclusion)}"
+        case Declaration():
+            return f"{record.relation} is {record.property.replace('_', '-')}" + f" of {record.other}" * bool(
+                record.other
+            )
+        case Retraction():
+            return f"retracts {listed(step_span(first, last) for first, last in record.ranges)}"
+        case Alias():
+            return f"{record.name} is another name for {record.canonical}"
+        case Linking():
+            options = (f"{name} {json.encode(value).decode()}" for name, value in (record.options or {}).items())
+            return f"lines are linked with {listed(options) or 'the default settings'}"
+        case Table():
+            return f"a table with the features {listed(feature.name for feature in record.features)}"
+        case Concept():
+            examples, diamonds = counted(record.examples, "example"), counted(len(record.diamonds), "diamond")
+            return f"the concept {record.name}: {examples} in {diamonds}"
+        case Layer():
+            return f"the layer {record.name}"
+        case Usage():
+            return record.name + (" was used" if record.priority is None else f" has priority {record.priority:g}")
+        case Erased():
+            return "(erased)"
+    return str(record)
+
+
+def step_span(first: int, last: int) -> str:
+    return f"step {first}" if first == last else f"steps {first}-{last}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(phrases: Iterable[str], most: int = 8) -> str:
+    """The first few phrases, and how many were left out."""
+    every = list(phrases)
+    shown = ", ".join(every[:most])
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"

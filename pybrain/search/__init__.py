@@ -1,0 +1,1 @@
+"""What was said: finding records by their words."""

@@ -1,0 +1,121 @@
+"""Questions about events rather than states. The latest match answers them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pybrain.model.answer import Answer
+from pybrain.model.names import keyword
+from pybrain.model.queries import LastEvent
+from pybrain.model.times import format_micros, to_micros
+from pybrain.world.cells import HELD_BY, LOCATION
+from pybrain.world.domain import Row
+from pybrain.world.inquiry import Inquiry
+from pybrain.world.moment import Moment
+from pybrain.world.places import lies_in
+
+_ROLES = ("subject", "object", "recipient")
+_MOVES = ("moves_to", "enters")
+_OUTCOMES = {"kills": "dies", "resurrects": "revives"}
+
+
+class _Telling(NamedTuple):
+    """One way to tell of an event. The action is a keyword."""
+
+    subject: str | None
+    action: str
+    object: str | None = None
+    recipient: str | None = None
+
+
+def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
+    names = {role: inquiry.name(name) for role in _ROLES if (name := getattr(query, role)) is not None}
+    actions = set(map(keyword, query.actions))
+    wanted = query.want if query.want in _ROLES else None
+
+    place = names.get("object") if "exits" in actions else None
+    departures = cache(partial(_departures, inquiry.moment, place))
+    needed = [name for name in names.values() if name != place]
+
+    def telling(row: Row) -> _Telling | None:
+        for name in needed:
+            if name not in row:
+                return None
+        if place and row[3].name in _MOVES:
+            if row[1] not in departures(row[2]) or lies_in(inquiry.moment, str(row[4]), place):
+                return None
+            row = *row[:3], replace(row[3], name="exits"), place, None, None
+        for told in _tellings(inquiry, row, actions):
+            fits = told.action in actions and all(getattr(told, role) == name for role, name in names.items())
+            if fits and (not wanted or getattr(told, wanted) is not None):
+                return told
+        return None
+
+    if (row := latest(inquiry, lambda row: telling(row) is not None)) is None or (told := telling(row)) is None:
+        return inquiry.refuse("no_evidence", "No such event is known.")
+    tick, step = row[:2]
+    if violation := inquiry.violation(tick, step):
+        inquiry.contest(violation)
+    if query.verb and _words_at(inquiry, step).isdisjoint(query.verb):
+        inquiry.reserve("other_wording", f"Step {step} tells of it in other words, which may mean less.")
+    # A later sentence about these names may tell of a later such event, but cannot undo this one.
+    for name in (None,) if query.want == "happened" else (None, *names.values()):
+        inquiry.cite(name, step)
+    if wanted:
+        return inquiry.answer(getattr(told, wanted), str(getattr(told, wanted)))
+    if query.want == "happened":
+        return inquiry.answer(True, "yes")
+    time = inquiry.entry(step).time
+    return inquiry.answer(step, f"step {step}" + (f", {format_micros(to_micros(time))}" if time else ""))
+
+
+def _tellings(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Telling]:
+    """The event as it is stored, and as what else it amounts to. What is slow to tell is told only if `asked`."""
+    _, step, subject, stored, target, recipient, _ = row
+    action, moment = stored.name, inquiry.moment
+    if action == "leaves" and target is not None:
+        action = "drops" if moment.at(row[:2]).standing(target, HELD_BY) else "exits"
+    elif action == "exits" and target is None:
+        target = _origin(moment, row)
+    yield _Telling(subject, keyword(action), target, recipient)
+    if action == "gives":
+        yield _Telling(recipient, "gets", target)
+    elif action in _OUTCOMES:
+        yield _Telling(target, _OUTCOMES[action])
+    elif action == "picks_up" and "gives" in asked and _words_at(inquiry, step) & {"receives", "received"}:
+        yield _Telling(None, "gives", target, subject)
+
+
+def _departures(moment: Moment, place: str | None, name: str) -> set[int]:
+    """The steps at which `name` went from the place to anywhere else."""
+    changes = (change for change in moment.changes(name, LOCATION) if not change.tried)
+    return {later.step for later, earlier in pairwise(changes) if earlier.value == place}
+
+
+def _origin(moment: Moment, row: Row) -> str | None:
+    place = moment.at(row[:2]).standing(row[2], LOCATION)
+    return place.value if place and isinstance(place.value, str) else None
+
+
+def _words_at(inquiry: Inquiry, step: int) -> set[str]:
+    return set(re.findall(r"\w+", (inquiry.entry(step).text or "").lower()))
+
+
+def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
+    known, before = inquiry.moment.known, inquiry.moment.before
+    pages = [(high, number) for low, high, number in inquiry.timeline.bounds(known) if before is None or low < before]
+    best: Row | None = None
+    for high, number in sorted(pages, reverse=True):
+        if best and high < best[:2]:
+            break
+        rows = (row for row in inquiry.timeline.page(number, known) if before is None or row[:2] < before)
+        found = next(filter(matches, sorted(rows, reverse=True)), None)
+        if found and (best is None or found > best):
+            best = found
+    return best

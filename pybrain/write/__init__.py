@@ -1,0 +1,1 @@
+"""The ways into the log, and the export out of it."""

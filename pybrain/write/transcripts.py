@@ -1,0 +1,151 @@
+"""Writing a transcript: its link settings, then each line with the events that it declares, and its links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, takewhile
+from operator import attrgetter
+from typing import Any
+
+from msgspec.structs import replace
+
+from pybrain.causal import CausalLink, Extraction, LinkSettings
+from pybrain.causal.replies import refuses
+from pybrain.causal.transcript import Transcript
+from pybrain.causal.view import Links, Source
+from pybrain.core.ledger import Ledger
+from pybrain.errors import InputError, InputTypeError
+from pybrain.language import Grammar
+from pybrain.language.first_person import FirstPersonReader, has_second_thoughts
+from pybrain.model.batch import Batch
+from pybrain.model.findings import Findings, Report
+from pybrain.model.wording import counted
+from pybrain.records import Entry, Event, Line, Linking
+from pybrain.write.writer import Writer, in_batches
+
+
+def link(ledger: Ledger, source: Source, options: Mapping[str, Any], grammar: Grammar | None) -> Report:
+    (name,) = Links(ledger).sources(source)
+    writer = Writer(ledger, name, Findings(name), pronouns=False)
+    write_transcript(ledger, writer, [], options, grammar)
+    return writer.report()
+
+
+def write_transcript(
+    ledger: Ledger, writer: Writer, added: Sequence[Entry], options: Mapping[str, Any], grammar: Grammar | None
+) -> None:
+    """Add admitted lines to the writer's source, and link it anew. Options that are not given stay as they were."""
+    transcript = Transcript(ledger, writer.source)
+    stored = len(transcript.entries)
+    linking = _changed(transcript.linking, options)
+    is_new, transcript.linking = linking != transcript.linking, linking
+    transcript.entries += added
+    transcript.lines += (entry.record for entry in added if isinstance(entry.record, Line))
+    try:
+        extraction = transcript.extract()
+    except InputError as error:
+        raise type(error)(error.cause, writer.findings.source) from None
+    if is_new:
+        writer.add(writer.admit(Batch.of_entries([Entry(record=linking)])))
+
+    deriving = linking.derive and extraction.settings.gm
+    declared = _admitted(writer, _declared(transcript, extraction, grammar)) if deriving else {}
+    for_stored = (
+        replace(event, parent=transcript.entries[index].step)
+        for index in declared
+        if index < stored
+        for event in declared[index]
+    )
+    entries = _reconciled(ledger, writer, transcript, for_stored)
+    for index, line in enumerate(added, stored):
+        step = ledger.log.last + len(entries) + 1
+        transcript.entries[index] = replace(line, step=step)
+        entries += line, *(replace(event, parent=step) for event in declared.get(index, ()))
+    for batch in in_batches(entries, writer.source):
+        writer.add(batch)
+    if events := len(entries) - len(added):
+        writer.findings.note(f"the players' declarations gave {counted(events, 'plausible event')}")
+    Links(ledger).save(transcript, extraction)
+
+
+def _changed(linking: Linking, options: Mapping[str, Any]) -> Linking:
+    given = dict(options)
+    if not isinstance(derive := given.pop("derive", linking.derive), bool):
+        raise InputTypeError(f"derive must be True or False, not {derive!r}")
+    settings = LinkSettings.of(**{**(linking.options or {}), **given})
+    if options.get("derive") and not settings.gm:
+        raise InputError("events are derived from what a game master lets happen, so derive needs gm (--gm)")
+    changed = Linking(settings.given() or None, derive)
+    return linking if (settings, derive) == (LinkSettings.of(**linking.options or {}), linking.derive) else changed
+
+
+def _declared(transcript: Transcript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
+    """The events of the declarations that stand. For now, each one's `parent` is its line's position, from 1."""
+    reader = FirstPersonReader(grammar)
+    people = {line.speaker for line in extraction.lines} | {one.actor for one in extraction}
+    for one in extraction:
+        if one.intent_strength == "strong" and _stands(one, extraction):
+            line = transcript.entries[one.intent_anchor_index]
+            for entry in reader.read(one.actor, one.intent_text, granted=one.claimed):
+                assert isinstance(entry.record, Event)
+                if entry.record.action == "picks_up" and entry.record.object in people:
+                    continue  # "I grab Tobin" puts nobody in a pocket.
+                event = replace(entry.record, time=line.time)
+                yield replace(entry, record=event, line=line.line, parent=one.intent_anchor_index + 1)
+
+
+def _stands(one: CausalLink, extraction: Extraction) -> bool:
+    """Whether the player leaves it at that, and the game master lets it happen.
+
+    Besides its consequence, the game master's next turn counts: it may answer several players, and take several lines.
+    """
+    lines, start = extraction.lines, one.intent_anchor_index
+    spoken = [at for at in range(start + 1, min(start + 1 + extraction.settings.k_local, len(lines))) if lines[at].text]
+    before = list(takewhile(lambda at: not extraction.is_gm(lines[at].speaker), spoken))
+    turn = list(takewhile(lambda at: extraction.is_gm(lines[at].speaker), spoken[len(before) :]))
+    turn[1:] = takewhile(extraction.mask.eligible.__getitem__, turn[1:])  # A fight that then begins is no refusal.
+    replies = one.consequence_text, "\n".join(lines[at].text for at in turn)
+    if any(has_second_thoughts(lines[at].text) for at in before if lines[at].speaker == lines[start].speaker):
+        return False
+    return not any(refuses(reply) for reply in set(replies) if reply)
+
+
+def _admitted(writer: Writer, events: Iterable[Entry]) -> dict[int, list[Entry]]:
+    """As they will be stored, by the index of their line."""
+    if not (some := list(events)):
+        return {}
+    batch = writer.admit(Batch.of_entries(some))
+    by_parent = groupby(map(batch.entry, range(batch.size)), attrgetter("parent"))
+    return {parent - 1: list(entries) for parent, entries in by_parent}
+
+
+def _reconciled(ledger: Ledger, writer: Writer, transcript: Transcript, events: Iterable[Entry]) -> list[Entry]:
+    """Retract the stored events that are no longer wanted, and return those to write.
+
+    Order matters, so all that follow a new one are written again. One that the user retracted does not come back.
+    """
+    standing, vetoed = [], set()
+    for entry in transcript.declared:
+        if (retraction := ledger.corrections.retraction_of(entry.step)) is None:
+            standing.append(entry)
+        elif ledger.log.source_of(retraction) != transcript.source:
+            vetoed.add(_identity(entry))
+    wanted = [event for event in events if _identity(event) not in vetoed]
+    kept, outdated = 0, []
+    for entry in standing:
+        if kept < len(wanted) and _identity(entry) == _identity(wanted[kept]):
+            kept += 1
+        else:
+            outdated.append(entry.step)
+    if wanted[kept:] and any(
+        ledger.log.source_of(step) != transcript.source for step in ledger.latest(("event",), wanted[kept].parent or 1)
+    ):
+        writer.findings.note("its events without a time now come after all that other sources have added since")
+    if outdated:
+        step = ledger.withdraw(outdated, transcript.source)
+        writer.findings.note(f"step {step} retracts {counted(len(outdated), 'event')} that its lines gave before")
+    return wanted[kept:]
+
+
+def _identity(entry: Entry) -> object:
+    return entry.parent, entry.span, entry.record

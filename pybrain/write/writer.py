@@ -1,0 +1,276 @@
+"""Records, tables and sentences on their way into the log."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, islice
+from typing import TYPE_CHECKING, Any
+
+from pybrain.core.ledger import Ledger
+from pybrain.errors import InputError, InputTypeError
+from pybrain.model.batch import PAGE, Batch
+from pybrain.model.findings import Findings, Report, Skipped
+from pybrain.model.times import EARLIEST
+from pybrain.model.validation import MAX_TOKEN, as_entry
+from pybrain.model.values import checked_text
+from pybrain.model.wording import counted, listed
+from pybrain.records import Entry, Event
+from pybrain.store.log import APPENDED
+from pybrain.world.validator import Admission
+from pybrain.write.proposals import Proposed
+
+if TYPE_CHECKING:
+    from pybrain.language import Grammar, ModelExtractor
+
+BATCH = 4 * PAGE
+
+_TELL = "tell-"
+_TELL_REACH = 4 * PAGE
+"""How many steps a `tell` looks through for the sentences before it."""
+_NOT_APPENDED = {
+    "retraction": "retract",
+    "alias": "alias",
+    "linking": "link",
+    "erased": "forget",
+    "table": "concepts.learn",
+    "concept": "concepts.learn",
+    "layer": "concepts.save_layer",
+    "usage": "concepts.record_usage",
+}
+
+
+class Writer:
+    """One write to one source: it admits batches, adds them, and gathers the report."""
+
+    def __init__(
+        self, ledger: Ledger, source: str, findings: Findings, *, pronouns: bool = True, fresh: bool = False
+    ) -> None:
+        """With `fresh`, a pronoun cannot stand for a subject from before this write."""
+        self.findings = findings
+        self._ledger = ledger
+        self.source = source
+        self._first = ledger.log.last + 1
+        self._admission = Admission(
+            ledger.chronicle.semantics, findings, None if fresh else self._previous, pronouns=pronouns
+        )
+        self.admit = self._admission.admit
+        self._greatest = EARLIEST
+        self._late = 0
+        self._renumbered = False
+
+    @property
+    def last(self) -> int:
+        """The step after which the next batch goes."""
+        return self._ledger.log.last
+
+    def add(self, batch: Batch) -> None:
+        """Add a batch that `admit` has returned."""
+        if not batch.size:
+            return
+        own_steps = batch.columns.pop("own_step", None)
+        if "source" in batch.columns:
+            batch.columns["source"] = [name or self.source for name in batch.columns["source"]]
+        steps = self._ledger.add(batch, None if "source" in batch.columns else self.source)
+        self._admission.count_unknown(batch)
+        self._count_late(batch.columns.get("time", ()))
+        if own_steps and not self._renumbered:
+            self._compare_steps(own_steps, steps, batch.column("line"))
+        if "unread" in batch.kinds():
+            for kind, line, text in zip(*map(batch.column, ("kind", "line", "text")), strict=True):
+                if kind == "unread":
+                    self.findings.skipped.append(Skipped(line, "stored, but not understood", text))
+
+    def report(self) -> Report:
+        self._admission.finish()
+        if twins := self._ledger.chronicle.catch_up():
+            self.findings.note(
+                "these names differ only in case, spaces or underscores, and are kept apart unless you alias them: "
+                + listed(f"{new} and {old}" for new, old in twins)
+            )
+        if self._late:
+            self.findings.note(
+                f"times are out of order in {counted(self._late, 'record')}; steps keep the order of the rows"
+            )
+        return self.findings.report(self.source, range(self._first, self._ledger.log.last + 1))
+
+    def _previous(self) -> Entry | None:
+        step = next(self._ledger.latest(("event", "erased")), None)
+        return None if step is None else self._ledger.log.entry(step)
+
+    def _count_late(self, column: Sequence[int | None]) -> None:
+        greatest = self._greatest
+        for time in column:
+            if time is not None:
+                if time < greatest:
+                    self._late += 1
+                else:
+                    greatest = time
+        self._greatest = greatest
+
+    def _compare_steps(self, own_steps: Sequence[Any], steps: range, lines: Sequence[int | None]) -> None:
+        for own, step, line in zip(own_steps, steps, lines, strict=True):
+            if own is not None and own != step:
+                self._renumbered = True
+                self.findings.note(
+                    f"the rows' own step numbers are not the brain's: line {line} says {own}, and is step {step}"
+                )
+                return
+
+
+def source_of(path: str | os.PathLike[str]) -> str:
+    """The name of a file's source: its resolved path, with any bytes that are not text escaped."""
+    return os.path.realpath(path).encode(errors="backslashreplace").decode()
+
+
+def known_source(ledger: Ledger, source: str | os.PathLike[str]) -> str:
+    """The name of a source that is given by its name, or by any path to its file."""
+    name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
+    return (
+        source_of(name)
+        if "\0" not in name and not ledger.log.extent(name) and ledger.log.extent(source_of(name))
+        else name
+    )
+
+
+def unused_source(ledger: Ledger, prefix: str) -> str:
+    """A numbered source: by its first step, unless somebody has taken that name."""
+    return next(name for number in count(ledger.log.last + 1) if not ledger.log.extent(name := f"{prefix}{number}"))
+
+
+def append(ledger: Ledger, record: object, source: str | None) -> int:
+    return _add_records(ledger, [record], source or APPENDED, numbered=False).start
+
+
+def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, Any]) -> Report:
+    source = source or APPENDED
+    if not isinstance(records, list | tuple | Iterator | range):
+        from pybrain.readers import ReadOptions
+        from pybrain.readers.frames import is_table, read_table
+
+        if is_table(records):
+            reading = ReadOptions.of(**options)
+            writer = Writer(ledger, source, Findings("the table", skip_bad=reading.skip_bad), pronouns=not reading.set)
+            for batch in read_table(records, reading, writer.findings):
+                writer.add(writer.admit(batch))
+            return writer.report()
+    if options:
+        raise InputTypeError(f"the option {next(iter(options))!r} applies to tables, not to {type(records).__name__}")
+    if isinstance(records, str | bytes | Mapping | set | frozenset) or not isinstance(records, Iterable):
+        raise InputTypeError(f"extend takes records in order, or a table, not {type(records).__name__}")
+    if _is_integer_array(records):
+        return Report(source, ledger.add(_integer_tokens(records), source))
+    return Report(source, _add_records(ledger, records, source, numbered=True))
+
+
+def tell(
+    ledger: Ledger, text: str, source: str | None, grammar: Grammar | None, extractor: ModelExtractor | None
+) -> Report:
+    from pybrain.language import StoryReader
+
+    def entries() -> Iterator[Entry]:
+        reader = StoryReader(grammar)
+        reader.recall(reversed(list(islice(_told_before(ledger, source), reader.REACH))))
+        return reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))
+
+    def write(proposed: Proposed | None) -> Report:
+        name = source or unused_source(ledger, _TELL)
+        writer = Writer(ledger, name, Findings(name), pronouns=False)
+        batches = map(writer.admit, in_batches(entries(), name))
+        if proposed:
+            proposed.write(writer, batches)
+        else:
+            for batch in batches:
+                writer.add(batch)
+        return writer.report()
+
+    ledger.log.database.require_writable()
+    return ledger.write(write, None if extractor is None else Proposed(extractor, ledger.read(entries)))
+
+
+def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
+    """The same records, to follow step `last`, cut so that no page of the log has to be written twice."""
+    held: list[Batch] = []
+    room = PAGE - last % PAGE
+    for batch in batches:
+        if batch.size < room:
+            held.append(batch)
+            room -= batch.size
+            continue
+        whole = batch.size - (batch.size - room) % PAGE
+        yield Batch.join([*held, batch.slice(0, room)])
+        yield batch.slice(room, whole)
+        held, room = [batch.slice(whole, batch.size)], PAGE - (batch.size - whole)
+    if held:
+        yield Batch.join(held)
+
+
+def in_batches(entries: Iterable[Entry], place: str) -> Iterator[Batch]:
+    """The grammar knows the line of a sentence that it refuses, but not the `place` that the text is from."""
+    remaining = iter(entries)
+    try:
+        while some := list(islice(remaining, BATCH)):
+            yield Batch.of_entries(some)
+    except InputError as error:
+        raise type(error)(error.cause, error.source or place, error.line) from None
+
+
+def _told_before(ledger: Ledger, source: str | None) -> Iterator[Entry]:
+    """What a new sentence's pronouns may refer to, the latest first. Unnamed `tell`s count as one source."""
+    log = ledger.log
+    in_force = ledger.corrections.at(log.last)
+    for step in reversed((log.extent(source) if source else range(1, log.last + 1))[-_TELL_REACH:]):
+        if (name := log.source_of(step)) is None:  # Whoever an erased sentence brought in, a pronoun must not skip.
+            return
+        told = name == source if source else name.startswith(_TELL) and name.removeprefix(_TELL).isdecimal()
+        if told and not in_force.retracts(step, step) and not (entry := log.entry(step)).model:
+            yield entry  # What a model has only guessed must not make a pronoun certain.
+
+
+def _add_records(ledger: Ledger, records: Iterable[Any], source: str, *, numbered: bool) -> range:
+    writer = Writer(ledger, source, Findings(source))
+    remaining, done = iter(records), 0
+    while some := list(islice(remaining, BATCH)):
+        batch = _batch_of(some)
+        batch.columns["ordinal"] = range(done + 1, done + len(some) + 1)
+        try:
+            batch = writer.admit(batch)
+        except InputError as error:
+            raise type(error)(f"record {error.line:,}: " * numbered + error.cause) from None
+        del batch.columns["ordinal"]
+        if refused := batch.kinds() & _NOT_APPENDED.keys():
+            raise InputError(
+                f"{min(refused)} records are not appended, but made by Brain.{_NOT_APPENDED[min(refused)]}"
+            )
+        writer.add(batch)
+        done += len(some)
+    return writer.report().steps
+
+
+def _batch_of(records: list[Any]) -> Batch:
+    types = set(map(type, records))
+    if types <= {int, str}:
+        return Batch.of("token", len(records), token=records)
+    if types == {Event}:
+        return Batch.of_events(records)
+    return Batch.of_entries(map(as_entry, records))
+
+
+def _is_integer_array(records: Any) -> bool:
+    """Without importing NumPy. A masked array has gaps, and is left to be checked cell by cell."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and type(records) in (numpy.ndarray, numpy.memmap) and records.dtype.kind in "iu"
+
+
+def _integer_tokens(tokens: Any) -> Batch:
+    if tokens.ndim != 1:
+        raise InputError(f"an array of tokens must have one dimension, not {tokens.ndim}")
+    high = int(tokens.max(initial=0))
+    if high > MAX_TOKEN or tokens.min(initial=0) < 0:
+        bad = int(((tokens < 0) | (tokens > MAX_TOKEN)).argmax())
+        raise InputError(f"record {bad + 1:,}: an integer token must be from 0 to {MAX_TOKEN}, not {tokens[bad]}")
+    code = "B" if high < 1 << 8 else "H" if high < 1 << 16 else "I"
+    return Batch.of("token", len(tokens), token=array(code, tokens.astype(code).tobytes()))
