@@ -42,7 +42,7 @@ def blocks(language: str) -> list[str]:
 def check_the_package_is_installed_whole() -> None:
     package = Path(pybrain.__file__).resolve().parent
     assert package.parent == Path(sysconfig.get_path("platlib")).resolve(), f"pybrain comes from {package}"
-    for name in ("py.typed", "_core.pyi", "_core.pxd"):
+    for name in ("py.typed", "__init__.pyi", "_core.pyi", "_core.pxd"):
         assert (package / name).is_file(), f"{name} is missing"
     assert Path(pybrain.get_include(), "pybrain", "pybrain.h").is_file()
     assert not (package / "_core.py").exists()

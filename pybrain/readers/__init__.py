@@ -5,15 +5,6 @@ bytes ─ `text` ─► lines ─ `detect` ─► `delimited`, `json_rows` or `f
 A conversation goes from its lines to `transcripts` instead.
 """
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from pybrain import _lazy
-
-if TYPE_CHECKING:
-    from pybrain.readers.conversations import read_transcript
-    from pybrain.readers.options import ReadOptions
-
-__all__ = ["ReadOptions", "read_transcript"]
-
-if not TYPE_CHECKING:
-    __getattr__, __dir__ = _lazy.exports(__name__, {"conversations": ("read_transcript",), "options": ("ReadOptions",)})
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
