@@ -10,14 +10,16 @@ from pybrain.causal.transcript import Transcript
 from pybrain.causal.view import Anchored, Links, anchored
 from pybrain.core.ledger import Ledger
 from pybrain.core.moment import Horizon
-from pybrain.language.link_questions import LinkQuestion
+from pybrain.language.link_matching import LinkMatcher
 from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.queries import LinkQuery
 from pybrain.records import Line
 from pybrain.world.inquiry import unsupported
 
 
-def answer_from_links(ledger: Ledger, question: LinkQuestion, horizon: Horizon) -> Answer:
+def answer_from_links(ledger: Ledger, query: LinkQuery, horizon: Horizon) -> Answer:
     """The latest link that fits. A link is a guess from nearness and wording, so it is never more than plausible."""
+    question = LinkMatcher(query)
     aliases = horizon.in_force.aliases
 
     @cache

@@ -50,18 +50,6 @@ def checked_at(at: Any) -> At:
     return checked_step(at)
 
 
-def parse(text: str, at: At, grammar: Grammar | None) -> Question | Answer:
-    """The question with its moment, or the answer to one that is not understood."""
-    from pybrain.language.questions import parse_question
-    from pybrain.language.suggestions import suggest_questions
-
-    if (question := parse_question(text, grammar)) is None:
-        forms = " ".join(f'"{form}"' for form in suggest_questions(text))
-        return unsupported("question_not_understood", f"The question was not understood. These forms are: {forms}")
-    one_moment(at, question.at)
-    return question
-
-
 def one_moment(given: At, named: At) -> At:
     """The moment that the caller has given, or that the question names. They may not differ."""
     if given is not None and named is not None and given != named:
@@ -111,6 +99,8 @@ class Asker:
         return self.at_moment(lambda moment: self._answer(query, otherwise, moment), at)
 
     def ask(self, question: Question, at: At) -> Answer:
+        if question.query is None:
+            return unsupported(question.reason or "", question.explanation)
         answer = self.answer(question.query, at if question.at is None else question.at, question.otherwise)
         settled = answer.value is True and not isinstance(question.query, Not)
         if not question.ever or at is not None or settled or answer.reason:

@@ -34,12 +34,9 @@ def moment(text: str) -> int | datetime:
     """A step or a time, as a parameter's type."""
     if re.fullmatch(r"[0-9]{1,18}", text):
         return int(text)
-    from pybrain.language.moments import split_moment
+    from pybrain.language.moments import parse_moment
 
-    rest, found = split_moment(f"then at {text}")
-    if rest != "then" or found is None:
-        raise ValueError(f"{text!r} is neither a step nor a time such as 2026-03-01T12:00")
-    return found.at
+    return parse_moment(text)
 
 
 at_option = click.option(

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 
 from msgspec import Struct
 
 from pybrain.errors import InputError
 from pybrain.language.lexicon import word_set
+from pybrain.model.times import find_zone
 
 _STEP_WORDS = ("t", "time", "step", "time step", "timestep")
 _STEP_PREPOSITIONS = ("at", "as of", "by", "on", "in", "after", "before")
@@ -29,26 +30,48 @@ _MAX_WORDS = 12
 _MAX_DIGITS = 18
 
 
-class Moment(Struct, frozen=True):
+class UnclearMomentError(InputError):
+    """Words name a moment, but it is partial, ambiguous or impossible."""
+
+
+class NamedMoment(Struct, frozen=True):
     at: int | datetime
     span: bool = False
     """Said of an event, as in "Who left on 3 March 2026?", these words would mean a span of time."""
 
 
-def split_moment(text: str) -> tuple[str, Moment | None]:
+def parse_moment(text: str, zone: str | None = None) -> int | datetime:
+    """A step, or a time in UTC. One written without a zone is in `zone`. Raises `InputError` for anything else."""
+    if _is_step(text):
+        return _checked_step(int(text))
+    moment = _read_moment(["at", *text.split()], find_zone(zone or "UTC"))
+    if moment is None:
+        raise UnclearMomentError(f"{text[:40]!r} is neither a step nor a time such as 2026-03-01T12:00")
+    return moment.at
+
+
+def parse_step_or_iso_time(text: str, zone: tzinfo) -> int | datetime:
+    if _is_step(text):
+        return _checked_step(int(text))
+    if written := _read_iso_time(text):
+        return _instant(written, zone)
+    raise UnclearMomentError(f"it needs a step or an ISO time such as 2026-03-01T12:00, not {text[:40]!r}")
+
+
+def split_moment(text: str, zone: tzinfo) -> tuple[str, NamedMoment | None]:
     """`text` without the step or the time at its end or its start, and that moment."""
     words = text.split()
-    if not any(map(str.isdigit, text)) and not _CLOCK_WORDS.intersection(text.lower().split()):
+    if not any(map(str.isdigit, text)) and not _CLOCK_WORDS.intersection(text.lower().replace(",", " ").split()):
         return text, None
     for size in range(min(len(words) - 1, _MAX_WORDS), 0, -1):
-        if moment := _read_moment(words[-size:]):
+        if moment := _read_moment(words[-size:], zone):
             return " ".join(words[:-size]).rstrip(","), moment
-        if moment := _read_moment(words[:size]):
+        if moment := _read_moment(words[:size], zone):
             return " ".join(words[size:]), moment
     return text, None
 
 
-def _read_moment(words: list[str]) -> Moment | None:
+def _read_moment(words: list[str], zone: tzinfo) -> NamedMoment | None:
     keys = [word.lower().rstrip(",:") for word in words]
     if step := _read_step(" ".join(keys)):
         return step
@@ -56,29 +79,38 @@ def _read_moment(words: list[str]) -> Moment | None:
     if preposition is None or not _looks_like_time(keys[len(preposition) :]):
         return None
     text = " ".join(words[len(preposition) :]).rstrip(",:")
-    moment = _read_time(text)
-    if isinstance(moment, datetime):
-        return Moment(moment)
-    clock = time.min if preposition == ("at",) else time.max
-    return Moment(datetime.combine(moment, clock, UTC), span=preposition == ("on",))
+    written = _read_time(text)
+    if isinstance(written, datetime):
+        return NamedMoment(_instant(written, zone))
+    clock = time.min if preposition == ("at",) else time.max.replace(fold=1)
+    return NamedMoment(_instant(datetime.combine(written, clock, zone), zone), span=preposition == ("on",))
 
 
-def _read_step(text: str) -> Moment | None:
+def _instant(written: datetime, zone: tzinfo) -> datetime:
+    if written.tzinfo is None and zone.utcoffset(written) != zone.utcoffset(written.replace(fold=1)):
+        raise UnclearMomentError(f"the clocks of {zone} skipped or repeated {written}: add its offset, such as +02:00")
+    try:
+        return written.replace(tzinfo=written.tzinfo or zone).astimezone(UTC)
+    except OverflowError:
+        raise UnclearMomentError(f"{written} lies outside the years 1 to 9999 in UTC") from None
+
+
+def _read_step(text: str) -> NamedMoment | None:
     """Reads "at step 5" and "at t=5". Only the second can do without its preposition."""
     preposition = next((one for one in _STEP_PREPOSITIONS if text.startswith(f"{one} ")), "")
     words, _, number = " ".join(text[len(preposition) :].replace("=", " ").replace("#", " ").split()).rpartition(" ")
-    if words not in _STEP_WORDS or not is_step(number) or not (preposition or "=" in text):
+    if words not in _STEP_WORDS or not _is_step(number) or not (preposition or "=" in text):
         return None
-    return Moment(checked_step(int(number) - (preposition == "before")), span=preposition == "after")
+    return NamedMoment(_checked_step(int(number) - (preposition == "before")), span=preposition == "after")
 
 
-def is_step(text: str) -> bool:
+def _is_step(text: str) -> bool:
     return text.removeprefix("-").isdecimal() and len(text) <= _MAX_DIGITS
 
 
-def checked_step(step: int) -> int:
+def _checked_step(step: int) -> int:
     if step < 0:
-        raise InputError(f"a step cannot be negative: {step}")
+        raise UnclearMomentError(f"a step cannot be negative: {step}")
     return step
 
 
@@ -94,11 +126,10 @@ def _looks_like_time(keys: list[str]) -> bool:
     return dated or any(re.search(pattern, text) for pattern in (_NUMERIC_DATE, _CLOCK))
 
 
-def read_iso_time(text: str) -> datetime | None:
-    """The instant that `text` gives in ISO 8601, if it does."""
+def _read_iso_time(text: str) -> datetime | None:
     try:
-        return _in_utc(datetime.fromisoformat(text.upper()))
-    except (ValueError, OverflowError):
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
         return None
 
 
@@ -106,7 +137,7 @@ def _read_time(text: str) -> date:
     """A datetime if `text` has a time of day, and otherwise a date."""
     has_clock = re.search(rf"{_CLOCK}|[0-9]t[0-9]", text.lower()) is not None
     # fromisoformat takes any character as the separator, and would read the zone in "2026-03-01+02:00" as a time.
-    moment = read_iso_time(text) if text[10:11] in ("", " ", "T", "t") else None
+    moment = _read_iso_time(text) if text[10:11] in ("", " ", "T", "t") else None
     moment = moment or _read_spelled_time(text)
     return moment if has_clock else moment.date()
 
@@ -118,23 +149,22 @@ def _read_spelled_time(text: str) -> datetime:
     plain = re.sub(r"(?:utc|gmt) ?(?=[+-])|\b(?:the|time|on|at|of)\b", " ", text.lower())
     plain = plain.replace("noon", "12:00").replace("midnight", "00:00").replace(" o'clock", ":00").upper()
     year_first = re.search(r"(?<![0-9])[0-9]{4}[-/.]", plain) is not None
+    # A part that is missing shows as a difference between two defaults.
+    one, another = map(datetime.fromisoformat, ("2000-01-01", "2004-03-03"))
     try:
-        # A part that is missing shows as a difference between two defaults.
-        moment = parser.parse(plain, default=datetime(2000, 1, 1, tzinfo=UTC))
-        other = parser.parse(plain, default=datetime(2004, 3, 3, tzinfo=UTC))
-        swapped = parser.parse(plain, default=datetime(2000, 1, 1, tzinfo=UTC), dayfirst=not year_first)
+        moment = parser.parse(plain, default=one)
+        other = parser.parse(plain, default=another)
+        swapped = parser.parse(plain, default=one, dayfirst=not year_first)
         missing = [part for part in ("year", "month", "day") if getattr(moment, part) != getattr(other, part)]
-        instant = _in_utc(moment)
+        moment.utcoffset()  # Raises for an offset of a day or more.
     except (ValueError, OverflowError):
-        raise InputError(f"{text!r} is not a valid date or time") from None
+        raise UnclearMomentError(f"{text!r} is not a valid date or time") from None
     if "year" in missing and "month" in missing:
-        raise InputError(f"{text!r} is a time of day without a date: write it as in 2026-03-01 12:00")
+        raise UnclearMomentError(f"{text!r} is a time of day without a date: write it as in 2026-03-01 12:00")
     if missing or f"{moment.year:04}" not in text:
-        raise InputError(f"{text!r} does not give the {(missing or ['full year'])[0]}: write it as in 2026-03-01")
+        raise UnclearMomentError(
+            f"{text!r} does not give the {(missing or ['full year'])[0]}: write it as in 2026-03-01"
+        )
     if swapped != moment:
-        raise InputError(f"{text!r} is ambiguous: write {swapped:%Y-%m-%d} or {moment:%Y-%m-%d}")
-    return instant
-
-
-def _in_utc(moment: datetime) -> datetime:
-    return moment.replace(tzinfo=UTC) if moment.utcoffset() is None else moment.astimezone(UTC)
+        raise UnclearMomentError(f"{text!r} is ambiguous: write {swapped:%Y-%m-%d} or {moment:%Y-%m-%d}")
+    return moment

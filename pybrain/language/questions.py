@@ -1,37 +1,67 @@
-"""Turns a question into a query and the moment that it is about."""
+"""The one way in for questions: turns one into a query and the moment that it is about."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pybrain.language.counterparts import about_facts, counterpart
 from pybrain.language.grammar import ENGLISH, Grammar
-from pybrain.language.moments import split_moment
+from pybrain.language.moments import NamedMoment, UnclearMomentError, split_moment
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
-from pybrain.language.state_query import PREFIX, parse_state_query
+from pybrain.language.state_query import is_state_query, parse_state_query
 from pybrain.language.state_questions import read_state_question
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
-from pybrain.model.queries import HasValue, Holds, IsIn, LastEvent, Not, Query, Question, WhoIsIn
+from pybrain.model.queries import HasValue, Holds, IsIn, LastEvent, LinkQuery, Not, Query, Question, WhoIsIn
+from pybrain.model.times import find_zone
 
+_ASKS_OUTCOME = "what (happened|happens|came of it) (when|after|once)"
+_ASKS_CAUSE = "(why|how come|what caused|what made|what led to)"
 _COURTESIES = "(please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,)"
 _PAST = ("was", "were", "did", "had", "held", "carried")
 _PASSING = (IsIn, Holds, HasValue, WhoIsIn)
 _PRESENT = "(right now|at the moment|at present|now|currently|still)"
 
 
-def parse_question(text: str, grammar: Grammar | None = None) -> Question | None:
-    """What `text` asks, or None unless every word of it is understood.
+def parse_question(text: str, grammar: Grammar | None = None, zone: str | None = None) -> Question:
+    """What `text` asks, and about when. It has a `query` only if every word is understood.
 
-    Raises `InputError` for a malformed `STATE?` query, and for a time that names no single instant.
+    A time that is written without a zone is in `zone`, or else in UTC. Raises `InputError` for an unknown zone and for
+    a malformed `STATE?` query.
     """
-    grammar = grammar or ENGLISH
-    text = text.strip()
-    if text[: len(PREFIX)].upper() == PREFIX:
-        return parse_state_query(text)
-    if len(text) > MAX_SENTENCE:
-        return None
-    text, moment = split_moment(text.rstrip("?.!？。 "))
+    text, local = text.strip(), find_zone(zone or "UTC")
+    if len(text) > MAX_SENTENCE and not is_state_query(text):
+        return _not_understood(text)
+    try:
+        if is_state_query(text):
+            return parse_state_query(text, local)
+        asked, moment = split_moment(text.rstrip("?.!？。 "), local)
+    except UnclearMomentError as error:
+        return Question(None, reason="unclear_moment", explanation=f"The question's moment is unclear: {error}.")
+    question = _read_question(asked, moment, grammar or ENGLISH) or _not_understood(text, moment)
+    return replace(question, link=_read_link(asked))
+
+
+def _not_understood(text: str, moment: NamedMoment | None = None) -> Question:
+    from pybrain.language.suggestions import suggest_questions
+
+    forms = " ".join(f'"{form}"' for form in suggest_questions(text))
+    explanation = f"The question was not understood. These forms are: {forms}"
+    return Question(None, moment.at if moment else None, reason="question_not_understood", explanation=explanation)
+
+
+def _read_link(text: str) -> LinkQuery | None:
+    words = text.split()
+    keys = tuple(map(str.lower, words))
+    for why, opening in ((False, _ASKS_OUTCOME), (True, _ASKS_CAUSE)):
+        if 0 < (size := length_at(opening, keys, 0)) < len(words):
+            return LinkQuery(why, " ".join(words[size:]))
+    return None
+
+
+def _read_question(text: str, moment: NamedMoment | None, grammar: Grammar) -> Question | None:
     words = _without_padding(split_words(text.rstrip("? "), grammar.abbreviations))
     query = _read_query(words, grammar)
     at = moment.at if moment else None

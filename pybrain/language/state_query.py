@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from datetime import datetime
+from datetime import tzinfo
 
 from pybrain.errors import InputError
-from pybrain.language.moments import checked_step, is_step, read_iso_time
+from pybrain.language.moments import parse_step_or_iso_time
 from pybrain.model import names
 from pybrain.model.queries import Lookup, Question
 
@@ -15,13 +15,16 @@ _FIELDS = ("time", "entity", "attribute")
 _FIELD = r"""(\w+)=(?:"([^"]*)"|'([^']*)'|([^\s"']\S*))(?:\s+|$)"""
 
 
-def parse_state_query(text: str) -> Question:
-    """`text` starts with `PREFIX`."""
+def is_state_query(text: str) -> bool:
+    return text[: len(PREFIX)].upper() == PREFIX
+
+
+def parse_state_query(text: str, zone: tzinfo) -> Question:
     fields = _read_fields(text[len(PREFIX) :].strip())
     for field in ("entity", "attribute"):
         if not fields.get(field):
             raise InputError(f"{PREFIX} needs {field}=..., as in {PREFIX} time=5 entity=Ann attribute=location")
-    at = _read_time(fields["time"]) if "time" in fields else None
+    at = parse_step_or_iso_time(fields["time"], zone) if "time" in fields else None
     return Question(Lookup(fields["entity"], fields["attribute"]), at)
 
 
@@ -41,12 +44,3 @@ def _read_fields(text: str) -> dict[str, str]:
         fields[field] = names.exact(found[2] or found[3] or found[4] or "")
         position = found.end()
     return fields
-
-
-def _read_time(text: str) -> int | datetime:
-    if is_step(text):
-        return checked_step(int(text))
-    moment = read_iso_time(text)
-    if moment is None:
-        raise InputError(f"{PREFIX} needs a step or an ISO time such as 2026-03-01T12:00, not time={text[:40]!r}")
-    return moment

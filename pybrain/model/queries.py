@@ -102,12 +102,24 @@ class Select(Struct, frozen=True):
     """Other patterns that are as likely to be meant, where the words leave out a preposition."""
 
 
+class LinkQuery(Struct, frozen=True):
+    """The consequence of the intent that `words` tell of, or with `why` the intent behind what they tell of."""
+
+    why: bool
+    words: str
+
+
 class Question(Struct, frozen=True):
     """A query and the moment that it is about: a step, a time, or the last time that some events happened."""
 
-    query: Query | Claim | Select
+    query: Query | Claim | Select | None
+    """None if the words are not understood. `reason` and `explanation` are then those of the unsupported answer."""
     at: int | datetime | tuple[Event, ...] | None = None
     otherwise: Claim | Select | None = None
     """Another reading of the same words, as a question about facts, for where `query` has no answer."""
     ever: bool = False
     """Without a moment, these words may ask whether it was ever so: "Was Ann in the hall?"."""
+    link: LinkQuery | None = None
+    """A reading as a question about what led to what, for where there is no other answer."""
+    reason: Literal["question_not_understood", "unclear_moment"] | None = None
+    explanation: str = ""

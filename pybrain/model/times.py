@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime, timedelta
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+
+from pybrain.errors import InputError
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -21,6 +24,21 @@ def from_micros(micros: int) -> datetime:
 
 def format_micros(micros: int) -> str:
     return from_micros(micros).isoformat().replace("+00:00", "Z")
+
+
+def find_zone(name: str) -> tzinfo:
+    """The zone with an IANA name, or a fixed offset such as +02:00."""
+    if name.upper() == "UTC":
+        return UTC
+    if offset := re.fullmatch(r"([+-])([01]\d|2[0-3])(?::?([0-5]\d))?", name):
+        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(-size if offset[1] == "-" else size)
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(f"--zone {name!r} is neither a name like Europe/Paris nor an offset like +02:00") from None
 
 
 EARLIEST = to_micros(datetime.min.replace(tzinfo=UTC))

@@ -12,9 +12,9 @@ from operator import floordiv, itemgetter, mul, sub
 from typing import Any
 
 from pybrain.model.findings import Findings
-from pybrain.model.times import EARLIEST, LATEST, to_micros
+from pybrain.model.times import EARLIEST, LATEST, find_zone, to_micros
 from pybrain.readers.dates import DATE_ORDERS, MAX_TIME_CHARACTERS, Written, readings, split_time
-from pybrain.readers.options import ReadOptions, find_zone
+from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError, quoted, shapes
 
 _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1, "excel": 86_400 * 10**9}

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from datetime import UTC, timedelta, timezone, tzinfo
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import fields
 
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.times import find_zone
 from pybrain.readers.speakers import speaker_map
 
 TRANSCRIPT_FORMATS = ("vtt", "srt", "log", "chat-json", "chat-csv")
@@ -122,21 +121,6 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
 def flag(option: str) -> str:
     """An option as messages spell it."""
     return "--" + option.replace("_", "-")
-
-
-def find_zone(name: str) -> tzinfo:
-    """The zone with an IANA name, or a fixed offset such as +02:00."""
-    if name.upper() == "UTC":
-        return UTC
-    if offset := re.fullmatch(r"([+-])([01]\d|2[0-3])(?::?([0-5]\d))?", name):
-        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return timezone(-size if offset[1] == "-" else size)
-    from zoneinfo import ZoneInfo
-
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InputError(f"--zone {name!r} is neither a name like Europe/Paris nor an offset like +02:00") from None
 
 
 def _checked(name: str, given: Any) -> Any:

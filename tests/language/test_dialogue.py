@@ -1,7 +1,8 @@
 import pytest
 
 from pybrain.language.first_person import FirstPersonReader
-from pybrain.language.link_questions import parse_link_question
+from pybrain.language.link_matching import LinkMatcher
+from pybrain.language.questions import parse_question
 
 
 def told(*texts, speaker="Mira", granted=True):
@@ -103,10 +104,10 @@ def test_the_span_holds_the_clause():
     ],
 )
 def test_a_line_fits_a_question_by_its_words_in_order(question, text, fits):
-    assert parse_link_question(question).fits(text, ["Mira Quill"]) is fits
+    assert LinkMatcher(parse_question(question).link).fits(text, ["Mira Quill"]) is fits
 
 
 @pytest.mark.parametrize(("name", "other"), [("Will", "Mira"), ("May", "Will"), ("Speaker A", "Speaker B")])
 def test_a_name_that_is_also_a_small_word_is_not_overlooked(name, other):
-    question = parse_link_question(f"What happened when {name} opened a chest?")
+    question = LinkMatcher(parse_question(f"What happened when {name} opened a chest?").link)
     assert [question.fits("I will open the chest.", [actor]) for actor in (name, other)] == [True, False]

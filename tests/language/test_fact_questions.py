@@ -101,7 +101,7 @@ def test_several_things_to_check_want_nothing():
 
 def test_the_past_tense_needs_a_moment():
     assert parse_question("Could Ann swim at step 3?") == Question(Claim(Fact("Ann", "CAN", "swim")), 3)
-    assert parse_question("Could Ann swim?") is None
+    assert parse_question("Could Ann swim?").query is None
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_question_about_the_world_may_be_about_facts_too(text, query, otherwis
     ],
 )
 def test_no_part_of_a_question_about_facts_is_ignored(text):
-    assert parse_question(text) is None
+    assert parse_question(text).query is None
 
 
 def test_the_usual_questions_about_the_world_do_not_load_the_fact_grammar():
@@ -144,7 +144,7 @@ import sys
 from pybrain.language.questions import parse_question
 for text in ["Where is Ann?", "Who has the key?", "Is Ann in the hall?", "What is the status of order 17?",
              "Who gave the key to Bob?", "What is Ann carrying?", "Is Bob alive?", "Does Ann have the key?"]:
-    assert parse_question(text)
-print([name for name in sys.modules if name.startswith("pybrain.language.facts")])
+    assert parse_question(text).query
+print([name for name in sys.modules if name.startswith(("pybrain.language.facts", "pybrain.language.link"))])
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"

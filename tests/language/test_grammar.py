@@ -8,7 +8,6 @@ import pytest
 from pybrain.errors import InputError
 from pybrain.language import Grammar, StoryReader
 from pybrain.language.questions import parse_question
-from pybrain.language.suggestions import suggest_questions
 from pybrain.model.queries import LastEvent, Question
 from pybrain.records import Event, Unread
 
@@ -99,7 +98,8 @@ def test_any_row_of_words_is_read_or_reported_and_none_is_lost(seed):
         texts = [one.record.text if isinstance(one.record, Unread) else one.text for one in entries]
         assert set(" ".join(texts).split()) == set(text.split())
         with suppress(InputError):
-            assert parse_question(text) or suggest_questions(text)
+            question = parse_question(text)
+            assert question.query or question.explanation
 
 
 def test_the_examples_in_the_manual_hold(read):
@@ -112,6 +112,6 @@ def test_the_examples_in_the_manual_hold(read):
 
     assert [one for one in examples("Sentences") if "?" in "".join(read(one))] == []
     assert [one for one in examples("What is left unread") if read(one) != ["?"]] == []
-    assert [one for one in examples("Questions") if parse_question(one) is None] == []
+    assert [one for one in examples("Questions") if parse_question(one).query is None] == []
     assert min(len(examples(title)) for title in ("Sentences", "What is left unread", "Questions")) > 10
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})

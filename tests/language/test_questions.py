@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import astuple
 
 from pybrain.errors import InputError
+from pybrain.language.moments import parse_moment
 from pybrain.language.questions import parse_question
 from pybrain.language.suggestions import EXAMPLES, suggest_questions
 from pybrain.model.queries import (
@@ -12,6 +13,7 @@ from pybrain.model.queries import (
     Holds,
     IsIn,
     LastEvent,
+    LinkQuery,
     Lookup,
     Not,
     Question,
@@ -118,7 +120,7 @@ def test_a_name_keeps_the_askers_spelling(name):
 
 @pytest.mark.parametrize("text", [text.strip() for text in NOT_UNDERSTOOD.split("|")])
 def test_no_part_of_a_question_is_ignored(text):
-    assert parse_question(text) is None
+    assert parse_question(text).query is None
 
 
 @pytest.mark.parametrize(("words", "moment"), each(MOMENTS))
@@ -143,8 +145,44 @@ def test_a_moment_may_end_or_start_a_question(words, moment):
     ],
 )
 def test_a_time_that_is_no_single_instant_is_refused_with_the_cause(words, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_question(f"Where was Ann {words}?")
+    for text in (f"Where was Ann {words}?", f"Why did the door open {words}?", f"{words}, what did Ann plan?"):
+        question = parse_question(text)
+        assert (question.query, question.at, question.link, question.reason) == (None, None, None, "unclear_moment")
+        assert cause in question.explanation
+
+
+@pytest.mark.parametrize("time", ["12:00", "2026-02-30", "-1", "0001-01-01T00:00+02:00"])
+def test_a_state_query_about_no_single_instant_is_refused_too(time):
+    assert parse_question(f"STATE? entity=A attribute=x time={time}").reason == "unclear_moment"
+
+
+def test_a_question_that_is_not_understood_still_gives_its_moment_and_its_link_reading():
+    question = parse_question("Why did the door open at step 3?")
+    assert (question.query, question.at, question.link) == (None, 3, LinkQuery(True, "did the door open"))
+    assert parse_question("What happened when Ann knocked?").link == LinkQuery(False, "Ann knocked")
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("2026-03-01T18:00", utc(2026, 3, 1, 23)),
+        ("6 pm on 1 July 2026", utc(2026, 7, 1, 22)),
+        ("2026-03-01", utc(2026, 3, 1, 5)),
+        ("2026-03-01T18:00Z", utc(2026, 3, 1, 18)),
+        ("1 March 2026 18:00 UTC", utc(2026, 3, 1, 18)),
+        ("2026-11-01T01:30-05:00", utc(2026, 11, 1, 6, 30)),
+        ("step 4", 4),
+    ],
+)
+def test_a_time_without_a_zone_is_in_the_zone_given(text, moment):
+    assert parse_moment(text, "America/New_York") == moment
+    assert parse_question(f"Where was Ann at {text}?", zone="America/New_York").at == moment
+
+
+@pytest.mark.parametrize("text", ["2026-11-01T01:30", "2026-03-08T02:30"])
+def test_an_hour_that_the_clocks_skipped_or_repeated_needs_its_offset(text):
+    with pytest.raises(InputError, match="skipped or repeated"):
+        parse_moment(text, "America/New_York")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +227,6 @@ def test_a_state_query_takes_its_fields_in_any_order(text, question):
         ("who=A attribute=x", "has no field 'who'"),
         ("entity=order 17 attribute=x", "quotes around a value"),
         ('entity="A attribute=x', "expects field=value"),
-        ("entity=A attribute=x time=12:00", "needs a step or an ISO time"),
     ],
 )
 def test_a_malformed_state_query_says_what_is_wrong(fields, cause):
@@ -199,7 +236,7 @@ def test_a_malformed_state_query_says_what_is_wrong(fields, cause):
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_suggested_form_is_understood(example):
-    assert parse_question(example) is not None
+    assert parse_question(example).query is not None
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Questions about what led to what, and whether a line of a transcript tells of what they name."""
+"""Whether a line of a transcript tells of what a question about links names."""
 
 from __future__ import annotations
 
@@ -7,17 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from msgspec import Struct
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 from pybrain.language.grammar import ENGLISH
 from pybrain.language.lexicon import word_set
-from pybrain.language.moments import split_moment
 from pybrain.language.verbs import IRREGULAR
-from pybrain.language.words import MAX_SENTENCE
+from pybrain.model.queries import LinkQuery
 
-_OUTCOME = r"(?i)what (?:happen(?:ed|s)|came of it) (?:when|after|once) (.+)"
-_CAUSE = r"(?i)(?:why|how come|what (?:caused|made|led to)) (.+)"
 _WORD = r"[^\W_]+(?:'[^\W_]+)*|[.!?;:,…]"
 _FUTURE = r"(?i)\bgoing to\b(?! (?:the|a|an|my|our|his|her|their|that|this)\b)"
 _NOT_SO = (
@@ -61,15 +57,11 @@ _BASES = {
 }
 
 
-class LinkQuestion(Struct, frozen=True):
-    """Asks for the consequence of the intent that `words` tell of, or with `why` for the intent behind them."""
-
-    why: bool
-    words: tuple[str, ...]
-
-    @property
-    def is_about_asking(self) -> bool:
-        return not self.why and "ask" in map(_stem, self.words[:5])
+class LinkMatcher:
+    def __init__(self, query: LinkQuery) -> None:
+        self.why = query.why
+        self.words = _words(query.words)
+        self.is_about_asking = not self.why and "ask" in map(_stem, self.words[:5])
 
     def fits(self, text: str, names: Iterable[str]) -> bool:
         """Whether one sentence of `text` has the question's words, in their order, and denies them only if it does.
@@ -98,17 +90,6 @@ class LinkQuestion(Struct, frozen=True):
             if _DIRECTIONS.intersection(asked) <= set(said) and any(agrees):
                 return True
         return False
-
-
-def parse_link_question(text: str) -> LinkQuestion | None:
-    """A step or a time that the question names is left out."""
-    if len(text) > MAX_SENTENCE:
-        return None
-    text, _ = split_moment(" ".join(text.rstrip("?.! ").split()))
-    for why, pattern in enumerate((_OUTCOME, _CAUSE)):
-        if found := re.fullmatch(pattern, text):
-            return LinkQuestion(bool(why), tuple(_words(found[1])))
-    return None
 
 
 def _words(text: str) -> list[str]:
