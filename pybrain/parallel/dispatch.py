@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeAlias, TypeVar
 from uuid import uuid4
 
-from pybrain.errors import InputTypeError, PybrainError
+from pybrain.errors import InputError, InputTypeError, PybrainError
 from pybrain.model.findings import Report
 from pybrain.parallel.outcomes import Outcome, WorkerError
 from pybrain.parallel.processes import ProcessPool
@@ -22,21 +21,16 @@ T = TypeVar("T")
 Progress: TypeAlias = Callable[[Outcome[T]], object]
 
 
-@dataclass(frozen=True)
 class Task(Generic[T]):
     """`work` on one input. Its `path` is absolute, since a worker has a working directory of its own."""
 
-    source: str
-    path: Path
-    work: Callable[[Path], tuple[T, Report | None]]
+    def __init__(self, source: str, work: Callable[[Path], tuple[T, Report | None]]) -> None:
+        self.source, self.path, self.work = source, Path(source).absolute(), work
 
-    @classmethod
-    def on(cls, source: str, work: Callable[[Path], tuple[T, Report | None]]) -> Task[T]:
-        return cls(source, Path(source).absolute(), work)
-
-    def run(self) -> Outcome[T]:
+    def run(self, _nonce: str) -> Outcome[T]:
         """The job's errors are returned, so whatever a future raises is the executor's own failure."""
         try:
+            _require_file(self.path)
             return Outcome(self.source, *self.work(self.path))
         except PybrainError as error:
             return Outcome(self.source, error=error)
@@ -88,15 +82,20 @@ def _check(executor: object) -> None:
 def _submit(executor: Executor, task: Task[T]) -> Future[Outcome[T]]:
     try:
         # Dask takes equal calls for one, and would answer from before a file changed. A nonce sets them apart.
-        return executor.submit(partial(_run, task, uuid4().hex))
+        return executor.submit(partial(task.run, uuid4().hex))
     except Exception as error:  # noqa: BLE001 (Each executor has its own way to say that it is broken.)
         refused: Future[Outcome[T]] = Future()
         refused.set_exception(error)
         return refused
 
 
-def _run(task: Task[T], _nonce: str) -> Outcome[T]:
-    return task.run()
+def _require_file(path: Path) -> None:
+    if not path.exists():
+        raise InputError("no such file", str(path))
+    if path.is_dir():
+        raise InputError("this is a folder, not a file", str(path))
+    if not path.is_file():
+        raise InputError("a pipe or a device cannot be read a second time, as a worker may need to", str(path))
 
 
 def _failure(future: Future[T]) -> BaseException | None:

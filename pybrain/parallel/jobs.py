@@ -17,6 +17,7 @@ from pybrain.ask.router import At, checked_at
 from pybrain.brain import Brain
 from pybrain.errors import InputError, InputTypeError, StoreError
 from pybrain.model.answer import Answer
+from pybrain.model.files import is_database
 from pybrain.model.findings import Report
 from pybrain.model.values import checked_text
 from pybrain.parallel import shards
@@ -24,7 +25,6 @@ from pybrain.parallel.dispatch import Progress, Task, run
 from pybrain.parallel.outcomes import Outcome
 from pybrain.readers.options import flag
 from pybrain.readers.speakers import speaker_map
-from pybrain.store.file import is_database
 
 if TYPE_CHECKING:
     from pybrain.causal import CausalLink
@@ -52,7 +52,7 @@ def each(
     grammar. `options` say how to read the files, as they do for `Brain.ingest`.
     """
     work = partial(_consult, job, opener, _portable(options))
-    return run([Task.on(source, work) for source in _checked(sources)], executor, progress)
+    return run([Task(source, work) for source in _checked(sources)], executor, progress)
 
 
 def ask(
@@ -83,7 +83,7 @@ def links(
     For a file, `options` are those of `Brain.ingest`; for a brain, those of `Brain.links`.
     """
     work = partial(_link, opener, _portable(options))
-    return run([Task.on(source, work) for source in _checked(sources)], executor, progress)
+    return run([Task(source, work) for source in _checked(sources)], executor, progress)
 
 
 def ingest(
@@ -108,11 +108,11 @@ def ingest(
         raise InputError("expected a folder to put the brains in, not a file", os.fspath(folder))
     drafts = target / f".drafts-{uuid4().hex}"
     tasks = [
-        Task.on(file, partial(_fill, target / name, drafts, opener, options))
+        Task(file, partial(shards.fill, target / name, drafts, opener, options))
         for file, name in zip(given, shards.names_of(given, root), strict=True)
     ]
     try:
-        target.mkdir(parents=True, exist_ok=True)
+        shards.make_folder(target)
     except OSError as error:
         raise StoreError(f"{os.fspath(folder)}: the folder cannot be created: {error.strerror}") from None
     try:
@@ -160,7 +160,6 @@ def _link(opener: Opener, options: dict[str, Any], path: Path) -> tuple[list[Cau
 @contextmanager
 def _opened(path: Path, opener: Opener, options: dict[str, Any]) -> Iterator[tuple[Brain, Report | None]]:
     """A brain file, or else a brain in memory and the report of reading the file into it."""
-    _require_file(path)
     stored = _as_brain(path, opener)
     with stored or opener() as brain:
         yield brain, None if stored else brain.ingest(path, **options)
@@ -170,21 +169,7 @@ def _as_brain(path: Path, opener: Opener) -> Brain | None:
     try:
         return opener(path, read_only=True)
     except StoreError:
-        # Only now: looking into a brain that another thread has open would drop that thread's locks.
+        # Only now: looking into a brain that another thread is opening would drop that thread's locks.
         if path.suffix == ".brain" or is_database(path):
             raise
         return None
-
-
-def _fill(brain: Path, drafts: Path, opener: Opener, options: dict[str, Any], file: Path) -> tuple[Path, Report]:
-    _require_file(file)
-    return shards.fill(brain, drafts, opener, options, file)
-
-
-def _require_file(path: Path) -> None:
-    if not path.exists():
-        raise InputError("no such file", str(path))
-    if path.is_dir():
-        raise InputError("this is a folder, not a file", str(path))
-    if not path.is_file():
-        raise InputError("a pipe or a device cannot be read a second time, as a worker may need to", str(path))

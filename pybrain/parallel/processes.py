@@ -6,12 +6,17 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
-from threading import Lock, Thread
-from typing import IO, Any, ParamSpec, TypeVar, cast
+from multiprocessing import Pipe
+from multiprocessing.reduction import ForkingPickler
+from threading import Thread, get_ident
+from typing import Any, ParamSpec, TypeVar, cast
+from weakref import finalize
+
+import pebble
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.parallel.outcomes import WorkerError
@@ -20,12 +25,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # Ctrl-C reaches every process of a terminal, and it is for the parent to act on.
-_WORKER = f"""
-import signal, sys
+_WORKER = """
+import pickle, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path[:] = sys.argv[1:]
-from {__name__} import _serve
-_serve()
+pickle.loads(sys.stdin.buffer.read())()
 """
 
 
@@ -46,18 +50,14 @@ class ProcessPool(Executor):
         if jobs < 1:
             raise InputError(f"jobs must be at least 1, not {jobs}")
         self._threads = ThreadPoolExecutor(jobs)  # Each waits for one worker.
-        self._lock = Lock()
-        self._idle: list[_Worker] = []
-        self._busy: set[_Worker] = set()
-        self._killed = False
+        self._workers: dict[int, _Worker] = {}
+        self._abandoned = False
+        finalize(self, _stop, self._workers.values())
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is not None:
             self._threads.shutdown(wait=False, cancel_futures=True)
-            with self._lock:
-                self._killed = True
-                for worker in self._busy:
-                    worker.kill()
+            self._abandoned = True
         self.shutdown()
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
@@ -65,89 +65,101 @@ class ProcessPool(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._threads.shutdown(wait=wait, cancel_futures=cancel_futures)
-        if not wait:
+        if wait:
+            _stop(self._workers.values())
+        else:
             Thread(target=self.shutdown).start()
-            return
-        with self._lock:
-            while self._idle:
-                self._idle.pop().close()
 
     def _run(self, call: Callable[[], T]) -> T:
-        request = pickle.dumps(call)
-        with self._lock:
-            if self._killed:
-                raise WorkerError("the pool was stopped")
-            worker = self._idle.pop() if self._idle else _Worker()
-            self._busy.add(worker)
-        reply = worker.exchange(request)
-        with self._lock:
-            self._busy.remove(worker)
-            if reply is not None:
-                self._idle.append(worker)
-        if reply is None:
-            status = worker.close()
-            cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        worker = self._workers.get(get_ident())
+        if worker is None or not worker.pool.active:
+            _stop([worker] if worker else [])
+            worker = self._workers[get_ident()] = _Worker()
+        future = worker.pool.schedule(_reply, [pickle.dumps(call)])
+        while not wait([future], pebble.CONSTS.sleep_unit).done:  # A pool that stops leaves its futures pending.
+            if self._abandoned or not worker.pool.active:
+                worker.pool.stop()
+                worker.process.kill()
+                raise WorkerError("its worker process was stopped")
+        if isinstance(death := future.exception(), pebble.ProcessExpired):
+            worker.pool.stop()
+            cause = f"exited with status {death.exitcode}"
+            if death.exitcode < 0:
+                cause = f"was killed by signal {-death.exitcode}"
             raise WorkerError(f"its worker process {cause}")
-        value, error = pickle.loads(reply)
-        if error is not None:
-            raise error
-        return cast(T, value)
+        return cast(T, pickle.loads(future.result()))
+
+
+class _NoLock:
+    """A process that has its pipes to itself waits for nobody."""
+
+    def acquire(self, **_: object) -> bool:
+        return True
+
+    release = acquire
 
 
 class _Worker:
+    """A Pebble pool of one process, and the multiprocessing context that starts it.
+
+    A larger pool has a lock, and a process that died holding it would stop the rest. The standard contexts fork, or
+    else run the main script, import from the working directory and refuse to start from a daemon.
+    """
+
+    RLock = _NoLock
+
     def __init__(self) -> None:
+        self._ends: list[int] = []
+        self.pool: Any = pebble.ProcessPool(1, context=cast(Any, self))
+
+    def Pipe(self, duplex: bool) -> object:  # noqa: N802
+        ends = Pipe(duplex)
+        self._ends += [end.fileno() for end in ends]
+        return ends
+
+    def Process(self, target: Callable[..., None], args: Any, **_: object) -> object:  # noqa: N802
+        self.process = _Interpreter(partial(target, *args), self._ends)
+        return self.process
+
+
+class _Interpreter(subprocess.Popen[bytes]):
+    """Runs `main`, with the methods that Pebble uses. What it prints goes to stderr, and it finds its input empty."""
+
+    exitcode = property(subprocess.Popen.poll)
+
+    def __init__(self, main: Callable[[], None], ends: list[int]) -> None:
+        posix = os.name == "posix"
         command = [sys.executable, "-P", "-c", _WORKER, *map(str, sys.path)]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._requests, self._replies = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        self.kill = self._process.kill
+        super().__init__(command, stdin=subprocess.PIPE, stdout=2, pass_fds=ends if posix else ())
+        with suppress(OSError), cast(Any, self.stdin) as pipe:
+            pipe.write(pickle.dumps(main) if posix else ForkingPickler.dumps(main))
 
-    def exchange(self, request: bytes) -> bytes | None:
-        """The reply, or None if the process is gone."""
-        try:
-            _send(request, self._requests)
-        except OSError:
-            return None
-        return _receive(self._replies)
+    def start(self) -> None:
+        """It has started already."""
 
-    def close(self) -> int:
-        """Let the process end, and return its exit status."""
-        with suppress(OSError):
-            self._requests.close()
-        self._replies.close()
-        return self._process.wait()
+    def terminate(self) -> None:
+        """It ends by itself once its pipes are closed. Pebble kills it if it does not."""
+
+    def is_alive(self) -> bool:
+        return self.poll() is None
+
+    def join(self, timeout: float | None = None) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.wait(timeout)
 
 
-def _serve() -> None:
-    """A worker's life. The pipes are moved aside, so that a job may print, and finds its input empty."""
-    with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies:
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-        while (request := _receive(requests)) is not None:
-            try:
-                _send(_reply(request), replies)
-            except OSError:  # The parent is gone.
-                os._exit(1)
+def _stop(workers: Collection[_Worker]) -> None:
+    for worker in workers:
+        worker.pool.stop()
+    for worker in workers:
+        worker.pool.join()
 
 
 def _reply(request: bytes) -> bytes:
+    """Pickling here lets a job that cannot travel fail alone, where Pebble would lose the process."""
     try:
         call: Callable[[], Any] = pickle.loads(request)
     except Exception as error:  # noqa: BLE001 (Loading imports the caller's modules, which may raise anything.)
         cause = f"a worker cannot load the job ({error}); define it in a module, not in the main script"
-        return pickle.dumps((None, WorkerError(cause)))
-    try:
-        return pickle.dumps((call(), None))
-    except Exception as error:  # noqa: BLE001 (The future raises it again.)
-        return pickle.dumps((None, error))
-
-
-def _send(message: bytes, pipe: IO[bytes]) -> None:
-    pipe.write(len(message).to_bytes(8))
-    pipe.write(message)
-    pipe.flush()
-
-
-def _receive(pipe: IO[bytes]) -> bytes | None:
-    size = int.from_bytes(pipe.read(8))
-    message = pipe.read(size)
-    return message if len(message) == size > 0 else None
+        raise WorkerError(cause) from None
+    return pickle.dumps(call())

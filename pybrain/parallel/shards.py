@@ -11,10 +11,10 @@ from uuid import uuid4
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
+from pybrain.model.files import source_of
 from pybrain.model.findings import Report
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import open_input
-from pybrain.write.writer import source_of
 
 _APART = "give --root, a folder above the files, to keep their paths below it"
 
@@ -34,6 +34,12 @@ def names_of(files: Sequence[str], root: str | os.PathLike[str] | None) -> list[
     return names
 
 
+def make_folder(path: Path) -> None:
+    """Make it, and those above it that are missing, for their owner alone."""
+    for folder in (*reversed(path.parents), path):
+        folder.mkdir(0o700, exist_ok=True)
+
+
 def fill(
     brain: Path, drafts: Path, opener: Callable[..., Brain], options: dict[str, Any], file: Path
 ) -> tuple[Path, Report]:
@@ -43,7 +49,7 @@ def fill(
     """
     # Opening in place is what clears away the journal of a brain that was deleted.
     if not (brain.exists() or Path(f"{brain}-wal").exists()):
-        drafts.mkdir(exist_ok=True)
+        make_folder(drafts)
         draft = drafts / uuid4().hex
         with opener(draft) as opened:
             report = opened.ingest(file, **options)
@@ -77,7 +83,7 @@ def _is_export(file: Path) -> bool:
 
 def _publish(draft: Path, brain: Path) -> bool:
     """Give a closed draft its name, durably. False if another run was first."""
-    brain.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(brain.parent)
     try:
         brain.hardlink_to(draft)  # A rename would replace the other run's brain.
     except OSError:

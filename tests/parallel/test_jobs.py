@@ -329,3 +329,18 @@ def test_the_folder_cannot_be_a_file(stories, target):
 def test_a_pipe_is_refused_since_a_second_run_would_find_it_empty():
     os.mkfifo("pipe")
     assert "a pipe" in str(parallel.ingest(["pipe"], "brains", executor=WIRE)[0].error)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permission bits")
+def test_the_folders_of_a_run_are_their_owners_alone(folder):
+    modes = {}
+
+    def opener(draft):
+        modes["drafts"] = draft.parent.stat().st_mode & 0o777
+        return Brain(draft)
+
+    folder.chmod(0o755)
+    with ThreadPoolExecutor(1) as threads:
+        parallel.ingest(twins("shops/a/log.txt"), "out/brains", root="shops", executor=threads, opener=opener)
+    modes |= {name: Path(name).stat().st_mode & 0o777 for name in (".", "out", "out/brains", "out/brains/a")}
+    assert modes == {".": 0o755, "drafts": 0o700, "out": 0o700, "out/brains": 0o700, "out/brains/a": 0o700}

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -69,3 +70,30 @@ def test_a_script_needs_no_guard_and_is_told_why_its_own_function_cannot_be_sent
     count, error = printed.stdout.splitlines()
     assert (count, printed.stderr) == ("1", "")
     assert "define it in a module" in error
+
+
+def test_a_daemon_may_have_a_pool_and_its_workers_import_nothing_from_the_working_directory(stories):
+    Path("signal.py").write_text("raise SystemExit(3)")
+    Path("program").mkdir()
+    Path("program/script.py").write_text(
+        "import multiprocessing\n"
+        "from pybrain import parallel\n"
+        "multiprocessing.current_process().daemon = True\n"
+        "print(parallel.each(['0.txt'], len)[0].result(), multiprocessing.get_start_method(allow_none=True))\n"
+    )
+    printed = subprocess.run([sys.executable, "program/script.py"], capture_output=True, text=True, check=True)
+    assert (printed.stdout, printed.stderr) == ("1 None\n", "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signals")
+def test_a_worker_that_is_killed_while_idle_is_replaced(stories):
+    with ProcessPool(1) as pool:
+        os.kill(pool.submit(os.getpid).result(), signal.SIGKILL)
+        assert [one.result() for one in parallel.each(stories, len, executor=pool)] == [1] * 5
+
+
+def test_workers_end_in_good_order_even_if_their_pool_is_never_shut_down():
+    program = "import sys, pybrain; pybrain.parallel.ProcessPool(1).submit(exec, sys.argv[1]).result()"
+    job = "import atexit; atexit.register(print, 'ended')"
+    command = [sys.executable, "-c", program, job]
+    assert subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stderr == "ended\n"
