@@ -19,6 +19,7 @@ from pybrain.readers.layout import Layout
 from pybrain.readers.numbers import Numbers, is_label, number_in_text, read_integers
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted, row_text
+from pybrain.readers.timing import TimedRows, TimingMarker
 
 Scan: TypeAlias = Callable[[Findings], Iterator[Rows]]
 Columns: TypeAlias = dict[str, list[Any] | None]
@@ -36,17 +37,21 @@ def read_batches(
     *,
     rescan: Scan | None = None,
     delimiter: str | None = None,
+    may_gain_times: Callable[[], bool] = bool,
 ) -> Iterator[Batch]:
     """The records of the rows that `scan` gives.
 
     `rescan` gives the same rows unobserved, to look ahead. With a `delimiter`, every cell is text from a CSV file.
+    `may_gain_times` says whether later rows might bring a column of times that the first rows lack.
     """
     table, any_rows = None, False
     for rows in scan(findings):
         if table is None:
             if not rows and not rows.names:
                 continue
-            table = _Table(Layout(options, rows.names), options, findings, source, rescan or scan, delimiter)
+            table = _TableReader(
+                Layout(options, rows.names), options, findings, source, rescan or scan, delimiter, may_gain_times
+            )
             # Only a header is final. In JSON, a key that is missing so far may yet appear.
             table.layout.check(source, final=delimiter is not None or not rows)
         table.layout.learn(rows.names)
@@ -58,15 +63,23 @@ def read_batches(
         table.layout.check(source, final=True)
         for note in table.layout.notes():
             findings.note(note)
+        table.timings.report(findings)
     if not any_rows:
         findings.note("there are no rows")
 
 
-class _Table:
+class _TableReader:
     """Reads the successive rows of one table, remembering what its columns have been found to hold."""
 
     def __init__(
-        self, layout: Layout, options: ReadOptions, findings: Findings, source: str, rescan: Scan, delimiter: str | None
+        self,
+        layout: Layout,
+        options: ReadOptions,
+        findings: Findings,
+        source: str,
+        rescan: Scan,
+        delimiter: str | None,
+        may_gain_times: Callable[[], bool],
     ) -> None:
         self.layout = layout
         self._options = options
@@ -75,20 +88,27 @@ class _Table:
         self._rescan = rescan
         self._delimiter = delimiter
         self._instants = Instants(options, partial(self._survey, self._time_cells), findings)
+        self.timings = TimingMarker(self._instants, self._survey_times)
+        self._may_gain_times = may_gain_times
+        self._subject_above: Any = None
         self._numbers: dict[str, Numbers] = {}
         self._noted: set[str] = set()
 
     def batch(self, rows: Rows, *, facts: bool) -> Batch:
         block = Block(rows, self.layout)
         columns = self._tokens(block) if self.layout.is_tokens else self._facts(block) if facts else self._events(block)
-        columns.update(time=self._times(block), own_step=self._steps(block))
+        timed, self._subject_above = self._timed(block, self._subject_above)
+        columns["own_step"] = self._steps(block)
         settings = [(name, self._values(block, column, name)) for column, name in self.layout.attributes()]
         kinds = columns.pop("kind", None) or ["token" if self.layout.is_tokens else "event"] * len(rows)
-        batch = Batch(len(rows), {"kind": kinds, "line": rows.lines, **_filled(columns)})
         for row, fault in sorted(block.faults.items()):
             if isinstance(fault, AmbiguityError):
                 raise InputError(str(fault), self._source, rows.lines[row])
             self._findings.bad_row(rows.lines[row], str(fault), row_text(rows.row(row)))
+        timeless = {row for row, kind in enumerate(kinds) if kind != "fact"} if facts else set()
+        self.timings.mark(timed, timeless | block.faults.keys())
+        columns.update(time=timed.times, timing=timed.timings)
+        batch = Batch(len(rows), {"kind": kinds, "line": rows.lines, **_filled(columns)})
         if settings:
             return _with_settings(batch, settings, block.faults)
         return batch.select([row for row in range(len(rows)) if row not in block.faults]) if block.faults else batch
@@ -145,7 +165,7 @@ class _Table:
             survey = partial(self._survey, partial(self._quantities, column))
             self._numbers[column] = Numbers(column, self._options.decimal, delimiter, survey, self._findings)
         numbers, quantities = self._numbers[column], self._quantities(column, block)
-        values = around_gaps(quantities, numbers.read_regular) or block.read_text(column, quantities, numbers.read)
+        values = around_gaps(quantities, numbers.read_regular) or block.read(column, quantities, numbers.read)
         return [cell if value is None else value for cell, value in zip(block.cells(column), values, strict=True)]
 
     def _quantities(self, column: str, block: Block) -> list[Any]:
@@ -171,28 +191,34 @@ class _Table:
             self._findings.note(f"column {quoted(column)} holds more than step numbers; those cells were not read")
         return steps
 
-    def _times(self, block: Block) -> list[Any] | None:
-        columns = self.layout.time_columns()
-        if not columns or not self._has_times:
-            return None
-        cells = self._time_cells(block)
-        if times := around_gaps(cells, self._instants.read_regular):
-            return times
-        read = block.read_text if self._delimiter else block.read
-        return read(columns[-1], cells, self._read_time)
+    def _timed(self, block: Block, subject_above: Any) -> tuple[TimedRows, Any]:
+        """The rows with their times, and the last row's subject. All tokens have the same subject."""
+        size, layout = len(block.rows), block.layout
+        if not (columns := layout.time_columns()) or not self._reads_times:
+            return TimedRows(block.rows.lines, (), (), [None] * size, [None] * size), None
+        subjects = block.cells(column) if (column := layout.column_of("subject")) else ["tokens"] * size
+        subjects = subjects if is_text(subjects) else list(map(str, subjects))
+        if not self._options.set and "P" in subjects:
+            subjects = [subject_above := subject_above if name == "P" else name for name in subjects]
 
-    def _read_time(self, cell: Any) -> int | None:
-        try:
-            return self._instants.read(cell)
-        except CellError as error:
-            if self._options.time:
-                raise
-            raise type(error)(f"{error}; to read no times, give --time ''") from None
+        def fail(row: int, error: CellError) -> None:
+            advice = "" if self._options.time else "; to read no times, give --time ''"
+            block.fail(columns[-1], row, type(error)(f"{error}{advice}"))
+
+        cells = self._time_cells(block)
+        return TimedRows(block.rows.lines, subjects, cells, *self._instants.read_column(cells, fail)), subjects[-1]
+
+    def _survey_times(self) -> Iterator[TimedRows]:
+        subject = None
+        if self.layout.time_columns() or self._may_gain_times():
+            for block in self._blocks():
+                timed, subject = self._timed(block, subject)
+                yield timed
 
     def _time_cells(self, block: Block) -> list[Any]:
-        parts = [block.cells(column) for column in self.layout.time_columns()]
-        if len(parts) == 1:
-            return parts[0]
+        parts = [block.cells(column) for column in block.layout.time_columns()]
+        if len(parts) < 2:
+            return parts[0] if parts else []
         if self._options.time:
             return [_joined(row) for row in zip(*parts, strict=True)]
         # Columns called "date" and "time" belong together, unless the time is complete by itself.
@@ -202,7 +228,7 @@ class _Table:
         ]
 
     @cached_property
-    def _has_times(self) -> bool:
+    def _reads_times(self) -> bool:
         """Tokens need only their order, so a log's own kind of time, which nobody asked for, is no obstacle."""
         if not self.layout.is_tokens or self._options.time:
             return True
@@ -217,18 +243,28 @@ class _Table:
             else:
                 return True
         if faults:
-            column = quoted(self.layout.column_of("time"))
+            column = quoted(self.layout.column_of("time") or "time")
             self._findings.note(f"the tokens have no times: in column {column}, {faults[0]}")
         return not faults
 
     def _survey(self, cells_of: Callable[[Block], list[Any]]) -> Iterator[Any]:
         """A column's cells from the top of the table, on a pass of their own."""
-        for rows in self._rescan(Findings(self._source, skip_bad=True)):
-            yield from (cell for cell in cells_of(Block(rows, self.layout)) if cell is not None)
+        return (cell for block in self._blocks() for cell in cells_of(block) if cell is not None)
+
+    def _blocks(self) -> Iterator[Block]:
+        layout = None
+        for rows in filter(None, self._rescan(Findings(self._source, skip_bad=True))):
+            layout = layout or Layout(self._options, rows.names)
+            layout.learn(rows.names)
+            yield Block(rows, layout)
 
 
 def _filled(columns: Columns) -> dict[str, list[Any]]:
-    return {name: cells for name, cells in columns.items() if cells and any(cell is not None for cell in cells)}
+    return {
+        name: cells
+        for name, cells in columns.items()
+        if cells and (cells[0] is not None or cells.count(None) < len(cells))
+    }
 
 
 def _joined(cells: tuple[Any, ...]) -> str | None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pybrain.readers.layout import Layout
-from pybrain.readers.rows import CellError, Rows, quoted
+from pybrain.readers.rows import CellError, Rows, quoted, read_each
 
 
 class Block:
@@ -15,11 +16,11 @@ class Block:
     def __init__(self, rows: Rows, layout: Layout) -> None:
         self.rows = rows
         self.faults: dict[int, CellError] = {}
-        self._layout = layout
+        self.layout = layout
 
     def cells(self, column: str) -> list[Any]:
         """A column's cells. Where its name stands for several columns, they must agree."""
-        copies = [self.rows.column(index) for index in self._layout.indexes(column)]
+        copies = [self.rows.column(index) for index in self.layout.indexes(column)]
         if len(copies) == 1:
             return copies[0]
         merged: list[Any] = [None] * len(self.rows)
@@ -29,26 +30,11 @@ class Block:
                     merged[row] = cell
                 elif cell is not None and cell != merged[row]:
                     cause = f"two columns have this name, and hold {quoted(merged[row])} and {quoted(cell)}"
-                    self._fail(row, column, CellError(cause))
+                    self.fail(column, row, CellError(cause))
         return merged
 
     def read(self, column: str, cells: list[Any], read: Callable[[Any], Any]) -> list[Any]:
-        results: list[Any] = [None] * len(cells)
-        for row, cell in enumerate(cells):
-            if cell is not None:
-                try:
-                    results[row] = read(cell)
-                except CellError as error:
-                    self._fail(row, column, error)
-        return results
-
-    def read_text(self, column: str, cells: list[str | None], read: Callable[[str], Any]) -> list[Any]:
-        """As `read`, but once for each distinct cell."""
-        try:
-            results = {cell: cell and read(cell) for cell in dict.fromkeys(cells)}
-        except CellError:
-            return self.read(column, cells, read)
-        return list(map(results.__getitem__, cells))
+        return read_each(cells, read, partial(self.fail, column))
 
     def require(self, role: str, cells: list[Any]) -> None:
         if not all(cells):
@@ -56,7 +42,7 @@ class Block:
                 if cell is None:
                     self.faults.setdefault(row, CellError(f"the row has no {role}"))
 
-    def _fail(self, row: int, column: str, error: CellError) -> None:
+    def fail(self, column: str, row: int, error: CellError) -> None:
         self.faults.setdefault(row, type(error)(f"column {quoted(column)}: {error}"))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from msgspec import Struct
@@ -23,10 +23,19 @@ _BASIC_ISO = re.compile(r"(\d{8})[T_ -]?(\d\d)(\d\d)(?:(\d\d)(?=$|[Z.,+-]))?(?!\
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 _SPREADSHEET_DATE = re.compile(r"(\d\d?-[A-Za-z]{3}-)(\d\d)")
+_MONTH, _DAY, _RECENT_YEAR = r"(?P<month>\d\d)", r"(?P<day>\d\d)", r"(?P<year>199\d|20[0-3]\d)"
+_TIME_OF_DAY = r"(?P<hour>[01]\d|2[0-4])(?:(?P<minute>[0-5]\d)(?:(?P<second>[0-5]\d)(?P<fraction>\d*))?)?"
+DIGIT_LAYOUTS = (
+    ("ymd", re.compile(rf"(?P<year>(?:19|20)\d\d){_MONTH}{_DAY}{_TIME_OF_DAY}")),
+    ("ymd", re.compile(rf"(?P<year>\d\d){_MONTH}{_DAY}{_TIME_OF_DAY}")),
+    ("dmy", re.compile(f"{_DAY}{_MONTH}{_RECENT_YEAR}{_TIME_OF_DAY}")),
+    ("mdy", re.compile(f"{_MONTH}{_DAY}{_RECENT_YEAR}{_TIME_OF_DAY}")),
+)
+"""The ways in which a date and a time of day are written as one number, each with its order."""
 _WORD = re.compile(r"[A-Za-z]+|\d+|\S")
 
 
-class Written(Struct, frozen=True):
+class WrittenTime(Struct, frozen=True):
     """A time as it stands in a cell."""
 
     day: str
@@ -35,7 +44,7 @@ class Written(Struct, frozen=True):
     zone_name: str | None = None
 
 
-def split_time(text: str) -> Written | None:
+def split_time(text: str) -> WrittenTime | None:
     """Take the time of day and the zone out of a cell. None if they are there but make no sense."""
     if len(text) > MAX_TIME_CHARACTERS:
         return None
@@ -43,7 +52,7 @@ def split_time(text: str) -> Written | None:
         text = f"{basic[1]} {basic[2]}:{basic[3]}:{basic[4] or '00'}{text[basic.end() :]}"
     found = _CLOCK.search(text)
     if not found:
-        return Written(text)
+        return WrittenTime(text)
     hour, minute, second, fraction, half, sign, hours, minutes, zone = found.groups("")
     day = f"{text[: found.start()]} {text[found.end() :]}".strip().removesuffix(" at").rstrip(" ,")
     if half and not 1 <= int(hour) <= 12:
@@ -53,10 +62,21 @@ def split_time(text: str) -> Written | None:
         return None
     clock = timedelta(0, whole_hours * 3600 + int(minute) * 60 + int(second or 0), int(fraction[:6].ljust(6, "0")))
     if sign:
-        return Written(day, clock, timedelta(minutes=int(sign + "1") * (int(hours) * 60 + int(minutes or 0))))
+        return WrittenTime(day, clock, timedelta(minutes=int(sign + "1") * (int(hours) * 60 + int(minutes or 0))))
     if zone.upper() in ("Z", "UTC", "GMT"):
-        return Written(day, clock, timedelta())
-    return Written(day, clock, None, zone or None)
+        return WrittenTime(day, clock, timedelta())
+    return WrittenTime(day, clock, None, zone or None)
+
+
+def spelled_time(number: float, layout: re.Pattern[str]) -> datetime | None:
+    """The time that a number's digits spell. As a number it has lost a leading zero, so one may be put back."""
+    digits = str(number).removesuffix(".0")
+    found = layout.fullmatch(digits.zfill(10)) or layout.fullmatch("0" * (len(digits) == 11) + digits)
+    if not found or not (day := _date_in_order(found.group("year", "month", "day"), "ymd")):
+        return None
+    hour, minute, second = (int(found[name] or 0) for name in ("hour", "minute", "second"))
+    clock = timedelta(0, hour * 3600 + minute * 60 + second, int((found["fraction"] or "")[:6].ljust(6, "0")))
+    return datetime.combine(day, datetime.min.time()) + clock
 
 
 @lru_cache(maxsize=4096)

@@ -89,7 +89,7 @@ def _join_qualifiers(block: Block, layout: Layout, columns: dict[str, list[Any]]
         joined = columns.setdefault("qualifiers", [None] * len(block.rows))
         for row, value in enumerate(block.read(column, block.cells(column), read_value)):
             if value not in (None, ""):
-                joined[row] = joined[row] or {}
+                joined[row] = dict(joined[row] or {})  # Rows with the same cell share what was read from it.
                 if joined[row].setdefault(name, value) != value:
                     block.faults.setdefault(row, CellError(f"the row gives its {name} twice, and differently"))
     if "qualifiers" in columns:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,12 @@ from pybrain.readers.rows import Rows, without_nan
 
 _ROWS_AT_ONCE = 8192
 _TABLE_TYPES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
+
+
+class _NanosecondTime(datetime):
+    """A time with the digits that a `datetime` cannot hold, under the name that pandas gives them."""
+
+    nanosecond = 0
 
 
 def is_table(candidate: object) -> bool:
@@ -74,6 +81,17 @@ def _pandas_cells(column: Any, start: int, stop: int) -> list[Any]:
         cells = list(map(_from_numpy, cells))
     for row in part.isna().nonzero()[0].tolist():
         cells[row] = None
+    if getattr(part, "unit", None) == "ns" and part.dtype.kind == "M" and part.nanosecond.any():
+        return _with_nanoseconds(cells, part.asi8.tolist())
+    return cells
+
+
+def _with_nanoseconds(cells: list[Any], counts: list[Any]) -> list[Any]:
+    """`counts` are the same times, in nanoseconds since 1970."""
+    for row, (cell, count) in enumerate(zip(cells, counts, strict=True)):
+        if cell and count % 1000:
+            cells[row] = _NanosecondTime.combine(cell, cell.timetz())
+            cells[row].nanosecond = count % 1000
     return cells
 
 
@@ -84,13 +102,19 @@ def _from_numpy(cell: Any) -> Any:
 
 
 def _polars_cells(column: Any, start: int, stop: int) -> list[Any]:
-    cells: list[Any] = column[start:stop].to_list()
+    part = column[start:stop]
+    cells: list[Any] = part.to_list()
+    if str(part.dtype).startswith("Datetime(time_unit='ns'") and (part.to_physical() % 1000).sum():
+        return _with_nanoseconds(cells, part.to_physical().to_list())
     return cells
 
 
 def _arrow_cells(column: Any, start: int, stop: int) -> list[Any]:
     part = column[start:stop]
     if str(part.type).startswith("timestamp[ns"):  # Without pandas, Arrow refuses to convert nanoseconds.
-        part = part.cast(sys.modules["pyarrow"].timestamp("us", part.type.tz), safe=False)
+        micros = part.cast(sys.modules["pyarrow"].timestamp("us", part.type.tz), safe=False)
+        if not micros.cast(part.type).equals(part):
+            return _with_nanoseconds(micros.to_pylist(), part.cast("int64").to_pylist())
+        part = micros
     cells: list[Any] = part.to_pylist()
     return cells

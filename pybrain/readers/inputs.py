@@ -15,6 +15,7 @@ from pybrain.readers.delimited import read_delimited
 from pybrain.readers.detect import detect_format, find_header, find_triples
 from pybrain.readers.files import Progress, open_file
 from pybrain.readers.json_rows import read_json, read_json_lines
+from pybrain.readers.layout import TIME_KEYS
 from pybrain.readers.options import TRANSCRIPT_FORMATS, ReadOptions
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.detect import detect_transcript
@@ -61,7 +62,16 @@ class Input:
         else:
             read = partial({"jsonl": read_json_lines, "json": read_json}[self.format])
         scan, rescan = partial(read, self._text), partial(read, self._text.without_progress())
-        return read_batches(scan, self._options, findings, self._text.name, rescan=rescan, delimiter=delimiter)
+        may_gain_times = bool if delimiter else partial(self._text.mentions, TIME_KEYS)
+        return read_batches(
+            scan,
+            self._options,
+            findings,
+            self._text.name,
+            rescan=rescan,
+            delimiter=delimiter,
+            may_gain_times=may_gain_times,
+        )
 
     def transcript(self, findings: Findings) -> list[Entry]:
         """What was said, in order: each entry has a `Line`, and the line of the file on which that starts."""

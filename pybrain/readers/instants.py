@@ -7,26 +7,40 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from operator import floordiv, itemgetter, mul, sub
-from typing import Any
+from typing import Any, TypeAlias
 
 from pybrain.model.findings import Findings
-from pybrain.model.times import EARLIEST, LATEST, find_zone, to_micros
-from pybrain.readers.dates import DATE_ORDERS, MAX_TIME_CHARACTERS, Written, readings, split_time
+from pybrain.model.times import EARLIEST, LATEST, find_zone, from_micros, to_micros
+from pybrain.readers.dates import (
+    DATE_ORDERS,
+    DIGIT_LAYOUTS,
+    MAX_TIME_CHARACTERS,
+    WrittenTime,
+    readings,
+    spelled_time,
+    split_time,
+)
 from pybrain.readers.options import ReadOptions
-from pybrain.readers.rows import AmbiguityError, CellError, quoted, shapes
+from pybrain.readers.rows import AmbiguityError, CellError, quoted, read_each, shapes
+from pybrain.records import Timing
+
+Instant: TypeAlias = tuple[int, Timing | None]
 
 _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1, "excel": 86_400 * 10**9}
 # 1979 to 2128, in seconds. Within it the four units cannot be taken for one another, nor for a date written
 # as 20260314, 202603140930 or 20260314093000.
 _EVIDENT_SECONDS = (3 * 10**8, 5 * 10**9)
+_SECONDS_IN_2030 = 19 * 10**8
+_SURVEYED_NUMBERS = 2000
 _EXCEL_EPOCH = to_micros(datetime(1899, 12, 30, tzinfo=UTC))
 _NUMBER = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
 _ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?(?:Z|[-+]00:00)?)?")
 _WHOLE_SHAPE = re.compile(r"0{1,20}")
 _FRACTION_SHAPE = re.compile(r"0{1,20}\.0{1,20}")
 _PAST_THE_HOUR = re.compile(r":([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,9}))?)?(?![\d:.,])")
+_BELOW_A_MICROSECOND = re.compile(r"[.,][0-9]{6}([0-9]{1,3})")
 _REMEMBERED_HOURS = 1 << 16
 _EPOCH = datetime.combine(date(1970, 1, 1), time())
 _MICROSECOND = timedelta(microseconds=1)
@@ -38,17 +52,36 @@ class Instants:
     def __init__(self, options: ReadOptions, survey: Callable[[], Iterable[Any]], findings: Findings) -> None:
         self._date_order = options.date_order
         self._unit = options.time_unit
-        self._zone = find_zone(options.zone) if options.zone else None
+        self.zone = find_zone(options.zone) if options.zone else None
+        self.has_nanoseconds = False
+        """Whether any cell so far may have had digits below a microsecond."""
         self._survey = survey
         self._findings = findings
         self._start_of_hour = lru_cache(_REMEMBERED_HOURS)(self._read_hour)
 
-    def read_regular(self, cells: list[Any]) -> list[int] | None:
+    def read_column(
+        self, cells: list[Any], fail: Callable[[int, CellError], object]
+    ) -> tuple[list[int | None], list[Timing | None]]:
+        """The time and the timing of each cell. `fail` gets the row and the error of one that cannot be read."""
+        present = cells if all(cells) else [cell for cell in cells if cell is not None]
+        if not (regular := self.read_regular(present)):
+            instants = [instant or (None, None) for instant in read_each(cells, self.read, fail)]
+            return list(map(itemgetter(0), instants)), list(map(itemgetter(1), instants))
+        times, timing = regular
+        if len(times) == len(cells):
+            return [*times], [timing] * len(cells)
+        each = iter(times)
+        return [None if cell is None else next(each) for cell in cells], [
+            None if cell is None else timing for cell in cells
+        ]
+
+    def read_regular(self, cells: list[Any]) -> tuple[list[int], Timing | None] | None:
         """Cells all at once, if they are all ISO 8601, all epoch times in one unit, or all datetimes."""
         kinds = set(map(type, cells))
         if kinds == {str}:
             forms = shapes(cells)
             if all(map(_ISO_SHAPE.fullmatch, forms)):
+                self.has_nanoseconds |= any(map(_BELOW_A_MICROSECOND.search, forms))
                 return self._from_iso(cells, has_offsets=any(form[10:-5].endswith(("+", "-")) for form in forms))
             if all(map(_WHOLE_SHAPE.fullmatch, forms)):
                 return self._from_counts(list(map(int, cells)))
@@ -56,24 +89,50 @@ class Instants:
                 return self._from_counts(list(map(float, cells)))
         if kinds in ({int}, {float}):
             return self._from_counts(cells)
-        return self._from_datetimes(cells) if kinds == {datetime} else None
+        if kinds and all(issubclass(kind, datetime) for kind in kinds):
+            self.has_nanoseconds |= kinds != {datetime}
+            return self._from_datetimes(cells)
+        return None
 
-    def read(self, cell: Any) -> int | None:
+    def read(self, cell: Any) -> Instant | None:
         if isinstance(cell, str):
             cell = cell.strip()
             if not cell:
                 return None
-            if (micros := self._within_known_hour(cell)) is not None:
-                return micros
+            if instant := self._within_known_hour(cell):
+                return instant
         try:
-            micros = self._read(cell)
+            instant = self._read(cell)
         except OverflowError:
-            micros = LATEST + 1
-        if not EARLIEST <= micros <= LATEST:
+            instant = LATEST + 1, None
+        if not EARLIEST <= instant[0] <= LATEST:
             raise CellError(f"{quoted(cell)} is outside the years 1 to 9999")
-        return micros
+        self.has_nanoseconds = self.has_nanoseconds or bool(self._nanoseconds(cell))
+        return instant
 
-    def _from_iso(self, cells: list[str], *, has_offsets: bool) -> list[int] | None:
+    def nanoseconds_between(self, first: Any, second: Any) -> int:
+        """How much later the second is, of two cells that were read as the same microsecond."""
+        return self._nanoseconds(second) - self._nanoseconds(first) if self.has_nanoseconds else 0
+
+    def local(self, micros: int) -> datetime:
+        return from_micros(micros).astimezone(self.zone)
+
+    def second_pass(self, micros: int) -> int:
+        """When the clocks showed a repeated time again."""
+        return to_micros(self.local(micros).replace(fold=1))
+
+    def _nanoseconds(self, cell: Any) -> int:
+        """What was lost of a cell's time in reading it."""
+        if isinstance(cell, date):
+            return int(getattr(cell, "nanosecond", 0))
+        if (count := _count(cell)) is None:
+            found = _BELOW_A_MICROSECOND.search(cell)
+            return int(found[1].ljust(3, "0")) if found else 0
+        if (unit := self._unit or _evident_unit(count)) in (None, "excel") or (type(count) is int and unit != "ns"):
+            return 0
+        return int(Decimal(str(cell).replace(",", ".")) * _NANOSECONDS[unit]) - self._from_count(count, unit)[0] * 1000
+
+    def _from_iso(self, cells: list[str], *, has_offsets: bool) -> tuple[list[int], Timing | None] | None:
         if has_offsets and max(map(itemgetter(-2), cells)) > "5":  # fromisoformat takes an offset of +03:90.
             return None
         try:
@@ -81,60 +140,68 @@ class Instants:
         except ValueError:
             return None
 
-    def _from_datetimes(self, moments: list[datetime]) -> list[int] | None:
+    def _from_datetimes(self, moments: list[datetime]) -> tuple[list[int], Timing | None] | None:
         is_local = moments[0].tzinfo is None
-        if is_local and self._zone:
+        if is_local and self.zone:
             return None
         epoch = _EPOCH if is_local else _EPOCH.replace(tzinfo=UTC)
         try:
             micros = list(map(floordiv, map(sub, moments, repeat(epoch)), repeat(_MICROSECOND)))
-        except TypeError:  # Some have a zone and some do not.
+        except (TypeError, ValueError, OverflowError):  # Only some have a zone, or pandas cannot subtract them.
             return None
-        return micros if is_local or EARLIEST <= min(micros) <= max(micros) <= LATEST else None
+        if is_local:
+            return micros, "local"
+        return (micros, None) if EARLIEST <= min(micros) <= max(micros) <= LATEST else None
 
-    def _from_counts(self, counts: list[Any]) -> list[int] | None:
+    def _from_counts(self, counts: list[Any]) -> tuple[list[int], None] | None:
         least, most = min(counts), max(counts)
         unit = self._unit or _evident_unit(least)
-        if unit is None or unit == "excel" or unit != (self._unit or _evident_unit(most)):
+        if unit is None or unit == "excel" or unit != (self._unit or _evident_unit(most)) or self._digit_layouts:
             return None
         nanoseconds = _NANOSECONDS[unit]
         if not EARLIEST * 1000 < least * nanoseconds <= most * nanoseconds < (LATEST - 1000) * 1000:
             return None
+        self.has_nanoseconds |= isinstance(least, float) or unit == "ns"
         if isinstance(least, float):
-            return list(map(round, map(mul, counts, repeat(nanoseconds / 1000))))
+            return list(map(round, map(mul, counts, repeat(nanoseconds / 1000)))), None
         scale, by = (floordiv, 1000) if unit == "ns" else (mul, nanoseconds // 1000)
-        return list(map(scale, counts, repeat(by)))
+        return list(map(scale, counts, repeat(by))), None
 
-    def _within_known_hour(self, text: str) -> int | None:
+    def _within_known_hour(self, text: str) -> Instant | None:
         """A written time from the start of its hour, which is costly to read but is shared by many cells."""
         found = _PAST_THE_HOUR.search(text) if len(text) < MAX_TIME_CHARACTERS else None
         if not found or (start := self._start_of_hour(text[: found.start()], text[found.end() :])) is None:
             return None
         minutes, seconds, fraction = found.groups("0")
-        return start + (int(minutes) * 60 + int(seconds)) * 10**6 + int(fraction[:6].ljust(6, "0"))
+        self.has_nanoseconds |= len(fraction) > 6
+        return start[0] + (int(minutes) * 60 + int(seconds)) * 10**6 + int(fraction[:6].ljust(6, "0")), start[1]
 
-    def _read_hour(self, before: str, after: str) -> int | None:
+    def _read_hour(self, before: str, after: str) -> Instant | None:
         """The start of an hour, unless it cannot be read or the clocks change within it."""
         try:
             first, last = self._read(f"{before}:00:00{after}"), self._read(f"{before}:59:59{after}")
         except (CellError, OverflowError):
             return None
-        return first if last - first == 3599 * 10**6 and first >= EARLIEST and last < LATEST else None
+        return (
+            first if last == (first[0] + 3599 * 10**6, first[1]) and first[0] >= EARLIEST and last[0] < LATEST else None
+        )
 
-    def _read(self, cell: Any) -> int:
+    def _read(self, cell: Any) -> Instant:
         if isinstance(cell, datetime):
-            return to_micros(cell) if cell.tzinfo else self._from_local(cell)
+            return (to_micros(cell), None) if cell.tzinfo else self._from_local(cell)
         if isinstance(cell, date):
             return self._from_local(datetime.combine(cell, time()))
         if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal):
             raise CellError(f"{quoted(cell)} is not a date or a time")
         text = str(cell)
         count = _count(cell)
-        if count is not None and (unit := self._unit or _evident_unit(count)):
+        if count is not None and (unit := self._unit or _evident_unit(count)) and not self._digit_layouts:
             return self._from_count(count, unit)
         written = split_time(text)
         if written and (day := self._day(written.day, text)):
             return self._from_written(written, day)
+        if count is not None and self._digit_layouts:
+            return self._from_digits(count)
         if count is not None:
             units = "s, ms, us or ns since 1970, or excel for a spreadsheet's day numbers"
             raise CellError(f"the number {text} is not evidently a time: give --time-unit ({units})")
@@ -142,37 +209,67 @@ class Instants:
             raise CellError(f"{quoted(text)} is a time of day with no date")
         raise CellError(f"{quoted(text)} is not a date or a time")
 
-    def _from_count(self, count: float, unit: str) -> int:
+    def _from_count(self, count: float, unit: str) -> Instant:
         nanoseconds = _NANOSECONDS[unit]
         micros = count * nanoseconds // 1000 if isinstance(count, int) else round(count * (nanoseconds / 1000))
         if unit != "excel":
-            return micros
+            return micros, None
         # A fraction of a day is never exact, and spreadsheets keep milliseconds at best.
         return self._from_local(_EPOCH + (_EXCEL_EPOCH + round(micros, -3)) * _MICROSECOND)
 
-    def _from_written(self, written: Written, day: date) -> int:
+    def _from_digits(self, count: float) -> Instant:
+        spelled = {order: spelled_time(count, layout) for order, layout in self._digit_layouts.items()}
+        if not any(spelled.values()):
+            raise CellError(f"the number {count} does not spell a date and a time, as those of the other rows do")
+        if moment := spelled.get(self._date_order or ""):
+            return self._from_local(moment)
+        choices = " or ".join(f"{order} for {moment}" for order, moment in spelled.items() if moment)
+        advice = f"give --date-order {choices}, or --time-unit if it counts from 1970"
+        raise AmbiguityError(f"the digits of {count} spell a date and a time: {advice}")
+
+    @cached_property
+    def _digit_layouts(self) -> dict[str, re.Pattern[str]]:
+        """By their order, the layouts in which nearly all the column's numbers spell a date and a time of day.
+
+        About one real count in a hundred does so by chance. So it takes three different days, unless the numbers
+        would count to 2030 or beyond, as those that begin with a year do.
+        """
+        cells = () if self._unit else islice(self._survey(), _SURVEYED_NUMBERS)
+        counts = {_count(cell) for cell in cells if isinstance(cell, str | int | float | Decimal)}
+        numbers = [count for count in counts if count and count >= 10**8]
+        layouts: dict[str, re.Pattern[str]] = {}
+        if any(map(_evident_unit, numbers)):
+            are_far_off = all(int(str(int(number)).ljust(10, "0")[:10]) >= _SECONDS_IN_2030 for number in numbers)
+            for order, layout in DIGIT_LAYOUTS:
+                days = [moment.date() for number in numbers if (moment := spelled_time(number, layout))]
+                if len(days) >= 0.8 * len(numbers) and (are_far_off or len(set(days)) >= 3):
+                    layouts.setdefault(order, layout)
+        return layouts
+
+    def _from_written(self, written: WrittenTime, day: date) -> Instant:
         local = datetime.combine(day, time()) + written.clock
         if written.offset is not None:
-            return (local - _EPOCH - written.offset) // _MICROSECOND
+            return (local - _EPOCH - written.offset) // _MICROSECOND, None
         if written.zone_name is None:
             return self._from_local(local)
         # Abbreviations are not unique: CST is used in Chicago, Havana and Shanghai.
         for fold in (0, 1):
-            moment = local.replace(tzinfo=self._zone, fold=fold)
+            moment = local.replace(tzinfo=self.zone, fold=fold)
             if moment.tzname() == written.zone_name:
-                return to_micros(moment)
+                return to_micros(moment), None
         raise CellError(f"give the --zone, such as America/New_York, in which this time is {written.zone_name}")
 
-    def _from_local(self, local: datetime) -> int:
-        if self._zone is None:
-            return (local - _EPOCH) // _MICROSECOND
-        moment = local.replace(tzinfo=self._zone)
-        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+    def _from_local(self, local: datetime) -> Instant:
+        if self.zone is None:
+            return (local - _EPOCH) // _MICROSECOND, "local"
+        moment = local.replace(tzinfo=self.zone)
+        micros, second_pass = to_micros(moment), to_micros(moment.replace(fold=1))
+        if second_pass < micros:
             self._findings.note(
-                f"some times on {local.date()} fall in the hour that the clocks of {self._zone} skipped or "
-                "repeated; they were read with the offset from before the change"
+                f"some times on {local.date()} fall in the hour that the clocks of {self.zone} skipped; "
+                "they were read with the offset from before the change"
             )
-        return to_micros(moment)
+        return micros, "repeated" if second_pass > micros else None
 
     def _day(self, day: str, cell: str) -> date | None:
         dates = readings(day)
@@ -209,7 +306,7 @@ class Instants:
 def _count(cell: str | float | Decimal) -> float | None:
     if isinstance(cell, int | float):
         return cell
-    if not _NUMBER.fullmatch(text := str(cell)):
+    if not _NUMBER.fullmatch(text := str(cell).strip()):
         return None
     return int(text) if text.lstrip("-").isdigit() else float(text.replace(",", "."))
 

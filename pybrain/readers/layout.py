@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from pybrain.errors import InputError
@@ -31,6 +32,8 @@ _HEADERS = {
     "property": ("property",),
     "other": ("other",),
 }
+TIME_KEYS = tuple(re.compile(rf'{end}[ _-]*"\s*:') for end in ("time", "date", "stamp"))
+"""In lowercase JSON, the ends of the keys that may be recognised as the time."""
 _FACT_HEADERS = {"subject": ("head", "source", "entity"), "object": ("tail", "target", "value")}
 """More headers, which count only beside a relation."""
 _QUALIFIER_HEADERS = ("version", "release", "edition", "environment", "revision", "plan", "tier", "region")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from types import NoneType
 from typing import Any
 
 _SHOWN_CHARACTERS = 60
@@ -43,6 +45,22 @@ class CellError(Exception):
 
 class AmbiguityError(CellError):
     """A cell can be read in two ways and nothing in the file says which. Skipping its row would not help."""
+
+
+def read_each(cells: list[Any], read: Callable[[Any], Any], fail: Callable[[int, CellError], object]) -> list[Any]:
+    """Read the cells that are not missing, text once for each distinct cell. `fail` gets a bad cell's row and error."""
+    if set(map(type, cells)) <= {str, NoneType}:
+        with suppress(CellError):
+            known = {cell: None if cell is None else read(cell) for cell in dict.fromkeys(cells)}
+            return list(map(known.__getitem__, cells))
+    results: list[Any] = [None] * len(cells)
+    for row, cell in enumerate(cells):
+        if cell is not None:
+            try:
+                results[row] = read(cell)
+            except CellError as error:
+                fail(row, error)
+    return results
 
 
 def row_text(cells: Iterable[Any]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec import Struct
@@ -54,6 +54,15 @@ class Text:
             if len(head.lstrip()) > HEAD_CHARACTERS or len(head) > MAX_ROW_CHARACTERS:
                 break
         return head[: len(head) - len(head.lstrip()) + HEAD_CHARACTERS]
+
+    def mentions(self, patterns: Sequence[re.Pattern[str]]) -> bool:
+        """Whether any of some short patterns is in the text, in lowercase. That is far quicker than parsing it."""
+        text = ""
+        for piece in self.without_progress().pieces(Findings(self.name)):
+            text = text[-100:] + piece.text.lower()
+            if any(pattern.search(text) for pattern in patterns):
+                return True
+        return False
 
     def pieces(self, findings: Findings) -> Iterator[Passage]:
         """The text, cut anywhere."""

@@ -9,7 +9,14 @@ def test_the_users_own_columns_are_named_in_any_spelling(read):
     content = "Who,Did What,thing,to_whom,At\nAnn,gives,key,Bob,1970-01-02\n"
     result = read(content, subject="who", action="did_what", object="THING", recipient="to-whom", time="at")
     assert result.content == [
-        {"subject": "Ann", "action": "gives", "object": "key", "recipient": "Bob", "time": 86_400 * 10**6}
+        {
+            "subject": "Ann",
+            "action": "gives",
+            "object": "key",
+            "recipient": "Bob",
+            "time": 86_400 * 10**6,
+            "timing": "local",
+        }
     ]
     assert result.notes == ""
 

@@ -58,9 +58,10 @@ def test_a_key_may_first_appear_late_and_in_another_case(read):
         "action": "gives",
         "recipient": "Ann",
         "time": 10**6,
+        "timing": "local",
         "line": 10_001,
     }
-    assert result.content[-1] == CONTENT
+    assert result.content[0] == result.content[-1] == {**CONTENT, "timing": "unknown"}
 
 
 def test_a_named_key_that_never_appears_is_an_error(refusal):

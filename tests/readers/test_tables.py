@@ -42,7 +42,7 @@ def test_every_kind_of_table_gives_the_same_events(read, make):
     assert is_table(make(columns))
     assert read(make(columns), zone="Europe/Paris").records == [
         {"line": 1, "subject": "7", "action": "enters", "object": "101", "time": to_micros(NOON)},
-        {"line": 2, "subject": "8", "action": "sets", "object": "102", "value": 1.5},
+        {"line": 2, "subject": "8", "action": "sets", "object": "102", "value": 1.5, "timing": "unknown"},
         {"line": 3, "subject": "9", "action": "dies", "time": to_micros(NOON)},
     ]
 

@@ -137,7 +137,7 @@ def test_a_zone_applies_only_to_times_without_one(read):
 def test_the_repeated_hour_is_noted_unless_an_abbreviation_settles_it(read):
     result = read(table("2026-11-01 01:30"), zone="America/Chicago")
     assert result.column("time") == micros("2026-11-01T06:30")
-    assert "skipped or repeated" in result.notes
+    assert "the clocks repeated" in result.notes
     result = read(table("2026-11-01 01:30 CDT", "2026-11-01 01:30 CST"), zone="America/Chicago")
     assert (result.column("time"), result.notes) == (micros("2026-11-01T06:30", "2026-11-01T07:30"), "")
 
@@ -187,5 +187,5 @@ def test_the_shortcuts_equal_reading_each_cell_in_full():
         assert [outcome(instants.read, cell) for cell in cells] == expected, cells
         if at_once := instants.read_regular(cells):
             regular += 1
-            assert at_once == expected, cells
+            assert [(time, at_once[1]) for time in at_once[0]] == expected, cells
     assert regular > 1000

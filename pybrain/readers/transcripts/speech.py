@@ -18,6 +18,8 @@ from pybrain.readers.instants import Instants
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError
 from pybrain.readers.text import Text
+from pybrain.readers.timing import TimedRows, TimingMarker
+from pybrain.records import Timing
 
 MAX_PIECES = 2_000_000
 MAX_CHARACTERS = 1 << 28
@@ -44,6 +46,7 @@ class Piece(Struct, gc=False):
     end: int | None = None
     """Only for what a recording's software has cut up, and may need joining."""
     time: datetime | None = None
+    timing: Timing | None = None
 
 
 class Speech:
@@ -55,7 +58,7 @@ class Speech:
         self.findings = findings
         self.is_track = is_track
         self.pieces: list[Piece] = []
-        self._stamps: list[tuple[Piece, Any]] = []
+        self._stamps: list[Any] = []
         self._characters = 0
         self._counts: dict[str, int] = {}
         self._first_lines: dict[str, list[int]] = {}
@@ -82,9 +85,8 @@ class Speech:
             self._check_size(len(self.pieces) + 1, self._characters, piece.line)
             self.pieces.append(piece)
             if isinstance(stamp, str) and (clock := _clock_millis(stamp)) is not None:
-                piece.start = clock
-            elif stamp is not None:
-                self._stamps.append((piece, stamp))
+                piece.start, stamp = clock, None
+            self._stamps.append(stamp)
 
     def drop(self, what: str, line: int) -> None:
         self.count(f"{LEFT_OUT} as {what}", line)
@@ -111,26 +113,26 @@ class Speech:
     def read_times(self, *, needed: bool = False) -> None:
         """Turn the stamps into times. A piece can do without one, unless they are `needed` to put it in order."""
         stamps, self._stamps = self._stamps, []
-        cells = [stamp for _, stamp in stamps]
-        instants = Instants(self.options, lambda: cells, self.findings)
-        regular = instants.read_regular(cells) if cells else None
-        first_fault = None
-        for index, (piece, stamp) in enumerate(stamps):
-            try:
-                micros = regular[index] if regular else instants.read(stamp)
-            except CellError as error:
-                if needed and isinstance(error, AmbiguityError):
-                    raise InputError(str(error), self.text.name, piece.line) from None
-                if needed:
-                    self.findings.bad_row(piece.line, str(error), piece.text)
-                    piece.text = ""
-                else:
-                    first_fault = first_fault or error
-                    self.count(f"kept without a time ({first_fault})", piece.line)
+        if stamps.count(None) == len(stamps):
+            return
+        pieces, faults = self.pieces, dict[int, CellError]()
+        instants = Instants(self.options, lambda: stamps, self.findings)
+        times, timings = instants.read_column(stamps, faults.__setitem__)
+        rows = TimedRows([piece.line for piece in pieces], [piece.speaker for piece in pieces], stamps, times, timings)
+        for row, error in faults.items():
+            if needed and isinstance(error, AmbiguityError):
+                raise InputError(str(error), self.text.name, pieces[row].line)
+            if needed:
+                self.findings.bad_row(pieces[row].line, str(error), pieces[row].text)
             else:
-                piece.time = None if micros is None else from_micros(micros)
+                self.count(f"kept without a time ({next(iter(faults.values()))})", pieces[row].line)
+        marker = TimingMarker(instants, [rows._replace(times=times[:], timings=timings[:])].__iter__)
+        marker.mark(rows, {row for row, time in enumerate(times) if time is None} if needed else ())
+        marker.report(self.findings)
+        for piece, time, timing in zip(pieces, times, timings, strict=True):
+            piece.time, piece.timing = None if time is None else from_micros(time), timing
         if needed:
-            self.pieces = [piece for piece in self.pieces if piece.text]
+            self.pieces = [piece for row, piece in enumerate(pieces) if row not in faults]
 
     def sort_events(self) -> None:
         """An event log is often grouped by case, and only its times give the order."""

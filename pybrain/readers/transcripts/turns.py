@@ -38,6 +38,7 @@ def turns(tracks: Sequence[Speech]) -> list[Entry]:
             record=Line(piece.speaker or UNKNOWN_SPEAKER, piece.text, time=piece.time),
             source=speech.text.name if speech.is_track else None,
             line=piece.line,
+            timing=piece.timing,
         )
         for speech, piece in _joined(_merged([speech for speech in tracks if speech.pieces]))
     ]
