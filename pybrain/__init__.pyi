@@ -14,8 +14,6 @@ from ._headers import get_include as get_include
 from .brain import Brain as Brain
 from .causal import CausalLink as CausalLink
 from .causal import extract_links as extract_links
-from .core.checking import Checkup as Checkup
-from .core.checking import check as check
 from .errors import DomainError as DomainError
 from .errors import InputError as InputError
 from .errors import InputTypeError as InputTypeError
@@ -41,3 +39,5 @@ from .records import Line as Line
 from .records import Rule as Rule
 from .world import Domain as Domain
 from .world import State as State
+from .write.checking import Checkup as Checkup
+from .write.checking import check as check

@@ -8,21 +8,23 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeVar
 
+from pybrain.ask.moments import as_errors, context_at
 from pybrain.ask.questions import ask
-from pybrain.ask.router import Asker, At, checked_at
-from pybrain.core.ledger import Ledger
-from pybrain.core.moment import Horizon
+from pybrain.ask.router import QueryRouter
+from pybrain.core.context import Context
+from pybrain.core.moment import moment_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer, Evidence
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Erasure, Report
 from pybrain.model.queries import Lookup
-from pybrain.model.values import checked_name, checked_step, checked_text
+from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_name, checked_step, checked_text
 from pybrain.records import Alias, Declaration, Entry, Event, Fact, Line, Rule, Token
 from pybrain.store.erasure import CORRECTIONS
-from pybrain.store.log import EpisodicStore
+from pybrain.store.log import Clock, EpisodicStore
+from pybrain.views import Views
 from pybrain.world import Conflict, Difference, Domain, State, Version
-from pybrain.write import writer as writing
+from pybrain.write import writer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
     from pybrain.concepts.view import Concepts
     from pybrain.language import Grammar, ModelExtractor
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
-    from pybrain.memory.view import Recall, Window
+    from pybrain.memory.view import Window
     from pybrain.reason import Config, Reasoner
 
 T = TypeVar("T")
@@ -44,10 +46,12 @@ class Brain:
 
     Each write is one transaction, and each read sees all that has been committed; threads and processes may
     share a brain. `domain` adds actions and rules, `grammar` adds words, `memory` tunes localization, and
-    `reasoning` the reasoner. With `read_only` the file must exist, and every write is refused.
+    `reasoning` the reasoner. With `read_only` the file must exist, and every write is refused. `clock` gives the
+    present, as a datetime with a zone: by default the system's.
 
     Where a method takes `at`, that is a step, a datetime, or a list of events for the last time that they
-    happened; the default is the present. Where it takes `source`, that names the origin of what is written.
+    happened; the default is the present. `known_at` leaves out what was written after a step or a datetime.
+    `source` names the origin of what is written.
     """
 
     def __init__(
@@ -59,19 +63,19 @@ class Brain:
         memory: MemorySettings | None = None,
         reasoning: Config | None = None,
         read_only: bool = False,
+        clock: Clock | None = None,
     ) -> None:
         if grammar is not None:
             from pybrain.language import Grammar
 
             if not isinstance(grammar, Grammar):
                 raise InputTypeError(f"grammar must be a pybrain.language.Grammar, not {type(grammar).__name__}")
-        self._ledger = Ledger(path, domain, read_only=read_only)
-        self._read, self._write, self._world = self._ledger.read, self._ledger.write, self._ledger.world
-        self._asker = Asker(self._ledger, self._recall, reasoning)
-        self._glance = self._ledger.log.database.glance
+        self._views = views = Views(path, domain, read_only=read_only, clock=clock, memory=memory)
+        self._ledger, self._world, self._memory = views.ledger, views.world, views.memory
+        self._read, self._write = views.ledger.read, views.ledger.write
+        self._database = views.log.database
+        self._router = QueryRouter(views, reasoning)
         self._grammar = grammar
-        self._settings = memory
-        self._memory: Recall | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +91,7 @@ class Brain:
         return True
 
     def __repr__(self) -> str:
-        return f"<Brain: {self.log.database.name}>"
+        return f"<Brain: {self._database.name}>"
 
     def close(self) -> None:
         self.log.close()
@@ -110,23 +114,23 @@ class Brain:
         is not added again. A file that has changed is refused, unless `replace` is given. `options` are those of
         `pybrain.readers.ReadOptions`, and of `link`. `progress` is called with the bytes read and their total.
         """
-        from pybrain.write.ingest import Reading, ingest
+        from pybrain.write.ingest import IngestOptions, ingest
 
-        reading = Reading.of(options, self._grammar, extractor)
-        return ingest(self._ledger, path, _source(source), reading, progress, replace=replace)
+        reading = IngestOptions.of(options, self._grammar, extractor)
+        return ingest(self._views, path, _source(source), reading, progress, replace=replace)
 
     def tell(self, text: str, *, source: str | None = None, extractor: ModelExtractor | None = None) -> Report:
         """Read sentences. Those that are not understood are stored too, and listed in the report's `skipped`.
 
         An `extractor` is asked about those, and what it finds in them is stored as plausible.
         """
-        return writing.tell(self._ledger, checked_text(text, "the text"), _source(source), self._grammar, extractor)
+        return writer.tell(self._views, checked_text(text, "the text"), _source(source), self._grammar, extractor)
 
     def append(
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
     ) -> int:
         """Write one record, and return its step. An `Entry` gives a record a line, a time, a parent and so on."""
-        return self._write(writing.append, self._ledger, record, _source(source))
+        return self._write(writer.append, self._views, record, _source(source))
 
     def extend(self, records: Any, *, source: str | None = None, **options: Any) -> range:
         """Write many records, and return their steps.
@@ -134,7 +138,7 @@ class Brain:
         `records` is an iterable of them, a NumPy array of integer tokens, or a pandas, Polars or Arrow table,
         whose columns `options` name as they do for `ingest`.
         """
-        report = self._write(writing.extend, self._ledger, records, _source(source), options)
+        report = self._write(writer.extend, self._views, records, _source(source), options)
         for row in report.skipped:
             warnings.warn(f"row {row.line} was skipped: {row.cause}", stacklevel=2)
         return report.steps
@@ -149,7 +153,7 @@ class Brain:
         """Read `name` as `canonical` from now on, in earlier records too. Returns the alias's step."""
         alias = Alias(checked_name(name, "the name"), checked_name(canonical, "the canonical name"))
         batch = Batch.of_entries([Entry(record=alias)])
-        if twins := self._read(self._world.twins, alias.name, alias.canonical):
+        if twins := self._read(self._twins, alias):
             warnings.warn(
                 f"no record has the name {alias.name!r}; an alias is exact, and there is {twins[0]!r}", stacklevel=2
             )
@@ -161,46 +165,54 @@ class Brain:
         Step numbers stay. If another reader keeps the old bytes in the file, the result is not `complete`
         and there is a warning; the next opening of the brain removes them.
         """
-        erasure = self._ledger.forget(self._read(writing.known_source, self._ledger, source))
-        self._memory = None
+        erasure = self._ledger.forget(self._read(self.log.known_source, source))
         if not erasure.complete:
             message = "another reader, or a full disk, keeps the erased bytes in the file until it is next opened"
-            warnings.warn(f"{self.log.database.name}: {message}", stacklevel=2)
+            warnings.warn(f"{self._database.name}: {message}", stacklevel=2)
         return erasure
 
     # What was true
 
-    def ask(self, question: str, at: At = None, *, assume: Any = None) -> Answer:
+    def ask(
+        self, question: str, at: At = None, *, assume: Any = None, known_at: KnownAt = None, zone: str | None = None
+    ) -> Answer:
         """Answer a question in English, a statement to check, or `STATE? time=5 entity=A attribute=inventory`.
 
         `assume` holds for this question alone: sentences, a `TheoryLayer` or a stored one's name, or several of those.
+        A time that the question names without a zone is in `zone`, or else in UTC.
         """
         question, at = checked_text(question, "the question"), checked_at(at)
-        return self._read(ask, self._ledger, self._asker, question, at, assume, self._grammar)
+        return self._read(ask, self._router, question, at, checked_known_at(known_at), assume, self._grammar, zone)
 
-    def lookup(self, name: str, attribute: str, at: At = None, *, localize: bool = False) -> Answer:
-        """The value of `location`, `inventory`, `held_by`, `alive`, or of an attribute that an event has set.
+    def lookup(
+        self, name: str, attribute: str, at: At = None, *, localize: bool = False, known_at: KnownAt = None
+    ) -> Answer:
+        """The value of `location`, `inventory`, `held_by`, `alive`, or of an attribute that an event or a fact gives.
 
         With `localize`, the provenance also has the `candidates` that resemble the five steps up to the
         target, and a `snapshot` of the entity or item.
         """
         if not (type(name) is type(attribute) is str and name.isascii() and attribute.isascii()):
             name, attribute = checked_text(name, "the name"), checked_text(attribute, "the attribute")
-        if not localize and (at is None or (type(at) is int and at >= 0)):
-            return self._glance(self._world.lookup, name, attribute, at)
-        at = checked_at(at)
-        return self._read(
-            self._asker.answer_in_context if localize else self._asker.answer, Lookup(name, attribute), at
-        )
+        is_plain = not localize and known_at is None and (at is None or (type(at) is int and at >= 0))
+        if is_plain and (answer := self._database.optimistic_read(self._router.plain_lookup, name, attribute, at)):
+            return answer
+        query, at, known_at = Lookup(name, attribute), checked_at(at), checked_known_at(known_at)
+        return self._read(self._router.lookup, query, at, known_at, localize=localize)
 
-    def replay(self, at: At = None) -> State:
+    def replay(self, at: At = None, *, known_at: KnownAt = None) -> State:
         """The whole state."""
-        return self._at(self._world.state, at)
+        return self._at(lambda context: self._world.view.state(context.moment), at, known_at)
 
     def history(self, name: str, attribute: str, at: At = None) -> list[Version]:
-        """Every value that the attribute was given, with the retracted and the conflicting ones marked."""
+        """Every value that the attribute was given, with the retracted, the conflicting and the planned ones marked."""
         name, attribute = checked_text(name, "the name"), checked_text(attribute, "the attribute")
-        return self._at(lambda moment: self._world.history(name, attribute, moment), at)
+
+        def versions(context: Context) -> list[Version]:
+            context = self._ledger.context() if at is None else context
+            return self._world.history(name, attribute, context, moment_of(self.log, None))
+
+        return self._at(versions, at)
 
     def changes(self, start: At, end: At = None) -> list[Difference]:
         """The attributes whose value at `end` is not that at `start`."""
@@ -208,28 +220,28 @@ class Brain:
 
     def conflicts(self, at: At = None) -> list[Conflict]:
         """The events that broke a rule."""
-        return self._at(self._world.conflicts, at)
+        return self._at(lambda context: self._world.conflicts(context.moment), at)
 
     # What follows
 
     @cached_property
     def reasoner(self) -> Reasoner:
         """For `fact_exists` and `query`, over the stored facts and rules and the world's state."""
-        return self._read(lambda: self._asker.reasoner)  # Under the lock, so that threads get the same one.
+        return self._read(lambda: self._router.reasoner)  # Under the lock, so that threads get the same one.
 
     @cached_property
     def concepts(self) -> Concepts:
         """For learning concepts from examples, and for encoding the rows that the reasoner is to judge."""
-        return self._read(lambda: self._asker.concepts)
+        from pybrain.concepts.view import Concepts
+
+        return self._read(Concepts, self._router)
 
     # What was said
 
     def search(self, text: str, limit: int = 10, *, at: At = None) -> list[Evidence]:
         """The passages that best match some words, understood or not. The words are never read as query syntax."""
-        search, text, at = self._ledger.search, checked_text(text, "the text"), checked_at(at)
-        return self._ledger.read_updated(
-            search.is_current, search.catch_up, lambda: search.find(text, limit, self._horizon(at))
-        )
+        text, at = checked_text(text, "the text"), checked_at(at)
+        return as_errors(lambda: self._views.search.find(text, limit, lambda: context_at(self._views, at)))
 
     # What led to what
 
@@ -240,12 +252,10 @@ class Brain:
 
         With `options` of `extract_links`, they are the links that `link` would give, and nothing is stored.
         """
-        from pybrain.causal.view import Links
-
-        links = Links(self._ledger)
+        links = self._views.links
         return self._ledger.read_updated(
             lambda: bool(options) or links.is_current(source),
-            lambda: links.catch_up(source),
+            lambda: links.link_anew(source),
             lambda: links.select(source, actor, strength, options),
         )
 
@@ -256,15 +266,12 @@ class Brain:
         """
         from pybrain.write.transcripts import link
 
-        return self._write(link, self._ledger, source, options, self._grammar)
+        return self._write(link, self._views, source, options, self._grammar)
 
     def extractions(self, source: Source | None = None, **options: Any) -> dict[str, Extraction]:
         """Each transcript's links with its lines and mask, for traces and statistics. `options` are not stored."""
-        from pybrain.causal.transcript import Transcript
-        from pybrain.causal.view import Links
-
-        ledger = self._ledger
-        transcripts = self._read(lambda: [Transcript(ledger, name) for name in Links(ledger).sources(source)])
+        links = self._views.links
+        transcripts = self._read(lambda: list(map(links.transcript, links.sources(source))))
         return {transcript.source: transcript.extract(**options) for transcript in transcripts}
 
     # When it happened before
@@ -275,36 +282,36 @@ class Brain:
 
     def locate(self, window: Window, limit: int = 5) -> Localization:
         """`localize`, answered in grid locations: `top1`, `top_k` and `confidence`."""
-        return self._read(lambda: self._recall().locate(window, limit))
+        return self._read(lambda: self._memory().locate(window, limit))
 
     def localize_many(
         self, windows: Iterable[Window], limit: int = 5, *, threads: int | None = None
     ) -> list[list[Match]]:
         """`localize` for each window, on `threads` cores: by default all."""
-        return self._read(lambda: self._recall().localize_many(windows, limit, threads))
+        return self._read(lambda: self._memory().localize_many(windows, limit, threads))
 
     def consensus(self, views: Iterable[Window], limit: int = 5) -> list[Match]:
         """Where one window occurred, of which these are several damaged views."""
-        return self._read(lambda: self._recall().consensus(views, limit))
+        return self._read(lambda: self._memory().consensus(views, limit))
 
     def occurrences(self, window: Window) -> NDArray[np.int64]:
         """The last step of every exact occurrence, ascending."""
-        return self._read(lambda: self._recall().occurrences(window))
+        return self._read(lambda: self._memory().occurrences(window))
 
     def predict(self, window: Window | None = None, limit: int | None = None) -> list[Prediction[Any]]:
         """What followed `window`, by default the latest steps: `(token, probability)` pairs, likeliest first.
 
         Each pair also has the `steps` that back it.
         """
-        return self._read(lambda: self._recall().predict(window, limit))
+        return self._read(lambda: self._memory().predict(window, limit))
 
     def surprises(self, limit: int = 10) -> list[Surprise]:
         """The steps that their past made least likely, the most surprising first."""
-        return self._read(lambda: self._recall().surprises(limit))
+        return self._read(lambda: self._memory().surprises(limit))
 
     def summaries(self, first: int = 1, last: int | None = None, *, window_size: int = 20) -> list[Summary]:
         """The names and actions in each finished run of `window_size` records that overlaps these steps."""
-        return self._read(lambda: self._recall().summaries(first, last, window_size))
+        return self._read(lambda: self._memory().summaries(first, last, window_size))
 
     # The log itself
 
@@ -319,7 +326,7 @@ class Brain:
 
     def evidence_of(self, match: Match) -> list[Evidence]:
         """The tokens and events that a match covers."""
-        return self._read(lambda: list(map(self.log.cite, self._recall().steps_in(match.start, match.end))))
+        return self._read(lambda: list(map(self.log.cite, self._memory().steps_in(match.start, match.end))))
 
     def sources(self) -> list[str]:
         """In the order of their first steps."""
@@ -327,31 +334,36 @@ class Brain:
 
     def stats(self) -> dict[str, Any]:
         """Diagnostics of the log, of replay and of localization, whose index this builds."""
-        return self._read(lambda: {**self._ledger.stats(), "memory": self._recall().stats()})
+
+        def stats() -> dict[str, Any]:
+            log, corrections = self.log, len(self._ledger.corrections.steps)
+            sizes = {
+                "steps": log.last,
+                "sources": len(log.sources()),
+                "corrections": corrections,
+                "bytes": self._database.size(),
+            }
+            return {"log": sizes, "replay": self._world.view.stats(), "memory": self._memory().stats()}
+
+        return self._read(stats)
 
     def export(self, target: str | os.PathLike[str] | IO[str], *, format: Literal["jsonl", "csv"] = "jsonl") -> None:
         """Write the whole log to a path or a text file. `ingest` reads JSON Lines back to an equal brain."""
         from pybrain.write.export import export
 
-        self._read(export, self._ledger, target, format)
+        self._read(export, self._views, target, format)
 
-    def _horizon(self, at: At) -> Horizon:
-        return Horizon(self._ledger.log, self._ledger.corrections, self._asker.moment(at))
+    def _at(self, work: Callable[[Context], T], at: At, known_at: KnownAt = None) -> T:
+        at, known_at = checked_at(at), checked_known_at(known_at)
+        return self._read(as_errors, lambda: work(context_at(self._views, at, known_at)))
 
-    def _at(self, work: Callable[[Any], T], at: At) -> T:
-        at = checked_at(at)
-        return self._read(lambda: work(self._asker.moment(at)))
+    def _twins(self, alias: Alias) -> list[str]:
+        """If no event has the alias's name as it is, the names that match it loosely."""
+        known = self._ledger.context().spellings(alias.name)
+        return [] if alias.name in known else [twin for twin in known if twin != alias.canonical]
 
     def _localize(self, window: Window, limit: int) -> list[Match]:
-        return self._recall().localize(window, limit)
-
-    def _recall(self) -> Recall:
-        if (memory := self._memory) is None:
-            from pybrain.memory.view import Recall
-
-            memory = self._memory = Recall(self._ledger, self._settings)
-        memory.catch_up()
-        return memory
+        return self._memory().localize(window, limit)
 
 
 def _source(name: object) -> str | None:

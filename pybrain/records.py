@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -205,6 +205,39 @@ Record: TypeAlias = (
     Token | Event | Fact | Rule | Declaration | Line | Linking | Learned | Unread | Retraction | Alias | Erased
 )
 
+
+class Kind(NamedTuple):
+    """How a log treats one kind of record."""
+
+    type: Any
+    """None for a token, which is a plain value."""
+    made_by: str | None = None
+    """The method of `Brain` that writes it, if it cannot be appended or read from a file."""
+    searchable: bool = False
+    needs: tuple[str, ...] = ()
+    """The columns that it must have, beside its type's fields that have no default."""
+
+
+KINDS = {
+    "token": Kind(None, searchable=True, needs=("token",)),
+    "event": Kind(Event, searchable=True),
+    "fact": Kind(Fact, searchable=True),
+    "rule": Kind(Rule, searchable=True),
+    "declaration": Kind(Declaration, searchable=True),
+    "line": Kind(Line, searchable=True),
+    "linking": Kind(Linking, "link"),
+    "unread": Kind(Unread, searchable=True),
+    "retraction": Kind(Retraction, "retract"),
+    "alias": Kind(Alias, "alias", searchable=True),
+    "erased": Kind(Erased, "forget"),
+    "table": Kind(Table, "concepts.learn"),
+    "concept": Kind(Concept, "concepts.learn", needs=("parent",)),
+    "layer": Kind(Layer, "concepts.save_layer"),
+    "usage": Kind(Usage, "concepts.record_usage"),
+}
+"""By the name that the log stores. A kind's place here is its bit in the file, so a new one goes last."""
+
+LEARNED = tuple(name for name, kind in KINDS.items() if kind.type in Learned.__args__)
 
 Timing: TypeAlias = Literal["local", "unknown", "tied", "repeated"]
 """Why a time may mislead: it had no zone, and was taken as UTC; it was left blank, in a source that has times; another

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import settings
 
 from pybrain import Brain
-from pybrain.world import checkpoints, history, holdings, indexer, patches
+from pybrain.store import history
+from pybrain.world import checkpoints, holdings, indexer, patches, view
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -37,10 +38,12 @@ def shrink(monkeypatch):
             (indexer, "FEW_LATE", (0, 2, 1000)),
             (indexer, "CREDIT_PER_PAGE", (0, 3, 1000)),
             (indexer, "_WINDOW_PAGES", (0, 32)),
+            (indexer, "_PASSED_PAGES", (0, 4, 1000)),
+            (view, "CELLS_PER_EVENT", (0, 0, 64)),
             (indexer, "_FLUSH_EVENTS", (1, 1 << 17)),
         ):
             monkeypatch.setattr(module, name, rng.choice(choices))
         spacing = rng.choice((1, 2, 7, 30, 512))
-        monkeypatch.setattr(checkpoints.CheckpointManager, "gap", lambda self, tables: spacing)
+        monkeypatch.setattr(checkpoints.CheckpointManager, "gap", lambda self, cells: spacing)
 
     return shrink

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import lazy_loader
 import mmh3
 import numpy as np
 import pytest
@@ -147,6 +148,7 @@ print(simd_level(), hash_bytes(hashes), hash_bytes(localizer.occurrences([0, 1, 
 def test_a_checkout_borrows_the_installed_extension_or_says_what_to_do(tmp_path):
     source = Path(__file__).parent.parent / "pybrain"
     shutil.copytree(source, tmp_path / "pybrain", ignore=shutil.ignore_patterns("*.so", "*.pyd", "__pycache__"))
+    shutil.copytree(Path(lazy_loader.__file__).parent, tmp_path / "lazy_loader")
     code = "from pybrain.hashing import hash_string; print(hash_string('a'))"
     installed = os.pathsep.join(str(Path(module.__file__).parent.parent) for module in (_core, np))
 

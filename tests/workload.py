@@ -3,9 +3,9 @@
 import io
 import json
 import os
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-from pybrain import Event, Fact, InputError
+from pybrain import Brain, Event, Fact, InputError
 
 ROUNDS = int(os.environ.get("PYBRAIN_TRIALS", "6"))
 """How often each trial is repeated. `make trials` asks for many more."""
@@ -13,6 +13,11 @@ ROUNDS = int(os.environ.get("PYBRAIN_TRIALS", "6"))
 START = datetime(2026, 3, 1)
 PEOPLE, PLACES, THINGS = ["Ann", "Bob", "Cy"], ["hall", "yard", "loft"], ["key", "rope", "lamp"]
 TALK = ["I take the {thing}.", "I go to the {place}.", "Is the {place} empty?", "I drop the {thing}."]
+
+
+def opened(path=None):
+    """A brain whose clock stands still, so that the same writes give the same log."""
+    return Brain(path, clock=lambda: datetime(2026, 6, 1, tzinfo=UTC))
 
 
 def event(rng):

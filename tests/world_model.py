@@ -11,7 +11,6 @@ PEOPLE = ["Ann", "Bob", "Cy", "Di"]
 ITEMS = ["key", "map", "cup", "rope"]
 ROOMS = ["hall", "yard", "loft"]
 START = datetime(2026, 1, 1, tzinfo=UTC)
-BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
 def minute(number):
@@ -45,21 +44,39 @@ def random_event(rng, time=None, *, statements=False):
 
 
 class Log:
-    """Its records, by step, are events, aliases and retractions (the step withdrawn). None only takes a step."""
+    """Its records, by step, are events, aliases and retractions (the step withdrawn). None only takes a step.
+
+    A moment is `at`, and `known_at`, as a brain takes them. A brain that is to agree needs this log's `clock`.
+    """
 
     def __init__(self):
         self.records = {}
+        self.written = {}
         self.last = 0
+        self.now = START
+
+    def clock(self):
+        return self.now
+
+    def wait(self, minutes):
+        self.now += timedelta(minutes=minutes)
 
     def add(self, *records):
         self.records |= {step: record for step, record in enumerate(records, self.last + 1) if record}
+        self.written |= {step: self.now for step, _ in enumerate(records, self.last + 1)}
         self.last += len(records)
         return self.last
 
     def live(self, at=None):
+        """`at` is a step, or else stands for all that is known."""
         known = {step: record for step, record in self.records.items() if not isinstance(at, int) or step <= at}
         retracted = {record for record in known.values() if isinstance(record, int)}
         return {step: record for step, record in known.items() if step not in retracted}
+
+    def known(self, at, known_at):
+        if isinstance(known_at, datetime):
+            return max((step for step, time in self.written.items() if time <= known_at), default=0)
+        return at if known_at is None else known_at
 
     def canonical(self, name, at=None):
         aliases = {record.name: record.canonical for record in self.live(at).values() if isinstance(record, Alias)}
@@ -67,20 +84,17 @@ class Log:
             name = aliases[name]
         return name
 
-    def timeline(self, at=None):
-        """(step, event) in the order of happening, with aliases applied."""
-        names = {name: self.canonical(name, at) for name in PEOPLE + ITEMS + ROOMS}
-        now, timed = BEFORE_ALL, []
-        for step, event in self.live(at).items():
+    def timeline(self, at=None, known_at=None):
+        """(step, event) in the order of happening, with aliases applied. Without a time, it is as of its write."""
+        known = self.known(at, known_at)
+        names = {name: self.canonical(name, known) for name in PEOPLE + ITEMS + ROOMS}
+        timed = []
+        for step, event in self.live(known).items():
             if isinstance(event, Event):
                 fields = {field: getattr(event, field) for field in ("subject", "object", "recipient", "value")}
                 renamed = {field: names[name] for field, name in fields.items() if name in names}
-                timed.append((event.time or now, step, replace(event, **renamed)))
-                now = max(now, event.time or now)
-        return [(step, event) for time, step, event in sorted(timed) if not isinstance(at, datetime) or time <= at]
-
-    def has_times(self):
-        return any(isinstance(record, Event) and record.time for record in self.live().values())
+                timed.append((event.time or self.written[step], step, replace(event, **renamed)))
+        return [(step, event) for time, step, event in sorted(timed) if isinstance(at, int) or time <= (at or self.now)]
 
 
 class World:
@@ -139,13 +153,13 @@ class World:
         self.contested -= writes.keys()
 
 
-def assert_agrees(brain, log, at=None):
+def assert_agrees(brain, log, at=None, known_at=None):
     """The brain's state and its answers at `at` are those of the model."""
-    world, state = World(log.timeline(at)), brain.replay(at)
+    world, state = World(log.timeline(at, known_at)), brain.replay(at, known_at=known_at)
     assert (list(state.entities), list(state.items)) == (world.people(), world.items())
     found = [(step, [violation.rule for violation in violations]) for step, violations in state.conflicts]
     assert found == world.conflicts
-    assert brain.conflicts(at) == state.conflicts
+    assert known_at is not None or brain.conflicts(at) == state.conflicts
     for name, entity in state.entities.items():
         assert entity.location == world.cells.get((name, "location"))
         assert (entity.inventory, entity.alive) == (world.inventory(name), world.cells[name, "alive"])
@@ -154,16 +168,16 @@ def assert_agrees(brain, log, at=None):
         assert (item.held_by, item.location) == (world.cells[name, "held_by"], world.cells[name, "location"])
 
     for asked in PEOPLE + ITEMS:
-        name = log.canonical(asked, at)
+        name = log.canonical(asked, log.known(at, known_at))
         for attribute in ("mood", "held_by", "alive"):
-            answer = brain.lookup(asked, attribute, at)
+            answer = brain.lookup(asked, attribute, at, known_at=known_at)
             cell = name, attribute
             verdict = (
                 "conflicting" if cell in world.contested else "supported" if cell in world.cells else "unsupported"
             )
             assert answer.verdict == verdict
             assert repr(answer.value) == repr(world.cells[cell] if verdict == "supported" else None)
-        place, inventory = brain.lookup(asked, "location", at), brain.lookup(asked, "inventory", at)
+        place, inventory = (brain.lookup(asked, one, at, known_at=known_at) for one in ("location", "inventory"))
         if place.verdict != "conflicting":
             assert place.value == world.where(name)
         if inventory.verdict != "conflicting":

@@ -8,26 +8,30 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from pybrain.ask.router import Asker, At
+from pybrain.ask.router import QueryRouter
+from pybrain.core.context import Context
 from pybrain.core.corrections import to_ranges
-from pybrain.core.ledger import Ledger
+from pybrain.core.moment import Moment
+from pybrain.core.names import AmbiguousName
 from pybrain.errors import InputError, InputTypeError
 from pybrain.language import StoryReader
 from pybrain.model.answer import Answer, Evidence
-from pybrain.model.batch import PAGE, Batch, page_of
+from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.model.names import exact
 from pybrain.model.queries import Question
+from pybrain.model.times import TICK_OFFSET, from_micros
 from pybrain.model.values import checked_text
 from pybrain.model.wording import listed
 from pybrain.reason import Proof, Reasoner, TheoryLayer, TheoryStack
-from pybrain.reason.scope import AmbiguousName, Scope
+from pybrain.reason.scope import Scope
 from pybrain.reason.terms import relation_key
-from pybrain.records import Declaration, Entry, Event, Fact, Retraction, Rule, Unread
+from pybrain.records import KINDS, Declaration, Entry, Event, Fact, Retraction, Rule, Unread
+from pybrain.views import Views
 from pybrain.write.writer import Writer
 
 if TYPE_CHECKING:
@@ -38,14 +42,11 @@ _STEP = re.compile(r"\b[Ss]tep ([0-9]+)(?= [a-z])")
 
 
 def suppose(
-    ledger: Ledger, asker: Asker, question: Question, at: At, assume: object, grammar: Grammar | None
+    router: QueryRouter, question: Question, context: Context, assume: object, grammar: Grammar | None
 ) -> Answer:
-    moment = at if question.at is None else question.at
-    if moment is not None and (actual := asker.ask(question, at)).reason in ("step_out_of_range", "no_times"):
-        return actual
-    snapshot = asker.knowledge.snapshot(moment if isinstance(moment, int | datetime) else None)
+    snapshot = router.knowledge.snapshot(context)
     stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.general))
-    scope = Scope(snapshot, asker.reasoner.plugins, (), TheoryStack(), asker.reasoner.config)
+    scope = Scope(snapshot, router.reasoner.plugins, (), TheoryStack(), router.reasoner.config)
     reader, layers, entries, assumed = StoryReader(grammar), [], [], []
     for one in _each(assume):
         if isinstance(one, str) and exact(one) not in stored.layers:
@@ -62,9 +63,9 @@ def suppose(
     if written := _beyond_layers(entries, general):
         if displaced := _displaced(entries, general):
             written.insert(0, Entry(record=Retraction(to_ranges(displaced))))
-        answer = _in_copy(ledger, asker.reasoner, written, layers, question, at)
+        answer = _in_copy(router, written, layers, question, context.moment)
     else:
-        answer = asker.under(layers).ask(question, at)
+        answer = router.under(layers).ask(question, context)
     answer.provenance["assumed"] = assumed
     return answer
 
@@ -89,7 +90,7 @@ def _respelled(entry: Entry, scope: Scope) -> Entry:
     try:
         names = {role: scope.read(name) for role in roles if (name := getattr(event, role))}
     except AmbiguousName as ambiguous:
-        raise InputError(f"in the assumption, {ambiguous.asked} could be any of {listed(ambiguous.names)}") from None
+        raise InputError(f"in the assumption, {ambiguous.cause}") from None
     return replace(entry, record=replace(event, **names))
 
 
@@ -151,32 +152,30 @@ def _displaced(said: Sequence[Entry], general: Sequence[Entry]) -> list[int]:
 
 
 def _in_copy(
-    ledger: Ledger, reasoner: Reasoner, entries: list[Entry], layers: list[TheoryLayer], question: Question, at: At
+    router: QueryRouter, entries: list[Entry], layers: list[TheoryLayer], question: Question, moment: Moment
 ) -> Answer:
-    moment = at if question.at is None else question.at
-    if not isinstance(moment, int | datetime | None):
-        _no_windows()
-    last = moment if isinstance(moment, int) else ledger.log.last
-    copy = Ledger(None, ledger.domain, read_only=False)
-    try:
-        time = moment if isinstance(moment, datetime) else None
-        copy.write(_fill, copy, ledger, last, [_timed(entry, time) for entry in entries])
-        asker = Asker(copy, _no_windows, reasoner.config)
-        asker.reasoner = Reasoner(asker.knowledge, plugins=reasoner.plugins, config=reasoner.config)
-        ever = question.ever and at is None
-        answer = copy.read(asker.under(layers).ask, replace(question, at=time, ever=ever), None)
-    finally:
-        copy.log.close()
-    return _without_steps_after(last, answer)
+    if moment.before and moment.time is None and not moment.is_now:
+        raise InputError("events and rules can be assumed now, at a step or at a time, but not at a window of events")
+    log, reasoner = router.views.log, router.reasoner
+    now = from_micros(moment.before[0] - TICK_OFFSET - 1 if moment.before and moment.is_now else log.now())
+    time = None if moment.time is None else from_micros(moment.time)
+    copy = Views(None, router.views.domain, clock=lambda: now)
 
+    def fill() -> None:
+        for _, page in log.batches(KINDS, last=moment.known):
+            # The copy adds to its last page in place.
+            copy.ledger.add(
+                Batch(page.size, {name: column[:] for name, column in page.columns.items()}), None, is_copy=True
+            )
+        writer = Writer(copy, _SOURCE, Findings(_SOURCE), pronouns=False)
+        writer.add(writer.admit(Batch.of_entries(_timed(entry, time) for entry in entries)))
 
-def _fill(copy: Ledger, ledger: Ledger, last: int, entries: list[Entry]) -> None:
-    for number in range(page_of(last) + 1):
-        page = ledger.log.scan(number).slice(0, last - number * PAGE)
-        # The copy adds to its last page in place.
-        copy.add(Batch(page.size, {name: column[:] for name, column in page.columns.items()}), None)
-    writer = Writer(copy, _SOURCE, Findings(_SOURCE), pronouns=False)
-    writer.add(writer.admit(Batch.of_entries(entries)))
+    with copy.log:
+        copy.ledger.write(fill)
+        supposing = QueryRouter(copy, reasoner.config)
+        supposing.reasoner = Reasoner(supposing.knowledge, plugins=reasoner.plugins, config=reasoner.config)
+        context = copy.ledger.context(replace(moment, known=copy.log.last))
+        return _without_steps_after(moment.known, copy.ledger.read(supposing.under(layers).ask, question, context))
 
 
 def _timed(entry: Entry, time: datetime | None) -> Entry:
@@ -202,7 +201,3 @@ def _without_steps_after(last: int, answer: Answer) -> Answer:
         lambda step: step[0] + ", which is assumed," * (int(step[1]) > last), answer.explanation
     )
     return replace(answer, evidence=tuple(one for one in answer.evidence if one.step <= last), explanation=explanation)
-
-
-def _no_windows() -> NoReturn:
-    raise InputError("events and rules can be assumed now, at a step or at a time, but not at a window of events")

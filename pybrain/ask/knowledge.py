@@ -3,105 +3,76 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
-from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache, partial
+from typing import Any, TypeVar
 
-from pybrain.ask.router import Asker, checked_at
-from pybrain.core.ledger import Ledger
-from pybrain.model.answer import Answer
-from pybrain.model.batch import PAGE, page_of, steps_of
-from pybrain.model.queries import Lookup
-from pybrain.reason.facts import KINDS, FactStore, Snapshot
+from pybrain.ask.moments import answer_at, as_errors, context_at
+from pybrain.core.context import Context
+from pybrain.core.doubt import Doubt
+from pybrain.core.moment import moment_of
+from pybrain.model.answer import Answer, Verdict
+from pybrain.model.times import EARLIEST
+from pybrain.model.values import checked_at
+from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
 from pybrain.records import Entry
-from pybrain.world.cells import ALIVE, SPELLINGS
-from pybrain.world.history import History
-from pybrain.world.vocabulary import Vocabulary
-from pybrain.world.world import At as Moment
-
-if TYPE_CHECKING:
-    from pybrain.ask.outdated import Doubts
+from pybrain.views import Views
 
 T = TypeVar("T")
 
+_UNDATED = Doubt("undated_fact", "It rests on a fact without a time, which is not known to have held by then.")
+_AHEAD = Doubt("local_time", "It rests on a fact whose time has no zone and is ahead of the clock.")
+
 
 class LogKnowledge:
-    """`asker` turns a window of events into a moment."""
+    """Beside a moment, `at` may be the `Context` of a question that is under way."""
 
-    _latest: tuple[Moment, Snapshot, Doubts | None] | None
-    """The moment last asked about, and what `_look` made of it."""
-
-    def __init__(self, ledger: Ledger, asker: Asker) -> None:
-        self._ledger = ledger
-        self._log = ledger.log
-        self._asker = asker
-        self._restart()
+    def __init__(self, views: Views) -> None:
+        self._views = views
+        self._read = views.ledger.read
+        self._latest: tuple[object, Context, Snapshot] | None = None
 
     def consult(self, work: Callable[[Snapshot], Answer], at: Any) -> Answer:
-        if at is None:
-            return self._ledger.read(self._consult, work, None)
-        return self._ledger.read(self._asker.at_moment, lambda moment: self._consult(work, moment), checked_at(at))
+        if at is None or isinstance(at, Context):
+            return self._read(self._consult, work, at)
+        return self._read(answer_at, self._views, partial(self._consult, work), checked_at(at))
 
     def view(self, work: Callable[[Snapshot], T], at: Any) -> T:
         at = checked_at(at)
-        return self._ledger.read(lambda: work(self.snapshot(self._asker.moment(at)).checked()))
+        return self._read(as_errors, lambda: work(self.snapshot(context_at(self._views, at))))
 
-    def snapshot(self, at: Moment) -> Snapshot:
-        """For work that is already in a transaction."""
-        return self._seen(at)[1]
+    def snapshot(self, context: Context) -> Snapshot:
+        """With every fact that may hold. For work that is already in a transaction."""
+        return self._strict(context)[1].lenient
 
-    def _consult(self, work: Callable[[Snapshot], Answer], at: Moment) -> Answer:
-        _, snapshot, doubts = self._seen(at)
-        if isinstance(at, datetime) and not self._store.has_times:
-            probe = self._ledger.world.answer(Lookup("", ALIVE), at)
-            if probe.reason == "no_times":
-                return probe
+    def _consult(self, work: Callable[[Snapshot], Answer], given: Context | None) -> Answer:
+        """Facts whose time leaves open whether they held are used only where there is no answer without them."""
+        context, snapshot = self._strict(given)
         answer = work(snapshot)
-        return answer if doubts is None else doubts.weighed(answer)
+        if answer.verdict is Verdict.UNSUPPORTED and snapshot.lenient is not snapshot:
+            snapshot = snapshot.lenient
+            answer = context.doubts.cast(work(snapshot), _AHEAD if context.moment.is_now else _UNDATED)
+        if snapshot.store.has_sentences or context.doubts.are_possible():
+            from pybrain.ask.outdated import weighed
 
-    def _seen(self, at: Moment) -> tuple[Moment, Snapshot, Doubts | None]:
-        log = self._log
-        if log.last != self._store.last or log.erasures != self._erasures:
-            self._catch_up()
-        if (latest := self._latest) is None or latest[0] != at:
-            latest = self._latest = at, *self._look(at)
-        return latest
+            return weighed(answer, context, snapshot, self._views.world)
+        return answer
 
-    def _restart(self) -> None:
-        self._store = FactStore(corrections=self._ledger.corrections)
-        self._erasures = self._log.erasures
-        self._latest = None
+    def _strict(self, context: Context | None) -> tuple[Context, Snapshot]:
+        views, log = self._views, self._views.log
+        moment, store = context.moment if context else moment_of(log, None), views.facts().store
+        if (latest := self._latest) is None or latest[0] != (moment, log.last, store):
+            context, others = context or views.ledger.context(moment), []
+            if views.world.has_events():
+                from pybrain.ask.world_facts import WorldFacts
 
-    def _catch_up(self) -> None:
-        log = self._log
-        if log.erasures != self._erasures:
-            self._restart()
-        store, after = self._store, self._store.last
-        self._latest, self._erasures = None, -1  # If this is interrupted, the next call starts again.
-        one_page = after < log.last and page_of(after + 1) == page_of(log.last)
-        for number in [page_of(log.last)] if one_page else log.pages_with(KINDS, after + 1):
-            page, start = log.scan(number), max(after - number * PAGE, 0)
-            if steps := steps_of(number)[start : page.size]:
-                store.take(steps, page.slice(start, page.size))
-        store.last, self._erasures = log.last, log.erasures
-
-    def _look(self, at: Moment) -> tuple[Snapshot, Doubts | None]:
-        """The moment's snapshot, and its doubts if the log has any sentence that could cast one."""
-        ledger, history = self._ledger, History(self._ledger.cache)
-        step, time = at if isinstance(at, int) else self._log.last, at if isinstance(at, datetime) else None
-        vocabulary = Vocabulary(history, self._log, step)
-        others = []
-        if next(history.names(SPELLINGS), None) is not None:
-            from pybrain.ask.world_facts import WorldFacts
-
-            others.append(WorldFacts(ledger.world, history, vocabulary, ledger.corrections.at(step).aliases, step, at))
-        snapshot = Snapshot(self._store, step, time, others=others, background=_everyday, cite=self._log.cite)
-        if not (vocabulary.has_unread or self._store.has_sentences):
-            return snapshot, None
-        from pybrain.ask.outdated import Doubts
-
-        return snapshot, Doubts(self._log, snapshot, history, vocabulary)
+                others.append(WorldFacts(views.world, context))
+            written = range(0)
+            if moment.time is not None:
+                written = range(log.last_written_by(EARLIEST) + 1, log.last_written_by(moment.time) + 1)
+            snapshot = Snapshot(store, moment, written=written, others=others, background=_everyday, cite=log.cite)
+            latest = self._latest = (moment, log.last, store), context, snapshot
+        return latest[1:]
 
 
 def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:

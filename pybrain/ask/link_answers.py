@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cache
 
 from pybrain.causal.analysis import nearer_rivals
-from pybrain.causal.transcript import Transcript
-from pybrain.causal.view import Anchored, Links, anchored
-from pybrain.core.ledger import Ledger
-from pybrain.core.moment import Horizon
+from pybrain.causal.view import Anchored, LinkView
+from pybrain.core.context import Context
 from pybrain.language.link_matching import LinkMatcher
-from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.queries import LinkQuery
-from pybrain.records import Line
-from pybrain.world.inquiry import unsupported
 
 
-def answer_from_links(ledger: Ledger, query: LinkQuery, horizon: Horizon) -> Answer:
+def answer_from_links(view: LinkView, query: LinkQuery, context: Context) -> Answer:
     """The latest link that fits. A link is a guess from nearness and wording, so it is never more than plausible."""
     question = LinkMatcher(query)
-    aliases = horizon.in_force.aliases
 
     @cache
     def names(actor: str) -> list[str]:
-        canonical = aliases.get(actor, actor)
-        return [canonical, *(alias for alias, name in aliases.items() if name == canonical)]
+        return context.names.group(context.names.canonical(actor))
 
     def fits(one: Anchored) -> bool:
         link = one.link
@@ -35,7 +28,7 @@ def answer_from_links(ledger: Ledger, query: LinkQuery, horizon: Horizon) -> Ans
             return False
         return question.fits((link.consequence_text or "") if question.why else link.intent_text, names(link.actor))
 
-    links = list(_links(ledger, horizon))
+    links = list(view.at(context))
     fitting = sorted(filter(fits, links), key=lambda one: one.intent)
     if not fitting:
         told = "as the consequence of an intent" if question.why else "as somebody's intent"
@@ -56,21 +49,8 @@ def answer_from_links(ledger: Ledger, query: LinkQuery, horizon: Horizon) -> Ans
         Truth.PLAUSIBLE,
         value,
         f"{link.actor}: {value}" if question.why else value,
-        tuple(ledger.log.cite(step) for step in (intent, consequence) if step),
-        {"method": "link", "link": link.id, "score": link.score, "target_step": horizon.last},
+        tuple(context.log.cite(step) for step in (intent, consequence) if step),
+        {"method": "link", "link": link.id, "score": link.score, **context.moment.provenance()},
         "causal_link",
         explanation,
     )
-
-
-def _links(ledger: Ledger, horizon: Horizon) -> Iterator[Anchored]:
-    links = Links(ledger)
-    for source in links.sources(None):
-        if horizon.is_present:
-            yield from links.of(source)
-            continue
-        transcript = Transcript(ledger, source, horizon)
-        options = transcript.linking.options or {}
-        # Those whom the settings name may not have spoken yet.
-        transcript.lines += (Line(name, "") for name in (*options.get("gm", ()), *options.get("actors", ())))
-        yield from anchored(transcript, transcript.extract())

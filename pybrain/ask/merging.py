@@ -10,38 +10,24 @@ from msgspec.structs import replace
 from pybrain.model.answer import Answer, Evidence, Truth, Verdict
 from pybrain.model.names import keyword, loose
 from pybrain.model.queries import Claim, HasValue, Lookup, Not, Query, Select
-from pybrain.store.log import EpisodicStore
+from pybrain.model.validation import is_variable
+from pybrain.records import Fact
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 
-_COLUMNS = ("relation", "other", "conclusion")
 _SEEN_AS = {LOCATION: ("IS_IN", "HOLDS"), HELD_BY: ("HOLDS",), INVENTORY: ("HOLDS",), ALIVE: ("IS",)}
 
 
-class StatedRelations:
-    """The relations that the log's facts, rules and declarations give. It spares most questions the reasoner."""
-
-    def __init__(self, log: EpisodicStore) -> None:
-        self._log = log
-        self._seen = 0
-        self._relations: set[str] = set()
-
-    def may_answer(self, query: Claim | Select) -> bool:
-        """False if there is nothing at all to reason from."""
-        return bool(self._stated() or (isinstance(query, Claim) and query.given))
-
-    def bear_on(self, query: Claim | Select) -> bool:
-        """Whether something is stated of the very relations that the query asks about."""
-        return not self._stated().isdisjoint(relations_of(query))
-
-    def _stated(self) -> set[str]:
-        log = self._log
-        if self._seen != log.last:
-            for number in log.pages_with(("fact", "rule", "declaration"), self._seen + 1):
-                relations, others, conclusions = map(log.scan(number, _COLUMNS).column, _COLUMNS)
-                names = {*relations, *others, *(fact["relation"] for fact in filter(None, conclusions))}
-                self._relations.update(map(keyword, names - {None}))
-            self._seen = log.last
-        return self._relations
+def as_facts(lookup: Lookup) -> Select | None:
+    """The same question, to facts that state the attribute."""
+    name, attribute, value = lookup.name, keyword(lookup.attribute), "?x"
+    if attribute == ALIVE or is_variable(name) or not (name.strip() and attribute):
+        return None
+    built_in = {
+        LOCATION: (name, "IS_IN", value),
+        INVENTORY: (name, "HOLDS", value),
+        keyword(HELD_BY): (value, "HOLDS", name),
+    }
+    return Select((Fact(*built_in.get(attribute, (name, lookup.attribute.lstrip("?"), value))),), (value,))
 
 
 def relations_of(query: Query | Claim | Select) -> set[str]:

@@ -2,49 +2,49 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from pybrain.ask.router import Asker, At, one_moment
-from pybrain.core.ledger import Ledger
-from pybrain.core.moment import Horizon
+from pybrain.ask.moments import answer_at
+from pybrain.ask.router import QueryRouter
+from pybrain.core.context import Context
 from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Verdict
+from pybrain.model.values import At, KnownAt
 
 if TYPE_CHECKING:
     from pybrain.language import Grammar
 
-_NOT_UNDERSTOOD = "question_not_understood"
 
-
-def ask(ledger: Ledger, asker: Asker, text: str, at: At, assume: Any, grammar: Grammar | None) -> Answer:
+def ask(
+    router: QueryRouter, text: str, at: At, known_at: KnownAt, assume: Any, grammar: Grammar | None, zone: str | None
+) -> Answer:
     from pybrain.language.questions import parse_question
 
-    question = parse_question(text, grammar)
-    given, at = at, one_moment(at, question.at)
-    if assume is None or question.query is None:
-        answer = asker.ask(question, given)
-    else:
-        answer = asker.suppose(question, given, assume, grammar)
-    if answer.verdict is not Verdict.UNSUPPORTED:
-        return answer
-    about_links = question.link if assume is None and question.link and ledger.link_cache.versions() else None
-    try:
-        horizon = Horizon(ledger.log, ledger.corrections, asker.moment(at))
-    except InputError as error:
-        if not about_links or answer.reason != _NOT_UNDERSTOOD:
-            return answer
-        reason = (
-            "no_times" if isinstance(at, datetime) else "step_out_of_range" if isinstance(at, int) else "no_candidates"
-        )
-        return replace(answer, reason=reason, explanation=f"{error.cause.capitalize()}.")
-    if about_links:
-        from pybrain.ask.link_answers import answer_from_links
+    question = parse_question(text, grammar, zone)
+    question = replace(question, ever=question.ever and at is None)
+    if at is not None and question.at is not None and at != question.at:
+        raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
+    views, is_linked = (
+        router.views,
+        question.link is not None and assume is None and router.views.links.has_transcripts(),
+    )
 
-        linked = answer_from_links(ledger, about_links, horizon)
-        if linked.verdict is Verdict.SUPPORTED:
-            return linked
-        answer = linked if answer.reason == _NOT_UNDERSTOOD else answer
-    return replace(answer, passages=ledger.search.nearest(text, horizon))
+    def answer(context: Context) -> Answer:
+        if assume is None or question.query is None:
+            found = router.ask(question, context)
+        else:
+            from pybrain.ask.assumptions import suppose
+
+            found = suppose(router, question, context, assume, grammar)
+        if found.verdict is Verdict.UNSUPPORTED and question.link and is_linked:
+            from pybrain.ask.link_answers import answer_from_links
+
+            linked = answer_from_links(views.links, question.link, context)
+            found = linked if linked.verdict is Verdict.SUPPORTED or question.query is None else found
+        if found.verdict is not Verdict.UNSUPPORTED:
+            return found
+        return replace(found, passages=views.search.nearest(text, context))
+
+    return answer_at(views, answer, at if question.at is None else question.at, known_at)

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.core.ledger import Ledger
+from pybrain.core.context import Context
+from pybrain.core.doubt import Doubt
+from pybrain.core.moment import moment_of
 from pybrain.model.names import keyword
+from pybrain.model.times import EARLIEST
 from pybrain.model.values import checked_name
 from pybrain.records import Event, Token
-from pybrain.world.world import Occasion
+from pybrain.views import Views
 
 if TYPE_CHECKING:
     from pybrain.memory import Match
-    from pybrain.memory.view import Recall
+
+Window: TypeAlias = Sequence[Event | Token]
 
 _MOVES = ("moves_to", "enters")
 _STATES = {keyword("is_in"): (*_MOVES, "is_in"), keyword("holds"): ("picks_up", "holds")}
@@ -26,33 +30,47 @@ _WORDINGS = {**dict.fromkeys(map(keyword, _MOVES), _MOVES), **_STATES}
 _MOST_WORDINGS = 256
 
 
-def find_occasion(ledger: Ledger, recall: Recall, window: Sequence[Event | Token]) -> tuple[Match, Occasion] | None:
+class Occasion(NamedTuple):
+    match: Match
+    steps: list[int]
+    doubt: Doubt | None
+    """Why it may not be the moment that was meant."""
+
+
+def find_occasion(views: Views, window: Window) -> Occasion | None:
     """The last time that the events happened, in any of their wordings, or else what comes closest."""
-    spelled = [_spelled(ledger, record) if isinstance(record, Event) else record for record in window]
-    wordings = [[event for event in _wordings(one) if len(recall.occurrences([event]))] or [one] for one in spelled]
+    memory, present = views.memory(), views.ledger.context(moment_of(views.log, None))
+    spelled = [_spelled(present, record) if isinstance(record, Event) else record for record in window]
+    wordings = [[event for event in _wordings(one) if len(memory.occurrences([event]))] or [one] for one in spelled]
     windows = [spelled] if prod(map(len, wordings)) > _MOST_WORDINGS else list(product(*wordings))
-    reservation = None
-    if ends := {end: one for one in windows for end in recall.occurrences(one).tolist()}:
-        end = ledger.world.last_to_happen(ends)
+    explanation = None
+    if ends := {end: one for one in windows for end in memory.occurrences(one).tolist()}:
+        if not (end := _last_to_happen(views, present, ends)):
+            return None
         newer = sum(step >= end and one is ends[end] for step, one in ends.items())
-        match = recall.localize(ends[end], newer)[-1]
+        match = memory.localize(ends[end], newer)[-1]
         if any(isinstance(one, Event) and keyword(one.action) in _STATES for one in spelled):
-            reservation = "inexact_window", f"That was so for a while, and this is as of its start, step {end}."
-    elif close := [match for one in windows for match in recall.localize(one, 1)]:
+            explanation = f"That was so for a while, and this is as of its start, step {end}."
+    elif close := [match for one in windows for match in memory.localize(one, 1) if present.counts(match.end)]:
         match = max(close, key=lambda match: (match.score, match.end))
-        reservation = (
-            "inexact_window",
-            f"Those events are not in the log; steps {match.start} to {match.end} come closest.",
-        )
+        explanation = f"Those events are not in the log; steps {match.start} to {match.end} come closest."
     else:
         return None
-    return match, Occasion([*recall.steps_in(match.start, match.end), *_placing(ledger, match.end)], reservation)
+    steps = [*memory.steps_in(match.start, match.end), *_placing(present, match.end)]
+    return Occasion(match, steps, Doubt("inexact_window", explanation) if explanation else None)
 
 
-def _placing(ledger: Ledger, step: int) -> list[int]:
+def _last_to_happen(views: Views, present: Context, steps: Collection[int]) -> int:
+    """Of events, the latest on the timeline that is no plan. Of tokens, the last."""
+    if views.log.latest_time == EARLIEST or views.log.cell(max(steps), "kind") != "event":
+        return max(steps)
+    return views.world.last_to_happen(present, steps)
+
+
+def _placing(context: Context, step: int) -> list[int]:
     """The next step, if it says where the same sentence put the thing, as in "Ann left the key in the shed"."""
-    log = ledger.log
-    if step == log.last or ledger.corrections.retraction_of(step + 1):
+    log = context.log
+    if not context.counts(step + 1):
         return []
     drop, then = log.entry(step), log.entry(step + 1)
     match drop.record, then.record:
@@ -61,9 +79,9 @@ def _placing(ledger: Ledger, step: int) -> list[int]:
     return []
 
 
-def _spelled(ledger: Ledger, event: Event) -> Event:
+def _spelled(context: Context, event: Event) -> Event:
     subject, target, recipient = (
-        None if name is None else ledger.world.spelled(checked_name(name, "a name in the window"))
+        name and (context.resolve(checked_name(name, "a name in the window")) or name)
         for name in (event.actor, event.object, event.recipient)
     )
     action = checked_name(event.action, "an action in the window")

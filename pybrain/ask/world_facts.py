@@ -2,48 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
 
+from pybrain.core.context import Context
+from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.model.queries import HasValue, Holds, IsIn, Lookup, Query
 from pybrain.reason.quantities import differ, quantity, same
-from pybrain.reason.sources import Doubt, Finding
+from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
+from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
-from pybrain.world.history import History
-from pybrain.world.vocabulary import Vocabulary
-from pybrain.world.world import At, World
+from pybrain.world.world import World
 
 _IS_IN, _HOLDS, _IS = map(relation_key, ("IS_IN", "HOLDS", "IS"))
 _ALIVE = {"alive": True, "dead": False}
 
 
 class WorldFacts:
-    """`history` and `vocabulary` only say which names and values are worth asking about."""
+    """The history is read only to see which names and values are worth asking about."""
 
-    def __init__(
-        self,
-        world: World,
-        history: History,
-        vocabulary: Vocabulary,
-        aliases: Collection[str],
-        step: int,
-        at: At,
-    ) -> None:
+    def __init__(self, world: World, context: Context) -> None:
         self._world = world
-        self._history = history
-        self._vocabulary = vocabulary
-        self._aliases = aliases
-        self._step = step
-        self._at = at
+        self._context = context
+        self.knows, self.spellings, self.is_live = context.knows, context.spellings, context.is_live
         self._attributes: dict[str, list[str]] = {}
-        for attribute in history.attributes():
-            if attribute not in (ALIVE, HELD_BY, INVENTORY, LOCATION) and not attribute.startswith(" "):
+        for attribute in self._then.attributes():
+            if attribute not in (ALIVE, HELD_BY, LOCATION):
                 self._attributes.setdefault(relation_key(attribute), []).append(attribute)
+
+    @property
+    def _then(self) -> WorldAsOf:
+        return self._world.view.as_of(self._context.moment)
 
     def provides(self, relation: str) -> bool:
         return relation in (_IS_IN, _HOLDS, _IS) or relation in self._attributes
@@ -53,12 +47,6 @@ class WorldFacts:
 
     def has_one_value(self, relation: str) -> bool:
         return relation == _IS_IN or relation in self._attributes
-
-    def knows(self, name: Term) -> bool:
-        return name in self._vocabulary.spellings(name)
-
-    def spellings(self, name: str) -> list[str]:
-        return self._vocabulary.spellings(name)
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
         """Where the world's answer is conflicting, both the fact and its denial are found."""
@@ -136,19 +124,22 @@ class WorldFacts:
     @cached_property
     def _places(self) -> list[Term]:
         places: set[Any] = set()
-        for name in self._history.names(LOCATION):
+        for name in self._then.history.names(LOCATION):
             for location in self._ever(name, LOCATION):
                 places.update(location[1:] if isinstance(location, tuple) else [location])
-        return sorted(places.difference([None], self._aliases))
+        return self._unaliased(places - {None})
 
     def _ever(self, name: Term, attribute: str) -> Iterator[Any]:
-        return (change.value for change in self._history.track(name, attribute).back(self._step))
+        return (change.value for change in self._then.history.track(name, attribute).back(self._context.moment.known))
 
     def _given(self, name: Term | None, *attributes: str) -> Iterable[Term]:
         """The name, or if there is none every name that has had one of the attributes."""
         if name is not None:
             return [name]
-        return sorted({name for one in attributes for name in self._history.names(one)}.difference(self._aliases))
+        return self._unaliased({name for one in attributes for name in self._then.history.names(one)})
+
+    def _unaliased(self, names: set[Term]) -> list[Term]:
+        return sorted(name for name in names if not self._context.names.link(name))
 
     def _ask(self, query: Query) -> Answer:
-        return self._world.answer(query, self._at)
+        return self._world.answer(query, self._context)

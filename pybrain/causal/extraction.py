@@ -24,9 +24,6 @@ from pybrain.causal.words import any_of, plain_lines
 from pybrain.errors import InputError, InputTypeError
 from pybrain.records import Line
 
-VERSION = 1
-"""Changes whenever the same lines and options would give other links."""
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Extraction(Sequence[CausalLink]):

@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pybrain.causal import CausalLink, Extraction
-from pybrain.causal.extraction import VERSION
-from pybrain.causal.transcript import Transcript
+from pybrain import causal
+from pybrain.core.context import Context
 from pybrain.core.ledger import Ledger
+from pybrain.core.names import AmbiguousName, Spelled
+from pybrain.core.view import View
 from pybrain.errors import InputError
-from pybrain.model.names import loose
+from pybrain.model.batch import Batch
 from pybrain.model.values import checked_name
 from pybrain.model.wording import listed
-from pybrain.store.link_cache import LINK_FIELDS
-from pybrain.write.writer import known_source
+from pybrain.records import Line
+from pybrain.store.link_cache import LINK_FIELDS, LinkCache
+
+if TYPE_CHECKING:
+    from pybrain.causal.extraction import Extraction
+    from pybrain.causal.links import CausalLink
+    from pybrain.causal.transcript import StoredTranscript
 
 Source = str | os.PathLike[str]
+
+_TRANSCRIBED = ("line", "linking")
 
 
 class Anchored(NamedTuple):
@@ -27,57 +36,97 @@ class Anchored(NamedTuple):
     consequence: int | None
 
 
-def anchored(transcript: Transcript, extraction: Extraction) -> list[Anchored]:
+def anchored(transcript: StoredTranscript, extraction: Extraction) -> list[Anchored]:
     steps: dict[int | None, Any] = {None: None, **{index: entry.step for index, entry in enumerate(transcript.entries)}}
     return [Anchored(one, steps[one.intent_anchor_index], steps[one.consequence_anchor_index]) for one in extraction]
 
 
-class Links:
-    """Its methods are for work in a transaction. Where they take a `source`, None stands for all that have lines."""
+class LinkView(View):
+    """A write only marks the transcripts that it changes. Each is linked anew when it is next asked for.
+
+    Where its methods take a `source`, None stands for all that have lines.
+    """
+
+    name = "links"
+    title = "the table of links"
+    kinds = (*_TRANSCRIBED, "retraction")
+    columns = frozenset({"kind", "source", "ranges"})
+    version = 1  # Raise it when the kernel gives other links for the same lines, or the table's layout changes.
+    is_eager = True
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._cache = ledger.link_cache
+        self._cache = LinkCache(ledger.log.database)
+
+    def reset(self) -> None:
+        self._cache.create()
+
+    def take(self, steps: range, batch: Batch) -> None:
+        cells = zip(batch.columns["kind"], batch.column("source"), strict=True)
+        for name in dict.fromkeys(name for kind, name in cells if kind in _TRANSCRIBED):
+            self._cache.outdate(name)
+        for ranges in filter(None, batch.columns.get("ranges", ())):
+            self._cache.outdate_steps(min(ranges)[0], max(last for _, last in ranges))
+
+    def is_sound(self) -> bool:
+        """Whether each transcript is known, and the rows that claim to be up to date are."""
+        linked = self._cache.linked()
+        if linked.keys() != {entry.source for entry in self._ledger.log.entries_of(_TRANSCRIBED)}:
+            return False
+        current = [self.transcript(name) for name in linked if linked[name]]
+        return not self._cache.has_strays() and all(
+            self._cache.rows(one.source) is not None and self.of(one.source) == anchored(one, one.extract())
+            for one in current
+        )
+
+    def has_transcripts(self) -> bool:
+        return bool(self._cache.linked())
+
+    def transcript(self, source: str, context: Context | None = None) -> StoredTranscript:
+        from pybrain.causal.transcript import StoredTranscript
+
+        return StoredTranscript(self._ledger, source, context)
+
+    def at(self, context: Context) -> Iterator[Anchored]:
+        """All the links, as the lines that count give them."""
+        for source in self.sources(None):
+            if context.is_whole:
+                yield from self.of(source)
+                continue
+            transcript = self.transcript(source, context)
+            options = transcript.linking.options or {}
+            # Those whom the settings name may not have spoken yet.
+            transcript.lines += (Line(name, "") for name in (*options.get("gm", ()), *options.get("actors", ())))
+            yield from anchored(transcript, transcript.extract())
 
     def sources(self, source: Source | None) -> list[str]:
-        transcribed = sorted(self._cache.versions(), key=lambda name: self._ledger.log.extent(name).start)
+        transcribed = sorted(self._cache.linked(), key=lambda name: self._ledger.log.extent(name).start)
         if source is None:
             return transcribed
-        if (name := known_source(self._ledger, source)) not in transcribed:
+        if (name := self._ledger.log.known_source(source)) not in transcribed:
             raise InputError(f"there is no transcript {name!r}; the transcripts are: {listed(transcribed) or 'none'}")
         return [name]
 
     def is_current(self, source: Source | None) -> bool:
         return not self._outdated(source)
 
-    def is_sound(self) -> bool:
-        """Whether each transcript is known, and the rows that claim to be up to date are."""
-        versions = self._cache.versions()
-        if versions.keys() != {entry.source for entry in self._ledger.log.entries_of(("line", "linking"))}:
-            return False
-        current = [Transcript(self._ledger, name) for name in versions if versions[name] == VERSION]
-        return not self._cache.has_strays() and all(
-            self._cache.rows(one.source, VERSION) is not None and self.of(one.source) == anchored(one, one.extract())
-            for one in current
-        )
-
-    def catch_up(self, source: Source | None) -> None:
+    def link_anew(self, source: Source | None) -> None:
         for name in self._outdated(source):
-            transcript = Transcript(self._ledger, name)
+            transcript = self.transcript(name)
             self.save(transcript, transcript.extract())
 
-    def save(self, transcript: Transcript, extraction: Extraction) -> None:
+    def save(self, transcript: StoredTranscript, extraction: Extraction) -> None:
         rows = [
             (*(getattr(link, name) for name in LINK_FIELDS), intent, consequence)
             for link, intent, consequence in anchored(transcript, extraction)
         ]
-        self._cache.replace(transcript.source, rows, VERSION)
+        self._cache.replace(transcript.source, rows)
 
     def of(self, source: str) -> list[Anchored]:
-        if (rows := self._cache.rows(source, VERSION)) is None:
-            transcript = Transcript(self._ledger, source)
+        if (rows := self._cache.rows(source)) is None:
+            transcript = self.transcript(source)
             return anchored(transcript, transcript.extract())
-        return [Anchored(CausalLink(**dict(zip(LINK_FIELDS, row, strict=False))), *row[-2:]) for row in rows]
+        return [Anchored(causal.CausalLink(**dict(zip(LINK_FIELDS, row, strict=False))), *row[-2:]) for row in rows]
 
     def select(
         self, source: Source | None, actor: str | None, strength: str | None, options: dict[str, Any]
@@ -86,7 +135,7 @@ class Links:
             raise InputError(f"a link's strength is 'strong' or 'weak', not {strength!r}")
         sources = self.sources(source)
         if options:
-            links = [link for name in sources for link in Transcript(self._ledger, name).extract(**options)]
+            links = [link for name in sources for link in self.transcript(name).extract(**options)]
         else:
             links = [one.link for name in sources for one in self.of(name)]
         if actor is not None:
@@ -95,21 +144,28 @@ class Links:
 
     def _by(self, actor: str, links: list[CausalLink], sources: list[str]) -> list[CausalLink]:
         """The links of an actor, or else of a speaker. One may have none, but a name that nobody has is a slip."""
-        aliases = self._ledger.corrections.at(self._ledger.log.last).aliases
-        meant, actors = aliases.get(actor, actor), {link.actor for link in links}
-        found = {name for name in actors if aliases.get(name, name) == meant}
-        if found := found or {name for name in actors if loose(aliases.get(name, name)) == loose(meant)}:
+        actors = {link.actor for link in links}
+        if found := self._meant(actor, actors):
             return [link for link in links if link.actor in found]
-        spoken = {
-            (source, index)
+        said = {
+            (source, index): line.speaker
             for source in sources
-            for index, line in enumerate(Transcript(self._ledger, source).lines)
-            if loose(aliases.get(line.speaker, line.speaker)) == loose(meant)
+            for index, line in enumerate(self.transcript(source).lines)
         }
+        speakers = self._meant(actor, set(said.values()))
+        spoken = {place for place, speaker in said.items() if speaker in speakers}
         if not spoken:
             raise InputError(f"there is no actor {actor!r}; the actors are: {listed(sorted(actors)) or 'none'}")
         return [link for link in links if (link.session_id, link.intent_anchor_index) in spoken]
 
+    def _meant(self, asked: str, among: set[str]) -> set[str]:
+        names = self._ledger.context().names
+        try:
+            meant = names.canonical(names.resolve(asked, [Spelled(among)]))
+        except AmbiguousName as ambiguous:
+            raise InputError(ambiguous.cause) from None
+        return {name for name in among if names.canonical(name) == meant}
+
     def _outdated(self, source: Source | None) -> list[str]:
-        versions = self._cache.versions()
-        return [name for name in self.sources(source) if versions[name] != VERSION]
+        linked = self._cache.linked()
+        return [name for name in self.sources(source) if not linked[name]]

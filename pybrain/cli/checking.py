@@ -6,9 +6,9 @@ import click
 
 from pybrain.cli.opening import actions_option, extensions, require_brain
 from pybrain.cli.output import json_option, say, say_json
-from pybrain.core import checking
 from pybrain.errors import StoreError
 from pybrain.model.wording import counted
+from pybrain.write import checking
 
 
 @click.command()

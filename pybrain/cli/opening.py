@@ -18,7 +18,7 @@ from pybrain.brain import Brain
 from pybrain.cli.interpreting import file_options
 from pybrain.cli.output import note_report, progress_bar
 from pybrain.errors import DomainError, InputError, PybrainError, StoreError
-from pybrain.store.file import is_database
+from pybrain.model.files import is_database
 from pybrain.world import Domain
 
 Command = Callable[..., Any]

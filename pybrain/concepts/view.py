@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.ask.router import Asker, At
-from pybrain.core.ledger import Ledger
+from pybrain.ask.router import QueryRouter
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer
 from pybrain.model.batch import Batch
+from pybrain.model.files import source_of
 from pybrain.model.findings import Findings, Report
 from pybrain.model.names import keyword
 from pybrain.model.validation import clean
-from pybrain.model.values import checked_names, checked_step
+from pybrain.model.values import At, checked_names, checked_step
 from pybrain.model.wording import listed
 from pybrain.reason import ConceptStore, TemporalMemory, TheoryLayer
 from pybrain.reason.catalogue import Catalogue
@@ -27,7 +27,6 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import Layers, checked_stack
 from pybrain.records import Entry, Event, Token
 from pybrain.store.log import APPENDED
-from pybrain.write.writer import source_of
 
 if TYPE_CHECKING:
     from pybrain.concepts.sheets import Sheet
@@ -51,11 +50,11 @@ class Classification(Struct, frozen=True):
 class Concepts(ConceptStore):
     """A `ConceptStore` that also reads files and data frames. Retraction and `forget` apply to what it writes."""
 
-    def __init__(self, ledger: Ledger, asker: Asker) -> None:
-        super().__init__(None, asker.reasoner.config)
-        self.facts = self._knowledge = asker.knowledge
-        self._ledger = ledger
-        self._reasoner = asker.reasoner
+    def __init__(self, router: QueryRouter) -> None:
+        super().__init__(None, router.reasoner.config)
+        self.facts = self._knowledge = router.knowledge
+        self._ledger = router.views.ledger
+        self._reasoner = router.reasoner
 
     def learn(
         self,
@@ -78,10 +77,13 @@ class Concepts(ConceptStore):
             return super().learn(rows, labels, ignore=ignore, source=source, replace=replace)
         reading = _reading(options)
         sheet = _sheet(rows, reading, labels if isinstance(labels, str) else None)
-        if source is None and isinstance(rows, str | os.PathLike) and rows != "-" and Path(rows).is_file():
-            source = source_of(rows)
         examples = sheet.examples(labels, checked_names(ignore, "the ignored columns"), reading.as_text)
-        return self._learn(examples, source, replace)
+        if not (isinstance(rows, str | os.PathLike) and rows != "-" and Path(rows).is_file()):
+            return self._learn(examples, source, replace)
+        report = self._learn(examples, source_of(rows) if source is None else source, replace)
+        if source is not None:
+            self._ledger.write(self._ledger.log.extents.note_file, source_of(rows), report.source)
+        return report
 
     def classify_file(
         self,
@@ -134,7 +136,7 @@ class Concepts(ConceptStore):
         return TemporalMemory(map(_name, reversed(records)), self.config)
 
     def _writing(self, work: Callable[[Snapshot], T]) -> T:
-        return self._ledger.write(lambda: work(self._knowledge.snapshot(None)))
+        return self._ledger.write(lambda: work(self._knowledge.snapshot(self._ledger.context())))
 
     def _add(self, entries: Sequence[Entry]) -> range:
         batch = Batch.of_entries(replace(entry, source=entry.source or APPENDED) for entry in entries)

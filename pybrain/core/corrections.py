@@ -1,19 +1,17 @@
-"""The retractions and aliases of a log, and what they amount to as of any step."""
+"""The retractions and aliases of a log, as of any step."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
+from pybrain.core.view import View
+from pybrain.model.batch import Batch
 from pybrain.model.names import loose
-from pybrain.records import Alias, Entry, Retraction
+from pybrain.records import Alias, Retraction
 
-T = TypeVar("T")
-
-KINDS = ("retraction", "alias")
-_KEPT_VIEWS = 64
+CORRECTING = ("retraction", "alias")
 
 
 def to_ranges(steps: Iterable[int]) -> tuple[tuple[int, int], ...]:
@@ -55,93 +53,44 @@ class _Withdrawn:
         return None
 
 
-class _Naming:
-    def __init__(self, links: dict[str, tuple[str, int]]) -> None:
-        self.links = links
-        self.aliases = {name: self.chain(name)[-1] for name in links}
+class Corrections(View):
+    """Where a method takes `known`, the corrections after that step are not seen."""
 
-    @cached_property
-    def spellings(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for name in {*self.aliases, *self.aliases.values()}:
-            spellings.setdefault(loose(name), []).append(name)
-        return spellings
+    name = "corrections"
+    kinds = CORRECTING
+    is_eager = True
 
-    def chain(self, name: str) -> list[str]:
-        names = {name: None}
-        while name in self.links and (name := self.links[name][0]) not in names:
-            names[name] = None
-        return list(names)
-
-
-class InForce:
-    """The corrections up to `step`, which is the last of them, or 0."""
-
-    __slots__ = ("_naming", "_withdrawn", "aliases", "links", "step")
-
-    def __init__(self, step: int, withdrawn: _Withdrawn, naming: _Naming) -> None:
-        self.step = step
-        self.links = naming.links
-        """For each aliased name, the name that it was declared to be, and the step that says so."""
-        self.aliases = naming.aliases
-        """For each aliased name, the end of its chain."""
-        self._withdrawn = withdrawn
-        self._naming = naming
-
-    @property
-    def spellings(self) -> dict[str, list[str]]:
-        """The names on either side of an alias, by their loose form."""
-        return self._naming.spellings
-
-    def retracts(self, first: int, last: int) -> bool:
-        """Whether any step from `first` to `last` is retracted."""
-        return bool(self.step) and self._withdrawn.by(first, last, self.step) is not None
-
-    def chain(self, name: str) -> list[str]:
-        """The name, then each name that it is an alias of, in turn."""
-        return self._naming.chain(name)
-
-
-class Corrections:
     def __init__(self) -> None:
-        self.clear()
+        self.reset()
 
-    def clear(self) -> None:
+    def reset(self) -> None:
         self.steps: list[int] = []
         self.records: list[Retraction | Alias] = []
+        self.alias_steps: list[int] = []
+        self.links: dict[object, list[tuple[str, int]]] = {}
+        """By name, each name that it was ever declared to be, with the step that says so. `Names` reads them."""
+        self.linked_to: dict[str, dict[str, None]] = {}
+        self.spellings: dict[str, dict[str, None]] = {}
+        """The names on either side of an alias, by their loose form."""
         self._withdrawn = _Withdrawn()
-        self._alias_steps: list[int] = []
-        self._renamings: list[int] = []
-        """The steps that make or retract an alias."""
-        self._namings: dict[int, _Naming] = {}
-        self._views: dict[int, InForce] = {}
 
-    def add(self, entry: Entry) -> None:
-        """Take note of the log's next correction."""
-        record, step, aliases = entry.record, entry.step, self._alias_steps
-        assert isinstance(record, Retraction | Alias)
+    def take(self, steps: range, batch: Batch) -> None:
+        for row, kind in enumerate(batch.columns["kind"]):
+            if kind in CORRECTING and isinstance(record := batch.entry(row).record, Retraction | Alias):
+                self.add(steps[row], record)
+
+    def add(self, step: int, record: Retraction | Alias) -> None:
         self.steps.append(step)
         self.records.append(record)
-        if isinstance(record, Alias):
-            aliases.append(step)
-            self._renamings.append(step)
+        if isinstance(record, Retraction):
+            for first, last in record.ranges:
+                self._withdrawn.add(first, last, step)
             return
-        for first, last in record.ranges:
-            self._withdrawn.add(first, last, step)
-        if any(bisect_left(aliases, first) < bisect_right(aliases, last) for first, last in record.ranges):
-            self._renamings.append(step)
-
-    def at(self, step: int) -> InForce:
-        count = bisect_right(self.steps, step)
-        if (view := self._views.get(count)) is None:
-            step = self.steps[count - 1] if count else 0
-            view = _keep(self._views, count, InForce(step, self._withdrawn, self._naming(step)))
-        return view
-
-    @property
-    def has_aliases(self) -> bool:
-        """Or has ever had."""
-        return bool(self._alias_steps)
+        self.alias_steps.append(step)
+        self.links.setdefault(record.name, []).append((record.canonical, step))
+        self.linked_to.setdefault(record.canonical, {})[record.name] = None
+        for name in (record.name, record.canonical):
+            self.spellings.setdefault(loose(name), {})[name] = None
 
     def record(self, step: int) -> Retraction | Alias:
         return self.records[bisect_left(self.steps, step)]
@@ -149,22 +98,33 @@ class Corrections:
     def between(self, after: int, last: int) -> list[int]:
         return self.steps[bisect_right(self.steps, after) : bisect_right(self.steps, last)]
 
+    def count(self, known: int) -> int:
+        return bisect_right(self.steps, known)
+
+    def retracts(self, first: int, last: int, known: int) -> bool:
+        """Whether any step from `first` to `last` is retracted."""
+        return bool(self.steps) and self._withdrawn.by(first, last, known) is not None
+
     def retraction_of(self, step: int) -> int | None:
         """The step of the first retraction that covers `step`."""
         return self._withdrawn.by(step, step, self.steps[-1]) if self.steps else None
 
-    def _naming(self, known: int) -> _Naming:
-        count = bisect_right(self._renamings, known)
-        if (naming := self._namings.get(count)) is None:
-            live = (step for step in self._alias_steps if step <= known and not self._withdrawn.by(step, step, known))
-            records = ((self.record(step), step) for step in live)
-            links = {alias.name: (alias.canonical, step) for alias, step in records if isinstance(alias, Alias)}
-            naming = _keep(self._namings, count, _Naming(links))
-        return naming
+    def renamed_by(self, step: int) -> list[str]:
+        """The names whose alias the correction at `step` makes or retracts."""
+        if isinstance(record := self.record(step), Alias):
+            return [record.name]
+        steps = self.alias_steps
+        covered = (steps[bisect_left(steps, first) : bisect_right(steps, last)] for first, last in record.ranges)
+        return [name for some in covered for one in some for name in self.renamed_by(one)]
 
-
-def _keep(cache: dict[int, T], key: int, value: T) -> T:
-    if len(cache) >= _KEPT_VIEWS:
-        del cache[next(iter(cache))]
-    cache[key] = value
-    return value
+    def live(
+        self, steps: Sequence[int], batch: Batch, kinds: Collection[str], known: int
+    ) -> tuple[Sequence[int], Batch]:
+        """The records of some kinds that are not retracted, and their steps."""
+        is_whole = not self.retracts(steps[0], steps[-1], known)
+        if is_whole and batch.kinds().issubset(kinds):
+            return steps, batch
+        rows = list(compress(range(batch.size), map(kinds.__contains__, batch.columns["kind"])))
+        if not is_whole:
+            rows = [row for row in rows if not self.retracts(steps[row], steps[row], known)]
+        return [steps[row] for row in rows], batch.select(rows)

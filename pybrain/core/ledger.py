@@ -1,92 +1,146 @@
-"""A log together with what is derived from it, kept in step through commits, failures and other processes."""
+"""A log and its views, kept in step through commits, failures and other processes."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
-from pybrain.core.corrections import KINDS, Corrections, to_ranges
-from pybrain.errors import DomainError, InputError, StoreError
-from pybrain.model.batch import Batch, page_of, steps_of
+from pybrain.core.context import Context
+from pybrain.core.corrections import CORRECTING, Corrections, to_ranges
+from pybrain.core.index import NameIndex
+from pybrain.core.moment import Moment
+from pybrain.core.names import Names, NameSource
+from pybrain.core.view import STALE, View
+from pybrain.errors import DomainError, InputError
+from pybrain.model.batch import Batch, steps_of
 from pybrain.model.findings import Erasure
 from pybrain.model.wording import listed
 from pybrain.records import Alias, Entry, Erased, Fact, Retraction, Rule
-from pybrain.search.view import Search
 from pybrain.store import erasure
-from pybrain.store.link_cache import LinkCache
 from pybrain.store.log import EpisodicStore
-from pybrain.store.world_cache import WorldCache
-from pybrain.world.domain import Domain
-from pybrain.world.view import Chronicle
-from pybrain.world.world import World
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_TRANSCRIBED = ("line", "linking")
-_CACHES_VERSION = 1
-"""Raise it when the layout of the text index or of the table of links changes."""
+V = TypeVar("V", bound=View)
 
 
 class Ledger:
-    """`read` and `write` run work in a transaction. Every other method but `forget` is for such work."""
+    """`attach` every stored view, and then `open`.
 
-    def __init__(self, path: str | os.PathLike[str] | None, domain: Domain | None, *, read_only: bool) -> None:
-        self.log = EpisodicStore(path, read_only=read_only)
-        self.domain = domain
-        self.corrections = Corrections()
-        self._database = database = self.log.database
-        self.cache = WorldCache(database)
-        self.search = Search(self.log)
-        self.link_cache = LinkCache(database)
-        self._seen = 0, 0
-        self.read = database.read
-        try:
-            self.chronicle = Chronicle(self.log, self.cache, self.corrections, domain)
-            self.world = World(self.chronicle)
-            database.on_change.append(self._refresh)
-            if not database.read(self._is_ready):
-                if database.read_only:
-                    raise StoreError(f"{database.name}: its derived data must be made anew; open it once for writing")
-                database.write(self._prepare)
-            if not database.read_only:
-                erasure.finish(database)
-        except BaseException:
-            database.close()
-            raise
+    `read`, `write`, `read_updated` and `forget` run transactions. Every other method is for work in one.
+    """
+
+    def __init__(self, log: EpisodicStore, other_names: Callable[[Context], Iterable[NameSource]]) -> None:
+        self.log = log
+        self.read = log.database.read
+        self.views: list[View] = []
+        self.corrections = self.attach(Corrections())
+        self.index = self.attach(NameIndex(log))
+        self._database = log.database
+        self._other_names = other_names
+        self._erasures = 0
+        self._written: int | None = None
+
+    def attach(self, view: V) -> V:
+        """Views take each page in the order of their attaching."""
+        self.views.append(view)
+        return view
+
+    def open(self) -> None:
+        database = self._database
+        database.watch(self._refresh)
+        if database.read(self._stale):
+            database.prepare(self._start_stale)
+        if not database.read_only:
+            erasure.finish(database)
 
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def derived_too() -> T:
+        last: int | None = None
+
+        def with_views() -> T:
+            nonlocal last
+            self.require_current()
+            last, self._written = self.log.last, None
             result = work(*args, **kwargs)
-            self.chronicle.catch_up()
-            self._seen = self.log.erasures, self.log.last
+            self.catch_up()
             return result
 
-        return self._database.write(derived_too)
+        with self._database.lock:
+            try:
+                return self._database.write(with_views)
+            except BaseException:
+                for view in self.views:
+                    if last is not None and view.step > last:
+                        view.step = STALE
+                raise
 
     def read_updated(self, is_current: Callable[[], bool], update: Callable[[], object], work: Callable[[], T]) -> T:
-        """`read`, for work on a cache that writes leave behind. In a read-only brain the work has to make do."""
-        if self._database.read_only or self.read(is_current):
-            return self.read(work)
-        return self.write(lambda: (update(), work())[1])
+        """`read`, for work on stored data that writes leave behind. In a read-only brain the work has to make do."""
+        with self._database.lock:
+            if self._database.read_only or self._database.is_reading:
+                return self.read(work)
+            if found := self.read(lambda: [work()] if is_current() else []):
+                return found[0]
+            return self.write(lambda: (update(), work())[1])
 
-    def add(self, batch: Batch, source: str | None) -> range:
-        """Append an admitted batch, if the steps that it refers to allow that."""
-        first, kinds = self.log.last + 1, batch.kinds()
-        if "parent" in batch.columns or not kinds.isdisjoint(KINDS):
+    def current(self, view: V) -> V:
+        if view.step != self.log.last:
+            self.catch_up(view)
+        return view
+
+    def catch_up(self, *views: View) -> None:
+        """Bring these views, or else the eager ones, to the end of the log."""
+        log, last = self.log, self.log.last
+        behind = [view for view in views or (view for view in self.views if view.is_eager) if view.step != last]
+        if not behind:
+            return
+        done = {}
+        for view in behind:
+            step, view.step = view.step, STALE  # If this is interrupted, the next call starts again.
+            if step == STALE:
+                view.reset()
+            done[view] = max(step, 0)
+        wanted = [view.columns for view in behind]
+        columns = None if None in wanted else frozenset[str]().union(*filter(None, wanted))
+        for steps, batch in log.batches(
+            {kind for view in behind for kind in view.kinds}, min(done.values()), last, columns
+        ):
+            for view, after in done.items():
+                start = max(after + 1 - steps.start, 0)
+                if start < batch.size and log.pages_with(view.kinds, steps[0], steps[-1]):
+                    view.take(steps[start:], batch.slice(start, batch.size))
+        for view in behind:
+            view.finish()
+            view.step = last
+        if stored := {view.name: (view.version, last) for view in behind if view.version is not None}:
+            self._database.set("views", {**(self._database.setting("views") or {}), **stored})
+
+    def require_current(self) -> None:
+        if self._stale():
+            raise DomainError("the brain has since been opened with other actions or rules; open it again")
+
+    def context(self, moment: Moment | None = None) -> Context:
+        """By default, of all that is known."""
+        return Context(self.log, self.corrections, self.index, moment or Moment(self.log.last), self._other_names)
+
+    @property
+    def written(self) -> int:
+        """The time of the write that is under way."""
+        if self._written is None:
+            self._written = self.log.now()
+        return self._written
+
+    def add(self, batch: Batch, source: str | None, *, is_copy: bool = False) -> range:
+        """Append a valid batch, if the steps that it refers to allow that. A copy keeps its own write times."""
+        steps = self.log.add(batch, source, None if is_copy else self.written)
+        if "parent" in batch.columns or not batch.kinds().isdisjoint(CORRECTING):
+            self.catch_up(self.corrections)
             for row, (kind, parent) in enumerate(zip(batch.columns["kind"], batch.column("parent"), strict=True)):
-                if kind in KINDS or parent:
-                    self._check_references(entry := batch.entry(row, first + row))
-                    if kind in KINDS:
-                        self._correct(entry)
-        steps = self.log.add(batch, source)
-        self.search.take(batch, steps)
-        if not kinds.isdisjoint(_TRANSCRIBED):
-            self._outdate_links(batch, source)
+                if kind in CORRECTING or parent:
+                    self._check_references(batch.entry(row, steps[row]))
         return steps
 
     def retract(self, step: int, source: str) -> int:
@@ -98,6 +152,59 @@ class Ledger:
         if earlier := self.corrections.retraction_of(step):
             raise InputError(f"step {step} was already retracted, at step {earlier}")
         return self.withdraw(self._readings(step) if isinstance(record, Fact | Rule) else [step], source)
+
+    def withdraw(self, steps: list[int], source: str, *, restart: bool = False) -> int:
+        """Retract ascending steps, and everything that was derived from them."""
+        doomed = set(steps)
+        for later, batch in self.log.batches(("parent",), steps[0], columns=("parent",)):
+            for step, parent in zip(later, batch.column("parent"), strict=True):
+                if parent in doomed:
+                    doomed.add(step)
+        return self.add(Batch.of_entries([Entry(record=Retraction(to_ranges(sorted(doomed)), restart))]), source).start
+
+    def restart_of(self, source: str, known: int) -> int:
+        """The step, up to `known`, at which the source's file was last replaced, or 0."""
+        restarts = (
+            step
+            for step, record in zip(self.corrections.steps, self.corrections.records, strict=True)
+            if isinstance(record, Retraction) and record.restart and step <= known
+        )
+        return max((step for step in restarts if self.log.cell(step, "source") == source), default=0)
+
+    def latest(self, kinds: tuple[str, ...], first: int = 1) -> Iterator[int]:
+        """The steps from `first` on that are of these kinds and not retracted, the latest first."""
+        for number in reversed(self.log.pages_with(kinds, first)):
+            page, steps = self.log.page(number), steps_of(number)
+            for step, kind in zip(reversed(steps[: page.size]), reversed(page.columns["kind"]), strict=True):
+                if kind in kinds and step >= first and not self.corrections.retraction_of(step):
+                    yield step
+
+    def forget(self, source: str) -> Erasure:
+        records = self.write(self._erase, source)
+        return Erasure(source, records, erasure.finish(self._database))
+
+    def _erase(self, source: str) -> int:
+        if not self.log.extent(source):
+            raise InputError(f"there is no source {source!r}; the sources are: {listed(self.log.sources()) or 'none'}")
+        records = erasure.erase(self.log, source)
+        self._erasures = self.log.erasures
+        for view in self.views:
+            view.step = STALE
+        self.catch_up(self.corrections)
+        self._start_stale()
+        return records
+
+    def _stale(self) -> list[View]:
+        return [view for view in self.views if view.step == STALE and view.version is not None]
+
+    def _start_stale(self) -> None:
+        """Make the stored views anew that need it. Those that are not eager stay empty until they are asked."""
+        stored = dict(self._database.setting("views") or {})
+        for view in self._stale():
+            view.reset()
+            view.step, stored[view.name] = 0, (view.version, 0)
+        self._database.set("views", stored)
+        self.catch_up()
 
     def _readings(self, step: int) -> list[int]:
         """A clause may be stored with a rule for each further way in which it can hold. They go together."""
@@ -118,114 +225,33 @@ class Ledger:
         )
         return sorted([*before, step, *after])
 
-    def withdraw(self, steps: list[int], source: str, *, restart: bool = False) -> int:
-        """Retract ascending steps, and everything that was derived from them."""
-        if pages := self.log.pages_with(("parent",), steps[0]):
-            doomed = set(steps)
-            for number in pages:
-                for step, parent in zip(
-                    steps_of(number), self.log.scan(number, ("parent",)).column("parent"), strict=False
-                ):
-                    if parent in doomed:
-                        doomed.add(step)
-            steps = sorted(doomed)
-        return self.add(Batch.of_entries([Entry(record=Retraction(to_ranges(steps), restart))]), source).start
-
-    def restart_of(self, source: str, known: int) -> int:
-        """The step, up to `known`, at which the source's file was last replaced, or 0."""
-        restarts = (
-            step
-            for step, record in zip(self.corrections.steps, self.corrections.records, strict=True)
-            if isinstance(record, Retraction) and record.restart and step <= known
-        )
-        return max((step for step in restarts if self.log.source_of(step) == source), default=0)
-
-    def latest(self, kinds: tuple[str, ...], first: int = 1) -> Iterator[int]:
-        """The steps from `first` on that are of these kinds and not retracted, the latest first."""
-        in_force = self.corrections.at(self.log.last)
-        for number in reversed(self.log.pages_with(kinds, first)):
-            page, steps = self.log.page(number), steps_of(number)
-            for step, kind in zip(reversed(steps[: page.size]), reversed(page.columns["kind"]), strict=True):
-                if kind in kinds and step >= first and not in_force.retracts(step, step):
-                    yield step
-
-    def require(self, versions: Mapping[str, str], place: str) -> None:
-        if missing := self.chronicle.semantics.lacks(versions):
-            raise DomainError(
-                f"{place}: it was written with the {listed(missing)}. Open it with the same domain"
-                " (--actions MODULE), or with one that retires what is gone for good"
-            )
-
-    def stats(self) -> dict[str, Any]:
-        last = self.log.last
-        log = {"steps": last, "sources": len(self.log.sources()), "corrections": len(self.corrections.steps)}
-        return {"log": {**log, "bytes": self._database.size()}, "replay": self.chronicle.stats()}
-
-    def forget(self, source: str) -> Erasure:
-        records = self._database.write(self._erase, source)
-        return Erasure(source, records, erasure.finish(self._database))
-
-    def _erase(self, source: str) -> int:
-        if not self.log.extent(source):
-            raise InputError(f"there is no source {source!r}; the sources are: {listed(self.log.sources()) or 'none'}")
-        self.chronicle.catch_up()
-        records = erasure.erase(self.log, source)
-        self._refresh(failed=True)
-        self.chronicle.rebuild()
-        self._rebuild_caches()
-        return records
-
-    def _rebuild_caches(self) -> None:
-        self.search.rebuild()
-        self.link_cache.create()
-        for number in self.log.pages_with(_TRANSCRIBED):
-            self._outdate_links(self.log.scan(number, ("kind", "source")), None)
-        self._database.set("caches", _CACHES_VERSION)
-
-    def _outdate_links(self, batch: Batch, source: str | None) -> None:
-        cells = zip(batch.columns["kind"], batch.column("source"), strict=True)
-        for name in {source or name for kind, name in cells if kind in _TRANSCRIBED}:
-            self.link_cache.outdate(name)
-
     def _check_references(self, entry: Entry) -> None:
-        record, step = entry.record, entry.step
-        if (parent := entry.parent) is not None:
-            erased = parent <= self.log.last and isinstance(self.log.entry(parent).record, Erased)
-            if parent >= step or erased or self.corrections.at(step).retracts(parent, parent):
-                raise InputError(f"step {step} cannot be derived from step {parent}: it is not an earlier, live step")
+        record, step, parent = entry.record, entry.step, entry.parent
+        if parent is not None and (
+            parent >= step
+            or self.log.cell(parent, "kind") == "erased"
+            or self.corrections.retracts(parent, parent, step - 1)
+        ):
+            raise InputError(f"step {step} cannot be derived from step {parent}: it is not an earlier, live step")
         if isinstance(record, Retraction) and not all(first <= last < step for first, last in record.ranges):
             raise InputError(f"step {step} can only retract earlier steps")
         if isinstance(record, Alias):
-            in_force = self.corrections.at(step)
-            if record.name in (chain := in_force.chain(record.canonical)):
+            names = Names(self.corrections, step - 1)
+            if record.name in (chain := names.chain(record.canonical)):
                 circle = " -> ".join([record.name, *chain[: chain.index(record.name) + 1]])
                 raise InputError(f"aliases cannot run in a circle: {circle}")
-            if record.name in in_force.links:
-                canonical, earlier = in_force.links[record.name]
-                raise InputError(f"{record.name} is already an alias of {canonical}; retract step {earlier} first")
+            if link := names.link(record.name):
+                raise InputError(f"{record.name} is already an alias of {link[0]}; retract step {link[1]} first")
 
-    def _correct(self, entry: Entry) -> None:
-        self.corrections.add(entry)
-        if isinstance(entry.record, Retraction) and (ranges := entry.record.ranges):
-            self.link_cache.outdate_steps(min(ranges)[0], max(last for _, last in ranges))
-
-    def _refresh(self, failed: bool) -> None:
-        erasures, last = self._seen
-        if failed or erasures != self.log.erasures:
-            self.corrections.clear()
-            last = 0
-        if page_of(last + 1) <= page_of(self.log.last):
-            for entry in self.log.entries_of(KINDS, last + 1):
-                self.corrections.add(entry)
-        self._seen = self.log.erasures, self.log.last
-        self.chronicle.load()
-
-    def _is_ready(self) -> bool:
-        self.require(self._database.setting("domain") or {}, self._database.name)
-        return self.chronicle.is_current() and self._database.setting("caches") == _CACHES_VERSION
-
-    def _prepare(self) -> None:
-        if not self._is_ready():
-            self._database.set("domain", self.chronicle.semantics.versions)
-            self.chronicle.rebuild()
-            self._rebuild_caches()
+    def _refresh(self, _failed: bool) -> None:
+        """After another connection's commit, a failed write or an interruption."""
+        stored = self._database.setting("views") or {}
+        for view in self.views:
+            if view.version is not None:
+                version, step = stored.get(view.name, (None, STALE))
+                view.step = step if version == view.version else STALE
+                view.reload()
+            elif self._erasures != self.log.erasures:
+                view.step = STALE
+        self._erasures = self.log.erasures
+        self.catch_up(self.corrections)

@@ -1,53 +1,56 @@
-"""Which records can be seen from a moment, for the views that list records and replay none."""
+"""A moment is a pair: known up to a step, and true at a time."""
 
 from __future__ import annotations
 
 from datetime import datetime
-from functools import cached_property
-from itertools import accumulate
+from typing import Any
 
-from pybrain.core.corrections import Corrections
+from msgspec import Struct
+
 from pybrain.errors import InputError
-from pybrain.model.batch import PAGE, page_of
-from pybrain.model.times import EARLIEST, to_micros
+from pybrain.model.answer import Unanswerable, unsupported
+from pybrain.model.times import TICK_OFFSET, ZONE_SPREAD, Position, format_micros, to_micros
+from pybrain.model.values import KnownAt
 from pybrain.store.log import EpisodicStore
-from pybrain.world.world import At, Occasion
 
 
-class Horizon:
-    """A step shows the records up to it, with the corrections up to it. A time or an occasion applies them all.
+class Moment(Struct, frozen=True):
+    known: int
+    """Later records, retractions and aliases are not seen."""
+    before: Position | None = None
+    """What stands there or later on the timeline has not happened. With None, all has."""
+    time: int | None = None
+    """The time that was asked about, if one was."""
+    is_now: bool = False
+    """Whether `before` comes from the clock, which a local clock may be ahead of."""
 
-    A time shows the records up to that time, where one without a time takes the greatest so far.
-    """
+    @classmethod
+    def at_time(cls, known: int, time: datetime) -> Moment:
+        return cls(known, ((micros := to_micros(time)) + TICK_OFFSET + 1, 0), micros)
 
-    def __init__(self, log: EpisodicStore, corrections: Corrections, at: At = None) -> None:
-        if isinstance(at, int) and at > log.last:
-            raise InputError(f"there is no step {at}: the log has {log.last:,}")
-        known = at if isinstance(at, int) else log.last
-        self.last = max(at.steps) if isinstance(at, Occasion) else known
-        self.in_force = corrections.at(known)
-        self._log = log
-        self._time = to_micros(at) if isinstance(at, datetime) else None
-        if self._time is not None and not any(map(self._times, range(page_of(log.last) + 1))):
-            raise InputError("no record has a time, so only steps can be asked about")
-        self.is_present = self.last == log.last and self._time is None
+    @property
+    def reach(self) -> Position | None:
+        """Nothing from there on counts, whatever clock has timed it."""
+        return (self.before[0] + ZONE_SPREAD, 0) if self.before and self.is_now else self.before
 
-    def shows(self, step: int) -> bool:
-        return step <= self.last and not self.in_force.retracts(step, step) and self._has_happened(step)
+    def includes(self, position: Position, *, is_local: bool) -> bool:
+        limit = self.reach if is_local else self.before
+        return limit is None or position < limit
 
-    def _has_happened(self, step: int) -> bool:
-        if self._time is None:
-            return True
-        number, row = divmod(step - 1, PAGE)
-        times = self._log.page(number).column("time")
-        if (time := times[row]) is None:
-            time = max([self._before_page[number], *(time for time in times[:row] if time is not None)])
-        return bool(time <= self._time)
+    def provenance(self) -> dict[str, Any]:
+        return {"target_step": self.known} | ({} if self.time is None else {"target_time": format_micros(self.time)})
 
-    @cached_property
-    def _before_page(self) -> list[int]:
-        greatest = (max(self._times(number), default=EARLIEST) for number in range(page_of(self._log.last)))
-        return list(accumulate(greatest, max, initial=EARLIEST))
 
-    def _times(self, number: int) -> list[int]:
-        return [time for time in self._log.scan(number, ("time",)).columns.get("time", ()) if time is not None]
+def moment_of(log: EpisodicStore, at: int | datetime | None, known_at: KnownAt = None) -> Moment:
+    """A step is all that was known then, its plans too."""
+    if isinstance(at, int) and known_at is not None:
+        raise InputError("a step already says what was known, so known_at cannot be given with one")
+    step = at if isinstance(at, int) else known_at
+    known = log.last if step is None else step if isinstance(step, int) else log.last_written_by(to_micros(step))
+    if known > log.last:
+        raise Unanswerable(unsupported("step_out_of_range", f"There is no step {known}: the log has {log.last:,}."))
+    if isinstance(at, datetime):
+        return Moment.at_time(known, at)
+    if at is None and log.latest_time > log.last_written and log.latest_time > (now := log.now()):
+        return Moment(known, (now + TICK_OFFSET + 1, 0), is_now=True)
+    return Moment(known)

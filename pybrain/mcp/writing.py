@@ -6,8 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from pybrain import records
 from pybrain.brain import Brain
-from pybrain.core.ledger import Ledger
 from pybrain.errors import InputError
 from pybrain.mcp.tool import (
     MAX_PAGE_BYTES,
@@ -28,6 +28,7 @@ from pybrain.model.findings import Findings, Report, Skipped
 from pybrain.model.validation import as_entry
 from pybrain.model.wording import counted
 from pybrain.records import Fact, Value
+from pybrain.views import Views
 from pybrain.write.writer import Writer, unused_source
 
 _MAX_RECORDS = 1000
@@ -106,14 +107,14 @@ class Record(Tool, frozen=True):
     def run(self, brain: Brain) -> Written:
         if not self.events and not self.facts:
             raise InputError("give at least one of events and facts")
-        ledger = brain._ledger  # `Brain.extend` gives neither the notes nor a source for each call.
-        return _written(brain, ledger.write(self._write, ledger))
+        views = brain._views  # `Brain.extend` gives neither the notes nor a source for each call.
+        return _written(brain, views.ledger.write(self._write, views))
 
-    def _write(self, ledger: Ledger) -> Report:
-        source = self.source or unused_source(ledger, "record-")
-        writer = Writer(ledger, source, Findings(source))
-        for name, records in (("events", map(Happening.event, self.events)), ("facts", map(Claim.fact, self.facts))):
-            batch = Batch.of_entries(map(as_entry, records))
+    def _write(self, views: Views) -> Report:
+        source = self.source or unused_source(views.log, "record-")
+        writer = Writer(views, source, Findings(source))
+        for name, given in (("events", map(Happening.event, self.events)), ("facts", map(Claim.fact, self.facts))):
+            batch = Batch.of_entries(map(as_entry, given))
             batch.columns["ordinal"] = range(1, batch.size + 1)
             try:
                 batch = writer.admit(batch)
@@ -184,7 +185,7 @@ class Alias(Tool, frozen=True):
 
     def run(self, brain: Brain) -> Aliased:
         # `Brain.alias` only warns of this, and an agent sees no warnings.
-        if twins := brain._read(brain._world.twins, self.name, self.canonical):
+        if twins := brain._read(brain._twins, records.Alias(self.name, self.canonical)):
             raise InputError(f"no record has the name {self.name!r}; an alias is exact, and there is {twins[0]!r}")
         return Aliased(brain.alias(self.name, self.canonical))
 

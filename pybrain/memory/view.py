@@ -4,36 +4,32 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import starmap
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pybrain.core.corrections import CORRECTING
 from pybrain.core.ledger import Ledger
+from pybrain.core.names import NAMING, Names
+from pybrain.core.view import View
 from pybrain.errors import InputError
-from pybrain.memory import (
-    Localization,
-    Match,
-    MemorySettings,
-    Prediction,
-    SequenceMemory,
-    SlowMapManager,
-    Summary,
-    Surprise,
-)
-from pybrain.model.batch import PAGE, Batch, page_of, steps_of
-from pybrain.model.names import exact, keyword
+from pybrain.memory.localizer import Localization, Match
+from pybrain.memory.prediction import Prediction
+from pybrain.memory.sequence import SequenceMemory, Surprise
+from pybrain.memory.settings import MemorySettings
+from pybrain.memory.slow_maps import SlowMapManager, Summary
+from pybrain.model.batch import Batch
+from pybrain.model.names import PRONOUN, exact, keyword
 from pybrain.model.values import checked_name, checked_step, checked_value
 from pybrain.records import Event, Token
-from pybrain.world.timeline import COLUMNS, rows_of
-from pybrain.world.validator import PRONOUN
 
 Window: TypeAlias = Iterable[Token | Event | None] | NDArray[np.integer[Any]]
 """Tokens and events in order. None, like any unknown token, matches nothing."""
 
 _KINDS = ("token", "event")
-_COLUMNS = COLUMNS | {"token"}
+_COLUMNS = frozenset({"kind", "token", "action", *NAMING})
 _JOINED_PAGES = 256
 
 
@@ -46,27 +42,44 @@ class Course(NamedTuple):
     settings: MemorySettings
 
 
-class Recall:
-    _step: int
-    _erasures: int
-    _slow: tuple[int, int, SlowMapManager] | None
-    """A window size, the last step that has been summarised, and the summaries."""
+class MemoryView(View):
+    name = "memory"
+    kinds = (*_KINDS, *CORRECTING)
+    columns = _COLUMNS
 
     def __init__(self, ledger: Ledger, settings: MemorySettings | None) -> None:
         self._ledger = ledger
-        self._log = ledger.log
+        self._log, self._corrections = ledger.log, ledger.corrections
         self._settings = settings
-        self._restart()
 
-    def catch_up(self) -> None:
-        if (log := self._log).last == self._step and log.erasures == self._erasures:
-            return
-        if log.erasures != self._erasures or self._ledger.corrections.between(self._step, log.last):
-            self._restart()
-        after, self._erasures = self._step, -1  # If this is interrupted, the next call starts again.
-        for steps, symbols in _joined(self._stream(after, log.last)):
-            self._memory.extend(steps, symbols)
-        self._step, self._erasures = log.last, log.erasures
+    def reset(self) -> None:
+        self._memory = SequenceMemory(self._settings)
+        self._taken = 0
+        """The last step of the catching up before this one."""
+        self._integers: list[tuple[range, array[int]]] = []
+        """Successive pages that hold nothing else. As one array they are indexed much faster."""
+        self._slow: tuple[int, int, SlowMapManager] | None = None
+        """A window size, the last step that has been summarised, and the summaries."""
+        self._spellings: dict[str, str] = {}
+
+    def take(self, steps: range, batch: Batch) -> None:
+        live, symbols = self._live(steps, batch)
+        joins = isinstance(symbols, array) and isinstance(live, range)
+        if (held := self._integers) and not (joins and held[-1][0].stop == live[0] and len(held) < _JOINED_PAGES):
+            self._add_integers()
+        if isinstance(symbols, array) and isinstance(live, range):
+            self._integers.append((live, symbols))
+        elif live:
+            self._memory.extend(live, symbols)
+
+    def finish(self) -> None:
+        self._add_integers()
+        if self._taken and self._corrections.between(self._taken, self._log.last):
+            self.reset()
+            for steps, batch in self._log.batches(_KINDS, columns=_COLUMNS):
+                self.take(steps, batch)
+            self._add_integers()
+        self._taken = self._log.last
 
     def localize(self, window: Window, limit: int) -> list[Match]:
         return self._memory.localize(self._symbols(window), limit)
@@ -122,32 +135,19 @@ class Recall:
         window = [symbol for _, symbols in self._stream(max(first - 1, 0), last) for symbol in symbols]
         return self._memory.localize(window) if window else []
 
-    def _restart(self) -> None:
-        self._memory = SequenceMemory(self._settings)
-        self._step, self._erasures = 0, self._log.erasures
-        self._slow = None
-        self._spellings: dict[str, str] = {}
+    def _add_integers(self) -> None:
+        if held := self._integers:
+            tokens = np.concatenate([symbols for _, symbols in held], dtype=np.uint32)
+            self._memory.extend(range(held[0][0].start, held[-1][0].stop), tokens)
+            held.clear()
 
     def _stream(self, after: int, last: int) -> Iterator[tuple[Sequence[int], Sequence[Any]]]:
         """The live symbols in `(after, last]` and their steps, a page at a time."""
-        log, in_force = self._log, self._ledger.corrections.at(self._log.last)
-        pages = [page_of(last)] if page_of(after + 1) == page_of(last) else log.pages_with(_KINDS, after + 1, last)
-        for number in pages:
-            part = slice(max(after - number * PAGE, 0), last - number * PAGE)
-            steps: Sequence[int] = steps_of(number)[part]
-            if not steps:
-                continue
-            batch = log.scan(number, _COLUMNS).slice(part.start, part.stop)
-            kinds = batch.kinds()
-            if in_force.retracts(steps[0], steps[-1]) or not kinds.issubset(_KINDS):
-                live = [
-                    kind in _KINDS and not in_force.retracts(step, step)
-                    for step, kind in zip(steps, batch.columns["kind"], strict=True)
-                ]
-                steps, batch = list(compress(steps, live)), batch.select(list(compress(range(batch.size), live)))
-                kinds = batch.kinds()
-            if steps:
-                yield steps, self._symbols_of(batch, kinds)
+        return starmap(self._live, self._log.batches(_KINDS, after, last, _COLUMNS))
+
+    def _live(self, steps: Sequence[int], batch: Batch) -> tuple[Sequence[int], Sequence[Any]]:
+        steps, batch = self._corrections.live(steps, batch, _KINDS, self._log.last)
+        return steps, self._symbols_of(batch, batch.kinds()) if steps else ()
 
     def _symbols_of(self, batch: Batch, kinds: set[str]) -> Sequence[Any]:
         if "event" not in kinds:
@@ -159,14 +159,14 @@ class Recall:
 
     def _identities(self, events: Batch) -> list[Hashable]:
         """What makes two events the same: not their times, their spelling of the action, or which alias they use."""
-        aliases = self._ledger.corrections.at(self._log.last).aliases
-        rows = rows_of(range(events.size), events, 0, self._ledger.chronicle.semantics, aliases)
-        keys = {action: keyword(action.name) for action in {row[3] for row in rows}}
-        for action, key in sorted(keys.items(), key=lambda pair: pair[0].name):
-            self._spellings.setdefault(key, action.name)
+        events = Names(self._corrections, self._log.last).renamed(events)
+        keys = {action: keyword(action) for action in sorted(set(events.columns["action"]))}
+        for action, key in keys.items():
+            self._spellings.setdefault(key, action)
+        parts = map(events.column, ("action", "object", "recipient", "value"))
         return [
             (subject, keys[action], target, recipient, value, isinstance(value, bool))
-            for _, _, subject, action, target, recipient, value in rows
+            for subject, action, target, recipient, value in zip(events.actors(), *parts, strict=True)
         ]
 
     def _record(self, symbol: Any) -> Any:
@@ -206,21 +206,3 @@ def _as_stored(events: list[Event]) -> Iterator[Event]:
         target, recipient = (name and checked_name(name, "a name") for name in (event.object, event.recipient))
         action, value = checked_name(event.action, "the action"), checked_value(event.value, "the value")
         yield Event(subject, action, target, recipient=recipient, value=value)
-
-
-def _joined(pages: Iterable[tuple[Sequence[int], Sequence[Any]]]) -> Iterator[tuple[Any, Any]]:
-    """Runs of pages that hold nothing but integers as one array each, which is indexed much faster."""
-    run: list[array[int]] = []
-    steps = range(0)
-    for page_steps, symbols in pages:
-        joins = isinstance(symbols, array) and isinstance(page_steps, range)
-        if run and not (joins and page_steps[0] == steps.stop and len(run) < _JOINED_PAGES):
-            yield steps, np.concatenate(run, dtype=np.uint32)
-            run = []
-        if joins:
-            steps = range(steps.start if run else page_steps[0], page_steps[-1] + 1)
-            run.append(symbols)  # type: ignore[arg-type]
-        else:
-            yield page_steps, symbols
-    if run:
-        yield steps, np.concatenate(run, dtype=np.uint32)

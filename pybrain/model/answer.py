@@ -78,3 +78,16 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
             cited("Nearest passages, which are not evidence", self.passages),
             tone=tone,
         )
+
+
+def unsupported(
+    reason: str, explanation: str, provenance: dict[str, Any] | None = None, truth: Truth = Truth.UNKNOWN
+) -> Answer:
+    return Answer(Verdict.UNSUPPORTED, truth, None, None, (), provenance or {}, reason, explanation)
+
+
+class Unanswerable(Exception):  # noqa: N818
+    """Ends the work on a question with an unsupported or a conflicting answer."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer

@@ -11,44 +11,17 @@ from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, convert
 
-from pybrain.model.times import from_micros, to_micros
-from pybrain.records import (
-    Alias,
-    Concept,
-    Declaration,
-    Entry,
-    Erased,
-    Event,
-    Fact,
-    Layer,
-    Line,
-    Linking,
-    Record,
-    Retraction,
-    Rule,
-    Table,
-    Unread,
-    Usage,
-)
+from pybrain.model.times import TICK_OFFSET, from_micros, to_micros
+from pybrain.records import KINDS, LEARNED, Entry, Event, Fact, Record, Rule
 
 PAGE = 1024
 """The log is stored and read in pages of this many steps. Page 0 starts at step 1."""
 
-LEARNED_TYPES: dict[str, Any] = {"table": Table, "concept": Concept, "layer": Layer, "usage": Usage}
-RECORD_TYPES: dict[str, Any] = {
-    "event": Event,
-    "fact": Fact,
-    "rule": Rule,
-    "declaration": Declaration,
-    "line": Line,
-    "linking": Linking,
-    "unread": Unread,
-    "retraction": Retraction,
-    "alias": Alias,
-    "erased": Erased,
-    **LEARNED_TYPES,
-}
-_KINDS = {record_type: kind for kind, record_type in RECORD_TYPES.items()}
+STAMPS = ("written", "placed")
+"""The columns that the brain adds: the clock's time at the write, and where a record stands in time if that is
+neither at its own `time` nor, without one, when it was written."""
+
+_KIND_OF = {kind.type: name for name, kind in KINDS.items() if kind.type}
 
 
 def _defaults(record_type: Any) -> dict[str, Any]:
@@ -57,14 +30,10 @@ def _defaults(record_type: Any) -> dict[str, Any]:
     return dict(reversed(list(zip_longest(reversed(record_type.__struct_fields__), defaults))))
 
 
-_DEFAULTS = {kind: _defaults(record_type) for kind, record_type in RECORD_TYPES.items()}
+_DEFAULTS = {name: _defaults(kind.type) if kind.type else {"token": None} for name, kind in KINDS.items()}
 _ORIGIN = {name: default for name, default in _defaults(Entry).items() if name not in ("step", "record")}
 
-FIELDS = {
-    "token": ("token", *_ORIGIN),
-    **{kind: (*names, *_ORIGIN) for kind, names in _DEFAULTS.items()},
-    "erased": (),
-}
+FIELDS = {**{kind: (*names, *_ORIGIN, *STAMPS) for kind, names in _DEFAULTS.items()}, "erased": ("written",)}
 """The columns that each kind of record may have."""
 
 
@@ -92,9 +61,9 @@ def distinct_texts(column: Sequence[Any]) -> list[str | None] | None:
 class Batch:
     """Consecutive records as columns of equal length.
 
-    `kind` holds `"token"` or a key of `RECORD_TYPES`. Every other column is named after a field of a record
-    or of `Entry`, or is `token`. None stands for a field's default, and a column of nothing else may be left
-    out. `time` is in microseconds (see `times`), and after `intake` the structs inside a record are dicts.
+    `kind` holds a key of `KINDS`. Every other column is named after a field of a record or of `Entry`, or is
+    `token` or one of the `STAMPS`. None stands for a field's default, and a column of nothing else may be left
+    out. Times are in microseconds (see `times`), and after `validation` the structs inside a record are dicts.
     """
 
     __slots__ = ("columns", "size")
@@ -125,8 +94,10 @@ class Batch:
         for name in _DEFAULTS["event"]:
             if (column := list(map(attrgetter(name), events))).count(None) < len(events):
                 batch.columns[name] = column
-        if "time" in batch.columns:
-            batch.columns["time"] = [None if time is None else _micros(time) for time in batch.columns["time"]]
+        if times := batch.columns.get("time"):
+            batch.columns["time"] = [None if time is None else _micros(time) for time in times]
+            if any(timings := list(map(_timing, times))):
+                batch.columns["timing"] = timings
         return batch
 
     @classmethod
@@ -145,6 +116,43 @@ class Batch:
     def kinds(self) -> set[str]:
         kinds = self.columns["kind"]
         return {kinds[0]} if kinds and kinds.count(kinds[0]) == self.size else set(kinds)
+
+    def cell(self, name: str, row: int) -> Any:
+        column = self.columns.get(name)
+        return None if column is None else column[row]
+
+    def actors(self) -> Sequence[str]:
+        """The subjects, with pronouns resolved."""
+        subjects = self.column("subject")
+        if "resolved_subject" not in self.columns:
+            return subjects
+        return [name or subject for name, subject in zip(self.columns["resolved_subject"], subjects, strict=True)]
+
+    def tick(self, row: int) -> int:
+        """Where the record stands in time."""
+        for name in ("placed", "time", "written"):
+            if (time := self.cell(name, row)) is not None:
+                return int(time + TICK_OFFSET)
+        return 0
+
+    def ticks(self) -> list[int]:
+        placed, times, written = map(self.columns.get, ("placed", "time", "written"))
+        if not (placed or times) and (not written or written[0] == written[-1]):
+            return [self.tick(0)] * self.size
+        if not placed and times and None not in times:
+            return [time + TICK_OFFSET for time in times]
+        return list(map(self.tick, range(self.size)))
+
+    def is_local(self, row: int) -> bool:
+        """Whether the record stands where a clock of an unknown zone has put it."""
+        timing = self.cell("timing", row)
+        return bool(timing == "local" or (timing is None and self.cell("placed", row) is not None))
+
+    def is_undated(self, row: int) -> bool:
+        """Whether it stands at the time of a write: its own, or that of an event which it counts as coming after."""
+        if (timing := self.cell("timing", row)) == "local":
+            return self.cell("placed", row) is not None
+        return timing is None and self.cell("time", row) is None and self.cell("written", row) is not None
 
     def extend(self, other: Batch) -> None:
         """Add the rows of `other`, in place."""
@@ -175,13 +183,13 @@ def _record(cells: dict[str, Any]) -> Record:
     kind = cells["kind"]
     if kind == "rule":
         return Rule(tuple(Fact(**premise) for premise in cells["premises"]), Fact(**cells["conclusion"]))
-    if kind in LEARNED_TYPES:
-        learned: Record = convert(cells, LEARNED_TYPES[kind])
+    if kind in LEARNED:
+        learned: Record = convert(cells, KINDS[kind].type)
         return learned
     record: Record = (
         cells["token"]
         if kind == "token"
-        else RECORD_TYPES[kind](**{name: cells.get(name, default) for name, default in _DEFAULTS[kind].items()})
+        else KINDS[kind].type(**{name: cells.get(name, default) for name, default in _DEFAULTS[kind].items()})
     )
     return record
 
@@ -189,7 +197,7 @@ def _record(cells: dict[str, Any]) -> Record:
 def _cells(entry: Entry) -> dict[str, Any]:
     record = entry.record
     cells = {name: cell for name, default in _ORIGIN.items() if (cell := getattr(entry, name)) != default}
-    if (kind := _KINDS.get(type(record))) is None:
+    if (kind := _KIND_OF.get(type(record))) is None:
         cells.update(kind="token", token=record)
     else:
         cells["kind"] = kind
@@ -198,9 +206,15 @@ def _cells(entry: Entry) -> dict[str, Any]:
                 cells[name] = cell
     if (time := cells.get("time")) is not None:
         cells["time"] = _micros(time)
+        if timing := _timing(time):
+            cells.setdefault("timing", timing)
     return cells
 
 
+def _timing(time: object) -> str | None:
+    return "local" if isinstance(time, datetime) and time.tzinfo is None else None
+
+
 def _micros(time: object) -> object:
-    """Anything but a datetime is wrapped, so that `intake` refuses it with its place, and a number too."""
+    """Anything but a datetime is wrapped, so that `validation` refuses it with its place, and a number too."""
     return to_micros(time) if isinstance(time, datetime) and time == time else NotATime(time)

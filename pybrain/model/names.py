@@ -8,6 +8,9 @@ import unicodedata
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """The scripts that are written without spaces, for a character class. Each of their characters counts as a word."""
 
+PRONOUN = "P"
+"""As the subject of an event, it stands for that of the event before."""
+
 _LONG = 1000
 _ACCENTED_RUN = rf"(?s).?[^\x00-\x7f]{{1,{_LONG}}}"
 _NAME_GAPS = re.compile(r"[\s_]+")

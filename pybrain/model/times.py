@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import TypeAlias
 
 from pybrain.errors import InputError
 
@@ -43,3 +44,12 @@ def find_zone(name: str) -> tzinfo:
 
 EARLIEST = to_micros(datetime.min.replace(tzinfo=UTC))
 LATEST = to_micros(datetime.max.replace(tzinfo=UTC))
+
+ZONE_SPREAD = 14 * 3600 * 10**6
+"""How far a local clock can be from UTC."""
+
+TICK_OFFSET = 1 - EARLIEST
+"""A tick is an instant plus this, which leaves 0 for the records of format 1 that come before every time."""
+
+Position: TypeAlias = tuple[int, int]
+"""Where a record stands on the timeline: its tick, then its step."""

@@ -13,7 +13,7 @@ from msgspec import ValidationError, convert, json, to_builtins
 from msgspec.structs import asdict
 
 from pybrain.errors import InputError
-from pybrain.model.batch import Batch, NotATime, distinct_texts
+from pybrain.model.batch import STAMPS, Batch, NotATime, distinct_texts
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.model.times import EARLIEST, LATEST
@@ -29,7 +29,7 @@ from pybrain.model.values import (
     tuple_of,
     wrong_type,
 )
-from pybrain.records import Diamond, Entry, Fact, Feature, Property, Timing, Value
+from pybrain.records import KINDS, Diamond, Entry, Fact, Feature, Kind, Property, Timing, Value
 
 MAX_TOKEN = 2**32 - 1
 RESULT = "result"
@@ -37,23 +37,14 @@ RESULT = "result"
 
 _MOST_DIMENSIONS = 2**24
 _RECORDS = "an int, a str, an Event, a Fact, a Rule, a Declaration or a Line"
-_REQUIRED = {
-    "token": ("token",),
-    "event": ("subject", "action"),
-    "fact": ("subject", "relation", "object"),
-    "rule": ("premises", "conclusion"),
-    "declaration": ("relation", "property"),
-    "line": ("speaker", "text"),
-    "linking": (),
-    "unread": ("text",),
-    "retraction": ("ranges",),
-    "alias": ("name", "canonical"),
-    "erased": (),
-    "table": ("features",),
-    "concept": ("name", "diamonds", "reach", "examples", "parent"),
-    "layer": ("name",),
-    "usage": ("name",),
-}
+
+
+def _required(kind: Kind) -> tuple[str, ...]:
+    fields, defaults = (kind.type.__struct_fields__, kind.type.__struct_defaults__) if kind.type else ((), ())
+    return *fields[: len(fields) - len(defaults)], *kind.needs
+
+
+_REQUIRED = {name: _required(kind) for name, kind in KINDS.items()}
 
 
 def as_entry(record: Any) -> Entry:
@@ -282,7 +273,12 @@ _STATEMENT_CHECKS: dict[str, tuple[Callable[..., None], tuple[str, ...]]] = {
 }
 _NAMES = ("subject", "action", "object", "recipient", "resolved_subject", "relation", "speaker", "name", "canonical")
 _TEXTUAL = {*_NAMES, "token", "value", "text", "source"}
-_BOUNDS = {"token": (0, MAX_TOKEN), "time": (EARLIEST, LATEST), "line": (1, 2**63 - 1), "value": (-(2**63), 2**63 - 1)}
+_BOUNDS = {
+    **dict.fromkeys(("time", *STAMPS), (EARLIEST, LATEST)),
+    "token": (0, MAX_TOKEN),
+    "line": (1, 2**63 - 1),
+    "value": (-(2**63), 2**63 - 1),
+}
 _step = _between(1, 2**63 - 1)
 _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     **dict.fromkeys(_NAMES, checked_name),
@@ -291,7 +287,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "token": checked_token,
     "value": checked_value,
     "qualifiers": checked_qualifiers,
-    "time": _time,
+    **dict.fromkeys(("time", *STAMPS), _time),
     "line": _step,
     "parent": _step,
     "span": tuple_of(_between(0, 2**63 - 1), 2),

@@ -5,13 +5,42 @@ from __future__ import annotations
 import math
 import operator
 import reprlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.names import exact
-from pybrain.records import Value
+from pybrain.model.times import EARLIEST, LATEST, to_micros
+from pybrain.records import Event, Token, Value
+
+At: TypeAlias = int | datetime | Sequence[Event | Token] | None
+"""A step, a time, the last time that these events happened, or with None the present."""
+KnownAt: TypeAlias = int | datetime | None
+"""A step, the time of the last write that is to count, or with None all that has been written."""
+
+
+def checked_at(at: Any) -> At:
+    if isinstance(at, list | tuple):
+        return at
+    return _step_or_time(at, "at", "a step, a datetime or a list of events")
+
+
+def checked_known_at(known_at: Any) -> KnownAt:
+    return _step_or_time(known_at, "known_at", "a step or a datetime")
+
+
+def _step_or_time(at: Any, what: str, expected: str) -> KnownAt:
+    if at is None or (type(at) is int and at >= 0):
+        return at
+    if isinstance(at, datetime) and at == at:
+        if not EARLIEST <= to_micros(at) <= LATEST:
+            raise InputError(f"{what} must lie in the years 1 to 9999 in UTC, and {at.isoformat()} does not")
+        return at
+    if not hasattr(at, "__index__"):
+        raise InputTypeError(f"{what} must be {expected}, not {type(at).__name__} ({at!r})")
+    return checked_step(at)
 
 
 def checked_step(step: Any) -> int:

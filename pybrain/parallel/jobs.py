@@ -13,13 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from uuid import uuid4
 
-from pybrain.ask.router import At, checked_at
 from pybrain.brain import Brain
 from pybrain.errors import InputError, InputTypeError, StoreError
 from pybrain.model.answer import Answer
 from pybrain.model.files import is_database
 from pybrain.model.findings import Report
-from pybrain.model.values import checked_text
+from pybrain.model.values import At, checked_at, checked_text
 from pybrain.parallel import shards
 from pybrain.parallel.dispatch import Progress, Task, run
 from pybrain.parallel.outcomes import Outcome

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import asdict
 
+from pybrain.core.names import AmbiguousName, Spelled
 from pybrain.errors import InputError
-from pybrain.model.names import exact, keyword, loose
+from pybrain.model.names import exact, keyword
 from pybrain.model.values import checked_name
 from pybrain.model.wording import listed
 from pybrain.reason.facts import Snapshot
@@ -44,13 +45,14 @@ class Catalogue:
         self.concepts: dict[str, list[LearnedTable]] = {}
         """For each name, the tables that teach it."""
         self.layers: dict[str, Layer] = {}
-        self._aliases = aliases = snapshot.in_force.aliases
+        self.names = Spelled(self.concepts)
+        self._aliases = snapshot.names
         for entry in filter(snapshot.holds, snapshot.store.learned):
             match record := entry.record:
                 case Table():
                     self.tables[entry.step] = LearnedTable(entry.source or "", entry.step, record, [])
                 case Concept() if table := self.tables.get(entry.parent or 0):
-                    name = aliases.get(record.name, record.name)
+                    name = self._aliases.canonical(record.name)
                     table.concepts.append(LearnedConcept(name, entry.step, record))
                     self.concepts.setdefault(name, []).append(table)
                 case Layer():
@@ -78,13 +80,16 @@ class Catalogue:
         others = (name for record in records for name in (*record.ignored, record.label or ""))
         return {*self.features, *map(keyword, others)}
 
-    def spellings(self, name: str) -> list[str]:
+    def meanings(self, name: str) -> list[str]:
         """The concepts that a name may mean."""
-        name = self._aliases.get(name, name)
-        return [name] if name in self.concepts else self._spellings.get(loose(name), [])
+        try:
+            meant = self._aliases.canonical(self._aliases.resolve(name, [self.names]))
+        except AmbiguousName as ambiguous:
+            return ambiguous.names
+        return [meant] if meant in self.concepts else []
 
     def concept(self, name: str) -> str:
-        if len(meant := self.spellings(exact(name))) != 1:
+        if len(meant := self.meanings(exact(name))) != 1:
             raise _unknown("concept", name, meant or self.concepts)
         return meant[0]
 
@@ -124,13 +129,6 @@ class Catalogue:
                         raise _unknown("numeric feature", feature, numeric)
         except InputError as error:
             raise InputError(f"the layer {layer.name}: {error}") from None
-
-    @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for name in self.concepts:
-            spellings.setdefault(loose(name), []).append(name)
-        return spellings
 
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> InputError:

@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
+from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Evidence
-from pybrain.reason.sources import Doubt
 from pybrain.reason.terms import Case, Term
 
 

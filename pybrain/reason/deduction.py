@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record, listed
 from pybrain.reason.clauses import Derivation, Premise
@@ -19,7 +19,6 @@ from pybrain.reason.proving import beneath, fact_of, proof_of
 from pybrain.reason.quantities import differ, identity, number, quantity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.solver import Budget, Solver
-from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import Case, Term, joined, overridden, value_of, without
 from pybrain.records import Value
 
@@ -150,7 +149,7 @@ class Deduction:
         doubt = next((doubt for doubt in doubts if doubt.reason == "alternatives"), doubts[0])
         if doubt.reason == "alternatives" and not want:
             value, text = None, "maybe"
-        return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, value, text, evidence, self._provenance, *doubt)
+        return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, value, text, evidence, self._provenance, *doubt[:2])
 
     def _conflict(self, solutions: list[_Solution]) -> Answer:
         asked = [root for solution in solutions for root in solution.derivations]

@@ -13,17 +13,19 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pybrain.core.corrections import Corrections
+from pybrain.core.moment import Moment
+from pybrain.core.names import Names
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Evidence
-from pybrain.model.batch import LEARNED_TYPES, Batch
+from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.model.names import loose
-from pybrain.model.times import to_micros
+from pybrain.model.times import TICK_OFFSET, to_micros
 from pybrain.model.validation import as_entry, checked_pattern, clean
 from pybrain.model.values import checked_step
 from pybrain.model.wording import describe_record
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
-from pybrain.records import Declaration, Entry, Fact, Learned, Retraction, Rule, Usage, Value
+from pybrain.records import LEARNED, Declaration, Entry, Fact, Learned, Retraction, Rule, Usage, Value
 
 if TYPE_CHECKING:
     from pybrain.reason.catalogue import Catalogue
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-KINDS = ("fact", "rule", "declaration", *LEARNED_TYPES)
+KINDS = ("fact", "rule", "declaration", *LEARNED)
 _SOURCE = "appended"
 
 
@@ -43,6 +45,7 @@ class Details(NamedTuple):
     qualifiers: dict[str, Value] | None
     plausible: bool | None
     time: int | None
+    timing: str | None
 
 
 class TermIndex:
@@ -87,49 +90,57 @@ class RelationIndex:
 
 
 class Snapshot:
-    """A store as it stood at a step, or at a time, and what else was known then.
+    """A store as of a moment, and what else was known then.
 
-    `others` are further sources of facts. `background` gives the rules and declarations that go without saying,
-    always the same ones, if any bear on some relations. `cite` words the step of an alias.
+    Given the steps that had been `written` by the moment's time, it leaves out the facts whose time does not show that
+    they held; its `lenient` twin has those too. `others` are further sources of facts. `background` gives the rules and
+    declarations that go without saying, always the same ones, if any bear on some relations. `cite` words an alias.
     """
 
     def __init__(
         self,
         store: FactStore,
-        step: int,
-        time: datetime | None = None,
+        moment: Moment,
         *,
+        written: range | None = None,
         others: Sequence[FactSource] = (),
         background: Callable[[Iterable[str]], tuple[Entry, ...]] | None = None,
         cite: Callable[[int], Evidence] | None = None,
     ) -> None:
         self.store = store
-        self.step = step
-        self.time = None if time is None else to_micros(time)
+        self.moment = moment
+        self.step = moment.known
+        self.written = written
         self.others = others
         self.background = background
         self.cite = cite
-        self.in_force = store.corrections.at(step)
+        self.names = Names(store.corrections, moment.known)
         self.is_taxonomy: bool | None = None
         """Once it is known, whether `IS_A` is nothing but stored facts that nothing can deny."""
         self.links: dict[int, Inference] = {}
         """By row, the `IS_A` facts that proofs have used. Most proofs share those at the top of a taxonomy."""
 
     @cached_property
-    def aliases_of(self) -> dict[str, list[str]]:
-        """For each canonical name, all that are read as it."""
-        names: dict[str, list[str]] = {}
-        for name, canonical in self.in_force.aliases.items():
-            names.setdefault(canonical, [canonical]).append(name)
-        return names
+    def lenient(self) -> Snapshot:
+        """Itself, if it leaves nothing out."""
+        if self.written is None or not (self.moment.time is not None or (self.moment.is_now and self.store.has_times)):
+            return self
+        return Snapshot(self.store, self.moment, others=self.others, background=self.background, cite=self.cite)
 
     @property
     def catalogue(self) -> Catalogue:
         """The tables, concepts and layers that are in force."""
         from pybrain.reason.catalogue import Catalogue
 
-        count = bisect_right(self.store.learned, self.step, key=attrgetter("step"))
-        return self.store.kept(Catalogue, (count, self.in_force, self.time), lambda: Catalogue(self))
+        return self.store.kept(Catalogue, self.version_of(self.store.learned), lambda: Catalogue(self))
+
+    def version_of(self, entries: list[Entry]) -> object:
+        """Equal for two snapshots in which the same of these entries hold, with the same names."""
+        count = bisect_right(entries, self.step, key=attrgetter("step"))
+        dated = (
+            (entry for entry in entries[:count] if entry.time) if self.moment.before and self.store.has_times else ()
+        )
+        return count, self.store.corrections.count(self.step), tuple(one.step for one in dated if not self.holds(one))
 
     def checked(self) -> Snapshot:
         if self.step > self.store.last:
@@ -137,13 +148,27 @@ class Snapshot:
         return self
 
     def holds(self, entry: Entry) -> bool:
-        return self.counts(entry.step, to_micros(entry.time) if entry.time else None)
+        """For what is not a fact. Without a time, it holds at any."""
+        return self.counts(entry.step) and (
+            not entry.time or self._is_past(to_micros(entry.time), entry.step, entry.timing)
+        )
 
-    def counts(self, step: int, time: int | None = None) -> bool:
-        """Whether the record at `step` is in force. One without a time is so at any time."""
-        if step > self.step or self.in_force.retracts(step, step):
+    def has_fact(self, row: int) -> bool:
+        step, details = self.store.steps[row], self.store.details.get(row)
+        if not self.counts(step):
             return False
-        return time is None or self.time is None or time <= self.time
+        if details and details.time is not None:
+            return self._is_past(details.time, step, details.timing)
+        if self.written is None or self.moment.time is None:
+            return True
+        return step in self.written and not (details and details.timing)
+
+    def counts(self, step: int) -> bool:
+        """Whether the record is known, and not retracted."""
+        return step <= self.step and not self.store.corrections.retracts(step, step, self.step)
+
+    def _is_past(self, time: int, step: int, timing: str | None) -> bool:
+        return self.moment.includes((time + TICK_OFFSET, step), is_local=timing == "local" and self.written is None)
 
 
 class FactStore:
@@ -218,7 +243,7 @@ class FactStore:
             if step in self.corrections.steps or self.corrections.retraction_of(step):
                 raise InputError(f"step {step} is a retraction, or was already retracted")
             self.last += 1
-            self.corrections.add(Entry(step=self.last, record=Retraction(((step, step),))))
+            self.corrections.add(self.last, Retraction(((step, step),)))
             return self.last
 
     def match(self, pattern: Fact, at: int | None = None) -> list[dict[str, Value]]:
@@ -232,8 +257,8 @@ class FactStore:
     def consult(self, work: Callable[[Snapshot], T], at: Any) -> T:
         with self._lock:
             if isinstance(at, datetime):
-                return work(Snapshot(self, self.last, at))
-            return work(Snapshot(self, self.last if at is None else checked_step(at)))
+                return work(Snapshot(self, Moment.at_time(self.last, at)))
+            return work(Snapshot(self, Moment(self.last if at is None else checked_step(at))))
 
     def view(self, work: Callable[[Snapshot], T], at: Any) -> T:
         with self._lock:
@@ -261,10 +286,6 @@ class FactStore:
             steps, batch = [steps[row] for row in rows], batch.select(rows)
         if steps:
             self._take_facts(steps, batch)
-
-    def general_by(self, step: int) -> int:
-        """How many rules and declarations there were at the step."""
-        return bisect_right(self.general, step, key=attrgetter("step"))
 
     def cite(self, row: int, negated: bool = False) -> Evidence:
         if (text := self._texts[row]) is None:
@@ -324,7 +345,7 @@ class FactStore:
         self.has_sentences = self.has_sentences or any(facts.columns.get("text", ()))
         if not facts.columns.keys().isdisjoint(Details._fields):
             for row, *cells in zip(rows, *map(facts.column, Details._fields), strict=True):
-                if cells != [None, None, None]:
+                if cells.count(None) < len(cells):
                     self.details[row] = Details(*cells)
         if "negated" not in facts.columns and relations.count(relations[0]) == facts.size:
             self._index_of(relations[0], False).rows += rows

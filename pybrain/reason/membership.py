@@ -41,7 +41,7 @@ class Memberships:
         self._found: dict[Term, list[Finding]] = {}
 
     def find(self, subject: Term | None, kind: Term | None) -> Iterator[Finding]:
-        if kind is not None and not self._catalogue.spellings(kind):
+        if kind is not None and not self._catalogue.meanings(kind):
             return
         for name in self._measured() if subject is None else [subject]:
             if (found := self._found.get(name)) is None:

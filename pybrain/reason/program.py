@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 
+from pybrain.core.doubt import PLAUSIBLE_RECORD
+from pybrain.core.names import Spelled
 from pybrain.model.answer import Evidence
-from pybrain.model.names import keyword, loose
+from pybrain.model.names import keyword
 from pybrain.model.validation import RESULT, is_variable
 from pybrain.model.wording import describe_record
 from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
@@ -14,7 +15,6 @@ from pybrain.reason.planning import Planner
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.properties import Properties, X, Y, computation, disjointness
 from pybrain.reason.quantities import written
-from pybrain.reason.sources import PLAUSIBLE_RECORD
 from pybrain.reason.terms import HAS_VALUE, IS_A, Term, case_of, relation_key, term_of
 from pybrain.records import Declaration, Entry, Fact, Rule
 
@@ -38,7 +38,7 @@ class Program:
         self,
         entries: Iterable[Entry],
         plugins: PluginRegistry,
-        aliases: Mapping[str, str],
+        canonical: Callable[[Term], Term],
         cite_aliases: Callable[..., tuple[Evidence, ...]],
     ) -> None:
         self.plugins = plugins
@@ -46,6 +46,7 @@ class Program:
         self.relations: dict[str, str] = {}
         """Those that a rule or a declaration mentions, each with its first spelling."""
         self.constants: set[Term] = set()
+        self.names = Spelled(self.constants)
         self.kinds: set[Term] = set()
         """The objects of the rules' `IS_A` premises; a variable among them is "?"."""
         self._rules: dict[tuple[str, bool], list[HornClause]] = {}
@@ -60,10 +61,9 @@ class Program:
                 grounds = evidence, PLAUSIBLE_RECORD if entry.plausible else None
                 self.properties.declare(self._note(record.relation), record.property, other, grounds)
             elif isinstance(record, Rule):
-                if aliases:
-                    facts = (*record.premises, record.conclusion)
-                    evidence += cite_aliases(*(term for fact in facts for term in (fact.subject, fact.object)))
-                self._add(record, evidence, entry.plausible, aliases)
+                facts = (*record.premises, record.conclusion)
+                evidence += cite_aliases(*(term for fact in facts for term in (fact.subject, fact.object)))
+                self._add(record, evidence, entry.plausible, canonical)
         self.planner = Planner(plugins, self._rules, self.properties)
 
     def name_of(self, relation: str) -> str | None:
@@ -73,9 +73,6 @@ class Program:
         """Whether a rule or an inverse can give the relation, or its denial."""
         ruled = (relation, False) in self._rules or (relation, True) in self._rules
         return ruled or len(self.properties.family(relation)) > 1
-
-    def spellings(self, name: str) -> list[str]:
-        return self._spellings.get(loose(name), [])
 
     def rules(self, predicate: Predicate, subject: Term | None, object: Term | None) -> Sequence[HornClause]:
         """The users' rules that may conclude a goal, and some that do not."""
@@ -110,9 +107,11 @@ class Program:
             if disjoint and negated and relation == IS_A:
                 yield from disjointness()
 
-    def _add(self, rule: Rule, evidence: tuple[Evidence, ...], plausible: bool, aliases: Mapping[str, str]) -> None:
+    def _add(
+        self, rule: Rule, evidence: tuple[Evidence, ...], plausible: bool, canonical: Callable[[Term], Term]
+    ) -> None:
         def read(term: Term) -> Term:
-            self.constants.add(term := aliases.get(term, term))
+            self.constants.add(term := canonical(term))
             return term
 
         for fact in (*rule.premises, rule.conclusion):
@@ -137,14 +136,6 @@ class Program:
     def _note(self, relation: str) -> str:
         self.relations.setdefault(key := relation_key(relation), relation)
         return key
-
-    @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for constant in self.constants:
-            if type(constant) is str:
-                spellings.setdefault(loose(constant), []).append(constant)
-        return spellings
 
 
 def _fitting(term: Term | None) -> tuple[Term | None, ...]:

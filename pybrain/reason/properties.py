@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Evidence
 from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
-from pybrain.reason.sources import Doubt
 from pybrain.reason.terms import DISJOINT_WITH, HAS_VALUE, IS_A
 from pybrain.records import Property
 

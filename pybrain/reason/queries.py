@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from pybrain.core.names import AmbiguousName
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.answer import Answer, Truth
-from pybrain.model.times import format_micros
+from pybrain.model.answer import Answer, Truth, unsupported
 from pybrain.model.validation import is_variable
 from pybrain.model.values import checked_qualifiers
 from pybrain.model.wording import listed
@@ -16,9 +16,8 @@ from pybrain.reason.deduction import Deduction
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer, TheoryStack, checked_patterns, checked_stack, stack_at
 from pybrain.reason.plugins import PluginRegistry
-from pybrain.reason.scope import AmbiguousName, Scope
+from pybrain.reason.scope import Scope
 from pybrain.reason.solver import Budget, OutOfIterations
-from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import case_of
 from pybrain.records import Fact
 
@@ -54,15 +53,13 @@ def attempt(
     """What every mode shares: `work` gets the layers and the start of a provenance, and may run out of iterations."""
     if snapshot.step > (last := snapshot.store.last):
         return unsupported("step_out_of_range", f"There is no step {snapshot.step}: the log has {last:,}.", {})
-    provenance: dict[str, Any] = {"target_step": snapshot.step}
-    if snapshot.time is not None:
-        provenance["target_time"] = format_micros(snapshot.time)
+    provenance = snapshot.moment.provenance()
     if stack := stack_at(snapshot, layers):
         provenance["active_layers"] = stack.names
     try:
         return work(stack, provenance)
     except AmbiguousName as name:
-        return unsupported("ambiguous_name", f"{name.asked} could be any of {listed(name.names)}.", provenance)
+        return unsupported("ambiguous_name", f"{name.cause}.", provenance)
     except OutOfIterations:
         limit = config.max_reasoner_iterations
         explanation = f"The search was stopped after {limit:,} iterations (max_reasoner_iterations)."

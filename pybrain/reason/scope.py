@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
+from pybrain.core.names import AmbiguousName, NameSource
 from pybrain.model.answer import Evidence
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record
@@ -26,12 +27,6 @@ from pybrain.records import Fact
 ARBITRARY_MEMBER = "arbitrary_member"
 
 _FANNING = 1.25
-
-
-class AmbiguousName(Exception):  # noqa: N818
-    def __init__(self, asked: str, names: Iterable[str]) -> None:
-        self.asked = asked
-        self.names = sorted(names)
 
 
 class Scope:
@@ -147,26 +142,26 @@ class Scope:
         return meant if type(asked) is str or meant != asked else asked
 
     def _meaning(self, asked: Term) -> Term:
-        aliases, text = self._snapshot.in_force.aliases, str(value_of(asked))
-        if exact := [term for term in (asked, text) if self._knows(term)]:
-            names = exact[:1]
-        elif type(asked) is str:
-            names = [name for source in self._sources for name in source.spellings(asked)]
-            names += self.program.spellings(asked)
-            if not names and self._memberships:
-                names = self._snapshot.catalogue.spellings(asked)
-            if names and quantity(asked) is not None:  # 5 mW is not a loose spelling of 5 MW.
-                return asked
+        if type(asked) is not str:  # A number or a bool is also the text that spells it, and nothing looser.
+            spelling = next(filter(self._knows, (asked, str(value_of(asked)))), asked)
+        elif self._knows(asked):
+            spelling = asked
+        elif found := self._loosely(asked):
+            spelling = found
         else:
-            return asked
-        if len(meant := {aliases.get(name, name) for name in names}) > 1:
-            raise AmbiguousName(asked, meant)
-        if not meant:
             self.unknown.append(asked)
             return asked
-        if meant.isdisjoint(names):
-            self.evidence += self._stored.cite_aliases(min(names))
-        return meant.pop()
+        self.evidence += self._stored.cite_aliases(spelling)
+        meant: Term = self._snapshot.names.canonical(spelling)
+        return meant
+
+    def _loosely(self, asked: Term) -> Term | None:
+        names = self._snapshot.names
+        sources: list[NameSource] = [*self._sources, self.program.names]
+        if any(any(source.spellings(asked)) for source in sources) and quantity(asked) is not None:
+            return asked  # 5 mW is not a loose spelling of 5 MW.
+        found = names.resolve(asked, sources)
+        return names.resolve(asked, [self._snapshot.catalogue.names]) if found is None and self._memberships else found
 
     def _kind_of(self, concept: str) -> Term:
         """A label is read like a name in a question, so that the concept Setosa is the sentences' setosa."""
@@ -177,7 +172,7 @@ class Scope:
         return concept if kind in self._snapshot.catalogue.concepts else kind
 
     def _knows(self, term: Term) -> bool:
-        return term in self.program.constants or any(source.knows(term) for source in self._sources)
+        return any(source.knows(term) for source in self._sources) or term in self.program.constants
 
     def _is_kind(self, term: Term) -> bool:
         """Whether rules about the members of a kind could say more of `term`, if it stood for any one of them."""

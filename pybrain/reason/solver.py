@@ -16,11 +16,11 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pybrain.core.doubt import Doubt
 from pybrain.reason.clauses import CLAIMS, Derivation, HornClause, Level, Predicate
 from pybrain.reason.plugins import Outcome
 from pybrain.reason.quantities import differ, number, quantity, same
 from pybrain.reason.scope import Scope
-from pybrain.reason.sources import Doubt
 from pybrain.reason.terms import Case, Term, joined, left_open, overridden, term_of, value_of, without
 
 Goal: TypeAlias = tuple[Predicate, Term | None, Term | None, Case]

@@ -3,26 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Protocol
+from typing import Protocol
 
 from msgspec import Struct
 
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.core.doubt import Doubt
+from pybrain.core.names import NameSource
+from pybrain.model.answer import Evidence
 from pybrain.reason.terms import Case, Term
-
-
-class Doubt(NamedTuple):
-    """Why something is only plausible: an `Answer`'s reason and explanation."""
-
-    reason: str
-    explanation: str
-
-
-PLAUSIBLE_RECORD = Doubt("plausible_evidence", "It rests on a record that is itself only plausible.")
-
-
-def unsupported(reason: str, explanation: str, provenance: dict[str, Any], truth: Truth = Truth.UNKNOWN) -> Answer:
-    return Answer(Verdict.UNSUPPORTED, truth, None, None, (), provenance, reason, explanation)
 
 
 class Finding(Struct, gc=False):
@@ -37,7 +25,7 @@ class Finding(Struct, gc=False):
     note: str | None = None
 
 
-class FactSource(Protocol):
+class FactSource(NameSource, Protocol):
     """Facts at one moment. Relations are given by their keys, and None stands for any term."""
 
     def provides(self, relation: str) -> bool:
@@ -50,8 +38,3 @@ class FactSource(Protocol):
         """Whether it takes the relation as single-valued, though nothing declares that."""
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterable[Finding]: ...
-
-    def knows(self, name: Term) -> bool: ...
-
-    def spellings(self, name: str) -> Iterable[str]:
-        """The names that it knows and that differ from `name` at most in case, spaces and underscores."""

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from pybrain.core.doubt import PLAUSIBLE_RECORD
 from pybrain.model.answer import Evidence
-from pybrain.model.names import loose
 from pybrain.model.validation import is_variable
 from pybrain.reason.facts import RelationIndex, Snapshot, TermIndex
 from pybrain.reason.patterns import match_pattern
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import Program
 from pybrain.reason.quantities import measure, same, written
-from pybrain.reason.sources import PLAUSIBLE_RECORD, Finding
+from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, case_of, left_open, relation_key, term_of, value_of
 from pybrain.records import Entry, Fact, Value
 
@@ -25,8 +25,8 @@ class StoredFacts:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._store = snapshot.store
-        self._in_force = snapshot.in_force
-        self._aliases_of = snapshot.aliases_of
+        self._names = snapshot.names
+        self._is_live = snapshot.has_fact
 
     def program(self, relations: Iterable[str], plugins: PluginRegistry) -> Program:
         """The rules in force, for a question about these relations."""
@@ -44,13 +44,13 @@ class StoredFacts:
         return False
 
     def find(self, relation: str, negated: bool, subject: Term | None, object: Term | None) -> Iterator[Finding]:
-        store, aliases = self._store, self._in_force.aliases
+        store, aliases = self._store, self._names.has_aliases
         if (index := store.indexes.get((relation, negated))) is None:
             return
         for row in self._candidates(index, subject, object):
             found = stated = store.subjects[row], store.objects[row]
             if aliases:
-                found = aliases.get(stated[0], stated[0]), aliases.get(stated[1], stated[1])
+                found = self._names.canonical(stated[0]), self._names.canonical(stated[1])
             if subject in (None, found[0]) and self._is_live(row) and (object is None or same(object, found[1])):
                 evidence = (store.cite(row, negated), *(self.cite_aliases(*stated) if aliases else ()))
                 finding = Finding(*found, "direct", evidence)
@@ -74,24 +74,20 @@ class StoredFacts:
         return (0, 0) if stated is None else (len(stated.by_subject.terms()), len(stated.by_object.terms()))
 
     def knows(self, name: Term) -> bool:
-        if name in self._in_force.aliases or name in self._aliases_of:
-            return True
         if (first := self._store.first_rows().get(name)) is None or self._store.steps[first] > self._snapshot.step:
             return False
         indexes = (index for stated in self._store.indexes.values() for index in (stated.by_subject, stated.by_object))
         return self._is_live(first) or any(self._is_live(row) for index in indexes for row in index.rows(name))
 
+    is_live = knows
+
     def spellings(self, name: str) -> list[str]:
-        return [*filter(self.knows, self._store.spellings(name)), *self._in_force.spellings.get(loose(name), ())]
+        return list(filter(self.knows, self._store.spellings(name)))
 
     def cite_aliases(self, *names: Term) -> tuple[Evidence, ...]:
         """The aliases by which these names are read as others."""
-        links, cite = self._in_force.links, self._snapshot.cite
-        if cite is None:
-            return ()
-        return tuple(
-            cite(links[link][1]) for name in names if name in links for link in self._in_force.chain(name)[:-1]
-        )
+        cite = self._snapshot.cite
+        return tuple(map(cite, self._names.steps(*names))) if cite else ()
 
     def _candidates(self, stated: RelationIndex, subject: Term | None, object: Term | None) -> Sequence[int]:
         rows = stated.rows if subject is None else self._rows(stated.by_subject, subject)
@@ -105,22 +101,17 @@ class StoredFacts:
         return sorted({row for term in equal for row in self._rows(stated.by_object, term)})
 
     def _rows(self, index: TermIndex, term: Term) -> Sequence[int]:
-        if (names := self._aliases_of.get(term)) is None:
+        if not self._names.has_aliases or len(names := self._names.group(term)) == 1:
             return index.rows(term)
         return sorted(chain.from_iterable(map(index.rows, names)))
 
-    def _is_live(self, row: int) -> bool:
-        details = self._store.details.get(row)
-        return self._snapshot.counts(self._store.steps[row], details and details.time)
-
     def _program(self, background: tuple[Entry, ...], plugins: PluginRegistry) -> Program:
         store, snapshot = self._store, self._snapshot
-        count, time = store.general_by(snapshot.step), snapshot.time if store.has_times else None
-        key = count, self._in_force, time, bool(background), plugins, plugins.revision
+        key = snapshot.version_of(store.general), bool(background), plugins, plugins.revision
         if (program := store.programs.get(key)) is None:
             if len(store.programs) >= _KEPT_PROGRAMS:
                 del store.programs[next(iter(store.programs))]
-            live = filter(snapshot.holds, store.general[:count])
-            program = Program([*live, *background], plugins, self._in_force.aliases, self.cite_aliases)
+            live = filter(snapshot.holds, store.general)
+            program = Program([*live, *background], plugins, self._names.canonical, self.cite_aliases)
             store.programs[key] = program
         return program

@@ -34,7 +34,7 @@ def term_of(value: Value) -> Term:
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
-        scalar = _Scalar(f" {value}")  # StoredFacts text is trimmed, so none equals this.
+        scalar = _Scalar(f" {value}")  # Stored text is trimmed, so none equals this.
     else:
         scalar = _Scalar(int(value) if isinstance(value, float) and value.is_integer() else value)
     scalar.value = value

@@ -21,8 +21,8 @@ class UsageStats(Struct, frozen=True):
 
 
 def usage_at(snapshot: Snapshot, name: str) -> UsageStats:
-    name, by_name = snapshot.in_force.aliases.get(name, name), snapshot.store.usage
-    entries = (entry for one in snapshot.aliases_of.get(name, [name]) for entry in by_name.get(one, ()))
+    name, by_name = snapshot.names.canonical(name), snapshot.store.usage
+    entries = (entry for one in snapshot.names.group(name) for entry in by_name.get(one, ()))
     live = sorted(
         (entry.step, entry.record.priority)
         for entry in filter(snapshot.holds, entries)

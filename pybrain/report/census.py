@@ -6,13 +6,13 @@ from array import array
 from collections import Counter
 from itertools import compress
 
-from pybrain.core.corrections import KINDS
+from pybrain.core.corrections import CORRECTING
 from pybrain.model.batch import page_of, steps_of
 from pybrain.store.log import EpisodicStore
 
 _NAMING = ("subject", "resolved_subject", "object", "recipient")
 _COLUMNS = frozenset({"kind", "time", "plausible", *_NAMING})
-_CHANGING = frozenset({"event", *KINDS})
+_CHANGING = frozenset({"event", *CORRECTING})
 
 
 class Census:

@@ -47,10 +47,10 @@ def contradictions(brain: Brain, facts: Listing) -> list[Answer] | None:
 
 
 def _live_rows(ledger: Ledger, kinds: tuple[str, ...]) -> Iterator[tuple[Batch, range, list[int]]]:
-    log, in_force = ledger.log, ledger.corrections.at(ledger.log.last)
+    log, retracts = ledger.log, ledger.corrections.retracts
     for number in log.pages_with(kinds):
         page, steps = log.scan(number), steps_of(number)
         rows = [row for row, kind in enumerate(page.columns["kind"]) if kind in kinds]
-        if in_force.retracts(steps[0], steps[-1]):
-            rows = [row for row in rows if not in_force.retracts(steps[row], steps[row])]
+        if retracts(steps[0], steps[-1], log.last):
+            rows = [row for row in rows if not retracts(steps[row], steps[row], log.last)]
         yield page, steps, rows

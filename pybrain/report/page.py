@@ -18,6 +18,7 @@ from markupsafe import Markup
 from pybrain.brain import Brain
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer
+from pybrain.model.files import open_bytes
 from pybrain.model.times import from_micros
 from pybrain.model.values import checked_text
 from pybrain.model.wording import counted, describe_record
@@ -27,8 +28,7 @@ from pybrain.report.listings import LISTED, Listing
 from pybrain.report.text import NAME, Labels, clipped
 from pybrain.report.timeline import Timeline
 from pybrain.report.transcript import Transcript
-from pybrain.write.export import replacing
-from pybrain.write.writer import source_of
+from pybrain.write.outputs import output
 
 ROOM = {"timeline": 1_400_000, "transcripts": 2_000_000, "conflicts": 250_000, "facts": 500_000, "unread": 100_000}
 """Bytes for the sections that grow with the log. The others take under 400,000 together."""
@@ -53,28 +53,17 @@ def write_page(brain: Brain, path: str | os.PathLike[str], *, title: str | None 
     """Write the page whole, or not at all. It may replace an earlier page, but no source, brain or other file."""
     if not isinstance(brain, Brain) or not isinstance(path, str | os.PathLike):
         raise InputTypeError(f"expected a Brain and a path, not {type(brain).__name__} and {type(path).__name__}")
-    target = Path(path)
-    try:
-        if objection := _objection(brain, target):
-            raise InputError(f"a page cannot take the place of {objection}", str(target))
-        page = render_page(brain, title=title)
-        with replacing(target) as draft:
-            draft.write_bytes(page.encode())
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", str(target)) from None
+    with output(brain.log, path, "a page") as file:
+        if not _is_replaceable(Path(path)):
+            raise InputError("a page cannot take the place of a file that is not a web page", str(path))
+        file.write(render_page(brain, title=title).encode())
 
 
-def _objection(brain: Brain, target: Path) -> str | None:
-    if target.suffix == ".brain" or (target.exists() and brain.log.database.is_at(target)):
-        return "a brain"
-    if not target.is_file():
-        return None
-    if brain.log.database.read(brain.log.extent, source_of(target)):
-        return "a file that the brain was read from"
-    if target.resolve().suffix.lower() in (".html", ".htm"):
-        return None
-    with target.open("rb") as file:
-        return None if file.read(len(_DOCTYPE)) in (b"", _DOCTYPE.encode()) else "a file that is not a web page"
+def _is_replaceable(target: Path) -> bool:
+    if not target.is_file() or target.resolve().suffix.lower() in (".html", ".htm"):
+        return True
+    with open_bytes(target) as file:
+        return file.read(len(_DOCTYPE)) in (b"", _DOCTYPE.encode())
 
 
 class _Page:
@@ -83,9 +72,9 @@ class _Page:
         self._sources = brain.sources()
         self._label = Labels(self._sources)
         self._census = Census(brain.log)
-        self._course = brain._recall().course()
+        self._course = brain._memory().course()
         self._broken = brain.conflicts()
-        self._timeline = Timeline(self._ledger, self._census, len(self._broken), self._label, ROOM["timeline"])
+        self._timeline = Timeline(brain._views, self._census, len(self._broken), self._label, ROOM["timeline"])
         self._stops = set(self._timeline.steps)
 
     def render(self, title: str | None) -> str:

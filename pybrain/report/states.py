@@ -10,8 +10,9 @@ from itertools import count, islice
 from typing import Any, TypeAlias
 from zlib import crc32
 
-from pybrain.core.ledger import Ledger
+from pybrain.core.moment import Moment
 from pybrain.report.census import Census
+from pybrain.views import Views
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION, Cell
 from pybrain.world.checkpoints import SPACING
 from pybrain.world.state import Tables
@@ -39,10 +40,10 @@ Cells: TypeAlias = dict[Cell, Any]
 
 
 class States:
-    def __init__(self, ledger: Ledger, census: Census, conflicts: int) -> None:
-        self._world, self._last, self._census = ledger.world, ledger.log.last, census
-        self._blurred = ledger.cache.blurred()
-        moment = self._world.moment(None)
+    def __init__(self, views: Views, census: Census, conflicts: int) -> None:
+        self._world, self._last, self._census = views.world.view, views.log.last, census
+        self._blurred = self._world.blurred()
+        moment = self._world.as_of(Moment(self._last))
         # The history also has the names that a retraction or an alias has since taken out of the state.
         owners = {attribute: set(moment.history.names(attribute)) for attribute in moment.attributes()}
         self.every_name: set[str] = set().union(*owners.values())
@@ -67,7 +68,7 @@ class States:
 
     def at(self, step: int) -> tuple[Cells, Tables | None]:
         """The followed cells, and the whole state if it is small enough to have been replayed."""
-        tables = self._world.state(step).tables if self._replays else self._look_up(step)
+        tables = self._world.state(Moment(step)).tables if self._replays else self._look_up(step)
         cells: Cells = {
             (name, key): value
             for key, column in tables.values.items()
@@ -81,7 +82,7 @@ class States:
 
     def final_values(self, attribute: str) -> Iterator[Any]:
         """Of every name, followed or not."""
-        moment = self._world.moment(None)
+        moment = self._world.as_of(Moment(self._last))
         changes = (moment.standing(name, attribute) for name in moment.history.names(attribute))
         return (change.value for change in changes if change)
 
@@ -91,7 +92,7 @@ class States:
         return ((name, column[name]) for name in self.names if name in column)
 
     def _look_up(self, step: int) -> Tables:
-        moment, tables = self._world.moment(step), Tables()
+        moment, tables = self._world.as_of(Moment(step)), Tables()
         for name, key in self._cells:
             if change := moment.standing(name, key):
                 tables.write(name, key, change.value)

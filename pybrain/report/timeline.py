@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from msgspec import json
 
-from pybrain.core.ledger import Ledger
 from pybrain.records import Unread
 from pybrain.report.census import Census
 from pybrain.report.states import BUILT_IN, Cells, States
 from pybrain.report.text import NAME, Labels, clipped
+from pybrain.views import Views
 from pybrain.world.cells import ALIVE, INVENTORY, LOCATION, MISSING, same
 from pybrain.world.state import Tables
 
@@ -35,9 +35,9 @@ class _Stop(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, ledger: Ledger, census: Census, conflicts: int, label: Labels, room: int) -> None:
-        self._ledger, self._label = ledger, label
-        states = States(ledger, census, conflicts)
+    def __init__(self, views: Views, census: Census, conflicts: int, label: Labels, room: int) -> None:
+        self._ledger, self._label = views.ledger, label
+        states = States(views, census, conflicts)
         self.all_names, self.attributes_left_out = len(states.every_name), len(states.attributes_left_out)
         self._attributes = [*BUILT_IN, INVENTORY, *states.attributes]
         stops = self._walk(states) if self.all_names else []
@@ -71,7 +71,7 @@ class Timeline:
         caption = {
             "text": clipped(evidence.text),
             "origin": self._label(evidence.source, evidence.line),
-            "plausible": log.is_plausible(step),
+            "plausible": log.cell(step, "plausible"),
             "unread": isinstance(log.entry(step).record, Unread),
             "retractedAt": self._ledger.corrections.retraction_of(step),
             "broke": step in violations and clipped("; ".join(violations[step][1][1::2])),

@@ -24,7 +24,11 @@ _split_columns = msgpack.Decoder(dict[str, Raw]).decode
 
 
 def encode(batch: Batch) -> bytes:
-    encoded = {name: _encode_column(column) for name, column in batch.columns.items()}
+    encoded = {
+        # Write times never run backwards, so their ends show whether all are the same.
+        name: ("same", column[0]) if name == "written" and column[0] == column[-1] else _encode_column(column)
+        for name, column in batch.columns.items()
+    }
     return msgpack.encode({name: column for name, column in encoded.items() if column != ("same", None)})
 
 

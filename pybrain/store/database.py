@@ -7,14 +7,13 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from msgspec import msgpack
 
 from pybrain.errors import StoreError
 from pybrain.store.checksums import sealed, tally, unsealed
-from pybrain.store.file import FAULTS, BrainFile, code_of, patiently
+from pybrain.store.file import FAULTS, BrainFile, code_of, connect, patiently
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,33 +28,51 @@ _INTERRUPTIONS = KeyboardInterrupt, SystemExit, MemoryError
 class Database:
     """Runs each piece of work alone among threads, and in one transaction among processes.
 
-    Whoever keeps something of the file in memory adds a callback to `on_change`. It runs before any work
+    Whoever keeps something of the file in memory gives a callback to `watch`. It runs before any work
     that follows another connection's commit, or else a failed write or an interruption, and then gets True.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> None:
         self._file = file = BrainFile(path, read_only=read_only)
         self.name, self.read_only, self.damaged = file.name, file.read_only, file.damaged
-        self.execute, self.execute_many = file.connection.execute, file.connection.executemany
-        self.on_change: list[Callable[[bool], None]] = []
+        self.output_mode = file.output_mode
+        self._watchers: list[Callable[[bool], None]] = []
         self._connection = file.connection
         self._control = file.connection.cursor().execute
         self._shared = path is not None
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._running: str | None = None
         self._closed = False
         self._version = 0
         self._failed = True
         self._settings: dict[str, Any] = {}
         self._unsaved = False
+        self._preparations: list[Callable[[], None]] = []
+        self._copied: int | None = None
+        """The file's version when it was last copied."""
+
+    def watch(self, refresh: Callable[[bool], None]) -> None:
+        self._watchers.append(refresh)
+        self._failed = True
+
+    @property
+    def is_reading(self) -> bool:
+        return self._running == _READ
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._closed = self._failed = True
             self._connection.close()
+            self._file.close()
 
-    def is_at(self, path: str | os.PathLike[str]) -> bool:
-        return self._file.path is not None and Path(path).samefile(self._file.path)
+    def execute(self, statement: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+        return self._connection.execute(statement, parameters)
+
+    def execute_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self._connection.executemany(statement, rows)
+
+    def format_version(self) -> int:
+        return int(self.execute("PRAGMA user_version").fetchone()[0])
 
     def size(self) -> int:
         """In bytes, once the journal has been written back."""
@@ -65,7 +82,7 @@ class Database:
 
     def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` on one snapshot of the file."""
-        with self._lock:
+        with self.lock:
             if self._running == _READ or not (self._running or self._shared or self._failed):
                 try:
                     return work(*args, **kwargs)
@@ -74,10 +91,10 @@ class Database:
                     raise
             return self._transact(_READ, work, args, kwargs)
 
-    def glance(self, work: Callable[..., T], *args: object) -> T:
+    def optimistic_read(self, work: Callable[..., T], *args: object) -> T:
         """`read`, for brief work that may be run twice. It needs no transaction unless somebody has committed."""
-        with self._lock:
-            if self._shared and not (self._running or self._failed or self._file.unlocked):
+        with self.lock:
+            if self._shared and not (self._running or self._failed or self._file.unlocked or self._preparations):
                 try:
                     result = work(*args)
                     if self._control(_VERSION).fetchone()[0] == self._version:
@@ -92,12 +109,30 @@ class Database:
     def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` in one transaction, which is durable on return, or leaves no trace if anything raises."""
         self.require_writable()
-        with self._lock:
-            return self._transact(_WRITE, work, args, kwargs)
+        with self.lock:
+            result = self._transact(_WRITE, work, args, kwargs)
+            self._file.checkpoint_if_due()
+            return result
+
+    def prepare(self, work: Callable[[], None]) -> None:
+        """`write`, for work without which the file cannot be read.
+
+        A read-only file stays as it is. The work is then done on a private copy, which is read from now on, and is
+        made and prepared again whenever the file has changed.
+        """
+        if not self.read_only:
+            self.write(work)
+            return
+        if not self._preparations:
+            self._connection = connect("")
+            self._control = self._connection.cursor().execute
+        self._preparations.append(work)
+        self._copied = None
+        self.read(lambda: None)
 
     def inspect(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`read`, for a file that may be damaged: it then has no settings, and the transaction may end early."""
-        with self._lock:
+        with self.lock:
             try:
                 self._begin(_READ)
                 with suppress(StoreError, *FAULTS):
@@ -140,15 +175,30 @@ class Database:
         if tally(rows) != (self.setting(table) or 0):
             raise self.damaged(f"in the table {table}")
 
+    # Tables of derived data, for work in a transaction
+
+    def recreate(self, table: str, columns: str) -> None:
+        self.execute(f"DROP TABLE IF EXISTS {table}")
+        self.execute(f"CREATE TABLE {table}({columns})")
+        self.set(table, 0)
+
+    def unsealed(self, cell: object, *key: object) -> bytes:
+        self.require((data := unsealed(cell, *key)) is not None)
+        return data or b""
+
+    def require(self, sound: bool) -> None:
+        if not sound:
+            raise self.damaged("in data derived from the log")
+
     # The whole file, between transactions
 
     def scrub(self) -> bool:
         """Rewrite the file and empty its journal, so that no deleted byte is left. False if that was blocked."""
-        with self._lock:
+        with self.lock:
             try:
                 with self.interruptible():
                     self.execute("VACUUM")
-                return not self._file.pragma("wal_checkpoint(TRUNCATE)")
+                return self._file.empty_journal()
             except sqlite3.OperationalError:
                 return False
             except sqlite3.Error as error:
@@ -175,11 +225,13 @@ class Database:
             raise StoreError(f"{self.name}: it cannot be used from inside a write to it; gather the records first")
         committed = False
         try:
+            if self._preparations and begin == _READ:
+                self._copy_if_changed()
             self._running = begin
             if (version := self._begin(begin)) != self._version or self._failed:
                 failed, self._failed = self._failed, True
                 self._load_settings()
-                for refresh in self.on_change:
+                for refresh in self._watchers:
                     refresh(failed)
                 self._version, self._failed = version, False
             result = work(*args, **kwargs)
@@ -197,10 +249,21 @@ class Database:
             self._running = None
             if begin == _WRITE and not committed:
                 self._failed = True
+            elif not committed:
+                with suppress(sqlite3.Error):  # What a read has put in temporary tables stays, as its view expects.
+                    self._connection.commit()
             self._connection.rollback()
             if self._file.unlocked:
                 self._file.require_unchanged()
         return result
+
+    def _copy_if_changed(self) -> None:
+        if (version := patiently(self._file.pragma, "data_version")) != self._copied:
+            self._file.connection.backup(self._connection)
+            self._failed = True
+            for work in self._preparations:
+                self._transact(_WRITE, work, (), {})
+            self._copied = version
 
     def _begin(self, begin: str) -> int:
         """Returns a number that changes with every other connection's commit."""

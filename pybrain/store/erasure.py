@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import chain
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -41,6 +42,7 @@ def erase(log: EpisodicStore, source: str) -> int:
     for number in sorted(set(map(page_of, chain(erased, reworded)))):
         page = log.scan(number)
         steps = steps_of(number)[: page.size]
+        stamps = _stamps(page, steps, erased, log.cell(steps[0] - 1, "written") if number else None)
         if erased.issuperset(steps) and "retraction" not in page.kinds():
             page = Batch.of("erased", page.size)
         else:
@@ -48,11 +50,13 @@ def erase(log: EpisodicStore, source: str) -> int:
             page = Batch.of_entries(
                 _tombstone(one) if one.step in erased else reworded.get(one.step, one) for one in entries
             )
+        page.columns.update(stamps)
         log.rewrite(number, page)
         log.extents.note_all(page, steps)
     for name in thinned - {source}:
         if next(log.batches_from(name), None) is None:
             log.extents.remove(name)
+    log.recount_times()
     log.erasures += 1
     database.set("erasures", log.erasures)
     return len(erased)
@@ -67,6 +71,16 @@ def finish(database: Database) -> bool:
         return False
     database.write(database.set, "scrubbed", erasures)
     return True
+
+
+def _stamps(page: Batch, steps: range, erased: set[int], before: int | None) -> dict[str, list[Any]]:
+    """A tombstone takes the write time of the record `before` it, which keeps the order and tells nothing."""
+    written, placed = list(page.column("written")), list(page.column("placed"))
+    for row, (step, kind) in enumerate(zip(steps, page.columns["kind"], strict=True)):
+        if step in erased and kind != "retraction":
+            written[row], placed[row] = before, None
+        before = written[row]
+    return {"written": written, "placed": placed}
 
 
 def _tombstone(entry: Entry) -> Entry:

@@ -29,6 +29,14 @@ class Inspection:
             found = [str(error)]
         return [f"SQLite finds: {' '.join(text.split())}" for text in found]
 
+    def files(self) -> list[tuple[str, str]]:
+        """The files that were read, and their sources, if that list can be read."""
+        try:
+            rows = self._database.execute("SELECT path, source FROM files").fetchall()
+        except FAULTS:
+            return []
+        return [(path, source) for path, source in rows if type(path) is type(source) is str]
+
     def batches(self) -> Iterator[Batch]:
         """The sound blocks of the log, in order. Afterwards `log_faults` names the steps that are not among them."""
         self.steps, self.log_faults, broken = 0, [], False

@@ -37,7 +37,7 @@ _SCHEMA = (
     "CREATE INDEX causal_links_by_session ON causal_links(session_id)",
     "CREATE INDEX causal_links_by_actor ON causal_links(session_id, actor)",
     "CREATE INDEX causal_links_by_strength ON causal_links(session_id, intent_strength)",
-    "CREATE TABLE link_sources(name TEXT PRIMARY KEY, version INTEGER, checksum INTEGER) WITHOUT ROWID",
+    "CREATE TABLE link_sources(name TEXT PRIMARY KEY, checksum INTEGER) WITHOUT ROWID",
 )
 
 
@@ -53,19 +53,19 @@ class LinkCache:
             self._execute(statement)
         self._database.set("link_sources", 0)
 
-    def versions(self) -> dict[str, int | None]:
-        """Each source that has lines, and the version of the kernel that made its rows, if any has."""
-        versions = dict(self._execute("SELECT name, version FROM link_sources"))
-        self._database.check_tally("link_sources", zip(versions))
-        return versions
+    def linked(self) -> dict[str, bool]:
+        """Each source that has lines, and whether it has its rows."""
+        linked = dict(self._execute("SELECT name, checksum IS NOT NULL FROM link_sources"))
+        self._database.check_tally("link_sources", zip(linked))
+        return linked
 
     def has_strays(self) -> bool:
         """Whether there are rows of a source that should have none."""
-        stamped = "SELECT name FROM link_sources WHERE version IS NOT NULL"
+        stamped = "SELECT name FROM link_sources WHERE checksum IS NOT NULL"
         return bool(self._execute(f"SELECT 1 FROM causal_links WHERE session_id NOT IN ({stamped})").fetchone())
 
     def outdate(self, source: str) -> None:
-        self.replace(source, (), None)
+        self.replace(source, None)
 
     def outdate_steps(self, first: int, last: int) -> None:
         """The same for each source that may have one of these steps."""
@@ -73,16 +73,16 @@ class LinkCache:
         for (source,) in self._execute(touched, (last, first)).fetchall():
             self.outdate(source)
 
-    def replace(self, source: str, rows: Sequence[Sequence[Any]], version: int | None) -> None:
+    def replace(self, source: str, rows: Sequence[Sequence[Any]] | None) -> None:
         if not self._execute("DELETE FROM link_sources WHERE name = ?", (source,)).rowcount:
             self._database.keep_tally("link_sources", added=[(source,)])
         self._execute("DELETE FROM causal_links WHERE session_id = ?", (source,))
-        self._database.execute_many(f"INSERT INTO causal_links VALUES ({', '.join('?' * len(_COLUMNS))})", rows)
-        self._execute("INSERT INTO link_sources VALUES (?, ?, ?)", (source, version, checksum(*rows)))
+        self._database.execute_many(f"INSERT INTO causal_links VALUES ({', '.join('?' * len(_COLUMNS))})", rows or ())
+        self._execute("INSERT INTO link_sources VALUES (?, ?)", (source, None if rows is None else checksum(*rows)))
 
-    def rows(self, source: str, version: int) -> list[tuple[Any, ...]] | None:
-        """None unless they are what this version of the kernel wrote, unchanged."""
+    def rows(self, source: str) -> list[tuple[Any, ...]] | None:
+        """None unless they are there, and unchanged."""
         found = self._execute("SELECT * FROM causal_links WHERE session_id = ? ORDER BY rowid", (source,))
         rows = [(*row[:_CLAIMED], bool(row[_CLAIMED]), *row[_CLAIMED + 1 :]) for row in found]
-        stamp = self._execute("SELECT version, checksum FROM link_sources WHERE name = ?", (source,)).fetchone()
-        return rows if stamp == (version, checksum(*rows)) else None
+        stamp = self._execute("SELECT checksum FROM link_sources WHERE name = ?", (source,)).fetchone()
+        return rows if stamp == (checksum(*rows),) else None

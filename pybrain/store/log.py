@@ -3,61 +3,73 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
-from collections.abc import Collection, Container, Iterable, Iterator
-from typing import Self
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from datetime import datetime
+from typing import Any, Self, TypeAlias
 
 from pybrain.errors import InputError, StoreError
 from pybrain.model.answer import Evidence
 from pybrain.model.batch import PAGE, Batch, page_of, steps_of
+from pybrain.model.files import source_of
 from pybrain.model.findings import Findings
+from pybrain.model.times import EARLIEST, LATEST, to_micros
 from pybrain.model.validation import as_entry, clean
-from pybrain.model.values import checked_step, checked_text
+from pybrain.model.values import checked_step, checked_text, wrong_type
 from pybrain.model.wording import describe
-from pybrain.records import Entry, Record
-from pybrain.store import blocks
+from pybrain.records import KINDS, Entry, Record
+from pybrain.store import blocks, migration
 from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
-from pybrain.store.sources import Sources
+from pybrain.store.sources import SourceTable
+
+Clock: TypeAlias = Callable[[], datetime]
 
 APPENDED = "appended"
 """The source of records that are given none."""
 
 _FLAGGED = ("parent", "text")
 # A block's `kinds` has a bit for each of those columns that it uses, and one for each kind of record in it.
-_BITS = {
-    name: 1 << bit
-    for bit, name in enumerate(
-        (
-            *_FLAGGED,
-            *("token", "event", "fact", "rule", "declaration", "line", "linking", "unread"),
-            *("retraction", "alias", "erased", "table", "concept", "layer", "usage"),
-        )
-    )
-}
+_BITS = {name: 1 << bit for bit, name in enumerate((*_FLAGGED, *KINDS))}
 _MERGE_EVERY = 64
 _CACHE_BYTES = 256 << 20
 
 
 class EpisodicStore:
-    """The log of a brain, in the file at `path` or in memory. Steps count from 1.
+    """The log of a brain, in the file at `path` or in memory. Steps count from 1, and `clock` times the writes.
 
     `append`, `get`, `get_many`, `get_range` and `len` are each one transaction. The methods on pages and
     batches are for work that `database` is running.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False, clock: Clock | None = None
+    ) -> None:
+        if clock is not None and not callable(clock):
+            raise wrong_type("the clock", "a function that returns a datetime", clock)
+        self._clock = clock
         self.database = Database(path, read_only=read_only)
-        self.extents = Sources(self.database)
+        self.extents = SourceTable(self.database)
         self.last = 0
         self.erasures = 0
         """How often the log has been rewritten by an erasure, the one thing that changes a written step."""
+        self.last_written = EARLIEST
+        self.latest_time = EARLIEST
+        """The greatest time that any record gives."""
         self._kinds: list[int] = []
         """For each page, the bits of all its blocks."""
         self._pages: dict[int, Batch] = {}
         self._weights: dict[int, int] = {}
         self._weight = 0
-        self.database.on_change.append(self.refresh)
+        self.database.watch(self.refresh)
+        try:
+            if self.database.inspect(migration.is_due, self.database):
+                self.database.prepare(self._migrate)
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -90,8 +102,8 @@ class EpisodicStore:
     def entry(self, step: int) -> Entry:
         if not 1 <= (step := checked_step(step)) <= self.last:
             raise InputError(f"there is no step {step}: the log has {self.last:,}")
-        number, row = divmod(step - 1, PAGE)
-        return self.page(number).entry(row, step)
+        page, row = self.locate(step)
+        return page.entry(row, step)
 
     def cite(self, step: int) -> Evidence:
         number, row = divmod(step - 1, PAGE)
@@ -101,16 +113,31 @@ class EpisodicStore:
         source = columns["source"][row] if "source" in columns else None
         return Evidence(step, source or "", line, describe(page, row))
 
-    def source_of(self, step: int) -> str | None:
-        """None for an erased step."""
-        number, row = divmod(step - 1, PAGE)
-        names = self.page(number).columns.get("source")
-        return names[row] if names else None
+    def now(self) -> int:
+        """The clock's time. It never runs backwards past a write."""
+        if self._clock is None:
+            return max(time.time_ns() // 1000, self.last_written)
+        now: object = self._clock()
+        if not isinstance(now, datetime) or now.utcoffset() is None or not EARLIEST <= to_micros(now) <= LATEST:
+            raise wrong_type("the clock's time", "a datetime with a zone", now)
+        return max(to_micros(now), self.last_written)
 
-    def is_plausible(self, step: int) -> bool:
+    def locate(self, step: int) -> tuple[Batch, int]:
+        """The page that holds a step, and its row there."""
         number, row = divmod(step - 1, PAGE)
-        columns = (self._pages.get(number) or self.page(number)).columns
-        return "plausible" in columns and bool(columns["plausible"][row])
+        return self._pages.get(number) or self.page(number), row
+
+    def cell(self, step: int, column: str) -> Any:
+        page, row = self.locate(step)
+        return page.cell(column, row)
+
+    def tick(self, step: int) -> int:
+        page, row = self.locate(step)
+        return page.tick(row)
+
+    def last_written_by(self, moment: int) -> int:
+        """The last step that was written up to that time, or in format 1, which kept no such times."""
+        return bisect_right(range(1, self.last + 1), moment, key=self._written)
 
     def page(self, number: int) -> Batch:
         """A whole page, which is kept in memory for the next use. It must not be changed."""
@@ -131,12 +158,24 @@ class EpisodicStore:
         pages = self._kinds[start : None if last is None else page_of(last) + 1]
         return [number for number, found in enumerate(pages, start) if found & bits]
 
-    def entries_of(self, kinds: Collection[str], first: int = 1) -> Iterator[Entry]:
-        for number in self.pages_with(kinds, first):
-            page = self.scan(number)
-            for row, (step, kind) in enumerate(zip(steps_of(number), page.columns["kind"], strict=False)):
-                if kind in kinds and step >= first:
-                    yield page.entry(row, step)
+    def batches(
+        self, kinds: Collection[str], after: int = 0, last: int | None = None, columns: Container[str] | None = None
+    ) -> Iterator[tuple[range, Batch]]:
+        """The steps in `(after, last]` and their records, a page at a time, less pages with none of the `kinds`."""
+        last = self.last if last is None else min(last, self.last)
+        for number in self.pages_with(kinds, after + 1, last):
+            part = slice(max(after - number * PAGE, 0), last - number * PAGE)
+            if steps := steps_of(number)[part]:
+                yield steps, self.scan(number, columns).slice(part.start, part.stop)
+
+    def entries_of(self, kinds: Collection[str], after: int = 0) -> Iterator[Entry]:
+        for steps, batch in self.batches(kinds, after):
+            yield from (batch.entry(row, steps[row]) for row, kind in enumerate(batch.columns["kind"]) if kind in kinds)
+
+    def known_source(self, source: str | os.PathLike[str]) -> str:
+        """The name of a source that is given by its name, or by any path to its file."""
+        name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
+        return source_of(name) if "\0" not in name and not self.extent(name) and self.extent(source_of(name)) else name
 
     def sources(self) -> list[str]:
         return self.extents.names()
@@ -154,8 +193,8 @@ class EpisodicStore:
                 page = self.scan(number)
                 yield [steps[row] for row in rows], page if len(rows) == PAGE else page.select(rows)
 
-    def add(self, batch: Batch, source: str | None = None) -> range:
-        """Append a clean batch under `source`, or else under the names in its own `source` column."""
+    def add(self, batch: Batch, source: str | None = None, written: int | None = None) -> range:
+        """Append a clean batch. Without a `source`, or the time that it is `written`, its own columns say."""
         steps = range(self.last + 1, self.last + 1 + batch.size)
         if not steps:
             return steps
@@ -164,7 +203,10 @@ class EpisodicStore:
         else:
             self.extents.note(source, steps[0], steps[-1])
         # Whole pages share the columns that are the same throughout, which spares memory and the garbage collector.
-        same = {} if source is None else {"source": [source] * min(batch.size, PAGE)}
+        same: dict[str, list[Any]] = {} if source is None else {"source": [source] * min(batch.size, PAGE)}
+        if written is not None:
+            same["written"] = [written] * min(batch.size, PAGE)
+        self._note_times(batch, batch.cell("written", -1) if written is None else written)
         if len(batch.kinds()) == 1:
             same["kind"] = list(batch.columns["kind"][:PAGE])
         varying = Batch(batch.size, {name: column for name, column in batch.columns.items() if name not in same})
@@ -184,6 +226,18 @@ class EpisodicStore:
         self._drop(number)
         self._save_end()
 
+    def place_undated(self, after: int = 0) -> None:
+        """For records of format 1 past step `after`, which no view has read yet."""
+        retractions = self.entries_of(("retraction",))
+        for steps, page in migration.placed_pages(self.batches(KINDS), retractions, after, now := self.now()):
+            self.rewrite(page_of(steps[0]), page)
+            self._note_times(page, now)
+
+    def recount_times(self) -> None:
+        self.latest_time = EARLIEST
+        for _, batch in self.batches(KINDS, columns=("time",)):
+            self._note_times(batch)
+
     def refresh(self, failed: bool) -> None:
         erasures = self.database.setting("erasures") or 0
         kept = 0 if failed or erasures != self.erasures else page_of(self.last + 1)
@@ -191,6 +245,7 @@ class EpisodicStore:
             self._drop(number)
         del self._kinds[kept:]
         self.erasures, self.last = erasures, kept * PAGE
+        self.last_written, self.latest_time = self.database.setting("times") or (EARLIEST, EARLIEST)
         for first, size, kinds in self.database.execute(
             "SELECT first, size, kinds FROM log INDEXED BY log_kinds WHERE first > ? ORDER BY first", (self.last,)
         ):
@@ -203,9 +258,26 @@ class EpisodicStore:
             raise self.database.damaged(f"after step {self.last}" if self.last < last else "in the index of its log")
 
     def _add_alone(self, batch: Batch, source: str) -> range:
-        if self.database.setting("world") is not None:
+        if self.database.setting("views") is not None:
             raise StoreError(f"{self.database.name}: it is the log of a Brain, and must be written through that")
-        return self.add(batch, source)
+        return self.add(batch, source, self.now())
+
+    def _migrate(self) -> None:
+        if migration.is_due(self.database):  # Another process may have been quicker.
+            migration.upgrade_schema(self.database)
+            self.recount_times()
+            self.place_undated()
+
+    def _written(self, step: int) -> int:
+        written: int | None = self.cell(step, "written")
+        return EARLIEST if written is None else written
+
+    def _note_times(self, batch: Batch, written: int | None = None) -> None:
+        times = batch.columns.get("time", ())
+        given = [time for time in times if time is not None] if None in times else times
+        self.latest_time = max(self.latest_time, max(given, default=EARLIEST))
+        self.last_written = max(self.last_written, EARLIEST if written is None else written)
+        self.database.set("times", (self.last_written, self.latest_time))
 
     def _add_to_page(self, part: Batch) -> None:
         """Small writes are blocks of their own, so that they stay cheap, and are merged now and then."""

@@ -7,7 +7,7 @@ from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
 
 
-class Sources:
+class SourceTable:
     """Its methods are for work in a transaction."""
 
     def __init__(self, database: Database) -> None:
@@ -48,7 +48,16 @@ class Sources:
 
     def remove(self, name: str) -> None:
         self._execute("DELETE FROM sources WHERE name = ?", (name,))
+        self._execute("DELETE FROM files WHERE source = ?", (name,))
         self._database.keep_tally("sources", removed=[(name,)])
+
+    def note_file(self, path: str, source: str) -> None:
+        """Remember a file that was read under another name than its path, or gave no record."""
+        if path != source or not self.extent(source):
+            self._execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (path, source))
+
+    def has_read(self, path: str) -> bool:
+        return bool(self.extent(path) or self._execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone())
 
     def _checked(self, name: str, first: int, last: int, stored: int) -> tuple[str, int, int]:
         if stored != checksum(name, first, last):

@@ -9,39 +9,21 @@ from pybrain.store.database import Database
 
 
 class TextIndex:
-    """The tables `text_{name}*`: in the file, or with the `schema` "temp" for this connection alone."""
+    """The tables `{name}*`: in the file, or with the `schema` "temp" for this connection alone."""
 
     def __init__(self, database: Database, name: str, schema: str = "main") -> None:
         self._database = database
         self._schema = schema
-        self._name = f"text_{name}"
+        self._name = name
         self._table = f"{schema}.{self._name}"
 
     def create(self) -> None:
         """Start anew. Deleting rows would not do for an erasure: their terms would stay in the index."""
-        self.drop()
+        self._database.execute(f"DROP TABLE IF EXISTS {self._table}")
         tokenizer = "porter unicode61 remove_diacritics 0 categories 'L* N* M* Co'"
         self._database.execute(
             f"CREATE VIRTUAL TABLE {self._table} USING fts5(words, content='', tokenize=\"{tokenizer}\")"
         )
-        self._database.execute(f"CREATE TABLE {self._table}_progress AS SELECT 0 AS erasures, 0 AS step")
-
-    def drop(self) -> None:
-        for table in (self._table, f"{self._table}_progress"):
-            self._database.execute(f"DROP TABLE IF EXISTS {table}")
-
-    def progress(self) -> tuple[int, int] | None:
-        """What was last saved, or None if there is no such index."""
-        execute = self._database.execute
-        if execute(f"SELECT 1 FROM {self._schema}.sqlite_master WHERE name = ?", (self._name,)).fetchone() is None:
-            return None
-        match execute(f"SELECT * FROM {self._table}_progress").fetchall():
-            case [(int(erasures), int(step))] if step >= 0:
-                return erasures, step
-        raise self._database.damaged("in the text index")
-
-    def save_progress(self, erasures: int, step: int) -> None:
-        self._database.execute(f"UPDATE {self._table}_progress SET erasures = ?, step = ?", (erasures, step))
 
     def add(self, texts: Iterable[tuple[int, str]]) -> None:
         self._database.execute_many(f"INSERT INTO {self._table}(rowid, words) VALUES (?, ?)", texts)

@@ -10,10 +10,10 @@ from pybrain.model.answer import Answer
 from pybrain.model.names import exact, keyword, loose
 from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Query, WhereBefore, WhoIsIn
 from pybrain.model.wording import listed
+from pybrain.store.tracks import position_of
 from pybrain.world import event_queries, places
 from pybrain.world.cells import ALIVE, CLAIMS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
-from pybrain.world.tracks import position_of
 
 _BUILT_IN = {keyword(attribute): attribute for attribute in (LOCATION, INVENTORY, HELD_BY, ALIVE)}
 
@@ -24,12 +24,12 @@ def respond(inquiry: Inquiry, query: Query) -> Answer:
 
 def attribute_of(inquiry: Inquiry, name: str, asked: str) -> str:
     """The stored attribute that is meant: the exact one, or else the only one that matches loosely."""
-    moment = inquiry.moment
+    world = inquiry.world
     if built_in := _BUILT_IN.get(keyword(asked)):
         return built_in
-    if moment.latest(name, asked := exact(asked)):
+    if world.latest(name, asked := exact(asked)):
         return asked
-    meant = [known for known in moment.attributes() if keyword(known) == keyword(asked) and moment.latest(name, known)]
+    meant = [known for known in world.attributes() if keyword(known) == keyword(asked) and world.latest(name, known)]
     if len(meant) > 1:
         inquiry.refuse("ambiguous_name", f"{asked} could be any of {listed(meant)}.")
     return meant[0] if meant else asked
@@ -57,31 +57,31 @@ def _lookup(inquiry: Inquiry, query: Lookup | HasValue) -> Answer:
 def _lacks(inquiry: Inquiry, name: str, attribute: str) -> NoReturn:
     if not inquiry.exists(name):
         inquiry.unknown(name)
-    moment = inquiry.moment
-    known = [known for known in moment.attributes() if (change := moment.standing(name, known)) and change.value]
+    world = inquiry.world
+    known = [known for known in world.attributes() if (change := world.standing(name, known)) and change.value]
     hint = f" It has {listed(known)}." if known else ""
     inquiry.refuse("attribute_not_found", f"No {attribute} is known for {name}.{hint}")
 
 
 def _inventory(inquiry: Inquiry, holder: str) -> list[str]:
-    moment = inquiry.moment
-    for claim in moment.changes(holder, CLAIMS):
-        standing = moment.standing(str(claim.value), HELD_BY)
+    world = inquiry.world
+    for claim in world.changes(holder, CLAIMS):
+        standing = world.standing(str(claim.value), HELD_BY)
         if standing is None or position_of(standing) < position_of(claim):
             inquiry.contest(claim, standing)
-    items = moment.held(holder)
+    items = world.held(holder)
     for item, step in items.items():
-        if (change := moment.latest(item, HELD_BY)) and change.tried:
-            inquiry.contest(change, moment.standing(item, HELD_BY))
+        if (change := world.latest(item, HELD_BY)) and change.tried:
+            inquiry.contest(change, world.standing(item, HELD_BY))
         inquiry.cite(item, step)
     inquiry.watch(holder)  # Any unread sentence may have added to the list, and no later event would undo that.
     if not items:
-        if (appearance := moment.standing(holder, ALIVE)) is None:
+        if (appearance := world.standing(holder, ALIVE)) is None:
             _lacks(inquiry, holder, INVENTORY)
-        elif loss := moment.latest(holder, INVENTORY):
+        elif loss := world.latest(holder, INVENTORY):
             # The gain too: the loss may be somebody else's taking, which does not name the holder.
             lost: Any = loss.value
-            inquiry.cite(None, moment.just_before(loss).held(holder)[lost[0]])
+            inquiry.cite(None, world.just_before(loss).held(holder)[lost[0]])
             inquiry.cite(None, loss.step)
         else:
             inquiry.cite(None, appearance.step)
@@ -113,7 +113,7 @@ def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
     if isinstance(asked, str) and not isinstance(value, str) and not _could_be(asked, value):
         inquiry.refuse("not_comparable", f"The value is {value}, and {asked!r} cannot be compared with that.")
     if isinstance(asked, str):
-        asked = inquiry.moment.in_force.aliases.get(asked, asked)
+        asked = inquiry.context.names.canonical(asked)
     holds = not _readings(value).isdisjoint(_readings(asked))
     if not holds and isinstance(value, str) and _leaves_open(value, str(asked)):
         inquiry.reserve("other_wording", f"The value is {value}, which does not rule out {asked}.")

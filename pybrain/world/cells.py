@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, TypeAlias
 
-from pybrain.model.times import EARLIEST
-
 LOCATION: Final = "location"
 """A place, None, `(EITHER, a, b)` or `(NOT, a)`. None while an item is held."""
 HELD_BY: Final = "held_by"
@@ -23,10 +21,8 @@ CLAIMS: Final = " claims"
 """An item that a violation tried to give to this holder."""
 CONFLICTS: Final = " conflicts"
 """Under the name "": an event's violations, as rule, message, rule, message, ..."""
-SPELLINGS: Final = " spellings"
-"""Under a name's loose form: the name, at the step that first used it."""
-MENTIONS: Final = " mentions"
-"""Under a word: the unread sentences that have it. Under "": all of them."""
+OCCUPANTS: Final = " occupants"
+"""Under a place and a name: that the name may ever have been there. See `occupants`."""
 
 EITHER: Final = "either"
 NOT: Final = "not"
@@ -38,12 +34,6 @@ Cell: TypeAlias = tuple[str, str]
 Read: TypeAlias = Callable[[str, str], Any]
 Effect: TypeAlias = tuple[str, str, Any, tuple[str, ...], bool]
 """A write: name, attribute, value, the cells that it rests on (flattened), and whether it was only tried."""
-
-Position: TypeAlias = tuple[int, int]
-"""Where an event stands on the timeline: its tick, then its step."""
-
-TICK_OFFSET: Final = 1 - EARLIEST
-"""A tick is a time in microseconds plus this, which leaves 0 for the events before any time was given."""
 
 
 def same(one: object, other: object) -> bool:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_right, insort
 from collections.abc import Mapping
+from typing import Protocol
 
 from msgspec import Struct, msgpack
 
 from pybrain.errors import InputError
-from pybrain.world.ports import CheckpointStore
 from pybrain.world.state import State, Tables
 
 SPACING = 384
@@ -28,6 +28,13 @@ class Checkpoint(Struct, array_like=True):
 
 
 _decode = msgpack.Decoder(Checkpoint).decode
+
+
+class CheckpointStore(Protocol):
+    def checkpoint(self, step: int) -> bytes | None:
+        """The latest one saved at or before `step`."""
+
+    def save_checkpoint(self, step: int, data: bytes) -> None: ...
 
 
 class _InMemory:
@@ -51,9 +58,9 @@ class CheckpointManager:
         self._store = store or _InMemory()
         self._spacing = spacing
 
-    def gap(self, tables: Tables) -> int:
+    def gap(self, cells: int) -> int:
         """The events between two checkpoints. By default more for a larger state, so that their total is linear."""
-        return self._spacing or max(SPACING, 2 * tables.size())
+        return self._spacing or max(SPACING, 2 * cells)
 
     def save(self, checkpoint: Checkpoint) -> None:
         self._store.save_checkpoint(checkpoint.step, msgpack.encode(checkpoint))

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from pybrain.errors import DomainError
 from pybrain.model.names import keyword
-from pybrain.model.times import from_micros
+from pybrain.model.times import TICK_OFFSET, from_micros
 from pybrain.model.values import checked_name
 from pybrain.records import Event
 from pybrain.world.actions import ACTIONS, Action, Apply, Lane
-from pybrain.world.cells import CONFLICTS, TICK_OFFSET, Effect, Read
+from pybrain.world.cells import CONFLICTS, Effect, Read
 from pybrain.world.scene import Scene
 from pybrain.world.verifier import RULES, Check, Verifier
 
@@ -88,6 +88,8 @@ class Semantics:
         self._actions = {**_BUILT_IN, **domain.actions}
         if domain.rules:
             self._actions = {key: replace(old, lane=Lane.NONE, local=False) for key, old in self._actions.items()}
+        self.far_reaching = [action.name for action in self._actions.values() if not action.local]
+        """The actions whose events may read the cells of names that they do not have."""
         self._spelled: dict[str, Action] = {}
 
     def lacks(self, versions: Mapping[str, str]) -> list[str]:

@@ -14,10 +14,10 @@ from pybrain.model.answer import Answer
 from pybrain.model.names import keyword
 from pybrain.model.queries import LastEvent
 from pybrain.model.times import format_micros, to_micros
+from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import HELD_BY, LOCATION
 from pybrain.world.domain import Row
 from pybrain.world.inquiry import Inquiry
-from pybrain.world.moment import Moment
 from pybrain.world.places import lies_in
 
 _ROLES = ("subject", "object", "recipient")
@@ -40,7 +40,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     wanted = query.want if query.want in _ROLES else None
 
     place = names.get("object") if "exits" in actions else None
-    departures = cache(partial(_departures, inquiry.moment, place))
+    departures = cache(partial(_departures, inquiry.world, place))
     needed = [name for name in names.values() if name != place]
 
     def telling(row: Row) -> _Telling | None:
@@ -48,7 +48,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
             if name not in row:
                 return None
         if place and row[3].name in _MOVES:
-            if row[1] not in departures(row[2]) or lies_in(inquiry.moment, str(row[4]), place):
+            if row[1] not in departures(row[2]) or lies_in(inquiry.world, str(row[4]), place):
                 return None
             row = *row[:3], replace(row[3], name="exits"), place, None, None
         for told in _tellings(inquiry, row, actions):
@@ -78,11 +78,11 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
 def _tellings(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Telling]:
     """The event as it is stored, and as what else it amounts to. What is slow to tell is told only if `asked`."""
     _, step, subject, stored, target, recipient, _ = row
-    action, moment = stored.name, inquiry.moment
+    action, world = stored.name, inquiry.world
     if action == "leaves" and target is not None:
-        action = "drops" if moment.at(row[:2]).standing(target, HELD_BY) else "exits"
+        action = "drops" if world.at(row[:2]).standing(target, HELD_BY) else "exits"
     elif action == "exits" and target is None:
-        target = _origin(moment, row)
+        target = _origin(world, row)
     yield _Telling(subject, keyword(action), target, recipient)
     if action == "gives":
         yield _Telling(recipient, "gets", target)
@@ -92,14 +92,14 @@ def _tellings(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Telling]
         yield _Telling(None, "gives", target, subject)
 
 
-def _departures(moment: Moment, place: str | None, name: str) -> set[int]:
+def _departures(world: WorldAsOf, place: str | None, name: str) -> set[int]:
     """The steps at which `name` went from the place to anywhere else."""
-    changes = (change for change in moment.changes(name, LOCATION) if not change.tried)
+    changes = (change for change in world.changes(name, LOCATION) if not change.tried)
     return {later.step for later, earlier in pairwise(changes) if earlier.value == place}
 
 
-def _origin(moment: Moment, row: Row) -> str | None:
-    place = moment.at(row[:2]).standing(row[2], LOCATION)
+def _origin(world: WorldAsOf, row: Row) -> str | None:
+    place = world.at(row[:2]).standing(row[2], LOCATION)
     return place.value if place and isinstance(place.value, str) else None
 
 
@@ -108,14 +108,7 @@ def _words_at(inquiry: Inquiry, step: int) -> set[str]:
 
 
 def latest(inquiry: Inquiry, matches: Callable[[Row], bool]) -> Row | None:
-    known, before = inquiry.moment.known, inquiry.moment.before
-    pages = [(high, number) for low, high, number in inquiry.timeline.bounds(known) if before is None or low < before]
-    best: Row | None = None
-    for high, number in sorted(pages, reverse=True):
-        if best and high < best[:2]:
-            break
-        rows = (row for row in inquiry.timeline.page(number, known) if before is None or row[:2] < before)
-        found = next(filter(matches, sorted(rows, reverse=True)), None)
-        if found and (best is None or found > best):
-            best = found
-    return best
+    world = inquiry.world
+    return inquiry.timeline.last(
+        world.known, lambda row: world.has_happened(row[:2]) and matches(row), world.moment.reach
+    )

@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
+from pybrain.store.tracks import Journal, new_journal
 from pybrain.world.actions import Lane
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.domain import Row, Semantics
 from pybrain.world.state import Tables
-from pybrain.world.tracks import Run
-
-Journal: TypeAlias = defaultdict[str, defaultdict[str, Run]]
-"""The changes that a fold made, by attribute and name, each as the fields of a `Change`."""
-
-
-def new_journal() -> Journal:
-    return defaultdict(lambda: defaultdict(list))
 
 
 def fold(tables: Tables, rows: Iterable[Row], semantics: Semantics, journal: Journal | None = None) -> None:

@@ -13,9 +13,10 @@ from itertools import chain, compress
 from operator import iadd, not_
 from typing import Any
 
-from pybrain.world.cells import INVENTORY, SUMMARY, Position
-from pybrain.world.history import History
-from pybrain.world.tracks import Change, fields_of, position_of
+from pybrain.model.times import Position
+from pybrain.store.history import History
+from pybrain.store.tracks import Change, fields_of, position_of
+from pybrain.world.cells import INVENTORY, SUMMARY
 
 _SUMMARY_EVERY = 64
 

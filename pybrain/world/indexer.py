@@ -1,35 +1,44 @@
 """Brings the state, the history and the checkpoints up to the end of the log.
 
-Events in order are folded. A late event is a `Revision` of its own, so that the history is exact at every step.
-Where that would cost too much, as in a file that runs newest first, a whole stretch is *pooled*: sorted once and
-taken in as one revision. The steps inside it are *blurred*, and a question about one works it out when asked.
+Events in order are folded, and so are those that come only before events about other names, such as a plan. A late
+event is a `Revision` of its own, so that the history is exact at every step. Where that would cost too much, as in a
+file that runs newest first, a whole stretch is *pooled*: sorted once and taken in as one revision. The steps inside it
+are *blurred*, and a question about one works it out when asked.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 
 from msgspec import Struct
 
 from pybrain.model.batch import PAGE, Batch, page_of
+from pybrain.model.times import Position
+from pybrain.store.history import History
+from pybrain.store.tracks import new_journal
+from pybrain.store.world_cache import WorldCache
 from pybrain.world import holdings, patches
-from pybrain.world.cells import INVENTORY, Position
+from pybrain.world.actions import Lane
+from pybrain.world.affected import Affected
+from pybrain.world.cells import INVENTORY, LOCATION
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager
 from pybrain.world.domain import Row, Semantics
-from pybrain.world.fold import fold, new_journal
-from pybrain.world.history import History
-from pybrain.world.ports import Cache
-from pybrain.world.revision import Pair, Revision
+from pybrain.world.fold import fold
+from pybrain.world.occupants import Occupants
+from pybrain.world.revision import Pair, Revision, with_new
 from pybrain.world.state import Tables
-from pybrain.world.timeline import Timeline, merged
+from pybrain.world.timeline import Timeline
 
 FEW_LATE = 16
 """A page is pooled if more of its events are late than this, and than an eighth of them."""
 CREDIT_PER_PAGE = 128
 """How many pages the revisions of a write may pass over, for each page written."""
 _WINDOW_PAGES = 32
+_PASSED_PAGES = 4
+"""Events may be folded past the later ones of so many pages, if they have nothing to do with those."""
 _PATCH_WEIGHT = 8
 """A patch costs a replay about as much as so many events."""
 _FLUSH_EVENTS = 1 << 16
@@ -38,11 +47,14 @@ _FLUSH_EVENTS = 1 << 16
 class Progress(Struct, array_like=True):
     """How far the derived data has got."""
 
-    step: int = 0
     now: int = 0
-    """The greatest tick so far."""
+    """No live event has a greater tick."""
     unsaved: int = 0
     """Events since the last checkpoint."""
+    cells: int = 0
+    """The size of the state when it was last in memory."""
+    undated: int = 0
+    """The greatest tick of an event that does not stand at a time of its own."""
 
 
 class _Pool(Struct):
@@ -54,20 +66,28 @@ class _Pool(Struct):
 
 
 class Indexer:
-    """One catching up. Without a `cache` it is a scratch run, which stores nothing."""
+    """One catching up. Without a `cache` it is a scratch run, which stores nothing.
+
+    Without `tables`, which are the whole state, it works on the history alone: slower for each event, but with no
+    cost for the size of the world.
+    """
 
     def __init__(
         self,
         timeline: Timeline,
         history: History,
+        affected: Affected,
         semantics: Semantics,
-        tables: Tables,
+        tables: Tables | None,
         progress: Progress,
-        cache: Cache | None = None,
+        after: int,
+        cache: WorldCache | None = None,
     ) -> None:
         self.blurred: list[tuple[int, int]] = []
         self._timeline = timeline
         self._history = history
+        self._affected = affected
+        self._occupants = Occupants(history)
         self._semantics = semantics
         self._tables = tables
         self._progress = progress
@@ -76,14 +96,14 @@ class Indexer:
         self._journal = new_journal()
         self._unflushed = 0
         self._pool: _Pool | None = None
-        self._credit = CREDIT_PER_PAGE + 4 * page_of(progress.step + 1)
+        self._credit = CREDIT_PER_PAGE + 4 * page_of(after + 1)
 
-    def take(self, batch: Batch, steps: range, corrections: list[int]) -> None:
+    def take(self, steps: range, batch: Batch, corrections: list[int]) -> None:
         """Take in the next records, which lie on one page. `corrections` are the steps of those among them."""
         done = 0
         for stop in [*map(steps.index, corrections), batch.size]:
             if done < stop:
-                self._take_events(batch.slice(done, stop), steps[done:stop])
+                self._take_events(steps[done:stop], batch.slice(done, stop))
             if stop < batch.size:
                 self._correct(steps[stop])
             done = stop + 1
@@ -100,61 +120,67 @@ class Indexer:
         self._drain(step)
         self._flush()
 
-    def _take_events(self, batch: Batch, steps: range) -> None:
+    def _take_events(self, steps: range, batch: Batch) -> None:
         progress = self._progress
         now = progress.now if self._pool is None else max(progress.now, self._pool.last[0])
-        if not (rows := self._timeline.events(batch, steps, steps[-1], now)):
+        if not (rows := self._timeline.events(steps, batch, steps[-1])):
             return
-        late = _late(rows, now) if "time" in batch.columns else []
+        is_dated = "time" in batch.columns or "placed" in batch.columns
+        late = _late(rows, now) if is_dated or rows[0][0] < now else []
         self._credit += CREDIT_PER_PAGE
         if self._pool and min(rows)[0] >= self._pool.middle and self._credit >= 0:
             self._drain(steps[0] - 1)
-        reach = self._timeline.reach(min(rows[index][0] for index in late), steps[-1]) if late else 0
+        first = min(rows[index] for index in late)[:2] if late else (0, 0)
+        reach = len(self._timeline.pages_from(first, steps[-1])) if late else 0
+        is_windowed = reach <= min(len(late), _WINDOW_PAGES)
+        if late and not self._pool and reach <= _PASSED_PAGES and (tangled := self._tangled(rows)) is not None:
+            late, is_windowed = tangled, False
         if self._pool or len(late) > max(FEW_LATE, len(rows) // 8) or len(late) * reach > self._credit:
             self._add_to_pool(rows, steps[0] - 1)
-        elif late:
-            self._credit -= len(late) * reach
-            self._take_late(rows, late, windowed=reach <= _WINDOW_PAGES)
         else:
-            self._fold(rows)
+            self._credit -= len(late) * reach
+            self._take_late(rows, late, first if late and is_windowed else None)
         self._flush_if_due()
+
+    def _tangled(self, rows: list[Row]) -> list[int] | None:
+        """Of rows that are in order, the indexes of those that a later event of an earlier step may depend on.
+
+        It is None unless that is plain to see: where one side only sets attributes, which concern their subject alone.
+        """
+        if self._semantics.versions or _late(rows, 0):
+            return None
+        later = list(chain.from_iterable(self._timeline.onward(rows[0][:2], rows[0][1] - 1)))
+        if not (all(map(_only_sets, later)) or all(map(_only_sets, rows))):
+            return None
+        names = set(chain.from_iterable(map(_names, later)))
+        return [index for index, row in enumerate(rows) if not names.isdisjoint(_names(row))]
 
     def _correct(self, step: int) -> None:
         """Take in the retraction or alias at `step`."""
         self._drain(step - 1)
-        timeline = self._timeline
-        old, new = ({number: ends for *ends, number in timeline.bounds(known)} for known in (step - 1, step))
-
-        def pairs(number: int) -> list[Pair]:
-            return _paired(timeline.page(number, step - 1), timeline.page(number, step))
-
-        ends = []
-        for number in timeline.corrected_by(step):
-            if changed := [pair[:2] for pair in pairs(number) if pair[2] is not pair[3]]:
-                ends += [min(changed), max(changed)]
-        self._progress.now = timeline.now(step, step)
-        start, last = min(ends, default=(0, 0)), max(ends, default=(0, 0))
-        pages = [(min(old[page][0], new[page][0]), page) for page in old if max(old[page][1], new[page][1]) >= start]
-        self._revise(chain.from_iterable(merged(pages if ends else (), pairs, start)), last, step - 1, step)
+        pages, first, last = self._affected.corrected_by(step)
+        if last[0] >= self._progress.now:
+            self._progress.now = (self._timeline.last(step, lambda _: True) or (0,))[0]
+        self._revise(lambda revision: self._affected.pairs(revision, pages, first, step), last, step - 1, step)
         self._save_if_due(step)
 
-    def _take_late(self, rows: list[Row], late: list[int], *, windowed: bool) -> None:
-        """`windowed`: the events that the late ones come before are few enough to be kept at hand."""
-        window: list[Row] = []
-        if windowed:
-            start = min(rows[index] for index in late)[:2]
-            window = list(chain.from_iterable(self._timeline.onward(start, rows[0][1] - 1)))
+    def _take_late(self, rows: list[Row], late: list[int], start: Position | None) -> None:
+        """With a `start`, the events from there on are few enough to be kept at hand for all the late ones."""
+        window = list(chain.from_iterable(self._timeline.onward(start, rows[0][1] - 1))) if start else []
+
+        def pairs(revision: Revision, row: Row) -> Iterable[Pair]:
+            if not start:
+                return self._affected.pairs(revision, [page_of(row[1])], row[:2], row[1])
+            window.insert(place := bisect_left(window, row), row)
+            return with_new(islice(window, place, None), row[1] - 1)
+
         done = 0
         for index in late:
             row, run, done = rows[index], rows[done:index], index + 1
             self._fold(run)
-            if windowed:
-                window += run
-                window.insert(place := bisect_left(window, row), row)
-                later: Iterable[Row] = islice(window, place, None)
-            else:
-                later = chain.from_iterable(self._timeline.onward(row[:2], row[1]))
-            self._revise(_with_new(later, row[1] - 1), row[:2], row[1] - 1, row[1])
+            window += run
+            self._progress.now = max(self._progress.now, row[0])
+            self._revise(partial(pairs, row=row), row[:2], row[1] - 1, row[1])
         self._fold(rows[done:])
 
     def _add_to_pool(self, rows: list[Row], after: int) -> None:
@@ -172,58 +198,77 @@ class Indexer:
         self._pool = None
         runs = self._timeline.onward(pool.first, step)
         now, self._progress.now = self._progress.now, max(self._progress.now, pool.last[0])
-        if pool.first[0] >= now:
+        if pool.first[0] >= now and self._tables:
             for run in runs:
                 fold(self._tables, run, self._semantics, self._journal)
                 self._unflushed += len(run)
                 self._flush_if_due()
         else:
-            self._credit -= 4 * self._timeline.reach(pool.first[0], pool.after)
-            self._revise(_with_new(chain.from_iterable(runs), pool.after), pool.last, pool.after, step)
+            self._credit -= 4 * len(self._timeline.pages_from(pool.first, pool.after))
+            self._revise(lambda _: with_new(chain.from_iterable(runs), pool.after), pool.last, pool.after, step)
         self.blurred.append((pool.after + 1, step - 1))
         self._save_if_due(step)
 
-    def _revise(self, pairs: Iterable[Pair], last: Position, old: int, new: int) -> None:
-        self._history.absorb(self._journal)
-        patch = Revision(self._history, self._semantics, old, new).run(pairs, last)
+    def _revise(self, pairs: Callable[[Revision], Iterable[Pair]], last: Position, old: int, new: int) -> None:
+        self._absorb()
+        revision = Revision(self._history, self._occupants, self._semantics, old, new)
+        patch = revision.run(pairs(revision), last)
         patch.now = self._progress.now
-        patch.apply(self._tables)
+        if self._tables:
+            patch.apply(self._tables)
         if self._cache:
             patches.save(self._cache, patch)
         self._unflushed += new - old
         self._progress.unsaved += _PATCH_WEIGHT
 
     def _fold(self, rows: list[Row]) -> None:
-        """Fold events that are in order, stopping for checkpoints."""
-        progress, done = self._progress, 0
+        """Take in events that no later one depends on, stopping for checkpoints."""
+        progress, tables, done = self._progress, self._tables, 0
         while done < len(rows):
-            room = self._checkpoints.gap(self._tables) - progress.unsaved if self._checkpoints else PAGE
+            room = self._checkpoints.gap(tables.size()) - progress.unsaved if tables and self._checkpoints else PAGE
             run = rows[done : done + max(room, 1)]
-            fold(self._tables, run, self._semantics, self._journal)
+            if tables:
+                fold(tables, run, self._semantics, self._journal)
+            for row in () if tables else run:
+                revision = Revision(self._history, self._occupants, self._semantics, row[1] - 1, row[1])
+                revision.run(with_new([row], row[1] - 1), row[:2])
             done += len(run)
-            progress.now = run[-1][0]
+            progress.now = max(progress.now, run[-1][0])
             progress.unsaved += len(run)
             self._save_if_due(run[-1][1])
         self._unflushed += done
 
     def _save_if_due(self, step: int) -> None:
-        progress = self._progress
-        if self._checkpoints and progress.unsaved >= self._checkpoints.gap(self._tables):
-            self._checkpoints.save(Checkpoint(step, progress.now, self._semantics.versions, self._tables))
+        progress, tables = self._progress, self._tables
+        if tables and self._checkpoints and progress.unsaved >= self._checkpoints.gap(tables.size()):
+            self._checkpoints.save(Checkpoint(step, progress.now, self._semantics.versions, tables))
             progress.unsaved = 0
 
     def _flush_if_due(self) -> None:
         # A flush rewrites every leaf that has changed, so a larger world waits for more changes.
-        if self._unflushed >= _FLUSH_EVENTS and self._unflushed >= 4 * self._tables.size():
+        if self._tables and self._unflushed >= _FLUSH_EVENTS and self._unflushed >= 4 * self._tables.size():
             self._flush()
 
-    def _flush(self) -> None:
+    def _absorb(self) -> None:
+        self._occupants.note_all(self._journal)
         self._history.absorb(self._journal)
+
+    def _flush(self) -> None:
+        self._absorb()
+        self._occupants.save()
         self._unflushed = 0
         for holder in self._history.long_tails(INVENTORY):
             holdings.summarise(self._history, holder)
         if self._cache:
             self._history.flush()
+
+
+def _only_sets(row: Row) -> bool:
+    return row[3].apply is None or (row[3].lane is Lane.SET and row[4] != LOCATION)
+
+
+def _names(row: Row) -> Iterator[str]:
+    return iter(row[2:3]) if _only_sets(row) else (name for name in (row[2], row[4], row[5]) if name)
 
 
 def _late(rows: list[Row], now: int) -> list[int]:
@@ -235,18 +280,3 @@ def _late(rows: list[Row], now: int) -> list[int]:
         else:
             now = row[0]
     return late
-
-
-def _with_new(rows: Iterable[Row], after: int) -> Iterator[Pair]:
-    return ((row[0], row[1], row if row[1] <= after else None, row) for row in rows)
-
-
-def _paired(old: list[Row], new: list[Row]) -> list[Pair]:
-    if old == new:
-        return [(row[0], row[1], row, row) for row in new]
-    before = {row[:2]: row for row in old}
-    pairs: list[Pair] = []
-    for row in new:
-        was = before.pop(row[:2], None)
-        pairs.append((row[0], row[1], row if was == row else was, row))
-    return pairs + [(row[0], row[1], row, None) for row in before.values()]

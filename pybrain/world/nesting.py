@@ -25,19 +25,25 @@ def _noun(name: str) -> str:
     return next((form for form in (head, head.removesuffix("s"), head.removesuffix("es")) if form in _KINDS), "")
 
 
+def kind_of(name: str) -> str | None:
+    return _KINDS.get(_noun(name))
+
+
+def inner_kinds(outer: str) -> tuple[str, ...]:
+    """The kinds of place that may be in this one."""
+    if (kind := kind_of(outer)) is None:
+        return "container", "vehicle"
+    return ("container", "vehicle", "room") if kind == "building" else ("container",)
+
+
 def may_be_room_of(room: str, building: str) -> bool:
-    return (_KINDS.get(_noun(room)), _KINDS.get(_noun(building))) == ("room", "building")
+    return (kind_of(room), kind_of(building)) == ("room", "building")
 
 
 def is_container(name: str) -> bool:
-    return _KINDS.get(_noun(name)) == "container"
+    return kind_of(name) == "container"
 
 
 def may_lie_in(inner: str, outer: str) -> bool:
     """Whether `inner` may be in `outer` without that being said. Two of a sort, such as two boxes, are apart."""
-    kind, around = _KINDS.get(_noun(inner)), _KINDS.get(_noun(outer))
-    if kind == "container":
-        return _noun(inner) != _noun(outer)
-    if kind == "vehicle":
-        return around not in ("container", "vehicle", "room")
-    return may_be_room_of(inner, outer)
+    return kind_of(inner) in inner_kinds(outer) and _noun(inner) != _noun(outer)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from msgspec import Struct, msgpack
 
 from pybrain.records import Value
+from pybrain.store.world_cache import WorldCache
 from pybrain.world.cells import MISSING
-from pybrain.world.ports import Cache
 from pybrain.world.state import Tables
 
 _LARGEST = 1 << 14
@@ -36,11 +36,11 @@ class Patch(Struct, array_like=True):
 _decode = msgpack.Decoder(Patch).decode
 
 
-def save(cache: Cache, patch: Patch) -> None:
+def save(cache: WorldCache, patch: Patch) -> None:
     """A large one is left out, so that their total stays linear in the log. A replay then reads the history."""
     if len(data := msgpack.encode(patch)) <= _LARGEST:
         cache.save_patch(patch.step, data)
 
 
-def load(cache: Cache, after: int, last: int) -> list[Patch]:
+def load(cache: WorldCache, after: int, last: int) -> list[Patch]:
     return list(map(_decode, cache.patches(after, last)))

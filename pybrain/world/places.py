@@ -10,11 +10,12 @@ from pybrain.model.answer import Answer
 from pybrain.model.names import exact, loose
 from pybrain.model.queries import IsIn, WhereBefore, WhoIsIn
 from pybrain.records import Event
+from pybrain.store.tracks import Change, position_of
+from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import ALIVE, EITHER, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
-from pybrain.world.moment import Moment
 from pybrain.world.nesting import is_container, may_be_room_of, may_lie_in
-from pybrain.world.tracks import Change, position_of
+from pybrain.world.occupants import loose_places, within
 
 _CITED_ABSENCES = 20
 
@@ -22,11 +23,11 @@ Trail = list[tuple[str, str, Change]]
 """The cells that lead from a name through its holders to a location, each with its last change."""
 
 
-def _trail(moment: Moment, name: str) -> Trail:
+def _trail(world: WorldAsOf, name: str) -> Trail:
     trail: Trail = []
-    while (held := moment.latest(name, HELD_BY)) is not None:
+    while (held := world.latest(name, HELD_BY)) is not None:
         if held.tried:
-            placed = moment.standing(name, LOCATION)
+            placed = world.standing(name, LOCATION)
             if placed is None or position_of(placed) < position_of(held):
                 return [*trail, (name, HELD_BY, held)]
         if held.tried or not isinstance(holder := held.value, str):
@@ -35,7 +36,7 @@ def _trail(moment: Moment, name: str) -> Trail:
         if any(holder == seen for seen, _, _ in trail):
             return trail
         name = holder
-    change = moment.latest(name, LOCATION)
+    change = world.latest(name, LOCATION)
     return [*trail, (name, LOCATION, change)] if change else trail
 
 
@@ -43,11 +44,11 @@ def _end(trail: Trail) -> Any:
     return trail[-1][2].value if trail and trail[-1][1] == LOCATION else None
 
 
-def _follow(inquiry: Inquiry, trail: Trail, moment: Moment) -> Any:
+def _follow(inquiry: Inquiry, trail: Trail, world: WorldAsOf) -> Any:
     """Take the trail as evidence, and return the location at its end."""
     for name, attribute, change in trail:
         if change.tried:
-            inquiry.contest(change, moment.standing(name, attribute))
+            inquiry.contest(change, world.standing(name, attribute))
         (inquiry.rest_on_holder if attribute == HELD_BY else inquiry.rest_on)(name, change)
         if attribute == LOCATION and isinstance(change.value, str) and is_container(change.value):
             inquiry.watch(change.value, change.step)  # It may have been emptied.
@@ -55,8 +56,8 @@ def _follow(inquiry: Inquiry, trail: Trail, moment: Moment) -> Any:
 
 
 def _locate(inquiry: Inquiry, name: str) -> Any:
-    trail = _trail(inquiry.moment, name)
-    if (location := _follow(inquiry, trail, inquiry.moment)) is None:
+    trail = _trail(inquiry.world, name)
+    if (location := _follow(inquiry, trail, inquiry.world)) is None:
         if not inquiry.exists(name):
             inquiry.unknown(name)
         inquiry.refuse("attribute_not_found", f"Where {name} is, is not known.")
@@ -65,9 +66,9 @@ def _locate(inquiry: Inquiry, name: str) -> Any:
 
 def note_carrier(inquiry: Inquiry, item: str) -> None:
     """Nobody holds a key in a bag, and yet whoever carries the bag may be said to have it."""
-    if isinstance(location := _end(_trail(inquiry.moment, item)[:1]), str):
-        for outer in _surroundings(inquiry.moment, location):
-            if (held := inquiry.moment.standing(outer, HELD_BY)) and held.value:
+    if isinstance(location := _end(_trail(inquiry.world, item)[:1]), str):
+        for outer in _surroundings(inquiry.world, location):
+            if (held := inquiry.world.standing(outer, HELD_BY)) and held.value:
                 inquiry.reserve("alternatives", f"{item} is in {outer}, which {held.value} has.")
 
 
@@ -85,16 +86,17 @@ def _place(inquiry: Inquiry, asked: str) -> str:
     if (place := inquiry.find(asked)) is not None:
         return place
     # A user's action may have made up the name of a place, which then is in no event.
-    moment = inquiry.moment
-    used = (change.value for name in moment.history.names(LOCATION) if (change := moment.latest(name, LOCATION)))
+    world = inquiry.world
+    names = world.history.names(LOCATION) if inquiry.has_own_actions else ()
+    used = (change.value for name in names if (change := world.latest(name, LOCATION)))
     made_up = (place for place in used if isinstance(place, str) and loose(place) == loose(asked))
     return min(made_up, default=exact(asked), key=lambda place: (place != exact(asked), place))
 
 
-def _surroundings(moment: Moment, place: str) -> dict[str, Trail]:
+def _surroundings(world: WorldAsOf, place: str) -> dict[str, Trail]:
     """The place and those that it lies in, each with the trail that shows it."""
     around: dict[str, Trail] = {place: []}
-    while isinstance(outer := _end(trail := _trail(moment, place)), str) and outer not in around:
+    while isinstance(outer := _end(trail := _trail(world, place)), str) and outer not in around:
         around[outer], place = around[place] + trail, outer
     return around
 
@@ -105,87 +107,91 @@ def _may_mean(asked: str, place: str) -> bool:
     return loose(asked) == loose(place) or short in (full[len(full) - len(short) :], full[: len(short)])
 
 
-def _drop_into(moment: Moment, name: str) -> Change | None:
+def _drop_into(world: WorldAsOf, name: str) -> Change | None:
     """The drop, if the thing was dropped and at once said to be somewhere, as in "Ann put the key in the box"."""
-    changes = list(islice(moment.changes(name, LOCATION), 2))
+    changes = list(islice(world.changes(name, LOCATION), 2))
     return changes[1] if changes[1:] and changes[1].grounds and changes[1].step == changes[0].step - 1 else None
 
 
-def lies_in(moment: Moment, inner: str, outer: str) -> bool:
-    return outer in _surroundings(moment, inner)
+def lies_in(world: WorldAsOf, inner: str, outer: str) -> bool:
+    return outer in _surroundings(world, inner)
 
 
-def _adrift(moment: Moment, name: str, location: str, place: str) -> str | None:
+def _adrift(world: WorldAsOf, name: str, location: str, place: str) -> str | None:
     """The outermost thing around `name`, which is in `location`, if that thing may be in `place` for all one knows."""
-    drop = _drop_into(moment, name)
-    if drop and isinstance(drop.value, str) and not _trail(moment, location):
+    drop = _drop_into(world, name)
+    if drop and isinstance(drop.value, str) and not _trail(world, location):
         return None  # Whoever put it there has shown where that is.
-    *_, outermost = _surroundings(moment, location)
-    carried = moment.standing(outermost, HELD_BY) is not None
+    *_, outermost = _surroundings(world, location)
+    carried = world.standing(outermost, HELD_BY) is not None
     return outermost if carried or may_lie_in(outermost, place) else None
 
 
-def _may_hold(moment: Moment, place: str, name: str, location: str) -> bool:
+def _may_hold(world: WorldAsOf, place: str, name: str, location: str) -> bool:
     """Who is at home may be in the kitchen, and what has only been said to be there may be in a drawer."""
-    stated = not moment.standing(name, HELD_BY) and not moment.standing(name, ALIVE)
+    stated = not world.standing(name, HELD_BY) and not world.standing(name, ALIVE)
     fits = may_be_room_of(place, location) or (stated and is_container(place))
-    return fits and _adrift(moment, name, place, location) is not None
+    return fits and _adrift(world, name, place, location) is not None
 
 
 def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
-    name, place, moment = inquiry.name(query.name), _place(inquiry, query.place), inquiry.moment
+    name, place, world = inquiry.name(query.name), _place(inquiry, query.place), inquiry.world
     location = _locate(inquiry, name)
     if isinstance(location, str):
-        if place in (around := _surroundings(moment, location)):
-            _follow(inquiry, around[place], moment)
+        if place in (around := _surroundings(world, location)):
+            _follow(inquiry, around[place], world)
             return inquiry.answer(True, "yes")
-        if location in _surroundings(moment, place):
+        if location in _surroundings(world, place):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} is too.")
         if _may_mean(place, location):
             return inquiry.maybe(f"{name} is in {location}, which may be the place that is meant.")
-        if (drop := _drop_into(moment, name)) and drop.value == place:
+        if (drop := _drop_into(world, name)) and drop.value == place:
             inquiry.rest_on(name, drop)
             return inquiry.maybe(f"{name} was put in {location} from {place}, so {location} may be there.")
-        if outer := _adrift(moment, name, location, place):
+        if outer := _adrift(world, name, location, place):
             return inquiry.maybe(f"{name} is in {outer}, which may be in {place}.")
-        if _may_hold(moment, place, name, location):
+        if _may_hold(world, place, name, location):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} may be too.")
         return inquiry.answer(False, "no")
     kind, *places = location
     if kind == EITHER:
-        nested = (lies_in(moment, one, place) or lies_in(moment, place, one) for one in places)
-        if any(nested) or any(_adrift(moment, name, one, place) for one in places):
+        nested = (lies_in(world, one, place) or lies_in(world, place, one) for one in places)
+        if any(nested) or any(_adrift(world, name, one, place) for one in places):
             return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
         return inquiry.answer(False, "no")
-    if places[0] in (around := _surroundings(moment, place)):
-        _follow(inquiry, around[places[0]], moment)
+    if places[0] in (around := _surroundings(world, place)):
+        _follow(inquiry, around[places[0]], world)
         return inquiry.answer(False, "no")
     return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {places[0]}.")
 
 
 def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
-    place, moment = _place(inquiry, query.place), inquiry.moment
+    place, world = _place(inquiry, query.place), inquiry.world
     found, gone, visited = [], [], False
-    for name in moment.history.names(LOCATION):
-        if not (trail := _trail(moment, name)):
+    # Where something casts doubt, it may be on anybody.
+    is_doubtful = inquiry.context.doubts.are_possible()
+    for name in (
+        world.history.names(LOCATION) if is_doubtful else sorted(within(world, place, *loose_places(world, place)))
+    ):
+        if not (trail := _trail(world, name)):
             continue
-        wanted = query.items == (moment.standing(name, HELD_BY) is not None or not moment.standing(name, ALIVE))
+        wanted = query.items == (world.standing(name, HELD_BY) is not None or not world.standing(name, ALIVE))
         last, attribute, change = trail[-1]
-        sides = [change, moment.standing(last, attribute)] if change.tried else [change]
-        there = any(side and _puts_in(moment, side, attribute, place) for side in sides)
+        sides = [change, world.standing(last, attribute)] if change.tried else [change]
+        there = any(side and _puts_in(world, side, attribute, place) for side in sides)
         visited = visited or there
         if there and wanted:
-            if not isinstance(location := _follow(inquiry, trail, moment), str):
+            if not isinstance(location := _follow(inquiry, trail, world), str):
                 inquiry.refuse("alternatives", f"{name} is either in {location[1]} or in {location[2]}.")
-            _follow(inquiry, _surroundings(moment, location)[place], moment)
+            _follow(inquiry, _surroundings(world, location)[place], world)
             found.append(name)
         elif there and _is_guessed(inquiry, name):
             inquiry.reserve("kind_unknown", f"{name} is there too, and only its spelling says if it is a person.")
         elif wanted:
             gone.append(trail)
-            if (drop := _drop_into(moment, last)) and drop.value == place:
+            if (drop := _drop_into(world, last)) and drop.value == place:
                 inquiry.reserve("alternatives", f"{last} was put in {change.value} from {place}, and may be there.")
-            elif isinstance(end := _end(trail), str) and (outer := _adrift(moment, last, end, place)):
+            elif isinstance(end := _end(trail), str) and (outer := _adrift(world, last, end, place)):
                 inquiry.reserve("alternatives", f"{name} is in {outer}, which may be in {place}.")
     # An unread sentence may have brought a stranger to the place, or somebody who was last seen elsewhere.
     inquiry.watch(place)
@@ -201,40 +207,40 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
 
 def _is_guessed(inquiry: Inquiry, name: str) -> bool:
     """Whether the name has only ever been stated to be somewhere, and has neither acted nor been held."""
-    moment = inquiry.moment
-    if moment.standing(name, HELD_BY) or moment.latest(name, INVENTORY):
+    world = inquiry.world
+    if world.standing(name, HELD_BY) or world.latest(name, INVENTORY):
         return False
-    records = (inquiry.entry(change.step).record for change in moment.changes(name, LOCATION))
+    records = (inquiry.entry(change.step).record for change in world.changes(name, LOCATION))
     return all(isinstance(event, Event) and event.action.startswith("is_") for event in records)
 
 
-def _puts_in(moment: Moment, change: Change, attribute: str, place: str) -> bool:
+def _puts_in(world: WorldAsOf, change: Change, attribute: str, place: str) -> bool:
     location: Any = change.value
     if attribute == HELD_BY:
-        location = location and _end(_trail(moment, location))
+        location = location and _end(_trail(world, location))
     if isinstance(location, tuple):
-        return location[0] == EITHER and any(place in _surroundings(moment, one) for one in location[1:])
-    return location is not None and place in _surroundings(moment, location)
+        return location[0] == EITHER and any(place in _surroundings(world, one) for one in location[1:])
+    return location is not None and place in _surroundings(world, location)
 
 
 def where_before(inquiry: Inquiry, query: WhereBefore) -> Answer:
-    name, place, moment = inquiry.name(query.name), _place(inquiry, query.place), inquiry.moment
-    arrival: tuple[Trail, Moment] | None = None
-    while trail := _trail(moment, name):
+    name, place, world = inquiry.name(query.name), _place(inquiry, query.place), inquiry.world
+    arrival: tuple[Trail, WorldAsOf] | None = None
+    while trail := _trail(world, name):
         location = _end(trail)
         if arrival and location != place:
             _follow(inquiry, *arrival)
-            if not isinstance(_follow(inquiry, trail, moment), str):
+            if not isinstance(_follow(inquiry, trail, world), str):
                 # Having left one place and come to another, one was in the first before the second.
                 if not isinstance(location, tuple) or location[0] == EITHER:
                     break
-                if _end(_trail(moment.just_before(trail[-1][2]), name)) != location[1]:
+                if _end(_trail(world.just_before(trail[-1][2]), name)) != location[1]:
                     break
                 location = location[1]
             return inquiry.answer(location, location)
         if location == place:
-            arrival = trail, moment
-        moment = moment.just_before(max((change for _, _, change in trail), key=position_of))
+            arrival = trail, world
+        world = world.just_before(max((change for _, _, change in trail), key=position_of))
     if arrival is None:
         return inquiry.refuse("no_evidence", f"{name} is not known to have been in {place}.")
     return inquiry.refuse("attribute_not_found", f"Where {name} was before {place} is not known.")

@@ -6,16 +6,18 @@ history is mended where the two differ. The work ends as soon as the two worlds 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, TypeAlias
 
+from pybrain.model.times import Position
+from pybrain.store.history import History
+from pybrain.store.tracks import Change
 from pybrain.world import holdings
-from pybrain.world.cells import CONFLICTS, INVENTORY, MISSING, SUMMARY, Cell, Effect, Position, same
+from pybrain.world.cells import CONFLICTS, INVENTORY, MISSING, SUMMARY, Cell, Effect, same
 from pybrain.world.domain import Row, Semantics
-from pybrain.world.history import History
+from pybrain.world.occupants import Occupants
 from pybrain.world.patches import Patch
-from pybrain.world.tracks import Change
 
 Pair: TypeAlias = tuple[int, int, Row | None, Row | None]
 """A position, with the event that was there and the one that is. They are one object if nothing has changed."""
@@ -23,12 +25,20 @@ Pair: TypeAlias = tuple[int, int, Row | None, Row | None]
 _OLD, _NEW = 0, 1
 
 
+def with_new(rows: Iterable[Row], after: int) -> Iterator[Pair]:
+    """The rows as pairs, where those past the step `after` were not there before."""
+    return ((row[0], row[1], row if row[1] <= after else None, row) for row in rows)
+
+
 class Revision:
     """Takes the history from what was known at step `old` to what is at step `new`."""
 
-    def __init__(self, history: History, semantics: Semantics, old: int, new: int) -> None:
+    def __init__(self, history: History, occupants: Occupants, semantics: Semantics, old: int, new: int) -> None:
         self._history = history
+        self._occupants = occupants
         self._patch = Patch(old, new)
+        self.spread: list[str] = []
+        """Each name, as its cells begin to differ. Whoever supplies the pairs takes them from here."""
         self._semantics = semantics
         self._known = old, new
         self._position: Position = (0, 0)
@@ -81,6 +91,7 @@ class Revision:
     def _track(self, cell: Cell, old: Any, new: Any) -> None:
         name, attribute = cell
         if not same(old, new):
+            self.spread += [name] * (name not in self._differing)
             self._differing.setdefault(name, {})[attribute] = old, new
         elif name in self._differing:
             self._differing[name].pop(attribute, None)
@@ -93,6 +104,7 @@ class Revision:
             self._history.undo(name, attribute, self._position, self._position, known)
         for _, _, value, grounds, tried in now:
             self._history.insert(name, attribute, Change(step, value, tick, grounds, tried, known * (known != step)))
+            self._occupants.note(name, attribute, [value])
         if attribute == INVENTORY and name not in self._holders:
             self._holders[name] = None
             self._history.undo(name, SUMMARY, self._position, None, known)

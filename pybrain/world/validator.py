@@ -11,15 +11,13 @@ from typing import Any
 from pybrain.errors import DomainError, InputError
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
-from pybrain.model.names import keyword
+from pybrain.model.names import PRONOUN, keyword
 from pybrain.model.validation import clean, without_faults
 from pybrain.model.wording import counted, listed
 from pybrain.records import Entry, Event
 from pybrain.world.actions import SCENE_RESET
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.domain import Semantics
-
-PRONOUN = "P"
 
 _KEPT_BY_ACTIONS = {keyword(attribute) for attribute in (ALIVE, HELD_BY, INVENTORY)}
 
@@ -86,8 +84,8 @@ def _name_resets(batch: Batch) -> Batch:
     return Batch(batch.size, {**batch.columns, "subject": named})
 
 
-class Admission:
-    """Admits the batches of one write, in order.
+class EventValidator:
+    """Checks the batches of one write, in order.
 
     `previous` finds the event before the write, for a pronoun at its start. Without `pronouns`, `P` is a name.
     """

@@ -9,21 +9,22 @@ from typing import Any
 
 from msgspec import Struct
 
-from pybrain.core.corrections import Corrections
+from pybrain.core.context import Context
+from pybrain.core.moment import Moment
 from pybrain.model.answer import Evidence
 from pybrain.model.times import from_micros
+from pybrain.store.history import History
+from pybrain.store.tracks import Change, changes_in, position_of
 from pybrain.world import holdings
-from pybrain.world.cells import INVENTORY, TICK_OFFSET
-from pybrain.world.moment import Moment
-from pybrain.world.ports import Log
-from pybrain.world.tracks import Change, changes_in, position_of
+from pybrain.world.cells import INVENTORY
 
 
 class Version(Struct, frozen=True, repr_omit_defaults=True):
     """The value that the event at `step` gave an attribute; None if it left it without a certain one.
 
     The value never took effect if the event was `conflicting`, and no longer counts if it was `retracted_by`
-    a later step. `time` is the event's own, or the greatest before it.
+    a later step. It is `planned` until the clock gets to its `time`, which is the event's own. One without a time
+    holds from when it was `written`.
     """
 
     step: int
@@ -32,25 +33,33 @@ class Version(Struct, frozen=True, repr_omit_defaults=True):
     time: datetime | None = None
     conflicting: bool = False
     retracted_by: int | None = None
+    planned: bool = False
+    written: datetime | None = None
 
 
-def versions(moment: Moment, name: str, attribute: str, log: Log, corrections: Corrections) -> Iterator[Version]:
+def versions(history: History, name: str, attribute: str, context: Context, present: Moment) -> Iterator[Version]:
     """In the order in which they happened."""
+    log, known, before = context.log, context.moment.known, context.moment.before
     items: dict[str, int] = {}
-    for change in chain.from_iterable(map(changes_in, moment.history.track(name, attribute).onward())):
-        if moment.before is not None and position_of(change) >= moment.before:
+    for change in chain.from_iterable(map(changes_in, history.track(name, attribute).onward())):
+        if before is not None and position_of(change) >= before:
             break
-        undone = 0 < change.until <= moment.known
-        if (change.since or change.step) > moment.known or (undone and not _withdrawn(change, moment, corrections)):
+        undone = 0 < change.until <= known
+        if (change.since or change.step) > known or (undone and not _withdrawn(change, context)):
             continue
         value: Any = None if isinstance(change.value, tuple) else change.value
         if attribute == INVENTORY:
             holdings.apply(after := dict(items) if undone else items, [(change.step, change.value)])
             value = list(after)
-        time = from_micros(change.tick - TICK_OFFSET) if change.tick else None
-        yield Version(change.step, value, log.cite(change.step), time, change.tried, change.until if undone else None)
+        page, row = log.locate(change.step)
+        time, written = (
+            None if one is None else from_micros(one) for one in (page.cell("time", row), page.cell("written", row))
+        )
+        planned = not present.includes(position_of(change), is_local=page.is_local(row))
+        retraction = change.until if undone else None
+        yield Version(change.step, value, log.cite(change.step), time, change.tried, retraction, planned, written)
 
 
-def _withdrawn(change: Change, moment: Moment, corrections: Corrections) -> bool:
+def _withdrawn(change: Change, context: Context) -> bool:
     """Whether it was undone by the retraction of its own event, not as a consequence of something else."""
-    return moment.in_force.retracts(change.step, change.step) and corrections.retraction_of(change.step) == change.until
+    return context.corrections.retraction_of(change.step) == change.until

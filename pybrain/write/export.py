@@ -6,29 +6,28 @@ import csv
 import io
 import os
 import re
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice
-from pathlib import Path
 from typing import IO, Any
 
 from msgspec import DecodeError, Struct, json
 
-from pybrain.core.ledger import Ledger
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.batch import FIELDS, PAGE, Batch, page_of, steps_of
+from pybrain.model.batch import FIELDS, PAGE, STAMPS, Batch
 from pybrain.model.findings import Findings, Report
 from pybrain.model.times import format_micros, to_micros
 from pybrain.model.wording import counted
-from pybrain.store.file import is_database
-from pybrain.world.validator import Admission
-from pybrain.write.writer import source_of
+from pybrain.records import KINDS
+from pybrain.store.log import EpisodicStore
+from pybrain.views import Views
+from pybrain.world.validator import EventValidator
+from pybrain.write.outputs import output
 
-VERSION = 1
+VERSION = 2
 
 _COLUMNS = list(dict.fromkeys(["step", "kind", *(name for names in FIELDS.values() for name in names)]))
+_TIMES = ("time", *STAMPS)
 _ENCODINGS = {"jsonl": "utf-8", "csv": "utf-8-sig"}  # The mark tells a spreadsheet that the text is UTF-8.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -39,56 +38,31 @@ class _Header(Struct):
     domain: dict[str, str] = {}
 
 
-def export(ledger: Ledger, target: Any, format: str) -> None:
+def export(views: Views, target: Any, format: str) -> None:
     if (write := {"jsonl": _write_json_lines, "csv": _write_csv}.get(format)) is None:
         raise InputError(f"the format of an export is 'jsonl' or 'csv', not {format!r}")
     if not isinstance(target, str | os.PathLike):
         if not hasattr(target, "write") or isinstance(target, io.RawIOBase | io.BufferedIOBase):
             raise InputTypeError(f"an export goes to a path or a text file, not to {type(target).__name__}")
-        write(ledger, target)
+        write(views, target)
         return
-    path = Path(target)
-    try:
-        if path.suffix == ".brain" or (path.exists() and (ledger.log.database.is_at(path) or is_database(path))):
-            raise InputError("an export cannot take the place of a brain, or of any database", str(path))
-        if path.exists() and ledger.log.extent(source_of(path)):
-            raise InputError("an export cannot take the place of a file that the brain was read from", str(path))
-        with replacing(path) as draft, draft.open("w", encoding=_ENCODINGS[format], newline="") as file:
-            write(ledger, file)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", str(path)) from None
+    with output(views.log, target, "an export") as file:
+        write(views, text := io.TextIOWrapper(file, _ENCODINGS[format], newline=""))
+        text.detach()
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, so that a file at `path` is replaced only by a whole one."""
-    if path.exists() and not path.is_file():
-        yield path
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield draft
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _write_json_lines(ledger: Ledger, file: IO[str]) -> None:
-    file.write(json.encode(_Header(VERSION, ledger.log.last, ledger.chronicle.semantics.versions)).decode() + "\n")
+def _write_json_lines(views: Views, file: IO[str]) -> None:
+    file.write(json.encode(_Header(VERSION, views.log.last, views.world.view.semantics.versions)).decode() + "\n")
     encode = json.Encoder().encode_lines
-    for number in range(page_of(ledger.log.last) + 1):
-        file.write(encode(_rows(ledger.log.scan(number), steps_of(number))).decode())
+    for steps, page in views.log.batches(KINDS):
+        file.write(encode(_rows(page, steps)).decode())
 
 
-def _write_csv(ledger: Ledger, file: IO[str]) -> None:
+def _write_csv(views: Views, file: IO[str]) -> None:
     writer = csv.DictWriter(file, _COLUMNS)
     writer.writeheader()
-    for number in range(page_of(ledger.log.last) + 1):
-        rows = _rows(ledger.log.scan(number), steps_of(number))
-        writer.writerows({name: spreadsheet_cell(cell) for name, cell in row.items()} for row in rows)
+    for steps, page in views.log.batches(KINDS):
+        writer.writerows({name: spreadsheet_cell(cell) for name, cell in row.items()} for row in _rows(page, steps))
 
 
 def spreadsheet_cell(cell: object) -> object:
@@ -105,42 +79,58 @@ def is_csv_header(line: str) -> bool:
     return re.split(r"\W+", line.strip('" '))[:4] == _COLUMNS[:4]
 
 
-def restore(ledger: Ledger, lines: Iterator[str], place: str) -> Report:
+def restore(views: Views, lines: Iterator[str], place: str, paths: list[str]) -> Report:
     """Add an export to a brain that is empty, or that is an earlier state of the same log."""
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     header = _read_header(*next(numbered), place)
-    ledger.require(header.domain, place)
-    findings, log = Findings(place), ledger.log
-    admission = Admission(ledger.chronicle.semantics, findings, pronouns=False)
+    views.world.view.require(header.domain, place)
+    findings, log = Findings(place), views.log
+    validator = EventValidator(views.world.view.semantics, findings, pronouns=False)
     had, step = log.last, 0
     while some := list(islice(numbered, PAGE)):
         rows = [_read_row(line, step + index, place, number) for index, (number, line) in enumerate(some, 1)]
         batch = Batch.of_cells(rows)
         batch.columns["ordinal"] = [number for number, _ in some]
-        batch = admission.admit(batch)
+        batch = validator.admit(batch)
         del batch.columns["ordinal"]
         known = min(max(had - step, 0), batch.size)
         for row in range(known):
             if batch.entry(row, step + row + 1) != log.entry(step + row + 1):
                 cause = f"the brain has another step {step + row + 1}; restore an export into a new brain"
                 raise InputError(cause, place, some[row][0])
+        _check_write_times(log, batch.column("written")[known:], some[known:], place)
         try:
             if known < batch.size:
-                ledger.add(batch.slice(known, batch.size), None)
+                views.ledger.add(batch.slice(known, batch.size), None, is_copy=True)
         except InputError as error:
             raise InputError(error.cause, place) from None
         step += batch.size
     if step != header.steps:
         raise InputError(f"the export should have {counted(header.steps, 'step')}, and has {step:,}", place)
+    if header.pybrain < VERSION:
+        log.place_undated(had)
+    for path in paths:
+        log.extents.note_file(path, "")
     if had and step:
         findings.note(f"already in the brain, and not added again: {counted(min(had, step), 'record')}")
     return findings.report(place, range(had + 1, log.last + 1))
 
 
+def _check_write_times(log: EpisodicStore, times: Sequence[Any], lines: list[tuple[int, str]], place: str) -> None:
+    """Only the records of format 1, which come first, have none."""
+    latest = log.cell(log.last, "written") if log.last else None
+    for time, (number, _) in zip(times, lines, strict=True):
+        if latest is not None and (time is None or time < latest):
+            raise InputError("the record was not written after the one before it", place, number)
+        latest = time
+
+
 def _rows(page: Batch, steps: range) -> list[dict[str, Any]]:
     columns = {"step": steps, **{name: page.columns[name] for name in _COLUMNS if name in page.columns}}
-    if "time" in columns:
-        columns["time"] = [None if time is None else format_micros(time) for time in columns["time"]]
+    for name in columns.keys() & _TIMES:
+        columns[name] = list(
+            map({time: format_micros(time) for time in set(columns[name]) - {None}}.get, columns[name])
+        )
     return [
         {name: cell for name, cell in zip(columns, cells, strict=True) if cell is not None}
         for cells in zip(*columns.values(), strict=False)
@@ -161,8 +151,8 @@ def _read_header(number: int, line: str, place: str) -> _Header:
 def _read_row(line: str, step: int, place: str, number: int) -> dict[str, Any]:
     try:
         row = json.decode(line, type=dict[str, Any])
-        if "time" in row:
-            row["time"] = to_micros(datetime.fromisoformat(row["time"]))
+        for name in row.keys() & _TIMES:
+            row[name] = to_micros(datetime.fromisoformat(row[name]))
     except (DecodeError, ValueError, TypeError, RecursionError) as error:
         raise InputError(f"this is not a line of an export: {error}", place, number) from None
     kind = row.get("kind")

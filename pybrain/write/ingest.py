@@ -10,27 +10,26 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import structs
 
-from pybrain.core.ledger import Ledger
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.batch import LEARNED_TYPES, Batch
+from pybrain.model.batch import Batch
+from pybrain.model.files import source_of
 from pybrain.model.findings import Findings, Report
 from pybrain.model.wording import counted
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import Input, open_input
 from pybrain.readers.options import flag
-from pybrain.records import Entry
+from pybrain.records import KINDS, Entry
+from pybrain.views import Views
 from pybrain.write import export
 from pybrain.write.overlap import Changed, Overlap
 from pybrain.write.proposals import Proposed
-from pybrain.write.writer import Writer, in_batches, in_pages, source_of, unused_source
+from pybrain.write.writer import Writer, in_batches, in_pages, unused_source
 
 if TYPE_CHECKING:
     from pybrain.language import Grammar, ModelExtractor
 
-_NOT_READ = ("retraction", "alias", "linking", *LEARNED_TYPES)
 
-
-class Reading(NamedTuple):
+class IngestOptions(NamedTuple):
     """All that says how a file becomes records."""
 
     options: ReadOptions
@@ -39,7 +38,7 @@ class Reading(NamedTuple):
     extractor: ModelExtractor | None
 
     @classmethod
-    def of(cls, options: dict[str, Any], grammar: Grammar | None, extractor: ModelExtractor | None) -> Reading:
+    def of(cls, options: dict[str, Any], grammar: Grammar | None, extractor: ModelExtractor | None) -> IngestOptions:
         linking: set[str] = set()
         if options.keys() - ReadOptions.__struct_fields__:
             from pybrain.causal import LinkSettings
@@ -53,33 +52,34 @@ class Reading(NamedTuple):
 
 
 def ingest(
-    ledger: Ledger,
+    views: Views,
     path: str | os.PathLike[str] | list[Any],
     source: str | None,
-    reading: Reading,
+    reading: IngestOptions,
     progress: Callable[[int, int | None], None] | None,
     *,
     replace: bool,
 ) -> Report:
-    ledger.log.database.require_writable()
+    views.log.database.require_writable()
     if isinstance(path, list | tuple):
         tracks = _Tracks(path, reading.options)
-        source = source or " + ".join(map(source_of, tracks.paths))
-        return _Ingestion(ledger, tracks, " + ".join(tracks.paths), reading).run(source, replace=replace)
+        files = list(map(source_of, tracks.paths))
+        return _Ingestion(views, tracks, " + ".join(tracks.paths), reading, files).run(
+            source or " + ".join(files), replace=replace
+        )
     with open_input(path, reading.options, progress) as file:
         place = "standard input" if path == "-" else os.fsdecode(path)
+        files = [source_of(path)] if path != "-" and Path(path).is_file() else []
         if reading.linking and not file.is_transcript:
             option = flag(min(reading.linking))
             raise InputError(f"{option} is for transcripts, and this is read as {file.format}", place)
         if file.format == "export":
             if source or replace or reading.options.skip_bad:
                 raise InputError("an export is restored whole: --source, --replace and --skip-bad do not apply", place)
-            return ledger.write(export.restore, ledger, file.lines(), place)
+            return views.ledger.write(export.restore, views, file.lines(), place, files)
         if file.format == "csv" and export.is_csv_header(next(file.lines(), "")):
             raise InputError("a CSV export is for spreadsheets; export as JSON Lines to restore a brain", place)
-        if source is None and path != "-" and Path(path).is_file():
-            source = source_of(path)
-        return _Ingestion(ledger, file, place, reading).run(source, replace=replace)
+        return _Ingestion(views, file, place, reading, files).run(source or next(iter(files), None), replace=replace)
 
 
 class _Tracks:
@@ -101,8 +101,12 @@ class _Tracks:
 
 
 class _Ingestion:
-    def __init__(self, ledger: Ledger, file: Input | _Tracks, place: str, reading: Reading) -> None:
-        self._ledger = ledger
+    def __init__(
+        self, views: Views, file: Input | _Tracks, place: str, reading: IngestOptions, paths: list[str]
+    ) -> None:
+        self._paths = paths
+        self._views = views
+        self._ledger = views.ledger
         self._file = file
         self._place = place
         self._reading = reading
@@ -113,10 +117,17 @@ class _Ingestion:
         if self._reading.extractor is not None and self._file.format == "story":
             known = 0 if replace or source is None else len(self._ledger.read(self._stored_steps, source))
             self._proposed = Proposed(self._reading.extractor, islice(self._story(Findings(self._place)), known, None))
-        return self._ledger.write(self._write, source, replace=replace)
+
+        def write() -> Report:
+            report = self._write(source, replace=replace)
+            for path in self._paths:
+                self._views.log.extents.note_file(path, report.source)
+            return report
+
+        return self._ledger.write(write)
 
     def _write(self, source: str | None, *, replace: bool) -> Report:
-        source = source or unused_source(self._ledger, "stdin-")
+        source = source or unused_source(self._views.log, "stdin-")
         writer, overlap = self._writer(source), Overlap(batch for _, batch in self._stored(source))
 
         def unseen() -> Iterator[Batch]:
@@ -155,7 +166,7 @@ class _Ingestion:
             f"the file is read anew: step {retraction} retracts its {counted(len(old), 'earlier record')}"
         )
         events = self._ledger.latest(("event",), old[-1] + 1)
-        if any(self._ledger.log.source_of(step) != source for step in events):
+        if any(self._ledger.log.cell(step, "source") != source for step in events):
             writer.findings.note("its events without a time now come after all that other sources have added since")
         self._add(writer, in_pages(self._batches(writer), self._ledger.log.last))
         return writer.report()
@@ -165,7 +176,7 @@ class _Ingestion:
             from pybrain.write.transcripts import write_transcript
 
             lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
-            write_transcript(self._ledger, writer, lines, self._reading.linking, self._reading.grammar)
+            write_transcript(writer, lines, self._reading.linking, self._reading.grammar)
         elif self._proposed:
             self._proposed.write(writer, batches)
         else:
@@ -178,7 +189,7 @@ class _Ingestion:
         options = self._reading.options
         pronouns = self._file.format != "story" and not self._file.is_transcript and not options.set
         findings = Findings(self._place, skip_bad=options.skip_bad)
-        return Writer(self._ledger, source, findings, pronouns=pronouns, fresh=True)
+        return Writer(self._views, source, findings, pronouns=pronouns, fresh=True)
 
     def _batches(self, writer: Writer) -> Iterator[Batch]:
         if isinstance(self._file, _Tracks) or self._file.is_transcript:
@@ -201,5 +212,5 @@ class _Ingestion:
         log = self._ledger.log
         for steps, batch in log.batches_from(source, self._ledger.restart_of(source, log.last) + 1):
             cells = enumerate(zip(batch.columns["kind"], batch.column("parent"), strict=True))
-            if rows := [row for row, (kind, parent) in cells if kind not in _NOT_READ and not parent]:
+            if rows := [row for row, (kind, parent) in cells if not (KINDS[kind].made_by or parent)]:
                 yield [steps[row] for row in rows], batch if len(rows) == batch.size else batch.select(rows)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pybrain.model.batch import Batch
+from pybrain.model.batch import STAMPS, Batch
 
-_NOT_CONTENT = frozenset({"source", "line", "own_step", "antecedents", "timing"})
+_NOT_CONTENT = frozenset({"source", "line", "own_step", "antecedents", "timing", *STAMPS})
 
 
 class Changed(Exception):  # noqa: N818

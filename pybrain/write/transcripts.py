@@ -11,9 +11,8 @@ from msgspec.structs import replace
 
 from pybrain.causal import CausalLink, Extraction, LinkSettings
 from pybrain.causal.replies import refuses
-from pybrain.causal.transcript import Transcript
-from pybrain.causal.view import Links, Source
-from pybrain.core.ledger import Ledger
+from pybrain.causal.transcript import StoredTranscript
+from pybrain.causal.view import Source
 from pybrain.errors import InputError, InputTypeError
 from pybrain.language import Grammar
 from pybrain.language.first_person import FirstPersonReader, has_second_thoughts
@@ -21,21 +20,22 @@ from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings, Report
 from pybrain.model.wording import counted
 from pybrain.records import Entry, Event, Line, Linking
+from pybrain.views import Views
 from pybrain.write.writer import Writer, in_batches
 
 
-def link(ledger: Ledger, source: Source, options: Mapping[str, Any], grammar: Grammar | None) -> Report:
-    (name,) = Links(ledger).sources(source)
-    writer = Writer(ledger, name, Findings(name), pronouns=False)
-    write_transcript(ledger, writer, [], options, grammar)
+def link(views: Views, source: Source, options: Mapping[str, Any], grammar: Grammar | None) -> Report:
+    (name,) = views.links.sources(source)
+    writer = Writer(views, name, Findings(name), pronouns=False)
+    write_transcript(writer, [], options, grammar)
     return writer.report()
 
 
 def write_transcript(
-    ledger: Ledger, writer: Writer, added: Sequence[Entry], options: Mapping[str, Any], grammar: Grammar | None
+    writer: Writer, added: Sequence[Entry], options: Mapping[str, Any], grammar: Grammar | None
 ) -> None:
     """Add admitted lines to the writer's source, and link it anew. Options that are not given stay as they were."""
-    transcript = Transcript(ledger, writer.source)
+    transcript = writer.views.links.transcript(writer.source)
     stored = len(transcript.entries)
     linking = _changed(transcript.linking, options)
     is_new, transcript.linking = linking != transcript.linking, linking
@@ -56,16 +56,17 @@ def write_transcript(
         if index < stored
         for event in declared[index]
     )
-    entries = _reconciled(ledger, writer, transcript, for_stored)
+    entries = _reconciled(writer, transcript, for_stored)
     for index, line in enumerate(added, stored):
-        step = ledger.log.last + len(entries) + 1
+        step = writer.last + len(entries) + 1
         transcript.entries[index] = replace(line, step=step)
         entries += line, *(replace(event, parent=step) for event in declared.get(index, ()))
     for batch in in_batches(entries, writer.source):
         writer.add(batch)
     if events := len(entries) - len(added):
         writer.findings.note(f"the players' declarations gave {counted(events, 'plausible event')}")
-    Links(ledger).save(transcript, extraction)
+    writer.views.ledger.catch_up()
+    writer.views.links.save(transcript, extraction)
 
 
 def _changed(linking: Linking, options: Mapping[str, Any]) -> Linking:
@@ -79,7 +80,7 @@ def _changed(linking: Linking, options: Mapping[str, Any]) -> Linking:
     return linking if (settings, derive) == (LinkSettings.of(**linking.options or {}), linking.derive) else changed
 
 
-def _declared(transcript: Transcript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
+def _declared(transcript: StoredTranscript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
     """The events of the declarations that stand. For now, each one's `parent` is its line's position, from 1."""
     reader = FirstPersonReader(grammar)
     people = {line.speaker for line in extraction.lines} | {one.actor for one in extraction}
@@ -91,7 +92,9 @@ def _declared(transcript: Transcript, extraction: Extraction, grammar: Grammar |
                 if entry.record.action == "picks_up" and entry.record.object in people:
                     continue  # "I grab Tobin" puts nobody in a pocket.
                 event = replace(entry.record, time=line.time)
-                yield replace(entry, record=event, line=line.line, parent=one.intent_anchor_index + 1)
+                yield replace(
+                    entry, record=event, line=line.line, timing=line.timing, parent=one.intent_anchor_index + 1
+                )
 
 
 def _stands(one: CausalLink, extraction: Extraction) -> bool:
@@ -119,16 +122,16 @@ def _admitted(writer: Writer, events: Iterable[Entry]) -> dict[int, list[Entry]]
     return {parent - 1: list(entries) for parent, entries in by_parent}
 
 
-def _reconciled(ledger: Ledger, writer: Writer, transcript: Transcript, events: Iterable[Entry]) -> list[Entry]:
+def _reconciled(writer: Writer, transcript: StoredTranscript, events: Iterable[Entry]) -> list[Entry]:
     """Retract the stored events that are no longer wanted, and return those to write.
 
     Order matters, so all that follow a new one are written again. One that the user retracted does not come back.
     """
-    standing, vetoed = [], set()
+    ledger, standing, vetoed = writer.views.ledger, [], set()
     for entry in transcript.declared:
         if (retraction := ledger.corrections.retraction_of(entry.step)) is None:
             standing.append(entry)
-        elif ledger.log.source_of(retraction) != transcript.source:
+        elif ledger.log.cell(retraction, "source") != transcript.source:
             vetoed.add(_identity(entry))
     wanted = [event for event in events if _identity(event) not in vetoed]
     kept, outdated = 0, []
@@ -138,7 +141,8 @@ def _reconciled(ledger: Ledger, writer: Writer, transcript: Transcript, events: 
         else:
             outdated.append(entry.step)
     if wanted[kept:] and any(
-        ledger.log.source_of(step) != transcript.source for step in ledger.latest(("event",), wanted[kept].parent or 1)
+        ledger.log.cell(step, "source") != transcript.source
+        for step in ledger.latest(("event",), wanted[kept].parent or 1)
     ):
         writer.findings.note("its events without a time now come after all that other sources have added since")
     if outdated:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
 from array import array
@@ -10,17 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
-from pybrain.core.ledger import Ledger
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.batch import PAGE, Batch
 from pybrain.model.findings import Findings, Report, Skipped
 from pybrain.model.times import EARLIEST
 from pybrain.model.validation import MAX_TOKEN, as_entry
-from pybrain.model.values import checked_text
 from pybrain.model.wording import counted, listed
-from pybrain.records import Entry, Event
-from pybrain.store.log import APPENDED
-from pybrain.world.validator import Admission
+from pybrain.records import KINDS, Entry, Event
+from pybrain.store.log import APPENDED, EpisodicStore
+from pybrain.views import Views
+from pybrain.world.validator import EventValidator
+from pybrain.write.placing import Placer
 from pybrain.write.proposals import Proposed
 
 if TYPE_CHECKING:
@@ -31,33 +30,26 @@ BATCH = 4 * PAGE
 _TELL = "tell-"
 _TELL_REACH = 4 * PAGE
 """How many steps a `tell` looks through for the sentences before it."""
-_NOT_APPENDED = {
-    "retraction": "retract",
-    "alias": "alias",
-    "linking": "link",
-    "erased": "forget",
-    "table": "concepts.learn",
-    "concept": "concepts.learn",
-    "layer": "concepts.save_layer",
-    "usage": "concepts.record_usage",
-}
 
 
 class Writer:
     """One write to one source: it admits batches, adds them, and gathers the report."""
 
     def __init__(
-        self, ledger: Ledger, source: str, findings: Findings, *, pronouns: bool = True, fresh: bool = False
+        self, views: Views, source: str, findings: Findings, *, pronouns: bool = True, fresh: bool = False
     ) -> None:
         """With `fresh`, a pronoun cannot stand for a subject from before this write."""
         self.findings = findings
-        self._ledger = ledger
+        self.views = views
+        self._ledger = views.ledger
+        self._placer = Placer(views)
         self.source = source
-        self._first = ledger.log.last + 1
-        self._admission = Admission(
-            ledger.chronicle.semantics, findings, None if fresh else self._previous, pronouns=pronouns
+        self._first = views.log.last + 1
+        self._validator = EventValidator(
+            views.world.view.semantics, findings, None if fresh else self._previous, pronouns=pronouns
         )
-        self.admit = self._admission.admit
+        self.admit = self._validator.admit
+        views.ledger.index.take_twins()
         self._greatest = EARLIEST
         self._late = 0
         self._renumbered = False
@@ -74,8 +66,9 @@ class Writer:
         own_steps = batch.columns.pop("own_step", None)
         if "source" in batch.columns:
             batch.columns["source"] = [name or self.source for name in batch.columns["source"]]
+        self._placer.place(batch)
         steps = self._ledger.add(batch, None if "source" in batch.columns else self.source)
-        self._admission.count_unknown(batch)
+        self._validator.count_unknown(batch)
         self._count_late(batch.columns.get("time", ()))
         if own_steps and not self._renumbered:
             self._compare_steps(own_steps, steps, batch.column("line"))
@@ -85,8 +78,10 @@ class Writer:
                     self.findings.skipped.append(Skipped(line, "stored, but not understood", text))
 
     def report(self) -> Report:
-        self._admission.finish()
-        if twins := self._ledger.chronicle.catch_up():
+        self._validator.finish()
+        self._ledger.catch_up()
+        index, names = self._ledger.index, self._ledger.context().names
+        if twins := [(new, old) for new, old in index.take_twins() if names.canonical(new) != names.canonical(old)]:
             self.findings.note(
                 "these names differ only in case, spaces or underscores, and are kept apart unless you alias them: "
                 + listed(f"{new} and {old}" for new, old in twins)
@@ -121,31 +116,16 @@ class Writer:
                 return
 
 
-def source_of(path: str | os.PathLike[str]) -> str:
-    """The name of a file's source: its resolved path, with any bytes that are not text escaped."""
-    return os.path.realpath(path).encode(errors="backslashreplace").decode()
-
-
-def known_source(ledger: Ledger, source: str | os.PathLike[str]) -> str:
-    """The name of a source that is given by its name, or by any path to its file."""
-    name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
-    return (
-        source_of(name)
-        if "\0" not in name and not ledger.log.extent(name) and ledger.log.extent(source_of(name))
-        else name
-    )
-
-
-def unused_source(ledger: Ledger, prefix: str) -> str:
+def unused_source(log: EpisodicStore, prefix: str) -> str:
     """A numbered source: by its first step, unless somebody has taken that name."""
-    return next(name for number in count(ledger.log.last + 1) if not ledger.log.extent(name := f"{prefix}{number}"))
+    return next(name for number in count(log.last + 1) if not log.extent(name := f"{prefix}{number}"))
 
 
-def append(ledger: Ledger, record: object, source: str | None) -> int:
-    return _add_records(ledger, [record], source or APPENDED, numbered=False).start
+def append(views: Views, record: object, source: str | None) -> int:
+    return _add_records(views, [record], source or APPENDED, numbered=False).start
 
 
-def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, Any]) -> Report:
+def extend(views: Views, records: Any, source: str | None, options: dict[str, Any]) -> Report:
     source = source or APPENDED
     if not isinstance(records, list | tuple | Iterator | range):
         from pybrain.readers import ReadOptions
@@ -153,7 +133,7 @@ def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, 
 
         if is_table(records):
             reading = ReadOptions.of(**options)
-            writer = Writer(ledger, source, Findings("the table", skip_bad=reading.skip_bad), pronouns=not reading.set)
+            writer = Writer(views, source, Findings("the table", skip_bad=reading.skip_bad), pronouns=not reading.set)
             for batch in read_table(records, reading, writer.findings):
                 writer.add(writer.admit(batch))
             return writer.report()
@@ -162,23 +142,23 @@ def extend(ledger: Ledger, records: Any, source: str | None, options: dict[str, 
     if isinstance(records, str | bytes | Mapping | set | frozenset) or not isinstance(records, Iterable):
         raise InputTypeError(f"extend takes records in order, or a table, not {type(records).__name__}")
     if _is_integer_array(records):
-        return Report(source, ledger.add(_integer_tokens(records), source))
-    return Report(source, _add_records(ledger, records, source, numbered=True))
+        return Report(source, views.ledger.add(_integer_tokens(records), source))
+    return Report(source, _add_records(views, records, source, numbered=True))
 
 
 def tell(
-    ledger: Ledger, text: str, source: str | None, grammar: Grammar | None, extractor: ModelExtractor | None
+    views: Views, text: str, source: str | None, grammar: Grammar | None, extractor: ModelExtractor | None
 ) -> Report:
     from pybrain.language import StoryReader
 
     def entries() -> Iterator[Entry]:
         reader = StoryReader(grammar)
-        reader.recall(reversed(list(islice(_told_before(ledger, source), reader.REACH))))
+        reader.recall(reversed(list(islice(_told_before(views, source), reader.REACH))))
         return reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))
 
     def write(proposed: Proposed | None) -> Report:
-        name = source or unused_source(ledger, _TELL)
-        writer = Writer(ledger, name, Findings(name), pronouns=False)
+        name = source or unused_source(views.log, _TELL)
+        writer = Writer(views, name, Findings(name), pronouns=False)
         batches = map(writer.admit, in_batches(entries(), name))
         if proposed:
             proposed.write(writer, batches)
@@ -187,8 +167,8 @@ def tell(
                 writer.add(batch)
         return writer.report()
 
-    ledger.log.database.require_writable()
-    return ledger.write(write, None if extractor is None else Proposed(extractor, ledger.read(entries)))
+    views.log.database.require_writable()
+    return views.ledger.write(write, None if extractor is None else Proposed(extractor, views.ledger.read(entries)))
 
 
 def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
@@ -218,20 +198,21 @@ def in_batches(entries: Iterable[Entry], place: str) -> Iterator[Batch]:
         raise type(error)(error.cause, error.source or place, error.line) from None
 
 
-def _told_before(ledger: Ledger, source: str | None) -> Iterator[Entry]:
+def _told_before(views: Views, source: str | None) -> Iterator[Entry]:
     """What a new sentence's pronouns may refer to, the latest first. Unnamed `tell`s count as one source."""
-    log = ledger.log
-    in_force = ledger.corrections.at(log.last)
+    log, retraction_of = views.log, views.ledger.corrections.retraction_of
     for step in reversed((log.extent(source) if source else range(1, log.last + 1))[-_TELL_REACH:]):
-        if (name := log.source_of(step)) is None:  # Whoever an erased sentence brought in, a pronoun must not skip.
+        if (
+            name := log.cell(step, "source")
+        ) is None:  # Whoever an erased sentence brought in, a pronoun must not skip.
             return
         told = name == source if source else name.startswith(_TELL) and name.removeprefix(_TELL).isdecimal()
-        if told and not in_force.retracts(step, step) and not (entry := log.entry(step)).model:
+        if told and not retraction_of(step) and not (entry := log.entry(step)).model:
             yield entry  # What a model has only guessed must not make a pronoun certain.
 
 
-def _add_records(ledger: Ledger, records: Iterable[Any], source: str, *, numbered: bool) -> range:
-    writer = Writer(ledger, source, Findings(source))
+def _add_records(views: Views, records: Iterable[Any], source: str, *, numbered: bool) -> range:
+    writer = Writer(views, source, Findings(source))
     remaining, done = iter(records), 0
     while some := list(islice(remaining, BATCH)):
         batch = _batch_of(some)
@@ -241,10 +222,9 @@ def _add_records(ledger: Ledger, records: Iterable[Any], source: str, *, numbere
         except InputError as error:
             raise type(error)(f"record {error.line:,}: " * numbered + error.cause) from None
         del batch.columns["ordinal"]
-        if refused := batch.kinds() & _NOT_APPENDED.keys():
-            raise InputError(
-                f"{min(refused)} records are not appended, but made by Brain.{_NOT_APPENDED[min(refused)]}"
-            )
+        for kind in sorted(batch.kinds()):
+            if method := KINDS[kind].made_by:
+                raise InputError(f"{kind} records are not appended, but made by Brain.{method}")
         writer.add(batch)
         done += len(some)
     return writer.report().steps

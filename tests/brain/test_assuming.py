@@ -70,7 +70,6 @@ def test_an_assumed_attribute_hides_one_that_a_fact_states(brain):
 def test_an_event_is_assumed_at_the_moment_of_the_question(brain):
     assert brain.ask("What is Mary carrying?", 1, assume="Mary picked up the lamp.").value == ["lamp"]
     assert brain.ask("Where is Mary?", 99, assume="Mary went to the hall.").reason == "step_out_of_range"
-    assert brain.ask("Where is Mary?", datetime(2026, 1, 1), assume="Mary went to the hall.").reason == "no_times"
     timed = Brain()
     timed.extend(
         Event("Ann", "enters", place, time=datetime(2026, 1, day)) for day, place in [(1, "hall"), (9, "yard")]

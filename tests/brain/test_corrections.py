@@ -27,24 +27,6 @@ def test_a_late_event_takes_its_place_in_time_while_steps_show_what_was_known(br
     assert brain.ask("Where was Ann at 2026-01-01 00:09?").value == "hall"
 
 
-def test_an_event_without_a_time_takes_the_greatest_so_far(brain):
-    brain.extend([move("Bob", "loft", 10), move("Bob", "hall", 0), move("Ann", "yard"), move("Ann", "hall", 5)])
-    assert places(brain, "Ann", minute(9), None) == ["hall", "yard"]
-
-
-def test_a_retracted_time_is_lent_to_no_other_event(brain):
-    brain.extend([move("Bob", "loft", 0), move("Bob", "hall", 10**6), move("Ann", "yard"), move("Ann", "hall", 5)])
-    brain.retract(2)
-    assert places(brain, "Ann", 4, None, minute(1)) == ["yard", "hall", "yard"]
-
-
-def test_a_log_without_times_cannot_be_asked_by_time(brain):
-    brain.append(move("Ann", "hall"))
-    assert brain.lookup("Ann", "location", minute(0)).reason == "no_times"
-    with pytest.raises(InputError, match="No event has a time"):
-        brain.replay(minute(0))
-
-
 def test_a_file_that_runs_newest_first_is_one_revision_and_each_step_is_still_exact(brain):
     brain.extend(move("Ann", f"room {n}", n) for n in range(5000, 0, -1))
     assert brain.stats()["replay"]["blurred_steps"] == 4999

@@ -62,7 +62,7 @@ def test_a_later_export_adds_only_what_is_new_and_another_brain_is_refused(full,
     ("old", "new", "cause"),
     [
         ('"steps":2', '"steps":3', "should have 3 steps, and has 2"),
-        ('"pybrain":1', '"pybrain":9', ":1: the export has version 9"),
+        ('"pybrain":2', '"pybrain":9', ":1: the export has version 9"),
         ('"step":2', '"step":7', ":3: step 2 should come here"),
         ('"token":1', '"token":-1', ":2: an integer token"),
         ('"token":1', '"tokn":1', ":2: token records have no field 'tokn'"),

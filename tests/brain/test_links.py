@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from pybrain import Brain, Entry, Event, InputError, Line, check, extract_links, read_transcript
-from pybrain.causal import view as stored_links
+from pybrain.causal.view import LinkView
 from pybrain.records import Linking
 
 GAME = """\
@@ -137,8 +137,8 @@ def test_derive_cannot_be_tried_without_storing(brain, game):
     [
         ("DROP TABLE causal_links", "links"),
         ("INSERT INTO causal_links VALUES (1, 'ghost', 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)", "links"),
-        ("DELETE FROM text_all_progress", "text index"),
-        ("UPDATE text_all_progress SET step = 'x'", "text index"),
+        ("DROP TABLE text_all", "text index"),
+        ("INSERT INTO text_all(rowid, words) VALUES (2, 'ghost')", "text index"),
     ],
 )
 def test_damage_to_a_cache_that_is_behind_the_log_is_found_and_repaired(path, game, damage, part):
@@ -224,7 +224,8 @@ def test_rows_that_were_edited_or_made_by_another_kernel_are_not_believed(path, 
         expected = brain.links()
         query(path, "UPDATE causal_links SET actor = 'Nobody'")
         assert brain.links() == expected
-        monkeypatch.setattr(stored_links, "VERSION", stored_links.VERSION + 1)
+    monkeypatch.setattr(LinkView, "version", LinkView.version + 1)
+    with Brain(path) as brain:
         assert brain.links() == expected
     assert query(path, "SELECT DISTINCT actor FROM causal_links ORDER BY 1") == [("Mira",), ("Tobin",)]
 

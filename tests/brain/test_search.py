@@ -92,15 +92,14 @@ def test_a_time_shows_what_had_been_said_by_then(brain):
     brain.extend([Line("Ann", "late owl", time=datetime(2026, 3, 3)), Line("Ann", "untimed owl")])
     brain.append(Line("Ann", "early owl", time=datetime(2026, 3, 1)))
     assert steps(brain.search("owl", at=datetime(2026, 3, 2))) == [3]
-    assert sorted(steps(brain.search("owl", at=datetime(2026, 3, 3)))) == [1, 2, 3]
+    assert sorted(steps(brain.search("owl", at=datetime(2026, 3, 3)))) == [1, 3]
+    assert sorted(steps(brain.search("owl"))) == [1, 2, 3]
 
 
 def test_a_moment_that_the_log_does_not_have_is_an_error(brain):
     brain.append("owl")
     with pytest.raises(InputError, match="no step 2"):
         brain.search("owl", at=2)
-    with pytest.raises(InputError, match="no record has a time"):
-        brain.search("owl", at=datetime(2026, 3, 2))
     with pytest.raises(InputError, match="limit"):
         brain.search("owl", -1)
 

@@ -23,8 +23,8 @@ class BrainAndModel(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.path = Path(self.folder.name) / "machine.brain"
-        self.brain, self.other = Brain(self.path), Brain(self.path)
         self.log, self.sources, self.clock = Log(), {}, 0
+        self.brain, self.other = (Brain(self.path, clock=self.log.clock) for _ in range(2))
 
     def teardown(self):
         self.brain.close()
@@ -74,10 +74,14 @@ class BrainAndModel(RuleBasedStateMachine):
         for step in steps:
             del self.log.records[step], self.sources[step]
 
+    @rule(minutes=st.integers(1, 12))
+    def wait(self, minutes):
+        self.log.wait(minutes)
+
     @rule()
     def reopen(self):
         self.brain.close()
-        self.brain = Brain(self.path)
+        self.brain = Brain(self.path, clock=self.log.clock)
 
     @rule()
     def swap(self):
@@ -87,10 +91,14 @@ class BrainAndModel(RuleBasedStateMachine):
     def ask_by_step(self, rng):
         assert_agrees(self.brain, self.log, rng.randrange(self.log.last + 1))
 
-    @precondition(lambda self: self.log.has_times())
     @rule(rng=RANDOMS)
     def ask_by_time(self, rng):
-        assert_agrees(self.brain, self.log, minute(rng.randrange(-3, self.clock + 2)))
+        assert_agrees(
+            self.brain,
+            self.log,
+            minute(rng.randrange(-3, self.clock + 2)),
+            rng.choice([None, rng.randrange(self.log.last + 1)]),
+        )
 
     @invariant()
     def the_other_connection_sees_the_present(self):

@@ -134,7 +134,7 @@ def test_predict_surprises_and_stats():
         ("ingest new.brain bad.jsonl", "bad.jsonl:2: "),
         ("export story.txt -o story.txt", "that the brain was read from"),
         ("state bad.jsonl", "bad.jsonl:2: "),
-        ("state story.txt --at 99", "there is no step 99"),
+        ("state story.txt --at 99", "There is no step 99"),
         ("state story.txt --at 03/04/2026", "ambiguous"),
         ("state story.txt --at soon", "neither a step nor a time"),
         ("state story.txt --actions nowhere", "nowhere: the actions cannot be loaded"),

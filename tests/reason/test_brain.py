@@ -42,11 +42,6 @@ def test_a_rule_that_is_learned_later_applies_at_a_window_but_not_at_a_step(brai
     assert brain.reasoner.fact_exists("Ann", "CAN_OPEN", "vault", at=1).truth == "UNKNOWN"
 
 
-def test_a_time_cannot_be_asked_about_where_nothing_has_one(brain):
-    brain.append(Fact("Tom", "IS_A", "cat"))
-    assert brain.reasoner.fact_exists("Tom", "IS_A", "cat", at=datetime(2026, 1, 1)).reason == "no_times"
-
-
 @pytest.mark.parametrize("seed", range(10))
 def test_the_worlds_facts_are_the_same_whether_listed_or_asked_one_by_one(brain, seed):
     rng = random.Random(seed)
@@ -292,7 +287,7 @@ import sys
 from pybrain import Brain, Event, Fact
 
 def loaded():
-    print([name for name in ("pybrain.reason", "pybrain.reason.solver", "pint", "numpy") if name in sys.modules])
+    print([name for name in ("pybrain.reason.view", "pybrain.reason.solver", "pint", "numpy") if name in sys.modules])
 
 brain = Brain()
 brain.extend([Event("Ann", "enters", "hall"), Fact("Ann", "IS_A", "cat"), Fact("nap", "HAS_VALUE", "2 hours")])
@@ -301,7 +296,7 @@ brain.reasoner.fact_exists("Ann", "IS_A", "cat"), loaded()
 brain.reasoner.query(Fact("nap", "HAS_VALUE", "?length")), loaded()
 """
     lines = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
-    assert lines == ["[]", "['pybrain.reason']", "['pybrain.reason', 'pybrain.reason.solver']"]
+    assert lines == ["[]", "['pybrain.reason.view']", "['pybrain.reason.view', 'pybrain.reason.solver']"]
 
 
 def test_a_fact_that_unsettles_the_world_casts_no_doubt_on_other_facts():

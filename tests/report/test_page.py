@@ -194,13 +194,11 @@ def test_a_page_replaces_no_source_brain_or_other_file(tmp_path, monkeypatch, so
 
 
 def test_a_failed_write_leaves_the_earlier_page(brain, tmp_path, monkeypatch):
-    def half_written(path, data):
-        with path.open("wb") as file:
-            file.write(data[:100])
+    def fail(_):
         raise OSError(28, "No space left on device")
 
     (target := tmp_path / "page.html").write_text("earlier")
-    monkeypatch.setattr(Path, "write_bytes", half_written)
+    monkeypatch.setattr("os.fsync", fail)
     with pytest.raises(InputError, match=r"page\.html: cannot be written: No space left"):
         write_page(brain, target)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]

@@ -11,9 +11,9 @@ from contextlib import suppress
 from itertools import count, cycle, islice
 
 import pytest
-from workload import ROUNDS, WRITES, answers, exported, fill
+from workload import ROUNDS, WRITES, answers, exported, fill, opened
 
-from pybrain import Brain, StoreError, check
+from pybrain import StoreError, check
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="it forks, and sends signals"),
@@ -28,7 +28,7 @@ def in_child(path, write, *, before=None, after_opening=None, kill=None):
     def run():
         if before:
             before()
-        with suppress(KeyboardInterrupt), Brain(path) as brain:
+        with suppress(KeyboardInterrupt), opened(path) as brain:
             if after_opening:
                 after_opening(brain)
             theirs.send("ready")
@@ -55,19 +55,19 @@ def in_child(path, write, *, before=None, after_opening=None, kill=None):
 
 
 def contents(path):
-    with Brain(path) as brain:
+    with opened(path) as brain:
         return exported(brain), brain.links(), brain.replay()
 
 
 def trial(tmp_path, disturb):
     """`disturb(path, write, seconds, rng)` makes a write go wrong. A twin file gets the same writes in peace."""
     rng, path, twin, seen = random.Random(7), tmp_path / "a.brain", tmp_path / "twin.brain", Counter()
-    with Brain(path) as brain:
+    with opened(path) as brain:
         fill(brain, rng, tmp_path)
     shutil.copy(path, twin)
     after = contents(twin)
     for choose in islice(cycle(WRITES), ROUNDS):
-        with Brain(twin) as brain:
+        with opened(twin) as brain:
             write = choose(brain, rng, tmp_path)
         outcome, seconds = in_child(twin, write)
         assert outcome == "done"
@@ -109,7 +109,7 @@ def test_a_write_that_finds_no_room_fails_clearly_and_changes_nothing(tmp_path):
 
 def test_a_full_disk_leaves_the_open_brain_as_it_was(path, tmp_path):
     rng = random.Random(1)
-    with Brain(path) as brain:
+    with opened(path) as brain:
         fill(brain, rng, tmp_path)
         before, write = answers(brain), WRITES[0](brain, rng, tmp_path)
         brain.log.database.execute("PRAGMA max_page_count = 1")
@@ -124,7 +124,7 @@ def test_a_full_disk_leaves_the_open_brain_as_it_was(path, tmp_path):
 def test_a_protected_file_is_read_and_refuses_every_write(tmp_path, protected):
     rng, folder = random.Random(2), tmp_path / "shelf"
     folder.mkdir()
-    with Brain(path := folder / "a.brain") as brain:
+    with opened(path := folder / "a.brain") as brain:
         fill(brain, rng, tmp_path)
         expected, writes = answers(brain), [choose(brain, rng, tmp_path) for choose in WRITES]
     stored = path.read_bytes()
@@ -174,7 +174,7 @@ def interrupted(work, calls):
 @pytest.mark.parametrize("stored", [True, False])
 def test_a_brain_that_is_interrupted_anywhere_goes_on_answering_rightly(path, tmp_path, stored):
     rng = random.Random(3)
-    with Brain(path if stored else None) as brain, Brain() as twin:
+    with opened(path if stored else None) as brain, opened() as twin:
         for one in (brain, twin):
             fill(one, random.Random(4), tmp_path)
         for choose in islice(cycle(WRITES), ROUNDS):
@@ -194,7 +194,7 @@ def test_ctrl_c_ends_the_wait_for_another_writer_and_a_long_statement(path):
         with brain.log.database.interruptible():
             brain.log.database.execute("WITH n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")
 
-    Brain(path).close()
+    opened(path).close()
     assert in_child(path, long_statement, kill=(signal.SIGINT, 0.1))[0] == "stopped"
 
     def lock(_):

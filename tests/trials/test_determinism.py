@@ -19,14 +19,14 @@ def everything(folder):
     from contextlib import suppress
 
     import numpy as np
-    from workload import answers, fill
+    from workload import answers, fill, opened
 
-    from pybrain import Brain, Fact, hashing, vectors
+    from pybrain import Fact, hashing, vectors
     from pybrain.causal import render_trace
 
     with suppress(locale.Error):
         locale.setlocale(locale.LC_ALL, "")
-    rng, brain = random.Random(8), Brain()
+    rng, brain = random.Random(8), opened()
     fill(brain, rng, folder)
     (table := folder / "orders.csv").write_text(
         "id;when;total\nİ;3 March 2026 10:00;1,5\nI;4 March 2026 09:00;2,5\n", "utf-8"

@@ -34,6 +34,7 @@ def times(rng, now, count):
 def grow(brain, log, rng, *, statements=False):
     """Some writes of every kind. Tokens in between carry the log over the ends of pages."""
     for _ in range(rng.randrange(4, 14)):
+        log.wait(rng.choice((0, 0, 1, 10, 40)))
         choice, events = rng.random(), [step for step, r in log.live().items() if isinstance(r, Event | Alias)]
         if choice < 0.2 and events:
             brain.retract(step := rng.choice(events))
@@ -55,8 +56,7 @@ def grow(brain, log, rng, *, statements=False):
 def moments(log, rng):
     steps = list(log.records)
     yield from (None, 0, *rng.sample(steps, min(len(steps), 6)))
-    if log.has_times():
-        yield from (minute(rng.randrange(-5, len(steps) + 50)) for _ in range(4))
+    yield from (minute(rng.randrange(-5, len(steps) + 50)) for _ in range(4))
 
 
 def fold(timeline, domain=None):
@@ -81,21 +81,24 @@ def test_state_and_answers_equal_the_model_before_and_after_a_rebuild(seed, shri
     shrink(rng := random.Random(seed))
     log = Log()
     for _ in range(2):
-        with Brain(path) as brain:
+        with Brain(path, clock=log.clock) as brain:
             grow(brain, log, rng)
             assert_agrees(brain, log)
     retiring = Domain()
     retiring.action("waits")(lambda scene, event: None)
     for domain in (None, retiring):
-        with Brain(path, domain=domain) as brain:
+        with Brain(path, domain=domain, clock=log.clock) as brain:
             for at in moments(log, rng):
                 assert_agrees(brain, log, at)
+                if not isinstance(at, int):
+                    assert_agrees(brain, log, at, rng.choice([rng.randrange(log.last + 1), minute(rng.randrange(99))]))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_statements_and_odd_events_equal_a_plain_fold(seed, shrink, brain):
+def test_statements_and_odd_events_equal_a_plain_fold(seed, shrink):
     shrink(rng := random.Random(seed))
-    grow(brain, log := Log(), rng, statements=True)
+    log = Log()
+    grow(brain := Brain(clock=log.clock), log, rng, statements=True)
     for at in moments(log, rng):
         assert replayed(brain, at) == fold(log.timeline(at))
 
@@ -123,15 +126,17 @@ def test_users_actions_and_rules_equal_a_plain_fold(seed, shrink):
     domain = far_reaching_domain()
     if seed % 2:
         domain.rules.clear()
-    grow(brain := Brain(domain=domain), log := Log(), rng)
+    log = Log()
+    grow(brain := Brain(domain=domain, clock=log.clock), log, rng)
     for at in moments(log, rng):
         assert replayed(brain, at) == fold(log.timeline(at), domain)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_an_answers_evidence_alone_gives_the_same_value(seed, shrink, brain):
+def test_an_answers_evidence_alone_gives_the_same_value(seed, shrink):
     shrink(rng := random.Random(seed))
-    grow(brain, log := Log(), rng, statements=seed % 2)
+    log = Log()
+    grow(brain := Brain(clock=log.clock), log, rng, statements=seed % 2)
     at = rng.choice([None, rng.randrange(len(brain) + 1)])
     order = {step: place for place, (step, _) in enumerate(log.timeline(at))}
     for name in PEOPLE + ITEMS:

@@ -302,4 +302,6 @@ def test_the_shortcut_of_a_lookup_equals_the_full_inquiry(brain, seed):
         complicate()
         for at, name in product((None, *rng.sample(range(63), 4)), PEOPLE + ITEMS):
             for attribute in ("location", "held_by", "inventory", "mood", " mentions"):
-                assert brain.lookup(name, attribute, at) == brain._world.answer(Lookup(name, attribute), at)
+                assert brain.lookup(name, attribute, at) == brain._router.lookup(
+                    Lookup(name, attribute), at, None, localize=False
+                )

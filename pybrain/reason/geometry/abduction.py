@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record
 from pybrain.reason.geometry.math_engine import MathEngine, checked_vector
@@ -17,7 +17,6 @@ from pybrain.reason.geometry.retriever import Candidate, Retriever
 from pybrain.reason.geometry.symbols import symbols
 from pybrain.reason.proof import Proof
 from pybrain.reason.queries import Query
-from pybrain.reason.sources import unsupported
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.reason.usage import usage_at
 from pybrain.records import Fact, Value

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.values import checked_name
 from pybrain.model.wording import describe_record, listed
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
 from pybrain.reason.geometry.profiles import Profiles, cited
-from pybrain.reason.sources import Finding, unsupported
+from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, value_of
 from pybrain.vectors import dot, subtract
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from pybrain import vectors
+from pybrain.core.doubt import Doubt
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
 from pybrain.model.values import checked_number
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector, checked_vector
-from pybrain.reason.sources import Doubt, unsupported
 
 WEIGHTIEST = 3
 NEAR_EDGE = Doubt("near_edge", "It lies between the sceptic's radius and the optimist's.")
@@ -120,7 +120,7 @@ def provenance_of(config: Config, layers: list[str]) -> dict[str, Any]:
 
 def membership(truth: Truth, doubt: Doubt | None, evidence: tuple[Evidence, ...], provenance: dict[str, Any]) -> Answer:
     if truth is Truth.PLAUSIBLE and doubt:
-        return Answer(Verdict.SUPPORTED, truth, None, "maybe", evidence, provenance, *doubt)
+        return Answer(Verdict.SUPPORTED, truth, None, "maybe", evidence, provenance, *doubt[:2])
     holds = truth is Truth.TRUE_CERTAIN
     return Answer(Verdict.SUPPORTED, truth, holds, "yes" if holds else "no", evidence, provenance)
 

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pybrain.core.doubt import Doubt
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence, Truth
 from pybrain.model.names import keyword
@@ -21,7 +22,6 @@ from pybrain.reason.geometry.features import EDGE, Scale, checked_cell
 from pybrain.reason.geometry.math_engine import MISSING, Vector, checked_vector
 from pybrain.reason.geometry.space import Cover, ScaledRow, Space
 from pybrain.reason.layers import TheoryStack
-from pybrain.reason.sources import Doubt
 from pybrain.records import Diamond, Value
 
 

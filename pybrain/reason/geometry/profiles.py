@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pybrain.core.names import AmbiguousName
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence
 from pybrain.model.values import checked_name
-from pybrain.model.wording import listed
 from pybrain.reason.config import Config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.math_engine import MathEngine, Vector
@@ -16,7 +16,7 @@ from pybrain.reason.geometry.retriever import Retriever
 from pybrain.reason.geometry.symbols import RelationPermuter, symbols
 from pybrain.reason.layers import TheoryLayer, TheoryStack, stack_at
 from pybrain.reason.plugins import PluginRegistry
-from pybrain.reason.scope import AmbiguousName, Scope
+from pybrain.reason.scope import Scope
 from pybrain.reason.solver import Budget, OutOfIterations
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, relation_key, value_of
@@ -36,8 +36,7 @@ class Profiles:
         self.read = self._scope.read
         masked = set(map(relation_key, layers.masks))
         self._relations = [relation for relation in self._scope.relations() if relation not in masked]
-        # A step and a time do not say which moment of the world a snapshot sees.
-        self._version = snapshot if snapshot.others else (snapshot.step, snapshot.time), list(layers), config
+        self._version = snapshot.moment, snapshot.written, list(layers), config
         self._spend = Budget(config.max_reasoner_iterations).spend
 
     def provenance(self, method: str) -> dict[str, Any]:
@@ -99,7 +98,7 @@ def profile_of(
     try:
         facts = profiles.facts(profiles.read(checked_name(name, "the name")))
     except AmbiguousName as ambiguous:
-        raise InputError(f"{name} could be any of {listed(ambiguous.names)}") from None
+        raise InputError(ambiguous.cause) from None
     except OutOfIterations:
         raise InputError(f"{name} has more facts than max_reasoner_iterations allows") from None
     if not facts:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pybrain.errors import InputTypeError
-from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.validation import checked_token
 from pybrain.model.values import checked_step
 from pybrain.model.wording import counted
@@ -16,7 +16,6 @@ from pybrain.reason.config import Config, checked_config
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
 from pybrain.reason.geometry.retriever import Retriever
 from pybrain.reason.geometry.symbols import AMPLITUDE, RelationPermuter, symbols
-from pybrain.reason.sources import unsupported
 from pybrain.records import Token
 
 _AT_ONCE = 4096

@@ -6,7 +6,8 @@ import os
 
 from msgspec.structs import replace
 
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.core.doubt import Doubt
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
 from pybrain.model.wording import counted, describe_record, listed
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.diamond import gap, membership
@@ -15,7 +16,6 @@ from pybrain.reason.geometry.math_engine import Vector
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.queries import Query
 from pybrain.reason.scope import Scope
-from pybrain.reason.sources import Doubt, unsupported
 from pybrain.records import Fact
 
 _MEMBER = Truth.TRUE_CERTAIN, Truth.PLAUSIBLE
@@ -27,7 +27,7 @@ _BETWEEN = Doubt(
 def answer(judge: Judge, vector: Vector, name: str, snapshot: Snapshot, plugins: PluginRegistry) -> Answer:
     """By the concept's own examples, or failing that by those of a concept that the facts put beneath it."""
     catalogue, config = judge.catalogue, judge.config
-    if catalogue.spellings(name) or not _is_mentioned(judge, name, snapshot, plugins):
+    if catalogue.meanings(name) or not _is_mentioned(judge, name, snapshot, plugins):
         own = _by_examples(judge, vector, name := catalogue.concept(name))
         if own.truth in _MEMBER:
             return own
@@ -73,7 +73,9 @@ def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None)
     if doubt is None and (also := [fit.concept for fit in rivals if fit.ratio <= config.sceptic]):
         doubt = Doubt("several_concepts", f"It also fits {listed(also)}.")
     truth = Truth.PLAUSIBLE if doubt else Truth.TRUE_CERTAIN
-    return Answer(Verdict.SUPPORTED, truth, best.concept, best.concept, (best.evidence,), provenance, *(doubt or ()))
+    return Answer(
+        Verdict.SUPPORTED, truth, best.concept, best.concept, (best.evidence,), provenance, *(doubt or ())[:2]
+    )
 
 
 def compose(judge: Judge, concept: str) -> Answer:

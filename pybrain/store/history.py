@@ -9,19 +9,20 @@ from __future__ import annotations
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 from operator import attrgetter
 
 from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
-from pybrain.world.cells import Cell, Position
-from pybrain.world.fold import Journal
-from pybrain.world.ports import Cache
-from pybrain.world.tracks import (
+from pybrain.model.times import Position
+from pybrain.store.leaves import LeafTables
+from pybrain.store.tracks import (
     WIDTH,
     Change,
     Chunk,
     Field,
+    Journal,
     Run,
     Track,
     as_of,
@@ -54,17 +55,17 @@ class _Leaf(Struct, eq=False):
 
 
 class History:
-    """Reads through to `cache`, and holds changes in memory until `flush`.
+    """Reads through to `tables`, and holds changes in memory until `flush`.
 
     With a `horizon`, it is the history as it stood at that step: a scratch copy, which is never flushed.
     """
 
-    def __init__(self, cache: Cache, horizon: int | None = None) -> None:
-        self._cache = cache
+    def __init__(self, tables: LeafTables, horizon: int | None = None) -> None:
+        self._tables = tables
         self._horizon = horizon
         self._leaves: dict[str, list[_Leaf]] = {}
         self._chunks: dict[int, Run] = {}
-        self._tracks: dict[Cell, Track] = {}
+        self._tracks: dict[tuple[str, str], Track] = {}
         self._edited_leaves: dict[_Leaf, None] = {}
         self._edited_chunks: dict[int, None] = {}
         self._loaded = 0
@@ -81,7 +82,7 @@ class History:
         return track.latest(known, before) if track.tail else None
 
     def attributes(self) -> list[str]:
-        return sorted({*self._cache.attributes(), *(leaf.attribute for leaf in self._edited_leaves)})
+        return sorted({*self._tables.attributes(), *(leaf.attribute for leaf in self._edited_leaves)})
 
     def names(self, attribute: str, start: str = "") -> Iterator[str]:
         """The names that have had the attribute, in order, from the leaf that would hold `start` on."""
@@ -90,6 +91,11 @@ class History:
             leaf = self._leaf(attribute, low)
             yield from sorted(leaf.tails)
             low = leaf.high
+
+    def names_from(self, attribute: str, prefix: str) -> Iterator[str]:
+        """What follows the prefix in each name that starts with it."""
+        later = dropwhile(prefix.__gt__, self.names(attribute, prefix))
+        return (name[len(prefix) :] for name in takewhile(lambda name: name.startswith(prefix), later))
 
     def tail(self, name: str, attribute: str) -> Run:
         """The cell's last changes, believed or not."""
@@ -133,11 +139,11 @@ class History:
 
     def flush(self) -> None:
         for number in self._edited_chunks:
-            self._cache.save_chunk(number, pack(self._chunks[number]))
+            self._tables.save_chunk(number, pack(self._chunks[number]))
         for leaf in self._edited_leaves:
             self._seal(leaf)
             parts = list(_split(leaf))
-            self._cache.save_leaves(leaf.attribute, parts)
+            self._tables.save_leaves(leaf.attribute, parts)
             if len(parts) > 1:
                 leaves = self._leaves[leaf.attribute]
                 del leaves[bisect_right(leaves, leaf.low, key=_low) - 1]
@@ -156,9 +162,17 @@ class History:
         self._loaded = 0
         return True
 
+    def verify(self) -> None:
+        """Read every row, as questions would."""
+        for attribute in self.attributes():
+            for name in self.names(attribute):
+                for chunk in self._leaf(attribute, name).chunks.get(name, ()):
+                    self._tables.chunk(chunk.number)
+                self.trim()
+
     def load(self, chunk: Chunk) -> Run:
         if (changes := self._chunks.get(chunk.number)) is None:
-            changes = self._chunks[chunk.number] = self._within_horizon(unpack(self._cache.chunk(chunk.number)))
+            changes = self._chunks[chunk.number] = self._within_horizon(unpack(self._tables.chunk(chunk.number)))
             self._loaded += len(changes) // WIDTH
         return changes
 
@@ -172,7 +186,7 @@ class History:
             leaf = leaves[index - 1]
             if leaf.high is None or name < leaf.high:
                 return leaf
-        if (stored := self._cache.leaf(attribute, name)) is None:
+        if (stored := self._tables.leaf(attribute, name)) is None:
             leaf = _Leaf(attribute, "", None, {}, {})
         else:
             low, high, data = stored
@@ -213,7 +227,7 @@ class History:
         chunks = []
         for start in range(0, len(changes), CHUNK * WIDTH):
             run = changes[start : start + CHUNK * WIDTH]
-            number = self._cache.save_chunk(None if start else reuse, pack(run))
+            number = self._tables.save_chunk(None if start else reuse, pack(run))
             chunks.append(Chunk(number, *position_at(run, 0), min(believed_from(run))))
         return chunks
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from operator import attrgetter
@@ -12,7 +13,7 @@ from typing import Any, Protocol, TypeAlias
 from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
-from pybrain.world.cells import Position
+from pybrain.model.times import Position
 
 Field: TypeAlias = str | int | float | bool | tuple[Any, ...] | None
 
@@ -40,6 +41,9 @@ Run: TypeAlias = list[Any]
 """Changes in order, as one flat list of their fields. A field is then a slice, and a million changes are not a
 million objects to make, store and free."""
 
+Journal: TypeAlias = defaultdict[str, defaultdict[str, Run]]
+"""Changes that are yet to join their tracks, by attribute and name."""
+
 WIDTH = len(Change.__struct_fields__)
 _VALUE, _TICK, _GROUNDS, _SINCE, _UNTIL = map(
     Change.__struct_fields__.index, ("value", "tick", "grounds", "since", "until")
@@ -64,6 +68,10 @@ class Chunks(Protocol):
 
 
 position_of: Callable[[Change | Chunk], Position] = attrgetter("tick", "step")
+
+
+def new_journal() -> Journal:
+    return defaultdict(lambda: defaultdict(list))
 
 
 def position_at(run: Run, index: int) -> Position:
@@ -99,14 +107,17 @@ def as_of(run: Run, step: int) -> Run:
 
 
 def pack(run: Run) -> bytes:
-    """A list for each field, or None where every change has the default."""
-    steps, values, *rest = fields_of(run)
-    return msgpack.encode([steps, values, *[cells if any(cells) else None for cells in rest]])
+    """A list for each field, or None where every change has the default. The last tick stands for all after it."""
+    steps, values, ticks, *rest = fields_of(run)
+    ticks = ticks[: ticks.index(ticks[-1]) + 1]
+    return msgpack.encode([steps, values, ticks, *[cells if any(cells) else None for cells in rest]])
 
 
 def unpack(data: bytes) -> Run:
-    fields = _decode_fields(data)
-    run = _BLANK * len(fields[0] or ())
+    fields: list[Any] = _decode_fields(data)
+    count, ticks = len(fields[0]), fields[_TICK]
+    ticks += ticks[-1:] * (count - len(ticks))
+    run = _BLANK * count
     for field, cells in enumerate(fields):
         if cells:
             run[field::WIDTH] = cells

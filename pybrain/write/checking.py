@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from pybrain.core.ledger import Ledger
 from pybrain.errors import StoreError
-from pybrain.model.batch import page_of, steps_of
+from pybrain.records import KINDS
+from pybrain.store import migration
 from pybrain.store.database import Database
 from pybrain.store.inspection import Inspection
 from pybrain.store.log import EpisodicStore
-from pybrain.world import Domain
+from pybrain.views import Views
+from pybrain.world.domain import Domain
 
 
 class Checkup(Struct, frozen=True):
@@ -51,20 +52,16 @@ def _file_faults(inspection: Inspection) -> list[str]:
 
 def _derived_faults(path: str | os.PathLike[str], domain: Domain | None) -> Iterator[str]:
     try:
-        ledger = Ledger(path, domain, read_only=True)
+        views = Views(path, domain, read_only=True)
     except StoreError as error:
         yield _cause(error, path)
         return
-    checks: dict[str, Callable[[Ledger], bool]] = {
-        "the list of sources": _has_its_sources,
-        "the state": _has_its_state,
-        "the text index": lambda ledger: ledger.search.is_sound(),
-        "the table of links": _has_its_links,
-    }
-    with closing(ledger.log):
+    checks: dict[str, Callable[[], bool]] = {"the list of sources": lambda: _has_its_sources(views.log)}
+    checks |= {view.title: view.is_sound for view in views.ledger.views if view.version is not None}
+    with views.log:
         for part, is_sound in checks.items():
             try:
-                if not ledger.read(is_sound, ledger):
+                if not views.ledger.read(is_sound):
                     yield f"{part} does not agree with the log"
             except StoreError:
                 yield f"{part} is damaged"
@@ -74,27 +71,16 @@ def _cause(error: StoreError, path: str | os.PathLike[str]) -> str:
     return str(error).removeprefix(f"{os.fspath(path)}: ").partition("; `")[0]
 
 
-def _has_its_sources(ledger: Ledger) -> bool:
+def _has_its_sources(log: EpisodicStore) -> bool:
     """An extent may be too wide, since an erasure may have taken the records at its ends."""
-    log, seen = ledger.log, set[str]()
-    for number in range(page_of(log.last) + 1):
-        cells = list(zip(log.scan(number, ("source",)).column("source"), steps_of(number), strict=False))
+    seen = set[str]()
+    for steps, batch in log.batches(KINDS, columns=("source",)):
+        cells = list(zip(batch.column("source"), steps, strict=True))
         ends = [(name, step) for order in (cells, cells[::-1]) for name, step in dict(order).items() if name]
         if not all(step in log.extent(name) for name, step in ends):
             return False
         seen.update(name for name, _ in ends)
     return seen == set(log.sources())
-
-
-def _has_its_state(ledger: Ledger) -> bool:
-    ledger.cache.verify()
-    return ledger.chronicle.agrees_with_log()
-
-
-def _has_its_links(ledger: Ledger) -> bool:
-    from pybrain.causal.view import Links
-
-    return Links(ledger).is_sound()
 
 
 def _rebuild(path: str | os.PathLike[str], domain: Domain | None) -> None:
@@ -103,7 +89,7 @@ def _rebuild(path: str | os.PathLike[str], domain: Domain | None) -> None:
         damaged.seize()
         with EpisodicStore(draft := Path(folder, "draft.brain")) as log:
             log.database.write(damaged.inspect, _copy, damaged, log)
-        with closing(Ledger(draft, domain, read_only=False).log) as log:
+        with Views(draft, domain).log as log:
             damaged.overwrite_with(log.database)
 
 
@@ -114,3 +100,7 @@ def _copy(damaged: Database, log: EpisodicStore) -> None:
     if inspection.log_faults:
         raise StoreError(f"{damaged.name}: {inspection.log_faults[0]}")
     log.database.set("domain", damaged.setting("domain"))
+    if migration.is_due(damaged):
+        log.place_undated()
+    for path, source in inspection.files():
+        log.extents.note_file(path, source)

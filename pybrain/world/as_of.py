@@ -1,43 +1,55 @@
-"""The world at one step or time, read from the history."""
+"""The world at one moment, read from the history."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
-from pybrain.core.corrections import InForce
+from pybrain.core.moment import Moment
+from pybrain.model.times import Position
+from pybrain.store.history import History
+from pybrain.store.log import EpisodicStore
+from pybrain.store.tracks import Change, position_of
 from pybrain.world import holdings
-from pybrain.world.cells import CONFLICTS, INVENTORY, Position
-from pybrain.world.history import History
+from pybrain.world.cells import CONFLICTS, INVENTORY
 from pybrain.world.state import Tables
-from pybrain.world.tracks import Change, position_of
 
 
-class Moment:
-    """What was believed at the step `known` about the events before a position, or about all of them."""
+class WorldAsOf:
+    __slots__ = ("_log", "history", "known", "moment")
 
-    __slots__ = ("before", "history", "in_force", "known")
-
-    def __init__(self, history: History, in_force: InForce, known: int, before: Position | None = None) -> None:
+    def __init__(self, history: History, log: EpisodicStore, moment: Moment) -> None:
         self.history = history
-        self.in_force = in_force
-        self.known = known
-        self.before = before
+        self.moment = moment
+        self.known = moment.known
+        self._log = log
 
-    def at(self, position: Position) -> Moment:
+    def at(self, position: Position) -> WorldAsOf:
         """Just before a position, with the same knowledge."""
-        return Moment(self.history, self.in_force, self.known, position)
+        return WorldAsOf(self.history, self._log, Moment(self.known, position))
 
-    def just_before(self, change: Change) -> Moment:
+    def just_before(self, change: Change) -> WorldAsOf:
         return self.at(position_of(change))
+
+    def has_happened(self, position: Position) -> bool:
+        if self.moment.includes(position, is_local=False):
+            return True
+        if not self.moment.includes(position, is_local=True):
+            return False
+        page, row = self._log.locate(position[1])
+        return page.is_local(row)
 
     def latest(self, name: str, attribute: str) -> Change | None:
         """The last change to the cell, made or only tried."""
-        return self.history.latest(name, attribute, self.known, self.before)
+        if self.moment.is_now:
+            return next(self.changes(name, attribute), None)
+        return self.history.latest(name, attribute, self.known, self.moment.before)
 
     def changes(self, name: str, attribute: str) -> Iterator[Change]:
         """The changes to the cell, made or only tried, the latest first."""
-        return self.history.track(name, attribute).back(self.known, self.before)
+        changes = self.history.track(name, attribute).back(self.known, self.moment.reach)
+        return (one for one in changes if self.has_happened(position_of(one))) if self.moment.is_now else changes
 
     def standing(self, name: str, attribute: str) -> Change | None:
         """The change that gave the cell its value."""
@@ -46,7 +58,11 @@ class Moment:
         return next((change for change in self.changes(name, attribute) if not change.tried), None)
 
     def held(self, holder: str) -> dict[str, int]:
-        return holdings.held(self.history, holder, self.known, self.before)
+        items = holdings.held(self.history, holder, self.known, before := self.moment.before)
+        if before and self.moment.is_now:
+            ahead = list(takewhile(lambda one: position_of(one) >= before, self.changes(holder, INVENTORY)))
+            holdings.apply(items, ((one.step, one.value) for one in reversed(ahead)))
+        return items
 
     def attributes(self) -> list[str]:
         """Those that anything has ever had, less the inventory and the history's own."""

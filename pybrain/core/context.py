@@ -1,0 +1,69 @@
+"""The three things that every answer needs: the moment, the names and the doubts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from pybrain.core.corrections import Corrections
+from pybrain.core.doubt import Doubts
+from pybrain.core.index import NameIndex
+from pybrain.core.moment import Moment
+from pybrain.core.names import Names, NameSource
+from pybrain.model.names import exact
+from pybrain.store.log import EpisodicStore
+
+_TIMELESS = ("rule", "declaration")
+
+
+class Context:
+    """It is itself the source of the names in events. `other_names` gives those of the other records."""
+
+    __slots__ = ("_other_names", "corrections", "doubts", "index", "log", "moment", "names")
+
+    def __init__(
+        self,
+        log: EpisodicStore,
+        corrections: Corrections,
+        index: NameIndex,
+        moment: Moment,
+        other_names: Callable[[Context], Iterable[NameSource]],
+    ) -> None:
+        self.log = log
+        self.corrections = corrections
+        self.index = index
+        self.moment = moment
+        self.names = Names(corrections, moment.known)
+        self.doubts = Doubts(log, corrections, index, moment, self.names)
+        self._other_names = other_names
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every record that is not retracted counts."""
+        return self.moment.known == self.log.last and self.moment.before is None
+
+    def counts(self, step: int) -> bool:
+        """Whether the record is known, is not retracted, and has happened."""
+        moment = self.moment
+        if step > moment.known or self.corrections.retracts(step, step, moment.known):
+            return False
+        if moment.before is None:
+            return True
+        page, row = self.log.locate(step)
+        if page.cell("kind", row) in _TIMELESS and page.cell("time", row) is None:
+            return True
+        return moment.includes((page.tick(row), step), is_local=page.is_local(row))
+
+    def resolve(self, asked: str) -> str | None:
+        """The stored spelling that is meant, which may be an alias."""
+        if self.knows(asked := exact(asked)):  # This spares most questions the other views.
+            return asked
+        return self.names.resolve(asked, [self, *self._other_names(self)])
+
+    def knows(self, name: str) -> bool:
+        return name in self.spellings(name)
+
+    def spellings(self, name: str) -> list[str]:
+        return self.index.spellings(name, self.moment.known)
+
+    def is_live(self, name: str) -> bool:
+        return any(map(self.counts, self.index.steps_naming([name], self.moment.known)))

@@ -1,0 +1,180 @@
+"""What makes an answer only plausible, whichever view gives it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pybrain.core.corrections import Corrections
+from pybrain.core.index import NameIndex, Unsure, doubtful_words, short_forms, words_of
+from pybrain.core.moment import Moment
+from pybrain.core.names import Names
+from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.times import ZONE_SPREAD
+from pybrain.store.log import EpisodicStore
+from pybrain.store.tracks import Change, position_of
+
+_CITED = 5
+"""How many of the unread sentences about one name an answer cites."""
+
+
+class Doubt(NamedTuple):
+    """An `Answer`'s reason and explanation, and the steps that it is to cite for them."""
+
+    reason: str
+    explanation: str
+    steps: tuple[int, ...] = ()
+
+
+class Watch(NamedTuple):
+    """An answer takes it that nothing became of `name` after one step, and up to another or to its moment."""
+
+    name: str
+    after: int = 0
+    last: int | None = None
+
+
+PLAUSIBLE_RECORD = Doubt("plausible_evidence", "It rests on a record that is itself only plausible.")
+
+_UNSURE = {
+    Unsure.FORMAT_1: ("unknown_time", "Step {} has no time, and when it was written is not known."),
+    Unsure.UNKNOWN: ("unknown_time", "The time of step {} is blank, and its place in the order may change this."),
+    Unsure.NEAR: ("uncertain_order", "The time of step {} does not settle its place in the order, which matters here."),
+    Unsure.AHEAD: ("local_time", "The time of step {} has no zone and is ahead of the clock; it may yet be to come."),
+}
+
+
+class Doubts:
+    """Those of one moment."""
+
+    __slots__ = ("_corrections", "_index", "_log", "_moment", "_names")
+
+    def __init__(
+        self, log: EpisodicStore, corrections: Corrections, index: NameIndex, moment: Moment, names: Names
+    ) -> None:
+        self._log = log
+        self._corrections = corrections
+        self._index = index
+        self._moment = moment
+        self._names = names
+
+    def are_possible(self) -> bool:
+        """False only if `unread` and `order` find nothing."""
+        return self._index.has_doubts(self._moment.known)
+
+    def cast(self, answer: Answer, doubt: Doubt | None, steps: Iterable[int] = ()) -> Answer:
+        """A supported answer with the doubt, if there is one, and with these steps among its evidence."""
+        if answer.verdict is not Verdict.SUPPORTED:
+            return answer
+        if more := {*steps, *(doubt.steps if doubt else ())}:
+            cited = {step: self._log.cite(step) for step in more} | {one.step: one for one in answer.evidence}
+            answer = replace(answer, evidence=tuple(cited[step] for step in sorted(cited)))
+        if doubt is None:
+            return answer
+        return replace(answer, truth=Truth.PLAUSIBLE, reason=doubt.reason, explanation=doubt.explanation)
+
+    def records(self, steps: Iterable[int]) -> Doubt | None:
+        return PLAUSIBLE_RECORD if any(self._log.cell(step, "plausible") for step in steps) else None
+
+    def unread(self, watches: Iterable[Watch], *, of_state: bool = True) -> Doubt | None:
+        """From the latest few sentences that mention each name, and were not understood.
+
+        With `of_state`, also from those that were, but may have moved it in a way that no event records.
+        """
+        if not self.are_possible():
+            return None
+        steps: set[int] = set()
+        for watch in set(watches):
+            found = [self._mentions(name, watch) for name in self._names.group(watch.name)]
+            found += (
+                filter(partial(self._matches, pattern), self._mentions(words, watch))
+                for words, pattern in _vaguer_forms(watch.name).items()
+            )
+            for mentions in found:
+                counting = (step for step in mentions if of_state or self._log.cell(step, "kind") == "unread")
+                steps.update(islice(filter(self._counts, counting), _CITED))
+        if not steps:
+            return None
+        explanation = f"The sentence at step {max(steps)} was not understood{' as an event' * of_state}"
+        return Doubt("unread_sentence", f"{explanation}, and may change this.", tuple(sorted(steps)))
+
+    def order(self, name: str, attribute: str, after: int, *, is_sole: bool = False) -> Doubt | None:
+        """From an event about a cell (see `cells_of`) that may have happened after step `after`, and by the moment.
+
+        `is_sole` says that the cell has no event but that step, which is then in no order with others.
+        """
+        moment = self._moment
+        since = (self._log.tick(after), after) if after else (0, 0)
+        for spelling in self._names.group(name):
+            for kind, (reason, explanation) in _UNSURE.items():
+                for event in self._unsure(kind, (spelling, attribute), since):
+                    is_past = moment.includes(position_of(event), is_local=False)
+                    if not (is_sole and event.step == after and is_past):
+                        return Doubt(reason, explanation.format(event.step), (event.step,))
+        return None
+
+    def _unsure(self, kind: Unsure, cell: tuple[str, str], since: tuple[int, int]) -> Iterator[Change]:
+        moment, reach = self._moment, self._moment.reach
+        if kind is Unsure.FORMAT_1:
+            if moment.time is not None:
+                yield from self._index.unsure(kind, cell, moment.known, None)
+            return
+        if kind is Unsure.AHEAD:
+            if not (moment.is_now and moment.before):
+                return
+            since = moment.before
+        before = None if reach is None or kind is Unsure.UNKNOWN else (reach[0] + ZONE_SPREAD, 0)
+        for event in self._index.unsure(kind, cell, moment.known, before):
+            if position_of(event) < since:
+                return
+            earliest = event.value if isinstance(event.value, int) else 0
+            if (reach is None or (earliest, event.step) < reach) and not self._is_retracted(event.step):
+                yield event
+
+    def _mentions(self, name: str, watch: Watch) -> Iterator[int]:
+        """A sentence counts if it was written after the watch began, or tells of a later time."""
+        if not (words := words_of(name)):
+            return iter(())
+        log, after, phrase = self._log, watch.after, f" {' '.join(words)} "
+
+        def is_later(step: int) -> bool:
+            return step > after or (watch.last is None and log.tick(step) > log.tick(after))
+
+        def has_name(step: int) -> bool:
+            return any(phrase in f" {' '.join(words_of(text))} " for text in doubtful_words(log.entry(step)))
+
+        last = self._moment.known if watch.last is None else watch.last
+        return filter(has_name, takewhile(is_later, self._index.mentions(max(words, key=len), last)))
+
+    def _matches(self, pattern: str, step: int) -> bool:
+        return any(re.search(pattern, text) for text in doubtful_words(self._log.entry(step)))
+
+    def _counts(self, step: int) -> bool:
+        page, row = self._log.locate(step)
+        return not self._is_retracted(step) and self._moment.includes(
+            (page.tick(row), step), is_local=page.is_local(row)
+        )
+
+    def _is_retracted(self, step: int) -> bool:
+        return self._corrections.retracts(step, step, self._moment.known)
+
+
+def _vaguer_forms(name: str) -> dict[str, str]:
+    """Other ways to speak of `name`, such as "Marsh", "the key", "the keys" and "#12": their words and patterns."""
+    patterns: dict[str, str] = {}
+    for short in short_forms(name):
+        if short.islower() or not name[-1].isalpha():
+            patterns |= {words: rf"(?i)\b{words}\b(?! #?\d)" for words in (f"the {short}", f"{short}s")}
+        else:
+            patterns[short] = rf"(?:^|[^\w\s] ?|\b[a-z]\w* |\b(?:Then|Later|And|But) ){short}\b(?! [A-Z])"
+    if " " in name and (label := name.split()[-1]).isdigit():
+        patterns[label] = rf"(?:#|s |, |and ){label}\b"
+    elif name.islower() and name.isalpha():
+        other = name[:-1] if name.endswith("s") else f"{name}s"
+        patterns[other] = rf"\b{other}\b"
+    return patterns

@@ -1,0 +1,279 @@
+"""Where the log uses each name: how events spell it, on which pages, and what casts doubt on it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import chain, islice
+from typing import Any
+
+from msgspec.structs import astuple
+
+from pybrain.core.names import NAMING
+from pybrain.core.view import View
+from pybrain.model.batch import PAGE, Batch, page_of, steps_of
+from pybrain.model.names import UNSPACED, exact, keyword, loose
+from pybrain.model.times import TICK_OFFSET, Position
+from pybrain.records import Entry, Unread
+from pybrain.store.history import History
+from pybrain.store.leaves import LeafTables
+from pybrain.store.log import EpisodicStore
+from pybrain.store.tracks import Change, new_journal, values_of
+
+_SPELLINGS = "spellings"
+"""Under a name's loose form: the name, at the step that first used it."""
+_MENTIONS = "mentions"
+"""Under a word: the unread sentences that have it."""
+_PAGES = "pages"
+"""Under the start of a name, or an action's keyword after a space: full pages with such an event, as ranges."""
+_DOUBTS = "doubts"
+"""Under "": the first step that casts any doubt."""
+
+_WORD = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
+_NEIGHBOURS = 300
+_KEY_LENGTH = 32
+_HELD_KEYS = 1 << 19
+_HOUR = 3600 * 10**6
+
+
+class Unsure(StrEnum):
+    """The ways in which an event's place in time is in doubt. Each has its tracks, under `cell_key`s."""
+
+    FORMAT_1 = "format 1"
+    UNKNOWN = "unknown"
+    NEAR = "near"
+    """It may have been up to some hours earlier than its latest possible time."""
+    AHEAD = "ahead"
+    """Its time has no zone, and was ahead of the clock."""
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(_WORD, exact(text).casefold())
+
+
+def short_forms(name: str) -> list[str]:
+    """What a story may call `name` for short: "Edith" or "Marsh" for "Dr. Edith Marsh", "key" for "brass key"."""
+    words = [word for word in name.split() if word.isalpha()]
+    if " " not in name or not words or "of" in words:
+        return []
+    return words[-1:] if words[-1].islower() or not name.endswith(words[-1]) else [words[0], words[-1]]
+
+
+def doubtful_words(entry: Entry) -> tuple[str, ...]:
+    """The words that the entry casts doubt on."""
+    return (entry.record.text, *entry.record.mentions) if isinstance(entry.record, Unread) else entry.unsettles
+
+
+def cells_of(events: Batch, row: int) -> list[tuple[str, str]]:
+    """What an event is about: the attribute that it sets, or else each of its names with "" for all else of them."""
+    subject = events.cell("resolved_subject", row) or events.cell("subject", row)
+    target, recipient = events.cell("object", row), events.cell("recipient", row)
+    if events.cell("action", row) == "sets":
+        if target != "location":
+            return [(subject, target)]
+        target = events.cell("value", row)
+    return [(name, "") for name in dict.fromkeys((subject, target, recipient)) if isinstance(name, str)]
+
+
+class NameIndex(View):
+    name = "names"
+    title = "the index of names"
+    kinds = ("event", "fact", "unread")
+    version = 1
+    is_eager = True
+
+    def __init__(self, log: EpisodicStore) -> None:
+        self._log = log
+        self.reload()
+
+    def reset(self) -> None:
+        LeafTables(self._log.database, self.name).create()
+        self.reload()
+
+    def reload(self) -> None:
+        self._twins: list[tuple[str, str]] = []
+        self._history = History(LeafTables(self._log.database, self.name))
+        self._journal = new_journal()
+        self._seen: set[str | None] = {None}
+        self._pages: defaultdict[str, list[int]] = defaultdict(list)
+        self._unsure: list[tuple[int, int, Unsure, str, int]] = []
+
+    def take(self, steps: range, batch: Batch) -> None:
+        if "action" in batch.columns:
+            self._note_names(steps, batch)
+            self._note_times(steps, batch)
+        if "unread" in batch.kinds() or "unsettles" in batch.columns:
+            self._note_mentions(steps, batch)
+        if not steps[-1] % PAGE:
+            self._note_page(number := page_of(steps[-1]), batch if batch.size == PAGE else self._log.scan(number))
+
+    def finish(self) -> None:
+        for latest, step, kind, key, earliest in sorted(self._unsure):
+            self._journal[kind.value][key] += astuple(Change(step, earliest, latest))
+        self._unsure.clear()
+        self._seen = {None}
+        self._flush()
+
+    def is_sound(self) -> bool:
+        self._history.verify()
+        return True
+
+    def take_twins(self) -> list[tuple[str, str]]:
+        """Since the last call, each new name that loosely matches an older one, with that."""
+        twins, self._twins = self._twins, []
+        return twins
+
+    def spellings(self, name: str, known: int) -> list[str]:
+        """The names in events that differ from `name` at most in case, spaces and underscores."""
+        self._history.trim()
+        return self._spelled(loose(name), known)
+
+    def near(self, name: str, known: int) -> list[str]:
+        """Names that look like `name`, the closest first. Among many, only those that start like it."""
+        from difflib import get_close_matches
+
+        keys = list(islice(self._history.names(_SPELLINGS), _NEIGHBOURS))
+        if len(keys) == _NEIGHBOURS:
+            keys = list(islice(self._history.names(_SPELLINGS, loose(name)[:-1]), 2 * _NEIGHBOURS))
+        return [one for close in get_close_matches(loose(name), keys, 6) for one in self._spelled(close, known)]
+
+    def first_named(self, name: str, known: int) -> int:
+        return min((change.step for change in self._history.track(loose(name), _SPELLINGS).back(known)), default=0)
+
+    def pages(self, known: int, names: Iterable[str] = (), actions: Iterable[str] = ()) -> set[int]:
+        """The pages up to that of `known` on which an event may have one of the names, or of the actions."""
+        found = {last := page_of(known)}
+        for key in chain((name[:_KEY_LENGTH] for name in names), map(_action_key, actions)):
+            stored = (values_of(run) for run in self._history.track(key, _PAGES).onward())
+            for ends in (*chain.from_iterable(stored), self._pages.get(key, ())):
+                for first, final in zip(ends[::2], ends[1::2], strict=True):
+                    found.update(range(first, min(final, last) + 1))
+        return found
+
+    def steps_naming(self, names: Collection[str], known: int) -> Iterator[int]:
+        """The events, retracted or not, that have one of the names."""
+        for number in sorted(self.pages(known, names)) if known else ():
+            page = self._log.scan(number, ("kind", *NAMING))
+            for step, kind, *cells in zip(steps_of(number), *map(page.column, ("kind", *NAMING)), strict=False):
+                if kind == "event" and step <= known and any(cell in names for cell in cells):
+                    yield step
+
+    def has_doubts(self, known: int) -> bool:
+        """False only if nothing in the log casts doubt on a name."""
+        return self._history.latest("", _DOUBTS, known) is not None
+
+    def mentions(self, word: str, last: int) -> Iterator[int]:
+        """The sentences up to `last` that have the word, and were not understood or not wholly. The latest first."""
+        return (change.step for change in self._history.track(word, _MENTIONS).back(last))
+
+    def unsure(self, kind: Unsure, cell: tuple[str, str], known: int, before: Position | None) -> Iterator[Change]:
+        """Events about a cell, each at the latest tick that it may have had, and with the earliest as its value."""
+        return self._history.track("\0".join(cell), kind.value).back(known, before)
+
+    def _spelled(self, key: str, known: int) -> list[str]:
+        return sorted({str(change.value) for change in self._history.track(key, _SPELLINGS).back(known)})
+
+    def _note_names(self, steps: range, batch: Batch) -> None:
+        columns = [batch.actors(), *filter(None, (*map(batch.columns.get, ("object", "recipient")), _places(batch)))]
+        if batch.kinds() != {"event"}:
+            actions = batch.columns["action"]
+            columns = [[action and cell for action, cell in zip(actions, column, strict=True)] for column in columns]
+        if new := set().union(*columns) - self._seen:
+            self._seen |= new
+            for step, *names in zip(steps, *columns, strict=True):
+                for name in names:
+                    if name in new:
+                        new.remove(name)
+                        self._note_name(name, step)
+                        if "text" in batch.columns and short_forms(name):
+                            self._note_doubt(step)
+
+    def _note_name(self, name: str, step: int) -> None:
+        key, noted = loose(name), self._journal[_SPELLINGS]
+        known = values_of(self._history.tail(key, _SPELLINGS) + noted.get(key, []))
+        if name not in known:
+            noted[key] += astuple(Change(step, name))
+            self._twins += [(name, str(twin)) for twin in known[:1]]
+
+    def _note_mentions(self, steps: range, batch: Batch) -> None:
+        for row, (kind, unsettles) in enumerate(zip(batch.columns["kind"], batch.column("unsettles"), strict=True)):
+            if kind == "unread" or unsettles:
+                self._note_doubt(steps[row])
+                for word in {word for text in doubtful_words(batch.entry(row)) for word in words_of(text)}:
+                    self._journal[_MENTIONS][word] += astuple(Change(steps[row], None))
+
+    def _note_times(self, steps: range, batch: Batch) -> None:
+        if _is_sure(batch):
+            return
+        for row, action in enumerate(batch.columns["action"]):
+            if action and (found := _uncertainty(batch, row)):
+                kind, earliest, latest = found
+                self._note_doubt(steps[row])
+                for key in map("\0".join, cells_of(batch, row)):
+                    if kind is not Unsure.FORMAT_1:
+                        self._unsure.append((latest, steps[row], kind, key, earliest))
+                    elif key not in (noted := self._journal[kind.value]):  # There may be millions, and one will do.
+                        noted[key] += astuple(Change(steps[row], 0))
+
+    def _note_doubt(self, step: int) -> None:
+        noted = self._journal[_DOUBTS]
+        if not self._history.tail("", _DOUBTS) and ("" not in noted or step < noted[""][0]):
+            noted[""] = list(astuple(Change(step, None)))
+
+    def _note_page(self, number: int, page: Batch) -> None:
+        if "action" not in page.columns:
+            return
+        names = set().union(*(page.columns[role] for role in NAMING if role in page.columns))
+        actions = map(_action_key, set(page.columns["action"]) - {None})
+        for key in {*actions, *(name[:_KEY_LENGTH] for name in names if type(name) is str)}:
+            if (ends := self._pages[key]) and ends[-1] == number - 1:
+                ends[-1] = number
+            else:
+                ends += number, number
+        if len(self._pages) > _HELD_KEYS:
+            self._flush()
+
+    def _flush(self) -> None:
+        for key, ends in self._pages.items():
+            self._journal[_PAGES][key] += astuple(Change(steps_of(ends[-1])[-1], tuple(ends)))
+        self._pages.clear()
+        self._history.absorb(self._journal)
+        self._history.flush()
+
+
+def _action_key(action: str) -> str:
+    return f" {keyword(action)}"
+
+
+def _places(batch: Batch) -> list[str | None] | None:
+    """The values that name a place."""
+    if "value" not in batch.columns:
+        return None
+    cells = zip(*map(batch.column, ("action", "object", "value")), strict=True)
+    return [str(value) if target == "location" or action == "is_either_in" else None for action, target, value in cells]
+
+
+def _is_sure(batch: Batch) -> bool:
+    """A quick proof that `_uncertainty` finds nothing."""
+    written, times = batch.cell("written", 0), batch.column("time")
+    if "placed" in batch.columns or (written is None and None in times):
+        return False
+    timings = set(batch.columns.get("timing", ())) - {None}
+    return not timings or (timings == {"local"} and None not in times and max(times) <= written)
+
+
+def _uncertainty(batch: Batch, row: int) -> tuple[Unsure, int, int] | None:
+    """Why a record's place in time is in doubt, and the least and the greatest tick that it may have had."""
+    cells: Sequence[Any] = [batch.cell(name, row) for name in ("time", "written", "placed", "timing")]
+    (time, written, placed, timing), tick = cells, batch.tick(row)
+    if written is None:
+        return (Unsure.FORMAT_1, 0, 0) if time is None else None
+    if timing == "unknown":
+        return Unsure.UNKNOWN, 0, written + TICK_OFFSET
+    if placed is not None:
+        return Unsure.NEAR, (written if time is None else time) + TICK_OFFSET, tick
+    if timing in ("tied", "repeated"):
+        return Unsure.NEAR, tick, tick + _HOUR * (timing == "repeated")
+    return (Unsure.AHEAD, tick, tick) if timing == "local" and time is not None and time > written else None

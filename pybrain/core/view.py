@@ -1,0 +1,51 @@
+"""The contract that everything derived from a log keeps."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pybrain.model.batch import Batch
+
+STALE = -1
+"""The step of a view that must start again."""
+
+
+class View(ABC):
+    """Something that follows from the log alone. The `Ledger` calls these methods, always inside a transaction.
+
+    A view answers through methods of its own, which take the question's `Context` if they depend on a moment or a name.
+    """
+
+    name: str
+    title = ""
+    """For a stored view: what `check` calls it."""
+    kinds: tuple[str, ...]
+    """The kinds of record that it reads. "text" and "parent" stand for any record that has one."""
+    columns: frozenset[str] | None = None
+    """The columns that it reads, if not all."""
+    version: object = None
+    """Given if it is stored in the file, where one of another version is made anew. Otherwise it lives in memory."""
+    is_eager = False
+    """Whether each write brings it up to date. Otherwise the next question does."""
+    step = STALE
+    """How far it has read. The ledger keeps this."""
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Become the view of an empty log."""
+
+    @abstractmethod
+    def take(self, steps: range, batch: Batch) -> None:
+        """Take in the next records. They lie on one page, and other kinds may be among them."""
+
+    def finish(self) -> None:  # noqa: B027
+        """The end of the log has been reached."""
+
+    def reload(self) -> None:  # noqa: B027
+        """For a stored view: what it holds in memory may no longer be what the file has."""
+
+    def is_sound(self) -> bool:
+        """For a stored view: whether what the file has is what the log gives."""
+        return True

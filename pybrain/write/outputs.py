@@ -1,0 +1,28 @@
+"""Files that show what a brain holds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from pybrain.errors import InputError
+from pybrain.model.files import AnyPath, belongs_to_database, replacing, source_of
+from pybrain.store.log import EpisodicStore
+
+
+@contextmanager
+def output(log: EpisodicStore, path: AnyPath, what: str) -> Iterator[IO[bytes]]:
+    """It is whole or absent, is no more open than the brain, and replaces no brain and none of its inputs."""
+    name = os.fsdecode(path)
+    try:
+        if Path(path).suffix == ".brain" or belongs_to_database(path):
+            raise InputError(f"{what} cannot take the place of a brain, or of any database", name)
+        if Path(path).exists() and log.database.read(log.extents.has_read, source_of(path)):
+            raise InputError(f"{what} cannot take the place of a file that the brain was read from", name)
+        with replacing(path, log.database.output_mode()) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", name) from None
