@@ -84,7 +84,7 @@ def main() -> None:
     with atheris.instrument_imports(include=["pybrain"]):
         import pybrain.readers.conversations  # noqa: F401
 
-    import charset_normalizer  # noqa: F401  # Loaded here, so that its import does not count against one case.
+    import chardet  # noqa: F401  # Loaded here, so that its import does not count against one case.
 
     corpus = next((Path(argument) for argument in sys.argv[1:] if Path(argument).is_dir()), None)
     if corpus and not any(corpus.iterdir()):

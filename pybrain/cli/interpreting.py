@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
 from msgspec import DecodeError, json
 
 from pybrain.cli.reading import reading_options
+from pybrain.model.files import open_bytes
 
 
 def _link_option(text: str) -> tuple[str, Any]:
@@ -18,8 +18,10 @@ def _link_option(text: str) -> tuple[str, Any]:
     if not equals:
         raise ValueError(f"{text!r} is not NAME=VALUE, such as k_local=4")
     try:
-        data = Path(value[1:]).read_text("utf-8-sig") if value.startswith("@") else value
-        return name.strip().replace("-", "_"), json.decode(data)
+        if value.startswith("@"):
+            with open_bytes(value[1:]) as file:
+                value = file.read().decode("utf-8-sig")
+        return name.strip().replace("-", "_"), json.decode(value)
     except (OSError, UnicodeError, DecodeError, RecursionError) as error:
         raise ValueError(f"the value of {name} must be JSON, or @FILE with JSON: {error}") from None
 

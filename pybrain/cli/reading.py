@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from typing import Any
 
 import click
 
-_FORMATS = (
-    "jsonl",
-    "json",
-    "csv",
-    "triples",
-    "story",
-    "export",
-    "transcript",
-    "vtt",
-    "srt",
-    "log",
-    "chat-json",
-    "chat-csv",
-)
+
+class _FormatChoice(click.Choice[str]):
+    """The names in the table of formats, which is imported only when needed: the readers would slow every start."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from pybrain.readers.formats import format_choices
+
+        return format_choices()
+
+
+class _ReadingOption(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        if record and isinstance(self.type, _FormatChoice):
+            return record[0], f"{record[1]} One of {', '.join(self.type.choices)}."
+        return record
+
+
 READING_OPTIONS: dict[str, dict[str, Any]] = {
     "subject": {"metavar": "COLUMN", "help": "The column that says who or what each row is about."},
     "action": {"metavar": "COLUMN", "help": "The column that says what happened."},
@@ -48,12 +56,8 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
     "token": {"metavar": "COLUMN", "help": "Read this column as a stream of tokens, instead of rows as events."},
     "speakers": {"metavar": "MAP.json", "help": 'Names for a transcript\'s labels: {"SPEAKER_00": "Sam"}.'},
     "gm": {"metavar": "NAME", "multiple": True, "help": "The speaker who is a transcript's game master. Repeatable."},
-    "format": {
-        "type": click.Choice(_FORMATS),
-        "metavar": "FORMAT",
-        "help": f"The file's format, if its content misleads: {', '.join(_FORMATS)}.",
-    },
-    "encoding": {"metavar": "NAME", "help": "The text encoding, if not UTF-8, UTF-16 or Windows-1252: e.g. cp1251."},
+    "format": {"type": _FormatChoice(), "metavar": "FORMAT", "help": "The file's format, if its content misleads."},
+    "encoding": {"metavar": "NAME", "help": "The text encoding, where the content does not show it: e.g. cp1251."},
     "delimiter": {"metavar": "CHAR", "help": "What separates cells, if not a comma, semicolon, tab or bar."},
     "decimal": {"metavar": "[.|,]", "help": "The decimal mark, where 1,234 or 1.234 could be read both ways."},
     "as_text": {
@@ -91,6 +95,6 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def _parameters() -> list[click.Option]:
     """Commands share them, since making them anew for each would slow every start."""
     return [
-        click.Option([f"--{name.replace('_', '-')}", f"reading_{name}"], **settings)
+        _ReadingOption([f"--{name.replace('_', '-')}", f"reading_{name}"], **settings)
         for name, settings in READING_OPTIONS.items()
     ]

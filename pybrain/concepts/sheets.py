@@ -13,11 +13,9 @@ from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.wording import listed
 from pybrain.readers import ReadOptions, frames
-from pybrain.readers.delimited import read_delimited
-from pybrain.readers.detect import detect_format, find_header
 from pybrain.readers.files import open_file
-from pybrain.readers.json_rows import read_json, read_json_lines
-from pybrain.readers.numbers import Numbers, is_label, number_in_text
+from pybrain.readers.formats import read_named_columns
+from pybrain.readers.numbers import NumberReader, is_label, number_in_text
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted
 from pybrain.readers.text import Text
 from pybrain.reason.geometry.examples import Examples, check_distinct, column_named, label_of
@@ -38,7 +36,7 @@ _FEW_CATEGORIES = 12
 class Sheet:
     """The `cells` of each column as they were written, and the `lines` of their rows."""
 
-    def __init__(self, blocks: Iterable[Rows], findings: Findings, decimal: str | None, delimiter: str | None) -> None:
+    def __init__(self, blocks: Iterable[Rows], findings: Findings, decimal: str | None) -> None:
         parts = list(blocks)
         names = parts[-1].names if parts else ()
         columns = [list(chain.from_iterable(part.column(index) for part in parts)) for index in range(len(names))]
@@ -54,28 +52,21 @@ class Sheet:
         self.labels: list[str | None] = []
         self.findings = findings
         self._decimal = decimal
-        self._delimiter = delimiter
+        self._delimiter = parts[-1].delimiter if parts else None
         self._bad: set[int] = set()
 
     @classmethod
     def of_file(cls, path: str | os.PathLike[str], options: ReadOptions, column: str | None = None) -> Sheet:
         """`column` is one that the header is known to have, which helps to find it below a title."""
-        with open_file(os.fsdecode(path)) as file:
-            text, findings = Text(file, options.encoding), Findings(file.name, skip_bad=options.skip_bad)
-            if not (head := text.head()).strip():
-                raise InputError("the file is empty", file.name)
-            hint = ReadOptions.of(token=column or None, delimiter=options.delimiter)
-            if read := {"json": read_json, "jsonl": read_json_lines}.get(
-                options.format or detect_format(head, hint, file.name)
-            ):
-                return cls(read(text, findings), findings, options.decimal, None)
-            header = find_header(head, hint)
-            return cls(read_delimited(header, text, findings), findings, options.decimal, header.delimiter)
+        with open_file(path) as file:
+            findings = Findings(file.name, skip_bad=options.skip_bad)
+            hint = ReadOptions.of(format=options.format, token=column or None, delimiter=options.delimiter)
+            return cls(read_named_columns(Text(file, options.encoding), hint, findings), findings, options.decimal)
 
     @classmethod
     def of_frame(cls, table: Any, options: ReadOptions) -> Sheet:
         blocks = frames.table_rows(table)
-        return cls(blocks, Findings("the table", skip_bad=options.skip_bad), options.decimal, None)
+        return cls(blocks, Findings("the table", skip_bad=options.skip_bad), options.decimal)
 
     def examples(self, labels: Any, ignore: Sequence[str], as_text: Sequence[str]) -> Examples:
         """`labels` is a column's name, or a label for each row."""
@@ -125,7 +116,7 @@ class Sheet:
 
     def _number_reader(self, name: str, strict: bool) -> Callable[[Any], Cell]:
         # The reader's notes are for users who might mean labels; this column is known to hold quantities.
-        numbers = Numbers(name, self._decimal, self._delimiter or ",", lambda: self._texts(name), Findings(name))
+        numbers = NumberReader(name, self._decimal, self._delimiter or ",", lambda: self._texts(name), Findings(name))
 
         def read(cell: Any) -> Cell:
             if isinstance(cell, str):

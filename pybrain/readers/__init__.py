@@ -1,6 +1,6 @@
 """From a user's file or table to batches of records.
 
-bytes ─ `text` ─► lines ─ `detect` ─► `delimited`, `json_rows` or `frames` ─► `Rows` ─ `layout`, `batches` ─► `Batch`
+bytes ─ `text` ─► lines ─ a reader from `formats`, or `frames` ─► `Rows` ─ `layout`, `batches` ─► `Batch`
 
 A conversation goes from its lines to `transcripts` instead.
 """

@@ -11,14 +11,15 @@ from typing import Any, TypeAlias
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
-from pybrain.readers.block import Block, around_gaps, is_text, is_text_with_gaps
+from pybrain.readers.block import RowBlock, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import read_name, read_step, read_token, read_value
-from pybrain.readers.facts import fact_columns, runs_of_one_sort
-from pybrain.readers.instants import Instants
+from pybrain.readers.facts import fact_columns, split_events_from_facts
+from pybrain.readers.instants import TimeReader
 from pybrain.readers.layout import Layout
-from pybrain.readers.numbers import Numbers, is_label, number_in_text, read_integers
+from pybrain.readers.numbers import NumberReader, is_label, number_in_text, read_integers
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted, row_text
+from pybrain.readers.text import Lookahead
 from pybrain.readers.timing import TimedRows, TimingMarker
 
 Scan: TypeAlias = Callable[[Findings], Iterator[Rows]]
@@ -30,18 +31,10 @@ _EVENT_PARTS = ("action", "object", "recipient", "value")
 
 
 def read_batches(
-    scan: Scan,
-    options: ReadOptions,
-    findings: Findings,
-    source: str,
-    *,
-    rescan: Scan | None = None,
-    delimiter: str | None = None,
-    may_gain_times: Callable[[], bool] = bool,
+    scan: Scan, options: ReadOptions, findings: Findings, source: str, may_gain_times: Callable[[], bool] | None = None
 ) -> Iterator[Batch]:
-    """The records of the rows that `scan` gives.
+    """The records of the rows that `scan` gives. It is called again to look ahead.
 
-    `rescan` gives the same rows unobserved, to look ahead. With a `delimiter`, every cell is text from a CSV file.
     `may_gain_times` says whether later rows might bring a column of times that the first rows lack.
     """
     table, any_rows = None, False
@@ -49,15 +42,13 @@ def read_batches(
         if table is None:
             if not rows and not rows.names:
                 continue
-            table = _TableReader(
-                Layout(options, rows.names), options, findings, source, rescan or scan, delimiter, may_gain_times
-            )
+            table = _TableReader(Layout(options, rows.names), findings, source, scan, may_gain_times)
             # Only a header is final. In JSON, a key that is missing so far may yet appear.
-            table.layout.check(source, final=delimiter is not None or not rows)
+            table.layout.check(source, final=rows.delimiter is not None or not rows)
         table.layout.learn(rows.names)
         if rows:
             any_rows = True
-            batches = (table.batch(run, facts=facts) for run, facts in runs_of_one_sort(rows, table.layout))
+            batches = (table.batch(run, facts=facts) for run, facts in split_events_from_facts(rows, table.layout))
             yield from (batch for batch in batches if batch.size)
     if table:
         table.layout.check(source, final=True)
@@ -72,30 +63,22 @@ class _TableReader:
     """Reads the successive rows of one table, remembering what its columns have been found to hold."""
 
     def __init__(
-        self,
-        layout: Layout,
-        options: ReadOptions,
-        findings: Findings,
-        source: str,
-        rescan: Scan,
-        delimiter: str | None,
-        may_gain_times: Callable[[], bool],
+        self, layout: Layout, findings: Findings, source: str, scan: Scan, may_gain_times: Callable[[], bool] | None
     ) -> None:
         self.layout = layout
-        self._options = options
+        self._options = layout.options
         self._findings = findings
         self._source = source
-        self._rescan = rescan
-        self._delimiter = delimiter
-        self._instants = Instants(options, partial(self._survey, self._time_cells), findings)
-        self.timings = TimingMarker(self._instants, self._survey_times)
+        self._scan = scan
+        self._time_reader = TimeReader(layout.options, partial(self._survey, self._time_cells), findings)
+        self.timings = TimingMarker(self._time_reader, self._survey_times)
         self._may_gain_times = may_gain_times
         self._subject_above: Any = None
-        self._numbers: dict[str, Numbers] = {}
+        self._numbers: dict[str, NumberReader] = {}
         self._noted: set[str] = set()
 
     def batch(self, rows: Rows, *, facts: bool) -> Batch:
-        block = Block(rows, self.layout)
+        block = RowBlock(rows, self.layout)
         columns = self._tokens(block) if self.layout.is_tokens else self._facts(block) if facts else self._events(block)
         timed, self._subject_above = self._timed(block, self._subject_above)
         columns["own_step"] = self._steps(block)
@@ -113,7 +96,7 @@ class _TableReader:
             return _with_settings(batch, settings, block.faults)
         return batch.select([row for row in range(len(rows)) if row not in block.faults]) if block.faults else batch
 
-    def _tokens(self, block: Block) -> Columns:
+    def _tokens(self, block: RowBlock) -> Columns:
         column = self.layout.column_of("token") or ""
         tokens = block.cells(column)
         if not is_text(tokens) and set(map(type, tokens)) != {int}:
@@ -121,16 +104,16 @@ class _TableReader:
             block.require("token", tokens)
         return {"token": tokens, "text": _texts(block.rows)}
 
-    def _facts(self, block: Block) -> Columns:
+    def _facts(self, block: RowBlock) -> Columns:
         column = self.layout.column_of("object")
         return {**fact_columns(block, self.layout, self._values(block, column, column, note=False) if column else None)}
 
-    def _events(self, block: Block) -> Columns:
+    def _events(self, block: RowBlock) -> Columns:
         columns: Columns = {}
         for role in ("subject", "action", "object", "recipient", "resolved_subject"):
             if column := self.layout.column_of(role):
                 cells = block.cells(column)
-                is_ready = self._delimiter is not None or is_text(cells) or is_text_with_gaps(cells)
+                is_ready = block.rows.delimiter is not None or is_text(cells) or is_text_with_gaps(cells)
                 columns[role] = cells if is_ready else block.read(column, cells, read_name)
         if column := self.layout.column_of("value"):
             columns["value"] = self._values(block, column, column)
@@ -146,29 +129,29 @@ class _TableReader:
             block.require("action", actions)
         return columns
 
-    def _values(self, block: Block, column: str, name: str, *, note: bool = True) -> list[Any]:
+    def _values(self, block: RowBlock, column: str, name: str, *, note: bool = True) -> list[Any]:
         """The values in a column, which the user knows as `name`. In a fact, "5 kg" needs no `note`."""
         cells = block.cells(column)
         kept = map(self.layout.indexes, self._options.as_text)
         holds_labels = is_label(name) or self.layout.indexes(column) in kept
-        if self._delimiter is None:
+        if block.rows.delimiter is None:
             values = cells if is_text(cells) else block.read(column, cells, read_value)
         else:
-            values = cells if holds_labels else self._numbers_in(block, column, self._delimiter)
+            values = cells if holds_labels else self._numbers_in(block, column, block.rows.delimiter)
         if note and not holds_labels and column not in self._noted and (text := number_in_text(values)):
             self._noted.add(column)
             self._findings.note(f"column {quoted(column)}: values such as {quoted(text)} are kept as text, not numbers")
         return values
 
-    def _numbers_in(self, block: Block, column: str, delimiter: str) -> list[Any]:
+    def _numbers_in(self, block: RowBlock, column: str, delimiter: str) -> list[Any]:
         if column not in self._numbers:
             survey = partial(self._survey, partial(self._quantities, column))
-            self._numbers[column] = Numbers(column, self._options.decimal, delimiter, survey, self._findings)
+            self._numbers[column] = NumberReader(column, self._options.decimal, delimiter, survey, self._findings)
         numbers, quantities = self._numbers[column], self._quantities(column, block)
         values = around_gaps(quantities, numbers.read_regular) or block.read(column, quantities, numbers.read)
         return [cell if value is None else value for cell, value in zip(block.cells(column), values, strict=True)]
 
-    def _quantities(self, column: str, block: Block) -> list[Any]:
+    def _quantities(self, column: str, block: RowBlock) -> list[Any]:
         """A column's cells, without the values that events and facts give to attributes such as a version."""
         cells, column_of = block.cells(column), self.layout.column_of
         naming = {column_of("value"): column_of("object"), column_of("object"): column_of("relation")}.get(column)
@@ -178,7 +161,7 @@ class _TableReader:
         labels = {name for name in set(attributes) if name and is_label(name)}
         return [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
 
-    def _steps(self, block: Block) -> list[Any] | None:
+    def _steps(self, block: RowBlock) -> list[Any] | None:
         if not (column := self.layout.column_of("step")):
             return None
         cells = block.cells(column)
@@ -191,7 +174,7 @@ class _TableReader:
             self._findings.note(f"column {quoted(column)} holds more than step numbers; those cells were not read")
         return steps
 
-    def _timed(self, block: Block, subject_above: Any) -> tuple[TimedRows, Any]:
+    def _timed(self, block: RowBlock, subject_above: Any) -> tuple[TimedRows, Any]:
         """The rows with their times, and the last row's subject. All tokens have the same subject."""
         size, layout = len(block.rows), block.layout
         if not (columns := layout.time_columns()) or not self._reads_times:
@@ -206,16 +189,16 @@ class _TableReader:
             block.fail(columns[-1], row, type(error)(f"{error}{advice}"))
 
         cells = self._time_cells(block)
-        return TimedRows(block.rows.lines, subjects, cells, *self._instants.read_column(cells, fail)), subjects[-1]
+        return TimedRows(block.rows.lines, subjects, cells, *self._time_reader.read_column(cells, fail)), subjects[-1]
 
     def _survey_times(self) -> Iterator[TimedRows]:
         subject = None
-        if self.layout.time_columns() or self._may_gain_times():
+        if self.layout.time_columns() or (self._may_gain_times and self._may_gain_times()):
             for block in self._blocks():
                 timed, subject = self._timed(block, subject)
                 yield timed
 
-    def _time_cells(self, block: Block) -> list[Any]:
+    def _time_cells(self, block: RowBlock) -> list[Any]:
         parts = [block.cells(column) for column in block.layout.time_columns()]
         if len(parts) < 2:
             return parts[0] if parts else []
@@ -235,7 +218,7 @@ class _TableReader:
         faults = []
         for cell in islice(self._survey(self._time_cells), _TRIED_TIMES):
             try:
-                self._instants.read(cell)
+                self._time_reader.read(cell)
             except AmbiguityError:
                 return True
             except CellError as error:
@@ -247,16 +230,16 @@ class _TableReader:
             self._findings.note(f"the tokens have no times: in column {column}, {faults[0]}")
         return not faults
 
-    def _survey(self, cells_of: Callable[[Block], list[Any]]) -> Iterator[Any]:
+    def _survey(self, cells_of: Callable[[RowBlock], list[Any]]) -> Iterator[Any]:
         """A column's cells from the top of the table, on a pass of their own."""
         return (cell for block in self._blocks() for cell in cells_of(block) if cell is not None)
 
-    def _blocks(self) -> Iterator[Block]:
+    def _blocks(self) -> Iterator[RowBlock]:
         layout = None
-        for rows in filter(None, self._rescan(Findings(self._source, skip_bad=True))):
+        for rows in filter(None, self._scan(Lookahead(self._source))):
             layout = layout or Layout(self._options, rows.names)
             layout.learn(rows.names)
-            yield Block(rows, layout)
+            yield RowBlock(rows, layout)
 
 
 def _filled(columns: Columns) -> dict[str, list[Any]]:

@@ -10,7 +10,7 @@ from pybrain.readers.layout import Layout
 from pybrain.readers.rows import CellError, Rows, quoted, read_each
 
 
-class Block:
+class RowBlock:
     """Some rows, and the first fault found in each."""
 
     def __init__(self, rows: Rows, layout: Layout) -> None:

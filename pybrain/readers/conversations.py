@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.files import AnyPath
 from pybrain.model.findings import Findings, Skipped
+from pybrain.readers.formats import transcript_format
 from pybrain.readers.inputs import open_input
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.transcripts.speech import LEFT_OUT, Speech
 from pybrain.readers.transcripts.turns import turns
 from pybrain.records import Entry, Line
 
-Path: TypeAlias = str | os.PathLike[str]
-
 
 def read_transcript(
-    path: Path | Iterable[Path], speakers: Mapping[str, str] | Path | None = None, **options: Any
+    path: AnyPath | Iterable[AnyPath], speakers: Mapping[str, str] | AnyPath | None = None, **options: Any
 ) -> list[Line]:
     """Who said what in a file, or in several tracks of one recording, merged by time.
 
@@ -40,7 +40,7 @@ def read_transcript(
     return [cast(Line, entry.record) for entry in entries]
 
 
-def merge_tracks(paths: Iterable[Path], options: ReadOptions, findings: Findings) -> list[Entry]:
+def merge_tracks(paths: Iterable[AnyPath], options: ReadOptions, findings: Findings) -> list[Entry]:
     """The lines of several files of one conversation, in order of time; a tie goes to the earlier path.
 
     A track without speakers takes its speaker from its file's name, through `options.speakers`. Each entry's `source`
@@ -65,9 +65,7 @@ def merge_tracks(paths: Iterable[Path], options: ReadOptions, findings: Findings
 
 
 def _for_transcripts(options: ReadOptions) -> ReadOptions:
-    """Here `csv` or `json` can only mean a conversation in that form."""
-    formats = {None: "transcript", "csv": "chat-csv", "json": "chat-json", "jsonl": "chat-json"}
-    return replace(options, format=formats.get(options.format, options.format))
+    return replace(options, format=transcript_format(options.format))
 
 
 def _log(findings: Findings) -> None:

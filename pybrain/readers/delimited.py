@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import csv
 import re
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.util import find_spec, module_from_spec
-from itertools import chain
-from types import ModuleType
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.readers.rows import Rows, row_text
-from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage, Text
+from pybrain.readers.text import MAX_ROW_CHARACTERS, Text, TextBlock
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -23,26 +24,13 @@ if TYPE_CHECKING:
 # People leave these off the end of a row. An action that needs one still fails without it; a row that lacks
 # any other column has more likely been cut short.
 _OMISSIBLE = ("object", "recipient", "value", "negated", "polarity", "qualifiers", "")
+_FIELD_SIZE_LOCK = threading.RLock()
 _RULED_LINE = re.compile(r"(?=.*---)[-+:| ]+")  # Under the header of a Markdown table.
 _TOTAL = re.compile(r"(?:Totals?|TOTALS?|Grand [Tt]otal|GRAND TOTAL):?")
 _FIGURE = re.compile(r"\W{0,3}\d[\d\s.,']*\W{0,3}")
 
 
-def _own_csv_module() -> ModuleType:
-    """A second instance of the module behind `csv`. Each has a limit on a cell's size, and the shared one stays."""
-    spec = find_spec("_csv")
-    assert spec is not None
-    assert spec.loader is not None
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    module.field_size_limit(4 * MAX_ROW_CHARACTERS)
-    return module
-
-
-_csv = _own_csv_module()
-
-
-class Header(Struct, frozen=True):
+class CsvHeader(Struct, frozen=True):
     """A table's column names, and the lines of the file that they take."""
 
     delimiter: str
@@ -53,34 +41,45 @@ class Header(Struct, frozen=True):
     """Empty cells that every row has beyond the header's, from a delimiter at the end of the line."""
 
 
-def split_cells(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Reader:
-    reader: Reader = _csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    return reader
+@contextmanager
+def cell_reader(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[Reader]:
+    """A reader that takes long cells. Their limit is the whole process's, so it is raised only inside the block."""
+    with _FIELD_SIZE_LOCK:
+        limit = csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_ROW_CHARACTERS))
+        try:
+            yield csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        finally:
+            csv.field_size_limit(limit)
 
 
-def read_delimited(header: Header, text: Text, findings: Findings) -> Iterator[Rows]:
+def sample_rows(lines: list[str], delimiter: str, most: int | None = 200) -> list[list[str]]:
+    """The first rows that are not empty, trimmed, and read leniently."""
+    with cell_reader(lines, delimiter, strict=False) as reader:
+        return list(islice(filter(any, (list(map(str.strip, row)) for row in reader)), most))
+
+
+def read_delimited(header: CsvHeader, text: Text, findings: Findings) -> Iterator[Rows]:
     if header.has_title:
         findings.note(f"the header is on line {header.lines.start}; what is above it was not read")
-    return _without_totals(_Body(header, text, findings).read(text.blocks(findings)), findings)
+    return _without_totals(_BodyReader(header, text, findings).read(text.blocks(findings)), findings)
 
 
-class _Body:
+class _BodyReader:
     """The rows below a header."""
 
-    def __init__(self, header: Header, text: Text, findings: Findings) -> None:
+    def __init__(self, header: CsvHeader, text: Text, findings: Findings) -> None:
         self._header = header
         self._width = len(header.names)
         self._text = text
-        self._source = text.name
         self._findings = findings
 
-    def read(self, blocks: Iterator[Passage]) -> Iterator[Rows]:
+    def read(self, blocks: Iterator[TextBlock]) -> Iterator[Rows]:
         yield self._rows([], [])
-        unclosed: Passage | None = None
+        unclosed: TextBlock | None = None
         tried = 0
         for block in map(self._without_padding, self._below_header(blocks)):
             if unclosed:
-                unclosed = Passage(unclosed.text + block.text, range(unclosed.lines.start, block.lines.stop))
+                unclosed = TextBlock(unclosed.text + block.text, range(unclosed.lines.start, block.lines.stop))
                 if len(unclosed.text) < 2 * tried:  # Parsing it again only when it has doubled keeps this linear.
                     continue
             rows = None if unclosed else self._regular(block)
@@ -89,39 +88,40 @@ class _Body:
             yield rows
             if unclosed and (tried := len(unclosed.text)) > MAX_ROW_CHARACTERS:
                 cause = f"a quote opens in this row and is not closed within {MAX_ROW_CHARACTERS:,} characters"
-                raise InputError(cause, self._source, unclosed.lines.start)
+                raise InputError(cause, self._text.name, unclosed.lines.start)
         if unclosed:
             rows, unclosed = self._row_by_row(unclosed)
             yield rows
         if unclosed:
             cause = "a quote opens in this row and is never closed: it is a stray one, or the file is truncated"
-            raise InputError(cause, self._source, unclosed.lines.start)
+            raise InputError(cause, self._text.name, unclosed.lines.start)
 
-    def _below_header(self, blocks: Iterator[Passage]) -> Iterator[Passage]:
+    def _below_header(self, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
         first = self._header.lines.stop
         for block in blocks:
             if block.lines.start >= first:
                 yield block
             elif block.lines.stop > first:
-                yield Passage(block.text.split("\n", first - block.lines.start)[-1], range(first, block.lines.stop))
+                yield TextBlock(block.text.split("\n", first - block.lines.start)[-1], range(first, block.lines.stop))
 
-    def _without_padding(self, block: Passage) -> Passage:
+    def _without_padding(self, block: TextBlock) -> TextBlock:
         """Exports of fixed-width fields leave NULs at the end of a cell, and spreadsheets no-break spaces in it."""
-        block = Passage(block.text.replace("\xa0", " "), block.lines)
+        block = TextBlock(block.text.replace("\xa0", " "), block.lines)
         if "\0" not in block.text:
             return block
         padding = rf'(?<!\0)\0++(?=[{re.escape(self._header.delimiter)}"\n])'
-        return Passage(re.sub(padding, "", block.text), block.lines)
+        return TextBlock(re.sub(padding, "", block.text), block.lines)
 
-    def _regular(self, block: Passage) -> Rows | None:
+    def _regular(self, block: TextBlock) -> Rows | None:
         """All of a block at once, if each of its lines is one full row."""
         delimiter, width, count = self._header.delimiter, self._width, len(block.lines)
         if delimiter == "|" and "---" in block.text:
             return None
         if '"' in block.text or delimiter == " ":
             try:
-                table = list(split_cells(block.split(), delimiter))
-            except _csv.Error:
+                with cell_reader(block.split(), delimiter) as reader:
+                    table = list(reader)
+            except csv.Error:
                 return None
             if len(table) != count or set(map(len, table)) != {width}:
                 return None
@@ -131,32 +131,32 @@ class _Body:
             cells, stride = block.text.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)[:-1], width + 1
             if len(cells) != count * stride or cells[width::stride].count("\n") != count:
                 return None
-        rows = Rows(self._header.names, block.lines, lambda index: _trimmed(cells[index::stride]))
+        rows = Rows(self._header.names, block.lines, lambda index: _trimmed(cells[index::stride]), delimiter)
         # One column with no gap and no copy of its name shows that no row is empty or a repeated header.
         columns = ((name, rows.column(index)) for index, name in enumerate(self._header.names))
         return rows if any(all(column) and name not in column for name, column in columns) else None
 
-    def _row_by_row(self, block: Passage) -> tuple[Rows, Passage | None]:
+    def _row_by_row(self, block: TextBlock) -> tuple[Rows, TextBlock | None]:
         """The good rows of a block, and its last row if that ends inside a quote."""
         lines = [line + "\n" for line in block.split()]
-        # The reader asks for the line after the last only when it is inside a quote.
-        reader = split_cells(chain(lines, [""]), self._header.delimiter)
         table: list[list[str]] = []
         starts: list[int] = []
-        while (done := reader.line_num) < len(lines):
-            line = block.lines[done]
-            try:
-                cells: list[str] | None = next(reader)
-            except _csv.Error:
-                if reader.line_num > len(lines):
-                    return self._rows(table, starts), Passage("".join(lines[done:]), block.lines[done:])
-                if reader.line_num > done + 1:
-                    cause = "a quote opens in this row and is not closed, or a quote inside it is not doubled"
-                    raise InputError(cause, self._source, line) from None
-                cells = self._with_stray_quote(lines[done], line)
-            if cells is not None and (row := self._fitted(cells, line)):
-                table.append(row)
-                starts.append(line)
+        # The reader asks for the line after the last only when it is inside a quote.
+        with cell_reader(chain(lines, [""]), self._header.delimiter) as reader:
+            while (done := reader.line_num) < len(lines):
+                line = block.lines[done]
+                try:
+                    cells: list[str] | None = next(reader)
+                except csv.Error:
+                    if reader.line_num > len(lines):
+                        return self._rows(table, starts), TextBlock("".join(lines[done:]), block.lines[done:])
+                    if reader.line_num > done + 1:
+                        cause = "a quote opens in this row and is not closed, or a quote inside it is not doubled"
+                        raise InputError(cause, self._text.name, line) from None
+                    cells = self._with_stray_quote(lines[done], line)
+                if cells is not None and (row := self._fitted(cells, line)):
+                    table.append(row)
+                    starts.append(line)
         return self._rows(table, starts), None
 
     def _with_stray_quote(self, text: str, line: int) -> list[str] | None:
@@ -190,7 +190,9 @@ class _Body:
         return None
 
     def _rows(self, table: list[list[str]], lines: Sequence[int]) -> Rows:
-        return Rows(self._header.names, lines, lambda index: [row[index] or None for row in table])
+        return Rows(
+            self._header.names, lines, lambda index: [row[index] or None for row in table], self._header.delimiter
+        )
 
 
 def _trimmed(cells: list[str]) -> list[Any]:

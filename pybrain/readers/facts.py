@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
-from pybrain.readers.block import Block, is_text
+from pybrain.readers.block import RowBlock, is_text
 from pybrain.readers.cells import read_name, read_value
 from pybrain.readers.layout import Layout
 from pybrain.readers.rows import CellError, Rows
@@ -40,17 +40,19 @@ _NEEDS = {
 _MAY_HAVE = {"fact": ("negated", "qualifiers"), "rule": (), "declaration": ("other",)}
 
 
-def runs_of_one_sort(rows: Rows, layout: Layout) -> Iterator[tuple[Rows, bool]]:
+def split_events_from_facts(rows: Rows, layout: Layout) -> Iterator[tuple[Rows, bool]]:
     """The rows in runs, each with whether it states facts. A row with an action is an event."""
     action = layout.column_of("action")
     if not layout.has_facts or not action:
         yield rows, layout.has_facts
         return
-    block = Block(rows, layout)
+    block = RowBlock(rows, layout)
     marks = [
         block.cells(column) for role in ("relation", "premises", "conclusion") if (column := layout.column_of(role))
     ]
-    stating = (deed is None and any(cells) for deed, *cells in zip(block.cells(action), *marks, strict=True))
+    stating = (
+        action_cell is None and any(cells) for action_cell, *cells in zip(block.cells(action), *marks, strict=True)
+    )
     start = 0
     for states, run in groupby(stating):
         stop = start + sum(1 for _ in run)
@@ -58,7 +60,7 @@ def runs_of_one_sort(rows: Rows, layout: Layout) -> Iterator[tuple[Rows, bool]]:
         start = stop
 
 
-def fact_columns(block: Block, layout: Layout, objects: list[Any] | None) -> dict[str, list[Any]]:
+def fact_columns(block: RowBlock, layout: Layout, objects: list[Any] | None) -> dict[str, list[Any]]:
     """The columns of a batch, with each row's `kind`. `objects` are the values in the object's column."""
     size = len(block.rows)
     columns = {} if objects is None else {"object": objects}
@@ -75,7 +77,7 @@ def fact_columns(block: Block, layout: Layout, objects: list[Any] | None) -> dic
     return {"kind": ["fact"] * size, **columns}
 
 
-def _join_polarity(block: Block, columns: dict[str, list[Any]]) -> None:
+def _join_polarity(block: RowBlock, columns: dict[str, list[Any]]) -> None:
     for row, denied in enumerate(columns.pop("polarity", ())):
         negated = columns.setdefault("negated", [None] * len(block.rows))
         if denied is not None:
@@ -84,7 +86,7 @@ def _join_polarity(block: Block, columns: dict[str, list[Any]]) -> None:
             negated[row] = denied
 
 
-def _join_qualifiers(block: Block, layout: Layout, columns: dict[str, list[Any]]) -> None:
+def _join_qualifiers(block: RowBlock, layout: Layout, columns: dict[str, list[Any]]) -> None:
     for column, name in layout.qualifiers():
         joined = columns.setdefault("qualifiers", [None] * len(block.rows))
         for row, value in enumerate(block.read(column, block.cells(column), read_value)):
@@ -100,7 +102,7 @@ def _may_declare(subjects: Any) -> bool:
     return any(map(RELATION_NAME.fullmatch, filter(None, set(subjects))))
 
 
-def _sorted_by_kind(block: Block, columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
+def _sorted_by_kind(block: RowBlock, columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
     rows = []
     for index in range(len(block.rows)):
         row = {role: cells[index] for role, cells in columns.items() if cells[index] is not None}

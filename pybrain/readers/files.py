@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import gzip
 import os
+import re
 import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import accumulate
+from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from pybrain.errors import InputError
-from pybrain.model.files import open_bytes
+from pybrain.errors import InputError, InputTypeError
+from pybrain.model.files import AnyPath, open_bytes
 
 Progress: TypeAlias = Callable[[int, int | None], None]
 
@@ -22,8 +24,22 @@ MAX_UNPACKED_BYTES = 1 << 28
 MAX_PACKING_RATIO = 200
 """Gzip is refused only beyond both limits. A file made to exhaust its reader packs a thousandfold."""
 _SPOOL_BYTES = 1 << 24
-_GZIP_MAGIC = b"\x1f\x8b"
-_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+_START_BYTES = 4096
+_BINARY_KINDS = (
+    (rb"(?s)PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)", "a workbook; save the sheet as CSV"),
+    (rb"(?s)PK\x03\x04.*?(?:word/|opendocument\.text)", "a word processor's document; save it as plain text"),
+    (rb"PK(?:\x03\x04|\x05\x06)", "a zip archive; unpack it first"),
+    (rb"\xd0\xcf\x11\xe0", "an old Excel workbook or Word document; save it as CSV or plain text"),
+    (rb"SQLite format 3\0", "a SQLite database, such as a brain; export its rows first"),
+    (rb"PAR1\x15", "a Parquet file; load it with pandas, Polars or Arrow and pass the table to Brain.extend"),
+    (rb"ARROW1\0", "an Arrow file; load it with pandas, Polars or Arrow and pass the table to Brain.extend"),
+    (rb"\x93NUMPY", "a NumPy file; load it and pass the array to Brain.extend"),
+    (rb"%PDF-", "a PDF document; save it as plain text"),
+    (rb"\{\\rtf", "an RTF document; save it as plain text"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "an image"),
+    (rb"BZh[1-9]1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|7z\xbc\xaf|\x1f\x8b", "a compressed file; unpack it first"),
+    (rb"(?s).{257}ustar[\0 ]", "a tar archive; unpack it first"),
+)
 
 
 class File:
@@ -33,83 +49,71 @@ class File:
     row that settles an ambiguity without holding the rows between in memory.
     """
 
-    def __init__(self, name: str, stream: IO[bytes], size: int) -> None:
+    def __init__(self, name: str, stream: IO[bytes], size: int, progress: Progress | None) -> None:
         self.name = name
-        self._stream = stream
+        self.stream = stream
+        """The stored bytes, for a reader that seeks. A pass of `chunks` keeps its own place in them."""
         self._size = size
-        self._is_measured = False
+        self._progress = progress
+        self._is_gzip = stream.seek(0) == 0 and stream.read(2) == b"\x1f\x8b"
 
-    def chunks(self, progress: Progress | None = None) -> Iterator[bytes]:
-        stored = self._stored(progress)
-        return self._within_limits(self._unpack(stored)) if self._read(0, len(_GZIP_MAGIC)) == _GZIP_MAGIC else stored
+    @cached_property
+    def start(self) -> bytes:
+        """The first bytes, by which a binary format or an encoding is recognised."""
+        return next(self.chunks(_START_BYTES, quietly=True), b"")
 
-    def _read(self, offset: int, count: int) -> bytes:
-        try:
-            self._stream.seek(offset)
-            return self._stream.read(count)
-        except OSError as error:
-            raise _unreadable(self.name, error) from None
+    def refuse_known_binary(self) -> None:
+        for signature, kind in _BINARY_KINDS:
+            if re.match(signature, self.start):
+                raise InputError(f"this is not plain text: it looks like {kind}", self.name)
 
-    def _stored(self, progress: Progress | None) -> Iterator[bytes]:
-        done = 0
-        while done < self._size:
-            chunk = self._read(done, min(CHUNK_BYTES, self._size - done))
-            if not chunk:
+    def chunks(self, size: int | None = None, *, quietly: bool) -> Iterator[bytes]:
+        """The unpacked bytes. Unless it goes `quietly`, the pass reports its progress."""
+        packed = gzip.GzipFile(fileobj=self.stream, mode="rb") if self._is_gzip else None
+        size, done = size or CHUNK_BYTES, 0
+        while packed or done < self._size:
+            try:
+                self.stream.seek(done)
+                chunk = packed.read(size) if packed else self.stream.read(min(size, self._size - done))
+                done = self.stream.tell()
+            except EOFError:
+                raise InputError("the gzip data ends too soon: the file is truncated", self.name) from None
+            except (gzip.BadGzipFile, zlib.error) as error:
+                raise InputError(f"the gzip data is damaged ({error})", self.name) from None
+            except OSError as error:
+                raise _unreadable(self.name, error) from None
+            if not chunk and done < self._size:
                 raise InputError("the file became shorter while it was being read", self.name)
+            if not chunk:
+                return
+            if packed and packed.tell() > (most := max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * self._size)):
+                cause = f"the gzip data unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
+                raise InputError(f"{cause}; if that is meant, unpack it first", self.name)
             yield chunk
-            done += len(chunk)
-            if progress:
-                progress(done, self._size)
-
-    def _within_limits(self, chunks: Iterator[tuple[bytes, int]]) -> Iterator[bytes]:
-        """Unpacking is far quicker than reading, so a file that packs suspiciously well is measured first."""
-        for unpacked, packed in chunks:
-            if not self._is_measured and len(unpacked) > MAX_PACKING_RATIO * packed:
-                self._measure()
-            yield unpacked
-
-    def _measure(self) -> None:
-        most = max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * self._size)
-        if any(size > most for size in accumulate(len(chunk) for chunk, _ in self._unpack(self._stored(None)))):
-            cause = f"the gzip data unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
-            raise InputError(f"{cause}; if that is meant, unpack it first", self.name)
-        self._is_measured = True
-
-    def _unpack(self, stored: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
-        """Each chunk, with the number of bytes that it came from."""
-        member = zlib.decompressobj(_GZIP_WINDOW)
-        for packed in stored:
-            while packed := packed.lstrip(b"\0") if member.eof else packed:
-                if member.eof:
-                    member = zlib.decompressobj(_GZIP_WINDOW)
-                try:
-                    chunk = member.decompress(packed, CHUNK_BYTES)
-                except zlib.error as error:
-                    raise InputError(f"the gzip data is damaged ({error})", self.name) from None
-                rest = member.unused_data if member.eof else member.unconsumed_tail
-                yield chunk, len(packed) - len(rest)
-                packed = rest
-        if not member.eof:
-            raise InputError("the gzip data ends too soon: the file is truncated", self.name)
+            if self._progress and not quietly:
+                self._progress(min(done, self._size), self._size)
 
 
 @contextmanager
-def open_file(path: str) -> Iterator[File]:
+def open_file(path: AnyPath, progress: Progress | None = None) -> Iterator[File]:
     """Open a path, or standard input for "-". A pipe is first copied to memory or, if large, to a nameless file."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"expected the path of a file, not {type(path).__name__}")
+    path = os.fsdecode(path)
     name = "standard input" if path == "-" else path
     with ExitStack() as stack:
         try:
             stream: IO[bytes] = _standard_input() if path == "-" else stack.enter_context(open_bytes(path))
             status = None if path == "-" else os.fstat(stream.fileno())
             if status and stat.S_ISREG(status.st_mode) and status.st_size:
-                file = File(name, stream, status.st_size)
+                file = File(name, stream, status.st_size, progress)
             else:
                 import shutil
                 import tempfile
 
                 copy = stack.enter_context(tempfile.SpooledTemporaryFile(_SPOOL_BYTES))
                 shutil.copyfileobj(stream, copy)
-                file = File(name, copy, copy.tell())
+                file = File(name, copy, copy.tell(), progress)
         except InputError:
             raise
         except (OSError, ValueError) as error:

@@ -8,11 +8,10 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from pybrain.errors import InputTypeError
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.readers.batches import read_batches
-from pybrain.readers.options import ReadOptions
+from pybrain.readers.options import ROW_OPTIONS, ReadOptions
 from pybrain.readers.rows import Rows, without_nan
 
 _ROWS_AT_ONCE = 8192
@@ -32,9 +31,7 @@ def is_table(candidate: object) -> bool:
 
 def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
     """The records of a table. A record's `line` is its row, counted from 1."""
-    if not is_table(table):
-        raise InputTypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
-    options.check_applies_to("table", findings.source)
+    options.check_within(ROW_OPTIONS, "a table in memory", findings.source)
     return read_batches(lambda _: table_rows(table), options, findings, findings.source)
 
 

@@ -46,7 +46,7 @@ _EPOCH = datetime.combine(date(1970, 1, 1), time())
 _MICROSECOND = timedelta(microseconds=1)
 
 
-class Instants:
+class TimeReader:
     """Reads the cells of one time column. `survey` gives all its cells, for when one alone is ambiguous."""
 
     def __init__(self, options: ReadOptions, survey: Callable[[], Iterable[Any]], findings: Findings) -> None:

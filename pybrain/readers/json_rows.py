@@ -14,15 +14,16 @@ from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.readers.json_values import (
     MAX_DEPTH,
-    Document,
+    JsonDocument,
     is_cut_short,
     is_too_deep,
     json_fault,
     may_be_too_deep,
     parse_value,
 )
+from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import Rows, quoted, without_nan
-from pybrain.readers.text import Passage, Text
+from pybrain.readers.text import Text, TextBlock
 
 MAX_KEYS = 10_000
 _MAX_KEYS_AT_ONCE = 256
@@ -31,22 +32,22 @@ _WRAPPERS = ("event", "fact")
 _FLAT_CELL: Any = str | int | float | bool | list[Any] | None
 
 
-def read_json_lines(text: Text, findings: Findings) -> Iterator[Rows]:
-    objects = _Objects(text.name, findings)
+def read_json_lines(text: Text, _options: ReadOptions, findings: Findings) -> Iterator[Rows]:
+    objects = _RowBuilder(text.name, findings)
     for block in text.blocks(findings):
         yield objects.at_once(block) or objects.one_by_one(line_values(block, text, findings))
 
 
-def read_json(text: Text, findings: Findings) -> Iterator[Rows]:
-    objects = _Objects(text.name, findings)
-    document = Document(text.pieces(findings), text.name)
+def read_json(text: Text, _options: ReadOptions, findings: Findings) -> Iterator[Rows]:
+    objects = _RowBuilder(text.name, findings)
+    document = JsonDocument(text.chunks(findings), text.name)
     for _, items in groupby(document.items(), lambda _: document.refills):
         yield objects.one_by_one(items)
     if document.unread_keys:
         findings.note(f"keys beside the list of rows were not read: {', '.join(map(quoted, document.unread_keys))}")
 
 
-def line_values(block: Passage, file: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
+def line_values(block: TextBlock, file: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
     for line, text in zip(block.lines, map(str.strip, block.split()), strict=True):
         if text:
             try:
@@ -69,7 +70,7 @@ def _line_value(text: str) -> Any:
     return value
 
 
-class _Objects:
+class _RowBuilder:
     """Turns JSON values into rows. Their columns are all the keys so far, in order of first appearance."""
 
     def __init__(self, source: str, findings: Findings) -> None:
@@ -98,7 +99,7 @@ class _Objects:
         names = list(self._names)
         return Rows(names, lines, lambda index: without_nan([row.get(names[index]) for row in table]))
 
-    def at_once(self, block: Passage) -> Rows | None:
+    def at_once(self, block: TextBlock) -> Rows | None:
         """A whole block in one call, if each line is one flat object with no new key."""
         count = len(block.lines)
         # A line feed between two braces can only lie between top-level values. With as many values as lines,

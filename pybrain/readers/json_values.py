@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from pybrain.errors import InputError
-from pybrain.readers.text import MAX_ROW_CHARACTERS, Passage
+from pybrain.readers.text import MAX_ROW_CHARACTERS, TextBlock
 
 MAX_DEPTH = 100
 ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results", "facts", "triples")
@@ -73,15 +73,15 @@ def json_fault(error: json.JSONDecodeError) -> str:
     return f"invalid JSON: {cause[0].lower()}{cause[1:]} at {repr(near) if near else 'the end of the line'}"
 
 
-class Document:
+class JsonDocument:
     """Walks arrays, objects that follow one another, and envelopes such as `{"events": [...]}`."""
 
-    def __init__(self, pieces: Iterator[Passage], source: str) -> None:
+    def __init__(self, chunks: Iterator[TextBlock], source: str) -> None:
         self.unread_keys: list[str] = []
         """The keys that an envelope has beside its rows."""
         self.refills = 0
         """How often more text has been read. The items between two refills fit in memory together."""
-        self._pieces = pieces
+        self._chunks = chunks
         self._source = source
         self._text = ""
         self._position = 0
@@ -225,8 +225,8 @@ class Document:
         if len(unread) > MAX_ROW_CHARACTERS:
             raise InputError(f"a JSON value is longer than {MAX_ROW_CHARACTERS:,} characters", self._source, self._line)
         more = ""
-        while len(more) <= len(unread) and (piece := next(self._pieces, None)):
-            more += piece.text
+        while len(more) <= len(unread) and (chunk := next(self._chunks, None)):
+            more += chunk.text
         if more:
             self._text, self._position = unread + more, 0
             self.refills += 1

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from pybrain.errors import InputError
 from pybrain.model.names import keyword
+from pybrain.model.wording import listed
 from pybrain.readers.options import ReadOptions, flag
 from pybrain.readers.rows import quoted
 
@@ -47,7 +48,7 @@ class Layout:
     """The columns of one table, by role. JSON rows may bring new names at any point: see `learn`."""
 
     def __init__(self, options: ReadOptions, names: Sequence[str]) -> None:
-        self._options = options
+        self.options = options
         self._names: Sequence[str] = ()
         self._keywords: dict[str, list[int]] = {}
         self._given = {role: name for role in _NAMEABLE if (name := getattr(options, role)) is not None}
@@ -81,18 +82,18 @@ class Layout:
 
     def time_columns(self) -> list[str]:
         """The columns whose cells, joined, make a time."""
-        if self._options.time:
-            return [column for column in self._options.time if column]
+        if self.options.time:
+            return [column for column in self.options.time if column]
         return [column for role in ("date", "time") if (column := self.column_of(role))]
 
     def attributes(self) -> list[tuple[str, str]]:
         """Each column of `--set`, with the attribute that it sets."""
-        return self._renamed(self._options.set)
+        return self._renamed(self.options.set)
 
     def qualifiers(self) -> list[tuple[str, str]]:
         """Each column that holds one qualifier, with its name. Left unread, a version would widen its fact."""
-        if self._options.qualifier or not self.has_facts:
-            return self._renamed(filter(None, self._options.qualifier))
+        if self.options.qualifier or not self.has_facts:
+            return self._renamed(filter(None, self.options.qualifier))
         taken = {keyword(column) for column in self._given.values()}
         headers = (header for header in _QUALIFIER_HEADERS if header in self._keywords and header not in taken)
         return [(self._names[self._keywords[header][0]], header) for header in headers]
@@ -108,7 +109,7 @@ class Layout:
 
     def lacks(self, *, final: bool) -> str | None:
         """What is missing. Until the names are `final`, only a column that every row needs counts."""
-        only_sets = self._options.set and not any(self._given.get(role) for role in _ACTION_ROLES)
+        only_sets = self.options.set and not any(self._given.get(role) for role in _ACTION_ROLES)
         for_events = ["subject"] if only_sets else ["subject", "action"]
         needed = ["token"] if self.is_tokens else ["relation"] if self.has_facts else for_events
         for option, column in self._named():
@@ -164,19 +165,19 @@ class Layout:
     def _named(self) -> list[tuple[str, str]]:
         """Each column that the user named, after the option that names it."""
         named = [(role, column) for role, column in self._given.items() if column and role != "time"]
-        named += [("time", column) for column in self._options.time if column]
+        named += [("time", column) for column in self.options.time if column]
         named += [("set", column) for column, _ in self.attributes()]
-        named += [("qualifier", column) for column, _ in self._renamed(filter(None, self._options.qualifier))]
-        return named + [("as_text", column) for column in self._options.as_text]
+        named += [("qualifier", column) for column, _ in self._renamed(filter(None, self.options.qualifier))]
+        return named + [("as_text", column) for column in self.options.as_text]
 
     def _recognise(self) -> None:
         roles = ["token", "time", "step"] if self.is_tokens else ["subject", "resolved_subject", "time"]
         if not self.is_tokens:
             roles += _ACTION_ROLES if self._has_action() else ()
-            roles += () if self._options.set else ("step",)
+            roles += () if self.options.set else ("step",)
             stated = self._given.get("relation") or self._recognised("relation")
             ruled = self._recognised("premises") and self._recognised("conclusion")
-            self.has_facts = bool(stated or ruled) and not self._options.set
+            self.has_facts = bool(stated or ruled) and not self.options.set
             roles += _FACT_ROLES if self.has_facts else ()
         for role in roles:
             if role not in self._given and role not in self._found and (column := self._recognised(role)):
@@ -203,5 +204,4 @@ class Layout:
 
 
 def _listed(names: Sequence[str]) -> str:
-    shown = ", ".join(quoted(name) if name else "one without a name" for name in names[:_LISTED_NAMES])
-    return shown + (f" and {len(names) - _LISTED_NAMES:,} more" if len(names) > _LISTED_NAMES else "")
+    return listed((quoted(name) if name else "one without a name" for name in names), _LISTED_NAMES)

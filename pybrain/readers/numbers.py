@@ -74,7 +74,7 @@ def read_integers(cells: list[str]) -> list[int] | None:
     return list(map(int, cells)) if _INTEGERS.fullmatch(joined) and joined.count("\n") == len(cells) else None
 
 
-class Numbers:
+class NumberReader:
     """Reads the cells of one column. Its decimal mark is the one given, or that of its first cell to show one."""
 
     def __init__(

@@ -1,7 +1,8 @@
-"""The options that say how to read a file, and which formats each applies to."""
+"""The options that say how to read a file."""
 
 from __future__ import annotations
 
+from collections.abc import Container, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -11,10 +12,7 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.model.times import find_zone
 from pybrain.readers.speakers import speaker_map
 
-TRANSCRIPT_FORMATS = ("vtt", "srt", "log", "chat-json", "chat-csv")
-
 _CHOICES = {
-    "format": ("jsonl", "json", "csv", "triples", "story", "export", "transcript", *TRANSCRIPT_FORMATS),
     "date_order": ("dmy", "mdy", "ymd"),
     "time_unit": ("s", "ms", "us", "ns", "excel"),
     "decimal": (".", ","),
@@ -23,24 +21,13 @@ _SPELLINGS = {"format": {"tsv": "csv", "ndjson": "jsonl"}, "delimiter": {"tab": 
 _REPEATABLE = ("time", "set", "qualifier", "as_text")
 
 _EVENT = ("subject", "action", "object", "recipient", "value", "set")
-_FILE = ("format", "encoding", "skip_bad")
 _FACT = ("relation", "negated", "qualifier")
-_ROWS = (*_EVENT, *_FACT, "token", "time", "date_order", "time_unit", "zone", "skip_bad")
-_CHAT = (*_FILE, "speakers", "date_order", "time_unit", "zone")
-_FORMATS = {
-    "csv": ("a CSV file", (*_FILE, *_ROWS, "delimiter", "decimal", "as_text")),
-    "triples": ("triples without a header", (*_FILE, "delimiter", "decimal", "as_text")),
-    "jsonl": ("JSON Lines", (*_FILE, *_ROWS)),
-    "json": ("JSON", (*_FILE, *_ROWS)),
-    "table": ("a table in memory", _ROWS),
-    "story": ("story text", _FILE),
-    "export": ("an export of a brain", _FILE),
-    "vtt": ("WebVTT subtitles", _CHAT),
-    "srt": ("SubRip subtitles", _CHAT),
-    "log": ("a chat log", _CHAT),
-    "chat-json": ("a conversation in JSON", _CHAT),
-    "chat-csv": ("a conversation in CSV", (*_CHAT, "delimiter", "time")),
-}
+_TIME = ("date_order", "time_unit", "zone")
+
+FILE_OPTIONS = ("format", "encoding", "skip_bad")
+ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "skip_bad")
+CSV_OPTIONS = (*FILE_OPTIONS, "delimiter", "decimal", "as_text")
+CHAT_OPTIONS = (*FILE_OPTIONS, *_TIME, "speakers")
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
@@ -78,8 +65,7 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
-            if (choice := getattr(self, name)) is not None and choice not in choices:
-                raise InputError(f"{flag(name)} must be one of {', '.join(map(repr, choices))}, not {choice!r}")
+            check_choice(name, getattr(self, name), choices)
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
             raise InputError(f"--delimiter must be 'tab' or one character other than a quote, not {self.delimiter!r}")
         if self.encoding is not None:
@@ -105,17 +91,18 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
                 raise InputTypeError(f"unknown option {name!r}; the options are {', '.join(cls.__struct_fields__)}")
         return cls(**{name: _checked(name, given) for name, given in options.items() if given is not None})
 
-    def given(self) -> list[str]:
-        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+    def other_than(self, names: Container[str]) -> list[str]:
+        """The options that were given, and are not among `names`."""
+        return [one.name for one in fields(self) if one.name not in names and getattr(self, one.name) != one.default]
 
-    def applies_to(self, format: str) -> bool:
-        return set(self.given()) <= set(_FORMATS[format][1])
+    def check_within(self, names: Container[str], description: str, source: str) -> None:
+        if others := self.other_than(names):
+            raise InputError(f"{flag(others[0])} does not apply to {description}", source)
 
-    def check_applies_to(self, format: str, source: str) -> None:
-        description, applicable = _FORMATS[format]
-        for name in self.given():
-            if name not in applicable:
-                raise InputError(f"{flag(name)} does not apply to {description}", source)
+
+def check_choice(option: str, choice: str | None, choices: Sequence[str]) -> None:
+    if choice is not None and choice not in choices:
+        raise InputError(f"{flag(option)} must be one of {', '.join(map(repr, choices))}, not {choice!r}")
 
 
 def flag(option: str) -> str:

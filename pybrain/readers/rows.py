@@ -16,9 +16,17 @@ class Rows:
     """Some consecutive rows, with the line on which each starts. A missing cell is None.
 
     A column is built only when it is asked for. The later `Rows` of a file may add names at the end.
+    With a `delimiter`, every cell is text from a CSV file; without one, cells have their own types.
     """
 
-    def __init__(self, names: Sequence[str], lines: Sequence[int], build: Callable[[int], list[Any]]) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        lines: Sequence[int],
+        build: Callable[[int], list[Any]],
+        delimiter: str | None = None,
+    ) -> None:
+        self.delimiter = delimiter
         self.names = names
         self.lines = lines
         self._build = build
@@ -36,7 +44,7 @@ class Rows:
         return [self.column(index)[row] for index in range(len(self.names))]
 
     def slice(self, start: int, stop: int) -> Rows:
-        return Rows(self.names, self.lines[start:stop], lambda index: self.column(index)[start:stop])
+        return Rows(self.names, self.lines[start:stop], lambda index: self.column(index)[start:stop], self.delimiter)
 
 
 class CellError(Exception):

@@ -10,7 +10,7 @@ from pybrain.errors import InputTypeError
 from pybrain.model.findings import Findings
 from pybrain.model.names import exact
 from pybrain.readers.files import open_file
-from pybrain.readers.json_values import Document
+from pybrain.readers.json_values import JsonDocument
 from pybrain.readers.rows import quoted
 from pybrain.readers.text import Text
 
@@ -19,9 +19,9 @@ def speaker_map(given: Any) -> dict[str, str]:
     """Check a mapping of labels to names, or read one from the JSON file at a path."""
     source = None
     if isinstance(given, str | os.PathLike):
-        with open_file(os.fsdecode(given)) as file:
+        with open_file(given) as file:
             source = file.name
-            given = Document(Text(file, None).pieces(Findings(source)), source).only_value()
+            given = JsonDocument(Text(file, None).chunks(Findings(source)), source).only_value()
     if not isinstance(given, Mapping):
         cause = f'--speakers must map labels to names, as in {{"SPEAKER_00": "Sam"}}, and not be {quoted(given)}'
         raise InputTypeError(cause, source)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pybrain.model.findings import Findings
 from pybrain.model.wording import counted
-from pybrain.readers.instants import Instants
+from pybrain.readers.instants import TimeReader
 from pybrain.records import Timing
 
 _ENOUGH_STEPS = 200
@@ -23,7 +23,7 @@ _NOTES: dict[Timing, str] = {
 
 
 class TimedRows(NamedTuple):
-    """Consecutive rows. `cells` are their times as written; `times` and `timings` are what `Instants` made of them."""
+    """Consecutive rows. `cells` are their times as written, and `times` and `timings` as `TimeReader` read them."""
 
     lines: Sequence[int]
     subjects: Sequence[Hashable]
@@ -49,8 +49,8 @@ class _Steps:
 class TimingMarker:
     """Completes the timings of one source. `survey` gives its rows from the top, on a pass of their own."""
 
-    def __init__(self, instants: Instants, survey: Callable[[], Iterable[TimedRows]]) -> None:
-        self._instants = instants
+    def __init__(self, time_reader: TimeReader, survey: Callable[[], Iterable[TimedRows]]) -> None:
+        self._time_reader = time_reader
         self._survey = survey
         self._rows_seen = 0
         self._last_times: dict[Hashable, int | None] = {}
@@ -62,7 +62,7 @@ class TimingMarker:
         """Change the `times` and `timings` of the next rows in place. The `exempt` ones are bad, or need no time."""
         lines, _, _, times, timings = rows
         marks: dict[int, Timing] = {}
-        if self._instants.zone and "repeated" in timings:
+        if self._time_reader.zone and "repeated" in timings:
             for row in (row for row, timing in enumerate(timings) if timing == "repeated"):
                 if (time := next(self._repeated_times)) is None:
                     marks[row] = "repeated"
@@ -88,7 +88,7 @@ class TimingMarker:
         last_times, last_cells = self._last_times, self._last_cells
         has_returning_subject = self._rows_seen > len(last_times)
         if times.count(None) == len(times) or (
-            has_returning_subject and not self._instants.has_nanoseconds and not self._is_newest_first
+            has_returning_subject and not self._time_reader.has_nanoseconds and not self._is_newest_first
         ):
             return
         self._rows_seen += len(times)
@@ -101,7 +101,7 @@ class TimingMarker:
             if time is None or row in exempt:
                 continue
             if last_times.get(subject) == time:
-                lead = self._instants.nanoseconds_between(last_cells[subject], cell)
+                lead = self._time_reader.nanoseconds_between(last_cells[subject], cell)
                 if lead < 0 or (lead == 0 and self._is_newest_first):
                     yield row
                     continue
@@ -137,7 +137,7 @@ class TimingMarker:
         for steps in (overall, by_subject):
             nights = defaultdict(list)
             for index, (subject, (earliest, _)) in enumerate(repeated):
-                nights[subject if steps is by_subject else None, self._instants.local(earliest).date()].append(index)
+                nights[subject if steps is by_subject else None, self._time_reader.local(earliest).date()].append(index)
             for night in nights.values():
                 if passes := _passes([repeated[index][1][0] for index in night], steps):
                     for index, is_second in zip(night, passes, strict=True):
@@ -149,7 +149,7 @@ class TimingMarker:
         for rows in self._survey():
             for subject, time, timing in zip(rows.subjects, rows.times, rows.timings, strict=False):
                 if time is not None:
-                    yield subject, time, self._instants.second_pass(time) if timing == "repeated" else time
+                    yield subject, time, self._time_reader.second_pass(time) if timing == "repeated" else time
 
 
 def _passes(times: list[int], steps: _Steps) -> list[bool] | None:

@@ -3,11 +3,13 @@ import io
 import json
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from pybrain.cli import main
+from pybrain.model import files
 
 GAME = """\
 Sam: You stand in a cellar.
@@ -117,6 +119,11 @@ def test_tracks_are_merged_by_time_into_one_source():
 def test_a_mistake_is_named(command, cause):
     Path("story.txt").write_text("Ann went to the hall.\n")
     assert cause in run(command, 2).stderr
+
+
+def test_a_setting_is_not_read_from_a_file_of_an_open_brain(monkeypatch):
+    monkeypatch.setattr(files, "locked", [SimpleNamespace(path=Path("game.txt"))])
+    assert "a brain that is open" in run("links other.txt --link actors=@game.txt", 2).stderr
 
 
 def test_search_lists_passages_and_fails_when_there_are_none():

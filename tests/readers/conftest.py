@@ -5,7 +5,7 @@ import pytest
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
-from pybrain.readers import ReadOptions, files, text
+from pybrain.readers import ReadOptions, files
 from pybrain.readers.frames import read_table
 from pybrain.readers.inputs import open_input
 
@@ -116,6 +116,5 @@ def chunk_size(monkeypatch):
 
     def chunk_size(size):
         monkeypatch.setattr(files, "CHUNK_BYTES", size)
-        monkeypatch.setattr(text, "_SNIFFED_BYTES", max(size, 8))
 
     return chunk_size

@@ -138,6 +138,6 @@ def test_splitting_a_block_at_once_equals_reading_it_row_by_row(read, chunk_size
     content = "subject,action,object\n" + "\n".join(lines)
     chunk_size(rng.choice([20, 60]))
     fast = read(content, skip_bad=True)
-    monkeypatch.setattr(delimited._Body, "_regular", lambda *_: None)
+    monkeypatch.setattr(delimited._BodyReader, "_regular", lambda *_: None)
     slow = read(content, skip_bad=True)
     assert (fast.records, fast.findings.skipped, fast.notes) == (slow.records, slow.findings.skipped, slow.notes)

@@ -189,7 +189,7 @@ def test_decoding_a_block_at_once_equals_decoding_each_line(read, chunk_size, mo
     content = "\n".join([EVENT, *(rng.choice(odd) if rng.random() < 0.2 else EVENT for _ in range(80))])
     chunk_size(rng.choice([50, 150]))
     fast = read(content, skip_bad=True)
-    monkeypatch.setattr(json_rows._Objects, "at_once", lambda *_: None)
+    monkeypatch.setattr(json_rows._RowBuilder, "at_once", lambda *_: None)
     monkeypatch.setattr(json_rows.msgspec.json, "decode", refuse)
     slow = read(content, skip_bad=True)
     assert (fast.records, fast.findings.skipped, fast.notes) == (slow.records, slow.findings.skipped, slow.notes)

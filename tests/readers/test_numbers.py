@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pybrain.model.findings import Findings
-from pybrain.readers.numbers import Numbers
+from pybrain.readers.numbers import NumberReader
 
 
 def table(cells, delimiter=",", name="size"):
@@ -99,8 +99,8 @@ def test_reading_a_column_at_once_equals_reading_each_cell(mark):
     for _ in range(3000):
         cells = ["".join(rng.choices(f"0011259{mark}-\n", k=rng.choice([1, 2, 3, 4, 16]))) for _ in range(2)]
         fast, slow = (Findings("test") for _ in range(2))
-        if values := Numbers("size", mark, ",", list, fast).read_regular(cells):
+        if values := NumberReader("size", mark, ",", list, fast).read_regular(cells):
             regular += 1
-            assert repr(values) == repr(list(map(Numbers("size", mark, ",", list, slow).read, cells)))
+            assert repr(values) == repr(list(map(NumberReader("size", mark, ",", list, slow).read, cells)))
             assert fast.notes == slow.notes
     assert regular > 100

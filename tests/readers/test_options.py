@@ -16,7 +16,6 @@ from pybrain.readers import ReadOptions
         ({"subject": ""}, "needs the name of a column"),
         ({"set": [1]}, "a list of names"),
         ({"skip_bad": "no"}, "True or False"),
-        ({"format": "xlsx"}, "--format must be one of 'jsonl'"),
         ({"date_order": "dym"}, "--date-order must be one of"),
         ({"delimiter": "::"}, "one character"),
         ({"encoding": "klingon"}, "not a known text encoding"),

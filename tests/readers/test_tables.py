@@ -10,7 +10,6 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from pybrain.errors import InputTypeError
 from pybrain.model.times import to_micros
 from pybrain.readers.frames import is_table
 
@@ -107,13 +106,11 @@ def test_a_pandas_index_with_a_name_or_of_times_is_a_column(read):
     assert read(table.set_index(["subject", "action"])).content == [{"subject": "Ann", "action": "dies"}]
 
 
-def test_other_things_are_not_tables(read):
+def test_other_things_are_not_tables():
     assert not any(map(is_table, [[], {"a": [1]}, np.zeros(3), pd.Series([1]), pl.Series([1]), pd.DataFrame]))
-    with pytest.raises(InputTypeError, match="not list"):
-        read([1])
 
 
 def test_the_readers_import_no_heavy_library():
     code = "import sys, pybrain; old = set(sys.modules); import pybrain.readers; print(*sys.modules.keys() - old)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pandas", "polars", "pyarrow", "numpy", "dateutil", "charset_normalizer"}.intersection(loaded)
+    assert not {"pandas", "polars", "pyarrow", "numpy", "dateutil", "chardet"}.intersection(loaded)

@@ -8,10 +8,12 @@ import threading
 import tracemalloc
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from pybrain.errors import InputTypeError
+from pybrain.errors import InputError, InputTypeError
+from pybrain.model import files
 from pybrain.model.findings import Findings
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import open_input
@@ -84,9 +86,42 @@ def test_western_languages_pass_as_windows_1252(read, text):
         ("Renée went to Zürich.", "mac_roman"),
     ],
 )
-def test_other_encodings_are_refused_until_named(read, refusal, text, encoding):
-    assert "--encoding" in refusal(text.encode(encoding)).cause
-    assert read(text.encode(encoding), encoding=encoding).records == [text]
+def test_other_encodings_are_recognised_with_a_note_unless_named(read, text, encoding):
+    guessed, named = read(text.encode(encoding)), read(text.encode(encoding), encoding=encoding)
+    assert guessed.records == named.records == [text]
+    assert "give --encoding" in guessed.notes
+    assert not named.notes
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Маша", "cp1251"), ("Dvořák", "cp1250"), ("田中メアリー", "cp932")])
+def test_a_few_names_in_much_ascii_show_their_encoding(read, name, encoding):
+    content = "subject,action,object\n" + ("Ann,enters,hall\n" * 200 + f"{name},enters,kitchen\n") * 3
+    assert read(content.encode(encoding)).column("subject")[-1] == name
+
+
+def test_the_note_on_a_guessed_encoding_has_a_word_for_each_letter(read):
+    notes = read("Jörg left.\nBjörn left.\nMüller left.\n".encode("cp1252")).notes
+    assert notes == "read as Windows-1252, in which line 1 has 'Jörg', followed by 'Müller'; if not, give --encoding"
+
+
+@pytest.mark.parametrize("text", ["Zoë left.", "Маша пошла на кухню.", "メアリーは台所に行った。"])
+def test_utf8_with_a_stray_byte_is_not_taken_for_another_encoding(refusal, text):
+    content = f"{text}\n".encode() + b"Ren\xe9e left.\n"
+    assert "mixes encodings" in refusal(content).cause
+    assert refusal(content, encoding="utf-8").line == 2
+
+
+def test_utf16_that_is_named_needs_no_mark(read):
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert read("Zoë left.".encode(encoding), encoding="utf-16").records == ["Zoë left."]
+
+
+@pytest.mark.parametrize("name", ["live.brain", "live.brain-wal"])
+def test_no_file_of_an_open_brain_is_read(refusal, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(files, "locked", [SimpleNamespace(path=tmp_path / "live.brain")])
+    assert "a brain that is open" in refusal("Mary left.", name=name).cause
+    with pytest.raises(InputError, match="a brain that is open"):
+        ReadOptions.of(speakers=tmp_path / name)
 
 
 def test_an_undecodable_byte_late_in_utf8_is_refused_with_its_line(refusal):

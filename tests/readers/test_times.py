@@ -8,7 +8,7 @@ import pytest
 from pybrain.model.findings import Findings
 from pybrain.model.times import to_micros
 from pybrain.readers import ReadOptions
-from pybrain.readers.instants import Instants
+from pybrain.readers.instants import TimeReader
 from pybrain.readers.rows import CellError
 
 
@@ -181,7 +181,7 @@ def test_the_shortcuts_equal_reading_each_cell_in_full():
 
     for _ in range(4000):
         options = ReadOptions(date_order="dmy", time_unit=rng.choice([None, None, "ns"]))
-        instants, spell = Instants(options, list, Findings("test")), rng.choice(spellings)
+        instants, spell = TimeReader(options, list, Findings("test")), rng.choice(spellings)
         cells = [cell(spell), cell(rng.choice([spell, spell, rng.choice(spellings)]))]
         expected = [outcome(instants._read, cell) for cell in cells]
         assert [outcome(instants.read, cell) for cell in cells] == expected, cells

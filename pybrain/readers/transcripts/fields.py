@@ -15,7 +15,7 @@ _USERS = ("name", "character", "user name", "user", "nick", "participant", "play
 _TEXTS = ("text", "content", "utterance", "utterances", "message", "parts", "dialogue", "transcript", "body")
 _TIMES = ("time:timestamp", "timestamp", "datetime", "created at", "date", "time", "ts", "timestamp ms")
 _CASES = ("case:concept:name", "case id")
-_DEEDS = ("action", "activity", "event", "event type", "verb", "amount", "severity")
+_EVENT_NAMES = ("action", "activity", "event", "event type", "verb", "amount", "severity")
 _OTHER_RECORDS = (("subject", "action"), ("relation",), ("predicate",), ("token",), ("level",))
 
 
@@ -52,7 +52,7 @@ def find_fields(names: tuple[str, ...]) -> Fields:
     )
     is_plain = bool(texts) and not is_other and (bool(speakers) or by_role or is_slack)
     is_event_log = bool(speakers) and keyword(speakers[0]).endswith("resource")
-    if is_event_log or _present(_CASES + _DEEDS, found):
+    if is_event_log or _present(_CASES + _EVENT_NAMES, found):
         is_plain = is_plain and bool(speakers or is_slack) and keyword(texts[0]) in ("text", "utterance")
     speakers += _present(_USERS, found)
     return Fields(speakers, found.get("role"), texts, times, start, end, is_other, is_event_log, is_plain)

@@ -72,7 +72,7 @@ def without_aside(name: str) -> str:
     return _ASIDE.sub("", name) or name if name.endswith((")", "）")) else name
 
 
-class Cast:
+class SpeakerLabels:
     """Who speaks in a file, from all the labels that start its lines and from the speaker map."""
 
     def __init__(self, labels: Iterable[Label], speakers: Mapping[str, str] | None) -> None:

@@ -9,8 +9,9 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from pybrain.readers.transcripts.labels import Cast, Label, could_be_name, is_plain_name, split_label
-from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound, without_colours
+from pybrain.readers.detect import Sample
+from pybrain.readers.transcripts.labels import Label, SpeakerLabels, could_be_name, is_plain_name, split_label
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished, is_sound, without_colours
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap]\.?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
@@ -47,7 +48,7 @@ _MOST_LINES_A_TURN = 8
 _INVISIBLE = "\u200e\u200f\u202a\u202c"
 
 
-class _Row(Struct, gc=False):
+class _LogLine(Struct, gc=False):
     """A line that is not blank. `text` is what follows its time."""
 
     number: int
@@ -61,12 +62,12 @@ class _Row(Struct, gc=False):
 
 
 def read_log(speech: Speech) -> None:
-    rows, cast = _parse(speech.lines(), speech.options.speakers)
-    turns: list[tuple[Piece, str | None, list[str]]] = []
-    for row, label in zip(rows, _speakers(rows, cast), strict=True):
+    rows, known = _parse(speech.lines(), speech.options.speakers)
+    turns: list[tuple[SpeechPiece, str | None, list[str]]] = []
+    for row, label in zip(rows, _speakers(rows, known), strict=True):
         if label:
-            turns.append((Piece(label.name, "", row.number), row.stamp, [label.rest]))
-            if not row.stamp and (note := cast.doubt(label, speaks=True)):
+            turns.append((SpeechPiece(label.name, "", row.number), row.stamp, [label.rest]))
+            if not row.stamp and (note := known.doubt(label, speaks=True)):
                 speech.count(note, row.number)
         elif row.is_quoted and turns:
             turns[-1][2].append(row.text)
@@ -78,8 +79,8 @@ def read_log(speech: Speech) -> None:
             speech.drop("text before the first speaker", row.number)
         else:
             if not turns or _is_dated(row) or (row.stamp and not turns[-1][0].speaker):
-                turns.append((Piece(None, "", row.number), row.stamp, []))
-            elif row.label and (note := cast.doubt(row.label, speaks=False)):
+                turns.append((SpeechPiece(None, "", row.number), row.stamp, []))
+            elif row.label and (note := known.doubt(row.label, speaks=False)):
                 speech.count(note, row.number)
             elif row.stamp:
                 speech.count("with a time but no speaker, and read as more of the line before", row.number)
@@ -90,15 +91,22 @@ def read_log(speech: Speech) -> None:
         piece.text = " ".join(texts)
         speech.add(piece, stamp and stamp.partition("-->")[0])
     if rows:
-        speech.doubt_the_end(rows[-1].text)
+        speech.note_if_truncated(rows[-1].text)
 
 
-def looks_like_log(lines: list[str]) -> bool:
+def is_log(sample: Sample) -> bool:
+    """A transcript that is in no other format is a log."""
+    return sample.expects_speech or looks_like_log(sample)
+
+
+def looks_like_log(sample: Sample) -> bool:
     """Whether speakers take turns in most of the text. A story may quote a few lines in the same way."""
-    rows, cast = _parse(enumerate(map(without_colours, lines)), None)
+    if sample.is_json or sample.has_known_header:
+        return False
+    rows, known = _parse(enumerate(map(without_colours, sample.lines)), None)
     said = [
         (row, label)
-        for row, label in zip(rows, _speakers(rows, cast), strict=True)
+        for row, label in zip(rows, _speakers(rows, known), strict=True)
         if label or not (row.indent or row.is_quoted or _is_no_speech(row.text))
     ]
     names = [label.name for _, label in said if label]
@@ -129,7 +137,7 @@ def _is_no_speech(text: str) -> bool:
     return bool(_BANNER.match(text) or is_sound(text) or _NOTICE.match(text))
 
 
-def _is_data(said: list[tuple[_Row, Label | None]]) -> bool:
+def _is_data(said: list[tuple[_LogLine, Label | None]]) -> bool:
     """Whether the labels are the levels of a program's log, or the keys of records."""
     labels = [label for _, label in said if label]
     if sum(bool(_LEVEL.search(label.name)) for label in labels) * 2 > len(labels):
@@ -142,21 +150,23 @@ def _is_data(said: list[tuple[_Row, Label | None]]) -> bool:
     return has_keys or talk * 5 < len(texts)
 
 
-def _narration(said: list[tuple[_Row, Label | None]]) -> int:
+def _narration(said: list[tuple[_LogLine, Label | None]]) -> int:
     """The lines that have no speaker, and neither go on a sentence nor stand under a bare name."""
     opens = not said[0][1] and is_finished(said[0][0].text)
     return opens + sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
 
 
-def _parse(lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None) -> tuple[list[_Row], Cast]:
+def _parse(
+    lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None
+) -> tuple[list[_LogLine], SpeakerLabels]:
     rows = [_row(number, line) for number, line in lines if line.strip().strip(_INVISIBLE)]
     _read_headings(rows)
     _quote_code(rows)
     _quote_undated(rows, speakers or {})
-    return rows, Cast((row.label for row in rows if row.label), speakers)
+    return rows, SpeakerLabels((row.label for row in rows if row.label), speakers)
 
 
-def _quote_code(rows: list[_Row]) -> None:
+def _quote_code(rows: list[_LogLine]) -> None:
     """Mark the code that a speaker has fenced. One who also speaks outside it shows that a fence was left open."""
     first = next((index for index, row in enumerate(rows) if row.label), len(rows))
     fences = [index for index in range(first, len(rows)) if rows[index].text.count("```") % 2]
@@ -167,7 +177,7 @@ def _quote_code(rows: list[_Row]) -> None:
             row.stamp, row.text, row.label, row.is_quoted = None, row.whole, None, True
 
 
-def _quote_undated(rows: list[_Row], speakers: Mapping[str, str]) -> None:
+def _quote_undated(rows: list[_LogLine], speakers: Mapping[str, str]) -> None:
     """A chat program dates every message, so a line without a date was typed or pasted into the one above."""
     labelled = [row for row in rows if row.label]
     if sum(map(_is_dated, labelled)) * 2 > len(labelled):
@@ -176,11 +186,11 @@ def _quote_undated(rows: list[_Row], speakers: Mapping[str, str]) -> None:
                 row.label, row.is_quoted = None, True
 
 
-def _is_dated(row: _Row) -> bool:
+def _is_dated(row: _LogLine) -> bool:
     return bool(row.stamp and re.match(_DATE, row.stamp))
 
 
-def _row(number: int, line: str) -> _Row:
+def _row(number: int, line: str) -> _LogLine:
     whole = text = line.strip().lstrip(_INVISIBLE)
     indent, stamp = len(line) - len(line.lstrip()), None
     if found := _STAMP.match(whole):
@@ -189,7 +199,7 @@ def _row(number: int, line: str) -> _Row:
     # A wrapped line may start with "10:30 tomorrow".
     if found and found["bare"] and not label and len(found["bare"]) <= len("10:30 a.m.") and not _is_aside(found, text):
         stamp, text = None, whole
-    return _Row(number, indent, whole, stamp, text, label)
+    return _LogLine(number, indent, whole, stamp, text, label)
 
 
 def _is_aside(stamp: re.Match[str], text: str) -> bool:
@@ -206,7 +216,7 @@ def _label(text: str, *, is_timed: bool) -> Label | None:
     return split_label(text)
 
 
-def _read_headings(rows: list[_Row]) -> None:
+def _read_headings(rows: list[_LogLine]) -> None:
     """Label the lines that are a name and a time, in a file that gives its speakers that way."""
     headings = []
     for row, below in zip(rows, [*rows[1:], None], strict=False):
@@ -233,20 +243,20 @@ def _read_headings(rows: list[_Row]) -> None:
             row.stamp, row.label = stamp, label
 
 
-def _speakers(rows: list[_Row], cast: Cast) -> Iterable[Label | None]:
+def _speakers(rows: list[_LogLine], known: SpeakerLabels) -> Iterable[Label | None]:
     """For each row its label, if that starts a speaker's turn."""
-    labelled = [row for row in rows if row.label and cast.speaks(row.label, is_timed=bool(row.stamp))]
+    labelled = [row for row in rows if row.label and known.speaks(row.label, is_timed=bool(row.stamp))]
     timed = [row.label.name for row in labelled if row.stamp and row.label]
     # Where turns have times, a line without one is more of the message above, whatever it starts with.
     timed_names = set(timed) if len(timed) * 2 > len(labelled) else None
     indent, before = None, "."
     for row in rows:
         label = row.label
-        if label and not row.stamp and not cast.is_mapped(label.name):
-            is_indented = indent is not None and row.indent > indent and not cast.knows(label.name)
+        if label and not row.stamp and not known.is_mapped(label.name):
+            is_indented = indent is not None and row.indent > indent and not known.knows(label.name)
             if is_indented or (timed_names is not None and label.name not in timed_names):
                 label = None
-        if label and not cast.speaks(label, in_sentence=not is_finished(before), is_timed=bool(row.stamp)):
+        if label and not known.speaks(label, in_sentence=not is_finished(before), is_timed=bool(row.stamp)):
             label = None
         if label:
             indent = row.indent

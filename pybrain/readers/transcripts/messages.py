@@ -10,12 +10,13 @@ from typing import Any
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
+from pybrain.readers.detect import Sample
 from pybrain.readers.json_rows import line_values
-from pybrain.readers.json_values import ENVELOPE_KEYS, Document
+from pybrain.readers.json_values import ENVELOPE_KEYS, JsonDocument
 from pybrain.readers.rows import quoted
-from pybrain.readers.text import Text
+from pybrain.readers.text import Lookahead, Text
 from pybrain.readers.transcripts.fields import Fields, find_fields, is_machine
-from pybrain.readers.transcripts.speech import Piece, Speech, offset_millis
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
 
 _LISTS = ("messages", "segments", "TURNS", "turns", "utterances", "lines", "conversations", "conversation",
           "chat_messages", "contents", "dialogue", "transcript")  # fmt: skip
@@ -27,10 +28,10 @@ _SLACK_SPEECH = (None, "thread_broadcast", "me_message", "file_share")
 _SAMPLED = 20
 
 
-def read_messages(speech: Speech, *, by_line: bool) -> None:
+def read_messages(speech: Speech) -> None:
     conversations, is_event_log = 0, False
     accounts: dict[str | None, str] = {}
-    for line, item in _items(speech.text, speech.findings, by_line):
+    for line, item in _items(speech.text, speech.findings):
         conversation = _conversation(item)
         conversations += conversation is not None
         for message in _with_replies([item] if conversation is None else conversation):
@@ -53,11 +54,13 @@ def read_messages(speech: Speech, *, by_line: bool) -> None:
         speech.sort_events()
 
 
-def looks_like_messages(text: Text, *, by_line: bool) -> bool:
+def is_chat_json(sample: Sample) -> bool:
     """Whether most of the first items are plainly speech. Whatever is wrong with them is for their reader to say."""
+    if not sample.is_json or sample.expects_speech:
+        return sample.is_json
     votes: list[bool] = []
     with suppress(InputError):
-        for _, item in islice(_items(text.without_progress(), Findings(text.name), by_line), _SAMPLED):
+        for _, item in islice(_items(sample.text, Lookahead(sample.text.name)), _SAMPLED):
             is_other = isinstance(item, dict) and find_fields(tuple(item)).is_other
             votes += map(_is_plainly_speech, ((not is_other and _conversation(item)) or [item])[:_SAMPLED])
     return sum(votes) * 2 > len(votes)
@@ -72,10 +75,12 @@ def _is_plainly_speech(message: Any) -> bool:
     return not fields.is_other and {"start", "end", "text"} <= message.keys()
 
 
-def _items(text: Text, findings: Findings, by_line: bool) -> Iterator[tuple[int, Any]]:
-    if by_line:
+def _items(text: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
+    """Where there is certainly one value a line, a bad line can be skipped."""
+    first, _, rest = text.head.strip().partition("\n")
+    if first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{"):
         return (item for block in text.blocks(findings) for item in line_values(block, text, findings))
-    return Document(text.pieces(findings), text.name).items_under((*_LISTS, *ENVELOPE_KEYS))
+    return JsonDocument(text.chunks(findings), text.name).items_under((*_LISTS, *ENVELOPE_KEYS))
 
 
 def _conversation(item: Any) -> list[Any] | None:
@@ -114,7 +119,7 @@ def _read_message(message: dict[str, Any], speaker: str | None, fields: Fields, 
         start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
         stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float)]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
-        speech.add(Piece(speaker, text, line, start, end), stamp)
+        speech.add(SpeechPiece(speaker, text, line, start, end), stamp)
     elif fields.speakers:
         speech.skip(line, f"the message has no text: its keys are {quoted(list(message))}", quoted(message))
     else:

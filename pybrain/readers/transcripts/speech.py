@@ -14,10 +14,10 @@ from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
 from pybrain.model.times import from_micros
 from pybrain.model.wording import listed
-from pybrain.readers.instants import Instants
+from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError
-from pybrain.readers.text import Text
+from pybrain.readers.text import Lookahead, Text
 from pybrain.readers.timing import TimedRows, TimingMarker
 from pybrain.records import Timing
 
@@ -35,7 +35,7 @@ _CONTROL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x03(?:\d\d?(?:,\d\d?)?)?|[\0\x
 _CLOSING_QUOTES = "\"'”’»」』"
 
 
-class Piece(Struct, gc=False):
+class SpeechPiece(Struct, gc=False):
     """A cue, a segment or a message."""
 
     speaker: str | None
@@ -57,7 +57,7 @@ class Speech:
         self.options = options
         self.findings = findings
         self.is_track = is_track
-        self.pieces: list[Piece] = []
+        self.pieces: list[SpeechPiece] = []
         self._stamps: list[Any] = []
         self._characters = 0
         self._counts: dict[str, int] = {}
@@ -66,13 +66,13 @@ class Speech:
     def lines(self) -> Iterator[tuple[int, str]]:
         """The numbered lines of a file that will be held whole, once a quick pass has found it within the limits."""
         characters = 0
-        for passage in self.text.without_progress().pieces(Findings(self.text.name)):
-            characters += len(passage.text)
-            self._check_size(passage.lines.stop - 1, characters, None)
+        for chunk in self.text.chunks(Lookahead(self.text.name)):
+            characters += len(chunk.text)
+            self._check_size(chunk.lines.stop - 1, characters, None)
         for block in self.text.blocks(self.findings):
             yield from zip(block.lines, without_colours(block.text).split("\n"), strict=False)
 
-    def add(self, piece: Piece, stamp: Any = None) -> None:
+    def add(self, piece: SpeechPiece, stamp: Any = None) -> None:
         """Keep a piece, if it says anything. `stamp` is its time as the file writes it."""
         piece.text = " ".join(piece.text.split())
         piece.speaker = " ".join(piece.speaker.split()) or None if piece.speaker else None
@@ -116,8 +116,8 @@ class Speech:
         if stamps.count(None) == len(stamps):
             return
         pieces, faults = self.pieces, dict[int, CellError]()
-        instants = Instants(self.options, lambda: stamps, self.findings)
-        times, timings = instants.read_column(stamps, faults.__setitem__)
+        time_reader = TimeReader(self.options, lambda: stamps, self.findings)
+        times, timings = time_reader.read_column(stamps, faults.__setitem__)
         rows = TimedRows([piece.line for piece in pieces], [piece.speaker for piece in pieces], stamps, times, timings)
         for row, error in faults.items():
             if needed and isinstance(error, AmbiguityError):
@@ -126,7 +126,7 @@ class Speech:
                 self.findings.bad_row(pieces[row].line, str(error), pieces[row].text)
             else:
                 self.count(f"kept without a time ({next(iter(faults.values()))})", pieces[row].line)
-        marker = TimingMarker(instants, [rows._replace(times=times[:], timings=timings[:])].__iter__)
+        marker = TimingMarker(time_reader, [rows._replace(times=times[:], timings=timings[:])].__iter__)
         marker.mark(rows, {row for row, time in enumerate(times) if time is None} if needed else ())
         marker.report(self.findings)
         for piece, time, timing in zip(pieces, times, timings, strict=True):
@@ -144,7 +144,7 @@ class Speech:
                     self.findings.bad_row(piece.line, "the row has no time, so its place is unknown", piece.text)
             self.pieces = sorted(timed, key=attrgetter("time"))
 
-    def doubt_the_end(self, last_words: str) -> None:
+    def note_if_truncated(self, last_words: str) -> None:
         """Plain text has no closing mark, so a cut in its last line can only be suspected."""
         line = self.text.unended_line
         if line and not is_finished(last_words) and not last_words.rstrip().endswith((")", "]", "--", "==")):

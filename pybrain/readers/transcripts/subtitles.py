@@ -15,15 +15,20 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from pybrain.errors import InputError
+from pybrain.readers.detect import Sample
 from pybrain.readers.rows import quoted
-from pybrain.readers.transcripts.labels import Cast, Label, is_plain_name, split_label
-from pybrain.readers.transcripts.speech import Piece, Speech, is_finished, is_sound
+from pybrain.readers.transcripts.labels import Label, SpeakerLabels, is_plain_name, split_label
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished, is_sound
 
 _TIME = r"(?:(\d{1,6}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?"
-TIMING = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}(?:\s|$)")
-_TIMES = re.compile(r"-?\d++:[\d:.,]*+\s*+[-–—]{1,3} ?>(?:\s*+(?:-?\d++:|$))|\S{1,20}\s*+-->\s*+-?\d++:\d++[:.,]")
+_CUE_TIMES = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}(?:\s|$)")
+_INTENDED_TIMES = re.compile(
+    r"-?\d++:[\d:.,]*+\s*+[-–—]{1,3} ?>(?:\s*+(?:-?\d++:|$))|\S{1,20}\s*+-->\s*+-?\d++:\d++[:.,]"
+)
 """A line that is meant to be a cue's times, whether or not it can be read."""
 _CUT_TIMES = re.compile(r"\d[\d:.,]*+(?: ?-{1,2}(?:> ?[\d:.,]*+)?)?")
+_CUE_SETTINGS = re.compile(r"(?:\s+(?:[a-z]{1,10}|[XY][12]):\S{1,20}+)+$")
+_WEBVTT = re.compile(r"\s*+WEBVTT(?:\s|$)")
 _IDENTIFIER = re.compile(r"\d++|[0-9a-f]{8}-[-/0-9a-f]*+")
 _HEX = re.compile(r"[0-9a-f]++")
 _REMARK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
@@ -38,7 +43,7 @@ _WORD_TIME = re.compile(r"<\d[\d:.]*+><c")
 _CHANGE = re.compile(r"(?:>>++|[-–—])\s*+")
 _ROLLING_GAP = 100
 
-_Line: TypeAlias = tuple[int, str]
+_NumberedLine: TypeAlias = tuple[int, str]
 
 
 class _Cue(Struct, gc=False):
@@ -48,7 +53,7 @@ class _Cue(Struct, gc=False):
     rows: list[str]
 
 
-class _Row(Struct, gc=False):
+class _CueRow(Struct, gc=False):
     """One row of a cue's text, or the part of it that one voice has."""
 
     cue: _Cue
@@ -58,24 +63,38 @@ class _Row(Struct, gc=False):
     label: Label | None
 
 
-def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
+def is_webvtt(sample: Sample) -> bool:
+    return bool(_WEBVTT.match(sample.text.head)) or "," not in (_first_cue_times(sample) or ",")
+
+
+def is_subrip(sample: Sample) -> bool:
+    return "," in _first_cue_times(sample)
+
+
+def _first_cue_times(sample: Sample) -> str:
+    """Times with words after them, other than a cue's settings, start a line of a log instead."""
+    lines = (_CUE_SETTINGS.sub("", line.strip()[:200]) for line in sample.lines if "-->" in line)
+    return next(filter(_CUE_TIMES.fullmatch, lines), "")
+
+
+def read_subtitles(speech: Speech, *, has_entities: bool = False) -> None:
     cues = list(_without_highlights(_cues(speech), speech))
     _drop_rolled_rows(cues, speech)
-    rows = [row for cue in cues for row in _rows(cue, is_webvtt)]
-    cast = Cast((row.label for row in rows if row.label and row.is_first), speech.options.speakers)
+    rows = [row for cue in cues for row in _rows(cue, has_entities)]
+    known = SpeakerLabels((row.label for row in rows if row.label and row.is_first), speech.options.speakers)
     leaders = {row.label.name for row in rows if row.label and row.is_first}
-    has_labels = _has_labels(rows, cast, speech.is_track)
-    pieces: list[tuple[Piece, list[str]]] = []
+    has_labels = _has_labels(rows, known, speech.is_track)
+    pieces: list[tuple[SpeechPiece, list[str]]] = []
     before = "."
     for row in rows:
         speaker, text, in_sentence = row.voice, row.text, not is_finished(before) and not is_sound(before)
         if row.label and has_labels:
             if row.is_first:
-                speaks = cast.speaks(row.label, in_sentence=in_sentence)
+                speaks = known.speaks(row.label, in_sentence=in_sentence)
             else:
-                speaks = cast.speaks(row.label) and (
+                speaks = known.speaks(row.label) and (
                     bool(_CHANGE.match(text))
-                    or (cast.knows(row.label.name) and not in_sentence)
+                    or (known.knows(row.label.name) and not in_sentence)
                     or (row.label.name.isupper() and row.label.name in leaders)
                 )
             if speaks:
@@ -83,25 +102,25 @@ def read_subtitles(speech: Speech, *, is_webvtt: bool) -> None:
             # The start of a wrapped row, or of a sentence's second half, seldom looks like a name but by chance.
             looks_named = row.is_first and (speaks or is_plain_name(row.label.name))
             is_notable = not in_sentence or looks_named or row.label.name in leaders
-            if is_notable and (note := cast.doubt(row.label, speaks=speaks)):
+            if is_notable and (note := known.doubt(row.label, speaks=speaks)):
                 speech.count(note, row.cue.line)
         if has_labels and not (row.is_first or speaker) and _CHANGE.match(text):
             speech.count("marked as another speaker's, but unnamed, and given to the one before", row.cue.line)
         if row.is_first or speaker != row.voice:
-            pieces.append((Piece(speaker, "", row.cue.line, row.cue.start, row.cue.end), []))
+            pieces.append((SpeechPiece(speaker, "", row.cue.line, row.cue.start, row.cue.end), []))
         pieces[-1][1].append(text)
         before = text.strip() or before
     for piece, texts in pieces:
         piece.text = " ".join(texts)
         speech.add(piece)
     if rows and not "".join(rows[-1].cue.rows).endswith("</v>"):
-        speech.doubt_the_end(rows[-1].text)
+        speech.note_if_truncated(rows[-1].text)
 
 
 def _cues(speech: Speech) -> list[_Cue]:
     """Each cue, with the number of the line that has its times."""
     cues: list[_Cue] = []
-    block: list[_Line] = []
+    block: list[_NumberedLine] = []
     for following in _blocks(speech):
         _read_block(block, cues, speech)
         block = following
@@ -113,13 +132,13 @@ def _cues(speech: Speech) -> list[_Cue]:
     return cues
 
 
-def _blocks(speech: Speech) -> Iterator[list[_Line]]:
+def _blocks(speech: Speech) -> Iterator[list[_NumberedLine]]:
     """The runs of lines between blank ones. A second line of times starts a block too, as does its cue's number."""
-    block: list[_Line] = []
+    block: list[_NumberedLine] = []
     has_times = False
     for number, text in speech.lines():
         text = text.strip()
-        is_times = bool(">" in text and _TIMES.match(text))
+        is_times = bool(">" in text and _INTENDED_TIMES.match(text))
         if block and (not text or (is_times and has_times)):
             numbered = [block.pop()] if text and _IDENTIFIER.fullmatch(block[-1][1]) else []
             yield block
@@ -131,14 +150,14 @@ def _blocks(speech: Speech) -> Iterator[list[_Line]]:
         yield block
 
 
-def _read_block(block: list[_Line], cues: list[_Cue], speech: Speech) -> None:
+def _read_block(block: list[_NumberedLine], cues: list[_Cue], speech: Speech) -> None:
     texts = [text for _, text in block]
     for index, (number, text) in enumerate(block):
-        if timing := TIMING.match(text):
+        if timing := _CUE_TIMES.match(text):
             fields = timing.groups("0")
             cues.append(_Cue(number, _millis(*fields[:4]), _millis(*fields[4:]), texts[index + 1 :]))
             return
-        if _TIMES.match(text) and not texts[0].startswith("NOTE"):
+        if _INTENDED_TIMES.match(text) and not texts[0].startswith("NOTE"):
             speech.findings.bad_row(number, f"the cue's times cannot be read: {quoted(text)}", " ".join(texts))
             return
     if not block or _REMARK.match(texts[0]) or (len(block) == 1 and _IDENTIFIER.fullmatch(texts[0])):
@@ -149,14 +168,14 @@ def _read_block(block: list[_Line], cues: list[_Cue], speech: Speech) -> None:
         speech.skip(block[0][0], "this text is in no cue", " ".join(texts))
 
 
-def _is_start_of_cue(block: list[_Line], speech: Speech) -> bool:
+def _is_start_of_cue(block: list[_NumberedLine], speech: Speech) -> bool:
     """Whether a block is a cue's identifier, or its times as far as they go, and no more."""
     number, last = block[-1]
     if len(block) == 1 and (
         _IDENTIFIER.fullmatch(last) or (number == speech.text.unended_line and _HEX.fullmatch(last))
     ):
         return True
-    return len(block) <= 2 and bool(_CUT_TIMES.fullmatch(last)) and not any(TIMING.match(text) for _, text in block)
+    return len(block) <= 2 and bool(_CUT_TIMES.fullmatch(last)) and not any(_CUE_TIMES.match(text) for _, text in block)
 
 
 def _is_cut(cues: list[_Cue]) -> bool:
@@ -214,24 +233,24 @@ def _drop_rolled_rows(cues: list[_Cue], speech: Speech) -> None:
         cues[:] = [cue for cue in cues if cue.line not in emptied]
 
 
-def _rows(cue: _Cue, is_webvtt: bool) -> Iterator[_Row]:
+def _rows(cue: _Cue, has_entities: bool) -> Iterator[_CueRow]:
     before, *voiced = _VOICE.split("\n".join(cue.rows))
     parts: list[tuple[str | None, str]] = list(zip(voiced[::2], voiced[1::2], strict=True))
-    if not parts or _plain(before, is_webvtt).strip("-–— \n"):
+    if not parts or _plain(before, has_entities).strip("-–— \n"):
         parts.insert(0, (None, before))
     for voice, text in parts:
-        name = _plain(voice or "", is_webvtt).strip() or None
-        for index, row in enumerate(_plain(text, is_webvtt).strip().split("\n")):
+        name = _plain(voice or "", has_entities).strip() or None
+        for index, row in enumerate(_plain(text, has_entities).strip().split("\n")):
             row = row.strip()
             change = _CHANGE.match(row)
             label = None if name else split_label(row[change.end() :] if change else row)
-            yield _Row(cue, row, name, index == 0, label)
+            yield _CueRow(cue, row, name, index == 0, label)
 
 
-def _plain(text: str, is_webvtt: bool) -> str:
+def _plain(text: str, has_entities: bool) -> str:
     if "<" in text or "{" in text:
         text = _TAG.sub("", _BREAK.sub("\n", text))
-    if is_webvtt and "&" in text:
+    if has_entities and "&" in text:
         from html import unescape
 
         # On its own, `unescape` would also take the "&copy" of a URL's "&copy=1".
@@ -239,12 +258,12 @@ def _plain(text: str, is_webvtt: bool) -> str:
     return text
 
 
-def _has_labels(rows: list[_Row], cast: Cast, is_track: bool) -> bool:
+def _has_labels(rows: list[_CueRow], known: SpeakerLabels, is_track: bool) -> bool:
     """Whether cues name their speakers, or merely have a colon here and there."""
     starts = [row for row in rows if row.is_first and row.text and not is_sound(row.text)]
-    names = [row.voice or (row.label.name if row.label and cast.speaks(row.label) else None) for row in starts]
+    names = [row.voice or (row.label.name if row.label and known.speaks(row.label) else None) for row in starts]
     counts = Counter(filter(None, names))
-    if sum(map(cast.knows, counts)) > 1 or counts.total() * 2 > len(starts):
+    if sum(map(known.knows, counts)) > 1 or counts.total() * 2 > len(starts):
         return True
     if is_track or not counts:
         return False

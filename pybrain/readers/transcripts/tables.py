@@ -6,10 +6,15 @@ import re
 
 from pybrain.errors import InputError
 from pybrain.model.names import keyword
-from pybrain.readers.delimited import Header, read_delimited
+from pybrain.model.wording import listed
+from pybrain.readers.delimited import CsvHeader, read_delimited, sample_rows
+from pybrain.readers.detect import Sample
+from pybrain.readers.headers import find_header, header_candidates
+from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import quoted
 from pybrain.readers.transcripts.fields import find_fields, is_machine
-from pybrain.readers.transcripts.speech import Piece, Speech, offset_millis
+from pybrain.readers.transcripts.logs import looks_like_log
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
 
 # The export has no column for a message's type, so its notices can be told only by their words.
 _DISCORD_NOTICE = re.compile(
@@ -19,7 +24,20 @@ _DISCORD_NOTICE = re.compile(
 )
 
 
-def read_table(speech: Speech, header: Header) -> None:
+def is_chat_csv(sample: Sample) -> bool:
+    """Where speech is expected, any table counts, so that the reader can say which columns it lacks."""
+    lines, options = sample.text.head_lines, sample.options
+    if not sample.is_json and _speech_header(lines, options, expected=sample.expects_speech):
+        return True
+    names = find_header(lines, options).names if sample.expects_speech and sample.shape == "csv" else ()
+    return len(names) > 1 and not any(": " in name for name in names) and not looks_like_log(sample)
+
+
+def read_chat_csv(speech: Speech) -> None:
+    if not (header := _speech_header(speech.text.head_lines, speech.options, expected=True)):
+        columns = listed(map(quoted, find_header(speech.text.head_lines, speech.options).names))
+        cause = f"the table has no speakers: it needs columns such as 'speaker' and 'text', and has {columns}"
+        raise InputError(cause, speech.text.name)
     names, fields = header.names, find_fields(header.names)
     times = tuple(filter(None, speech.options.time)) if speech.options.time else fields.times
     spelled = {keyword(name): index for index, name in reversed(list(enumerate(names)))}
@@ -36,9 +54,26 @@ def read_table(speech: Speech, header: Header) -> None:
             elif is_machine(role, speaker):
                 speech.drop("system and tool messages", line)
             else:
-                piece = Piece(speaker or role, text or "", line, offset_millis(start))
+                piece = SpeechPiece(speaker or role, text or "", line, offset_millis(start))
                 speech.add(piece, " ".join(filter(None, stamp)) or None)
     if speech.pieces and names[-1] == fields.texts[0]:
-        speech.doubt_the_end(speech.pieces[-1].text)
+        speech.note_if_truncated(speech.pieces[-1].text)
     if fields.is_event_log:
         speech.sort_events()
+
+
+def _speech_header(lines: list[str], options: ReadOptions, *, expected: bool) -> CsvHeader | None:
+    """The first row that names a column of speakers and one of texts, unless a table of something else comes first."""
+    for header in header_candidates(lines, options):
+        fields = find_fields(header.names)
+        fits = expected and fields.texts and (fields.speakers or fields.role or fields.start)
+        if fits or (fields.is_plain and (not fields.is_event_log or _is_mostly_filled(lines, header, fields.texts[0]))):
+            return find_header(lines, options, header)
+        if fields.is_other:
+            break
+    return None
+
+
+def _is_mostly_filled(lines: list[str], header: CsvHeader, column: str) -> bool:
+    index, rows = header.names.index(column), sample_rows(lines[header.lines.stop - 1 :], header.delimiter, most=None)
+    return sum(any(row[index : index + 1]) for row in rows) * 2 >= len(rows)

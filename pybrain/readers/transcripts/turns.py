@@ -13,7 +13,7 @@ from pybrain.errors import InputError
 from pybrain.model.names import exact
 from pybrain.model.times import to_micros
 from pybrain.readers.transcripts.labels import without_aside
-from pybrain.readers.transcripts.speech import Piece, Speech, is_finished
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished
 from pybrain.records import Entry, Line
 
 UNKNOWN_SPEAKER = "Unknown"
@@ -107,7 +107,7 @@ def _is_recording(speech: Speech) -> bool:
     return any(piece.end is not None for piece in speech.pieces)
 
 
-def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, Piece]]:
+def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, SpeechPiece]]:
     for speech in tracks:
         if _is_recording(speech):
             speech.pieces = [piece for _, _, piece in sorted(_placed(speech, by_time=False), key=itemgetter(0))]
@@ -125,7 +125,7 @@ def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, Piece]]:
     return ((speech, piece) for _, speech, piece in placed)
 
 
-def _placed(speech: Speech, *, by_time: bool) -> Iterator[tuple[float, Speech, Piece]]:
+def _placed(speech: Speech, *, by_time: bool) -> Iterator[tuple[float, Speech, SpeechPiece]]:
     """Each piece after its place in time. One that has none stays behind the piece before it."""
     place = float("-inf")
     for piece in speech.pieces:
@@ -139,10 +139,10 @@ def _placed(speech: Speech, *, by_time: bool) -> Iterator[tuple[float, Speech, P
         yield place, speech, piece
 
 
-def _joined(pieces: Iterator[tuple[Speech, Piece]]) -> Iterator[tuple[Speech, Piece]]:
+def _joined(pieces: Iterator[tuple[Speech, SpeechPiece]]) -> Iterator[tuple[Speech, SpeechPiece]]:
     """Join what a recording's software cut in mid-sentence. Talking over someone does not end their line."""
-    lines: list[tuple[Speech, Piece, list[str]]] = []
-    unfinished: dict[Speech, tuple[Piece, list[str]]] = {}
+    lines: list[tuple[Speech, SpeechPiece, list[str]]] = []
+    unfinished: dict[Speech, tuple[SpeechPiece, list[str]]] = {}
     speakers: dict[Speech, str | None] = {}
     for speech, piece in pieces:
         is_unnamed = piece.speaker is None
@@ -166,5 +166,5 @@ def _joined(pieces: Iterator[tuple[Speech, Piece]]) -> Iterator[tuple[Speech, Pi
         yield speech, line
 
 
-def _pause(line: Piece, piece: Piece) -> float:
+def _pause(line: SpeechPiece, piece: SpeechPiece) -> float:
     return float("inf") if piece.start is None or line.end is None else piece.start - line.end
