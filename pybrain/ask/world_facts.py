@@ -63,7 +63,11 @@ class WorldFacts:
     ) -> Iterator[tuple[Term, Term, Answer]]:
         """The pairs that may fit, each with the world's yes or no."""
         if relation == _IS_IN:
-            for name in self._given(subject, LOCATION, HELD_BY):
+            if subject is None and object is not None and not negated:
+                names: Iterable[Term] = self._unaliased(self._world.near(object, self._context))
+            else:
+                names = self._given(subject, LOCATION, HELD_BY)
+            for name in names:
                 for place in [object] if object is not None else self._places if negated else self._around(name):
                     yield name, place, self._ask(IsIn(name, place))
         elif relation == _HOLDS:

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from pybrain.core.names import NAMING
+from pybrain.core.names import NAMING, rows_naming
 from pybrain.core.view import View
 from pybrain.model.batch import PAGE, Batch, page_of, steps_of
 from pybrain.model.names import UNSPACED, exact, keyword, loose
@@ -86,15 +86,16 @@ class NameIndex(View):
 
     def __init__(self, log: EpisodicStore) -> None:
         self._log = log
-        self.reload()
+        self._tables = LeafTables(log.database, self.name)
+        self._history = History(self._tables)
 
     def reset(self) -> None:
-        LeafTables(self._log.database, self.name).create()
-        self.reload()
+        self._tables.create()
+        self.reload(failed=True)
 
-    def reload(self) -> None:
+    def reload(self, *, failed: bool) -> None:
+        self._history.refresh(failed=failed)
         self._twins: list[tuple[str, str]] = []
-        self._history = History(LeafTables(self._log.database, self.name))
         self._journal = new_journal()
         self._seen: set[str | None] = {None}
         self._pages: defaultdict[str, list[int]] = defaultdict(list)
@@ -156,9 +157,10 @@ class NameIndex(View):
         """The events, retracted or not, that have one of the names."""
         for number in sorted(self.pages(known, names)) if known else ():
             page = self._log.scan(number, ("kind", *NAMING))
-            for step, kind, *cells in zip(steps_of(number), *map(page.column, ("kind", *NAMING)), strict=False):
-                if kind == "event" and step <= known and any(cell in names for cell in cells):
-                    yield step
+            events = (
+                steps_of(number)[row] for row in rows_naming(page, set(names)) if page.cell("kind", row) == "event"
+            )
+            yield from (step for step in events if step <= known)
 
     def has_doubts(self, known: int) -> bool:
         """False only if nothing in the log casts doubt on a name."""

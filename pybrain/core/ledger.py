@@ -243,14 +243,14 @@ class Ledger:
             if link := names.link(record.name):
                 raise InputError(f"{record.name} is already an alias of {link[0]}; retract step {link[1]} first")
 
-    def _refresh(self, _failed: bool) -> None:
+    def _refresh(self, failed: bool) -> None:
         """After another connection's commit, a failed write or an interruption."""
         stored = self._database.setting("views") or {}
         for view in self.views:
             if view.version is not None:
                 version, step = stored.get(view.name, (None, STALE))
                 view.step = step if version == view.version else STALE
-                view.reload()
+                view.reload(failed=failed)
             elif self._erasures != self.log.erasures:
                 view.step = STALE
         self._erasures = self.log.erasures

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import compress, count
 from typing import Any, Protocol
 
 from pybrain.core.corrections import Corrections
@@ -14,6 +15,13 @@ from pybrain.model.wording import listed
 
 NAMING = ("subject", "resolved_subject", "object", "recipient", "value")
 """The columns of an event in which an alias applies."""
+
+
+def rows_naming(batch: Batch, names: set[str]) -> list[int]:
+    """The rows that have one of the names where an event would."""
+    columns = (batch.columns[role] for role in NAMING if role in batch.columns)
+    found = (compress(count(), map(names.__contains__, column)) for column in columns if not names.isdisjoint(column))
+    return sorted(set().union(*found))
 
 
 class NameSource(Protocol):

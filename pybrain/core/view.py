@@ -43,8 +43,8 @@ class View(ABC):
     def finish(self) -> None:  # noqa: B027
         """The end of the log has been reached."""
 
-    def reload(self) -> None:  # noqa: B027
-        """For a stored view: what it holds in memory may no longer be what the file has."""
+    def reload(self, *, failed: bool) -> None:  # noqa: B027
+        """For a stored view: another connection has committed, or work has `failed` and left memory in any state."""
 
     def is_sound(self) -> bool:
         """For a stored view: whether what the file has is what the log gives."""

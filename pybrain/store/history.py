@@ -7,7 +7,7 @@ one cell with a million changes is read a chunk at a time.
 
 from __future__ import annotations
 
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 from operator import attrgetter
@@ -143,14 +143,28 @@ class History:
         for leaf in self._edited_leaves:
             self._seal(leaf)
             parts = list(_split(leaf))
-            self._tables.save_leaves(leaf.attribute, parts)
-            if len(parts) > 1:
-                leaves = self._leaves[leaf.attribute]
-                del leaves[bisect_right(leaves, leaf.low, key=_low) - 1]
+            stored = ((part.low, part.high, msgpack.encode((part.tails, part.chunks))) for part in parts)
+            self._tables.save_leaves(leaf.attribute, stored)
+            leaves = self._leaves[leaf.attribute]
+            index = bisect_right(leaves, leaf.low, key=_low)
+            leaves[index - 1 : index] = parts
+            self._loaded += LEAF * (len(parts) - 1)
         self._edited_chunks.clear()
         self._edited_leaves.clear()
         self._tracks.clear()
         self.trim()
+
+    def refresh(self, *, failed: bool) -> None:
+        """After another connection's commit, or our own failure, let go of what may not be as the file has it."""
+        changed = self._tables.changed()
+        if failed or changed is None:
+            changed, self._loaded = [], 0
+            self._leaves.clear()
+        for attribute, low in changed:
+            leaves = self._leaves.get(attribute, [])
+            del leaves[bisect_left(leaves, low, key=_low) : bisect_right(leaves, low, key=_low)]
+        for held in (self._chunks, self._tracks, self._edited_leaves, self._edited_chunks):
+            held.clear()
 
     def trim(self) -> bool:
         """Between two pieces of work, let go of what has been read if that has become much, and say so."""
@@ -232,21 +246,21 @@ class History:
         return chunks
 
 
-def _split(leaf: _Leaf) -> Iterator[tuple[str, str | None, bytes]]:
-    """The leaf as stored: whole, or once it has grown too large in parts that have room to grow."""
+def _split(leaf: _Leaf) -> Iterator[_Leaf]:
+    """The leaf itself, or once it has grown too large, parts that have room to grow."""
     tails, chunks = leaf.tails, leaf.chunks
     if sum(map(len, tails.values())) // WIDTH + sum(map(len, chunks.values())) <= 2 * LEAF:
-        yield leaf.low, leaf.high, msgpack.encode((tails, chunks))
+        yield leaf
         return
-    low, size = leaf.low, 0
-    part: tuple[dict[str, Run], dict[str, list[Chunk]]] = {}, {}
+    part, size = _Leaf(leaf.attribute, leaf.low, leaf.high, {}, {}), 0
     for name in sorted(tails):
         if size >= LEAF:
-            yield low, name, msgpack.encode(part)
-            low, size, part = name, 0, ({}, {})
-        part[0][name] = tail = tails[name]
+            part.high = name
+            yield part
+            part, size = _Leaf(leaf.attribute, name, leaf.high, {}, {}), 0
+        part.tails[name] = tail = tails[name]
         size += len(tail) // WIDTH
         if name in chunks:
-            part[1][name] = chunks[name]
+            part.chunks[name] = chunks[name]
             size += len(chunks[name])
-    yield low, leaf.high, msgpack.encode(part)
+    yield part

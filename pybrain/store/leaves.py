@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import count
 
 from pybrain.store.checksums import sealed
 from pybrain.store.database import Database
 
 
 class LeafTables:
-    """`{name}_leaves` and `{name}_chunks`. It holds on to what it has read, so it must not outlive another's commit."""
+    """`{name}_leaves` and `{name}_chunks`. A leaf gets a greater id each time that it is saved."""
 
     def __init__(self, database: Database, name: str) -> None:
         self._database = database
         self._execute = database.execute
         self._leaves, self._chunks = f"{name}_leaves", f"{name}_chunks"
         self._attributes: set[str] | None = None
+        self._seen: tuple[int, int] | None = None
+        """Once a leaf has been read: the version of the schema, and the last id that is accounted for."""
 
     def create(self) -> None:
-        self._database.recreate(self._leaves, "attribute TEXT, low TEXT, high TEXT, data BLOB, UNIQUE (attribute, low)")
+        columns = "id INTEGER PRIMARY KEY, attribute TEXT, low TEXT, high TEXT, data BLOB, UNIQUE (attribute, low)"
+        self._database.recreate(self._leaves, columns)
         self._database.recreate(self._chunks, "id INTEGER PRIMARY KEY, data BLOB")
-        self._attributes = None
+
+    def changed(self) -> list[tuple[str, str]] | None:
+        """The attribute and low key of each leaf that others have saved since the last call. None stands for all."""
+        seen, self._seen, self._attributes = self._seen, None, None
+        if seen is None or seen[0] != self._schema_version():
+            return None
+        self._seen = seen[0], self._last_id(self._leaves)
+        return self._execute(f"SELECT attribute, low FROM {self._leaves} WHERE id > ?", seen[1:]).fetchall()
 
     def attributes(self) -> set[str]:
         if self._attributes is None:
@@ -37,6 +48,7 @@ class LeafTables:
 
     def leaf(self, attribute: str, name: str) -> tuple[str, str | None, bytes] | None:
         """The leaf whose range holds `name`: its low key, the next leaf's, and its data."""
+        self._seen = self._seen or (self._schema_version(), self._last_id(self._leaves))
         low, high, cell = self._execute(
             f"SELECT low, high, data FROM {self._leaves} WHERE attribute = ? AND low <= ? ORDER BY low DESC LIMIT 1",
             (attribute, name),
@@ -51,11 +63,12 @@ class LeafTables:
         if attribute not in (attributes := self.attributes()):
             attributes.add(attribute)
             self._database.keep_tally(self._leaves, added=[(attribute,)])
+        rows = ((attribute, low, high, sealed(data, attribute, low, high)) for low, high, data in leaves)
+        ids = count(self._last_id(self._leaves) + 1)
         self._database.execute_many(
-            f"INSERT INTO {self._leaves} VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (attribute, low) DO UPDATE SET high = excluded.high, data = excluded.data",
-            ((attribute, low, high, sealed(data, attribute, low, high)) for low, high, data in leaves),
+            f"INSERT OR REPLACE INTO {self._leaves} VALUES (?, ?, ?, ?, ?)", ((next(ids), *row) for row in rows)
         )
+        self._seen = self._seen and (self._seen[0], next(ids) - 1)
 
     def chunk(self, number: int) -> bytes:
         (cell,) = self._execute(f"SELECT data FROM {self._chunks} WHERE id = ?", (number,)).fetchone() or (None,)
@@ -63,6 +76,12 @@ class LeafTables:
 
     def save_chunk(self, number: int | None, data: bytes) -> int:
         """Replace a chunk, or add one and return its number."""
-        key: int = number or self._execute(f"SELECT coalesce(max(id), 0) + 1 FROM {self._chunks}").fetchone()[0]
+        key = number or self._last_id(self._chunks) + 1
         self._execute(f"INSERT OR REPLACE INTO {self._chunks} VALUES (?, ?)", (key, sealed(data, key)))
         return key
+
+    def _last_id(self, table: str) -> int:
+        return self._execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0
+
+    def _schema_version(self) -> int:
+        return int(self._execute("PRAGMA schema_version").fetchone()[0])

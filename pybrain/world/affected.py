@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
+from typing import TypeAlias
 
 from pybrain.core.corrections import Corrections
 from pybrain.core.index import NameIndex
@@ -15,6 +16,12 @@ from pybrain.world.domain import Row, Semantics
 from pybrain.world.revision import Pair, Revision
 from pybrain.world.timeline import Timeline
 
+Selection: TypeAlias = set[str] | None
+"""The events of a page that have one of these names, or all of them."""
+
+FEW_NAMES = 8
+"""A page is searched again for each new name, up to so many. Then it is taken whole."""
+
 
 class Affected:
     def __init__(self, timeline: Timeline, corrections: Corrections, index: NameIndex, semantics: Semantics) -> None:
@@ -23,52 +30,63 @@ class Affected:
         self._index = index
         self._semantics = semantics
 
-    def corrected_by(self, step: int) -> tuple[list[int], Position, Position]:
-        """The pages whose rows the correction at `step` changes, and the first and the last such position."""
+    def corrected_by(self, step: int) -> tuple[dict[int, Selection], Position, Position]:
+        """By page, the rows that the correction at `step` changes, and the first and the last such position."""
         record, names = self._corrections.record(step), Names(self._corrections, step - 1)
-        ranges = record.ranges if isinstance(record, Retraction) else ()
-        pages = {page for first, last in ranges for page in range(page_of(first), page_of(last) + 1)}
-        if renamed := [one for name in self._corrections.renamed_by(step) for one in names.group(name)]:
-            pages |= self._index.pages(step, renamed)
-        changed, ends = [], list[Position]()
-        for number in sorted(pages & self._timeline.spans.keys()):
-            if positions := [pair[:2] for pair in self._page(number, step) if pair[2] is not pair[3]]:
-                changed.append(number)
+        renamed = {one for name in self._corrections.renamed_by(step) for one in names.group(name)}
+        pages: dict[int, Selection] = dict.fromkeys(self._index.pages(step, renamed) if renamed else (), renamed)
+        for first, last in record.ranges if isinstance(record, Retraction) else ():
+            pages |= dict.fromkeys(range(page_of(first), page_of(last) + 1))
+        changed, ends = {}, list[Position]()
+        for number in sorted(pages.keys() & self._timeline.spans.keys()):
+            if positions := [pair[:2] for pair in self._page(number, step, pages[number]) if pair[2] is not pair[3]]:
+                changed[number] = pages[number]
                 ends += min(positions), max(positions)
         return changed, min(ends, default=(0, 0)), max(ends, default=(0, 0))
 
-    def pairs(self, revision: Revision, changed: Iterable[int], start: Position, step: int) -> Iterator[Pair]:
-        """From `start` on and in order, the pairs of the `changed` pages and of all that the revision spreads to."""
+    def pairs(self, revision: Revision, changed: Mapping[int, Selection], start: Position, step: int) -> Iterator[Pair]:
+        """From `start` on and in order, the `changed` pairs and all those that the revision spreads to."""
         timeline, names = self._timeline, Names(self._corrections, step)
+        wanted: dict[int, Selection] = {}
         waiting: list[tuple[Position, int]] = []
         ready: list[Pair] = []
-        seen_pages, seen_names = set[int](), set[str]()
+        read: dict[int, tuple[Selection, set[int]]] = {}
+        """By page, what was last selected, and the steps that that gave."""
 
-        def expect(pages: Iterable[int]) -> None:
+        def expect(pages: Iterable[int], more: Selection) -> None:
             for number in pages:
-                if number not in seen_pages and number in timeline.spans and timeline.end_of(number) >= start:
-                    seen_pages.add(number)
-                    heappush(waiting, (timeline.start_of(number), number))
+                if number in timeline.spans and timeline.end_of(number) >= start:
+                    so_far = wanted.get(number, set())
+                    wanted[number] = now = _union(so_far, more)
+                    if now != so_far:
+                        heappush(waiting, (timeline.start_of(number), number))
 
-        expect(changed)
-        expect(self._index.pages(step, actions=self._semantics.far_reaching) if seen_pages else ())
+        for number, selection in changed.items():
+            expect([number], selection)
+        expect(self._index.pages(step, actions=self._semantics.far_reaching) if wanted else (), None)
+        spread: set[str] = set()
         while True:
             while revision.spread:
-                if (name := revision.spread.pop()) not in seen_names:
-                    seen_names.add(name)
-                    expect(self._index.pages(step, names.group(name)))
+                if (name := revision.spread.pop()) not in spread:
+                    spread.add(name)
+                    expect(self._index.pages(step, group := names.group(name)), set(group))
             while waiting and (not ready or waiting[0][0] <= ready[0][:2]):
-                for pair in self._page(heappop(waiting)[1], step):
-                    if pair[:2] >= start:
-                        heappush(ready, pair)
+                number = heappop(waiting)[1]
+                selection, given = read.get(number, (set(), set()))
+                if selection != wanted[number]:
+                    pairs = self._page(number, step, wanted[number])
+                    read[number] = wanted[number], set() if wanted[number] is None else {pair[1] for pair in pairs}
+                    for pair in pairs:
+                        if pair[:2] >= start and pair[1] not in given:
+                            heappush(ready, pair)
             if not ready:
                 return
             start = (pair := heappop(ready))[:2]
             yield pair
 
-    def _page(self, number: int, step: int) -> list[Pair]:
-        """Each position on a page, with its event as known just before `step` and at it."""
-        old, new = self._timeline.page(number, step - 1), self._timeline.page(number, step)
+    def _page(self, number: int, step: int, names: Selection) -> list[Pair]:
+        """Each selected position on a page, with its event as known just before `step` and at it."""
+        old, new = self._timeline.page(number, step - 1, names), self._timeline.page(number, step, names)
         if old == new:
             return [(row[0], row[1], row, row) for row in new]
         before: dict[int, Row] = {row[1]: row for row in old}
@@ -77,3 +95,7 @@ class Affected:
             was = before.pop(row[1], None)
             pairs.append((row[0], row[1], row if was == row else was, row))
         return pairs + [(row[0], row[1], row, None) for row in before.values()]
+
+
+def _union(one: Selection, other: Selection) -> Selection:
+    return None if one is None or other is None or len(both := one | other) > FEW_NAMES else both

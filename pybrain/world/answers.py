@@ -37,6 +37,8 @@ def attribute_of(inquiry: Inquiry, name: str, asked: str) -> str:
 
 def _lookup(inquiry: Inquiry, query: Lookup | HasValue) -> Answer:
     name = inquiry.name(query.name)
+    if not (inquiry.has_own_actions or keyword(query.attribute) in _BUILT_IN or inquiry.exists(name)):
+        inquiry.unknown(name)
     attribute = attribute_of(inquiry, name, query.attribute)
     if attribute == LOCATION:
         return places.where(inquiry, name)

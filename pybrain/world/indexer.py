@@ -170,7 +170,7 @@ class Indexer:
 
         def pairs(revision: Revision, row: Row) -> Iterable[Pair]:
             if not start:
-                return self._affected.pairs(revision, [page_of(row[1])], row[:2], row[1])
+                return self._affected.pairs(revision, {page_of(row[1]): None}, row[:2], row[1])
             window.insert(place := bisect_left(window, row), row)
             return with_new(islice(window, place, None), row[1] - 1)
 

@@ -47,7 +47,7 @@ class Inquiry:
     def find(self, asked: str) -> str | None:
         """The name that is meant. A user's action may have made one up, which is then in no record."""
         names = self.context.names
-        if self.exists(asked) and not names.link(asked):
+        if self._is_named(asked) and not names.link(asked):
             return asked
         try:
             spelling = self.context.resolve(asked)
@@ -65,6 +65,11 @@ class Inquiry:
     def exists(self, name: str) -> bool:
         latest = self.world.latest
         return bool(latest(name, ALIVE) or latest(name, HELD_BY) or latest(name, LOCATION))
+
+    def _is_named(self, name: str) -> bool:
+        """Whether it exists at any time, so far as is known."""
+        latest, known = self.world.history.latest, self.world.known
+        return bool(latest(name, ALIVE, known) or latest(name, HELD_BY, known) or latest(name, LOCATION, known))
 
     def rest_on(self, name: str, change: Change) -> None:
         """Take the change, which is to a cell of `name`, as evidence."""
@@ -132,7 +137,8 @@ class Inquiry:
         by_then = " by then" * (
             context.moment.known < self._log.last or not (context.is_whole or context.moment.is_now)
         )
-        near = () if context.knows(asked) else filter(self.exists, context.index.near(asked, context.moment.known))
+        is_known = self._is_named(asked) or context.knows(asked)
+        near = () if is_known else filter(self.exists, context.index.near(asked, context.moment.known))
         hint = f" Did you mean {' or '.join(names)}?" if (names := list(islice(near, 3))) else ""
         if doubt := context.doubts.unread([Watch(asked)]):
             hint += f" It is mentioned at step {doubt.steps[-1]}, in a sentence that was not understood."

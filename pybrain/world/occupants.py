@@ -5,7 +5,7 @@ The entries are never taken back. They only say which names are worth a look.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -55,9 +55,12 @@ class Occupants:
         self._things.clear()
 
 
-def within(world: WorldAsOf, *places: str) -> set[str]:
-    """The names that may be in the places, or in or with something that is."""
-    found, waiting = set[str](), list(places)
+def candidates(world: WorldAsOf, place: str) -> list[str]:
+    """The names that may be in the place, or in or with something that may be."""
+    # A place that is carried may be in any other without that being said, and so may some by their nouns.
+    kinds = _CARRIED, *inner_kinds(place)
+    waiting = [place, *(one for kind in kinds for one in world.history.names_from(OCCUPANTS, f" {kind}\0"))]
+    found: set[str] = set()
     while waiting:
         outer = waiting.pop()
         claimed = (str(claim.value) for claim in world.changes(outer, CLAIMS))
@@ -65,10 +68,4 @@ def within(world: WorldAsOf, *places: str) -> set[str]:
             if name not in found:
                 found.add(name)
                 waiting.append(name)
-    return found
-
-
-def loose_places(world: WorldAsOf, place: str) -> Iterator[str]:
-    """The places that may be in `place` without that being said: those that are carried, and some by their nouns."""
-    for kind in (_CARRIED, *inner_kinds(place)):
-        yield from world.history.names_from(OCCUPANTS, f" {kind}\0")
+    return sorted(found)

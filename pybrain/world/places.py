@@ -15,7 +15,7 @@ from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import ALIVE, EITHER, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.nesting import is_container, may_be_room_of, may_lie_in
-from pybrain.world.occupants import loose_places, within
+from pybrain.world.occupants import candidates
 
 _CITED_ABSENCES = 20
 
@@ -67,7 +67,7 @@ def _locate(inquiry: Inquiry, name: str) -> Any:
 def note_carrier(inquiry: Inquiry, item: str) -> None:
     """Nobody holds a key in a bag, and yet whoever carries the bag may be said to have it."""
     if isinstance(location := _end(_trail(inquiry.world, item)[:1]), str):
-        for outer in _surroundings(inquiry.world, location):
+        for outer in surroundings(inquiry.world, location):
             if (held := inquiry.world.standing(outer, HELD_BY)) and held.value:
                 inquiry.reserve("alternatives", f"{item} is in {outer}, which {held.value} has.")
 
@@ -81,7 +81,7 @@ def where(inquiry: Inquiry, name: str) -> Answer:
     return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {location[1]}.")
 
 
-def _place(inquiry: Inquiry, asked: str) -> str:
+def place_meant(inquiry: Inquiry, asked: str) -> str:
     """A place need not have been named before: being elsewhere still answers a question about it."""
     if (place := inquiry.find(asked)) is not None:
         return place
@@ -93,7 +93,7 @@ def _place(inquiry: Inquiry, asked: str) -> str:
     return min(made_up, default=exact(asked), key=lambda place: (place != exact(asked), place))
 
 
-def _surroundings(world: WorldAsOf, place: str) -> dict[str, Trail]:
+def surroundings(world: WorldAsOf, place: str) -> dict[str, Trail]:
     """The place and those that it lies in, each with the trail that shows it."""
     around: dict[str, Trail] = {place: []}
     while isinstance(outer := _end(trail := _trail(world, place)), str) and outer not in around:
@@ -114,7 +114,7 @@ def _drop_into(world: WorldAsOf, name: str) -> Change | None:
 
 
 def lies_in(world: WorldAsOf, inner: str, outer: str) -> bool:
-    return outer in _surroundings(world, inner)
+    return outer in surroundings(world, inner)
 
 
 def _adrift(world: WorldAsOf, name: str, location: str, place: str) -> str | None:
@@ -122,7 +122,7 @@ def _adrift(world: WorldAsOf, name: str, location: str, place: str) -> str | Non
     drop = _drop_into(world, name)
     if drop and isinstance(drop.value, str) and not _trail(world, location):
         return None  # Whoever put it there has shown where that is.
-    *_, outermost = _surroundings(world, location)
+    *_, outermost = surroundings(world, location)
     carried = world.standing(outermost, HELD_BY) is not None
     return outermost if carried or may_lie_in(outermost, place) else None
 
@@ -135,13 +135,13 @@ def _may_hold(world: WorldAsOf, place: str, name: str, location: str) -> bool:
 
 
 def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
-    name, place, world = inquiry.name(query.name), _place(inquiry, query.place), inquiry.world
+    name, place, world = inquiry.name(query.name), place_meant(inquiry, query.place), inquiry.world
     location = _locate(inquiry, name)
     if isinstance(location, str):
-        if place in (around := _surroundings(world, location)):
+        if place in (around := surroundings(world, location)):
             _follow(inquiry, around[place], world)
             return inquiry.answer(True, "yes")
-        if location in _surroundings(world, place):
+        if location in surroundings(world, place):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} is too.")
         if _may_mean(place, location):
             return inquiry.maybe(f"{name} is in {location}, which may be the place that is meant.")
@@ -159,20 +159,18 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
         if any(nested) or any(_adrift(world, name, one, place) for one in places):
             return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
         return inquiry.answer(False, "no")
-    if places[0] in (around := _surroundings(world, place)):
+    if places[0] in (around := surroundings(world, place)):
         _follow(inquiry, around[places[0]], world)
         return inquiry.answer(False, "no")
     return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {places[0]}.")
 
 
 def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
-    place, world = _place(inquiry, query.place), inquiry.world
+    place, world = place_meant(inquiry, query.place), inquiry.world
     found, gone, visited = [], [], False
     # Where something casts doubt, it may be on anybody.
     is_doubtful = inquiry.context.doubts.are_possible()
-    for name in (
-        world.history.names(LOCATION) if is_doubtful else sorted(within(world, place, *loose_places(world, place)))
-    ):
+    for name in world.history.names(LOCATION) if is_doubtful else candidates(world, place):
         if not (trail := _trail(world, name)):
             continue
         wanted = query.items == (world.standing(name, HELD_BY) is not None or not world.standing(name, ALIVE))
@@ -183,7 +181,7 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
         if there and wanted:
             if not isinstance(location := _follow(inquiry, trail, world), str):
                 inquiry.refuse("alternatives", f"{name} is either in {location[1]} or in {location[2]}.")
-            _follow(inquiry, _surroundings(world, location)[place], world)
+            _follow(inquiry, surroundings(world, location)[place], world)
             found.append(name)
         elif there and _is_guessed(inquiry, name):
             inquiry.reserve("kind_unknown", f"{name} is there too, and only its spelling says if it is a person.")
@@ -219,12 +217,12 @@ def _puts_in(world: WorldAsOf, change: Change, attribute: str, place: str) -> bo
     if attribute == HELD_BY:
         location = location and _end(_trail(world, location))
     if isinstance(location, tuple):
-        return location[0] == EITHER and any(place in _surroundings(world, one) for one in location[1:])
-    return location is not None and place in _surroundings(world, location)
+        return location[0] == EITHER and any(place in surroundings(world, one) for one in location[1:])
+    return location is not None and place in surroundings(world, location)
 
 
 def where_before(inquiry: Inquiry, query: WhereBefore) -> Answer:
-    name, place, world = inquiry.name(query.name), _place(inquiry, query.place), inquiry.world
+    name, place, world = inquiry.name(query.name), place_meant(inquiry, query.place), inquiry.world
     arrival: tuple[Trail, WorldAsOf] | None = None
     while trail := _trail(world, name):
         location = _end(trail)

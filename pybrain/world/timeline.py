@@ -9,7 +9,7 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 from pybrain.core.corrections import Corrections
-from pybrain.core.names import NAMING, Names
+from pybrain.core.names import NAMING, Names, rows_naming
 from pybrain.model.batch import PAGE, STAMPS, Batch, page_of, steps_of
 from pybrain.model.times import Position
 from pybrain.store.log import EpisodicStore
@@ -78,14 +78,19 @@ class Timeline:
         if "spans" in vars(self):
             self.spans[number] = span
 
-    def events(self, steps: range, batch: Batch, known: int) -> list[Row]:
+    def events(self, steps: Sequence[int], batch: Batch, known: int) -> list[Row]:
         """The rows for part of the log, in step order."""
         found, events = self._corrections.live(steps, batch, ("event",), known)
         return rows_of(found, Names(self._corrections, known).renamed(events), self._semantics) if found else []
 
-    def page(self, number: int, known: int) -> list[Row]:
+    def page(self, number: int, known: int, names: set[str] | None = None) -> list[Row]:
+        """With `names`, only the rows that were written with one of them."""
         if not (steps := steps_of(number)[: max(known - number * PAGE, 0)]):
             return []
+        if names is not None:
+            page = self._log.page(number)
+            named = [row for row in rows_naming(page, names) if row < len(steps)]
+            return self.events([steps[row] for row in named], page.select(named), known) if named else []
         key = number, len(steps), self._corrections.count(known)
         if (rows := self._pages.get(key)) is None:
             if len(self._pages) >= _KEPT_PAGES:

@@ -49,6 +49,8 @@ class WorldView(View):
         self._ledger = ledger
         self._log, self._database, self._corrections = ledger.log, ledger.log.database, ledger.corrections
         self._cache = WorldCache(self._database)
+        self._leaves = LeafTables(self._database, self.name)
+        self.history = History(self._leaves)
         self._checkpoints = CheckpointManager(self._cache)
         self._replayer = Replayer(self._log, self._checkpoints, domain)
 
@@ -57,13 +59,13 @@ class WorldView(View):
         self._database.set("domain", self.semantics.versions)
         self._database.set("world_progress", Progress())
         self._cache.create()
-        LeafTables(self._database, self.name).create()
-        self.reload()
+        self._leaves.create()
+        self.reload(failed=True)
         self._is_rebuilding = True
 
-    def reload(self) -> None:
+    def reload(self, *, failed: bool) -> None:
         self.progress = convert(self._database.setting("world_progress") or (), Progress)
-        self.history = History(LeafTables(self._database, self.name))
+        self.history.refresh(failed=failed)
         self.timeline = Timeline(self._log, self._corrections, self.semantics, self._cache)
         self._plain_tracks: dict[Cell, Track] = {}
         self._blurred: list[tuple[int, int]] | None = None

@@ -17,6 +17,8 @@ from pybrain.world.answers import attribute_of, respond
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.event_queries import latest
 from pybrain.world.inquiry import Inquiry
+from pybrain.world.occupants import candidates
+from pybrain.world.places import place_meant, surroundings
 from pybrain.world.state import Conflict, to_conflict
 from pybrain.world.versions import Version, versions
 from pybrain.world.view import WorldView
@@ -48,6 +50,15 @@ class World:
 
     def has_events(self) -> bool:
         return bool(self.view.history.attributes())
+
+    def near(self, place: str, context: Context) -> set[str]:
+        """The names that may be in the place, or are in one that it lies in."""
+        inquiry = self._inquiry(context)
+        try:
+            around = surroundings(inquiry.world, place_meant(inquiry, place))
+        except Unanswerable:
+            return set()
+        return {name for one in around for name in candidates(inquiry.world, one)}
 
     def conflicts(self, moment: Moment) -> list[Conflict]:
         changes: list[Any] = list(self.view.as_of(moment).changes("", CONFLICTS))
