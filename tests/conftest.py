@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from pybrain import Brain
 from pybrain.store import history
-from pybrain.world import checkpoints, holdings, indexer, patches, view
+from pybrain.world import affected, checkpoints, holdings, indexer, patches, view
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -33,6 +33,7 @@ def shrink(monkeypatch):
             (history, "TAIL", (1, 3, 128)),
             (history, "LEAF", (1, 4, 256)),
             (history, "_KEPT_CHANGES", (0, 1 << 21)),
+            (affected, "FEW_NAMES", (1, 3, 8)),
             (holdings, "_SUMMARY_EVERY", (1, 3, 64)),
             (patches, "_LARGEST", (0, 1 << 14, 1 << 14)),
             (indexer, "FEW_LATE", (0, 2, 1000)),

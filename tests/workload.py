@@ -15,9 +15,9 @@ PEOPLE, PLACES, THINGS = ["Ann", "Bob", "Cy"], ["hall", "yard", "loft"], ["key",
 TALK = ["I take the {thing}.", "I go to the {place}.", "Is the {place} empty?", "I drop the {thing}."]
 
 
-def opened(path=None):
+def opened(path=None, **options):
     """A brain whose clock stands still, so that the same writes give the same log."""
-    return Brain(path, clock=lambda: datetime(2026, 6, 1, tzinfo=UTC))
+    return Brain(path, clock=lambda: datetime(2026, 6, 1, tzinfo=UTC), **options)
 
 
 def event(rng):

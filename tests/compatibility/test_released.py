@@ -1,12 +1,17 @@
 """What has been released keeps working. The files here are never made anew; a new format version adds its own."""
 
+import json
 import re
 import shutil
+import subprocess
+import sys
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 import pytest
 from compatibility.surface import surface
+from workload import ROUNDS
 
 from pybrain import Brain, Event, check
 from pybrain.model.batch import FIELDS
@@ -25,7 +30,7 @@ def test_the_reference_has_every_public_name():
     assert set(names) - reference == set()
 
 
-@pytest.fixture(params=["as stored", "with its caches made anew", "from its export"])
+@pytest.fixture(params=["as stored", "read-only", "with its caches made anew", "from its export"])
 def brain(request, path, monkeypatch):
     if request.param == "from its export":
         with Brain(path) as brain:
@@ -33,9 +38,11 @@ def brain(request, path, monkeypatch):
     else:
         shutil.copy(HERE / "version-1.brain", path)
     if request.param == "with its caches made anew":
+        Brain(path).close()
         monkeypatch.setattr("pybrain.world.view.CACHE_VERSION", -1)
-    with Brain(path) as brain:
+    with Brain(path, read_only=request.param == "read-only") as brain:
         yield brain
+    assert (path.read_bytes() == (HERE / "version-1.brain").read_bytes()) == (request.param == "read-only")
     assert check(path).faults == ()
 
 
@@ -66,5 +73,50 @@ def test_a_brain_of_format_1_has_its_records_and_gives_its_answers(brain):
     assert brain.reasoner.classify(row).value == "cat"
     assert (list(brain.concepts.layers()), brain.concepts.usage("cat").uses) == (["strict"], 1)
 
-    step = brain.append(Event("Tobin", "drops", "key"))
-    assert brain.lookup("key", "location").evidence[-1].step == step
+
+def test_a_record_of_format_1_without_a_time_keeps_its_place_and_is_only_plausible_of_a_time(tmp_path):
+    moves = [("Bob", "loft", "2026-03-05T00:00:00Z"), ("Ann", "yard", None), ("Ann", "hall", "2026-03-02T00:00:00Z")]
+    rows = [{"pybrain": 1, "steps": 3, "domain": {}}]
+    for step, (name, place, time) in enumerate(moves, 1):
+        event = {"kind": "event", "subject": name, "action": "enters", "object": place, "source": "log"}
+        rows.append({"step": step, **event, **({"time": time} if time else {})})
+    (file := tmp_path / "old.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    (brain := Brain()).ingest(file)
+    answers = [brain.lookup("Ann", "location", at) for at in (None, datetime(2026, 3, 3), datetime(2026, 3, 6))]
+    assert [(one.value, one.reason) for one in answers] == [
+        ("yard", None),
+        ("hall", "unknown_time"),
+        ("yard", "unknown_time"),
+    ]
+    brain.append(Event("Ann", "enters", "loft"))
+    assert brain.lookup("Ann", "location").value == "loft"
+
+
+KILLED = """
+import os, sqlite3, sys
+from itertools import count
+import pybrain
+
+def connect(*arguments, real=sqlite3.connect, statements=count(), **options):
+    connection = real(*arguments, **options)
+    connection.set_trace_callback(lambda _: next(statements) == int(sys.argv[2]) and os._exit(9))
+    return connection
+
+sqlite3.connect = connect
+pybrain.Brain(sys.argv[1]).close()
+"""
+
+
+def test_a_migration_that_is_killed_at_any_statement_is_taken_up_again(tmp_path):
+    def opened(path):
+        with Brain(path) as brain:
+            return brain.log.get_range(1, len(brain)), brain.replay(), brain.links(), brain.search("lighthouse")
+
+    expected = opened(shutil.copy(HERE / "version-1.brain", tmp_path / "whole.brain"))
+    for statement in count(1, max(90 // ROUNDS, 1)):
+        path = shutil.copy(HERE / "version-1.brain", tmp_path / f"{statement}.brain")
+        status = subprocess.call([sys.executable, "-c", KILLED, path, str(statement)])
+        assert (opened(path), check(path).faults) == (expected, ())
+        if status != 9:
+            break
+    assert (status, statement > 50) == (0, True)

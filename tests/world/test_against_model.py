@@ -6,9 +6,9 @@ import random
 import pytest
 from world_model import ITEMS, PEOPLE, ROOMS, Log, assert_agrees, minute, random_event
 
-from pybrain import Brain, Domain, Event, State
+from pybrain import Brain, Domain, Event, Fact, State
 from pybrain.records import Alias
-from pybrain.world import Verifier, apply_event_to_state
+from pybrain.world import Verifier, apply_event_to_state, places, world
 from pybrain.world.verifier import RULES
 
 SEEDS = range(int(os.environ.get("PYBRAIN_TEST_SEEDS", "25")))
@@ -101,6 +101,27 @@ def test_statements_and_odd_events_equal_a_plain_fold(seed, shrink):
     grow(brain := Brain(clock=log.clock), log, rng, statements=True)
     for at in moments(log, rng):
         assert replayed(brain, at) == fold(log.timeline(at))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_who_is_in_a_place_equals_a_look_at_every_name(seed, shrink, monkeypatch):
+    def answers():
+        asked = [brain.ask(f"{who} is in the {place}?", at) for at in ats for who in ("Who", "What") for place in ROOMS]
+        proved = [brain.reasoner.query(Fact("?who", "IS_IN", place), at=at) for at in ats for place in ROOMS]
+        return [(one.verdict, one.truth, one.value) for one in asked], proved
+
+    shrink(rng := random.Random(seed))
+    log = Log()
+    grow(brain := Brain(clock=log.clock), log, rng, statements=seed % 2)
+    ats = list(moments(log, rng))[::2]
+    asked, proved = answers()
+    for module in (places, world):
+        monkeypatch.setattr(module, "candidates", lambda then, _: list(then.history.names("location")))
+    brain.append(0)  # The reasoner keeps its conclusions until the next write.
+    scanned, concluded = answers()
+    assert asked == scanned
+    for one, other in zip(proved, concluded, strict=True):  # The scan also meets conflicts about other places.
+        assert other.verdict == "conflicting" or (one.verdict, one.value) == (other.verdict, other.value)
 
 
 def far_reaching_domain():
