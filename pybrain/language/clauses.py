@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from pybrain.language.grammar import Form, Grammar, Reading
+from pybrain.language.grammar import Grammar, Reading
+from pybrain.language.inflection import FINITE, VerbForm
 from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.phrases import Phrases, Wording
 from pybrain.language.verbs import CLAUSES
@@ -25,7 +26,7 @@ class Clause(Struct, frozen=True):
     reading: Reading
     slots: Mapping[str, Phrases]
     verb: str
-    form: Form
+    form: VerbForm
     start: int
     end: int
     following: int | None
@@ -44,10 +45,10 @@ def clauses_at(wording: Wording, start: int, previous: Clause | None) -> Iterato
     opening = start + (wording.key(start) == ",")
     start = _skip_asides(wording, opening, commas=True)
     if previous is not None and "subject" in previous.slots:
-        forms: set[Form] = {"finite", previous.form}
+        forms = (*FINITE, previous.form)
         yield from _predicates(wording, start, start, previous.slots["subject"], forms, shared=True)
     for subject, end in wording.fill("subject", start):
-        forms = {"finite", "base"} if _is_plural(subject) else {"finite"}
+        forms = (*FINITE, "base") if _is_plural(subject) else FINITE
         yield from _predicates(wording, start, end, subject, forms, shared=False)
     yield from _whole_clauses(wording, start)
     if start > opening and wording.keys[start - 1] == "there":
@@ -60,11 +61,11 @@ def _whole_clauses(wording: Wording, start: int) -> Iterator[Clause]:
         if could_match(pattern, wording.keys):
             for slots, end in match(pattern, wording.keys, start, wording.fill):
                 for stop, following in _endings(wording, end):
-                    yield Clause(Reading(pattern, events), slots, "be", "finite", start, stop, following)
+                    yield Clause(Reading(pattern, events), slots, "be", "present", start, stop, following)
 
 
 def _predicates(
-    wording: Wording, start: int, position: int, subject: Phrases, forms: set[Form], *, shared: bool
+    wording: Wording, start: int, position: int, subject: Phrases, forms: Collection[VerbForm], *, shared: bool
 ) -> Iterator[Clause]:
     for verb, form, after in verbs_at(wording, position, forms):
         for reading in wording.grammar.readings[verb]:
@@ -73,14 +74,14 @@ def _predicates(
                     yield Clause(reading, {"subject": subject, **slots}, verb, form, start, stop, following, shared)
 
 
-def verbs_at(wording: Wording, position: int, forms: set[Form]) -> Iterator[tuple[str, Form, int]]:
+def verbs_at(wording: Wording, position: int, forms: Collection[VerbForm]) -> Iterator[tuple[str, VerbForm, int]]:
     """The verbs that stand at `position` in one of `forms` or in the present perfect, each with its end."""
     position = _skip_asides(wording, position, commas=False)
     key = wording.key(position) or ""
     for verb, form in wording.grammar.forms.get(key, ()):
         if form in forms:
             yield verb, form, position + 1
-    if key in _PERFECT and "finite" in forms:
+    if key in _PERFECT and "present" in forms:
         for verb, form, end in verbs_at(wording, position + 1, {"participle"}):
             # "Has been killed" is a passive, but "has been in the hall" does not say where anybody is now.
             if verb != "be" or wording.key(end) in wording.grammar.forms:

@@ -13,9 +13,8 @@ from itertools import chain, groupby, islice
 from msgspec import Struct
 
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import PRONOUNS, STAND_INS, Kind
+from pybrain.language.lexicon import GENDERS, PEOPLE, PRONOUNS, STAND_INS, THINGS, Kind
 from pybrain.language.mentions import Mentions, find_mentions
-from pybrain.language.slots import PEOPLE, THINGS
 from pybrain.language.words import key_of
 from pybrain.records import Entry, Event, Fact, Unread, Value
 
@@ -29,7 +28,6 @@ _OBJECT_KINDS: dict[str, Kind] = {
     **dict.fromkeys(("moves_to", "enters", "exits"), "place"),
     **dict.fromkeys(("picks_up", "holds", "drops", "gives"), "thing"),
 }
-_GENDERS: dict[str, Kind] = {"he": "male", "she": "female"}
 
 
 class Referent(Struct, frozen=True):
@@ -138,17 +136,17 @@ class Discourse:
         if key == "them":
             return self._things(excluded, several=True)
         base = PRONOUNS[key]
-        if base in _GENDERS:
+        if base in GENDERS:
             return self._person(base, excluded)
         return self._group() if base == "they" else self._things(excluded, several=False)
 
     def fits(self, name: str, pronoun: str) -> bool:
         """Whether somebody may be called "he", or "she"."""
         gender = self.grammar.gender(name) or self.kind(name)
-        if gender not in _GENDERS.values():
+        if gender not in GENDERS.values():
             called = (key_of(event.subject) for event, _ in self._events() if event.resolved_subject == name)
-            gender = next((_GENDERS[word] for word in called if word in _GENDERS), gender)
-        return gender in (_GENDERS[pronoun], "person", None)
+            gender = next((GENDERS[word] for word in called if word in GENDERS), gender)
+        return gender in (GENDERS[pronoun], "person", None)
 
     def everybody(self) -> list[Referent]:
         people = (person for sentence in self._sentences() for person in sentence.participants())
@@ -167,7 +165,7 @@ class Discourse:
         if self.knows(noun):
             return []
         if gender := STAND_INS.get(noun):
-            pronouns = [pronoun for pronoun, kind in _GENDERS.items() if gender in (kind, "person")]
+            pronouns = [pronoun for pronoun, kind in GENDERS.items() if gender in (kind, "person")]
             return [one for one in self.everybody() if any(self.fits(one.name, pronoun) for pronoun in pronouns)]
         return [
             memory.referent(fact.subject)
@@ -204,7 +202,7 @@ class Discourse:
             spoken = {key_of(event.subject) for event, _ in sentence.events}
             refers_back = pronoun in mentions.pronouns and pronoun not in spoken
             strangers = mentions.strangers if certain or refers_back else (*mentions.strangers, *mentions.bystanders)
-            if any(gender in (_GENDERS[pronoun], "person") for gender in strangers):
+            if any(gender in (GENDERS[pronoun], "person") for gender in strangers):
                 sure = False
             if not sentence.events and len(certain) < len(people):
                 sure = False
@@ -223,7 +221,7 @@ class Discourse:
         """A proper name that has acted is taken for a person's. "The robot" may be a "he", or may not."""
         if self.kind(name) in PEOPLE:
             return True
-        return any(event.resolved_subject == name and key_of(event.subject) in _GENDERS for event, _ in self._events())
+        return any(event.resolved_subject == name and key_of(event.subject) in GENDERS for event, _ in self._events())
 
     def _group(self) -> Resolution:
         """Those of the latest sentence about several, unless somebody else has come up since."""

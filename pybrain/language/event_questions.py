@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from pybrain.language.clauses import verbs_at
 from pybrain.language.discourse import STATES
-from pybrain.language.grammar import Form, Grammar, Reading, read_verb_phrase, slots_of
+from pybrain.language.grammar import Grammar, Reading, read_verb_phrase, slots_of
+from pybrain.language.inflection import FINITE, VerbForm
 from pybrain.language.lexicon import POSSESSIVES, word_set
 from pybrain.language.patterns import compile_pattern, match, slot_kind
 from pybrain.language.phrases import Phrase, Phrases, Wording
@@ -36,7 +37,7 @@ class _Form(Struct, frozen=True):
     """How a question opens, which forms its verb may have, and what it leaves out."""
 
     opening: str
-    forms: set[Form]
+    forms: tuple[VerbForm, ...]
     want: _Want | None = None
     gap: tuple[Word, ...] = ()
     fits: tuple[str, ...] = ()
@@ -49,28 +50,28 @@ class _Form(Struct, frozen=True):
 _ITEMS = ("item", "belonging", "unknown", "object")
 _PERSONS = ("person", "human", "subject")
 _FORMS = (
-    _Form("who [last]", {"finite"}, gap=(_GAP,), fits=("subject",)),
-    _Form("who was the last [one|person] to", {"base"}, gap=(_GAP,), fits=("subject",)),
-    _Form("what did|does {subject}", {"base"}, gap=(_GAP,), fits=_ITEMS),
-    _Form("what has|have {subject}", {"participle"}, gap=(_GAP,), fits=_ITEMS),
-    _Form("who|whom did|does {subject}", {"base"}, gap=(_GAP,), fits=_PERSONS),
-    _Form("to who|whom did|does {subject}", {"base"}, gap=(_TO, _GAP), fits=_PERSONS),
-    _Form("from who|whom did|does {subject}", {"base"}, gap=(_FROM, _GAP), fits=_PERSONS),
-    _Form("where did|does {subject}", {"base"}, gap=(_TO, _GAP), fits=("place",)),
-    _Form("where did|does {subject}", {"base"}, gap=(_GAP,), fits=("place",)),
-    _Form("where has|have {subject}", {"participle"}, gap=(_TO, _GAP), fits=("place",)),
-    _Form("(when|at what step|at which step|at what time|what time) did {subject}", {"base"}, "when"),
-    _Form("when was the last time [that] {subject}", {"finite"}, "when"),
-    _Form("did {subject} [ever]", {"base"}, "happened"),
-    _Form("has|have {subject} [ever]", {"participle"}, "happened"),
-    _Form("when was|were {subject}", {"finite"}, "when", passive=True),
-    _Form("was|were {subject} [ever]", {"finite"}, "happened", passive=True),
-    _Form("who|whom was|were {subject}", {"finite"}, gap=(_GAP,), fits=_PERSONS, passive=True),
-    _Form("to who|whom was|were {subject}", {"finite"}, gap=(_TO, _GAP), fits=_PERSONS, passive=True),
-    _Form("what was|were {subject}", {"finite"}, gap=(_GAP,), fits=_ITEMS, passive=True),
-    _Form("{subject}", {"finite"}, "happened"),
-    _Form("{subject} did not [ever]", {"base"}, "happened", denied=True),
-    _Form("{subject} never", {"finite"}, "happened", denied=True),
+    _Form("who [last]", FINITE, gap=(_GAP,), fits=("subject",)),
+    _Form("who was the last [one|person] to", ("base",), gap=(_GAP,), fits=("subject",)),
+    _Form("what did|does {subject}", ("base",), gap=(_GAP,), fits=_ITEMS),
+    _Form("what has|have {subject}", ("participle",), gap=(_GAP,), fits=_ITEMS),
+    _Form("who|whom did|does {subject}", ("base",), gap=(_GAP,), fits=_PERSONS),
+    _Form("to who|whom did|does {subject}", ("base",), gap=(_TO, _GAP), fits=_PERSONS),
+    _Form("from who|whom did|does {subject}", ("base",), gap=(_FROM, _GAP), fits=_PERSONS),
+    _Form("where did|does {subject}", ("base",), gap=(_TO, _GAP), fits=("place",)),
+    _Form("where did|does {subject}", ("base",), gap=(_GAP,), fits=("place",)),
+    _Form("where has|have {subject}", ("participle",), gap=(_TO, _GAP), fits=("place",)),
+    _Form("(when|at what step|at which step|at what time|what time) did {subject}", ("base",), "when"),
+    _Form("when was the last time [that] {subject}", FINITE, "when"),
+    _Form("did {subject} [ever]", ("base",), "happened"),
+    _Form("has|have {subject} [ever]", ("participle",), "happened"),
+    _Form("when was|were {subject}", FINITE, "when", passive=True),
+    _Form("was|were {subject} [ever]", FINITE, "happened", passive=True),
+    _Form("who|whom was|were {subject}", FINITE, gap=(_GAP,), fits=_PERSONS, passive=True),
+    _Form("to who|whom was|were {subject}", FINITE, gap=(_TO, _GAP), fits=_PERSONS, passive=True),
+    _Form("what was|were {subject}", FINITE, gap=(_GAP,), fits=_ITEMS, passive=True),
+    _Form("{subject}", FINITE, "happened"),
+    _Form("{subject} did not [ever]", ("base",), "happened", denied=True),
+    _Form("{subject} never", FINITE, "happened", denied=True),
 )
 
 _PARTIAL_PHRASES: dict[str, Meaning] = {

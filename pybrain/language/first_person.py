@@ -11,11 +11,11 @@ from pybrain.language.clauses import without_manners
 from pybrain.language.discourse import Discourse, Memory
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
+from pybrain.language.inflection import third_person
 from pybrain.language.lexicon import ARTICLES
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
 from pybrain.language.sentences import split_sentences
-from pybrain.language.verbs import third_person
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
 from pybrain.records import Entry, Event
 
@@ -93,7 +93,7 @@ class FirstPersonReader:
         return told
 
     def _conjugated(self, word: Word) -> Word | None:
-        if special := {"am": "is", "are": "is", "have": "has", "going": "goes", "heading": "heads"}.get(word.key):
+        if special := {"am": "is", "are": "is", "going": "goes", "heading": "heads"}.get(word.key):
             return replace(word, key=special)
         if (word.key, "base") in self._grammar.forms.get(word.key, ()):
             return replace(word, key=third_person(word.key))

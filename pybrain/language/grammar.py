@@ -4,29 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import product
 from types import MappingProxyType
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.language import lexicon
-from pybrain.language.given_names import GIVEN_NAMES
-from pybrain.language.lexicon import Gender, Kind
+from pybrain.language.inflection import FINITE, IRREGULAR_VERBS, VerbForm, spellings
+from pybrain.language.lexicon import GIVEN_NAMES, Gender, Kind
 from pybrain.language.patterns import Pattern, compile_pattern, slot_kind
 from pybrain.language.slots import SLOTS
-from pybrain.language.verbs import IRREGULAR, PHRASES, Meaning, regular_past, third_person
+from pybrain.language.verbs import PHRASES, Meaning
 from pybrain.language.words import is_label, key_of
 from pybrain.records import Event
 
-Form: TypeAlias = Literal["base", "finite", "participle"]
 _Class = TypeVar("_Class", bound=str)
 
-_AUXILIARY_FORMS: dict[str, dict[Form, str]] = {
-    "be": {"base": "be", "finite": "is|are|was|were|'s", "participle": "been"},
-    "have": {"base": "have", "finite": "has|had", "participle": ""},
-}
+_CLAUSE_FORMS: tuple[VerbForm, ...] = ("base", *FINITE, "participle")
 _ROLES = {"person": "recipient", "human": "recipient", "value": "value"}
 
 
@@ -49,14 +46,14 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """Tables of words and phrases. `Grammar()` is English, and `extended` gives a grammar that knows more."""
 
     verbs: Mapping[str, Meaning] = MappingProxyType(PHRASES)
-    irregular: Mapping[str, tuple[str, str]] = MappingProxyType(IRREGULAR)
+    irregular: Mapping[str, tuple[str, str]] = MappingProxyType(IRREGULAR_VERBS)
     nouns: Mapping[str, Kind] = _by_word(lexicon.NOUNS)
     names: Mapping[str, Gender] = _by_word(GIVEN_NAMES)
     titles: Mapping[str, Gender] = _by_word(lexicon.TITLES)
-    abbreviations: frozenset[str] = lexicon.word_set(lexicon.ABBREVIATIONS)
-    properties: frozenset[str] = lexicon.word_set(lexicon.PROPERTIES)
+    abbreviations: frozenset[str] = lexicon.ABBREVIATIONS
+    properties: frozenset[str] = lexicon.PROPERTIES
     asides: frozenset[str] = frozenset(map(str.strip, lexicon.ASIDES.split(",")))
-    manners: frozenset[str] = lexicon.word_set(lexicon.MANNERS)
+    manners: frozenset[str] = lexicon.MANNERS
 
     def __repr__(self) -> str:
         return f"<Grammar of {len(self.verbs)} verb phrases and {len(self.nouns)} nouns>"
@@ -164,19 +161,13 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return readings
 
     @cached_property
-    def forms(self) -> Mapping[str, list[tuple[str, Form]]]:
+    def forms(self) -> Mapping[str, list[tuple[str, VerbForm]]]:
         """For each spelling of a verb, its base form and which form it is."""
-        forms: dict[str, list[tuple[str, Form]]] = {}
-        for base in self.readings:
-            past, participle = self.irregular.get(base) or (regular_past(base),) * 2
-            regular: dict[Form, str] = {
-                "base": base,
-                "finite": f"{third_person(base)}|{past}",
-                "participle": participle,
-            }
-            for form, spellings in _AUXILIARY_FORMS.get(base, regular).items():
-                for spelling in filter(None, spellings.split("|")):
-                    forms.setdefault(spelling, []).append((base, form))
+        forms: dict[str, list[tuple[str, VerbForm]]] = {}
+        for verb, form in product(self.readings, _CLAUSE_FORMS):
+            if (verb, form) != ("have", "participle"):  # "Has had the key" does not say who has it now.
+                for spelling in spellings(verb, form, self.irregular):
+                    forms.setdefault(spelling, []).append((verb, form))
         return forms
 
 

@@ -11,15 +11,22 @@ from msgspec.structs import replace
 from pybrain.language.clauses import Clause, clauses_at
 from pybrain.language.discourse import STATES, Discourse, Memory, Referent
 from pybrain.language.grammar import slots_of
-from pybrain.language.lexicon import ABSTRACT_ENDINGS, NUMBERED, POSSESSIVES, PRONOUNS, Kind, word_set
+from pybrain.language.lexicon import (
+    ABSTRACT_ENDINGS,
+    LIGHT_VERBS,
+    NUMBERED,
+    PEOPLE,
+    POSSESSIVES,
+    PRONOUNS,
+    THINGS,
+    Kind,
+)
 from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, Wording
-from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT, THINGS, Slot
-from pybrain.language.verbs import LIGHT_VERBS
+from pybrain.language.slots import SLOTS, SUBJECT, Slot
 from pybrain.language.words import is_label, key_of
 from pybrain.records import Entry, Event, Value
 
-_LIGHT_VERBS = word_set(LIGHT_VERBS)
 _INDEFINITE = ("a", "an", "some")
 _LITERAL_SLOTS = ("value", "attribute", "property")
 _AGENTS = PEOPLE | {"vehicle", None}
@@ -215,7 +222,7 @@ class _Grounding:
         if kind in slot.kinds:
             return True
         if kind == "fixture" and slot is SLOTS["item"]:
-            return self._clause.verb not in _LIGHT_VERBS  # One picks up a chair, but also "takes the floor".
+            return self._clause.verb not in LIGHT_VERBS  # One picks up a chair, but also "takes the floor".
         if self._lenient:
             return slot.unknown_nouns and kind not in ("place", "thing")
         # A surname may be any noun: "gave the key to Hall".
@@ -239,7 +246,7 @@ class _Grounding:
         if phrase.determiner == "the" or slot.kinds >= PEOPLE:
             return True
         # After "a" or "her", idioms abound: "came to a halt", "in her twenties", "took a breather".
-        return "place" not in slot.kinds and self._clause.verb not in _LIGHT_VERBS
+        return "place" not in slot.kinds and self._clause.verb not in LIGHT_VERBS
 
     def _makes_sense(self, fillers: Mapping[str, Sequence[_Filler]]) -> bool:
         events = self._clause.reading.events

@@ -10,8 +10,16 @@ from itertools import takewhile
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 from pybrain.language.grammar import ENGLISH
-from pybrain.language.lexicon import word_set
-from pybrain.language.verbs import IRREGULAR
+from pybrain.language.inflection import IRREGULAR_VERBS, verbs_by_form
+from pybrain.language.lexicon import (
+    AUXILIARIES,
+    DENIALS,
+    DETERMINERS,
+    FIRST_PERSON,
+    SECOND_PERSON,
+    SUBJECT_PRONOUNS,
+    word_set,
+)
 from pybrain.model.queries import LinkQuery
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*|[.!?;:,…]"
@@ -25,36 +33,20 @@ _NOT_SO = (
 _ACTOR = ""
 """Stands for every word that names whoever acts."""
 _MAX_GAP = 3
-_ANYBODY = word_set("i we you they he she someone somebody anyone")
-_FIRST_PERSON = word_set("i we me us my our let's")
-_SECOND_PERSON = word_set("you your")
+_ANYBODY = SUBJECT_PRONOUNS | word_set("someone somebody anyone")
 _ENDS = word_set(". ! ? ; : … but while whereas although though")
 _JOINTS = word_set(", and then")
-_NEGATIONS = word_set("not no never cannot nothing nobody neither nor without")
+_NEGATIONS = DENIALS | {"cannot", "without"}
 _DIRECTIONS = word_set("up down out off away back")
 _UNSTEMMED = _JOINTS | _NEGATIONS | _DIRECTIONS
-_EMPTY = word_set("""
-    a an the this that these those some any it its his her their him them there here is are was were be been am do does
-    did has have had can could will would shall should may might of to at in into on onto for from with by about if
-    whether or so as
+_EMPTY = (DETERMINERS | AUXILIARIES) - word_set("my your our must") | word_set("""
+    that any it him them there here be been of to at in into on onto for from with by about if whether or so as
 """)
 _ALSO_NAMES = word_set("Will May A WILL MAY")
 """With a capital, as in "Speaker A", these are not empty."""
 _BEFORE_A_DEED = word_set("go gonna want wanna like tri attempt just also now ahead all both")
-_MORE_IRREGULAR = """
-    bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown, break broke broken, build built, burn burnt,
-    begin began begun, become became, choose chose chosen, dig dug, draw drew drawn, drink drank drunk, eat ate eaten,
-    feed fed, feel felt, fight fought, find found, forget forgot forgotten, freeze froze frozen, grow grew grown,
-    hang hung, hear heard, keep kept, kneel knelt, know knew known, leap leapt, light lit, lose lost, meet met,
-    pay paid, ring rang rung, say said, see saw seen, send sent, shake shook shaken, shoot shot, sing sang sung,
-    sink sank sunk, sleep slept, slide slid, speak spoke spoken, spin spun, spring sprang sprung, stick stuck,
-    strike struck, swing swung, tear tore torn, tell told, wake woke woken, wear wore worn, win won,
-    write wrote written, die dying, go goes
-"""
-_BASES = {
-    **{form: base for base, forms in IRREGULAR.items() for form in "|".join(forms).split("|")},
-    **{form: base for base, *forms in map(str.split, _MORE_IRREGULAR.split(",")) for form in forms},
-}
+_BASES = verbs_by_form(IRREGULAR_VERBS, "present", "past", "participle") | {"bore": "bore", "wound": "wound"}
+"""A stemmer knows no irregular verbs. Unlike other pasts, "bore" and "wound" are verbs of their own."""
 
 
 class LinkMatcher:
@@ -79,7 +71,7 @@ class LinkMatcher:
         if self.why and not re.search(_NOT_SO, " ".join(self.words)):
             text = re.sub(_NOT_SO, "", text)
         for sentence in _sentences(_words(text), questions=not self.why):
-            said = _content(sentence, own | (_SECOND_PERSON if self.why else _FIRST_PERSON))
+            said = _content(sentence, own | (SECOND_PERSON if self.why else FIRST_PERSON))
             if not self.why and wanted[0] == _ACTOR:
                 starts, rest = range(len(said)) if self.is_about_asking else _deeds(said), wanted[1:]
             else:

@@ -10,20 +10,22 @@ from msgspec import Struct
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import (
     ARTICLES,
+    DETERMINERS,
     FUNCTION_WORDS,
     NOT_NOUNS,
     OPENING_WORDS,
+    PEOPLE,
     PRONOUNS,
+    REFLEXIVES,
     SOMEBODY,
     Kind,
     word_set,
 )
-from pybrain.language.slots import PEOPLE
 from pybrain.language.words import MAX_SENTENCE, Word, key_of, split_words
 from pybrain.model import names
 
-_DETERMINERS = ARTICLES | word_set("his her its their my your our this that these those some 's two three several")
-_SELF_REFERENCES = word_set("his its their hers himself herself themselves")
+_BEFORE_A_NOUN = DETERMINERS | word_set("that 's two three several")
+_SELF_REFERENCES = REFLEXIVES | word_set("his its their hers")
 
 
 class Mentions(Struct):
@@ -94,7 +96,7 @@ def _note_nouns(mentions: Mentions, run: list[Word], grammar: Grammar, *, before
     kinds = [kind for word in run if (kind := grammar.noun_kind(word.key))]
     people = [kind for kind in kinds if kind in PEOPLE]
     mentions.strangers += people
-    if before not in _DETERMINERS and not kinds and run[0].start > 0:
+    if before not in _BEFORE_A_NOUN and not kinds and run[0].start > 0:
         return
     if before == "'s" and all(word.key in NOT_NOUNS or word.key.endswith(("ed", "ing")) for word in run):
         return

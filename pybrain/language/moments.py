@@ -8,19 +8,14 @@ from datetime import UTC, date, datetime, time, tzinfo
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.language.lexicon import word_set
+from pybrain.language.lexicon import MONTHS, WEEKDAYS, word_set
 from pybrain.model.times import find_zone
 
 _STEP_WORDS = ("t", "time", "step", "time step", "timestep")
 _STEP_PREPOSITIONS = ("at", "as of", "by", "on", "in", "after", "before")
 _PREPOSITIONS = (("as", "of"), ("at",), ("on",))
-_MONTHS = word_set("""
-    january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec
-""")
 _CLOCK_WORDS = word_set("am pm a.m p.m noon midnight o'clock")
-_FILLERS = word_set("the of at on time utc gmt z monday tuesday wednesday thursday friday saturday sunday")
-_TIME_WORDS = _MONTHS | _CLOCK_WORDS | _FILLERS
+_TIME_WORDS = MONTHS | _CLOCK_WORDS | WEEKDAYS | word_set("the of at on time utc gmt z")
 _DIGITS = r"(?:utc|gmt)?[+-]?[0-9][0-9:./+tz-]*(?:st|nd|rd|th|am|pm)?"
 _CLOCK = r"[0-9]:[0-9]{2}|[0-9] ?[ap]\.?m\b|noon|midnight|o'clock"
 _NUMERIC_DATE = (
@@ -122,7 +117,7 @@ def _looks_like_time(keys: list[str]) -> bool:
     if not all(word in _TIME_WORDS or re.fullmatch(_DIGITS, word) for word in words):
         return False
     text = " ".join(words)
-    dated = bool(_MONTHS.intersection(words)) and any(map(str.isdigit, text))
+    dated = bool(MONTHS.intersection(words)) and any(map(str.isdigit, text))
     return dated or any(re.search(pattern, text) for pattern in (_NUMERIC_DATE, _CLOCK))
 
 

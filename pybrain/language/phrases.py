@@ -10,25 +10,27 @@ from math import isfinite
 from msgspec import Struct
 
 from pybrain.language.grammar import Grammar
+from pybrain.language.inflection import FINITE
 from pybrain.language.lexicon import (
     ARTICLES,
     FUNCTION_WORDS,
+    NAME_LINKS,
     NAME_PARTICLES,
     NOT_NOUNS,
-    NUMBERS,
+    PEOPLE,
     POSSESSIVES,
     PRONOUNS,
+    SMALL_NUMBERS,
     is_opener,
     word_set,
 )
-from pybrain.language.slots import PEOPLE, SLOTS, SUBJECT
+from pybrain.language.slots import SLOTS, SUBJECT
 from pybrain.language.words import Word, is_label
 from pybrain.model.names import exact
 from pybrain.records import Value
 
 _MAX_NAME = 8
 _MAX_LIST = 12
-_NAME_LINKS = ("of", "the", "'s")
 _VALUE_WORDS = word_set("in on off out of up down over no yes none late dead alive")
 _VALUE_OPENERS = ("in", "on", "out")
 _MODIFIER_ENDINGS = ("ly", "ed", "ing", "less", "ful")
@@ -142,7 +144,7 @@ class Wording:
         while limit - start < _MAX_NAME and (self._is_name_word(limit) or self._is_link(start, limit)):
             limit += 1
         for end in range(limit, start, -1):
-            if self.keys[end - 1] in _NAME_LINKS or (end - start > 1 and self.words[end - 1].text in NOT_NOUNS):
+            if self.keys[end - 1] in NAME_LINKS or (end - start > 1 and self.words[end - 1].text in NOT_NOUNS):
                 continue
             if self.lenient or (self._may_end(end) and self._looks_like_name(start, end, determiner)):
                 yield Phrase(self._text(start, end), determiner, opens_sentence=start == 0), end
@@ -164,12 +166,12 @@ class Wording:
             return False
         if word.key == "i":
             return self.lenient or word.text == "I."
-        return word.key == "a" or word.key in self.grammar.names or (position > 0 and word.key in NUMBERS)
+        return word.key == "a" or word.key in self.grammar.names or (position > 0 and word.key in SMALL_NUMBERS)
 
     def _is_link(self, start: int, position: int) -> bool:
         """Whether the word joins the parts of a name, as in "Ann's room" and "Hall of the King"."""
         key = self.key(position)
-        return position > start and key in _NAME_LINKS and (key != "the" or self.keys[position - 1] == "of")
+        return position > start and key in NAME_LINKS and (key != "the" or self.keys[position - 1] == "of")
 
     def _is_content(self, position: int) -> bool:
         return self._is_name_word(position) and self.keys[position] not in self.grammar.forms
@@ -185,7 +187,7 @@ class Wording:
             return False  # An amount or a time: "3 apples", "5pm".
         if start == 0 and self._starts_with_adverb(end):
             return False
-        cuts = [start - 1, *(at for at in range(start, end) if self.keys[at] in _NAME_LINKS), end]
+        cuts = [start - 1, *(at for at in range(start, end) if self.keys[at] in NAME_LINKS), end]
         for before, stop in pairwise(cuts):
             described = bool(determiner) or (before >= start and self.keys[before] != "of")
             part = self.words[before + 1 : stop]
@@ -207,7 +209,7 @@ class Wording:
             before = self.grammar.noun_kind(first.key)
             if known is None and (before in PEOPLE or (before and second.key.endswith(_ADJECTIVE_ENDINGS))):
                 return False  # "The guard reckons", "the kitchen furious".
-            if known is None and any(form == "finite" for _, form in self.grammar.forms.get(second.key, ())):
+            if known is None and any(form in FINITE for _, form in self.grammar.forms.get(second.key, ())):
                 return False
         last = words[-1]
         if is_label(last.text):
@@ -230,7 +232,7 @@ class Wording:
     def _attributes(self, start: int, known_only: bool) -> Iterator[tuple[Phrase, int]]:
         for phrase, end in self._names(start + (self.key(start) in _ATTRIBUTE_OPENERS), "the"):
             name = phrase.name if phrase.quoted else self._text(start, end)
-            linked = any(key in _NAME_LINKS for key in self.keys[start:end])
+            linked = any(key in NAME_LINKS for key in self.keys[start:end])
             if name.lower() in self.grammar.properties or not (known_only or linked):
                 yield Phrase(name if self.lenient or start else name.lower()), end
 

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from pybrain.language.lexicon import Kind
-
-PEOPLE: frozenset[Kind] = frozenset({"male", "female", "person"})
-PLACES: frozenset[Kind] = frozenset({"place", "vehicle"})
-THINGS: frozenset[Kind] = frozenset({"thing", "container"})
+from pybrain.language.lexicon import PEOPLE, PLACES, THINGS, Kind
 
 
 class Slot(Struct, frozen=True):

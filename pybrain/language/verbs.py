@@ -143,33 +143,3 @@ CLAUSES: dict[str, tuple[Event, ...]] = {
     "{owner} 's {property} is|was {value}": (Event("{owner}", "sets", "{property}", value="{value}"),),
 }
 """Whole clauses that are not a subject and a verb phrase."""
-
-_IRREGULAR = """
-    bring brought brought, buy bought bought, catch caught caught, come came come, creep crept crept,
-    drive drove driven, fall fell fallen, flee fled fled, fly flew flown, get got got|gotten, give gave given,
-    go went gone, have had had, hide hid hidden, hold held held, lay laid laid, lead led led, leave left left,
-    lend lent lent, let let let, make made made, put put put, ride rode ridden, rise rose risen, run ran run,
-    sell sold sold, set set set, sit sat sat, slay slew slain, sneak sneaked|snuck sneaked|snuck, stand stood stood,
-    steal stole stolen, stride strode stridden, swim swam swum, take took taken, throw threw thrown,
-    withdraw withdrew withdrawn
-"""
-IRREGULAR = {base: (past, participle) for base, past, participle in map(str.split, _IRREGULAR.split(","))}
-"""A verb's past tense and its past participle."""
-
-LIGHT_VERBS = "take get give have hold leave pass lend receive accept"
-"""Verbs that make an idiom with almost any noun after "a": "took a breather", "gave Bob a fright"."""
-
-
-def regular_past(verb: str) -> str:
-    """The spellings that the past of a regular verb may have. Which of them is right depends on stress."""
-    if verb.endswith("e"):
-        return f"{verb}d"
-    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
-        return f"{verb[:-1]}ied"
-    return f"{verb}ed|{verb}{verb[-1]}ed"
-
-
-def third_person(verb: str) -> str:
-    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
-        return f"{verb[:-1]}ies"
-    return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"

@@ -5,7 +5,7 @@ import pytest
 from pybrain.errors import InputError
 from pybrain.language import FactExtractor, StoryReader, everyday_theory
 from pybrain.language.everyday import EVERYDAY_RELATIONS
-from pybrain.language.verbs import third_person
+from pybrain.language.inflection import third_person
 from pybrain.model.wording import describe_record
 from pybrain.records import Declaration, Entry, Event, Fact, Rule, Unread
 

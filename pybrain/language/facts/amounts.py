@@ -5,18 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from pybrain.language.facts.inflection import looks_plural, singular
 from pybrain.language.facts.syntax import Amount
-from pybrain.language.lexicon import FUNCTION_WORDS, word_set
+from pybrain.language.inflection import looks_plural, singular
+from pybrain.language.lexicon import FUNCTION_WORDS, NUMBER_WORDS, SCALES, word_set
 from pybrain.language.words import Word
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {
-    **{word: number for number, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
-    **{word: 10 * number for number, word in enumerate(_TENS.split(), 2)},
-}
-_SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _NUMERAL = re.compile(r"([$€£]?)(-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,17})(\.[0-9]{1,17})?)(\D*)")
 
 _UNIT_NAMES = word_set("""
@@ -81,7 +74,7 @@ def amounts_at(words: Sequence[Word], start: int) -> Iterator[tuple[Amount, int]
     if (read := read_number(word.text)) is None:
         return
     (number, unit), end = read, start + 1
-    if end < len(words) and (scale := _SCALES.get(words[end].key)):
+    if end < len(words) and (scale := SCALES.get(words[end].key)):
         scaled = round(number * scale, 6)
         number, end = int(scaled) if scaled == int(scaled) else scaled, end + 1
     if abs(number) >= 2**63:
@@ -101,7 +94,7 @@ def amounts_at(words: Sequence[Word], start: int) -> Iterator[tuple[Amount, int]
 def read_number(text: str) -> tuple[int | float, str] | None:
     """The number that one word gives, and any unit that is part of the word, as in "5kg" and "$5"."""
     tens, _, ones = text.lower().partition("-")
-    if tens in NUMBER_WORDS and (not ones or (tens in _TENS.split() and 0 < NUMBER_WORDS.get(ones, 0) < 10)):
+    if tens in NUMBER_WORDS and (not ones or (NUMBER_WORDS[tens] >= 20 and 0 < NUMBER_WORDS.get(ones, 0) < 10)):
         return NUMBER_WORDS[tens] + NUMBER_WORDS.get(ones, 0), ""
     found = _NUMERAL.fullmatch(text)
     if found is None or (found[1] and found[4]):

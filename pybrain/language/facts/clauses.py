@@ -8,13 +8,12 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
-from pybrain.language.facts import vocabulary
-from pybrain.language.facts.inflection import looks_plural, singular
 from pybrain.language.facts.nouns import Nouns, is_content
 from pybrain.language.facts.pieces import PIECES, UNKNOWN_VERB, Piece, Tense, is_done, is_quality, verb_piece
 from pybrain.language.facts.predicates import (
     ACTIONS,
     BOUNDS,
+    COMPARATIVES,
     COMPLEMENTS,
     LASTING_COMPLEMENTS,
     MODALS,
@@ -40,7 +39,19 @@ from pybrain.language.facts.syntax import (
     leaves,
 )
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import NOT_NOUNS
+from pybrain.language.inflection import PRESENTS, looks_plural, singular
+from pybrain.language.lexicon import (
+    BEFORE_INFINITIVES,
+    DISPLACED,
+    KINDS_OF,
+    NOT_NOUNS,
+    PREPOSITIONS,
+    RELATIVES,
+    REPORTING_VERBS,
+    SIDES,
+    THRESHOLDS,
+    VERBS,
+)
 from pybrain.language.patterns import compile_pattern, could_match, length_at, match
 from pybrain.language.qualifiers import qualifier_at, qualifiers_at
 from pybrain.language.relations import relation_name
@@ -49,12 +60,12 @@ from pybrain.language.words import Word, is_label
 _Node = TypeVar("_Node")
 _Found: TypeAlias = Iterator[tuple[_Node, int]]
 
-_RELATIVES = ("who", "that", "which")
+_RELATIVES = RELATIVES - {"whom", "whose"}
 _BUDGET = 20_000
 """How many parts may be tried. Lists within lists have exponentially many parses."""
 _ADVERBS = "(also|always|all|both|each|automatically)"
 _JOINTS = "(, and|, or|, but|, nor|and|or|but|nor|,|;)"
-_NOT_ROLES = vocabulary.KINDS_OF | vocabulary.SIDES | {"part"}
+_NOT_ROLES = KINDS_OF | SIDES | {"part"}
 
 
 class Parser:
@@ -166,7 +177,7 @@ class Parser:
     def _is_order(self, start: int, subjects: Series[Term], middle: int) -> bool:
         """ "Check logs" tells somebody what to do, but "Access is restricted" does not."""
         first, key = subjects.parts[0], self.keys[start]
-        verb = key in vocabulary.VERBS or key in vocabulary.REPORTING_VERBS
+        verb = key in VERBS or key in REPORTING_VERBS
         return verb and isinstance(first, Name) and key not in self.grammar.names and is_content(self.words[middle])
 
     def _subject(self, start: int) -> _Found[Term]:
@@ -299,9 +310,7 @@ class Parser:
         if self.keys[start - 1] != "to" or not word.text.islower() or not is_content(word) or looks_plural(word.key):
             return False
         governor = self.keys[start - 2]
-        return word.key in vocabulary.VERBS or not vocabulary.BEFORE_INFINITIVES.isdisjoint(
-            (governor, singular(governor))
-        )
+        return word.key in VERBS or not BEFORE_INFINITIVES.isdisjoint((governor, singular(governor)))
 
     def _term(self, start: int, kind: str, tense: Tense) -> _Found[Term]:
         word, terms = self.words[start], self.nouns.at(start)
@@ -312,7 +321,7 @@ class Parser:
             case "singular" | "plural":
                 found = self.nouns.members(start, "a", plural=kind == "plural")
                 yield from ((one, end) for one, end in found if one.plural or not looks_plural(self.keys[end - 1]))
-            case "quality" if is_quality(word) and (word.key in vocabulary.DISPLACED or not looks_plural(word.key)):
+            case "quality" if is_quality(word) and (word.key in DISPLACED or not looks_plural(word.key)):
                 yield Name(word.text), start + 1
             case "value":
                 yield from (
@@ -327,7 +336,7 @@ class Parser:
                 yield from self._bounds(start)
             case "intransitive":
                 verb = verb_piece(word, "base" if tense == "modal" else tense)
-                if verb and tense != "lasting" and (base := vocabulary.PRESENTS.get(verb.text)) not in (None, "have"):
+                if verb and tense != "lasting" and (base := PRESENTS.get(verb.text)) not in (None, "have"):
                     yield Name(base or "", doubt=1), start + 1
                 elif verb and tense in ("modal", "base"):
                     yield Name(word.key, doubt=UNKNOWN_VERB), start + 1
@@ -340,9 +349,9 @@ class Parser:
                 for limit, end in self.nouns.at(after):
                     if isinstance(limit, Amount) or (_is_limit(limit) and (not spatial or _is_threshold(limit))):
                         yield Bound(relation, limit, negated), end
-        if self.keys[start] in vocabulary.COMPARATIVES and self.key(start + 1) == "than":
-            measure, relation = vocabulary.COMPARATIVES[self.keys[start]]
-            governed = self.keys[start - 1] in vocabulary.PREPOSITIONS
+        if self.keys[start] in COMPARATIVES and self.key(start + 1) == "than":
+            measure, relation = COMPARATIVES[self.keys[start]]
+            governed = self.keys[start - 1] in PREPOSITIONS
             for limit, end in self.nouns.at(start + 2):
                 unnamed = isinstance(limit, Attribute) and limit.name is None
                 if isinstance(limit, Amount) or unnamed or (governed and _is_limit(limit)):
@@ -421,4 +430,4 @@ def _is_limit(term: Term) -> bool:
 
 def _is_threshold(term: Term) -> bool:
     noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
-    return noun.rpartition(" ")[2] in vocabulary.THRESHOLDS
+    return noun.rpartition(" ")[2] in THRESHOLDS

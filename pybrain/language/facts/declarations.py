@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.choice import likeliest
 from pybrain.language.facts.clauses import Parser
 from pybrain.language.facts.nouns import fact_words
+from pybrain.language.facts.predicates import SYNONYMS
 from pybrain.language.facts.syntax import Predicate, Variable, doubt_of, leaves
 from pybrain.language.grammar import Grammar
+from pybrain.language.lexicon import VERBS
 from pybrain.language.patterns import compile_pattern, match
 from pybrain.language.words import Word
 from pybrain.records import Declaration, Property
@@ -84,13 +85,13 @@ def _relation(word: Word, grammar: Grammar) -> str | None:
 
 @lru_cache(maxsize=256)
 def _relation_of(text: str, grammar: Grammar) -> str | None:
-    plural = text.split()[0] in vocabulary.VERBS
+    plural = text.split()[0] in VERBS
     for frame in ("{}",) if plural else ("is {}", "{}"):
         parser = Parser(fact_words(f"?x {frame.format(text)} ?y", grammar), grammar)
         whole = (leaves(found) for found, end in parser.predicates(1, plural) if end == len(parser.keys))
         said = (one for one, *more in whole if not more and _is_bare(one))
         if relation := likeliest((doubt_of(one), one.relation.strip) for one in said):
-            return vocabulary.SYNONYMS.get(relation, relation)
+            return SYNONYMS.get(relation, relation)
     return None
 
 

@@ -4,12 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import read_number
 from pybrain.language.facts.nouns import is_adjective
 from pybrain.language.facts.syntax import Amount, Members, Name, Predicate
 from pybrain.language.grammar import Grammar
-from pybrain.language.slots import THINGS
+from pybrain.language.inflection import PRESENTS
+from pybrain.language.lexicon import (
+    ADJECTIVE_ENDINGS,
+    ADJECTIVES,
+    DISPLACED,
+    HAVING_VERBS,
+    LASTING_VERBS,
+    NATIONALITIES,
+    NATIONALITY_ENDINGS,
+    PASSING_STATES,
+    STATE_WORDS,
+    STATIVE_VERBS,
+    THINGS,
+    VERBS,
+)
 from pybrain.records import Declaration, Fact
 
 _MODALS = ("can", "must", "allowed")
@@ -41,16 +54,16 @@ def may_change_world(
     if relation in _TIMELESS or relation.endswith("_THAN") or first in _MODALS:
         return False
     if relation == "IS_A":
-        return str(fact.object).rpartition(" ")[2] in vocabulary.DISPLACED
+        return str(fact.object).rpartition(" ")[2] in DISPLACED
     if relation == "IS":
-        return fact.object in vocabulary.DISPLACED if ruled else not _is_lasting_quality(str(fact.object).lower())
+        return fact.object in DISPLACED if ruled else not _is_lasting_quality(str(fact.object).lower())
     if any(one.relation == relation and one.property == "inverse" for one in declarations):
         role = relation.removesuffix("_OF").lower()
-        return role in grammar.properties or role in vocabulary.DISPLACED or role in ("location", "place")
-    verb = vocabulary.PRESENTS.get(first)
+        return role in grammar.properties or role in DISPLACED or role in ("location", "place")
+    verb = PRESENTS.get(first)
     if verb is None:
         return not ("_" in relation and _is_lasting_quality(first))
-    return verb not in vocabulary.STATIVE_VERBS and verb not in vocabulary.LASTING_VERBS
+    return verb not in STATIVE_VERBS and verb not in LASTING_VERBS
 
 
 def unsettled_by(fact: Fact) -> tuple[str, ...]:
@@ -61,9 +74,9 @@ def unsettled_by(fact: Fact) -> tuple[str, ...]:
 
 
 def _is_lasting_quality(word: str) -> bool:
-    known = word in vocabulary.ADJECTIVES or word in vocabulary.NATIONALITIES
-    formed = word.endswith((*vocabulary.ADJECTIVE_ENDINGS, *vocabulary.NATIONALITY_ENDINGS))
-    return (known or formed) and word not in vocabulary.DISPLACED
+    known = word in ADJECTIVES or word in NATIONALITIES
+    formed = word.endswith((*ADJECTIVE_ENDINGS, *NATIONALITY_ENDINGS))
+    return (known or formed) and word not in DISPLACED
 
 
 def is_true_of_kind(subject: Members, predicate: Predicate) -> bool:
@@ -72,21 +85,19 @@ def is_true_of_kind(subject: Members, predicate: Predicate) -> bool:
     first = predicate.relation.partition("_")[0].lower()
     if predicate.relation == "IS" and isinstance(target, Name):
         word = target.text
-        if word in vocabulary.DISPLACED or word in vocabulary.STATE_WORDS or _is_under_way(word):
+        if word in DISPLACED or word in STATE_WORDS or _is_under_way(word):
             return False
         done = is_adjective(word) and not _is_lasting_quality(word)
-        return subject.plural or not (done or word in vocabulary.PASSING_STATES)
+        return subject.plural or not (done or word in PASSING_STATES)
     if subject.plural or predicate.relation == "IS_A" or first in _MODALS or isinstance(target, Amount):
         return True
     if not isinstance(target, Members):
         return False
-    verb = vocabulary.PRESENTS.get(first)
-    lasting = (
-        verb in vocabulary.STATIVE_VERBS or verb in vocabulary.HAVING_VERBS or predicate.relation.endswith("_THAN")
-    )
+    verb = PRESENTS.get(first)
+    lasting = verb in STATIVE_VERBS or verb in HAVING_VERBS or predicate.relation.endswith("_THAN")
     return lasting or target.plural or predicate.relation == "PART_OF"
 
 
 def _is_under_way(word: str) -> bool:
     stem = word.removesuffix("ing")
-    return stem != word and not vocabulary.VERBS.isdisjoint((stem, f"{stem}e", stem[:-1]))
+    return stem != word and not VERBS.isdisjoint((stem, f"{stem}e", stem[:-1]))

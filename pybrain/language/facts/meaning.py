@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.nouns import ANYTHING, is_adjective
-from pybrain.language.facts.predicates import COMPARING_VERBS, VALUE
+from pybrain.language.facts.predicates import COMPARATIVES, COMPARING_VERBS, MEASURING_VERBS, SYNONYMS, VALUE
 from pybrain.language.facts.referents import Referents
 from pybrain.language.facts.syntax import (
     Amount,
@@ -30,9 +29,8 @@ from pybrain.language.facts.syntax import (
     has_choice,
     leaves,
 )
-from pybrain.language.lexicon import NUMBERED
+from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS
 from pybrain.language.relations import relation_name
-from pybrain.language.slots import THINGS
 from pybrain.records import Declaration, Fact, Value
 
 Premises: TypeAlias = tuple[Fact, ...]
@@ -127,7 +125,7 @@ class Meaning:
             yield [Fact(name, "IS", modifier) for modifier in modifiers]
             return
         known = len(list(takewhile(is_adjective, modifiers)))
-        nouns = any(self._grammar.noun_kind(one) or one in vocabulary.VERBS for one in modifiers[known:])
+        nouns = any(self._grammar.noun_kind(one) or one in VERBS for one in modifiers[known:])
         for cut in sorted({0, known, known if nouns else len(modifiers)}):
             kind = " ".join((*modifiers[cut:], noun))
             yield [Fact(name, "IS_A", kind), *(Fact(name, "IS", modifier) for modifier in modifiers[:cut])]
@@ -181,10 +179,10 @@ class Meaning:
     def _plain(self, subject: Term, predicate: Predicate) -> Predicate:
         """The predicate in the one form that stands for all its wordings."""
         relation, target = predicate.relation, predicate.object
-        relation = vocabulary.SYNONYMS.get(relation, relation)
+        relation = SYNONYMS.get(relation, relation)
         if isinstance(target, Members) and target.quantifier == "no" and not predicate.negated:
             return replace(predicate, relation=relation, object=replace(target, quantifier=""), negated=True)
-        comparative = vocabulary.COMPARATIVES.get(relation.removesuffix("_THAN").lower())
+        comparative = COMPARATIVES.get(relation.removesuffix("_THAN").lower())
         if comparative and is_quantity(subject) and is_quantity(target):
             return replace(predicate, relation=VALUE, object=Bound(comparative[1], target))
         amount = target.limit if isinstance(target, Bound) else target
@@ -192,8 +190,8 @@ class Meaning:
             return replace(predicate, relation=VALUE, object=Bound(COMPARING_VERBS[relation], target))
         if relation == "IS" and isinstance(target, Name) and self._names_value(subject, target.text):
             return replace(predicate, relation=VALUE)
-        if isinstance(amount, Amount) and relation in vocabulary.MEASURING_VERBS:
-            relation = vocabulary.MEASURING_VERBS[relation]
+        if isinstance(amount, Amount) and relation in MEASURING_VERBS:
+            relation = MEASURING_VERBS[relation]
         elif isinstance(amount, Amount) and amount.counted and relation not in (VALUE, "LENGTH"):
             relation, number = count_relation(relation, amount.counted_kind), replace(amount, counted="")
             target = replace(target, limit=number) if isinstance(target, Bound) else number
@@ -204,8 +202,8 @@ class Meaning:
         noun = _head(subject)
         if noun in self._grammar.properties and isinstance(subject, Attribute):
             return True
-        described = is_adjective(word) or word in vocabulary.STATE_WORDS or word.endswith("ing")
-        return not described and (noun in vocabulary.ATTRIBUTES or noun in self._grammar.properties)
+        described = is_adjective(word) or word in STATE_WORDS or word.endswith("ing")
+        return not described and (noun in ATTRIBUTES or noun in self._grammar.properties)
 
     def _kinds(self, subject: Term, members: Members, negated: bool) -> Iterator[Saying]:
         name, supports = self._subject(subject)
@@ -381,7 +379,7 @@ def _head(term: Term) -> str:
 
 def is_quantity(term: Term) -> bool:
     """Whether a name is likelier to have a value of its own, as "the timeout" has, than a length or an age."""
-    return _head(term) in vocabulary.QUANTITIES
+    return _head(term) in QUANTITIES
 
 
 def _is_common(name: Name) -> bool:

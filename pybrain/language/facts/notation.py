@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pybrain.errors import InputError
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import read_number
-from pybrain.language.lexicon import FUNCTION_WORDS
+from pybrain.language.inflection import PRESENTS
+from pybrain.language.lexicon import FUNCTION_WORDS, STATE_WORDS
 from pybrain.language.qualifiers import qualifier_at
 from pybrain.language.words import Word
 from pybrain.model import names
@@ -92,7 +92,7 @@ def _is_relation(text: str, expected: bool) -> bool:
     """ "Uses AWS Lambda" has none."""
     if len(text) < 2 or not _RELATION.fullmatch(text):
         return False
-    return expected or "_" in text or text in _ONE_WORD_RELATIONS or text.lower() in vocabulary.PRESENTS
+    return expected or "_" in text or text in _ONE_WORD_RELATIONS or text.lower() in PRESENTS
 
 
 def _term(tokens: Sequence[Word]) -> Value:
@@ -105,9 +105,9 @@ def _term(tokens: Sequence[Word]) -> Value:
             return number[0]
         if _VARIABLE.fullmatch(first) or (len(first) == 1 and first.isupper()):
             return first
-    english = (token.key in FUNCTION_WORDS or token.key in vocabulary.PRESENTS for token in tokens)
+    english = (token.key in FUNCTION_WORDS or token.key in PRESENTS for token in tokens)
     if len(tokens) > _MAX_TERM or any(token.text[0] in '?"' for token in tokens):
         return None
-    if any(english) and (len(tokens) > 1 or tokens[0].key in FUNCTION_WORDS - vocabulary.STATE_WORDS):
+    if any(english) and (len(tokens) > 1 or tokens[0].key in FUNCTION_WORDS - STATE_WORDS):
         return None
     return names.exact(" ".join(token.text for token in tokens))

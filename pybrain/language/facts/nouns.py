@@ -8,15 +8,29 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at, read_number
-from pybrain.language.facts.inflection import kind_of, looks_plural, singular
 from pybrain.language.facts.syntax import Attribute, Members, Name, Pronoun, Quantifier, Term, Variable
 from pybrain.language.grammar import ENGLISH, Grammar
-from pybrain.language.lexicon import FUNCTION_WORDS, NAME_PARTICLES, is_opener, word_set
+from pybrain.language.inflection import PARTICIPLES, ends_like_past, is_past, kind_of, looks_plural, singular
+from pybrain.language.lexicon import (
+    ADJECTIVE_ENDINGS,
+    ADJECTIVES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    HEDGES,
+    NAME_LINKS,
+    NAME_PARTICLES,
+    NOUNS_IN_LY,
+    PLURAL_MODIFIERS,
+    PRONOUNS,
+    REFLEXIVES,
+    SIDES,
+    THINGS,
+    VERBS,
+    is_opener,
+)
 from pybrain.language.patterns import length_at
 from pybrain.language.phrases import Wording
-from pybrain.language.slots import THINGS
 from pybrain.language.words import Word, is_label, split_words
 from pybrain.model import names
 
@@ -24,9 +38,8 @@ ANYTHING = ("thing", "person")
 """Nouns that put no limit on a variable: "all red things", "someone"."""
 
 _MAX_KIND = 6
-_LINKS = ("of", "the", "'s")
-_PRONOUNS = word_set("he she it they him her them itself himself herself themselves")
-_POSSESSIVES = {"its": "it", "their": "they", "his": "he", "her": "she"}
+_POSSESSIVES = DETERMINERS.intersection(PRONOUNS)
+_PRONOUNS = REFLEXIVES.union(PRONOUNS) - {"his", "hers", "its", "their"}
 
 # Each opening, with whether its noun is plural.
 _QUANTIFIERS: tuple[tuple[str, Quantifier, bool], ...] = (
@@ -81,21 +94,17 @@ def _goes_on_number(digits: Word, comma: Word, more: Word) -> bool:
 
 def is_adjective(key: str) -> bool:
     """Whether a word is known to be one, or is formed like one."""
-    if key in vocabulary.ADJECTIVES or (key in vocabulary.PARTICIPLES and key not in vocabulary.VERBS):
+    if key in ADJECTIVES or (key in PARTICIPLES and key not in VERBS):
         return True
-    return (len(key) > 6 and key.endswith(vocabulary.ADJECTIVE_ENDINGS)) or _ends_like_past(key)
-
-
-def _ends_like_past(key: str) -> bool:
-    return len(key) > 4 and key.endswith("ed") and not key.endswith("eed")
+    return (len(key) > 6 and key.endswith(ADJECTIVE_ENDINGS)) or ends_like_past(key)
 
 
 def is_content(word: Word) -> bool:
     """Whether a word may be a noun, a verb or an adjective."""
     key = word.key
-    if not key[:1].isalpha() or key in FUNCTION_WORDS or key in vocabulary.HEDGES:
+    if not key[:1].isalpha() or key in FUNCTION_WORDS or key in HEDGES:
         return False
-    known = (vocabulary.ADJECTIVES, vocabulary.NOUNS_IN_LY, vocabulary.VERBS, ENGLISH.names)
+    known = (ADJECTIVES, NOUNS_IN_LY, VERBS, ENGLISH.names)
     return not key.endswith("ly") or any(key in table for table in known)
 
 
@@ -168,7 +177,7 @@ class Nouns:
                 yield from self._attributes(term, start, end + 1)
         key = self._keys[start]
         if key in _POSSESSIVES:
-            yield from self._attributes(Pronoun(_POSSESSIVES[key]), start, start + 1)
+            yield from self._attributes(Pronoun(PRONOUNS[key]), start, start + 1)
         if key == "the":
             for noun, middle in self.common(start + 1):
                 if self._wording.key(middle) == "of":
@@ -176,7 +185,7 @@ class Nouns:
                         yield Attribute(noun, owner, self._whole_name(start, end)), end
         # A name with a link is given as an attribute where it can be one, since that holds the name too.
         for name, end in self._names(start):
-            if any(key in _LINKS for key in self._keys[start + 1 : end]) and not self._is_attribute(start, end):
+            if any(key in NAME_LINKS for key in self._keys[start + 1 : end]) and not self._is_attribute(start, end):
                 yield name, end
 
     def _is_attribute(self, start: int, end: int) -> bool:
@@ -217,7 +226,7 @@ class Nouns:
         if (word.text[0].islower() or start == 0 or _is_acronyms(word.text)) and not self._is_given_name(word):
             yield from self.members(start, "", plural=True)
         for name, end in self._names(start):
-            if not any(key in _LINKS for key in self._keys[start + 1 : end]):
+            if not any(key in NAME_LINKS for key in self._keys[start + 1 : end]):
                 yield name, end
 
     def _is_given_name(self, word: Word) -> bool:
@@ -228,7 +237,7 @@ class Nouns:
         first = start + definite
         if first == len(self.words) or (not definite and read_number(self.words[first].text)):
             return
-        if not definite and self._keys[first] in vocabulary.SIDES and self._wording.key(first + 1) == "of":
+        if not definite and self._keys[first] in SIDES and self._wording.key(first + 1) == "of":
             return
         if self._keys[first] == "":
             if text := names.exact(self.words[first].text[1:-1]):
@@ -242,7 +251,7 @@ class Nouns:
             plural = looks_plural(head.key) and not is_label(head.text) and not self._is_given_name(head)
             if plural and not definite and head.text.islower() and len(words) == words.index(head) + 1:
                 continue  # A bare plural is a kind.
-            doubt = sum(word.text.islower() and word.key not in _LINKS for word in words[1:])
+            doubt = sum(word.text.islower() and word.key not in NAME_LINKS for word in words[1:])
             doubt += len(words) == 1 and (definite or start == 0) and is_adjective(head.key)
             # "Birds can fly" is likelier to be about birds than about somebody called Birds.
             doubt += plural and not definite and start == 0
@@ -254,13 +263,13 @@ class Nouns:
         first, *rest = name.split()
         if start or not first.istitle() or first.lower() in self._grammar.names or first.endswith("'s"):
             return name
-        common = (rest and rest[0].isalpha() and rest[0].islower() and rest[0] not in (*_LINKS, *NAME_PARTICLES)) or (
-            not rest and self._grammar.noun_kind(first.lower()) in THINGS
-        )
+        common = (
+            rest and rest[0].isalpha() and rest[0].islower() and rest[0] not in (*NAME_LINKS, *NAME_PARTICLES)
+        ) or (not rest and self._grammar.noun_kind(first.lower()) in THINGS)
         return name[0].lower() + name[1:] if common else name
 
     def _is_name(self, words: Sequence[Word], definite: bool) -> bool:
-        cuts = [-1, *(at for at, word in enumerate(words) if word.key in _LINKS), len(words)]
+        cuts = [-1, *(at for at, word in enumerate(words) if word.key in NAME_LINKS), len(words)]
         parts = (words[before + 1 : stop] for before, stop in pairwise(cuts))
         return all(self._holds_together(part, described=definite or len(cuts) > 2) for part in parts if part)
 
@@ -270,7 +279,7 @@ class Nouns:
         if all(word.capital for word in plain):
             opening = words[0].start == 0 and words[0].key not in self._grammar.names
             governs = len(plain) > 1 and (is_opener(words[0].key) or not is_content(words[0]))
-            return not (opening and (governs or words[0].key in vocabulary.HEDGES))
+            return not (opening and (governs or words[0].key in HEDGES))
         if not all(is_content(word) or (word.capital and word.start > 0) for word in plain):
             return False
         if any(is_label(before.text) and not is_label(word.text) for before, word in pairwise(words[1:])):
@@ -280,8 +289,8 @@ class Nouns:
             if (named or word.capital) and named != word.capital and not described and not is_label(word.text):
                 return False
             # "Experts say cats" is no noun, though "sales team" and "sheep pen" are.
-            plural = not named and looks_plural(before.key) and before.key not in vocabulary.PLURAL_MODIFIERS
-            if plural and (singular(before.key) != before.key or word.key in vocabulary.VERBS):
+            plural = not named and looks_plural(before.key) and before.key not in PLURAL_MODIFIERS
+            if plural and (singular(before.key) != before.key or word.key in VERBS):
                 return False
             if index and is_past(before.key) and not is_adjective(words[index - 1].key):
                 return False
@@ -289,10 +298,6 @@ class Nouns:
         if len(words) == 1 or last.capital or self._grammar.noun_kind(last.key):
             return True
         return not is_past(last.key) and (not is_adjective(last.key) or is_adjective(words[-2].key))
-
-
-def is_past(key: str) -> bool:
-    return _ends_like_past(key) or (key in vocabulary.PASTS and key not in vocabulary.VERBS)
 
 
 def _is_acronyms(text: str) -> bool:

@@ -93,3 +93,31 @@ TRAILING_BOUNDS = {
 }
 COMPARISONS = ("GREATER_THAN", "LESS_THAN", "EQUALS_VALUE")
 COMPARING_VERBS = {"EXCEEDS": "GREATER_THAN", "EQUALS": "EQUALS_VALUE"}
+
+DIMENSIONS = {"old": "age", "tall": "height", "high": "height", "long": "length", "wide": "width", "deep": "depth"}
+"""The attribute that "3 metres tall" gives."""
+
+MEASURING_VERBS = {"WEIGHS": "WEIGHT", "COSTS": "PRICE"}
+
+COMPARATIVES = {
+    "older": ("AGE", "GREATER_THAN"),
+    "younger": ("AGE", "LESS_THAN"),
+    "taller": ("HEIGHT", "GREATER_THAN"),
+    "longer": ("LENGTH", "GREATER_THAN"),
+    "shorter": ("LENGTH", "LESS_THAN"),
+    "wider": ("WIDTH", "GREATER_THAN"),
+    "deeper": ("DEPTH", "GREATER_THAN"),
+    "heavier": ("WEIGHT", "GREATER_THAN"),
+    "lighter": ("WEIGHT", "LESS_THAN"),
+    "bigger": ("SIZE", "GREATER_THAN"),
+    "larger": ("SIZE", "GREATER_THAN"),
+    "smaller": ("SIZE", "LESS_THAN"),
+    "faster": ("SPEED", "GREATER_THAN"),
+    "slower": ("SPEED", "LESS_THAN"),
+    "cheaper": ("PRICE", "LESS_THAN"),
+    "higher": ("HEIGHT", "GREATER_THAN"),
+    "lower": ("HEIGHT", "LESS_THAN"),
+}
+"""The attribute that each compares with an amount, and how."""
+
+SYNONYMS = {f"{fit}_{word}": "FITS_IN" for fit in ("FITS", "CAN_FIT") for word in ("IN", "INSIDE", "INTO", "WITHIN")}

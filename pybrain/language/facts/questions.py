@@ -9,14 +9,13 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.language.counterparts import ANSWER
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import unit_at
 from pybrain.language.facts.choice import likeliest
 from pybrain.language.facts.clauses import Parser, is_plural
-from pybrain.language.facts.inflection import looks_plural, singular
 from pybrain.language.facts.meaning import Choices, Meaning, Premises, all_of, count_relation, interpreted, is_quantity
 from pybrain.language.facts.notation import read_patterns, variables_of
 from pybrain.language.facts.nouns import ANYTHING, fact_words
+from pybrain.language.facts.predicates import DIMENSIONS
 from pybrain.language.facts.referents import Referents
 from pybrain.language.facts.syntax import (
     Amount,
@@ -36,6 +35,8 @@ from pybrain.language.facts.syntax import (
     leaves,
 )
 from pybrain.language.grammar import Grammar
+from pybrain.language.inflection import PRESENTS, looks_plural, singular
+from pybrain.language.lexicon import LASTING_VERBS, PREPOSITIONS, SIDES
 from pybrain.language.patterns import compile_pattern, could_match, match
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.relations import relation_name
@@ -64,7 +65,7 @@ _UNSAID = {"how long": "for", "when": "after"}
 _OF_PLACE = ("at", "in", "from", "to")
 _ANYWHERE = ("room", "place", "location")
 _PRESENT = {"was": "is", "were": "are", "did": "does", "could": "can", "had": "has"}
-_MEASURES = {**vocabulary.DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
+_MEASURES = {**DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
 _COURTESIES = "(please|is it true that|is it the case that|true or false|can you tell me|tell me|and|so|,|:)"
 
 
@@ -172,7 +173,7 @@ class _Question:
 
     def _gaps(self, words: Sequence[Word]) -> Iterator[_Parse]:
         """Questions that ask for their subject or their object."""
-        if words and words[0].key in vocabulary.PREPOSITIONS:
+        if words and words[0].key in PREPOSITIONS:
             fronted, words = [replace(words[0], text=words[0].key)], words[1:]
         else:
             fronted = []
@@ -306,7 +307,7 @@ class _Question:
 
     def _selections(self, clause: Clause, wanted: Members | str | None) -> Readings:
         clause = _about_kinds(clause)
-        sided = leaves(clause.predicates)[0].relation.removesuffix("_OF").lower() in vocabulary.SIDES
+        sided = leaves(clause.predicates)[0].relation.removesuffix("_OF").lower() in SIDES
         if sided and isinstance(wanted, Members) and wanted.kind in _ANYWHERE:
             wanted = None  # Nobody states that the kitchen is a room.
         if isinstance(wanted, str):
@@ -449,5 +450,5 @@ def _is_vague_place(predicate: Predicate) -> bool:
 
 
 def _is_lasting(predicates: Predicates) -> bool:
-    verbs = (vocabulary.PRESENTS.get(one.relation.partition("_")[0].lower()) for one in leaves(predicates))
-    return all(verb in vocabulary.LASTING_VERBS for verb in verbs)
+    verbs = (PRESENTS.get(one.relation.partition("_")[0].lower()) for one in leaves(predicates))
+    return all(verb in LASTING_VERBS for verb in verbs)

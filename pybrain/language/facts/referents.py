@@ -7,15 +7,11 @@ from typing import NamedTuple, TypeAlias
 
 from pybrain.language.facts.syntax import Attribute, Members, Name, NotUnderstoodError, Pronoun, Term, Variable
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import PRONOUNS
+from pybrain.language.lexicon import GENDERS, PEOPLE, PRONOUNS, REFLEXIVES
 from pybrain.language.relations import relation_name
-from pybrain.language.slots import PEOPLE
 
 Resolver: TypeAlias = Callable[[str], str | None]
 """Gives the person of an earlier sentence for whom "he" or "she" stands, if that is sure."""
-
-_REFLEXIVES = ("itself", "himself", "herself", "themselves")
-_GENDERS = {"he": "male", "she": "female"}
 
 
 class _Referent(NamedTuple):
@@ -78,7 +74,7 @@ class Referents:
     def stands_for(self, term: Name | Variable | Pronoun | Members, *, subject: bool, besides: str = "") -> str:
         """The name or the variable. `besides` is the subject of the clause that `term` is the object of."""
         if isinstance(term, Pronoun):
-            return besides if term.key in _REFLEXIVES and besides else self._again(self._fitting(term.key, besides))
+            return besides if term.key in REFLEXIVES and besides else self._again(self._fitting(term.key, besides))
         if isinstance(term, Members):
             return self._again(self._called(term.kind))
         if isinstance(term, Name) and self.is_variable(term):
@@ -108,7 +104,7 @@ class Referents:
             [one.term for one in fitting],
         )
         found = next(filter(None, ranks), [])
-        if not found and form in _GENDERS and self._resolver and (name := self._resolver(pronoun)):
+        if not found and form in GENDERS and self._resolver and (name := self._resolver(pronoun)):
             self.borrowed.add(name)
             return [name] if name != besides else []
         return found
@@ -124,4 +120,4 @@ class Referents:
         if pronoun == "they":
             return term.islower() and term.endswith("s")
         kind = self.grammar.kind(term)
-        return kind in (_GENDERS.get(pronoun), "person") or (kind is None and not term.islower())
+        return kind in (GENDERS.get(pronoun), "person") or (kind is None and not term.islower())

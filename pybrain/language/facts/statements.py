@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.choice import likeliest
 from pybrain.language.facts.clauses import Parser
 from pybrain.language.facts.effects import is_true_of_kind, is_world_state, may_change_world, unsettled_by
@@ -29,6 +28,7 @@ from pybrain.language.facts.syntax import (
     leaves,
 )
 from pybrain.language.grammar import Grammar
+from pybrain.language.lexicon import CONDITIONALS, SIDES
 from pybrain.language.patterns import compile_pattern, could_match, length_at, match
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import Word
@@ -44,7 +44,7 @@ _RULES = (
     "unless {exception} [,] {conclusions}",
     "{conclusions} [,] unless {exception}",
 )
-_CONDITIONS = frozenset({"if", "when", "whenever", "provided", "unless"})
+_CONDITIONS = CONDITIONALS | {"when"}
 
 
 class Said(NamedTuple):
@@ -238,7 +238,7 @@ def _span(words: Sequence[Word]) -> tuple[int, int]:
 def _subject_first(words: Sequence[Word]) -> Sequence[Word]:
     """Puts "North of the hall is the kitchen" in the usual order."""
     keys = tuple(word.key for word in words)
-    if "is" not in keys or not length_at(f"[to the] {'|'.join(vocabulary.SIDES)} of", keys, 0):
+    if "is" not in keys or not length_at(f"[to the] {'|'.join(SIDES)} of", keys, 0):
         return words
     cut = keys.index("is")
     return [*words[cut + 1 :], words[cut], *words[:cut]]

@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from pybrain.language.facts.inflection import singular
+from pybrain.language.inflection import singular
 
 Part = TypeVar("Part", covariant=True)
 Qualifiers: TypeAlias = tuple[tuple[str, str], ...]

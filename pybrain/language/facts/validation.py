@@ -12,27 +12,42 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.declarations import PROPERTY_WORDS
-from pybrain.language.facts.inflection import kind_of, singular
 from pybrain.language.facts.nouns import fact_words
 from pybrain.language.facts.predicates import COMPARISONS
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import word_set
+from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS, kind_of, singular
+from pybrain.language.lexicon import (
+    CONDITIONALS,
+    DENIALS,
+    FREQUENCIES,
+    HEDGES,
+    HEDGING_ADVERBS,
+    KINDS_OF,
+    NOUN_OR_VERB,
+    PREPOSITIONS,
+    REPORTING_VERBS,
+    SIDES,
+    word_set,
+)
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import MAX_SENTENCE, Word
 from pybrain.model import names
 from pybrain.records import Declaration, Fact, Record, Rule, Value
 
 _PIECE = re.compile(r"[^\W_]+|[,;]")
-_DENIALS = word_set("not no never neither nor nobody nothing none without unable")
-_HEDGES = vocabulary.HEDGES | word_set("""
-    may might could would should will maybe perhaps possibly probably apparently allegedly supposedly reportedly
-    presumably hopefully likely usually often sometimes seldom rarely typically generally some most many few several
-    almost nearly hardly formerly previously according whether said told thought heard dreamt
+_DENIALS = DENIALS | word_set("none without unable")
+_HEDGES = (
+    HEDGES
+    | HEDGING_ADVERBS
+    | FREQUENCIES
+    | word_set("""
+    may might could would should will typically generally some most many few several almost nearly hardly formerly
+    previously according whether said told thought heard dreamt
 """)
-_CONDITIONS = word_set("if unless when whenever until provided assuming")
+)
+_CONDITIONS = CONDITIONALS | word_set("when until assuming")
 _ANYTHING = word_set("something someone somebody anything anyone anybody thing person x y z")
 _PEOPLE = word_set("everyone everybody anyone anybody nobody one those")
 _COPULAS = word_set("is are be s ,")
@@ -141,7 +156,7 @@ class _Passage:
             word = self._words[token.word]
             if token.stems & own or word.key != token.key or (before and before.key == "at"):
                 continue
-            reports = token.key not in vocabulary.NOUN_OR_VERB and token.stems & vocabulary.REPORTING_VERBS
+            reports = token.key not in NOUN_OR_VERB and token.stems & REPORTING_VERBS
             if token.key in _HEDGES or reports:
                 yield f"the sentence does not commit itself: it has {word.text!r}"
 
@@ -167,7 +182,7 @@ class _Passage:
         between = keys[first.stop : last.start]
         turned = bool({"by", "less"}.intersection(between)) and not {"BY", "THAN"} & set(fact.relation.split("_")[-1:])
         turned = turned or ("less" in between and fact.relation.startswith("MORE_"))
-        free = fact.relation == "HAS_VALUE" or keys[0] in ("to", *vocabulary.SIDES) or not ordered
+        free = fact.relation == "HAS_VALUE" or keys[0] in ("to", *SIDES) or not ordered
         if not free and turned != (target.start < subject.start) and "_BY" not in fact.relation:
             yield f"the span does not have {fact.subject!r} as the subject and {fact.object!r} as the object"
         if fact.relation in ("IS", "IS_A", "DISJOINT_WITH") and ordered and not _equates(between):
@@ -234,7 +249,7 @@ def _tokens(words: Sequence[Word]) -> list[_Token]:
 
 
 def _stems(key: str) -> frozenset[str]:
-    verbs = (table.get(key, key) for table in (vocabulary.PRESENTS, vocabulary.PASTS, vocabulary.PARTICIPLES))
+    verbs = (table.get(key, key) for table in (PRESENTS, PASTS, PARTICIPLES))
     cut = (key.removesuffix(ending) for ending in ("s", "es", "ed", "d", "ing") if len(key) > len(ending) + 2)
     if key in _PEOPLE:
         return frozenset((key, "person"))
@@ -250,7 +265,7 @@ def _find(pieces: Sequence[str], tokens: Sequence[_Token]) -> list[range]:
 
 def _is_side(piece: str, stems: Collection[str]) -> bool:
     """NORTHEAST_OF may be written "north-east of"."""
-    return piece in vocabulary.SIDES and piece[:5] in stems and piece[5:] in stems
+    return piece in SIDES and piece[:5] in stems and piece[5:] in stems
 
 
 def _equates(between: Sequence[str]) -> bool:
@@ -259,4 +274,4 @@ def _equates(between: Sequence[str]) -> bool:
     if not _COPULAS.intersection(between):
         return False
     last = between[joints[-1] + 1 :] if joints else between
-    return vocabulary.PREPOSITIONS.isdisjoint(last) or bool(vocabulary.KINDS_OF.intersection(last))
+    return PREPOSITIONS.isdisjoint(last) or bool(KINDS_OF.intersection(last))

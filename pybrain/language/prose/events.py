@@ -7,14 +7,23 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from pybrain.language.facts.vocabulary import PREPOSITIONS
-from pybrain.language.grammar import Form, slots_of
-from pybrain.language.lexicon import ABSTRACT_ENDINGS, POSSESSIVES, word_set
+from pybrain.language.grammar import slots_of
+from pybrain.language.inflection import FINITE, VerbForm
+from pybrain.language.lexicon import (
+    ABSTRACT_ENDINGS,
+    COORDINATORS,
+    LIGHT_VERBS,
+    PEOPLE,
+    POSSESSIVES,
+    PREPOSITIONS,
+    RELATIVES,
+    SUBORDINATORS,
+    word_set,
+)
 from pybrain.language.patterns import match
 from pybrain.language.prose.names import Name, is_called
-from pybrain.language.prose.outline import JOINTS, PAUSES, RELATIVES, SUBORDINATORS, Clause, Finding, Outline
-from pybrain.language.slots import PEOPLE, SLOTS
-from pybrain.language.verbs import LIGHT_VERBS
+from pybrain.language.prose.outline import PAUSES, Clause, Finding, Outline
+from pybrain.language.slots import SLOTS
 from pybrain.model import names
 from pybrain.records import Event
 
@@ -24,7 +33,7 @@ _UNDOING = word_set("by from of off out up down over away back like")
 """After a verb with no object, these make another verb of it: "left off", "dropped by"."""
 _FOLLOWERS = (
     PAUSES
-    | JOINTS
+    | COORDINATORS
     | SUBORDINATORS
     | RELATIVES
     | PREPOSITIONS
@@ -51,13 +60,13 @@ def events_like(proposal: Event, clause: Clause, outline: Outline) -> Iterator[F
 def _verbs(clause: Clause, outline: Outline) -> Iterator[tuple[str, int]]:
     """The base form and the place of a finite verb, or of the participle in a present perfect."""
     at = clause.verb
-    places: list[tuple[Form, int]] = [("finite", at)]
+    places: list[tuple[tuple[VerbForm, ...], int]] = [(FINITE, at)]
     if outline.keys[at] in ("has", "have"):
-        places.append(("participle", outline.past_adverbs(at + 1)))
+        places.append((("participle",), outline.past_adverbs(at + 1)))
     for wanted, at in places:
         for verb, form in outline.grammar.forms.get(outline.key(at) or "", ()):
             visited = form == "participle" and verb == "be" and not outline.is_verb(at + 1)  # "Has been in Rome".
-            if form == wanted and not visited and not outline.words[at].capital:
+            if form in wanted and not visited and not outline.words[at].capital:
                 yield verb, at
 
 
@@ -85,7 +94,7 @@ def _fits(outline: Outline, verb: str, slot: str, name: Name) -> bool:
         return kind in SLOTS[slot].kinds or (name.proper and SLOTS[slot].kinds == PEOPLE and not name.determiner)
     if slot in ("value", "there") or name.proper:
         return slot == "value" or (slot != "there" and not name.text[0].isdigit())
-    light = name.determiner != "the" and verb in LIGHT_VERBS.split()
+    light = name.determiner != "the" and verb in LIGHT_VERBS
     return bool(name.determiner) and not light and not name.text.endswith(ABSTRACT_ENDINGS)
 
 
@@ -110,7 +119,7 @@ def _can_end(outline: Outline, end: int, *, bare: bool) -> bool:
         return True
     if key == "of" or (bare and key in _UNDOING) or (outline.keys[end - 1] == "dead" and key in ("to", "on")):
         return outline.keys[end - 1] in ("died", "dies") and key in ("of", "from")
-    if key in PREPOSITIONS and outline.key(after + 1) in (None, *PAUSES, *JOINTS, *PREPOSITIONS - {"to"}):
+    if key in PREPOSITIONS and outline.key(after + 1) in (None, *PAUSES, *COORDINATORS, *PREPOSITIONS - {"to"}):
         return False
     longer = any(name.end > end for start in range(max(end - 8, 0), end) for name in outline.names_at(start))
     manner = key.endswith("ly") or (key.endswith("ing") and not bare)

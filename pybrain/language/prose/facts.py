@@ -5,19 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pybrain.errors import InputError
-from pybrain.language.facts import vocabulary
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.effects import is_world_state
 from pybrain.language.facts.extractor import read_facts
-from pybrain.language.lexicon import ARTICLES, POSSESSIVES, word_set
-from pybrain.language.prose.names import AUXILIARIES, Name, is_called, pieces
-from pybrain.language.prose.outline import JOINTS, PAUSES, RELATIVES, SUBORDINATORS, Clause, Finding, Outline
+from pybrain.language.inflection import PARTICIPLES, PASTS
+from pybrain.language.lexicon import (
+    ARTICLES,
+    AUXILIARIES,
+    COORDINATORS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    RELATIVES,
+    SUBORDINATORS,
+    word_set,
+)
+from pybrain.language.prose.names import Name, is_called, pieces
+from pybrain.language.prose.outline import PAUSES, Clause, Finding, Outline
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.sentences import Sentence
 from pybrain.records import Fact
 
 _MAX_PREDICATE = 12
-_FOLLOWERS = PAUSES | JOINTS | SUBORDINATORS | RELATIVES | vocabulary.PREPOSITIONS - {"of"}
+_FOLLOWERS = PAUSES | COORDINATORS | SUBORDINATORS | RELATIVES | PREPOSITIONS - {"of"}
 _UNSAID = word_set("is are was were be has have does do value a an of")
 _PLAIN = {"are": "is", "have": "has"}
 
@@ -40,7 +49,7 @@ def facts_like(proposal: Fact, clause: Clause, outline: Outline) -> Iterator[Fin
 
 def _read(clause: Clause, end: int, outline: Outline) -> list[Fact]:
     subject, keys = clause.subject, outline.keys[clause.verb : end]
-    if not (PAUSES | JOINTS | RELATIVES).isdisjoint(keys):
+    if not (PAUSES | COORDINATORS | RELATIVES).isdisjoint(keys):
         return []
     opening = qualifiers_at(outline.words, 0)[1]
     words = [outline.written(0, opening) + ","] if opening else []
@@ -62,11 +71,11 @@ def _as_written(clause: Clause, end: int, outline: Outline) -> list[Fact]:
         return []
     at = outline.past_adverbs(at + 1 + negated)
     if relation[0] in AUXILIARIES:
-        if not outline.is_content(at) or not (outline.is_past(at) or keys[at] in (*vocabulary.PARTICIPLES, "born")):
+        if not outline.is_content(at) or not (outline.is_past(at) or keys[at] in (*PARTICIPLES, "born")):
             return []
         lasting = relation == ["is"] or keys[at] == "born"
         relation, at = [keys[at]] if lasting else [*relation, keys[at]], at + 1
-    while outline.key(at) in vocabulary.PREPOSITIONS | {"up", "out"}:
+    while outline.key(at) in PREPOSITIONS | {"up", "out"}:
         relation, at = [*relation, keys[at]], at + 1
     targets = [name.text for name in outline.names_at(at) if name.end == end and _is_whole(name, outline)]
     amounts = [amount.value for amount, stop in amounts_at(outline.words, at) if stop == end]
@@ -103,7 +112,5 @@ def _stems(relation: str) -> list[str]:
     words = relation.lower().replace("_", " ").split()
     if words in (["has"], ["have"]):
         return ["have"]
-    bases = (
-        vocabulary.PASTS.get(word) or vocabulary.PARTICIPLES.get(word, word) for word in words if word not in _UNSAID
-    )
+    bases = (PASTS.get(word) or PARTICIPLES.get(word, word) for word in words if word not in _UNSAID)
     return [piece.removesuffix("ed").removesuffix("e") for base in bases for piece in pieces(base)]

@@ -7,24 +7,39 @@ from functools import cache
 
 from msgspec import Struct
 
-from pybrain.language.facts import vocabulary
-from pybrain.language.facts.inflection import kind_of, singular
 from pybrain.language.facts.nouns import fact_words
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import ARTICLES, FUNCTION_WORDS, NOT_NOUNS, POSSESSIVES, PRONOUNS, word_set
-from pybrain.language.slots import PEOPLE
+from pybrain.language.inflection import (
+    IRREGULAR_VERBS,
+    PASTS,
+    PRESENTS,
+    ends_like_past,
+    kind_of,
+    singular,
+    verbs_by_form,
+)
+from pybrain.language.lexicon import (
+    ADJECTIVES,
+    ARTICLES,
+    AUXILIARIES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    GENDERS,
+    HEDGES,
+    NOT_NOUNS,
+    PEOPLE,
+    POSSESSIVES,
+    PREPOSITIONS,
+    PRONOUNS,
+    word_set,
+)
 from pybrain.language.words import is_label
 from pybrain.model import names
 
-AUXILIARIES = word_set("is are am was were has have had do does did will would shall should can could may might must")
-DETERMINERS = ARTICLES | word_set("my your his her its our their this these those some every each no another")
+NOUN_OPENERS = DETERMINERS | word_set("every each no another")
 
 _MAX_NAME = 8
-_PASTS = frozenset(vocabulary.PASTS) | word_set("""
-    arose awoke bade became began bent blew bore bound burst cast clung cut dealt dug felt flung forgave forgot hung
-    knelt leant leapt lit said sank shook shot shut slid slung sought spat sped spent sprang spun strove struck stuck
-    swept swore swung was were did thought thrust told tore wept woke wound
-""")
+_PASTS = PASTS | verbs_by_form(IRREGULAR_VERBS, "past")
 
 
 class Name(Struct, frozen=True):
@@ -59,16 +74,15 @@ class Words:
         key = self.key(at) or ""
         if not key or self.words[at].capital or self.key(at - 1) in (*ARTICLES, "his", "their", "to"):
             return False
-        present = key in vocabulary.PRESENTS or (key.endswith("s") and key in self.grammar.forms)
+        present = key in PRESENTS or (key.endswith("s") and key in self.grammar.forms)
         return key in AUXILIARIES or self.is_past(at) or (present and not self.grammar.noun_kind(key))
 
     def is_past(self, at: int) -> bool:
-        key = self.keys[at]
-        return key in _PASTS or (len(key) > 4 and key.endswith("ed") and not key.endswith("eed"))
+        return self.keys[at] in _PASTS or ends_like_past(self.keys[at])
 
     def is_content(self, at: int) -> bool:
         key = self.key(at) or ""
-        return key[:1].isalnum() and key not in FUNCTION_WORDS and key not in vocabulary.PREPOSITIONS
+        return key[:1].isalnum() and key not in FUNCTION_WORDS and key not in PREPOSITIONS
 
     def _names_at(self, start: int) -> list[Name]:
         """The phrases that start here, the shortest first: "the key" and "the key ring"."""
@@ -88,7 +102,7 @@ class Words:
 
     def _is_role(self, at: int) -> bool:
         """Whether "my sister" or "the clerk" starts here, and a proper name follows."""
-        if self.key(at) not in DETERMINERS | {"'s"} or not self.is_content(at + 2):
+        if self.key(at) not in NOUN_OPENERS | {"'s"} or not self.is_content(at + 2):
             return False
         role = self.words[at + 1]
         return not role.capital and self.grammar.noun_kind(role.key) in PEOPLE and self.words[at + 2].capital
@@ -100,15 +114,15 @@ class Words:
         if at == first or not self.is_content(at - 1):
             return not self.is_verb(at) and not (at == 0 and self._is_opener(key))
         if word.capital:
-            return self.words[at - 1].capital or is_label(word.text) or self.keys[at - 1] in vocabulary.ADJECTIVES
-        if self.grammar.noun_kind(key) or key in vocabulary.ADJECTIVES - NOT_NOUNS:
+            return self.words[at - 1].capital or is_label(word.text) or self.keys[at - 1] in ADJECTIVES
+        if self.grammar.noun_kind(key) or key in ADJECTIVES - NOT_NOUNS:
             return not self.is_verb(at)
         return not (self.is_verb(at) or key in NOT_NOUNS or key.endswith(("ly", "ing")))
 
     def _is_opener(self, key: str) -> bool:
         """A first word has a capital whatever it is, and "Suddenly Ann" is no name."""
         known = key in self.grammar.names or self.grammar.noun_kind(key)
-        return not known and (key in self.grammar.manners or key in self.grammar.asides or key in vocabulary.HEDGES)
+        return not known and (key in self.grammar.manners or key in self.grammar.asides or key in HEDGES)
 
     def antecedents(self, at: int) -> Iterator[Name]:
         """What the pronoun at `at` may stand for: the names before it in the sentence that could be called so."""
@@ -125,7 +139,7 @@ class Words:
         kind = self.grammar.kind(name.text)
         if pronoun == "it":
             return bool(name.determiner) and kind not in (*PEOPLE, "place", "fixture", "abstract")
-        gender = {"he": "male", "she": "female"}.get(pronoun or "")
+        gender = GENDERS.get(pronoun or "")
         return gender is not None and (kind in (gender, "person") or (kind is None and name.proper))
 
 

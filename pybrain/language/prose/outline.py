@@ -7,23 +7,21 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.language.facts.vocabulary import PREPOSITIONS
-from pybrain.language.lexicon import ARTICLES, word_set
-from pybrain.language.prose.names import DETERMINERS, Name, Words
+from pybrain.language.lexicon import (
+    ARTICLES,
+    COORDINATORS,
+    GENDERS,
+    PREPOSITIONS,
+    PROSE_ADVERBS,
+    RELATIVES,
+    SUBORDINATORS,
+    word_set,
+)
+from pybrain.language.prose.names import NOUN_OPENERS, Name, Words
 from pybrain.records import Event, Fact
 
 PAUSES = word_set(", ; * - ( )")
 """A dash has the key "*"."""
-JOINTS = word_set("and but then so yet")
-SUBORDINATORS = word_set("when while after before because since although though once as whereupon where until")
-RELATIVES = word_set("who which that whom whose")
-
-_ADVERBS = word_set("""
-    still already currently actually really certainly definitely obviously simply promptly abruptly boldly briefly
-    clumsily crossly deftly duly firmly furtively gingerly gratefully grimly hesitantly impatiently instantly loudly
-    neatly noisily obediently roughly sheepishly shyly solemnly steadily tenderly timidly unexpectedly warily
-    himself herself
-""")
 _MAX_PHRASE = 6
 
 
@@ -52,10 +50,10 @@ class Outline(Words):
     def clauses(self) -> Iterator[Clause]:
         for start, key in enumerate(self.keys):
             opens = self._opens_clause(start)
-            if opens and key in ("he", "she") and len(found := list(self.antecedents(start))) == 1:
+            if opens and key in GENDERS and len(found := list(self.antecedents(start))) == 1:
                 yield from self._predicates(replace(found[0], start=start, end=start + 1))
             for name in self.names_at(start):
-                if opens and self.key(start - 1) not in DETERMINERS:
+                if opens and self.key(start - 1) not in NOUN_OPENERS:
                     yield from self._predicates(name)
                 if self.key(name.end) == "," and self._stands_alone(name):
                     yield from self._remarks(name, opens=opens)
@@ -63,7 +61,7 @@ class Outline(Words):
     def _stands_alone(self, name: Name) -> bool:
         """Whether no longer phrase ends with it, as "the brother of Ann" does with "Ann"."""
         before = name.start - 1
-        if self.key(before) in ("of", "'s", *DETERMINERS):
+        if self.key(before) in ("of", "'s", *NOUN_OPENERS):
             return False
         return not any(
             other.end == name.end for at in range(max(before - 8, 0), name.start) for other in self.names_at(at)
@@ -72,7 +70,7 @@ class Outline(Words):
     def past_adverbs(self, at: int) -> int:
         while True:
             phrases = (end for end in range(at + 4, at, -1) if " ".join(self.keys[at:end]) in self.grammar.asides)
-            if self.key(at) in self.grammar.manners or self.key(at) in _ADVERBS:
+            if self.key(at) in self.grammar.manners or self.key(at) in PROSE_ADVERBS:
                 at += 1
             elif end := next(phrases, None):
                 at = min(end, len(self.keys))
@@ -81,10 +79,12 @@ class Outline(Words):
 
     def segment_start(self, end: int) -> int:
         """Where the words before `end` begin that no mark or conjunction parts."""
-        return next((at + 1 for at in range(end - 1, -1, -1) if self.keys[at] in PAUSES | JOINTS), 0)
+        return next((at + 1 for at in range(end - 1, -1, -1) if self.keys[at] in PAUSES | COORDINATORS), 0)
 
     def segment_end(self, start: int) -> int:
-        return next((at for at in range(start, len(self.keys)) if self.keys[at] in PAUSES | JOINTS), len(self.keys))
+        return next(
+            (at for at in range(start, len(self.keys)) if self.keys[at] in PAUSES | COORDINATORS), len(self.keys)
+        )
 
     def clause_end(self, start: int) -> int:
         end = self.segment_end(start)
@@ -139,7 +139,7 @@ class Outline(Words):
         yield (at := subject.end)
         if self.key(at) == "and":
             yield from (other.end for other in self.names_at(at + 1))
-        if self.key(at) in (",", "*", "(") and (self.key(at + 1) not in JOINTS | {"or"}):
+        if self.key(at) in (",", "*", "(") and (self.key(at + 1) not in COORDINATORS | {"or"}):
             closer = ")" if self.keys[at] == "(" else self.keys[at]
             if closer in self.keys[at + 2 :] and not self._is_order(end := self.keys.index(closer, at + 2) + 1):
                 yield end
@@ -159,13 +159,13 @@ class Outline(Words):
             rest = range(self._past_participles(verb + 1), end)
             if any(self.is_verb(at) or self.keys[at] in RELATIVES | {"or", ":"} for at in rest):
                 return 0
-            while self.key(end) in JOINTS | {","}:
+            while self.key(end) in COORDINATORS | {","}:
                 end += 1
             verb = self.past_adverbs(end)
             if self.is_verb(verb) or self.key(verb) is None:
                 return verb if self.is_verb(verb) else 0
             if not self.keys[verb].endswith("ing") or self.words[verb].capital:
-                return verb if self.keys[verb].endswith("s") and self.keys[end - 1] in JOINTS else 0
+                return verb if self.keys[verb].endswith("s") and self.keys[end - 1] in COORDINATORS else 0
 
     def _past_participles(self, at: int) -> int:
         return at + 1 if self.key(at - 1) in ("is", "was", "are", "were", "has", "have") else at

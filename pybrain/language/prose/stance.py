@@ -5,25 +5,41 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 
-from pybrain.language.facts import vocabulary
-from pybrain.language.lexicon import ARTICLES, FUNCTION_WORDS, word_set
-from pybrain.language.prose.names import AUXILIARIES
-from pybrain.language.prose.outline import JOINTS, PAUSES, RELATIVES, SUBORDINATORS, Clause, Outline
+from pybrain.language.inflection import FINITE, verbs_by_form
+from pybrain.language.lexicon import (
+    ARTICLES,
+    AUXILIARIES,
+    CONDITIONALS,
+    COORDINATORS,
+    DENIALS,
+    FREQUENCIES,
+    FUNCTION_WORDS,
+    HEDGES,
+    HEDGING_ADVERBS,
+    MODAL_VERBS,
+    OTHER_TIMES,
+    PREPOSITIONS,
+    RELATIVES,
+    REPORTING_VERBS,
+    SUBJECT_PRONOUNS,
+    SUBORDINATORS,
+    WEEKDAYS,
+    word_set,
+)
+from pybrain.language.prose.outline import PAUSES, Clause, Outline
 from pybrain.language.qualifiers import qualifiers_at
-from pybrain.language.verbs import regular_past, third_person
 from pybrain.records import Fact
 
 
 def _inflected(verbs: Collection[str]) -> frozenset[str]:
-    forms = (f"{verb}|{third_person(verb)}|{regular_past(verb)}|{verb.removesuffix('e')}ing" for verb in verbs)
-    return frozenset("|".join(forms).split("|"))
+    return frozenset(verbs_by_form(verbs, "base", *FINITE, "gerund"))
 
 
 def _by_word(table: Mapping[str, Collection[str]]) -> dict[str, str]:
     return {word: cause for cause, words in table.items() for word in words}
 
 
-_DENIALS = word_set("not never neither nor nobody none nothing no unable almost nearly hardly scarcely")
+_DENIALS = DENIALS | word_set("none unable almost nearly hardly scarcely")
 _REPORTS = word_set("""
     admit ask bet boast confess declare explain fantasise fantasize fancy hear joke lie maintain misremember
     murmur mutter predict presume recall remark reply testify whisper
@@ -31,16 +47,16 @@ _REPORTS = word_set("""
 _ANYWHERE = _by_word(
     {
         "is a question": word_set("? ？ whether"),
-        "has a condition": word_set("if unless provided providing assuming supposing whenever otherwise lest except"),
+        "has a condition": CONDITIONALS | word_set("providing assuming supposing otherwise lest except"),
         "is partly a quotation": ('"',),
         "gives a choice": word_set("or either"),
         "reports somebody's words or thoughts": (
-            _inflected((vocabulary.REPORTING_VERBS | _REPORTS) - {"become", "plan", "sound", "state", "try"})
-            | word_set("according said told thought heard swore felt dreamt stated reported rumor rumour opinion view")
+            _inflected((REPORTING_VERBS | _REPORTS) - {"become", "plan", "sound", "state", "try"})
+            | word_set("according stated reported rumor rumour opinion view")
         ),
-        "does not commit itself": vocabulary.HEDGES - {"certain", "countless", "multiple", "numerous", "various"}
+        "does not commit itself": HEDGES - {"certain", "countless", "multiple", "numerous", "various"}
+        | HEDGING_ADVERBS
         | word_set("""
-            maybe perhaps possibly probably apparently allegedly supposedly reportedly presumably hopefully likely
             seemingly ostensibly purportedly theoretically hypothetically ideally arguably figuratively metaphorically
             virtually practically mentally partly partially falsely wrongly mistakenly kidding
             nonsense wrong incorrect luck chances odds
@@ -54,10 +70,10 @@ _ANYWHERE = _by_word(
 _BEFORE = _by_word(
     {
         "has a denial": _DENIALS,
-        "tells of what may be": word_set("will would shall should could may might must let tomorrow"),
+        "tells of what may be": MODAL_VERBS - {"can"} | {"let", "tomorrow"},
         "tells of a wish or an attempt": _inflected(word_set("want plan try attempt fear decide demand refuse fail")),
         "reports somebody's words or thoughts": _inflected(word_set("know write read shout cry add note show state"))
-        | {"knew", "wrote", ":"},
+        | {":"},
     }
 )
 """These govern what follows them, as far as a "but" or a semicolon."""
@@ -67,16 +83,12 @@ _OPENINGS = _by_word(
         "reports somebody's words or thoughts": ("per",),
     }
 )
-_SPEAKERS = word_set("he she they i we you")
-_UNTIMELY = word_set("""
-    yesterday tomorrow tonight ago earlier previously formerly originally initially beforehand someday used
-    always usually often sometimes seldom rarely every daily
-""")
+_UNTIMELY = OTHER_TIMES | FREQUENCIES | word_set("used always every daily")
 _PASSING = _UNTIMELY - {"always", "every", "daily"} | word_set("until when while during once typically generally only")
 _NOT_IN_ORDER = word_set("after because since once though although")
 _CONDITIONS = ("in case", "as long as", "so long as", "on condition", "in the event", "as though")
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday weekday weekend"
-_SCHEDULED = word_set(f"when once soon next each {_DAYS} {_DAYS.replace(' ', 's ')}s")
+_DAYS = WEEKDAYS | {"weekday", "weekend"}
+_SCHEDULED = _DAYS | {f"{day}s" for day in _DAYS} | word_set("when once soon next each")
 """With these, the present tense tells of a plan or a habit."""
 _HARMLESS = ("in fact", "by the way", "at the moment", "at present", "for the record", "in short", "in any case")
 
@@ -96,7 +108,7 @@ def _doubt_at(outline: Outline, at: int) -> str | None:
         return "has a condition"
     if at == 0 and key in AUXILIARIES - {"will", "may"}:
         return "is a question or a condition"
-    if outline.key(at - 1) in (None, *PAUSES, *JOINTS, "please", "now", ":"):
+    if outline.key(at - 1) in (None, *PAUSES, *COORDINATORS, "please", "now", ":"):
         if key in _OPENINGS:
             return _OPENINGS[key]
         if at > 0 and key in _DENIALS and outline.key(at + 1) in (None, ",", "really", "longer", "more"):
@@ -110,7 +122,7 @@ def _is_speech_tag(outline: Outline, verb: int) -> bool:
     if not outline.is_verb(verb) or key in AUXILIARIES or key in outline.grammar.forms:
         return False
     start = outline.segment_start(verb)
-    ends = [name.end for name in outline.names_at(verb + 1)] + [verb + 2] * (outline.key(verb + 1) in _SPEAKERS)
+    ends = [name.end for name in outline.names_at(verb + 1)] + [verb + 2] * (outline.key(verb + 1) in SUBJECT_PRONOUNS)
     inverted = start == verb and len(outline.keys) in ends
     trailing = start < verb and outline.key(verb + 1) in (None, *PAUSES) and _is_spliced(outline, start)
     return (outline.key(start - 1) in PAUSES and (inverted or trailing)) or any(map(outline.is_verb, ends))
@@ -164,7 +176,7 @@ def fact_doubts(outline: Outline, clause: Clause, fact: Fact, end: int) -> Itera
     strict = valued or fact.negated or fact.relation in ("IS", "HAS_VALUE")
     for at in chain(range(qualifiers_at(outline.words, 0)[1], clause.verb), range(end, len(outline.keys))):
         key, opens = outline.keys[at], at in (0, end) or outline.keys[at - 1] in PAUSES
-        narrows = opens and key in vocabulary.PREPOSITIONS and not _is_remark(outline, at)
+        narrows = opens and key in PREPOSITIONS and not _is_remark(outline, at)
         if narrows and at == end and not strict:
             narrows = not _is_detail(outline, at)
         if narrows or key in _PASSING or (strict and at >= end and key in ("but", "where", "because")):

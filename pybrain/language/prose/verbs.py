@@ -46,16 +46,9 @@ _PHRASES: dict[str, Meaning] = {
     "breathe his|her last": "dies",
     "lose his|her life": "dies",
 }
-_IRREGULAR = """
-    break broke broken, burst burst burst, cast cast cast, draw drew drawn, find found found, fling flung flung,
-    leap leapt|leaped leapt|leaped, lose lost lost, show showed shown, slide slid slid, slink slunk slunk,
-    speed sped sped, sweep swept swept, swing swung swung, thrust thrust thrust, wind wound wound
-"""
 
 
 @lru_cache(maxsize=8)
 def with_prose_verbs(grammar: Grammar) -> Grammar:
     """The grammar's own entries come first, and win."""
-    irregular = {base: (past, done) for base, past, done in map(str.split, _IRREGULAR.split(","))}
-    verbs = {**grammar.verbs, **_PHRASES, **grammar.verbs}
-    return replace(grammar, verbs=verbs, irregular={**irregular, **grammar.irregular})
+    return replace(grammar, verbs={**grammar.verbs, **_PHRASES, **grammar.verbs})
