@@ -38,7 +38,7 @@ def mutate(data: bytes, most: int, seed: int) -> bytes:
 def run(data: bytes) -> None:
     from pybrain import Brain, Event, Fact, PybrainError
     from pybrain.language.grammar import ENGLISH
-    from pybrain.language.prose.validation import Validator
+    from pybrain.language.prose.validation import ProposalValidator
 
     proposals = Event("Ann", "picks_up", "key"), Fact("Ann", "TRUSTS", "Bob"), Fact("Tom", "IS_A", "cat")
     text = data.decode(errors="replace")
@@ -48,7 +48,7 @@ def run(data: bytes) -> None:
         for line in text.splitlines():
             with suppress(PybrainError):
                 brain.ask(line)
-            validator = Validator(line, ENGLISH)
+            validator = ProposalValidator(line, ENGLISH)
             for proposal in proposals:
                 validator.check(proposal, (0, len(line)))
 
@@ -58,7 +58,7 @@ def main() -> None:
 
     with atheris.instrument_imports(include=["pybrain.language", "pybrain.reason"], enable_loader_override=False):
         from pybrain.language import event_questions, questions, story  # noqa: F401
-        from pybrain.language.facts import extractor  # noqa: F401
+        from pybrain.language.facts import statements  # noqa: F401
         from pybrain.language.prose import validation  # noqa: F401
         from pybrain.reason import quantities, queries, reasoner  # noqa: F401
 

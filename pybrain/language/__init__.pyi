@@ -1,5 +1,5 @@
 from .everyday import everyday_theory as everyday_theory
-from .facts.extractor import FactExtractor as FactExtractor
+from .fact_extractor import FactExtractor as FactExtractor
 from .grammar import Grammar as Grammar
 from .prose.endpoint import ModelError as ModelError
 from .prose.extractor import ModelExtractor as ModelExtractor

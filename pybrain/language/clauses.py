@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from pybrain.language.grammar import Grammar, Reading
+from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import FINITE, VerbForm
-from pybrain.language.patterns import compile_pattern, could_match, match
-from pybrain.language.phrases import Phrases, Wording
-from pybrain.language.verbs import CLAUSES
+from pybrain.language.patterns import match, matches
+from pybrain.language.phrases import PhraseFinder, Phrases
+from pybrain.language.verb_phrases import CLAUSES
 from pybrain.language.words import Word, key_of
+from pybrain.records import Event
 
 _JOINTS = ((",", "and"), (",", "but"), (",", "so"), (";", "and"), ("and",), ("but",), (";",), (",",))
 _OPENERS = ("and", "but", "so", "first")
@@ -20,10 +21,10 @@ _PERFECT = ("has", "have", "'s")
 _MAX_ASIDE = 8
 
 
-class Clause(Struct, frozen=True):
+class EventClause(Struct, frozen=True):
     """One way to read the words from `start` to `end`. The next clause starts at `following`, if there is one."""
 
-    reading: Reading
+    events: tuple[Event, ...]
     slots: Mapping[str, Phrases]
     verb: str
     form: VerbForm
@@ -38,53 +39,52 @@ def without_manners(words: Sequence[Word], grammar: Grammar) -> list[Word]:
     return [word for word in words if word.key not in grammar.manners or (word.capital and word.start > 0)]
 
 
-def clauses_at(wording: Wording, start: int, previous: Clause | None) -> Iterator[Clause]:
+def clauses_at(finder: PhraseFinder, start: int, previous: EventClause | None) -> Iterator[EventClause]:
     """The readings of the clause at `start`, likeliest first. It may leave out the subject of `previous`."""
-    if previous is None and wording.key(start) in _OPENERS:
+    if previous is None and finder.key(start) in _OPENERS:
         start += 1
-    opening = start + (wording.key(start) == ",")
-    start = _skip_asides(wording, opening, commas=True)
+    opening = start + (finder.key(start) == ",")
+    start = _skip_asides(finder, opening, commas=True)
     if previous is not None and "subject" in previous.slots:
         forms = (*FINITE, previous.form)
-        yield from _predicates(wording, start, start, previous.slots["subject"], forms, shared=True)
-    for subject, end in wording.fill("subject", start):
+        yield from _predicates(finder, start, start, previous.slots["subject"], forms, shared=True)
+    for subject, end in finder.fill("subject", start):
         forms = (*FINITE, "base") if _is_plural(subject) else FINITE
-        yield from _predicates(wording, start, end, subject, forms, shared=False)
-    yield from _whole_clauses(wording, start)
-    if start > opening and wording.keys[start - 1] == "there":
-        yield from _whole_clauses(wording, start - 1)
+        yield from _predicates(finder, start, end, subject, forms, shared=False)
+    yield from _whole_clauses(finder, start)
+    if start > opening and finder.keys[start - 1] == "there":
+        yield from _whole_clauses(finder, start - 1)
 
 
-def _whole_clauses(wording: Wording, start: int) -> Iterator[Clause]:
+def _whole_clauses(finder: PhraseFinder, start: int) -> Iterator[EventClause]:
     for text, events in CLAUSES.items():
-        pattern = compile_pattern(text)
-        if could_match(pattern, wording.keys):
-            for slots, end in match(pattern, wording.keys, start, wording.fill):
-                for stop, following in _endings(wording, end):
-                    yield Clause(Reading(pattern, events), slots, "be", "present", start, stop, following)
+        for slots, end in matches(text, finder.keys, start, finder.fill):
+            for stop, following in _endings(finder, end):
+                yield EventClause(events, slots, "be", "present", start, stop, following)
 
 
 def _predicates(
-    wording: Wording, start: int, position: int, subject: Phrases, forms: Collection[VerbForm], *, shared: bool
-) -> Iterator[Clause]:
-    for verb, form, after in verbs_at(wording, position, forms):
-        for reading in wording.grammar.readings[verb]:
-            for slots, end in match(reading.pattern, wording.keys, after, wording.fill):
-                for stop, following in _endings(wording, end):
-                    yield Clause(reading, {"subject": subject, **slots}, verb, form, start, stop, following, shared)
+    finder: PhraseFinder, start: int, position: int, subject: Phrases, forms: Collection[VerbForm], *, shared: bool
+) -> Iterator[EventClause]:
+    for verb, form, after in verbs_at(finder, position, forms):
+        for frame in finder.grammar.frames[verb]:
+            for slots, end in match(frame.pattern, finder.keys, after, finder.fill):
+                roles = {"subject": subject, **slots}
+                for stop, following in _endings(finder, end):
+                    yield EventClause(frame.events, roles, verb, form, start, stop, following, shared)
 
 
-def verbs_at(wording: Wording, position: int, forms: Collection[VerbForm]) -> Iterator[tuple[str, VerbForm, int]]:
+def verbs_at(finder: PhraseFinder, position: int, forms: Collection[VerbForm]) -> Iterator[tuple[str, VerbForm, int]]:
     """The verbs that stand at `position` in one of `forms` or in the present perfect, each with its end."""
-    position = _skip_asides(wording, position, commas=False)
-    key = wording.key(position) or ""
-    for verb, form in wording.grammar.forms.get(key, ()):
+    position = _skip_asides(finder, position, commas=False)
+    key = finder.key(position) or ""
+    for verb, form in finder.grammar.forms.get(key, ()):
         if form in forms:
             yield verb, form, position + 1
     if key in _PERFECT and "present" in forms:
-        for verb, form, end in verbs_at(wording, position + 1, {"participle"}):
+        for verb, form, end in verbs_at(finder, position + 1, {"participle"}):
             # "Has been killed" is a passive, but "has been in the hall" does not say where anybody is now.
-            if verb != "be" or wording.key(end) in wording.grammar.forms:
+            if verb != "be" or finder.key(end) in finder.grammar.forms:
                 yield verb, form, end
 
 
@@ -93,22 +93,22 @@ def _is_plural(subject: Phrases) -> bool:
     return len(subject) > 1 or key_of(first.name) == "they" or (first.determiner == "the" and first.name.endswith("s"))
 
 
-def _skip_asides(wording: Wording, position: int, *, commas: bool) -> int:
-    keys, asides = wording.keys, wording.grammar.asides
-    while wording.key(position) in wording.grammar.aside_openings:
+def _skip_asides(finder: PhraseFinder, position: int, *, commas: bool) -> int:
+    keys, asides = finder.keys, finder.grammar.asides
+    while finder.key(position) in finder.grammar.aside_openings:
         ends = range(min(position + _MAX_ASIDE, len(keys)), position, -1)
         end = next((end for end in ends if " ".join(keys[position:end]) in asides), None)
         if end is None:
             break
-        position = end + (commas and wording.key(end) == ",")
+        position = end + (commas and finder.key(end) == ",")
     return position
 
 
-def _endings(wording: Wording, end: int) -> Iterator[tuple[int, int | None]]:
+def _endings(finder: PhraseFinder, end: int) -> Iterator[tuple[int, int | None]]:
     """If a clause can stop at `end`: where it does, after any asides, and where the next one starts."""
-    keys = wording.keys
-    stop = _skip_asides(wording, end, commas=False)
-    if stop == len(keys) or (keys[stop] == "," and _skip_asides(wording, stop + 1, commas=False) == len(keys)):
+    keys = finder.keys
+    stop = _skip_asides(finder, end, commas=False)
+    if stop == len(keys) or (keys[stop] == "," and _skip_asides(finder, stop + 1, commas=False) == len(keys)):
         yield stop, None
     elif "then" in keys[end:stop]:
         cut = keys.index("then", end)

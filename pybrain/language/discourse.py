@@ -7,8 +7,9 @@ same in one go as it does sentence by sentence, from stored entries.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -17,6 +18,9 @@ from pybrain.language.lexicon import GENDERS, PEOPLE, PRONOUNS, STAND_INS, THING
 from pybrain.language.mentions import Mentions, find_mentions
 from pybrain.language.words import key_of
 from pybrain.records import Entry, Event, Fact, Unread, Value
+
+Borrowed: TypeAlias = dict[str, tuple[int, ...]]
+"""For each name that was taken from stored entries, their steps."""
 
 REACH = 32
 
@@ -44,11 +48,11 @@ class Resolution(Struct, frozen=True):
     sure: bool = False
 
 
-class Memory(Struct):
-    """An entry, and for each name that it borrowed from stored entries, their steps."""
+class Remembered(Struct):
+    """An entry, and the names that it borrowed."""
 
     entry: Entry
-    borrowed: Mapping[str, tuple[int, ...]] = {}
+    borrowed: Borrowed = {}
     mentions: Mentions | None = None
     """Those of its sentence, kept from the first time that a pronoun needed them."""
 
@@ -56,10 +60,10 @@ class Memory(Struct):
         return Referent(name, (self.entry.step,) if self.entry.step else self.borrowed.get(name, ()))
 
 
-class _Sentence:
+class _EarlierSentence:
     """The entries of one earlier sentence."""
 
-    def __init__(self, memories: list[Memory], grammar: Grammar) -> None:
+    def __init__(self, memories: list[Remembered], grammar: Grammar) -> None:
         self.last = memories[0]
         self.events = [(m.entry.record, m) for m in reversed(memories) if isinstance(m.entry.record, Event)]
         facts = (memory.entry.record for memory in memories if isinstance(memory.entry.record, Fact))
@@ -71,11 +75,11 @@ class _Sentence:
         self._grammar = grammar
 
     def actors(self) -> list[Referent]:
-        return _distinct(memory.referent(event.actor) for event, memory in self.events)
+        return distinct(memory.referent(event.actor) for event, memory in self.events)
 
     def participants(self) -> list[Referent]:
         recipients = (memory.referent(event.recipient) for event, memory in self.events if event.recipient)
-        return _distinct([*self.actors(), *recipients])
+        return distinct([*self.actors(), *recipients])
 
     def mentions(self) -> Mentions:
         """Whom the words bring up besides the names in its events."""
@@ -92,11 +96,11 @@ class Discourse:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self._memories: deque[Memory] = deque(maxlen=REACH)
-        self.current: list[Memory] = []
+        self._memories: deque[Remembered] = deque(maxlen=REACH)
+        self.current: list[Remembered] = []
         """The clauses so far of the sentence being read. They count only if all of it is understood."""
 
-    def remember(self, memory: Memory) -> None:
+    def remember(self, memory: Remembered) -> None:
         self._memories.append(memory)
 
     def kind(self, name: str) -> Kind | None:
@@ -117,7 +121,7 @@ class Discourse:
 
     def long_names(self) -> list[Referent]:
         """The people and things whose names have several words, and so may be shortened."""
-        return _distinct(
+        return distinct(
             memory.referent(name)
             for event, memory in self._events()
             for name in (event.actor, event.recipient, event.object if _is_about_thing(event) else None)
@@ -150,14 +154,14 @@ class Discourse:
 
     def everybody(self) -> list[Referent]:
         people = (person for sentence in self._sentences() for person in sentence.participants())
-        return _distinct(person for person in people if self.kind(person.name) not in THINGS)
+        return distinct(person for person in people if self.kind(person.name) not in THINGS)
 
     def last_told(self) -> list[Referent]:
         """The names in the latest sentence that has any: what a correction may be about."""
         for sentence in self._sentences():
             named = [memory.referent(name) for event, memory in sentence.events for name in _names(event) if name]
             if named := named or list(self._named_in(sentence)) or sentence.subjects:
-                return _distinct(named)
+                return distinct(named)
         return []
 
     def called(self, noun: str) -> list[Referent]:
@@ -197,7 +201,7 @@ class Discourse:
         for sentence in self._sentences():
             mentions = sentence.mentions()
             named = [*sentence.participants(), *self._named_in(sentence)]
-            people = [one for one in _distinct(named) if one.name not in excluded and self.fits(one.name, pronoun)]
+            people = [one for one in distinct(named) if one.name not in excluded and self.fits(one.name, pronoun)]
             certain = [one for one in people if self._is_person(one.name)]
             spoken = {key_of(event.subject) for event, _ in sentence.events}
             refers_back = pronoun in mentions.pronouns and pronoun not in spoken
@@ -206,13 +210,13 @@ class Discourse:
                 sure = False
             if not sentence.events and len(certain) < len(people):
                 sure = False
-            found = _distinct([*found, *people])
+            found = distinct([*found, *people])
             dangling = refers_back or (dangling and not people)
             if certain and not refers_back:
                 break
         return Resolution(found, sure and not dangling and len(found) == 1)
 
-    def _named_in(self, sentence: _Sentence) -> Iterator[Referent]:
+    def _named_in(self, sentence: _EarlierSentence) -> Iterator[Referent]:
         """The names that are in the words of `sentence` and not in its events, in full where they are short."""
         for name in sentence.mentions().names:
             yield from ([] if self.knows(name) else self.full_names(name)) or [sentence.last.referent(name)]
@@ -235,11 +239,11 @@ class Discourse:
             since += self._named_in(sentence)
             sure = sure and not mentions.strangers and not mentions.plural
             if len(group) > 1 or (group and _is_plural(group[0].name)):
-                everyone = _distinct([*group, *since, *sentence.participants()])
+                everyone = distinct([*group, *since, *sentence.participants()])
                 everyone = [one for one in everyone if self.kind(one.name) not in THINGS]
                 return Resolution(everyone, sure and len(everyone) == len(group))
             since += group
-        return Resolution(_distinct(since))
+        return Resolution(distinct(since))
 
     def _things(self, excluded: Sequence[str], *, several: bool) -> Resolution:
         """The thing, or things, of the latest sentence that has any."""
@@ -251,7 +255,7 @@ class Discourse:
                 if event.object and event.action not in _WITHOUT_THINGS and _OBJECT_KINDS.get(event.action) != "place"
             )
             subjects = [one for one in sentence.actors() if not self._is_person(one.name)]
-            things = [one for one in _distinct([*objects, *subjects]) if one.name not in excluded]
+            things = [one for one in distinct([*objects, *subjects]) if one.name not in excluded]
             if things:
                 plural = len(things) > 1 or _is_plural(things[0].name)
                 return Resolution(things, sure and plural == several)
@@ -265,7 +269,7 @@ class Discourse:
     def _place(self) -> Resolution:
         for sentence in self._sentences():
             places = (memory.referent(e.object) for e, memory in sentence.events if e.object and e.action in _ARRIVALS)
-            found = _distinct(places)
+            found = distinct(places)
             if found or not sentence.events:
                 return Resolution(found, len(found) == 1)
         return Resolution()
@@ -283,18 +287,18 @@ class Discourse:
                 return None if name[0].islower() else "person"
         return None
 
-    def _latest(self) -> Iterator[Memory]:
+    def _latest(self) -> Iterator[Remembered]:
         return chain(reversed(self.current), reversed(self._memories))
 
-    def _events(self) -> Iterator[tuple[Event, Memory]]:
+    def _events(self) -> Iterator[tuple[Event, Remembered]]:
         for memory in self._latest():
             if isinstance(record := memory.entry.record, Event):
                 yield record, memory
 
-    def _sentences(self) -> Iterator[_Sentence]:
+    def _sentences(self) -> Iterator[_EarlierSentence]:
         """The sentences of this scene, latest first. Each clause of the current one counts as a sentence."""
         for _, memories in groupby(self._latest(), _sentence_of):
-            sentence = _Sentence(list(memories), self.grammar)
+            sentence = _EarlierSentence(list(memories), self.grammar)
             if any(event.action == "SCENE_RESET" for event, _ in sentence.events):
                 return
             yield sentence
@@ -308,7 +312,7 @@ def _is_about_thing(event: Event) -> bool:
     return _OBJECT_KINDS.get(event.action) == "thing"
 
 
-def _sentence_of(memory: Memory) -> object:
+def _sentence_of(memory: Remembered) -> object:
     """Only the entries of a sentence that gave several have a span."""
     entry = memory.entry
     return id(memory) if entry.span is None else (entry.source, entry.line, entry.text)
@@ -320,7 +324,7 @@ def _is_plural(name: str) -> bool:
     return name[0].islower() and (regular or head.endswith(("children", "people", "men")))
 
 
-def _distinct(referents: Iterable[Referent]) -> list[Referent]:
+def distinct(referents: Iterable[Referent]) -> list[Referent]:
     """The first of each name."""
     first: dict[str, Referent] = {}
     for referent in referents:

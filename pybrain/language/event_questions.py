@@ -13,27 +13,23 @@ from msgspec import Struct
 
 from pybrain.language.clauses import verbs_at
 from pybrain.language.discourse import STATES
-from pybrain.language.grammar import Grammar, Reading, read_verb_phrase, slots_of
+from pybrain.language.grammar import Grammar, VerbFrame, read_verb_phrase, slots_of
 from pybrain.language.inflection import FINITE, VerbForm
 from pybrain.language.lexicon import POSSESSIVES, word_set
-from pybrain.language.patterns import compile_pattern, match, slot_kind
-from pybrain.language.phrases import Phrase, Phrases, Wording
-from pybrain.language.slots import SLOTS
-from pybrain.language.verbs import Meaning
-from pybrain.language.words import Word
+from pybrain.language.patterns import match, matches, slot_kind
+from pybrain.language.phrases import Phrase, PhraseFinder, Phrases
+from pybrain.language.verb_phrases import SLOTS, PhraseMeaning
+from pybrain.language.words import Word, supplied
 from pybrain.model.queries import LastEvent, Not, Query
 from pybrain.records import Event
 
 _Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]
 
 _MAX_WORDS = 40
-_GAP = Word("(gap)", "(gap)", -1, -1)  # No word of a question has brackets.
-_WAS = Word("was", "was", -1, -1)
-_FROM = Word("from", "from", -1, -1)
-_TO = Word("to", "to", -1, -1)
+_GAP, _WAS, _FROM, _TO = map(supplied, ("(gap)", "was", "from", "to"))  # No word of a question has brackets.
 
 
-class _Form(Struct, frozen=True):
+class _QuestionForm(Struct, frozen=True):
     """How a question opens, which forms its verb may have, and what it leaves out."""
 
     opening: str
@@ -50,31 +46,31 @@ class _Form(Struct, frozen=True):
 _ITEMS = ("item", "belonging", "unknown", "object")
 _PERSONS = ("person", "human", "subject")
 _FORMS = (
-    _Form("who [last]", FINITE, gap=(_GAP,), fits=("subject",)),
-    _Form("who was the last [one|person] to", ("base",), gap=(_GAP,), fits=("subject",)),
-    _Form("what did|does {subject}", ("base",), gap=(_GAP,), fits=_ITEMS),
-    _Form("what has|have {subject}", ("participle",), gap=(_GAP,), fits=_ITEMS),
-    _Form("who|whom did|does {subject}", ("base",), gap=(_GAP,), fits=_PERSONS),
-    _Form("to who|whom did|does {subject}", ("base",), gap=(_TO, _GAP), fits=_PERSONS),
-    _Form("from who|whom did|does {subject}", ("base",), gap=(_FROM, _GAP), fits=_PERSONS),
-    _Form("where did|does {subject}", ("base",), gap=(_TO, _GAP), fits=("place",)),
-    _Form("where did|does {subject}", ("base",), gap=(_GAP,), fits=("place",)),
-    _Form("where has|have {subject}", ("participle",), gap=(_TO, _GAP), fits=("place",)),
-    _Form("(when|at what step|at which step|at what time|what time) did {subject}", ("base",), "when"),
-    _Form("when was the last time [that] {subject}", FINITE, "when"),
-    _Form("did {subject} [ever]", ("base",), "happened"),
-    _Form("has|have {subject} [ever]", ("participle",), "happened"),
-    _Form("when was|were {subject}", FINITE, "when", passive=True),
-    _Form("was|were {subject} [ever]", FINITE, "happened", passive=True),
-    _Form("who|whom was|were {subject}", FINITE, gap=(_GAP,), fits=_PERSONS, passive=True),
-    _Form("to who|whom was|were {subject}", FINITE, gap=(_TO, _GAP), fits=_PERSONS, passive=True),
-    _Form("what was|were {subject}", FINITE, gap=(_GAP,), fits=_ITEMS, passive=True),
-    _Form("{subject}", FINITE, "happened"),
-    _Form("{subject} did not [ever]", ("base",), "happened", denied=True),
-    _Form("{subject} never", FINITE, "happened", denied=True),
+    _QuestionForm("who [last]", FINITE, gap=(_GAP,), fits=("subject",)),
+    _QuestionForm("who was the last [one|person] to", ("base",), gap=(_GAP,), fits=("subject",)),
+    _QuestionForm("what did|does {subject}", ("base",), gap=(_GAP,), fits=_ITEMS),
+    _QuestionForm("what has|have {subject}", ("participle",), gap=(_GAP,), fits=_ITEMS),
+    _QuestionForm("who|whom did|does {subject}", ("base",), gap=(_GAP,), fits=_PERSONS),
+    _QuestionForm("to who|whom did|does {subject}", ("base",), gap=(_TO, _GAP), fits=_PERSONS),
+    _QuestionForm("from who|whom did|does {subject}", ("base",), gap=(_FROM, _GAP), fits=_PERSONS),
+    _QuestionForm("where did|does {subject}", ("base",), gap=(_TO, _GAP), fits=("place",)),
+    _QuestionForm("where did|does {subject}", ("base",), gap=(_GAP,), fits=("place",)),
+    _QuestionForm("where has|have {subject}", ("participle",), gap=(_TO, _GAP), fits=("place",)),
+    _QuestionForm("(when|at what step|at which step|at what time|what time) did {subject}", ("base",), "when"),
+    _QuestionForm("when was the last time [that] {subject}", FINITE, "when"),
+    _QuestionForm("did {subject} [ever]", ("base",), "happened"),
+    _QuestionForm("has|have {subject} [ever]", ("participle",), "happened"),
+    _QuestionForm("when was|were {subject}", FINITE, "when", passive=True),
+    _QuestionForm("was|were {subject} [ever]", FINITE, "happened", passive=True),
+    _QuestionForm("who|whom was|were {subject}", FINITE, gap=(_GAP,), fits=_PERSONS, passive=True),
+    _QuestionForm("to who|whom was|were {subject}", FINITE, gap=(_TO, _GAP), fits=_PERSONS, passive=True),
+    _QuestionForm("what was|were {subject}", FINITE, gap=(_GAP,), fits=_ITEMS, passive=True),
+    _QuestionForm("{subject}", FINITE, "happened"),
+    _QuestionForm("{subject} did not [ever]", ("base",), "happened", denied=True),
+    _QuestionForm("{subject} never", FINITE, "happened", denied=True),
 )
 
-_PARTIAL_PHRASES: dict[str, Meaning] = {
+_PARTIAL_PHRASES: dict[str, PhraseMeaning] = {
     "give|hand|pass [away|over] {item} [away|over]": "gives",
     "kill|slay|murder {person}": "kills",
     "receive {item}": (Event("", "gives", "{item}", recipient="{subject}"),),
@@ -84,7 +80,7 @@ _PARTIAL_PHRASES: dict[str, Meaning] = {
     "be (dropped|discarded|put down)": (Event("", "drops", "{subject}"),),
 }
 """A question need not name everybody whom a statement would."""
-_PARTIAL_READINGS = [read_verb_phrase(phrase, meaning) for phrase, meaning in _PARTIAL_PHRASES.items()]
+_PARTIAL_FRAMES = [read_verb_phrase(phrase, meaning) for phrase, meaning in _PARTIAL_PHRASES.items()]
 
 _STATE_VERBS = ("be", "have", "hold")
 """A story may record "has the key" as picking it up, but "Did Ann have the key?" does not ask that."""
@@ -105,16 +101,16 @@ _SYNONYMS = {
 }
 
 
-def read_event_question(wording: Wording) -> Query | None:
-    if len(wording.words) > _MAX_WORDS:
+def read_event_question(finder: PhraseFinder) -> Query | None:
+    if len(finder.words) > _MAX_WORDS:
         return None
     for form in _FORMS:
-        for slots, end in match(compile_pattern(form.opening), wording.keys, 0, wording.fill):
-            rest = wording.words[end:] if form.want == "happened" else _without_last(wording.words[end:])
+        for slots, end in matches(form.opening, finder.keys, 0, finder.fill):
+            rest = finder.words[end:] if form.want == "happened" else _without_last(finder.words[end:])
             if form.passive:
                 rest = [_WAS, *rest]
-            for subject, words in _statements(form, slots.get("subject"), rest, wording.grammar):
-                if query := _read_predicate(form, subject, Wording(words, wording.grammar, lenient=True)):
+            for subject, words in _statements(form, slots.get("subject"), rest, finder.grammar):
+                if query := _read_predicate(form, subject, PhraseFinder(words, finder.grammar, lenient=True)):
                     return Not(query) if form.denied else query
     return None
 
@@ -126,11 +122,11 @@ def _without_last(words: Sequence[Word]) -> Sequence[Word]:
 
 
 def _statements(
-    form: _Form, subject: Phrases | None, rest: Sequence[Word], grammar: Grammar
+    form: _QuestionForm, subject: Phrases | None, rest: Sequence[Word], grammar: Grammar
 ) -> Iterator[tuple[Phrases, Sequence[Word]]]:
     """The subject and the verb phrase, with the gap in each place where it may belong."""
     if subject is None:
-        yield next(Wording([_GAP], grammar, lenient=True).fill("subject", 0))[0], rest
+        yield next(PhraseFinder([_GAP], grammar, lenient=True).fill("subject", 0))[0], rest
     elif not form.gap:
         yield subject, rest
     else:
@@ -138,25 +134,24 @@ def _statements(
             yield subject, [*rest[:cut], *form.gap, *rest[cut:]]
 
 
-def _read_predicate(form: _Form, subject: Phrases, wording: Wording) -> LastEvent | None:
-    for verb, _, start in verbs_at(wording, 0, form.forms):
-        own = [reading for verbs, reading in _PARTIAL_READINGS if verb in verbs]
-        for reading in (*own, *wording.grammar.readings[verb]):
-            for slots, end in match(reading.pattern, wording.keys, start, wording.fill):
-                if end == len(wording.keys):
-                    query = _query(form, verb, reading, {"subject": subject, **slots}, wording.grammar)
-                    if query:
-                        return query
+def _read_predicate(form: _QuestionForm, subject: Phrases, finder: PhraseFinder) -> LastEvent | None:
+    for verb, _, start in verbs_at(finder, 0, form.forms):
+        own = [frame for verbs, frame in _PARTIAL_FRAMES if verb in verbs]
+        for frame in (*own, *finder.grammar.frames[verb]):
+            for slots, end in match(frame.pattern, finder.keys, start, finder.fill):
+                roles = {"subject": subject, **slots}
+                if end == len(finder.keys) and (query := _query(form, verb, frame, roles, finder.grammar)):
+                    return query
     return None
 
 
 def _query(
-    form: _Form, verb: str, reading: Reading, slots: Mapping[str, Phrases], grammar: Grammar
+    form: _QuestionForm, verb: str, frame: VerbFrame, slots: Mapping[str, Phrases], grammar: Grammar
 ) -> LastEvent | None:
     """None unless one event holds all that was asked: "Did Ann revive Bob?" is more than "Did Bob revive?"."""
-    event = reading.events[0]
+    event = frame.events[0]
     roles = slots_of(event)
-    if len(reading.events) > 1 or set(roles.values()) != set(slots) or "value" in roles:
+    if len(frame.events) > 1 or set(roles.values()) != set(slots) or "value" in roles:
         return None
     if event.action in STATES or (verb in _STATE_VERBS and event.subject == "{subject}"):
         return None

@@ -22,7 +22,7 @@ def everyday_theory() -> tuple[Entry, ...]:
     """The theory's declarations and rules. They are in no log, so their step is 0."""
     from pathlib import Path
 
-    from pybrain.language.facts.extractor import FactExtractor
+    from pybrain.language.fact_extractor import FactExtractor
 
     entries = FactExtractor().extract(Path(__file__).with_name("everyday.txt").read_text("utf-8"))
     return tuple(

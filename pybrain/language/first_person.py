@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import Discourse, Memory
+from pybrain.language.discourse import Discourse, Remembered
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.inflection import third_person
 from pybrain.language.lexicon import ARTICLES
 from pybrain.language.patterns import length_at
-from pybrain.language.phrases import Wording
+from pybrain.language.phrases import PhraseFinder
 from pybrain.language.sentences import split_sentences
-from pybrain.language.words import MAX_SENTENCE, Word, split_words
+from pybrain.language.words import MAX_SENTENCE, Word, WordRow, split_words
 from pybrain.records import Entry, Event
 
 _FILLERS = "(okay|ok|all right|alright|right|so|well|yeah|yes|sure|fine|cool|um|uh|oh|and|then|now|first|,)"
@@ -53,15 +53,15 @@ class FirstPersonReader:
             if len(sentence.text) <= MAX_SENTENCE:
                 entries += self._read_sentence(speaker, sentence.text, granted)
         if entries:
-            self._discourse.remember(Memory(_NEW_LINE))
+            self._discourse.remember(Remembered(_NEW_LINE))
         return entries
 
     def _read_sentence(self, speaker: str, text: str, granted: bool) -> Iterator[Entry]:
         words = without_manners(split_words(text.rstrip(".! "), self._grammar.abbreviations), self._grammar)
-        words = _without_fillers(words)
+        words = words[WordRow(words).skip_all(_FILLERS, 0) :]
         if not words or words[0].key not in ("i", "we") or not (told := self._retold(speaker, words, granted)):
             return
-        memories = read_events(Wording(told, self._grammar, lenient=False), self._discourse)
+        memories = read_events(PhraseFinder(told, self._grammar, lenient=False), self._discourse)
         events = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Event)]
         # Which of "us" took the key is not known, but where "we" go the speaker goes.
         if _are_own_deeds(speaker, events) and (words[0].key == "i" or all(one.action in _MOVES for one in events)):
@@ -122,10 +122,3 @@ def _verb_position(words: list[Word], position: int, granted: bool) -> int:
         if not size:
             return position
         position += size
-
-
-def _without_fillers(words: list[Word]) -> list[Word]:
-    keys, position = tuple(word.key for word in words), 0
-    while size := length_at(_FILLERS, keys, position):
-        position += size
-    return words[position:]

@@ -16,8 +16,7 @@ from pybrain.language import lexicon
 from pybrain.language.inflection import FINITE, IRREGULAR_VERBS, VerbForm, spellings
 from pybrain.language.lexicon import GIVEN_NAMES, Gender, Kind
 from pybrain.language.patterns import Pattern, compile_pattern, slot_kind
-from pybrain.language.slots import SLOTS
-from pybrain.language.verbs import PHRASES, Meaning
+from pybrain.language.verb_phrases import PHRASES, SLOTS, PhraseMeaning
 from pybrain.language.words import is_label, key_of
 from pybrain.records import Event
 
@@ -27,15 +26,11 @@ _CLAUSE_FORMS: tuple[VerbForm, ...] = ("base", *FINITE, "participle")
 _ROLES = {"person": "recipient", "human": "recipient", "value": "value"}
 
 
-class Reading(Struct, frozen=True):
+class VerbFrame(Struct, frozen=True):
     """What follows a verb, and the events that it tells of, with `{slot}` in place of each name."""
 
     pattern: Pattern
     events: tuple[Event, ...]
-
-    @property
-    def slots(self) -> list[str]:
-        return [part for part in self.pattern if isinstance(part, str)]
 
 
 def _by_word(table: Mapping[_Class, str]) -> Mapping[str, _Class]:
@@ -45,7 +40,7 @@ def _by_word(table: Mapping[_Class, str]) -> Mapping[str, _Class]:
 class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """Tables of words and phrases. `Grammar()` is English, and `extended` gives a grammar that knows more."""
 
-    verbs: Mapping[str, Meaning] = MappingProxyType(PHRASES)
+    verbs: Mapping[str, PhraseMeaning] = MappingProxyType(PHRASES)
     irregular: Mapping[str, tuple[str, str]] = MappingProxyType(IRREGULAR_VERBS)
     nouns: Mapping[str, Kind] = _by_word(lexicon.NOUNS)
     names: Mapping[str, Gender] = _by_word(GIVEN_NAMES)
@@ -61,7 +56,7 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def extended(
         self,
         *,
-        verbs: Mapping[str, Meaning] | None = None,
+        verbs: Mapping[str, PhraseMeaning] | None = None,
         irregular: Mapping[str, tuple[str, str]] | None = None,
         nouns: Mapping[str, Kind] | None = None,
         names: Mapping[str, Gender] | None = None,
@@ -151,20 +146,20 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return frozenset(aside.partition(" ")[0] for aside in self.asides)
 
     @cached_property
-    def readings(self) -> Mapping[str, list[Reading]]:
-        """The readings of each verb, by its base form."""
-        readings: dict[str, list[Reading]] = {}
+    def frames(self) -> Mapping[str, list[VerbFrame]]:
+        """The frames of each verb, by its base form."""
+        frames: dict[str, list[VerbFrame]] = {}
         for phrase, meaning in self.verbs.items():
-            bases, reading = read_verb_phrase(phrase, meaning)
+            bases, frame = read_verb_phrase(phrase, meaning)
             for base in bases:
-                readings.setdefault(base, []).append(reading)
-        return readings
+                frames.setdefault(base, []).append(frame)
+        return frames
 
     @cached_property
     def forms(self) -> Mapping[str, list[tuple[str, VerbForm]]]:
         """For each spelling of a verb, its base form and which form it is."""
         forms: dict[str, list[tuple[str, VerbForm]]] = {}
-        for verb, form in product(self.readings, _CLAUSE_FORMS):
+        for verb, form in product(self.frames, _CLAUSE_FORMS):
             if (verb, form) != ("have", "participle"):  # "Has had the key" does not say who has it now.
                 for spelling in spellings(verb, form, self.irregular):
                     forms.setdefault(spelling, []).append((verb, form))
@@ -174,8 +169,8 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 ENGLISH = Grammar()
 
 
-def read_verb_phrase(phrase: str, meaning: Meaning) -> tuple[list[str], Reading]:
-    """The verbs that `phrase` starts with, and the reading of the rest."""
+def read_verb_phrase(phrase: str, meaning: PhraseMeaning) -> tuple[list[str], VerbFrame]:
+    """The verbs that `phrase` starts with, and the frame of the rest."""
     pattern = compile_pattern(phrase)
     if not pattern or isinstance(pattern[0], str) or any(len(option) != 1 for option in pattern[0]):
         raise InputError(f"the phrase {phrase!r} must start with a verb")
@@ -190,11 +185,11 @@ def read_verb_phrase(phrase: str, meaning: Meaning) -> tuple[list[str], Reading]
         for slot in slots_of(event).values():
             if slot not in slots and slot != "subject":
                 raise InputError(f"the phrase {phrase!r} has no {{{slot}}}")
-    return [option[0] for option in pattern[0]], Reading(pattern[1:], events)
+    return [option[0] for option in pattern[0]], VerbFrame(pattern[1:], events)
 
 
 def slots_of(event: Event) -> dict[str, str]:
-    """The slot that fills each field of one of a reading's events."""
+    """The slot that fills each field of one of a frame's events."""
     fields = {"subject": event.subject, "object": event.object, "recipient": event.recipient, "value": event.value}
     return {field: text[1:-1] for field, text in fields.items() if isinstance(text, str) and text.startswith("{")}
 

@@ -8,28 +8,20 @@ from itertools import product
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.language.clauses import Clause, clauses_at
-from pybrain.language.discourse import STATES, Discourse, Memory, Referent
+from pybrain.language import lexicon
+from pybrain.language.clauses import EventClause, clauses_at
+from pybrain.language.discourse import STATES, Borrowed, Discourse, Referent, Remembered
 from pybrain.language.grammar import slots_of
-from pybrain.language.lexicon import (
-    ABSTRACT_ENDINGS,
-    LIGHT_VERBS,
-    NUMBERED,
-    PEOPLE,
-    POSSESSIVES,
-    PRONOUNS,
-    THINGS,
-    Kind,
-)
+from pybrain.language.lexicon import Kind
 from pybrain.language.patterns import slot_kind
-from pybrain.language.phrases import Phrase, Wording
-from pybrain.language.slots import SLOTS, SUBJECT, Slot
+from pybrain.language.phrases import Phrase, PhraseFinder
+from pybrain.language.verb_phrases import SLOTS, SUBJECT, Slot
 from pybrain.language.words import is_label, key_of
 from pybrain.records import Entry, Event, Value
 
 _INDEFINITE = ("a", "an", "some")
 _LITERAL_SLOTS = ("value", "attribute", "property")
-_AGENTS = PEOPLE | {"vehicle", None}
+_AGENTS = lexicon.PEOPLE | {"vehicle", None}
 _PARTINGS = ("drops", "gives", "leaves")
 _DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "holds", "dies", "revives")
 
@@ -42,44 +34,37 @@ class _Filler(Struct, frozen=True):
     value: Value = None
 
 
-def read_events(wording: Wording, discourse: Discourse) -> list[Memory]:
+def read_events(finder: PhraseFinder, discourse: Discourse) -> list[Remembered]:
     """The events of a sentence, each with the span of its clause; none unless all of it is understood."""
-    discourse.current = []
-    try:
-        return _read_clauses(wording, discourse)
-    finally:
-        discourse.current = []
-
-
-def _read_clauses(wording: Wording, discourse: Discourse) -> list[Memory]:
-    previous: Clause | None = None
+    read = discourse.current = []
+    previous: EventClause | None = None
     subjects: Sequence[_Filler] = ()
     position: int | None = 0
     while position is not None:
-        for clause in clauses_at(wording, position, previous):
-            fillers = _Grounding(clause, discourse, wording.lenient).fill(subjects if clause.shares_subject else ())
+        for clause in clauses_at(finder, position, previous):
+            fillers = _Grounding(clause, discourse, finder.lenient).fill(subjects if clause.shares_subject else ())
             if fillers is not None:
                 break
         else:
-            return []
-        words = wording.words[clause.start : clause.end]
+            read = []
+            break
+        words = finder.words[clause.start : clause.end]
         text, span = " ".join(word.text for word in words), (words[0].start, words[-1].end)
         for event, borrowed in _events(clause, fillers):
-            discourse.current.append(Memory(Entry(record=event, line=position, text=text, span=span), borrowed))
+            read.append(Remembered(Entry(record=event, line=position, text=text, span=span), borrowed))
         previous, subjects, position = clause, fillers.get("subject", ()), clause.following
-    return discourse.current
+    discourse.current = []
+    return read
 
 
-def _events(
-    clause: Clause, fillers: Mapping[str, Sequence[_Filler]]
-) -> Iterator[tuple[Event, dict[str, tuple[int, ...]]]]:
-    """One event for each of the reading's, and for each member of a list."""
-    for template in clause.reading.events:
+def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> Iterator[tuple[Event, Borrowed]]:
+    """One event for each of the clause's, and for each member of a list."""
+    for template in clause.events:
         slots = slots_of(template)
         for chosen in product(*(fillers[slot] for slot in slots.values())):
             roles = dict(zip(slots, chosen, strict=True))
             fields: dict[str, Value] = {role: filler.referent.name for role, filler in roles.items()}
-            if "value" in roles and roles["value"].value is not None and fields.get("object") not in NUMBERED:
+            if "value" in roles and roles["value"].value is not None and fields.get("object") not in lexicon.NUMBERED:
                 fields["value"] = roles["value"].value
             subject = roles.get("subject")
             # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
@@ -91,7 +76,7 @@ def _events(
 class _Grounding:
     """The attempt to give a meaning to one reading of one clause."""
 
-    def __init__(self, clause: Clause, discourse: Discourse, lenient: bool) -> None:
+    def __init__(self, clause: EventClause, discourse: Discourse, lenient: bool) -> None:
         self._clause = clause
         self._discourse = discourse
         self._lenient = lenient
@@ -119,7 +104,7 @@ class _Grounding:
         if phrase.pronoun:
             return self._read_pronoun(kind, phrase.name)
         slot = SUBJECT if kind == "subject" else SLOTS.get(kind, SLOTS["object"])
-        if phrase.determiner in POSSESSIVES:
+        if phrase.determiner in lexicon.POSSESSIVES:
             referent = self._owned(phrase) if self._fits(slot, phrase) else None
             return [_Filler(referent)] if referent else []
         referent = self._named(slot, phrase)
@@ -165,10 +150,10 @@ class _Grounding:
         if not (phrase.opens_sentence or name[0].islower()) or self._discourse.knows(name):
             return name
         if self._discourse.knows(other):
-            given = self._discourse.grammar.gender(name) and self._discourse.kind(other) not in PEOPLE
+            given = self._discourse.grammar.gender(name) and self._discourse.kind(other) not in lexicon.PEOPLE
             return name if given else other
         first = self._discourse.grammar.kind(name.split()[0])
-        return other if other.islower() and self._is_state() and first in THINGS else name
+        return other if other.islower() and self._is_state() and first in lexicon.THINGS else name
 
     def _is_known_name_with_epithet(self, name: str) -> bool:
         """After "Zed", "Poor Zed" is not somebody new."""
@@ -190,7 +175,7 @@ class _Grounding:
 
     def _owned(self, phrase: Phrase) -> Referent | None:
         """Reads "her coat" as the coat that she holds, or else as "Ann's coat", which "his coat" is not."""
-        pronoun = PRONOUNS[phrase.determiner]
+        pronoun = lexicon.PRONOUNS[phrase.determiner]
         owners = [one.referent for one in self._subjects if self._discourse.fits(one.referent.name, pronoun)]
         if not owners:
             resolution = self._discourse.resolve(pronoun)
@@ -222,41 +207,41 @@ class _Grounding:
         if kind in slot.kinds:
             return True
         if kind == "fixture" and slot is SLOTS["item"]:
-            return self._clause.verb not in LIGHT_VERBS  # One picks up a chair, but also "takes the floor".
+            return self._clause.verb not in lexicon.LIGHT_VERBS  # One picks up a chair, but also "takes the floor".
         if self._lenient:
             return slot.unknown_nouns and kind not in ("place", "thing")
         # A surname may be any noun: "gave the key to Hall".
         named = phrase.proper and not phrase.determiner
-        return named and slot.kinds == PEOPLE and kind != "abstract" and not self._discourse.knows(phrase.name)
+        return named and slot.kinds == lexicon.PEOPLE and kind != "abstract" and not self._discourse.knows(phrase.name)
 
     def _is_abstract(self, noun: str) -> bool:
         kind = self._discourse.grammar.noun_kind(noun)
-        return noun.islower() and (kind == "abstract" or (kind is None and noun.endswith(ABSTRACT_ENDINGS)))
+        return noun.islower() and (kind == "abstract" or (kind is None and noun.endswith(lexicon.ABSTRACT_ENDINGS)))
 
     def _unknown_fits(self, slot: Slot, phrase: Phrase) -> bool:
         if phrase.proper:
             return slot.unknown_names
         if self._lenient:
             return slot.unknown_nouns
-        if not slot.unknown_nouns or (phrase.name.endswith(ABSTRACT_ENDINGS) and "abstract" not in slot.kinds):
+        if not slot.unknown_nouns or (phrase.name.endswith(lexicon.ABSTRACT_ENDINGS) and "abstract" not in slot.kinds):
             return False
         if not phrase.determiner:
             # "Got angry", "went to sleep". But a story without capitals has to start its sentences with something.
             return self._discourse.knows(phrase.name) or (phrase.opens_sentence and " " not in phrase.name)
-        if phrase.determiner == "the" or slot.kinds >= PEOPLE:
+        if phrase.determiner == "the" or slot.kinds >= lexicon.PEOPLE:
             return True
         # After "a" or "her", idioms abound: "came to a halt", "in her twenties", "took a breather".
-        return "place" not in slot.kinds and self._clause.verb not in LIGHT_VERBS
+        return "place" not in slot.kinds and self._clause.verb not in lexicon.LIGHT_VERBS
 
     def _makes_sense(self, fillers: Mapping[str, Sequence[_Filler]]) -> bool:
-        events = self._clause.reading.events
+        events = self._clause.events
         everyone = [filler.referent.name for slot in fillers.values() for filler in slot if filler.value is None]
         if len(set(everyone)) < len(everyone) and events[0].action != "is_either_in":
             return False
         if len(self._subjects) > 1 and any(slot_kind(slot) in ("item", "belonging") for slot in fillers):
             return False  # Two people cannot both hold the key.
         if events[0].object == "{subject}":
-            return all(self._discourse.kind(name) in THINGS | {None} for name in self._subject_names())
+            return all(self._discourse.kind(name) in lexicon.THINGS | {None} for name in self._subject_names())
         if self._lenient or not any(event.action in _DEEDS for event in events):
             return True
         return all(self._can_act(name) for name in self._subject_names())
@@ -272,7 +257,7 @@ class _Grounding:
         return [filler.referent.name for filler in self._subjects]
 
     def _is_state(self) -> bool:
-        return all(event.action in STATES for event in self._clause.reading.events)
+        return all(event.action in STATES for event in self._clause.events)
 
     def _parts_with_something(self) -> bool:
-        return any(event.action in _PARTINGS and event.subject == "{subject}" for event in self._clause.reading.events)
+        return any(event.action in _PARTINGS and event.subject == "{subject}" for event in self._clause.events)

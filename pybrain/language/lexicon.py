@@ -102,6 +102,8 @@ PREPOSITIONS = word_set("""
     about above across after against around as at before behind below beside between by during for from in inside into
     near of on onto over through to toward towards under via with within without
 """)
+COURTESIES = "please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,"
+"""What may open a question without changing it."""
 NAME_LINKS = ("of", "the", "'s")
 NAME_PARTICLES = word_set("van von de del della der den di da du la le bin")
 

@@ -9,17 +9,10 @@ from itertools import takewhile
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
+from pybrain.language import lexicon
 from pybrain.language.grammar import ENGLISH
 from pybrain.language.inflection import IRREGULAR_VERBS, verbs_by_form
-from pybrain.language.lexicon import (
-    AUXILIARIES,
-    DENIALS,
-    DETERMINERS,
-    FIRST_PERSON,
-    SECOND_PERSON,
-    SUBJECT_PRONOUNS,
-    word_set,
-)
+from pybrain.language.lexicon import word_set
 from pybrain.model.queries import LinkQuery
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*|[.!?;:,…]"
@@ -33,13 +26,13 @@ _NOT_SO = (
 _ACTOR = ""
 """Stands for every word that names whoever acts."""
 _MAX_GAP = 3
-_ANYBODY = SUBJECT_PRONOUNS | word_set("someone somebody anyone")
+_ANYBODY = lexicon.SUBJECT_PRONOUNS | word_set("someone somebody anyone")
 _ENDS = word_set(". ! ? ; : … but while whereas although though")
 _JOINTS = word_set(", and then")
-_NEGATIONS = DENIALS | {"cannot", "without"}
+_NEGATIONS = lexicon.DENIALS | {"cannot", "without"}
 _DIRECTIONS = word_set("up down out off away back")
 _UNSTEMMED = _JOINTS | _NEGATIONS | _DIRECTIONS
-_EMPTY = (DETERMINERS | AUXILIARIES) - word_set("my your our must") | word_set("""
+_EMPTY = (lexicon.DETERMINERS | lexicon.AUXILIARIES) - word_set("my your our must") | word_set("""
     that any it him them there here be been of to at in into on onto for from with by about if whether or so as
 """)
 _ALSO_NAMES = word_set("Will May A WILL MAY")
@@ -71,7 +64,7 @@ class LinkMatcher:
         if self.why and not re.search(_NOT_SO, " ".join(self.words)):
             text = re.sub(_NOT_SO, "", text)
         for sentence in _sentences(_words(text), questions=not self.why):
-            said = _content(sentence, own | (SECOND_PERSON if self.why else FIRST_PERSON))
+            said = _content(sentence, own | (lexicon.SECOND_PERSON if self.why else lexicon.FIRST_PERSON))
             if not self.why and wanted[0] == _ACTOR:
                 starts, rest = range(len(said)) if self.is_about_asking else _deeds(said), wanted[1:]
             else:

@@ -7,25 +7,14 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from pybrain.language import lexicon
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import (
-    ARTICLES,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    NOT_NOUNS,
-    OPENING_WORDS,
-    PEOPLE,
-    PRONOUNS,
-    REFLEXIVES,
-    SOMEBODY,
-    Kind,
-    word_set,
-)
+from pybrain.language.lexicon import Kind, word_set
 from pybrain.language.words import MAX_SENTENCE, Word, key_of, split_words
 from pybrain.model import names
 
-_BEFORE_A_NOUN = DETERMINERS | word_set("that 's two three several")
-_SELF_REFERENCES = REFLEXIVES | word_set("his its their hers")
+_BEFORE_A_NOUN = lexicon.DETERMINERS | word_set("that 's two three several")
+_SELF_REFERENCES = lexicon.REFLEXIVES | word_set("his its their hers")
 
 
 class Mentions(Struct):
@@ -56,7 +45,7 @@ def find_mentions(text: str, grammar: Grammar, named: Iterable[str]) -> Mentions
             _note_function_words(mentions, run, last=position + len(run) == len(words))
         elif known and any(word.key in known for word in run):
             pass
-        elif style == "name" and before not in ARTICLES:
+        elif style == "name" and before not in lexicon.ARTICLES:
             name = names.exact(text[run[0].start : run[-1].end])
             if position == 0 and key_of(name) not in grammar.names and grammar.noun_kind(key_of(name)):
                 _note_nouns(mentions, run, grammar, before="the", prominent=True)
@@ -69,13 +58,13 @@ def find_mentions(text: str, grammar: Grammar, named: Iterable[str]) -> Mentions
 
 
 def _style(word: Word, grammar: Grammar) -> str:
-    if word.key in grammar.names and (word.capital or word.key not in FUNCTION_WORDS):
+    if word.key in grammar.names and (word.capital or word.key not in lexicon.FUNCTION_WORDS):
         return "name" if word.capital or (not grammar.noun_kind(word.key) and word.key not in grammar.forms) else "noun"
-    if word.key in FUNCTION_WORDS or word.key in grammar.manners or word.key in grammar.asides:
+    if word.key in lexicon.FUNCTION_WORDS or word.key in grammar.manners or word.key in grammar.asides:
         return "function"
     if not word.text[0].isalnum() or (word.start == 0 and (word.key in grammar.aside_openings or word.key == "first")):
         return "function"
-    if word.start == 0 and word.key in OPENING_WORDS:
+    if word.start == 0 and word.key in lexicon.OPENING_WORDS:
         return "function"
     return "name" if word.capital else "noun"
 
@@ -83,9 +72,9 @@ def _style(word: Word, grammar: Grammar) -> str:
 def _note_function_words(mentions: Mentions, run: list[Word], *, last: bool) -> None:
     for word in run:
         possessive = word.key in _SELF_REFERENCES or (word.key == "her" and word is run[-1] and not last)
-        if word.key in PRONOUNS and not possessive:
-            mentions.pronouns.add(PRONOUNS[word.key])
-        elif word.key in SOMEBODY:
+        if word.key in lexicon.PRONOUNS and not possessive:
+            mentions.pronouns.add(lexicon.PRONOUNS[word.key])
+        elif word.key in lexicon.SOMEBODY:
             mentions.strangers.append("person")
         elif word.key in ("something", "one"):
             mentions.nouns = True
@@ -94,11 +83,11 @@ def _note_function_words(mentions: Mentions, run: list[Word], *, last: bool) -> 
 def _note_nouns(mentions: Mentions, run: list[Word], grammar: Grammar, *, before: str, prominent: bool) -> None:
     """A run of content words may hold a noun phrase and then a verb, as "old woman knocked" does."""
     kinds = [kind for word in run if (kind := grammar.noun_kind(word.key))]
-    people = [kind for kind in kinds if kind in PEOPLE]
+    people = [kind for kind in kinds if kind in lexicon.PEOPLE]
     mentions.strangers += people
     if before not in _BEFORE_A_NOUN and not kinds and run[0].start > 0:
         return
-    if before == "'s" and all(word.key in NOT_NOUNS or word.key.endswith(("ed", "ing")) for word in run):
+    if before == "'s" and all(word.key in lexicon.NOT_NOUNS or word.key.endswith(("ed", "ing")) for word in run):
         return
     mentions.nouns = True
     mentions.plural = mentions.plural or (prominent and run[0].key.endswith("s"))

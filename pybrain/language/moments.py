@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, date, datetime, time, tzinfo
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -14,13 +15,16 @@ from pybrain.model.times import find_zone
 _STEP_WORDS = ("t", "time", "step", "time step", "timestep")
 _STEP_PREPOSITIONS = ("at", "as of", "by", "on", "in", "after", "before")
 _PREPOSITIONS = (("as", "of"), ("at",), ("on",))
+_BEFORE_A_DATE = word_set("in on at of by before after since until during around last")
+_LEADING_ON = word_set("the of at on")
 _CLOCK_WORDS = word_set("am pm a.m p.m noon midnight o'clock")
-_TIME_WORDS = MONTHS | _CLOCK_WORDS | WEEKDAYS | word_set("the of at on time utc gmt z")
+_TIME_WORDS = MONTHS | _CLOCK_WORDS | WEEKDAYS | _LEADING_ON | word_set("time utc gmt z")
 _DIGITS = r"(?:utc|gmt)?[+-]?[0-9][0-9:./+tz-]*(?:st|nd|rd|th|am|pm)?"
 _CLOCK = r"[0-9]:[0-9]{2}|[0-9] ?[ap]\.?m\b|noon|midnight|o'clock"
 _NUMERIC_DATE = (
     r"(?<![0-9.])(?:[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{2,4})(?![0-9.])"
 )
+_YEAR_OR_DAY = r"(?:19|20)[0-9]{2}(?:-[0-9]{2})?|[0-9]{1,2}/[0-9]{1,2}"
 _MAX_WORDS = 12
 _MAX_DIGITS = 18
 
@@ -64,6 +68,32 @@ def split_moment(text: str, zone: tzinfo) -> tuple[str, NamedMoment | None]:
         if moment := _read_moment(words[:size], zone):
             return " ".join(words[size:]), moment
     return text, None
+
+
+def check_dates(text: str) -> None:
+    """Raises `UnclearMomentError` if a preposition anywhere in `text` governs a date that is no single instant."""
+    words = [word.rstrip(",?") for word in text.split()]
+    keys = [word.lower() for word in words]
+    for start in (at + 1 for at, key in enumerate(keys) if key in _BEFORE_A_DATE):
+        run = list(takewhile(_is_time_word, keys[start : start + _MAX_WORDS]))
+        while run and run[-1] in _LEADING_ON:
+            run.pop()
+        written = " ".join(words[start : start + len(run)])
+        if _looks_like_time(run):
+            _read_time(written)
+        elif _is_part_of_date(run, last=start + len(run) == len(keys)):
+            raise UnclearMomentError(f"{written!r} is only part of a date: write it as in 2026-03-01")
+
+
+def _is_part_of_date(keys: list[str], *, last: bool) -> bool:
+    """Only as the `last` words is "the 3rd" a day, and not the start of "the 3rd floor"."""
+    if any(key in MONTHS or key in WEEKDAYS or re.fullmatch(_YEAR_OR_DAY, key) for key in keys):
+        return True
+    return last and any(re.fullmatch(r"[0-9]{1,2}(?:st|nd|rd|th)", key) for key in keys)
+
+
+def _is_time_word(key: str) -> bool:
+    return key.rstrip(".") in _TIME_WORDS or re.fullmatch(_DIGITS, key.rstrip(".")) is not None
 
 
 def _read_moment(words: list[str], zone: tzinfo) -> NamedMoment | None:
@@ -111,11 +141,9 @@ def _checked_step(step: int) -> int:
 
 def _looks_like_time(keys: list[str]) -> bool:
     """Tells "at 3 March 2026" and "at 12:00" from "at gate 3" and "at 10.0.0.1"."""
-    if not keys or keys[-1] in ("the", "of", "at", "on"):
+    if not keys or keys[-1] in _LEADING_ON or not all(map(_is_time_word, keys)):
         return False
     words = [key.rstrip(".") for key in keys]
-    if not all(word in _TIME_WORDS or re.fullmatch(_DIGITS, word) for word in words):
-        return False
     text = " ".join(words)
     dated = bool(MONTHS.intersection(words)) and any(map(str.isdigit, text))
     return dated or any(re.search(pattern, text) for pattern in (_NUMERIC_DATE, _CLOCK))

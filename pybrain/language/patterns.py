@@ -6,7 +6,7 @@ A pattern is a row of parts: `to` is a word, `to|into` a choice of words, `(out 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TypeAlias, TypeVar
 
@@ -17,6 +17,10 @@ Pattern: TypeAlias = tuple[Choice | str, ...]
 """Choices of word sequences, and the names of slots."""
 
 Filler = TypeVar("Filler")
+Fill: TypeAlias = Callable[[str, int], Iterable[tuple[Filler, int]]]
+"""Given the kind of a slot and a position, what may stand there, each with its end."""
+Filled: TypeAlias = tuple[dict[str, Filler], int]
+"""What fills the slots of a pattern, and where it ends."""
 
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 
@@ -40,16 +44,8 @@ def slot_kind(slot: str) -> str:
     return slot.rstrip("0123456789")
 
 
-def match(
-    pattern: Pattern,
-    keys: tuple[str, ...],
-    start: int,
-    fill: Callable[[str, int], Iterable[tuple[Filler, int]]],
-) -> Iterator[tuple[dict[str, Filler], int]]:
-    """Every way in which `pattern` fits `keys` from `start`: what fills its slots, and where it ends.
-
-    `fill(kind, position)` gives what may stand in a slot, each with its end.
-    """
+def match(pattern: Pattern, keys: tuple[str, ...], start: int, fill: Fill[Filler]) -> Iterator[Filled[Filler]]:
+    """Every way in which `pattern` fits `keys` from `start`."""
     if not pattern:
         yield {}, start
         return
@@ -64,9 +60,16 @@ def match(
                 yield from match(rest, keys, start + len(phrase), fill)
 
 
-def could_match(pattern: Pattern, keys: Sequence[str]) -> bool:
-    """A quick test that spares most of the matching: whether each required choice has a first word in `keys`."""
-    return all(isinstance(part, str) or any(not phrase or phrase[0] in keys for phrase in part) for part in pattern)
+def matches(text: str, keys: tuple[str, ...], start: int, fill: Fill[Filler]) -> Iterable[Filled[Filler]]:
+    """As `match`, for a pattern as it is written. Most patterns are ruled out first, by a word that `keys` lack."""
+    pattern = compile_pattern(text)
+    possible = all(isinstance(part, str) or any(not one or one[0] in keys for one in part) for part in pattern)
+    return match(pattern, keys, start, fill) if possible else ()
+
+
+def whole_matches(text: str, keys: tuple[str, ...], start: int, fill: Fill[Filler]) -> Iterator[dict[str, Filler]]:
+    """What fills the slots, for each way in which the pattern takes all the rest of `keys`."""
+    return (slots for slots, end in matches(text, keys, start, fill) if end == len(keys))
 
 
 def length_at(text: str, keys: tuple[str, ...], start: int) -> int:

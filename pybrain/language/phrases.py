@@ -9,23 +9,12 @@ from math import isfinite
 
 from msgspec import Struct
 
+from pybrain.language import lexicon
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import FINITE
-from pybrain.language.lexicon import (
-    ARTICLES,
-    FUNCTION_WORDS,
-    NAME_LINKS,
-    NAME_PARTICLES,
-    NOT_NOUNS,
-    PEOPLE,
-    POSSESSIVES,
-    PRONOUNS,
-    SMALL_NUMBERS,
-    is_opener,
-    word_set,
-)
-from pybrain.language.slots import SLOTS, SUBJECT
-from pybrain.language.words import Word, is_label
+from pybrain.language.lexicon import is_opener, word_set
+from pybrain.language.verb_phrases import SLOTS, SUBJECT
+from pybrain.language.words import Word, WordRow, is_label, joined
 from pybrain.model.names import exact
 from pybrain.records import Value
 
@@ -64,7 +53,7 @@ class Phrase(Struct, frozen=True):
 Phrases = tuple[Phrase, ...]
 
 
-class Wording:
+class PhraseFinder(WordRow):
     """The words of a sentence, and what each run of them could be.
 
     In a story a name must look like one, since a wrong guess would be stored. In a question, which is `lenient`,
@@ -72,14 +61,10 @@ class Wording:
     """
 
     def __init__(self, words: Sequence[Word], grammar: Grammar, *, lenient: bool) -> None:
-        self.words = words
-        self.keys = tuple(word.key for word in words)
+        super().__init__(words)
         self.grammar = grammar
         self.lenient = lenient
         self._phrases: dict[int, list[tuple[Phrase, int]]] = {}
-
-    def key(self, position: int) -> str | None:
-        return self.keys[position] if position < len(self.keys) else None
 
     def fill(self, kind: str, start: int) -> Iterator[tuple[Phrases, int]]:
         """What can fill a slot of `kind` from `start`, longest first, each with its end."""
@@ -96,10 +81,6 @@ class Wording:
             if slot and slot.several and self.key(end) in (",", "and"):
                 yield from self._lists((phrase,), end)
             yield (phrase,), end
-
-    def names(self, start: int) -> Iterator[tuple[Phrase, int]]:
-        """The names without an article that start at `start`, longest first, each with its end."""
-        return self._names(start, "")
 
     def _may_hide_qualifier(self, phrase: Phrase, start: int, end: int) -> bool:
         """Nobody is in a place called "hall singing", but "no" would be the wrong answer to that question."""
@@ -128,14 +109,15 @@ class Wording:
 
     def _find_noun_phrases(self, start: int) -> Iterator[tuple[Phrase, int]]:
         word = self.words[start]
-        if word.key in ARTICLES or word.key in POSSESSIVES or (word.key == "some" and not self.lenient):
-            yield from self._names(start + 1, word.key)
-        if word.key in PRONOUNS or word.key == "there":
+        if word.key in lexicon.ARTICLES or word.key in lexicon.POSSESSIVES or (word.key == "some" and not self.lenient):
+            yield from self.names(start + 1, word.key)
+        if word.key in lexicon.PRONOUNS or word.key == "there":
             yield Phrase(word.text, pronoun=True), start + 1
         elif word.text != "A" or not self._is_content(start + 1) or self.lenient:
-            yield from self._names(start, "")
+            yield from self.names(start)
 
-    def _names(self, start: int, determiner: str) -> Iterator[tuple[Phrase, int]]:
+    def names(self, start: int, determiner: str = "") -> Iterator[tuple[Phrase, int]]:
+        """The names that start at `start`, after any `determiner`, longest first, each with its end."""
         if self.key(start) == "":
             if self.lenient and (name := exact(self.words[start].text[1:-1])):
                 yield Phrase(name, determiner, quoted=True), start + 1
@@ -144,16 +126,18 @@ class Wording:
         while limit - start < _MAX_NAME and (self._is_name_word(limit) or self._is_link(start, limit)):
             limit += 1
         for end in range(limit, start, -1):
-            if self.keys[end - 1] in NAME_LINKS or (end - start > 1 and self.words[end - 1].text in NOT_NOUNS):
+            if self.keys[end - 1] in lexicon.NAME_LINKS or (
+                end - start > 1 and self.words[end - 1].text in lexicon.NOT_NOUNS
+            ):
                 continue
             if self.lenient or (self._may_end(end) and self._looks_like_name(start, end, determiner)):
-                yield Phrase(self._text(start, end), determiner, opens_sentence=start == 0), end
+                yield Phrase(exact(joined(self.words[start:end])), determiner, opens_sentence=start == 0), end
 
     def _is_name_word(self, position: int) -> bool:
         if position >= len(self.words):
             return False
         word = self.words[position]
-        if word.key in FUNCTION_WORDS:
+        if word.key in lexicon.FUNCTION_WORDS:
             return self._is_homonym(position)
         return word.key.isalnum() or any(map(str.isalnum, word.key))
 
@@ -166,19 +150,19 @@ class Wording:
             return False
         if word.key == "i":
             return self.lenient or word.text == "I."
-        return word.key == "a" or word.key in self.grammar.names or (position > 0 and word.key in SMALL_NUMBERS)
+        return word.key == "a" or word.key in self.grammar.names or (position > 0 and word.key in lexicon.SMALL_NUMBERS)
 
     def _is_link(self, start: int, position: int) -> bool:
         """Whether the word joins the parts of a name, as in "Ann's room" and "Hall of the King"."""
         key = self.key(position)
-        return position > start and key in NAME_LINKS and (key != "the" or self.keys[position - 1] == "of")
+        return position > start and key in lexicon.NAME_LINKS and (key != "the" or self.keys[position - 1] == "of")
 
     def _is_content(self, position: int) -> bool:
         return self._is_name_word(position) and self.keys[position] not in self.grammar.forms
 
     def _may_end(self, end: int) -> bool:
         """A name does not stop half way: "passed Bob Smith" does not give Smith to Bob."""
-        if not self._is_content(end) or self.keys[end] in NOT_NOUNS:
+        if not self._is_content(end) or self.keys[end] in lexicon.NOT_NOUNS:
             return True
         return self.words[end - 1].capital != self.words[end].capital
 
@@ -187,7 +171,7 @@ class Wording:
             return False  # An amount or a time: "3 apples", "5pm".
         if start == 0 and self._starts_with_adverb(end):
             return False
-        cuts = [start - 1, *(at for at in range(start, end) if self.keys[at] in NAME_LINKS), end]
+        cuts = [start - 1, *(at for at in range(start, end) if self.keys[at] in lexicon.NAME_LINKS), end]
         for before, stop in pairwise(cuts):
             described = bool(determiner) or (before >= start and self.keys[before] != "of")
             part = self.words[before + 1 : stop]
@@ -200,14 +184,16 @@ class Wording:
         if " ".join(word.key for word in words) in self.grammar.nouns:
             return True
         plain = [word for word in words if not is_label(word.text)]
-        if all(word.capital or word.key in NAME_PARTICLES for word in plain) and (not plain or plain[-1].capital):
+        if all(word.capital or word.key in lexicon.NAME_PARTICLES for word in plain) and (
+            not plain or plain[-1].capital
+        ):
             return True
         for first, second in pairwise(plain):
             if first.capital != second.capital and (second.capital or not described):
                 return False
             known = self.grammar.noun_kind(second.key)
             before = self.grammar.noun_kind(first.key)
-            if known is None and (before in PEOPLE or (before and second.key.endswith(_ADJECTIVE_ENDINGS))):
+            if known is None and (before in lexicon.PEOPLE or (before and second.key.endswith(_ADJECTIVE_ENDINGS))):
                 return False  # "The guard reckons", "the kitchen furious".
             if known is None and any(form in FINITE for _, form in self.grammar.forms.get(second.key, ())):
                 return False
@@ -226,13 +212,13 @@ class Wording:
         if is_opener(first) and (second == "," or (end > 1 and not is_label(self.words[1].text))):
             return second != "'s"
         if end == 1:
-            return second == "," and (first in NOT_NOUNS or first.endswith(_MODIFIER_ENDINGS))
+            return second == "," and (first in lexicon.NOT_NOUNS or first.endswith(_MODIFIER_ENDINGS))
         return second != "'s" and (second in self.grammar.names or second in self.grammar.titles or first[-2:] == "ly")
 
     def _attributes(self, start: int, known_only: bool) -> Iterator[tuple[Phrase, int]]:
-        for phrase, end in self._names(start + (self.key(start) in _ATTRIBUTE_OPENERS), "the"):
-            name = phrase.name if phrase.quoted else self._text(start, end)
-            linked = any(key in NAME_LINKS for key in self.keys[start:end])
+        for phrase, end in self.names(start + (self.key(start) in _ATTRIBUTE_OPENERS), "the"):
+            name = phrase.name if phrase.quoted else exact(joined(self.words[start:end]))
+            linked = any(key in lexicon.NAME_LINKS for key in self.keys[start:end])
             if name.lower() in self.grammar.properties or not (known_only or linked):
                 yield Phrase(name if self.lenient or start else name.lower()), end
 
@@ -248,9 +234,4 @@ class Wording:
         if end == start and self.key(start) in _VALUE_WORDS:
             end += 1
         if end > start and not any(key.endswith("ly") for key in self.keys[start : end - 1]):
-            yield Phrase(self._text(start, end)), end
-
-    def _text(self, start: int, end: int) -> str:
-        words = self.words[start:end]
-        rest = (" " * (word.start != before.end) + word.text for before, word in pairwise(words))
-        return exact(words[0].text + "".join(rest))
+            yield Phrase(exact(joined(self.words[start:end]))), end

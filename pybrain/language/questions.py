@@ -6,20 +6,31 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pybrain.language.counterparts import about_facts, counterpart
+from pybrain.language.fact_readings import about_facts, counterpart
 from pybrain.language.grammar import ENGLISH, Grammar
-from pybrain.language.moments import NamedMoment, UnclearMomentError, split_moment
+from pybrain.language.lexicon import COURTESIES
+from pybrain.language.moments import NamedMoment, UnclearMomentError, check_dates, split_moment
 from pybrain.language.patterns import length_at
-from pybrain.language.phrases import Wording
+from pybrain.language.phrases import PhraseFinder
 from pybrain.language.state_query import is_state_query, parse_state_query
 from pybrain.language.state_questions import read_state_question
 from pybrain.language.words import MAX_SENTENCE, Word, split_words
-from pybrain.model.queries import HasValue, Holds, IsIn, LastEvent, LinkQuery, Not, Query, Question, WhoIsIn
+from pybrain.model.queries import (
+    HasValue,
+    Holds,
+    IsIn,
+    LastEvent,
+    LinkQuery,
+    Not,
+    Query,
+    Question,
+    WhereBefore,
+    WhoIsIn,
+)
 from pybrain.model.times import find_zone
 
 _ASKS_OUTCOME = "what (happened|happens|came of it) (when|after|once)"
 _ASKS_CAUSE = "(why|how come|what caused|what made|what led to)"
-_COURTESIES = "(please|is it true that|can you tell me|could you tell me|do you know|tell me|and|so|,)"
 _PAST = ("was", "were", "did", "had", "held", "carried")
 _PASSING = (IsIn, Holds, HasValue, WhoIsIn)
 _PRESENT = "(right now|at the moment|at present|now|currently|still)"
@@ -39,9 +50,19 @@ def parse_question(text: str, grammar: Grammar | None = None, zone: str | None =
             return parse_state_query(text, local)
         asked, moment = split_moment(text.rstrip("?.!？。 "), local)
     except UnclearMomentError as error:
-        return Question(None, reason="unclear_moment", explanation=f"The question's moment is unclear: {error}.")
+        return _unclear(error)
     question = _read_question(asked, moment, grammar or ENGLISH) or _not_understood(text, moment)
+    # Elsewhere a date is a value: "Who was born in 1990?". In "Where was Ann before Aug 15?" it is no place.
+    if question.query is None or isinstance(question.query, WhereBefore):
+        try:
+            check_dates(asked)
+        except UnclearMomentError as error:
+            question = replace(_unclear(error), at=question.at)
     return replace(question, link=_read_link(asked))
+
+
+def _unclear(error: UnclearMomentError) -> Question:
+    return Question(None, reason="unclear_moment", explanation=f"The question's moment is unclear: {error}.")
 
 
 def _not_understood(text: str, moment: NamedMoment | None = None) -> Question:
@@ -89,7 +110,7 @@ def _without_padding(words: list[Word]) -> list[Word]:
     kept: list[Word] = []
     position = 0
     while position < len(words):
-        size = length_at(_PRESENT, keys, position) or (0 if kept else length_at(_COURTESIES, keys, position))
+        size = length_at(_PRESENT, keys, position) or (0 if kept else length_at(f"({COURTESIES})", keys, position))
         if size == 0 or (kept and (words[position].text.istitle() or kept[-1].key == "the")):
             kept.append(words[position])
             size = 1
@@ -103,16 +124,16 @@ def _without_padding(words: list[Word]) -> list[Word]:
 
 
 def _read_query(words: Sequence[Word], grammar: Grammar) -> Query | None:
-    wording = Wording(words, grammar, lenient=True)
-    if query := read_state_question(wording):
+    finder = PhraseFinder(words, grammar, lenient=True)
+    if query := read_state_question(finder):
         return query
     from pybrain.language.event_questions import read_event_question
 
-    return read_event_question(wording)
+    return read_event_question(finder)
 
 
 def _read_with_window(words: list[Word], grammar: Grammar) -> Question | None:
-    from pybrain.language.windows import read_where_event, read_window, window_splits
+    from pybrain.language.event_moments import read_where_event, read_window, window_splits
 
     for asked, told in window_splits(words):
         query = _read_query(asked, grammar)

@@ -30,7 +30,7 @@ _NOT_AFTER_A_SUBJECT = ARTICLES | word_set("to into in at on for with there yest
 _BEFORE_A_NAME = word_set("and then but later next afterwards meanwhile")
 
 
-class Sentence(Struct, frozen=True):
+class NumberedSentence(Struct, frozen=True):
     text: str
     line: int
 
@@ -39,7 +39,7 @@ def is_scene_break(text: str) -> bool:
     return text[0] in "*_=~#—-" and re.fullmatch(_SCENE_BREAK, text) is not None
 
 
-def split_sentences(lines: Iterable[str], grammar: Grammar) -> Iterator[Sentence]:
+def split_sentences(lines: Iterable[str], grammar: Grammar) -> Iterator[NumberedSentence]:
     """The sentences of `lines`, with their white space made single blanks. A scene break is one too."""
     splitter = _Splitter(grammar)
     for number, line in enumerate(lines, 1):
@@ -59,12 +59,12 @@ class _Splitter:
         self._in_prose = False
         """Whether the pending sentence follows a full stop on its line, and so will end with one."""
 
-    def feed(self, line: str, number: int) -> Iterator[Sentence]:
+    def feed(self, line: str, number: int) -> Iterator[NumberedSentence]:
         if not line or line.startswith(("# ", "##")) or is_scene_break(line):
             yield from self.flush()
             self._in_list = False
             if line:
-                yield Sentence(line, number)
+                yield NumberedSentence(line, number)
             return
         marker = self._list_marker(line)
         words = line[marker:].split()
@@ -78,9 +78,9 @@ class _Splitter:
                 yield from self.flush()
                 self._in_prose = True
 
-    def flush(self) -> Iterator[Sentence]:
+    def flush(self) -> Iterator[NumberedSentence]:
         if self._words:
-            yield Sentence(" ".join(self._words), self._line)
+            yield NumberedSentence(" ".join(self._words), self._line)
         self._words, self._size, self._closer = [], 0, None
 
     def _list_marker(self, line: str) -> int:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from pybrain.language.lexicon import NUMBERED, POSSESSIVES
-from pybrain.language.patterns import compile_pattern, could_match, match
-from pybrain.language.phrases import Phrase, Wording
+from pybrain.language.patterns import whole_matches
+from pybrain.language.phrases import Phrase, PhraseFinder
 from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, Lookup, Not, Query, WhereBefore, WhoIsIn
 
 _IS = "is|are|was|were|'s"
@@ -22,13 +23,8 @@ _NOT = "(not|no longer)"
 _THEY = "[he|she|it|they]"
 _WENT = "(went|went back|moved|came|travelled|traveled|got|was taken|was brought|was carried|going|moving|coming)"
 
-
-def _attribute(attribute: str) -> Callable[[str], Query]:
-    return lambda name: Lookup(name, attribute)
-
-
-def _is_alive(alive: bool) -> Callable[[str], Query]:
-    return lambda name: HasValue(name, "alive", alive)
+_WHERE, _INVENTORY, _HOLDER = (partial(Lookup, attribute=one) for one in ("location", "inventory", "held_by"))
+_ALIVE, _DEAD = (partial(HasValue, attribute="alive", value=one) for one in (True, False))
 
 
 def _denied(build: Callable[..., Query]) -> Callable[..., Query]:
@@ -38,10 +34,10 @@ def _denied(build: Callable[..., Query]) -> Callable[..., Query]:
 # Each slot is an argument of the function that builds the query. Earlier forms win, so those with a {property},
 # which is an attribute that the grammar knows, come before the ones that would take "in progress" for a place.
 _FORMS: dict[str, Callable[..., Query]] = {
-    f"where {_IS} {{name}} [located|at]": _attribute("location"),
-    f"where {{name}} {_IS}": _attribute("location"),
-    "where can i|we find {name}": _attribute("location"),
-    f"[in] which|what room|place|location {_IS} {{name}} [in|at]": _attribute("location"),
+    f"where {_IS} {{name}} [located|at]": _WHERE,
+    f"where {{name}} {_IS}": _WHERE,
+    "where can i|we find {name}": _WHERE,
+    f"[in] which|what room|place|location {_IS} {{name}} [in|at]": _WHERE,
     f"where was|were {{name}} [just|right] before {_THEY} {_WENT} to|into {{place}}": WhereBefore,
     f"where was|were {{name}} [just|right] before {_THEY} (entered|entering|reached|reaching) {{place}}": WhereBefore,
     f"where was|were {{name}} [just|right] before {_THEY} (was|were|being|arrived|arriving) in|at {{place}}": (
@@ -49,14 +45,14 @@ _FORMS: dict[str, Callable[..., Query]] = {
     ),
     "where was|were {name} [just|right] before {place}": WhereBefore,
     "before {place} [,] where was|were {name}": WhereBefore,
-    f"{_WHAT} {_IS} {{name}} {_HOLDING}": _attribute("inventory"),
-    f"{_WHAT} {_DOES} {{name}} {_HAVE} [with him|with her|with them|on him|on her]": _attribute("inventory"),
-    f"{_WHAT} {_HAS} {{name}} got": _attribute("inventory"),
-    f"what {_IS} in {{name}} 's inventory|possession": _attribute("inventory"),
-    f"what {{name}} {_IS} {_HOLDING}": _attribute("inventory"),
-    f"what {{name}} {_HAS}": _attribute("inventory"),
-    f"who {_HAS_GOT} {{name}}": _attribute("held_by"),
-    f"who {_IS} {_HOLDING} {{name}}": _attribute("held_by"),
+    f"{_WHAT} {_IS} {{name}} {_HOLDING}": _INVENTORY,
+    f"{_WHAT} {_DOES} {{name}} {_HAVE} [with him|with her|with them|on him|on her]": _INVENTORY,
+    f"{_WHAT} {_HAS} {{name}} got": _INVENTORY,
+    f"what {_IS} in {{name}} 's inventory|possession": _INVENTORY,
+    f"what {{name}} {_IS} {_HOLDING}": _INVENTORY,
+    f"what {{name}} {_HAS}": _INVENTORY,
+    f"who {_HAS_GOT} {{name}}": _HOLDER,
+    f"who {_IS} {_HOLDING} {{name}}": _HOLDER,
     f"how many [{_THINGS}] {_IS} {{name}} {_HOLDING}": CountHeld,
     f"how many {_THINGS} {_IS} in {{name}} 's inventory": CountHeld,
     f"how many {_THINGS} {_DOES} {{name}} {_HAVE}": CountHeld,
@@ -72,8 +68,8 @@ _FORMS: dict[str, Callable[..., Query]] = {
     f"{_IS} {{name}} [located] {_IN} {{place}}": IsIn,
     f"{_IS} {{name}} {_NOT} {_IN} {{place}}": _denied(IsIn),
     f"{_IS} {{name}} home": lambda name: IsIn(name, "home"),
-    f"{_IS} {{name}} alive|living": _is_alive(True),
-    f"{_IS} {{name}} dead": _is_alive(False),
+    f"{_IS} {{name}} alive|living": _ALIVE,
+    f"{_IS} {{name}} dead": _DEAD,
     f"{_IS} {{name}} {_HOLDING} {{item}}": Holds,
     f"{_DOES} {{name}} {_HAVE} {{item}}": Holds,
     f"{_HAS} {{name}} got {{item}}": Holds,
@@ -83,10 +79,10 @@ _FORMS: dict[str, Callable[..., Query]] = {
     f"{{name}} 's {{property}} {_IS} {{value}}": HasValue,
     f"{{name}} {_IS} [located] {_IN} {{place}}": IsIn,
     f"{{name}} {_IS} {_NOT} {_IN} {{place}} [anymore|any more|any longer]": _denied(IsIn),
-    f"{{name}} {_IS} alive": _is_alive(True),
-    f"{{name}} {_IS} dead": _is_alive(False),
-    f"{{name}} {_IS} {_NOT} alive": _denied(_is_alive(True)),
-    f"{{name}} {_IS} {_NOT} dead": _denied(_is_alive(False)),
+    f"{{name}} {_IS} alive": _ALIVE,
+    f"{{name}} {_IS} dead": _DEAD,
+    f"{{name}} {_IS} {_NOT} alive": _denied(_ALIVE),
+    f"{{name}} {_IS} {_NOT} dead": _denied(_DEAD),
     f"{{name}} {_IS} {_HOLDING} {{item}}": Holds,
     f"{{name}} {_IS} {_NOT} {_HOLDING} {{item}}": _denied(Holds),
     "{name} (has got|have got|has|have|had|holds|carries) {item}": Holds,
@@ -99,16 +95,11 @@ _FORMS: dict[str, Callable[..., Query]] = {
 }
 
 
-def read_state_question(wording: Wording) -> Query | None:
+def read_state_question(finder: PhraseFinder) -> Query | None:
     for text, build in _FORMS.items():
-        pattern = compile_pattern(text)
-        if not could_match(pattern, wording.keys):
-            continue
-        for slots, end in match(pattern, wording.keys, 0, wording.fill):
+        for slots in whole_matches(text, finder.keys, 0, finder.fill):
             phrases = {slot: one for slot, (one, *more) in slots.items() if not more}
-            if end < len(wording.keys) or len(phrases) < len(slots):
-                continue
-            if all(slot == "value" or _is_name(one, wording) for slot, one in phrases.items()):
+            if len(phrases) == len(slots) and all(_is_name(phrases[slot], finder) for slot in slots if slot != "value"):
                 if "property" in phrases:
                     phrases["attribute"] = phrases.pop("property")
                 typed = "value" if "attribute" not in phrases or phrases["attribute"].name not in NUMBERED else None
@@ -116,10 +107,10 @@ def read_state_question(wording: Wording) -> Query | None:
     return None
 
 
-def _is_name(phrase: Phrase, wording: Wording) -> bool:
+def _is_name(phrase: Phrase, finder: PhraseFinder) -> bool:
     """A pronoun has nothing to stand for here, and "Who has died?" does not ask who holds "died"."""
     if phrase.pronoun or phrase.determiner in POSSESSIVES:
         return False
-    if phrase.determiner or phrase.quoted or phrase.proper or not {"has", "have", "had"}.intersection(wording.keys):
+    if phrase.determiner or phrase.quoted or phrase.proper or not {"has", "have", "had"}.intersection(finder.keys):
         return True
-    return all(form != "participle" for _, form in wording.grammar.forms.get(phrase.name.split()[0], ()))
+    return all(form != "participle" for _, form in finder.grammar.forms.get(phrase.name.split()[0], ()))

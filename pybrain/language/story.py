@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import REACH, STATES, Discourse, Memory, Referent
+from pybrain.language.discourse import REACH, STATES, Borrowed, Discourse, Referent, Remembered, distinct
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.lexicon import EVERYBODY, PRONOUNS
-from pybrain.language.phrases import Wording
-from pybrain.language.sentences import Sentence, is_scene_break, split_sentences
+from pybrain.language.phrases import PhraseFinder
+from pybrain.language.sentences import NumberedSentence, is_scene_break, split_sentences
 from pybrain.language.words import MAX_SENTENCE, key_of, split_words
 from pybrain.records import Entry, Event, Unread
 
@@ -49,7 +49,7 @@ class StoryReader:
         """Goes on from stored `entries`, oldest first, as if their text had just been read."""
         for entry in entries:
             if entry.text or isinstance(entry.record, Event | Unread):
-                self._discourse.remember(Memory(entry))
+                self._discourse.remember(Remembered(entry))
 
     def read(self, lines: Iterable[str]) -> Iterator[Entry]:
         """The events of each sentence, or else its facts and rules, or one `Unread` if it is not wholly understood."""
@@ -69,37 +69,29 @@ class StoryReader:
                     entry = replace(entry, plausible=True)
                 yield entry
 
-    def _understand(self, sentence: Sentence) -> list[Memory]:
+    def _understand(self, sentence: NumberedSentence) -> list[Remembered]:
         text = sentence.text
         if is_scene_break(text):
-            return [Memory(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
+            return [Remembered(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
         if len(text) > MAX_SENTENCE:
             return []
         words = split_words(text.rstrip(".!。 "), self._grammar.abbreviations)
-        wording = Wording(without_manners(words, self._grammar), self._grammar, lenient=False)
-        clauses = read_events(wording, self._discourse)
-        if not {"was", "were"}.isdisjoint(wording.keys):
+        finder = PhraseFinder(without_manners(words, self._grammar), self._grammar, lenient=False)
+        clauses = read_events(finder, self._discourse)
+        if not {"was", "were"}.isdisjoint(finder.keys):
             states = (one.entry.record for one in clauses if isinstance(one.entry.record, Event))
             if any(event.action in STATES and self._discourse.is_said_of_now(event) for event in states):
                 return []
-        return [
-            Memory(
-                Entry(
-                    record=clause.entry.record,
-                    line=sentence.line,
-                    text=text,
-                    span=clause.entry.span if len(clauses) > 1 else None,
-                    antecedents=_antecedents(clause.borrowed),
-                ),
-                clause.borrowed,
-            )
-            for clause in clauses
-        ]
+        for clause in clauses:
+            span, antecedents = clause.entry.span if len(clauses) > 1 else None, _antecedents(clause.borrowed)
+            clause.entry = replace(clause.entry, line=sentence.line, text=text, span=span, antecedents=antecedents)
+            clause.mentions = None  # They were those of the clause alone.
+        return clauses
 
-    def _read_facts(self, sentence: Sentence) -> list[Memory]:
-        from pybrain.language.facts.extractor import entry_of, read_facts
+    def _read_facts(self, sentence: NumberedSentence) -> list[Remembered]:
+        from pybrain.language.facts.statements import read_facts
 
-        resolved: dict[str, tuple[int, ...]] = {}
+        resolved: Borrowed = {}
 
         def resolve(pronoun: str) -> str | None:
             resolution = self._discourse.resolve(pronoun)
@@ -118,16 +110,14 @@ class StoryReader:
             unsettles = tuple(dict.fromkeys((*said.unsettles, *borrowed))) if said.unsettles or said.sweeping else ()
             if said.sweeping:
                 unsettles += tuple(re.findall(r"every(?:one|body|thing)", sentence.text.lower()))
-            entry = replace(entry_of(said, sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
-            memories.append(Memory(entry, borrowed))
+            entry = replace(said.entry(sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
+            memories.append(Remembered(entry, borrowed))
         return memories
 
-    def _leave_unread(self, sentence: Sentence) -> Memory:
-        borrowed: dict[str, tuple[int, ...]] = {}
-        for referent in self._unnamed_in(sentence.text):
-            borrowed.setdefault(referent.name, referent.steps)
+    def _leave_unread(self, sentence: NumberedSentence) -> Remembered:
+        borrowed = {one.name: one.steps for one in distinct(self._unnamed_in(sentence.text))}
         record = Unread(sentence.text, tuple(borrowed))
-        return Memory(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
+        return Remembered(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
 
     def _unnamed_in(self, text: str) -> Iterator[Referent]:
         """Whatever `text` may be about without giving its full name."""
@@ -149,5 +139,5 @@ class StoryReader:
                 yield referent
 
 
-def _antecedents(borrowed: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
+def _antecedents(borrowed: Borrowed) -> tuple[int, ...]:
     return tuple(sorted({step for steps in borrowed.values() for step in steps}))

@@ -1,14 +1,19 @@
-"""Cuts a sentence into words and punctuation marks."""
+"""A sentence as a row of words and punctuation marks."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
+from pybrain.language.patterns import length_at
+
 MAX_SENTENCE = 1000
 """The longest sentence or question that is parsed, in characters. It bounds the work of backtracking."""
+
+ANSWER = "?answer"
+"""The variable for what "who" or "what" asks."""
 
 _PLAIN_MARKS = str.maketrans("‘’“”…–—", "''\"\"***")
 # Letters are defined by what they are not, because \w leaves out the vowel signs of many scripts.
@@ -33,8 +38,43 @@ class Word(Struct, frozen=True):
         return self.text[2:3] == "-" and self.text[3:4].isupper() if first.islower() else first.isalpha()
 
 
+class WordRow:
+    """The words of one sentence, and their keys. Each of the grammars reads one."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+        self.keys = tuple(word.key for word in words)
+
+    def key(self, position: int) -> str | None:
+        return self.keys[position] if 0 <= position < len(self.keys) else None
+
+    def skip(self, pattern: str, start: int) -> int:
+        """The position after `pattern` if that stands at `start`, and otherwise `start`."""
+        return start + length_at(pattern, self.keys, start)
+
+    def skip_all(self, pattern: str, start: int) -> int:
+        while (after := self.skip(pattern, start)) > start:
+            start = after
+        return start
+
+
+def supplied(text: str) -> Word:
+    """A word that the sentence leaves unsaid, and that so has no place in it."""
+    return Word(text, text, -1, -1)
+
+
+def joined(words: Sequence[Word]) -> str:
+    """The words as they were written, with one blank wherever there was any."""
+    return "".join(" " * (at > 0 and word.start != words[at - 1].end) + word.text for at, word in enumerate(words))
+
+
 def key_of(text: str) -> str:
     return text.lower().replace("’", "'")
+
+
+def relation_name(words: str) -> str:
+    """The relation `IDLE_TIME` for "idle time"."""
+    return re.sub(r"[\s_-]+", "_", words.strip()).upper()
 
 
 def is_label(text: str) -> bool:

@@ -3,7 +3,7 @@ from runpy import run_path
 
 from pybrain import Fact
 from pybrain.language.grammar import ENGLISH
-from pybrain.language.prose.validation import Validator
+from pybrain.language.prose.validation import ProposalValidator
 
 
 def test_a_seeded_pass_of_the_fuzzer_raises_only_the_packages_errors():
@@ -16,4 +16,4 @@ def test_a_seeded_pass_of_the_fuzzer_raises_only_the_packages_errors():
 
 def test_a_sentence_with_a_stray_variable_refuses_the_proposal_and_not_the_write():
     sentence = "Bob is ?x by Ann."
-    assert isinstance(Validator(sentence, ENGLISH).check(Fact("Ann", "TRUSTS", "Bob"), (0, len(sentence))), str)
+    assert isinstance(ProposalValidator(sentence, ENGLISH).check(Fact("Ann", "TRUSTS", "Bob"), (0, len(sentence))), str)

@@ -2,7 +2,7 @@ import pytest
 
 from pybrain.language import Grammar
 from pybrain.language.grammar import ENGLISH
-from pybrain.language.prose.validation import Validator
+from pybrain.language.prose.validation import ProposalValidator
 from pybrain.records import Event, Fact
 
 TAKES = Event("Ann", "picks_up", "key")
@@ -17,7 +17,7 @@ DOCTOR = Fact("Ann", "IS_A", "doctor")
 
 def outcome(proposal, text, quote=None, grammar=ENGLISH):
     """The records that are kept, or the cause."""
-    validator = Validator(text, grammar)
+    validator = ProposalValidator(text, grammar)
     held = validator.check(proposal, validator.span_of(quote) if quote else (0, len(text)))
     return held if isinstance(held, str) else [one.record for one in held]
 

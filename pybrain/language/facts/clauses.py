@@ -2,100 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
-from pybrain.language.facts.nouns import Nouns, is_content
-from pybrain.language.facts.pieces import PIECES, UNKNOWN_VERB, Piece, Tense, is_done, is_quality, verb_piece
-from pybrain.language.facts.predicates import (
+from pybrain.language import lexicon
+from pybrain.language.facts.nouns import NounParser, is_content
+from pybrain.language.facts.relations import (
     ACTIONS,
     BOUNDS,
     COMPARATIVES,
     COMPLEMENTS,
     LASTING_COMPLEMENTS,
     MODALS,
+    RELATION_WORDS,
     TRAILING_BOUNDS,
-    Form,
+    UNKNOWN_VERB,
+    RelationForm,
+    RelationWord,
+    Tense,
+    as_verb,
+    is_done,
+    is_quality,
 )
 from pybrain.language.facts.syntax import (
     Amount,
     Attribute,
     Bound,
-    Clause,
+    FactClause,
     Members,
     Name,
     NotUnderstoodError,
-    Predicate,
-    Predicates,
+    Predication,
+    Predications,
     Pronoun,
     Series,
     Term,
     Variable,
     can_be_denied,
     each,
+    head_noun,
     leaves,
 )
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PRESENTS, looks_plural, singular
-from pybrain.language.lexicon import (
-    BEFORE_INFINITIVES,
-    DISPLACED,
-    KINDS_OF,
-    NOT_NOUNS,
-    PREPOSITIONS,
-    RELATIVES,
-    REPORTING_VERBS,
-    SIDES,
-    THRESHOLDS,
-    VERBS,
-)
-from pybrain.language.patterns import compile_pattern, could_match, length_at, match
+from pybrain.language.patterns import matches
 from pybrain.language.qualifiers import qualifier_at, qualifiers_at
-from pybrain.language.relations import relation_name
-from pybrain.language.words import Word, is_label
+from pybrain.language.words import Word, is_label, relation_name
 
 _Node = TypeVar("_Node")
-_Found: TypeAlias = Iterator[tuple[_Node, int]]
+_Found: TypeAlias = Iterable[tuple[_Node, int]]
+"""Parses, each with its end."""
+_Finder: TypeAlias = Callable[..., _Found[_Node]]
 
-_RELATIVES = RELATIVES - {"whom", "whose"}
+_RELATIVES = lexicon.RELATIVES - {"whom", "whose"}
 _BUDGET = 20_000
 """How many parts may be tried. Lists within lists have exponentially many parses."""
 _ADVERBS = "(also|always|all|both|each|automatically)"
 _JOINTS = "(, and|, or|, but|, nor|and|or|but|nor|,|;)"
-_NOT_ROLES = KINDS_OF | SIDES | {"part"}
+_HAVING = {"{have} {objects}": RelationForm("HAS")} | {
+    text: form for text, form in ACTIONS.items() if text.startswith("{have}")
+}
+_NOT_ROLES = lexicon.KINDS_OF | lexicon.SIDES | {"part"}
 
 
-class Parser:
+class ClauseParser(NounParser):
     def __init__(self, words: Sequence[Word], grammar: Grammar, *, letters: bool = False) -> None:
-        self.words = words
-        self.keys = tuple(word.key for word in words)
-        self.nouns = Nouns(words, grammar, letters=letters)
-        self.grammar = grammar
+        super().__init__(words, grammar, letters=letters)
         self._known: dict[tuple[object, ...], list[tuple[Any, int]]] = {}
         self._budget = _BUDGET
 
-    def key(self, position: int) -> str | None:
-        return self.keys[position] if position < len(self.keys) else None
+    def whole(self, found: _Found[_Node]) -> list[_Node]:
+        """Those that end where the words do."""
+        return [node for node, end in found if end == len(self.keys)]
 
-    def skip(self, pattern: str, start: int) -> int:
-        return start + length_at(pattern, self.keys, start)
-
-    def clauses(self, start: int) -> list[tuple[Series[Clause], int]]:
+    def clauses(self, start: int) -> _Found[Series[FactClause]]:
         return self._series(self._clause, start)
 
-    def subjects(self, start: int) -> list[tuple[Series[Term], int]]:
+    def subjects(self, start: int) -> _Found[Series[Term]]:
         lists = self._correlated(self._subject, start)
         # In "things that are red and big are cold", the list is of what they are.
         return [(one, end) for one, end in lists if not any(getattr(part, "condition", 0) for part in one.parts[:-1])]
 
-    def predicates(self, start: int, plural: bool | None) -> list[tuple[Series[Predicates], int]]:
+    def predicates(self, start: int, plural: bool | None) -> _Found[Series[Predications]]:
         """`plural` is the number of the subject, or None if either will do."""
         return self._series(self._verb_group, start, plural)
 
-    def complements(self, start: int, plural: bool | None) -> _Found[Predicates]:
+    def complements(self, start: int, plural: bool | None) -> _Found[Predications]:
         """What follows "is": "red and not big"."""
         start = self.skip(_ADVERBS, start)
         denied = self.key(start) == "neither"
@@ -112,22 +107,17 @@ class Parser:
                 for others, _ in _denied(Series(series.parts[1:], either=True), end):
                     yield Series((series.parts[0], others)), end
 
-    def actions(self, start: int, tense: Tense) -> _Found[Predicates]:
+    def actions(self, start: int, tense: Tense) -> _Found[Predications]:
         yield from self._table(ACTIONS, self.skip(_ADVERBS, start), tense)
 
-    def after_modal(self, start: int, modal: str, negated: bool) -> _Found[Predicates]:
+    def after_modal(self, start: int, modal: str, negated: bool) -> _Found[Predications]:
         for series, end in self._series(self._modal_action, start, modal):
             if negated:
                 yield from _denied(series, end)
             elif not series.either:
                 yield series, end
 
-    def lasting(self, start: int) -> _Found[Predicates]:
-        yield from self._table(LASTING_COMPLEMENTS, start, "singular")
-
-    def _series(
-        self, part: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object
-    ) -> list[tuple[Series[_Node], int]]:
+    def _series(self, part: _Finder[_Node], start: int, *details: object) -> _Found[Series[_Node]]:
         """One part, or a list of them that is joined throughout by "and" or by "or"."""
         key = ("series", part.__name__, start, *details)
         if key not in self._known:
@@ -145,9 +135,7 @@ class Parser:
                             pending.append(((*parts, node), after, joints | {joint} - {","}, joint != ","))
         return self._known[key]
 
-    def _correlated(
-        self, part: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object
-    ) -> list[tuple[Series[_Node], int]]:
+    def _correlated(self, part: _Finder[_Node], start: int, *details: object) -> _Found[Series[_Node]]:
         """A series that "both" or "either" may open."""
         opener = self.key(start)
         if opener not in ("both", "either"):
@@ -155,9 +143,7 @@ class Parser:
         lists = self._series(part, start + 1, *details)
         return [(one, end) for one, end in lists if len(one.parts) > 1 and one.either == (opener == "either")]
 
-    def _remembered(
-        self, find: Callable[..., Iterable[tuple[_Node, int]]], start: int, *details: object
-    ) -> list[tuple[_Node, int]]:
+    def _remembered(self, find: _Finder[_Node], start: int, *details: object) -> _Found[_Node]:
         key = (find.__name__, start, *details)
         if key not in self._known:
             self._known[key] = list(find(start, *details)) if start < len(self.keys) else []
@@ -168,23 +154,23 @@ class Parser:
         if self._budget < 0:
             raise NotUnderstoodError
 
-    def _clause(self, start: int) -> _Found[Clause]:
+    def _clause(self, start: int) -> _Found[FactClause]:
         for subjects, middle in self.subjects(start):
             for predicates, end in self.predicates(middle, is_plural(subjects)):
                 if not self._is_order(start, subjects, middle):
-                    yield Clause(subjects, predicates, start, end), end
+                    yield FactClause(subjects, predicates, start, end), end
 
     def _is_order(self, start: int, subjects: Series[Term], middle: int) -> bool:
         """ "Check logs" tells somebody what to do, but "Access is restricted" does not."""
         first, key = subjects.parts[0], self.keys[start]
-        verb = key in VERBS or key in REPORTING_VERBS
+        verb = key in lexicon.VERBS or key in lexicon.REPORTING_VERBS
         return verb and isinstance(first, Name) and key not in self.grammar.names and is_content(self.words[middle])
 
     def _subject(self, start: int) -> _Found[Term]:
         if self.keys[start] in ("whoever", "whatever"):
             anybody = Members("every", "person" if self.keys[start] == "whoever" else "thing")
             yield from ((replace(anybody, condition=one), end) for one, end in self.predicates(start + 1, False))
-        for term, end in self.nouns.at(start):
+        for term, end in self.terms(start):
             if not (isinstance(term, Pronoun) and term.key in ("him", "her", "them")):
                 yield term, end
             if isinstance(term, Members) and term.quantifier != "that":
@@ -192,16 +178,16 @@ class Parser:
                 for condition, stop in self._condition(end, term.plural):
                     yield replace(term, condition=condition, relative=relative), stop
 
-    def _condition(self, start: int, plural: bool) -> _Found[Predicates]:
+    def _condition(self, start: int, plural: bool) -> _Found[Predications]:
         """What narrows a noun down: "who holds the key", "with a badge", "older than 30 days"."""
         key = self.key(start)
         if key in _RELATIVES:
             yield from self.predicates(start + 1, plural)
         elif key in ("with", "without"):
-            for predicates, end in self._remembered(self._having, start):
+            for predicates, end in self._table(_HAVING, start, "singular"):
                 yield from _denied(predicates, end) if key == "without" else [(predicates, end)]
         elif key == "whose":
-            for noun, middle in self.nouns.common(start + 1):
+            for noun, middle in self.common_nouns(start + 1):
                 for values, end in self.complements(middle + 1, False) if self.key(middle) == "is" else ():
                     (value, *more) = leaves(values)
                     if not more and value.relation in ("HAS_VALUE", "IS"):
@@ -213,12 +199,9 @@ class Parser:
                     one.relation == "HAS_VALUE" and not isinstance(one.object, Bound)
                 )
                 if not plain and not one.role and not one.qualifiers:
-                    yield replace(one, doubt=one.doubt + 1) if one is predicates else predicates, end
+                    yield replace(one, cost=one.cost + 1) if one is predicates else predicates, end
 
-    def _having(self, start: int) -> _Found[Predicates]:
-        yield from self._table({"{have} {objects}": Form("HAS"), **_WITH_MEASURE}, start, "singular")
-
-    def _verb_group(self, start: int, plural: bool | None) -> _Found[Predicates]:
+    def _verb_group(self, start: int, plural: bool | None) -> _Found[Predications]:
         start = self.skip(_ADVERBS, start)
         for opening, (modal, negated) in MODALS.items():
             if (after := self.skip(opening, start)) > start:
@@ -227,7 +210,7 @@ class Parser:
         if key in _agreeing(plural, "is", "are"):
             yield from self.complements(start + 1, plural)
         elif key in _agreeing(plural, "was", "were"):
-            yield from self.lasting(start + 1)
+            yield from self._table(LASTING_COMPLEMENTS, start + 1, "singular")
         elif key in _agreeing(plural, "has", "have") and self.key(start + 1) == "been":
             lasted = self._table(COMPLEMENTS, start + 2, "singular")
             yield from ((one, end) for one, end in lasted if leaves(one)[0].relation.endswith("_FOR"))
@@ -241,25 +224,24 @@ class Parser:
                 for predicates, end in self.actions(start + never, tense):
                     yield from _denied(predicates, end) if never else [(predicates, end)]
 
-    def _modal_action(self, start: int, modal: str) -> _Found[Predicates]:
+    def _modal_action(self, start: int, modal: str) -> _Found[Predications]:
         start = self.skip(_ADVERBS, start)
         be = self.key(start) == "be"
         for predicates, end in self._table(COMPLEMENTS, start + 1, "modal") if be else self.actions(start, "modal"):
             yield each(predicates, partial(_with_modal, modal=modal, be=be)), end
 
-    def _complement(self, start: int, plural: bool | None) -> _Found[Predicates]:
+    def _complement(self, start: int, plural: bool | None) -> _Found[Predications]:
         negated = self.keys[start] in ("not", "never")
         for tense in _agreeing(plural, "singular", "plural"):
             for predicates, end in self._table(COMPLEMENTS, self.skip("also", start + negated), tense):
                 yield from _denied(predicates, end) if negated else [(predicates, end)]
 
-    def _table(self, forms: Mapping[str, Form], start: int, tense: Tense) -> _Found[Predicates]:
-        def fill(kind: str, position: int) -> list[tuple[Any, int]]:
-            return self._remembered(self._fill, position, kind, tense)
+    def _table(self, forms: Mapping[str, RelationForm], start: int, tense: Tense) -> _Found[Predications]:
+        def fill(kind: str, position: int) -> _Found[Any]:
+            return self._remembered(self._slot, position, kind, tense)
 
         for text, form in forms.items():
-            pattern = compile_pattern(text)
-            for slots, end in match(pattern, self.keys, start, fill) if could_match(pattern, self.keys) else ():
+            for slots, end in matches(text, self.keys, start, fill):
                 self._spend()
                 predicates = _build(form, slots)
                 qualifiers, after = qualifiers_at(self.words, end)
@@ -267,16 +249,16 @@ class Parser:
                     yield each(predicates, partial(replace, qualifiers=qualifiers)), after
                 yield predicates, end
 
-    def _fill(self, start: int, kind: str, tense: Tense) -> _Found[object]:
-        """What may stand in a slot: a piece of the relation's name, or its object."""
-        if piece := PIECES.get(kind):
+    def _slot(self, start: int, kind: str, tense: Tense) -> _Found[object]:
+        """What may stand in a slot: a word of the relation's name, or its object."""
+        if piece := RELATION_WORDS.get(kind):
             if (found := piece(self.words[start], tense)) and not qualifier_at(self.words, start):
                 yield found, start + 1
         elif kind in ("role", "roles"):
-            for noun, end in self.nouns.common(start):
+            for noun, end in self.common_nouns(start):
                 role = singular(noun) if kind == "roles" else noun
                 if role not in _NOT_ROLES and (kind == "role" or (looks_plural(noun) and tense != "singular")):
-                    yield Piece(role), end
+                    yield RelationWord(role), end
         elif kind in ("objects", "places", "compared"):
             if not qualifier_at(self.words, start - 1):
                 yield from self._correlated(self._object, start, kind)
@@ -287,7 +269,7 @@ class Parser:
             yield from self._term(start, kind, tense)
 
     def _object(self, start: int, kind: str) -> _Found[Term]:
-        for term, end in self.nouns.at(start):
+        for term, end in self.terms(start):
             if isinstance(term, Pronoun) and term.key in ("he", "she", "they"):
                 continue
             if isinstance(term, Amount) and kind != "objects":
@@ -297,7 +279,7 @@ class Parser:
             if self._is_infinitive(start):
                 continue
             bare = isinstance(term, Name) and not term.definite and not term.quoted and term.text.islower()
-            if not (bare and (self.keys[start] in NOT_NOUNS - {"home"} or is_done(self.keys[start]))):
+            if not (bare and (self.keys[start] in lexicon.NOT_NOUNS - {"home"} or is_done(self.keys[start]))):
                 yield term, end
             if isinstance(term, Members) and self.key(end) in _RELATIVES:
                 yield from ((replace(term, condition=one), stop) for one, stop in self.predicates(end + 1, term.plural))
@@ -310,18 +292,18 @@ class Parser:
         if self.keys[start - 1] != "to" or not word.text.islower() or not is_content(word) or looks_plural(word.key):
             return False
         governor = self.keys[start - 2]
-        return word.key in VERBS or not BEFORE_INFINITIVES.isdisjoint((governor, singular(governor)))
+        return word.key in lexicon.VERBS or not lexicon.BEFORE_INFINITIVES.isdisjoint((governor, singular(governor)))
 
     def _term(self, start: int, kind: str, tense: Tense) -> _Found[Term]:
-        word, terms = self.words[start], self.nouns.at(start)
+        word, terms = self.words[start], self.terms(start)
         match kind:
             case "kind" if not any(isinstance(one, Amount) for one, _ in terms):
                 wanted = {"singular": ("a",), "plural": ("",)}.get(tense, ("a", ""))
                 yield from ((one, end) for one, end in terms if isinstance(one, Members) and one.quantifier in wanted)
             case "singular" | "plural":
-                found = self.nouns.members(start, "a", plural=kind == "plural")
+                found = self.members(start, "a", plural=kind == "plural")
                 yield from ((one, end) for one, end in found if one.plural or not looks_plural(self.keys[end - 1]))
-            case "quality" if is_quality(word) and (word.key in DISPLACED or not looks_plural(word.key)):
+            case "quality" if is_quality(word) and (word.key in lexicon.DISPLACED or not looks_plural(word.key)):
                 yield Name(word.text), start + 1
             case "value":
                 yield from (
@@ -335,28 +317,30 @@ class Parser:
             case "bound":
                 yield from self._bounds(start)
             case "intransitive":
-                verb = verb_piece(word, "base" if tense == "modal" else tense)
+                verb = as_verb(word, "base" if tense == "modal" else tense)
                 if verb and tense != "lasting" and (base := PRESENTS.get(verb.text)) not in (None, "have"):
-                    yield Name(base or "", doubt=1), start + 1
+                    yield Name(base or "", cost=1), start + 1
                 elif verb and tense in ("modal", "base"):
-                    yield Name(word.key, doubt=UNKNOWN_VERB), start + 1
+                    yield Name(word.key, cost=UNKNOWN_VERB), start + 1
 
     def _bounds(self, start: int) -> _Found[Term]:
         for opening, (relation, negated) in BOUNDS.items():
             if (after := self.skip(opening, start)) > start:
                 # "Above the door" is a place.
                 spatial = after == start + 1
-                for limit, end in self.nouns.at(after):
-                    if isinstance(limit, Amount) or (_is_limit(limit) and (not spatial or _is_threshold(limit))):
+                for limit, end in self.terms(after):
+                    if isinstance(limit, Amount) or (
+                        _is_limit(limit) and (not spatial or head_noun(limit) in lexicon.THRESHOLDS)
+                    ):
                         yield Bound(relation, limit, negated), end
         if self.keys[start] in COMPARATIVES and self.key(start + 1) == "than":
             measure, relation = COMPARATIVES[self.keys[start]]
-            governed = self.keys[start - 1] in PREPOSITIONS
-            for limit, end in self.nouns.at(start + 2):
+            governed = self.keys[start - 1] in lexicon.PREPOSITIONS
+            for limit, end in self.terms(start + 2):
                 unnamed = isinstance(limit, Attribute) and limit.name is None
                 if isinstance(limit, Amount) or unnamed or (governed and _is_limit(limit)):
                     yield Bound(relation, limit, measure=measure), end
-        for limit, middle in self.nouns.at(start):
+        for limit, middle in self.terms(start):
             for closing, (relation, negated) in TRAILING_BOUNDS.items():
                 if isinstance(limit, Amount) and (end := self.skip(closing, middle)) > middle:
                     yield Bound(relation, limit, negated), end
@@ -364,9 +348,6 @@ class Parser:
 
 class _Neither(NamedTuple):
     parts: tuple[Term, ...]
-
-
-_WITH_MEASURE = {text: form for text, form in ACTIONS.items() if text.startswith("{have}")}
 
 
 def is_plural(subjects: Series[Term]) -> bool | None:
@@ -389,13 +370,13 @@ def _agreeing(plural: bool | None, one: Any, several: Any) -> tuple[Any, ...]:
     return (one, several) if plural is None else (several,) if plural else (one,)
 
 
-def _build(form: Form, slots: Mapping[str, Any]) -> Predicates:
-    pieces = {name: slot for name, slot in slots.items() if isinstance(slot, Piece)}
+def _build(form: RelationForm, slots: Mapping[str, Any]) -> Predications:
+    pieces = {name: slot for name, slot in slots.items() if isinstance(slot, RelationWord)}
     (target,) = (slot for name, slot in slots.items() if name not in pieces)
     texts = {name: relation_name(piece.text) for name, piece in pieces.items()}
     relation = form.relation.format(**texts)
-    doubt = form.doubt + sum(piece.doubt for piece in pieces.values())
-    said = partial(Predicate, relation, inverted=form.inverted, role=form.role.format(**texts), doubt=doubt)
+    cost = form.cost + sum(piece.cost for piece in pieces.values())
+    said = partial(Predication, relation, inverted=form.inverted, role=form.role.format(**texts), cost=cost)
     if isinstance(target, _Neither):
         return Series(tuple(said(one, negated=True) for one in target.parts))
     if isinstance(target, Series):
@@ -403,13 +384,13 @@ def _build(form: Form, slots: Mapping[str, Any]) -> Predicates:
     return said(target)
 
 
-def _denied(predicates: Predicates, end: int) -> _Found[Predicates]:
+def _denied(predicates: Predications, end: int) -> _Found[Predications]:
     """The denial, unless it would be double, or leave open which of several parts is denied."""
     if can_be_denied(predicates):
         yield Series(tuple(replace(leaf, negated=True) for leaf in leaves(predicates))), end
 
 
-def _with_modal(predicate: Predicate, modal: str, be: bool) -> Predicate:
+def _with_modal(predicate: Predication, modal: str, be: bool) -> Predication:
     relation = predicate.relation
     if be and not predicate.inverted:
         relation = (
@@ -426,8 +407,3 @@ def _is_value(term: Term) -> bool:
 
 def _is_limit(term: Term) -> bool:
     return isinstance(term, Name | Attribute | Variable)
-
-
-def _is_threshold(term: Term) -> bool:
-    noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
-    return noun.rpartition(" ")[2] in THRESHOLDS

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pybrain.language.facts.choice import likeliest
-from pybrain.language.facts.clauses import Parser
+from pybrain.language.facts.clauses import ClauseParser
 from pybrain.language.facts.nouns import fact_words
-from pybrain.language.facts.predicates import SYNONYMS
-from pybrain.language.facts.syntax import Predicate, Variable, doubt_of, leaves
+from pybrain.language.facts.ranking import cost_of, likeliest
+from pybrain.language.facts.relations import SYNONYMS
+from pybrain.language.facts.syntax import Predication, Variable, leaves
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import VERBS
-from pybrain.language.patterns import compile_pattern, match
+from pybrain.language.patterns import whole_matches
 from pybrain.language.words import Word
 from pybrain.records import Declaration, Property
 
@@ -55,11 +55,10 @@ def read_declarations(words: Sequence[Word], grammar: Grammar) -> list[Declarati
             yield [relation], start + 1
 
     for form in _FORMS:
-        for slots, end in match(compile_pattern(form), keys, 0, fill):
-            if end == len(keys):
-                (relation,), others = slots["relation"], slots.get("relation2", ())
-                inverses = [Declaration(relation, "inverse", other) for other in others]
-                return inverses or [Declaration(relation, PROPERTY_WORDS[word]) for word in slots["properties"]]
+        for slots in whole_matches(form, keys, 0, fill):
+            (relation,), others = slots["relation"], slots.get("relation2", ())
+            inverses = [Declaration(relation, "inverse", other) for other in others]
+            return inverses or [Declaration(relation, PROPERTY_WORDS[word]) for word in slots["properties"]]
     return []
 
 
@@ -87,13 +86,14 @@ def _relation(word: Word, grammar: Grammar) -> str | None:
 def _relation_of(text: str, grammar: Grammar) -> str | None:
     plural = text.split()[0] in VERBS
     for frame in ("{}",) if plural else ("is {}", "{}"):
-        parser = Parser(fact_words(f"?x {frame.format(text)} ?y", grammar), grammar)
-        whole = (leaves(found) for found, end in parser.predicates(1, plural) if end == len(parser.keys))
-        said = (one for one, *more in whole if not more and _is_bare(one))
-        if relation := likeliest((doubt_of(one), one.relation.strip) for one in said):
+        parser = ClauseParser(fact_words(f"?x {frame.format(text)} ?y", grammar), grammar)
+        said = (
+            one for one, *more in map(leaves, parser.whole(parser.predicates(1, plural))) if not more and _is_bare(one)
+        )
+        if relation := likeliest((cost_of(one), one.relation.strip) for one in said):
             return SYNONYMS.get(relation, relation)
     return None
 
 
-def _is_bare(predicate: Predicate) -> bool:
+def _is_bare(predicate: Predication) -> bool:
     return predicate.object == Variable("?y") and not predicate.negated and not predicate.inverted

@@ -8,39 +8,42 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.language.counterparts import ANSWER
 from pybrain.language.facts.amounts import unit_at
-from pybrain.language.facts.choice import likeliest
-from pybrain.language.facts.clauses import Parser, is_plural
-from pybrain.language.facts.meaning import Choices, Meaning, Premises, all_of, count_relation, interpreted, is_quantity
+from pybrain.language.facts.clauses import ClauseParser, is_plural
+from pybrain.language.facts.interpreter import (
+    Alternatives,
+    ClauseInterpreter,
+    Premises,
+    all_of,
+    count_relation,
+    interpreter_for,
+    is_quantity,
+)
 from pybrain.language.facts.notation import read_patterns, variables_of
 from pybrain.language.facts.nouns import ANYTHING, fact_words
-from pybrain.language.facts.predicates import DIMENSIONS
-from pybrain.language.facts.referents import Referents
+from pybrain.language.facts.ranking import cost_of, likeliest
+from pybrain.language.facts.relations import DIMENSIONS
 from pybrain.language.facts.syntax import (
     Amount,
     Attribute,
     Bound,
-    Clause,
+    FactClause,
     Members,
     Name,
     NotUnderstoodError,
-    Predicate,
-    Predicates,
+    Predication,
+    Predications,
     Series,
     Term,
     Variable,
-    doubt_of,
-    has_choice,
     leaves,
 )
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PRESENTS, looks_plural, singular
-from pybrain.language.lexicon import LASTING_VERBS, PREPOSITIONS, SIDES
-from pybrain.language.patterns import compile_pattern, could_match, match
+from pybrain.language.lexicon import COURTESIES, LASTING_VERBS, PREPOSITIONS, SIDES
+from pybrain.language.patterns import whole_matches
 from pybrain.language.qualifiers import qualifiers_at
-from pybrain.language.relations import relation_name
-from pybrain.language.words import Word
+from pybrain.language.words import ANSWER, Word, relation_name, supplied
 from pybrain.model.queries import Claim, Select
 from pybrain.records import Fact, Value
 
@@ -49,9 +52,9 @@ Readings: TypeAlias = list[Claim | Select]
 _Parse: TypeAlias = tuple[int, Callable[[], Readings]]
 
 _MAX_WORDS = 60
-_GAP = Word(ANSWER, ANSWER, -1, -1)
+_GAP = supplied(ANSWER)
 _IS = "is|are|'s"
-_WHAT = "(what is|what 's|how much is|calculate|compute)"
+_WHAT = "what is|what 's|how much is|calculate|compute"
 _OPERATORS = {
     "(plus|+)": "PLUS",
     "(minus|-|−)": "MINUS",
@@ -66,7 +69,6 @@ _OF_PLACE = ("at", "in", "from", "to")
 _ANYWHERE = ("room", "place", "location")
 _PRESENT = {"was": "is", "were": "are", "did": "does", "could": "can", "had": "has"}
 _MEASURES = {**DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
-_COURTESIES = "(please|is it true that|is it the case that|true or false|can you tell me|tell me|and|so|,|:)"
 
 
 def read_fact_question(text: str, grammar: Grammar, *, past: bool = False) -> Readings:
@@ -76,7 +78,7 @@ def read_fact_question(text: str, grammar: Grammar, *, past: bool = False) -> Re
     words = fact_words(text, grammar)
     if past:
         words = [replace(word, key=_PRESENT.get(word.key, word.key)) for word in words]
-    return (likeliest(_Question(words, grammar).parses()) or []) if 1 < len(words) <= _MAX_WORDS else []
+    return (likeliest(_QuestionParser(words, grammar).parses()) or []) if 1 < len(words) <= _MAX_WORDS else []
 
 
 def _typed(patterns: Sequence[Fact]) -> Readings:
@@ -85,11 +87,11 @@ def _typed(patterns: Sequence[Fact]) -> Readings:
     return [Claim(patterns[0]) if len(patterns) == 1 and not want else Select(tuple(patterns), want)]
 
 
-class _Question:
+class _QuestionParser:
     def __init__(self, words: Sequence[Word], grammar: Grammar) -> None:
         self._grammar = grammar
         self._qualifiers: dict[str, Value] = {}
-        self._parser = Parser(self._without_qualifiers(words), grammar)
+        self._parser = ClauseParser(self._without_qualifiers(words), grammar)
 
     def _without_qualifiers(self, words: Sequence[Word]) -> list[Word]:
         """Wherever one stands, it holds for the whole question."""
@@ -106,19 +108,17 @@ class _Question:
         return kept[:-1] if kept and kept[-1].key == "," else kept
 
     def parses(self) -> Iterator[_Parse]:
-        parser, start = self._parser, 0
-        while (after := parser.skip(_COURTESIES, start)) > start:
-            start = after
-        words = parser.words[start:]
+        start = self._parser.skip_all(f"({COURTESIES}|is it the case that|true or false|:)", 0)
+        words = self._parser.words[start:]
         yield from self._forms(words)
         yield from self._gaps(words)
         yield from self._places(words)
-        yield from ((doubt_of(one), partial(self._claims, one)) for one in self._yes_or_no(words))
+        yield from ((cost_of(one), partial(self._claims, one)) for one in self._yes_or_no(words))
         for told, asked in self._suppositions(start):
             for clause in self._yes_or_no(asked):
-                yield doubt_of(told) + doubt_of(clause), partial(self._claims, clause, told)
+                yield cost_of(told) + cost_of(clause), partial(self._claims, clause, told)
 
-    def _suppositions(self, start: int) -> Iterator[tuple[Series[Clause], Sequence[Word]]]:
+    def _suppositions(self, start: int) -> Iterator[tuple[Series[FactClause], Sequence[Word]]]:
         """The parts of "If A, is B?", "A: is B?" and "Is B if A?"."""
         parser = self._parser
         if (after := parser.skip("(if|given that|supposing|suppose|assuming that|assuming)", start)) > start:
@@ -134,42 +134,41 @@ class _Question:
                 [*asked[1:end], asked[0], *head] for end in range(2, len(asked)) if asked[0].key in ("is", "are")
             )
             for words in (head, *borrowed):
-                if whole := [told for told, end in Parser(words, self._grammar).clauses(0) if end == len(words)]:
+                head_parser = ClauseParser(words, self._grammar)
+                if whole := head_parser.whole(head_parser.clauses(0)):
                     yield from ((told, asked) for told in whole)
                     return
         elif "if" in parser.keys[start:]:
             cut = parser.keys.index("if", start)
             asked = parser.words[start : cut - (parser.keys[cut - 1] == ",")]
-            yield from ((told, asked) for told, end in parser.clauses(cut + 1) if end == len(parser.keys))
+            yield from ((told, asked) for told in parser.whole(parser.clauses(cut + 1)))
 
-    def _yes_or_no(self, words: Sequence[Word]) -> Iterator[Clause]:
-        parser = Parser(words, self._grammar)
-        for clauses, end in parser.clauses(0):
-            if end == len(words) and len(clauses.parts) == 1:
-                yield clauses.parts[0]
+    def _yes_or_no(self, words: Sequence[Word]) -> Iterator[FactClause]:
+        parser = ClauseParser(words, self._grammar)
+        yield from (one.parts[0] for one in parser.whole(parser.clauses(0)) if len(one.parts) == 1)
         yield from self._inverted(words)
 
-    def _inverted(self, words: Sequence[Word]) -> Iterator[Clause]:
+    def _inverted(self, words: Sequence[Word]) -> Iterator[FactClause]:
         """Clauses whose verb comes before their subject: "does Ann like Bob"."""
-        parser = Parser(words, self._grammar)
+        parser = ClauseParser(words, self._grammar)
         verb = parser.key(0) or ""
         for subjects, middle in parser.subjects(1):
             if verb in ("is", "does") and is_plural(subjects):
                 continue
             if verb in ("does", "do", "did") and parser.key(middle) != "not":
-                found: Any = parser.actions(middle, "base")
-                found = [(one, end) for one, end in found if verb != "did" or _is_lasting(one)]
+                found = [
+                    one for one in parser.whole(parser.actions(middle, "base")) if verb != "did" or _is_lasting(one)
+                ]
                 if parser.key(middle) in ("have", "need") and parser.key(middle + 1) == "to" and verb != "did":
-                    found += parser.after_modal(middle + 2, "MUST", False)
-                found = [(one, end) for one, end in found if end == len(words)]
+                    found += parser.whole(parser.after_modal(middle + 2, "MUST", False))
             elif verb in ("is", "are", "'s", "was", "were", "does", "do", "can", "must", "has", "have"):
                 auxiliary = replace(words[0], key="is" if verb == "'s" else verb)
-                statement = Parser([auxiliary, *words[middle:]], self._grammar)
+                statement = ClauseParser([auxiliary, *words[middle:]], self._grammar)
                 plural = None if verb in ("can", "must", "are") else verb in ("were", "do", "have")
-                found = [(one, end) for one, end in statement.predicates(0, plural) if end == len(statement.words)]
+                found = list(statement.whole(statement.predicates(0, plural)))
             else:
                 return
-            yield from (Clause(subjects, one, 0, len(words)) for one, _ in found)
+            yield from (FactClause(subjects, one) for one in found)
 
     def _gaps(self, words: Sequence[Word]) -> Iterator[_Parse]:
         """Questions that ask for their subject or their object."""
@@ -177,30 +176,30 @@ class _Question:
             fronted, words = [replace(words[0], text=words[0].key)], words[1:]
         else:
             fronted = []
-        parser = Parser(words, self._grammar)
+        parser = ClauseParser(words, self._grammar)
         unsaid = next((one for opening, one in _UNSAID.items() if parser.skip(opening, 0) and not fronted), None)
-        endings = [[*fronted, _GAP], *([[Word(unsaid, unsaid, -1, -1), _GAP]] if unsaid else [])]
+        endings = [[*fronted, _GAP], *([[supplied(unsaid), _GAP]] if unsaid else [])]
         for wanted, start, plural in self._wanted(parser):
             counted = isinstance(wanted, str)
-            for predicates, end in [] if fronted or counted or unsaid else parser.predicates(start, plural):
-                if end == len(words) and not _defines(predicates, parser.keys[0]):
-                    clause = Clause(Series((Variable(ANSWER),)), predicates, 0, end)
-                    yield doubt_of(clause) + doubt_of(wanted), partial(self._selections, clause, wanted)
+            for predicates in [] if fronted or counted or unsaid else parser.whole(parser.predicates(start, plural)):
+                if not _defines(predicates, parser.keys[0]):
+                    clause = FactClause(Series((Variable(ANSWER),)), predicates)
+                    yield cost_of(clause) + cost_of(wanted), partial(self._selections, clause, wanted)
             for clause in (one for ending in endings for one in self._inverted([*words[start:], *ending])):
                 said = leaves(clause.predicates)
                 if len(said) == 1 and said[0].object == Variable(ANSWER) and _may_answer(said[0], unsaid):
-                    yield doubt_of(clause) + doubt_of(wanted) + 1, partial(self._selections, clause, wanted)
+                    yield cost_of(clause) + cost_of(wanted) + 1, partial(self._selections, clause, wanted)
 
     def _places(self, words: Sequence[Word]) -> Iterator[_Parse]:
         """Questions such as "Where does Ann come from?". Where somebody is has been asked of the world."""
         if len(words) > 3 and words[0].key == "where" and words[1].key in ("does", "do"):
             is_said = words[-1].key in _OF_PLACE
-            for clause in self._inverted([*words[1:], *([] if is_said else [Word("at", "at", -1, -1)]), _GAP]):
+            for clause in self._inverted([*words[1:], *([] if is_said else [supplied("at")]), _GAP]):
                 said = leaves(clause.predicates)
                 if len(said) == 1 and said[0].object == Variable(ANSWER):
-                    yield doubt_of(clause), partial(self._place, clause, is_said)
+                    yield cost_of(clause), partial(self._place, clause, is_said)
 
-    def _place(self, clause: Clause, is_said: bool) -> Readings:
+    def _place(self, clause: FactClause, is_said: bool) -> Readings:
         """Left unsaid, the preposition may be "in" as well as "at"."""
         first, *_ = readings = self._selections(clause, None)
         if is_said:
@@ -212,22 +211,19 @@ class _Question:
         assert isinstance(rival, Select)
         return [replace(first, rivals=(rival.patterns,))]
 
-    def _wanted(self, parser: Parser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
+    def _wanted(self, parser: ClauseParser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
         """What the opening asks for: anything, members of a kind, or how many of one. Then its end and its number."""
         if end := parser.skip("(who|whom|what|when|how long|how much)", 0):
             yield None, end, None
         if end := parser.skip("which|what", 0):
             for plural in (False, True):
-                yield from ((one, stop, plural) for one, stop in parser.nouns.members(end, "some", plural=plural))
-        if (
-            (end := parser.skip("how many", 0))
-            and looks_plural(parser.key(end) or "")
-            and not unit_at(parser.words, end)
-        ):
+                yield from ((one, stop, plural) for one, stop in parser.members(end, "some", plural=plural))
+        end = parser.skip("how many", 0)
+        if end and looks_plural(parser.key(end) or "") and not unit_at(parser.words, end):
             yield singular(parser.keys[end]), end + 1, True
 
     def _forms(self, words: Sequence[Word]) -> Iterator[_Parse]:
-        parser = Parser(words, self._grammar)
+        parser = ClauseParser(words, self._grammar)
         forms: dict[str, Callable[..., Readings]] = {
             f"what {_IS} {{term}}": self._definition,
             f"who {_IS} {{term}}": partial(self._definition, who=True),
@@ -240,24 +236,17 @@ class _Question:
             "how much does|do {term} weigh": partial(self._about, relation="WEIGHT"),
             "how much does|do {term} cost": partial(self._about, relation="PRICE"),
             "where was|were {term} born": partial(self._about, relation="BORN_IN"),
-            f"{_WHAT} {{term}} in {{unit}}": self._conversion,
+            f"({_WHAT}) {{term}} in {{unit}}": self._conversion,
             "[convert] {term} to|into|in {unit}": self._conversion,
             "how many {unit} (are there in|are in|is|are|in|make) {term}": self._conversion,
-            **{
-                f"[{_WHAT[1:-1]}] {{term}} {sign} {{term2}}": partial(self._sum, one)
-                for sign, one in _OPERATORS.items()
-            },
         }
+        forms |= {f"[{_WHAT}] {{term}} {sign} {{term2}}": partial(self._sum, one) for sign, one in _OPERATORS.items()}
         forms |= {f"[is] {{term}} {sign} {{term2}}": partial(self._compared, one) for sign, one in _SIGNS.items()}
         for text, read in forms.items():
-            pattern = compile_pattern(text)
-            if could_match(pattern, parser.keys):
-                for slots, end in match(pattern, parser.keys, 0, partial(_fill, parser)):
-                    if end == len(words):
-                        plain = isinstance(slots["term"], Name) and not slots["term"].definite
-                        # "What is red?" is likelier to ask which things are.
-                        doubt = sum(map(doubt_of, slots.values())) + (1 if plain else -1)
-                        yield doubt, partial(read, **slots)
+            for slots in whole_matches(text, parser.keys, 0, partial(_fill, parser)):
+                plain = isinstance(slots["term"], Name) and not slots["term"].definite
+                # "What is red?" is likelier to ask which things are.
+                yield sum(map(cost_of, slots.values())) + (1 if plain else -1), partial(read, **slots)
 
     def _definition(self, term: Term, *, who: bool = False, valued: bool = False) -> Readings:
         if who and isinstance(term, Members):
@@ -289,7 +278,7 @@ class _Question:
         return self._computation([term, term2], lambda left, right: Fact(str(left), relation, right))
 
     def _compared(self, relation: str, term: Term, term2: Term) -> Readings:
-        return self._claims(Clause(Series((term,)), Predicate("HAS_VALUE", Bound(relation, term2)), 0, 0))
+        return self._claims(FactClause(Series((term,)), Predication("HAS_VALUE", Bound(relation, term2))))
 
     def _computation(self, terms: Sequence[Term], build: Callable[..., Fact]) -> Readings:
         operands: list[Value] = []
@@ -305,7 +294,7 @@ class _Question:
         result = replace(build(*operands), qualifiers={"result": ANSWER})
         return [Select((*self._qualified(tuple(lookups)), result), (ANSWER,))]
 
-    def _selections(self, clause: Clause, wanted: Members | str | None) -> Readings:
+    def _selections(self, clause: FactClause, wanted: Members | str | None) -> Readings:
         clause = _about_kinds(clause)
         sided = leaves(clause.predicates)[0].relation.removesuffix("_OF").lower() in SIDES
         if sided and isinstance(wanted, Members) and wanted.kind in _ANYWHERE:
@@ -318,29 +307,30 @@ class _Question:
         if unlisted or any(isinstance(one, Members) for one in clause.subjects.parts):
             raise NotUnderstoodError
 
-        def read(meaning: Meaning) -> Choices:
-            kinds: Choices = meaning.members(ANSWER, wanted) if isinstance(wanted, Members) else [()]
-            return all_of([meaning.premises(Series((clause,))), kinds])
+        def read(interpreter: ClauseInterpreter) -> Alternatives:
+            kinds: Alternatives = interpreter.members(ANSWER, wanted) if isinstance(wanted, Members) else [()]
+            return all_of([interpreter.premises(Series((clause,))), kinds])
 
-        ways = read(interpreted(read, Referents(self._grammar)))
-        if _has_choice(clause):
+        ways = read(interpreter_for(read, self._grammar))
+        if clause.has_choice:
             raise NotUnderstoodError
         return [self._select(way, (ANSWER,)) for way in ways]
 
-    def _claims(self, clause: Clause, told: Series[Clause] | None = None) -> Readings:
+    def _claims(self, clause: FactClause, told: Series[FactClause] | None = None) -> Readings:
         clause = _about_kinds(clause)
         # Where somebody is has been asked of the world, which has refused these words.
-        if _has_choice(clause) or (told and told.either) or any(map(_is_vague_place, leaves(clause.predicates))):
+        if clause.has_choice or (told and told.either) or any(map(_is_vague_place, leaves(clause.predicates))):
             raise NotUnderstoodError
 
-        def read(meaning: Meaning) -> tuple[Choices, list[Fact]]:
-            given = [] if told is None else self._given(meaning, told)
-            asked, supposed = self._for_any_member(meaning, clause)
-            return meaning.premises(Series((asked,))), [*given, *supposed]
+        def read(interpreter: ClauseInterpreter) -> tuple[Alternatives, list[Fact]]:
+            given = [] if told is None else self._given(interpreter, told)
+            asked, supposed = self._for_any_member(interpreter, clause)
+            return interpreter.premises(Series((asked,))), [*given, *supposed]
 
-        ways, given = read(interpreted(read, Referents(self._grammar)))
-        if any(word.key.startswith("?") for word in self._parser.words) and not given:
-            return [replace(one, patterns=self._qualified(way)) for way in ways for one in self._typed_select(way)]
+        ways, given = read(interpreter_for(read, self._grammar))
+        typed = tuple(dict.fromkeys(word.text for word in self._parser.words if word.key.startswith("?")))
+        if typed and not given:
+            return [self._select(way, typed) for way in ways]
         single = [way for way in ways if len(way) == 1 and not variables_of(way)]
         if given and not single:
             raise NotUnderstoodError
@@ -351,17 +341,13 @@ class _Question:
             for way in (single if given else ways)
         ]
 
-    def _typed_select(self, way: Premises) -> list[Select]:
-        typed = dict.fromkeys(word.text for word in self._parser.words if word.key.startswith("?"))
-        return [Select(way, tuple(typed))]
-
-    def _given(self, meaning: Meaning, told: Series[Clause]) -> list[Fact]:
-        sayings = [saying for clause in told.parts for saying in meaning.conclusions(_about_kinds(clause))]
+    def _given(self, interpreter: ClauseInterpreter, told: Series[FactClause]) -> list[Fact]:
+        sayings = [saying for clause in told.parts for saying in interpreter.conclusions(_about_kinds(clause))]
         if any(support or variables_of([fact]) for support, fact in sayings):
             raise NotUnderstoodError
         return [fact for _, fact in sayings]
 
-    def _for_any_member(self, meaning: Meaning, clause: Clause) -> tuple[Clause, Premises]:
+    def _for_any_member(self, interpreter: ClauseInterpreter, clause: FactClause) -> tuple[FactClause, Premises]:
         """ "Is every cat red?" asks about a cat of which nothing else is known."""
         subject, *others = clause.subjects.parts
         if not isinstance(subject, Members) or subject.quantifier not in ("every", "no", "", "a") or others:
@@ -371,7 +357,7 @@ class _Question:
             if more or said.negated:
                 raise NotUnderstoodError
             clause = replace(clause, predicates=replace(said, negated=True))
-        supposed = tuple(replace(fact, subject=name) for fact in meaning.members(ANSWER, subject)[-1])
+        supposed = tuple(replace(fact, subject=name) for fact in interpreter.members(ANSWER, subject)[-1])
         if variables_of(supposed):
             raise NotUnderstoodError
         return replace(clause, subjects=Series((Name(name),))), supposed or (Fact(name, "IS_A", subject.noun),)
@@ -389,9 +375,9 @@ def _is_about_any(fact: Fact, given: Sequence[Fact]) -> bool:
     return fact.subject.startswith(_ANY) and any(one.subject == fact.subject for one in given)
 
 
-def _fill(parser: Parser, kind: str, start: int) -> Iterator[tuple[Any, int]]:
+def _fill(parser: ClauseParser, kind: str, start: int) -> Iterator[tuple[Any, int]]:
     if kind == "term":
-        yield from parser.nouns.at(start)
+        yield from parser.terms(start)
     elif kind == "unit" and (found := unit_at(parser.words, start)):
         yield found
     elif kind == "dimension" and (dimension := _MEASURES.get(parser.key(start) or "")):
@@ -413,7 +399,7 @@ def _is_kind(members: Members) -> bool:
     return members.quantifier in ("", "a") and not limited
 
 
-def _about_kinds(clause: Clause) -> Clause:
+def _about_kinds(clause: FactClause) -> FactClause:
     """ "Are cats furry?" is about the kind itself, and so is "Is every cat an animal?"."""
     kinds = all(one.relation == "IS_A" and not one.negated for one in leaves(clause.predicates))
 
@@ -428,27 +414,23 @@ def _about_kinds(clause: Clause) -> Clause:
     return replace(clause, subjects=Series(tuple(map(named, clause.subjects.parts)), clause.subjects.either))
 
 
-def _has_choice(clause: Clause) -> bool:
-    return clause.subjects.either or has_choice(clause.predicates)
-
-
-def _defines(predicates: Predicates, opening: str) -> bool:
+def _defines(predicates: Predications, opening: str) -> bool:
     """Whether "what is ..." asks what something is, and not what else is that."""
-    first: Predicate = leaves(predicates)[0]
+    first: Predication = leaves(predicates)[0]
     if first.relation == "HAS_VALUE":
         return isinstance(first.object, Name)
     return opening == "what" and first.relation == "IS_A" and isinstance(first.object, Members) and not first.negated
 
 
-def _may_answer(predicate: Predicate, unsaid: str | None) -> bool:
+def _may_answer(predicate: Predication, unsaid: str | None) -> bool:
     """Whether the predicate's object is what was asked. "How long" and "when" ask for a time, and no other object."""
     return predicate.relation.endswith(("_FOR", "_AFTER")) if unsaid else predicate.relation != "HAS_VALUE"
 
 
-def _is_vague_place(predicate: Predicate) -> bool:
+def _is_vague_place(predicate: Predication) -> bool:
     return predicate.relation == "IS_IN" and isinstance(predicate.object, Name) and " " in predicate.object.text
 
 
-def _is_lasting(predicates: Predicates) -> bool:
+def _is_lasting(predicates: Predications) -> bool:
     verbs = (PRESENTS.get(one.relation.partition("_")[0].lower()) for one in leaves(predicates))
     return all(verb in LASTING_VERBS for verb in verbs)

@@ -8,33 +8,28 @@ from typing import NamedTuple, TypeAlias
 from pybrain.language.facts.syntax import Attribute, Members, Name, NotUnderstoodError, Pronoun, Term, Variable
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import GENDERS, PEOPLE, PRONOUNS, REFLEXIVES
-from pybrain.language.relations import relation_name
+from pybrain.language.words import relation_name
 
 Resolver: TypeAlias = Callable[[str], str | None]
 """Gives the person of an earlier sentence for whom "he" or "she" stands, if that is sure."""
 
 
-class _Referent(NamedTuple):
+class _Antecedent(NamedTuple):
     term: str
     subject: bool
     members: Members | None = None
 
 
 class Referents:
-    def __init__(
-        self, grammar: Grammar, resolver: Resolver | None = None, repeated: frozenset[str] | None = None
-    ) -> None:
+    def __init__(self, grammar: Grammar, resolver: Resolver | None = None, repeated: set[str] | None = None) -> None:
         self.grammar = grammar
         self.borrowed: set[str] = set()
         """The names that were taken from earlier sentences."""
         self._resolver = resolver
         self._repeated = repeated
-        self._mentioned_again: set[str] = set()
-        self._known: list[_Referent] = []
-        self._variables: set[str] = set()
-
-    def second_reading(self) -> Referents:
-        return Referents(self.grammar, self._resolver, frozenset(self._mentioned_again))
+        self.mentioned_again: set[str] = set()
+        self._known: list[_Antecedent] = []
+        self.variables: set[str] = set()
 
     def is_mentioned_again(self, variable: str) -> bool:
         """On a first reading, anything may yet be."""
@@ -43,18 +38,15 @@ class Referents:
     def fresh(self, words: str) -> str:
         """A new variable, named after `words`."""
         stem = "?" + "".join(one for one in relation_name(words).lower() if one.isalnum() or one == "_")
-        numbered = (f"{stem}{number}" for number in range(2, len(self._variables) + 3))
-        variable = stem if stem not in self._variables else next(one for one in numbered if one not in self._variables)
-        self._variables.add(variable)
+        numbered = (f"{stem}{number}" for number in range(2, len(self.variables) + 3))
+        variable = stem if stem not in self.variables else next(one for one in numbered if one not in self.variables)
+        self.variables.add(variable)
         return variable
-
-    def reserve(self, variable: str) -> None:
-        self._variables.add(variable)
 
     def introduce(self, members: Members, *, subject: bool) -> str:
         letters = (f"?{letter}" for letter in "xyz")
-        variable = self.fresh(next((one for one in letters if one not in self._variables), "?x"))
-        self._known.append(_Referent(variable, subject, members))
+        variable = self.fresh(next((one for one in letters if one not in self.variables), "?x"))
+        self._known.append(_Antecedent(variable, subject, members))
         return variable
 
     def is_variable(self, term: Term) -> bool:
@@ -82,13 +74,13 @@ class Referents:
         name = term.name if isinstance(term, Variable) else term.text
         if isinstance(term, Name) and name.startswith("?"):
             raise NotUnderstoodError
-        self._known.append(_Referent(name, subject))
+        self._known.append(_Antecedent(name, subject))
         return name
 
     def _again(self, terms: list[str]) -> str:
         if len(set(terms)) != 1:
             raise NotUnderstoodError
-        self._mentioned_again.add(terms[0])
+        self.mentioned_again.add(terms[0])
         return terms[0]
 
     def _called(self, noun: str) -> list[str]:
@@ -109,7 +101,7 @@ class Referents:
             return [name] if name != besides else []
         return found
 
-    def _fits(self, referent: _Referent, pronoun: str) -> bool:
+    def _fits(self, referent: _Antecedent, pronoun: str) -> bool:
         term, members = referent.term, referent.members
         if members and members.plural:
             return pronoun == "they"

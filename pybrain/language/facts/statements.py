@@ -8,34 +8,38 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.language.facts.choice import likeliest
-from pybrain.language.facts.clauses import Parser
-from pybrain.language.facts.effects import is_true_of_kind, is_world_state, may_change_world, unsettled_by
-from pybrain.language.facts.meaning import Choices, Meaning, Premises, Saying, all_of, interpreted
-from pybrain.language.facts.notation import check_bound, variables_of
-from pybrain.language.facts.predicates import COMPARISONS
-from pybrain.language.facts.referents import Referents, Resolver
+from pybrain.errors import InputError
+from pybrain.language.facts.clauses import ClauseParser
+from pybrain.language.facts.declarations import read_declarations
+from pybrain.language.facts.interpreter import Alternatives, ClauseInterpreter, Premises, SupportedFact, interpreter_for
+from pybrain.language.facts.notation import check_bound, read_patterns, read_rules, variables_of
+from pybrain.language.facts.nouns import fact_words
+from pybrain.language.facts.ranking import cost_of, likeliest
+from pybrain.language.facts.referents import Resolver
+from pybrain.language.facts.relations import COMPARISONS
 from pybrain.language.facts.syntax import (
     Attribute,
-    Clause,
+    FactClause,
     Members,
     NotUnderstoodError,
     Pronoun,
-    Qualifiers,
     Series,
     Term,
-    doubt_of,
     leaves,
 )
+from pybrain.language.facts.validation import span_fault
+from pybrain.language.facts.world_effects import is_true_of_kind, is_world_state, may_change_world, unsettled_by
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import CONDITIONALS, SIDES
-from pybrain.language.patterns import compile_pattern, could_match, length_at, match
+from pybrain.language.patterns import length_at, whole_matches
 from pybrain.language.qualifiers import qualifiers_at
-from pybrain.language.words import Word
-from pybrain.records import Declaration, Fact, Rule, Value
+from pybrain.language.sentences import NumberedSentence
+from pybrain.language.words import MAX_SENTENCE, Word
+from pybrain.records import Declaration, Entry, Fact, Rule, Value
 
 Statement: TypeAlias = Fact | Rule | Declaration
 
+_MAX_WORDS = 100
 _OPENERS = "(in addition|additionally|furthermore|moreover|however|also|and|but|it is true that|note that) [,]"
 _IF = "(if|when|whenever|provided that|provided|as long as|so long as)"
 _RULES = (
@@ -47,7 +51,7 @@ _RULES = (
 _CONDITIONS = CONDITIONALS | {"when"}
 
 
-class Said(NamedTuple):
+class StatedRecord(NamedTuple):
     """A record, the words that hold it, and the names that it `unsettles` or has `borrowed` from earlier sentences."""
 
     record: Statement
@@ -57,77 +61,104 @@ class Said(NamedTuple):
     sweeping: bool = False
     """Whether it may unsettle some whom it does not name, as "All the guests are outside" does."""
 
+    def entry(self, sentence: NumberedSentence) -> Entry:
+        return Entry(
+            record=self.record, line=sentence.line, text=sentence.text, span=self.span, unsettles=self.unsettles
+        )
 
-def read_statement(words: Sequence[Word], grammar: Grammar, resolver: Resolver | None = None) -> list[Said]:
-    """What the sentence says; nothing, unless all of it is understood, and in one way."""
-    return likeliest(_Sentence(_subject_first(words), grammar, resolver).parses()) or []
+
+def read_facts(sentence: NumberedSentence, grammar: Grammar, resolver: Resolver | None = None) -> list[StatedRecord]:
+    """What one sentence says; nothing, unless all of it is understood, and in one way."""
+    text = sentence.text.rstrip(".!。 ")
+    if len(text) > MAX_SENTENCE or text.endswith(("?", "？")) or sentence.text.endswith(".."):
+        return []
+    words = fact_words(text, grammar)
+    if not 1 < len(words) <= _MAX_WORDS:
+        return []
+    try:
+        if outright := read_declarations(words, grammar) or _read_notation(text):
+            return [StatedRecord(record, (0, len(text)), _unsettled(record, grammar)) for record in outright]
+        said = likeliest(_StatementParser(_subject_first(words), grammar, resolver).parses()) or []
+    except InputError as error:
+        raise InputError(error.cause, line=sentence.line) from None
+    return [] if any(span_fault(one.record, text, one.span, grammar, one.borrowed) for one in said) else said
 
 
-class _Sentence:
+def _read_notation(text: str) -> Sequence[Statement]:
+    if text.isupper() and "_" not in text:
+        return []  # Somebody is shouting.
+    facts = read_patterns(text, asking=False) or []
+    return read_rules(text) or ([] if variables_of(facts) else facts)
+
+
+def _unsettled(record: Statement, grammar: Grammar) -> tuple[str, ...]:
+    return unsettled_by(record) if isinstance(record, Fact) and may_change_world(record, (), grammar) else ()
+
+
+class _StatementParser:
     def __init__(self, words: Sequence[Word], grammar: Grammar, resolver: Resolver | None) -> None:
         self._words = words
         self._grammar = grammar
         self._resolver = resolver
         keys = {word.key for word in words}
-        self._parser = parser = Parser(words, grammar, letters=bool(_CONDITIONS & keys))
+        self._parser = parser = ClauseParser(words, grammar, letters=bool(_CONDITIONS & keys))
         qualifiers, start = qualifiers_at(words, parser.skip(_OPENERS, 0))
         self._qualifiers: dict[str, Value] = dict(qualifiers)
         self._start = parser.skip(",", start)
 
-    def parses(self) -> Iterator[tuple[int, Callable[[], list[Said]]]]:
-        parser, size = self._parser, len(self._words)
+    def parses(self) -> Iterator[tuple[int, Callable[[], list[StatedRecord]]]]:
+        parser = self._parser
         only = parser.key(self._start) == "only"
-        for clauses, end in parser.clauses(self._start + only):
-            if end == size and not clauses.either:
-                yield doubt_of(clauses), partial(self._only if only else self._plain, clauses)
-        for pattern in map(compile_pattern, _RULES):
-            if could_match(pattern, parser.keys):
-                for slots, end in match(pattern, parser.keys, self._start, lambda _, at: parser.clauses(at)):
-                    if end == size:
-                        yield sum(map(doubt_of, slots.values())), partial(self._conditional, **slots)
+        for clauses in parser.whole(parser.clauses(self._start + only)):
+            if not clauses.either:
+                yield cost_of(clauses), partial(self._only if only else self._plain, clauses)
+        for rule in _RULES:
+            for slots in whole_matches(rule, parser.keys, self._start, lambda _, at: parser.clauses(at)):
+                yield sum(map(cost_of, slots.values())), partial(self._conditional, **slots)
 
-    def _meaning(self, read: Callable[[Meaning], object], resolver: Resolver | None = None) -> Meaning:
-        return interpreted(read, Referents(self._grammar, resolver))
-
-    def _plain(self, clauses: Series[Clause]) -> list[Said]:
-        meaning = self._meaning(lambda first: [first.conclusions(one) for one in clauses.parts], self._resolver)
-        said: list[Said] = []
+    def _plain(self, clauses: Series[FactClause]) -> list[StatedRecord]:
+        interpreter = interpreter_for(
+            lambda first: list(map(first.conclusions, clauses.parts)), self._grammar, self._resolver
+        )
+        qualifiers = [leaf.qualifiers for one in clauses.parts for leaf in leaves(one.predicates)]
+        if qualifiers[-1] and not all(qualifiers):
+            raise NotUnderstoodError  # In "red and big in version 2", the qualifier may or may not reach back.
+        said: list[StatedRecord] = []
         for clause in clauses.parts:
-            _check_qualifiers([leaf.qualifiers for one in clauses.parts for leaf in leaves(one.predicates)])
             for subject in clause.subjects.parts:
                 _check_general(subject, clause)
-            sayings = [_of_people(saying, clause) for saying in meaning.conclusions(clause)]
+            sayings = [_of_people(saying, clause) for saying in interpreter.conclusions(clause)]
             limited = any(isinstance(one, Members) and one.condition for one in clause.subjects.parts)
             if not limited and any(self._is_passing(saying) for saying in sayings):
                 raise NotUnderstoodError
             words = self._words[0 if self._qualifiers else clause.start : clause.end]
-            said += self._said(sayings, [()], meaning, _span(words))
+            said += self._said(sayings, [()], interpreter, _span(words))
         return said
 
-    def _is_passing(self, saying: Saying) -> bool:
+    def _is_passing(self, saying: SupportedFact) -> bool:
         """Of a kind, "has a bell" is for good. Of one cat it is not."""
         return is_world_state(saying.fact, self._grammar) and not (
             saying.support and saying.fact.relation.startswith(("HAS", "CARRIES"))
         )
 
-    def _only(self, clauses: Series[Clause]) -> list[Said]:
+    def _only(self, clauses: Series[FactClause]) -> list[StatedRecord]:
         """ "Only admins can delete files": whoever can is one, and whoever is not one cannot."""
         (clause, *others), (subject, *more) = clauses.parts, clauses.parts[0].subjects.parts
         if others or more or not isinstance(subject, Members) or subject.quantifier not in ("", "a"):
             raise NotUnderstoodError
-        meaning = self._meaning(lambda first: first.conclusions(clause))
-        (support, fact), *rest = meaning.conclusions(clause)
+        interpreter = interpreter_for(lambda first: first.conclusions(clause), self._grammar)
+        (support, fact), *rest = interpreter.conclusions(clause)
         if rest or len(support) != 1 or len(variables_of([fact])) != 1:
             raise NotUnderstoodError
-        sayings = [Saying((fact,), support[0]), Saying((_opposite(support[0]),), _opposite(fact))]
-        return self._said(sayings, [()], meaning, _span(self._words))
+        sayings = [SupportedFact((fact,), support[0]), SupportedFact((_opposite(support[0]),), _opposite(fact))]
+        return self._said(sayings, [()], interpreter, _span(self._words))
 
     def _conditional(
         self,
-        conclusions: Series[Clause],
-        premises: Series[Clause] | None = None,
-        exception: Series[Clause] | None = None,
-    ) -> list[Said]:
+        conclusions: Series[FactClause],
+        premises: Series[FactClause] | None = None,
+        exception: Series[FactClause] | None = None,
+    ) -> list[StatedRecord]:
         condition = premises or exception
         if condition is None or conclusions.either:
             raise NotUnderstoodError
@@ -135,20 +166,22 @@ class _Sentence:
         # In "A cat is happy if it is fed", the conclusion brings up what the premise is about.
         leads = first.start < condition.parts[0].start and not isinstance(first.subjects.parts[0], Pronoun)
 
-        def read(meaning: Meaning) -> tuple[Choices, list[Saying]]:
+        def read(interpreter: ClauseInterpreter) -> tuple[Alternatives, list[SupportedFact]]:
             for word in self._words:
                 if word.key.startswith("?") or word.text in ("X", "Y", "Z"):
-                    meaning.referents.reserve(word.text if word.key.startswith("?") else f"?{word.key}")
-            choices = [] if leads else meaning.premises(condition)
-            sayings = [saying for clause in conclusions.parts for saying in meaning.conclusions(clause)]
-            return meaning.premises(condition) if leads else choices, sayings
+                    interpreter.referents.variables.add(word.text if word.key.startswith("?") else f"?{word.key}")
+            choices = [] if leads else interpreter.premises(condition)
+            sayings = [saying for clause in conclusions.parts for saying in interpreter.conclusions(clause)]
+            return interpreter.premises(condition) if leads else choices, sayings
 
-        meaning = self._meaning(read)
-        choices, sayings = read(meaning)
-        self._check_subjects(meaning, condition, conclusions)
+        interpreter = interpreter_for(read, self._grammar)
+        choices, sayings = read(interpreter)
+        self._check_subjects(interpreter, condition, conclusions)
         if exception:
-            choices = all_of([[(_opposite(_sole(way)),)] for way in choices])
-        said = self._said(sayings, choices, meaning, _span(self._words))
+            if any(len(way) != 1 for way in choices):
+                raise NotUnderstoodError
+            choices = [tuple(_opposite(way[0]) for way in choices)]
+        said = self._said(sayings, choices, interpreter, _span(self._words))
         if "when" not in self._parser.keys:
             return said
         # "When Ann opens the door, Bob runs" may be telling a story too.
@@ -156,29 +189,33 @@ class _Sentence:
         names = [name for fact in deeds if not variables_of([fact]) for name in unsettled_by(fact)]
         return [said[0]._replace(unsettles=tuple(dict.fromkeys((*names, *said[0].unsettles)))), *said[1:]]
 
-    def _check_subjects(self, meaning: Meaning, condition: Series[Clause], conclusions: Series[Clause]) -> None:
+    def _check_subjects(
+        self, interpreter: ClauseInterpreter, condition: Series[FactClause], conclusions: Series[FactClause]
+    ) -> None:
         for clause in (*condition.parts, *conclusions.parts):
             for subject in clause.subjects.parts:
-                if not isinstance(subject, Members) or meaning.is_mentioned_again(subject):
+                if not isinstance(subject, Members) or interpreter.is_mentioned_again(subject):
                     continue
                 if clause in conclusions.parts:
                     _check_general(subject, clause)
                 elif subject.quantifier == "":
                     raise NotUnderstoodError  # "If cats are red": some, or all?
 
-    def _said(self, sayings: list[Saying], choices: Choices, meaning: Meaning, span: tuple[int, int]) -> list[Said]:
-        said: list[Said] = []
-        borrowed = tuple(sorted(meaning.referents.borrowed))
+    def _said(
+        self, sayings: list[SupportedFact], choices: Alternatives, interpreter: ClauseInterpreter, span: tuple[int, int]
+    ) -> list[StatedRecord]:
+        said: list[StatedRecord] = []
+        borrowed = tuple(sorted(interpreter.referents.borrowed))
         for support, fact in sayings:
-            changes = may_change_world(fact, meaning.declarations, self._grammar, ruled=choices != [()])
+            changes = may_change_world(fact, interpreter.declarations, self._grammar, ruled=choices != [()])
             names = unsettled_by(fact) if changes else ()
             sweeping = changes and bool(support) and choices == [()]
             for way in choices:
                 premises = _distinct([*support, *way])
-                one = Said(self._record(premises, fact), span, names, borrowed, sweeping)
+                one = StatedRecord(self._record(premises, fact), span, names, borrowed, sweeping)
                 said += [one] * (one not in said)
-        said += [Said(declaration, span) for declaration in meaning.declarations]
-        meaning.declarations.clear()
+        said += [StatedRecord(declaration, span) for declaration in interpreter.declarations]
+        interpreter.declarations.clear()
         return said
 
     def _record(self, premises: Premises, fact: Fact) -> Fact | Rule:
@@ -203,7 +240,7 @@ class _Sentence:
         return Rule(premises, fact)
 
 
-def _check_general(subject: Term, clause: Clause) -> None:
+def _check_general(subject: Term, clause: FactClause) -> None:
     """Refuses a subject that may be about some members of a kind, and not about all."""
     while isinstance(subject, Attribute) and subject.name is None:
         subject = subject.owner
@@ -216,18 +253,12 @@ def _check_general(subject: Term, clause: Clause) -> None:
         raise NotUnderstoodError
 
 
-def _check_qualifiers(qualifiers: Sequence[Qualifiers]) -> None:
-    """In "red and big in version 2", the qualifier may or may not reach back."""
-    if qualifiers[-1] and not all(qualifiers):
-        raise NotUnderstoodError
-
-
-def _of_people(saying: Saying, clause: Clause) -> Saying:
+def _of_people(saying: SupportedFact, clause: FactClause) -> SupportedFact:
     """With nothing else to go by, "everyone" is every person."""
     everyone = any(isinstance(one, Members) and one.noun == "person" for one in clause.subjects.parts)
     subject = saying.fact.subject
     if everyone and subject.startswith("?") and subject not in variables_of(saying.support):
-        return Saying((Fact(subject, "IS_A", "person"), *saying.support), saying.fact)
+        return SupportedFact((Fact(subject, "IS_A", "person"), *saying.support), saying.fact)
     return saying
 
 
@@ -246,12 +277,6 @@ def _subject_first(words: Sequence[Word]) -> Sequence[Word]:
 
 def _opposite(fact: Fact) -> Fact:
     return replace(fact, negated=not fact.negated)
-
-
-def _sole(premises: Premises) -> Fact:
-    if len(premises) != 1:
-        raise NotUnderstoodError
-    return premises[0]
 
 
 def _distinct(facts: Sequence[Fact]) -> Premises:

@@ -1,4 +1,7 @@
-"""The parts that a parse is made of. `doubt` counts the guesses in a part, such as that an unknown word is a verb."""
+"""The parts that a parse is made of.
+
+The `cost` of a part counts the guesses in it, such as that an unknown word is a verb.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ class Name(Struct, frozen=True):
     plural: bool = False
     definite: bool = False
     quoted: bool = False
-    doubt: int = 0
+    cost: int = 0
 
 
 class Amount(Struct, frozen=True):
@@ -59,10 +62,10 @@ class Members(Struct, frozen=True):
     noun: str
     modifiers: tuple[str, ...] = ()
     plural: bool = False
-    condition: Predicates | None = None
+    condition: Predications | None = None
     relative: bool = False
     """Whether the condition is a clause with "who" or "that", and not a mere description such as "with a hat"."""
-    doubt: int = 0
+    cost: int = 0
 
     @property
     def kind(self) -> str:
@@ -96,7 +99,7 @@ class Series(Struct, Generic[Part], frozen=True):
     either: bool = False
 
 
-class Predicate(Struct, frozen=True):
+class Predication(Struct, frozen=True):
     """What is said of a subject. With `inverted`, as in a passive, the object is the fact's subject.
 
     The `role` of "is the parent of" is PARENT.
@@ -108,58 +111,47 @@ class Predicate(Struct, frozen=True):
     inverted: bool = False
     role: str = ""
     qualifiers: Qualifiers = ()
-    doubt: int = 0
+    cost: int = 0
 
 
-Predicates: TypeAlias = "Predicate | Series[Predicates]"
+Predications: TypeAlias = "Predication | Series[Predications]"
 
 
-class Clause(Struct, frozen=True):
+class FactClause(Struct, frozen=True):
     """`start` and `end` count words."""
 
     subjects: Series[Term]
-    predicates: Predicates
-    start: int
-    end: int
+    predicates: Predications
+    start: int = 0
+    end: int = 0
+
+    @property
+    def has_choice(self) -> bool:
+        return self.subjects.either or _has_choice(self.predicates)
 
 
-def leaves(predicates: Predicates) -> list[Predicate]:
-    if isinstance(predicates, Predicate):
+def leaves(predicates: Predications) -> list[Predication]:
+    if isinstance(predicates, Predication):
         return [predicates]
     return [leaf for part in predicates.parts for leaf in leaves(part)]
 
 
-def each(predicates: Predicates, change: Callable[[Predicate], Predicate]) -> Predicates:
-    if isinstance(predicates, Predicate):
+def each(predicates: Predications, change: Callable[[Predication], Predication]) -> Predications:
+    if isinstance(predicates, Predication):
         return change(predicates)
     return Series(tuple(each(part, change) for part in predicates.parts), predicates.either)
 
 
-def can_be_denied(predicates: Predicates) -> bool:
-    if isinstance(predicates, Predicate):
+def can_be_denied(predicates: Predications) -> bool:
+    if isinstance(predicates, Predication):
         return not predicates.negated
     return (predicates.either or len(predicates.parts) == 1) and all(map(can_be_denied, predicates.parts))
 
 
-def has_choice(predicates: Predicates) -> bool:
-    return isinstance(predicates, Series) and (predicates.either or any(map(has_choice, predicates.parts)))
+def _has_choice(predicates: Predications) -> bool:
+    return isinstance(predicates, Series) and (predicates.either or any(map(_has_choice, predicates.parts)))
 
 
-def doubt_of(part: object) -> int:
-    """The guesses in `part` and in all that it holds."""
-    match part:
-        case Name():
-            return part.doubt
-        case Members():
-            return part.doubt + doubt_of(part.condition)
-        case Attribute():
-            return part.noun.count(" ") + doubt_of(part.owner)
-        case Bound():
-            return doubt_of(part.limit)
-        case Predicate():
-            return part.doubt + doubt_of(part.object)
-        case Series():
-            return sum(map(doubt_of, part.parts))
-        case Clause():
-            return doubt_of(part.subjects) + doubt_of(part.predicates)
-    return 0
+def head_noun(term: Term) -> str:
+    noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
+    return noun.rpartition(" ")[2]

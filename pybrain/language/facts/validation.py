@@ -12,42 +12,31 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from pybrain.language import lexicon
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.declarations import PROPERTY_WORDS
 from pybrain.language.facts.nouns import fact_words
-from pybrain.language.facts.predicates import COMPARISONS
+from pybrain.language.facts.relations import COMPARISONS
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS, kind_of, singular
-from pybrain.language.lexicon import (
-    CONDITIONALS,
-    DENIALS,
-    FREQUENCIES,
-    HEDGES,
-    HEDGING_ADVERBS,
-    KINDS_OF,
-    NOUN_OR_VERB,
-    PREPOSITIONS,
-    REPORTING_VERBS,
-    SIDES,
-    word_set,
-)
+from pybrain.language.lexicon import word_set
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import MAX_SENTENCE, Word
 from pybrain.model import names
 from pybrain.records import Declaration, Fact, Record, Rule, Value
 
 _PIECE = re.compile(r"[^\W_]+|[,;]")
-_DENIALS = DENIALS | word_set("none without unable")
+_DENIALS = lexicon.DENIALS | word_set("none without unable")
 _HEDGES = (
-    HEDGES
-    | HEDGING_ADVERBS
-    | FREQUENCIES
+    lexicon.HEDGES
+    | lexicon.HEDGING_ADVERBS
+    | lexicon.FREQUENCIES
     | word_set("""
     may might could would should will typically generally some most many few several almost nearly hardly formerly
     previously according whether said told thought heard dreamt
 """)
 )
-_CONDITIONS = CONDITIONALS | word_set("when until assuming")
+_CONDITIONS = lexicon.CONDITIONALS | word_set("when until assuming")
 _ANYTHING = word_set("something someone somebody anything anyone anybody thing person x y z")
 _PEOPLE = word_set("everyone everybody anyone anybody nobody one those")
 _COPULAS = word_set("is are be s ,")
@@ -78,7 +67,7 @@ _JOINTS = ("and", "but", ";")
 _SKIPPED = ("the", ",", "and")
 
 
-class _Token(NamedTuple):
+class _StemmedWord(NamedTuple):
     """A run of letters, the words that it may be a form of, and the index of the word that it is in."""
 
     key: str
@@ -90,9 +79,6 @@ def span_fault(
     record: Record, text: str, span: tuple[int, int], grammar: Grammar, referents: Collection[str] = ()
 ) -> str | None:
     """Why `span` of the sentence `text` does not hold `record`, or None. Its pronouns may stand for `referents`."""
-    start, end = span
-    if not 0 <= start < end <= len(text):
-        return f"the span {start}-{end} is not within the {len(text)} characters of the text"
     if len(text) > MAX_SENTENCE + 1:
         return f"the text has more than {MAX_SENTENCE:,} characters"
     words = fact_words(text, grammar)
@@ -104,10 +90,10 @@ def span_fault(
         return "the span cuts a word in two"
     if text.rstrip(" \"'”’)").endswith(("?", "？")):
         return "the sentence is a question"
-    return next(_Passage(words, span, grammar, referents).faults(record), None)
+    return next(_SpanChecker(words, span, grammar, referents).faults(record), None)
 
 
-class _Passage:
+class _SpanChecker:
     def __init__(
         self, words: Sequence[Word], span: tuple[int, int], grammar: Grammar, referents: Collection[str]
     ) -> None:
@@ -156,7 +142,7 @@ class _Passage:
             word = self._words[token.word]
             if token.stems & own or word.key != token.key or (before and before.key == "at"):
                 continue
-            reports = token.key not in NOUN_OR_VERB and token.stems & REPORTING_VERBS
+            reports = token.key not in lexicon.NOUN_OR_VERB and token.stems & lexicon.REPORTING_VERBS
             if token.key in _HEDGES or reports:
                 yield f"the sentence does not commit itself: it has {word.text!r}"
 
@@ -182,7 +168,7 @@ class _Passage:
         between = keys[first.stop : last.start]
         turned = bool({"by", "less"}.intersection(between)) and not {"BY", "THAN"} & set(fact.relation.split("_")[-1:])
         turned = turned or ("less" in between and fact.relation.startswith("MORE_"))
-        free = fact.relation == "HAS_VALUE" or keys[0] in ("to", *SIDES) or not ordered
+        free = fact.relation == "HAS_VALUE" or keys[0] in ("to", *lexicon.SIDES) or not ordered
         if not free and turned != (target.start < subject.start) and "_BY" not in fact.relation:
             yield f"the span does not have {fact.subject!r} as the subject and {fact.object!r} as the object"
         if fact.relation in ("IS", "IS_A", "DISJOINT_WITH") and ordered and not _equates(between):
@@ -243,9 +229,9 @@ class _Passage:
         return [token.key for token in _tokens(fact_words(text, self._grammar)) if token.key not in _SKIPPED]
 
 
-def _tokens(words: Sequence[Word]) -> list[_Token]:
+def _tokens(words: Sequence[Word]) -> list[_StemmedWord]:
     pieces = ((index, _PIECE.findall(names.exact(word.key or word.text.lower()))) for index, word in enumerate(words))
-    return [_Token(piece, _stems(piece), index) for index, found in pieces for piece in found]
+    return [_StemmedWord(piece, _stems(piece), index) for index, found in pieces for piece in found]
 
 
 def _stems(key: str) -> frozenset[str]:
@@ -256,7 +242,7 @@ def _stems(key: str) -> frozenset[str]:
     return frozenset((key, singular(key), kind_of(key), *verbs, *cut))
 
 
-def _find(pieces: Sequence[str], tokens: Sequence[_Token]) -> list[range]:
+def _find(pieces: Sequence[str], tokens: Sequence[_StemmedWord]) -> list[range]:
     kept = [(index, token) for index, token in enumerate(tokens) if token.key not in _SKIPPED]
     runs = (kept[start : start + len(pieces)] for start in range(len(kept) - len(pieces) + 1) if pieces)
     fitting = (run for run in runs if all(piece in token.stems for piece, (_, token) in zip(pieces, run, strict=True)))
@@ -265,7 +251,7 @@ def _find(pieces: Sequence[str], tokens: Sequence[_Token]) -> list[range]:
 
 def _is_side(piece: str, stems: Collection[str]) -> bool:
     """NORTHEAST_OF may be written "north-east of"."""
-    return piece in SIDES and piece[:5] in stems and piece[5:] in stems
+    return piece in lexicon.SIDES and piece[:5] in stems and piece[5:] in stems
 
 
 def _equates(between: Sequence[str]) -> bool:
@@ -274,4 +260,4 @@ def _equates(between: Sequence[str]) -> bool:
     if not _COPULAS.intersection(between):
         return False
     last = between[joints[-1] + 1 :] if joints else between
-    return PREPOSITIONS.isdisjoint(last) or bool(KINDS_OF.intersection(last))
+    return lexicon.PREPOSITIONS.isdisjoint(last) or bool(lexicon.KINDS_OF.intersection(last))

@@ -1,5 +1,5 @@
 """Prose that the grammar cannot read: a language model proposes records, and a validator keeps what the words hold.
 
-`extractor` asks an `endpoint` with the `prompt`. `validation` looks for each proposal among the clauses that `outline`
-finds and `names` fills, and `stance` tells whether the sentence asserts that clause.
+`extractor` asks an `endpoint` with the `prompt`, and gives each proposal to `validation`. There `outline` finds the
+clauses, `matching` looks for the proposal in each, and `factuality` tells whether the sentence asserts that clause.
 """

@@ -37,13 +37,13 @@ class _Message(Struct):
     content: str | None = None
 
 
-class Choice(Struct):
+class CompletionChoice(Struct):
     message: _Message
     finish_reason: str | None = None
 
 
 class _Completion(Struct):
-    choices: list[Choice]
+    choices: list[CompletionChoice]
 
 
 class _Response(NamedTuple):
@@ -59,7 +59,7 @@ class Endpoint(Struct, frozen=True):
     retries: int
 
 
-class Connection:
+class ModelConnection:
     """Requests to one endpoint. `options` go with each, until the server refuses a request that has them."""
 
     def __init__(self, endpoint: Endpoint, key: str, options: Mapping[str, Any]) -> None:
@@ -79,7 +79,7 @@ class Connection:
                 stack.callback(logger.removeFilter, self._is_discreet)
             yield
 
-    def complete(self, messages: Sequence[Mapping[str, str]]) -> Choice:
+    def complete(self, messages: Sequence[Mapping[str, str]]) -> CompletionChoice:
         response = self._post(messages)
         if response.status in _BAD_REQUEST and self._options:
             self._options = {}

@@ -15,8 +15,8 @@ from msgspec import DecodeError, Struct, ValidationError, convert, json
 from pybrain.errors import InputError, InputTypeError
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.prose import prompt
-from pybrain.language.prose.endpoint import KEY_VARIABLE, Choice, Connection, Endpoint
-from pybrain.language.prose.validation import Held, Validator
+from pybrain.language.prose.endpoint import KEY_VARIABLE, CompletionChoice, Endpoint, ModelConnection
+from pybrain.language.prose.validation import ProposalValidator, ValidatedRecord
 from pybrain.language.words import MAX_SENTENCE
 from pybrain.model.extras import require
 from pybrain.model.values import checked_name, checked_text
@@ -91,7 +91,7 @@ class ModelExtractor:
         sentences = [checked_text(sentence, "a sentence") for sentence in sentences]
         grammar = self._grammar or ENGLISH
         key = _checked_key(os.environ.get(KEY_VARIABLE, "")) if self._key is None else self._key
-        connection, opening = Connection(self._endpoint, key, prompt.options(grammar)), prompt.opening(grammar)
+        connection, opening = ModelConnection(self._endpoint, key, prompt.options(grammar)), prompt.opening(grammar)
         results: dict[str, Proposals] = {}
         with connection.opened():
             for sentence in dict.fromkeys(sentences):
@@ -100,11 +100,13 @@ class ModelExtractor:
                     results[sentence] = Proposals(rejected=(Rejection("", cause),))
                 else:
                     reply = connection.complete([*opening, {"role": "user", "content": sentence}])
-                    results[sentence] = self._sift(reply, Validator(sentence, grammar), connection.without_key)
+                    results[sentence] = self._sift(reply, ProposalValidator(sentence, grammar), connection.without_key)
         return [results[sentence] for sentence in sentences]
 
-    def _sift(self, reply: Choice, validator: Validator, without_key: Callable[[str], str]) -> Proposals:
-        held: list[Held] = []
+    def _sift(
+        self, reply: CompletionChoice, validator: ProposalValidator, without_key: Callable[[str], str]
+    ) -> Proposals:
+        held: list[ValidatedRecord] = []
         rejected: list[Rejection] = []
         for written, outcome in _outcomes(reply, validator):
             if isinstance(outcome, str):
@@ -118,7 +120,9 @@ class ModelExtractor:
         return Proposals(tuple(kept), tuple(dict.fromkeys(rejected)))
 
 
-def _outcomes(reply: Choice, validator: Validator) -> Iterator[tuple[str, Sequence[Held] | str]]:
+def _outcomes(
+    reply: CompletionChoice, validator: ProposalValidator
+) -> Iterator[tuple[str, Sequence[ValidatedRecord] | str]]:
     """Each proposal as it was written, with the records to keep for it or else the cause."""
     content = reply.message.content or ""
     if reply.finish_reason in ("length", "content_filter"):
@@ -145,8 +149,8 @@ def _decoded(content: str) -> dict[str, list[Any]] | None:
 
 
 def _judged(
-    fields: object, kind: type[prompt.ProposedEvent | prompt.ProposedFact], validator: Validator
-) -> Sequence[Held] | str:
+    fields: object, kind: type[prompt.ProposedEvent | prompt.ProposedFact], validator: ProposalValidator
+) -> Sequence[ValidatedRecord] | str:
     try:
         proposal = convert(fields, kind)
     except ValidationError as error:

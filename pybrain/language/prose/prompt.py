@@ -93,4 +93,4 @@ def _actions(grammar: Grammar) -> list[str]:
 
 
 def _told_by(grammar: Grammar) -> set[str]:
-    return {event.action for readings in grammar.readings.values() for one in readings for event in one.events}
+    return {event.action for frames in grammar.frames.values() for one in frames for event in one.events}

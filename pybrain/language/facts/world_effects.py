@@ -4,25 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from pybrain.language import lexicon
 from pybrain.language.facts.amounts import read_number
 from pybrain.language.facts.nouns import is_adjective
-from pybrain.language.facts.syntax import Amount, Members, Name, Predicate
+from pybrain.language.facts.syntax import Amount, Members, Name, Predication
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PRESENTS
-from pybrain.language.lexicon import (
-    ADJECTIVE_ENDINGS,
-    ADJECTIVES,
-    DISPLACED,
-    HAVING_VERBS,
-    LASTING_VERBS,
-    NATIONALITIES,
-    NATIONALITY_ENDINGS,
-    PASSING_STATES,
-    STATE_WORDS,
-    STATIVE_VERBS,
-    THINGS,
-    VERBS,
-)
 from pybrain.records import Declaration, Fact
 
 _MODALS = ("can", "must", "allowed")
@@ -36,7 +23,7 @@ def is_world_state(fact: Fact, grammar: Grammar) -> bool:
     if fact.relation == "IS_IN" or (fact.relation == "IS" and fact.object in ("alive", "dead")):
         return True
     thing = " ".join(rest[:-1]) if rest[-1:] == ["count"] else str(fact.object)
-    return verb in _HOLDING and (grammar.kind(thing) in THINGS or (verb == "holds" and fact.negated))
+    return verb in _HOLDING and (grammar.kind(thing) in lexicon.THINGS or (verb == "holds" and fact.negated))
 
 
 def may_change_world(
@@ -54,16 +41,16 @@ def may_change_world(
     if relation in _TIMELESS or relation.endswith("_THAN") or first in _MODALS:
         return False
     if relation == "IS_A":
-        return str(fact.object).rpartition(" ")[2] in DISPLACED
+        return str(fact.object).rpartition(" ")[2] in lexicon.DISPLACED
     if relation == "IS":
-        return fact.object in DISPLACED if ruled else not _is_lasting_quality(str(fact.object).lower())
+        return fact.object in lexicon.DISPLACED if ruled else not _is_lasting_quality(str(fact.object).lower())
     if any(one.relation == relation and one.property == "inverse" for one in declarations):
         role = relation.removesuffix("_OF").lower()
-        return role in grammar.properties or role in DISPLACED or role in ("location", "place")
+        return role in grammar.properties or role in lexicon.DISPLACED or role in ("location", "place")
     verb = PRESENTS.get(first)
     if verb is None:
         return not ("_" in relation and _is_lasting_quality(first))
-    return verb not in STATIVE_VERBS and verb not in LASTING_VERBS
+    return verb not in lexicon.STATIVE_VERBS and verb not in lexicon.LASTING_VERBS
 
 
 def unsettled_by(fact: Fact) -> tuple[str, ...]:
@@ -74,30 +61,30 @@ def unsettled_by(fact: Fact) -> tuple[str, ...]:
 
 
 def _is_lasting_quality(word: str) -> bool:
-    known = word in ADJECTIVES or word in NATIONALITIES
-    formed = word.endswith((*ADJECTIVE_ENDINGS, *NATIONALITY_ENDINGS))
-    return (known or formed) and word not in DISPLACED
+    known = word in lexicon.ADJECTIVES or word in lexicon.NATIONALITIES
+    formed = word.endswith((*lexicon.ADJECTIVE_ENDINGS, *lexicon.NATIONALITY_ENDINGS))
+    return (known or formed) and word not in lexicon.DISPLACED
 
 
-def is_true_of_kind(subject: Members, predicate: Predicate) -> bool:
+def is_true_of_kind(subject: Members, predicate: Predication) -> bool:
     """Tells "A cat has claws" from "A cat chases Ann", and "Dogs are loyal" from "Dogs are barking"."""
     target = predicate.object
     first = predicate.relation.partition("_")[0].lower()
     if predicate.relation == "IS" and isinstance(target, Name):
         word = target.text
-        if word in DISPLACED or word in STATE_WORDS or _is_under_way(word):
+        if word in lexicon.DISPLACED or word in lexicon.STATE_WORDS or _is_under_way(word):
             return False
         done = is_adjective(word) and not _is_lasting_quality(word)
-        return subject.plural or not (done or word in PASSING_STATES)
+        return subject.plural or not (done or word in lexicon.PASSING_STATES)
     if subject.plural or predicate.relation == "IS_A" or first in _MODALS or isinstance(target, Amount):
         return True
     if not isinstance(target, Members):
         return False
     verb = PRESENTS.get(first)
-    lasting = verb in STATIVE_VERBS or verb in HAVING_VERBS or predicate.relation.endswith("_THAN")
+    lasting = verb in lexicon.STATIVE_VERBS or verb in lexicon.HAVING_VERBS or predicate.relation.endswith("_THAN")
     return lasting or target.plural or predicate.relation == "PART_OF"
 
 
 def _is_under_way(word: str) -> bool:
     stem = word.removesuffix("ing")
-    return stem != word and not VERBS.isdisjoint((stem, f"{stem}e", stem[:-1]))
+    return stem != word and not lexicon.VERBS.isdisjoint((stem, f"{stem}e", stem[:-1]))

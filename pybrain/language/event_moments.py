@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import Discourse, Memory
+from pybrain.language.discourse import Discourse, Remembered
 from pybrain.language.event_questions import read_event_question
 from pybrain.language.grammar import Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.patterns import length_at
-from pybrain.language.phrases import Wording
+from pybrain.language.phrases import PhraseFinder
 from pybrain.language.words import Word
 from pybrain.model.queries import LastEvent, Lookup, Query, Question
 from pybrain.records import Entry, Event
@@ -39,9 +39,9 @@ def read_window(words: list[Word], query: Query, grammar: Grammar) -> tuple[Even
     discourse = Discourse(grammar)
     name = query.subject if isinstance(query, LastEvent) else getattr(query, "name", None)
     if name:
-        discourse.remember(Memory(Entry(record=Event(name, "is_in"))))
+        discourse.remember(Remembered(Entry(record=Event(name, "is_in"))))
     words = [word for word in without_manners(words, grammar) if word.key != "last"]
-    records = (memory.entry.record for memory in read_events(Wording(words, grammar, lenient=True), discourse))
+    records = (memory.entry.record for memory in read_events(PhraseFinder(words, grammar, lenient=True), discourse))
     return tuple(replace(one, subject=one.actor, resolved_subject=None) for one in records if isinstance(one, Event))
 
 
@@ -49,7 +49,7 @@ def read_where_event(words: list[Word], grammar: Grammar) -> Question | None:
     """Reads "Where did Ann drop the key?" as asking where the key was once Ann had last dropped it."""
     if [word.key for word in words[:2]] != ["where", "did"]:
         return None
-    query = read_event_question(Wording(words[1:], grammar, lenient=True))
+    query = read_event_question(PhraseFinder(words[1:], grammar, lenient=True))
     if not isinstance(query, LastEvent) or query.subject is None or query.actions[0] not in _DONE_ON_THE_SPOT:
         return None
     if "exits" in query.actions:

@@ -10,31 +10,32 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.language.facts.nouns import ANYTHING, is_adjective
-from pybrain.language.facts.predicates import COMPARATIVES, COMPARING_VERBS, MEASURING_VERBS, SYNONYMS, VALUE
-from pybrain.language.facts.referents import Referents
+from pybrain.language.facts.referents import Referents, Resolver
+from pybrain.language.facts.relations import COMPARATIVES, COMPARING_VERBS, MEASURING_VERBS, SYNONYMS, VALUE
 from pybrain.language.facts.syntax import (
     Amount,
     Attribute,
     Bound,
-    Clause,
+    FactClause,
     Members,
     Name,
     NotUnderstoodError,
-    Predicate,
-    Predicates,
+    Predication,
+    Predications,
     Pronoun,
     Series,
     Term,
     Variable,
-    has_choice,
+    head_noun,
     leaves,
 )
+from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS
-from pybrain.language.relations import relation_name
+from pybrain.language.words import relation_name
 from pybrain.records import Declaration, Fact, Value
 
 Premises: TypeAlias = tuple[Fact, ...]
-Choices: TypeAlias = list[Premises]
+Alternatives: TypeAlias = list[Premises]
 """Ways in which something may hold, the most literal first."""
 
 _MAX_CHOICES = 32
@@ -44,19 +45,23 @@ _SINGLE_ENDINGS = ("_FOR", "_AFTER", "_WITHIN", "_COUNT")
 _SPEEDS = r"/|\bper\b|ph$|knot"
 
 
-class Saying(NamedTuple):
+class SupportedFact(NamedTuple):
     """A fact, and the premises that give its variables their values."""
 
     support: Premises
     fact: Fact
 
 
-class _Option(NamedTuple):
+class _SupportedTerm(NamedTuple):
     term: Value
     support: Premises = ()
 
 
-def all_of(parts: Iterable[Choices]) -> Choices:
+def _options(term: str, supports: Alternatives) -> list[_SupportedTerm]:
+    return [_SupportedTerm(term, support) for support in supports]
+
+
+def all_of(parts: Iterable[Alternatives]) -> Alternatives:
     """One way for each choice of a way for every part."""
     ways = list(islice(product(*parts), _MAX_CHOICES + 1))
     if len(ways) > _MAX_CHOICES:
@@ -64,11 +69,11 @@ def all_of(parts: Iterable[Choices]) -> Choices:
     return [tuple(fact for premises in way for fact in premises) for way in ways]
 
 
-def _joined(series: Series[object], parts: Sequence[Choices]) -> Choices:
+def _joined(series: Series[object], parts: Sequence[Alternatives]) -> Alternatives:
     return [way for part in parts for way in part] if series.either else all_of(parts)
 
 
-class Meaning:
+class ClauseInterpreter:
     """Reads the clauses of one sentence, in the order in which its pronouns need them."""
 
     def __init__(self, referents: Referents) -> None:
@@ -76,13 +81,13 @@ class Meaning:
         self.declarations: list[Declaration] = []
         """What the wording takes for granted, such as that "the timeout" of anything is one value."""
         self._grammar = referents.grammar
-        self._subjects: list[tuple[Term, tuple[str, Choices]]] = []
+        self._subjects: list[tuple[Term, tuple[str, Alternatives]]] = []
 
-    def premises(self, clauses: Series[Clause]) -> Choices:
+    def premises(self, clauses: Series[FactClause]) -> Alternatives:
         return _joined(clauses, [self._premise(clause) for clause in clauses.parts])
 
-    def conclusions(self, clause: Clause) -> list[Saying]:
-        if clause.subjects.either or has_choice(clause.predicates):
+    def conclusions(self, clause: FactClause) -> list[SupportedFact]:
+        if clause.has_choice:
             raise NotUnderstoodError
         sayings = []
         for subject in clause.subjects.parts:
@@ -93,7 +98,7 @@ class Meaning:
                 sayings += self._say(subject, replace(predicate, negated=predicate.negated or denied), asserted=True)
         return sayings
 
-    def members(self, variable: str, members: Members) -> Choices:
+    def members(self, variable: str, members: Members) -> Alternatives:
         """What makes `variable` one of `members`."""
         kinds = [tuple(facts) for facts in self._memberships(variable, members)]
         if members.condition is None:
@@ -103,13 +108,13 @@ class Meaning:
     def is_mentioned_again(self, subject: Members) -> bool:
         return self.referents.is_mentioned_again(self._subject(subject)[0])
 
-    def _premise(self, clause: Clause) -> Choices:
+    def _premise(self, clause: FactClause) -> Alternatives:
         for subject in clause.subjects.parts:
             if isinstance(subject, Members) and subject.quantifier in ("every", "no"):
                 raise NotUnderstoodError  # In an open world, nothing is ever known of all of a kind.
         return _joined(clause.subjects, [self._holds(one, clause.predicates) for one in clause.subjects.parts])
 
-    def _holds(self, subject: Term, predicates: Predicates) -> Choices:
+    def _holds(self, subject: Term, predicates: Predications) -> Alternatives:
         if isinstance(predicates, Series):
             return _joined(predicates, [self._holds(subject, part) for part in predicates.parts])
         if predicates.relation == "IS_A" and isinstance(predicates.object, Members) and not predicates.negated:
@@ -130,7 +135,7 @@ class Meaning:
             kind = " ".join((*modifiers[cut:], noun))
             yield [Fact(name, "IS_A", kind), *(Fact(name, "IS", modifier) for modifier in modifiers[:cut])]
 
-    def _subject(self, term: Term) -> tuple[str, Choices]:
+    def _subject(self, term: Term) -> tuple[str, Alternatives]:
         """What a subject stands for, and the premises that this needs. It is the same for all its predicates."""
         found = next((found for known, found in self._subjects if known is term), None)
         if found is None:
@@ -138,7 +143,7 @@ class Meaning:
             self._subjects.append((term, found))
         return found
 
-    def _new_subject(self, term: Term) -> tuple[str, Choices]:
+    def _new_subject(self, term: Term) -> tuple[str, Alternatives]:
         match term:
             case Members(quantifier="that") | Pronoun() | Name() | Variable():
                 return self.referents.stands_for(term, subject=True), [()]
@@ -148,24 +153,23 @@ class Meaning:
             case Attribute(name=Name() as name) if not self.referents.is_variable(term.owner):
                 return self.referents.stands_for(name, subject=True), [()]
             case Attribute():
-                variable, support = self._lookup(term)
-                return variable, support
+                return self._lookup(term)
             case Amount():
                 return str(term.value), [()]
         raise NotUnderstoodError
 
-    def _lookup(self, attribute: Attribute) -> tuple[str, Choices]:
+    def _lookup(self, attribute: Attribute) -> tuple[str, Alternatives]:
         if isinstance(attribute.owner, Members) and not attribute.owner.quantifier:
             raise NotUnderstoodError  # "The number of retries" is no attribute of each retry.
         owner, support = self._subject(attribute.owner)
         variable = self.referents.fresh(attribute.noun)
         return variable, all_of([support, [(Fact(owner, relation_name(attribute.noun), variable),)]])
 
-    def _say(self, subject: Term, predicate: Predicate, *, asserted: bool) -> list[Saying]:
+    def _say(self, subject: Term, predicate: Predication, *, asserted: bool) -> list[SupportedFact]:
         """The ways in which a premise may hold, or all that a conclusion comes to."""
         predicate = self._plain(subject, predicate)
         target = predicate.object
-        sayings: Iterable[Saying]
+        sayings: Iterable[SupportedFact]
         if isinstance(target, Bound):
             sayings = self._comparisons(subject, predicate, target, asserted)
         elif predicate.relation == VALUE:
@@ -174,9 +178,9 @@ class Meaning:
             sayings = self._kinds(subject, target, predicate.negated)
         else:
             sayings = self._relations(subject, predicate, asserted)
-        return [Saying(support, _qualified(fact, predicate)) for support, fact in sayings]
+        return [SupportedFact(support, _qualified(fact, predicate)) for support, fact in sayings]
 
-    def _plain(self, subject: Term, predicate: Predicate) -> Predicate:
+    def _plain(self, subject: Term, predicate: Predication) -> Predication:
         """The predicate in the one form that stands for all its wordings."""
         relation, target = predicate.relation, predicate.object
         relation = SYNONYMS.get(relation, relation)
@@ -199,13 +203,13 @@ class Meaning:
 
     def _names_value(self, subject: Term, word: str) -> bool:
         """Whether a plain word after "is" is the subject's value, as in "its status is open"."""
-        noun = _head(subject)
+        noun = head_noun(subject)
         if noun in self._grammar.properties and isinstance(subject, Attribute):
             return True
         described = is_adjective(word) or word in STATE_WORDS or word.endswith("ing")
         return not described and (noun in ATTRIBUTES or noun in self._grammar.properties)
 
-    def _kinds(self, subject: Term, members: Members, negated: bool) -> Iterator[Saying]:
+    def _kinds(self, subject: Term, members: Members, negated: bool) -> Iterator[SupportedFact]:
         name, supports = self._subject(subject)
         facts = [Fact(name, "IS_A", members.kind, negated=negated)]
         if members.noun in ANYTHING and members.modifiers:
@@ -216,12 +220,12 @@ class Meaning:
         elif (known := len(list(takewhile(is_adjective, members.modifiers)))) and not negated:
             facts.append(Fact(name, "IS_A", " ".join((*members.modifiers[known:], members.noun))))
             facts += [Fact(name, "IS", modifier) for modifier in members.modifiers[:known]]
-        return (Saying(support, fact) for support in supports for fact in facts)
+        return (SupportedFact(support, fact) for support in supports for fact in facts)
 
-    def _values(self, subject: Term, predicate: Predicate, asserted: bool) -> Iterator[Saying]:
+    def _values(self, subject: Term, predicate: Predication, asserted: bool) -> Iterator[SupportedFact]:
         target, negated = predicate.object, predicate.negated
         value = target.value if isinstance(target, Amount) else self._name(target)
-        if isinstance(target, Amount) and _head(subject) in NUMBERED and value == target.number:
+        if isinstance(target, Amount) and head_noun(subject) in NUMBERED and value == target.number:
             value = target.written
         if isinstance(subject, Attribute):
             (owner, supports), relation = self._subject(subject.owner), relation_name(subject.noun)
@@ -229,21 +233,21 @@ class Meaning:
                 self._declare(Declaration(relation, "single_valued"))
             if isinstance(target, Name) and not target.quoted and (target.definite or not target.text.islower()):
                 self._declare(_role(relation))
-            return (Saying(support, Fact(owner, relation, value, negated=negated)) for support in supports)
+            return (SupportedFact(support, Fact(owner, relation, value, negated=negated)) for support in supports)
         name, supports = self._subject(subject)
         fact = Fact(name, "EQUALS_VALUE" if isinstance(subject, Amount) else VALUE, value, negated=negated)
         if isinstance(target, Name) and not target.quoted and not (isinstance(subject, Name) and _is_common(subject)):
             if not target.definite:
                 raise NotUnderstoodError  # "Clark is Superman" calls for an alias.
             fact = replace(fact, subject=str(value), object=name)
-        return (Saying(support, fact) for support in supports)
+        return (SupportedFact(support, fact) for support in supports)
 
     def _name(self, term: Term) -> str:
         if not isinstance(term, Name | Variable):
             raise NotUnderstoodError
         return self.referents.stands_for(term, subject=False)
 
-    def _relations(self, subject: Term, predicate: Predicate, asserted: bool) -> Iterator[Saying]:
+    def _relations(self, subject: Term, predicate: Predication, asserted: bool) -> Iterator[SupportedFact]:
         name, supports = self._subject(subject)
         relation, target = predicate.relation, predicate.object
         if predicate.role:
@@ -254,7 +258,7 @@ class Meaning:
         for (term, needs), support in product(self._objects(predicate, name, asserted), supports):
             for one in (relation, "HOLDS") if holding else (relation,):
                 fact = Fact(str(term), one, name) if predicate.inverted else Fact(name, one, term)
-                yield Saying((*support, *needs), replace(fact, negated=predicate.negated))
+                yield SupportedFact((*support, *needs), replace(fact, negated=predicate.negated))
 
     def _is_measure(self, relation: str, amount: Amount) -> bool:
         """Whether the relation is an attribute's, and not a verb's that may have many objects."""
@@ -268,28 +272,27 @@ class Meaning:
             return target.noun == "thing" or self._grammar.kind(target.kind) in THINGS
         return not isinstance(target, Amount)
 
-    def _objects(self, predicate: Predicate, subject: str, asserted: bool) -> list[_Option]:
+    def _objects(self, predicate: Predication, subject: str, asserted: bool) -> list[_SupportedTerm]:
         match term := predicate.object:
             case Amount():
-                return [_Option(term.value)]
+                return [_SupportedTerm(term.value)]
             case Name() if predicate.relation == "IS":
-                return [_Option(term.text)]
+                return [_SupportedTerm(term.text)]
             case Members(quantifier="that") | Pronoun() | Name() | Variable():
-                return [_Option(self.referents.stands_for(term, subject=False, besides=subject))]
+                return [_SupportedTerm(self.referents.stands_for(term, subject=False, besides=subject))]
             case Members():
                 return self._members_as_object(term, predicate.negated, asserted)
             case Attribute(name=Name() as name) if not self.referents.is_variable(term.owner):
-                return [_Option(self._name(name))]
+                return [_SupportedTerm(self._name(name))]
             case Attribute() if not asserted:
-                variable, supports = self._lookup(term)
-                return [_Option(variable, support) for support in supports]
+                return _options(*self._lookup(term))
         raise NotUnderstoodError
 
-    def _members_as_object(self, members: Members, negated: bool, asserted: bool) -> list[_Option]:
+    def _members_as_object(self, members: Members, negated: bool, asserted: bool) -> list[_SupportedTerm]:
         """ "Owns a car" is a relation to the kind itself, unless the sentence goes on to speak of that car."""
         quantifier = members.quantifier
         variable = self.referents.introduce(members, subject=False)
-        options = [_Option(variable, support) for support in self.members(variable, members)]
+        options = _options(variable, self.members(variable, members))
         if quantifier == "no" or (quantifier == "every" and (negated or not asserted)):
             raise NotUnderstoodError
         if quantifier in ("every", "any") and asserted:
@@ -298,15 +301,17 @@ class Meaning:
             if negated and not asserted:
                 raise NotUnderstoodError
             return options
-        as_kind = [_Option(members.kind)] if members.noun not in ANYTHING or members.plural else []
-        as_kind = [] if members.condition else as_kind
+        is_kind = (members.noun not in ANYTHING or members.plural) and not members.condition
+        as_kind = [_SupportedTerm(members.kind)] if is_kind else []
         if not (asserted and negated) and (asserted or negated or quantifier == ""):
             options = []  # But who does not own a car owns none of them.
         if not as_kind and not options:
             raise NotUnderstoodError
         return as_kind + options
 
-    def _comparisons(self, subject: Term, predicate: Predicate, bound: Bound, asserted: bool) -> Iterator[Saying]:
+    def _comparisons(
+        self, subject: Term, predicate: Predication, bound: Bound, asserted: bool
+    ) -> Iterator[SupportedFact]:
         direct = predicate.relation == VALUE
         if asserted and not (direct and isinstance(subject, Name) and not bound.measure):
             raise NotUnderstoodError
@@ -320,32 +325,28 @@ class Meaning:
             # An age is a number of years, whether it says so or not.
             aged = bool(support) and support[-1].relation == "AGE" and isinstance(bound.limit, Amount)
             for one in _ages(bound.limit) if aged and isinstance(bound.limit, Amount) else [limit]:
-                yield Saying((*support, *needs), Fact(str(operand), bound.relation, one, negated=negated))
+                yield SupportedFact((*support, *needs), Fact(str(operand), bound.relation, one, negated=negated))
 
-    def _operands(self, subject: Term, relation: str, bound: Bound) -> list[_Option]:
+    def _operands(self, subject: Term, relation: str, bound: Bound) -> list[_SupportedTerm]:
         """What is compared: the subject's own value, or that of one of its attributes."""
         if relation == VALUE and isinstance(subject, Attribute):
-            variable, supports = self._lookup(subject)
-            return [_Option(variable, support) for support in supports]
+            return _options(*self._lookup(subject))
         name, supports = self._subject(subject)
-        own = [_Option(name, support) for support in supports]
+        own = _options(name, supports) if relation == VALUE else []
         if relation == VALUE:
             plain = isinstance(bound.limit, Amount) and bound.limit.unit in ("", "years")
             relation = bound.measure or ("AGE" if plain and self.referents.is_person(name) else "")
             if not relation or isinstance(subject, Amount):
                 return own
             own = [] if name.startswith("?") else own
-        else:
-            own = []
         variable = self.referents.fresh(relation)
-        measured = [_Option(variable, (*support, Fact(name, relation, variable))) for support in supports]
+        measured = [_SupportedTerm(variable, (*support, Fact(name, relation, variable))) for support in supports]
         return own + measured if is_quantity(subject) else measured + own
 
-    def _limits(self, limit: Term) -> list[_Option]:
+    def _limits(self, limit: Term) -> list[_SupportedTerm]:
         if isinstance(limit, Attribute):
-            variable, supports = self._lookup(limit)
-            return [_Option(variable, support) for support in supports]
-        return [_Option(limit.value if isinstance(limit, Amount) else self._name(limit))]
+            return _options(*self._lookup(limit))
+        return [_SupportedTerm(limit.value if isinstance(limit, Amount) else self._name(limit))]
 
     def _declare(self, declaration: Declaration) -> None:
         if declaration not in self.declarations:
@@ -357,10 +358,12 @@ def count_relation(relation: str, kind: str) -> str:
     return f"{relation}_{relation_name(kind)}_COUNT"
 
 
-def interpreted(read: Callable[[Meaning], object], referents: Referents) -> Meaning:
-    """A fresh `Meaning` that knows which phrases `read` will refer back to, which takes a first reading to learn."""
-    read(Meaning(referents))
-    return Meaning(referents.second_reading())
+def interpreter_for(
+    read: Callable[[ClauseInterpreter], object], grammar: Grammar, resolver: Resolver | None = None
+) -> ClauseInterpreter:
+    """A fresh one that knows which phrases `read` will refer back to, which takes a first reading to learn."""
+    read(ClauseInterpreter(first := Referents(grammar, resolver)))
+    return ClauseInterpreter(Referents(grammar, resolver, first.mentioned_again))
 
 
 def _role(attribute: str) -> Declaration:
@@ -368,18 +371,13 @@ def _role(attribute: str) -> Declaration:
     return Declaration(f"{attribute}_OF", "inverse", attribute)
 
 
-def _qualified(fact: Fact, predicate: Predicate) -> Fact:
+def _qualified(fact: Fact, predicate: Predication) -> Fact:
     return replace(fact, qualifiers=dict(predicate.qualifiers)) if predicate.qualifiers else fact
-
-
-def _head(term: Term) -> str:
-    noun = term.noun if isinstance(term, Attribute) else term.text if isinstance(term, Name) else ""
-    return noun.rpartition(" ")[2]
 
 
 def is_quantity(term: Term) -> bool:
     """Whether a name is likelier to have a value of its own, as "the timeout" has, than a length or an age."""
-    return _head(term) in QUANTITIES
+    return head_noun(term) in QUANTITIES
 
 
 def _is_common(name: Name) -> bool:

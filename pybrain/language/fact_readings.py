@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from pybrain.language.grammar import Grammar
 from pybrain.language.qualifiers import QUALIFIER_WORDS
-from pybrain.language.relations import relation_name
-from pybrain.language.words import Word
+from pybrain.language.words import ANSWER, Word, joined, relation_name
 from pybrain.model.queries import (
     Claim,
     CountHeld,
@@ -23,9 +21,6 @@ from pybrain.model.queries import (
     WhoIsIn,
 )
 from pybrain.records import Fact
-
-ANSWER = "?answer"
-"""The variable for what "who" or "what" asks."""
 
 _HAVING = frozenset({"has", "have", "had", "got"})
 
@@ -80,5 +75,4 @@ def about_facts(words: Sequence[Word], grammar: Grammar, *, past: bool) -> list[
     """The ways to read `words` as a question about facts, the most literal first."""
     from pybrain.language.facts.questions import read_fact_question
 
-    spaced = (" " * (word.start > before.end) + word.text for before, word in pairwise([*words[:1], *words]))
-    return read_fact_question("".join(spaced), grammar, past=past)
+    return read_fact_question(joined(words), grammar, past=past)

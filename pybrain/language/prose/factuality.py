@@ -5,28 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 
+from pybrain.language import lexicon
 from pybrain.language.inflection import FINITE, verbs_by_form
-from pybrain.language.lexicon import (
-    ARTICLES,
-    AUXILIARIES,
-    CONDITIONALS,
-    COORDINATORS,
-    DENIALS,
-    FREQUENCIES,
-    FUNCTION_WORDS,
-    HEDGES,
-    HEDGING_ADVERBS,
-    MODAL_VERBS,
-    OTHER_TIMES,
-    PREPOSITIONS,
-    RELATIVES,
-    REPORTING_VERBS,
-    SUBJECT_PRONOUNS,
-    SUBORDINATORS,
-    WEEKDAYS,
-    word_set,
-)
-from pybrain.language.prose.outline import PAUSES, Clause, Outline
+from pybrain.language.lexicon import word_set
+from pybrain.language.prose.outline import PAUSES, Outline, ProseClause
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.records import Fact
 
@@ -39,7 +21,7 @@ def _by_word(table: Mapping[str, Collection[str]]) -> dict[str, str]:
     return {word: cause for cause, words in table.items() for word in words}
 
 
-_DENIALS = DENIALS | word_set("none unable almost nearly hardly scarcely")
+_DENIALS = lexicon.DENIALS | word_set("none unable almost nearly hardly scarcely")
 _REPORTS = word_set("""
     admit ask bet boast confess declare explain fantasise fantasize fancy hear joke lie maintain misremember
     murmur mutter predict presume recall remark reply testify whisper
@@ -47,15 +29,15 @@ _REPORTS = word_set("""
 _ANYWHERE = _by_word(
     {
         "is a question": word_set("? ？ whether"),
-        "has a condition": CONDITIONALS | word_set("providing assuming supposing otherwise lest except"),
+        "has a condition": lexicon.CONDITIONALS | word_set("providing assuming supposing otherwise lest except"),
         "is partly a quotation": ('"',),
         "gives a choice": word_set("or either"),
         "reports somebody's words or thoughts": (
-            _inflected((REPORTING_VERBS | _REPORTS) - {"become", "plan", "sound", "state", "try"})
+            _inflected((lexicon.REPORTING_VERBS | _REPORTS) - {"become", "plan", "sound", "state", "try"})
             | word_set("according stated reported rumor rumour opinion view")
         ),
-        "does not commit itself": HEDGES - {"certain", "countless", "multiple", "numerous", "various"}
-        | HEDGING_ADVERBS
+        "does not commit itself": lexicon.HEDGES - {"certain", "countless", "multiple", "numerous", "various"}
+        | lexicon.HEDGING_ADVERBS
         | word_set("""
             seemingly ostensibly purportedly theoretically hypothetically ideally arguably figuratively metaphorically
             virtually practically mentally partly partially falsely wrongly mistakenly kidding
@@ -70,7 +52,7 @@ _ANYWHERE = _by_word(
 _BEFORE = _by_word(
     {
         "has a denial": _DENIALS,
-        "tells of what may be": MODAL_VERBS - {"can"} | {"let", "tomorrow"},
+        "tells of what may be": lexicon.MODAL_VERBS - {"can"} | {"let", "tomorrow"},
         "tells of a wish or an attempt": _inflected(word_set("want plan try attempt fear decide demand refuse fail")),
         "reports somebody's words or thoughts": _inflected(word_set("know write read shout cry add note show state"))
         | {":"},
@@ -83,32 +65,32 @@ _OPENINGS = _by_word(
         "reports somebody's words or thoughts": ("per",),
     }
 )
-_UNTIMELY = OTHER_TIMES | FREQUENCIES | word_set("used always every daily")
+_UNTIMELY = lexicon.OTHER_TIMES | lexicon.FREQUENCIES | word_set("used always every daily")
 _PASSING = _UNTIMELY - {"always", "every", "daily"} | word_set("until when while during once typically generally only")
 _NOT_IN_ORDER = word_set("after because since once though although")
 _CONDITIONS = ("in case", "as long as", "so long as", "on condition", "in the event", "as though")
-_DAYS = WEEKDAYS | {"weekday", "weekend"}
+_DAYS = lexicon.WEEKDAYS | {"weekday", "weekend"}
 _SCHEDULED = _DAYS | {f"{day}s" for day in _DAYS} | word_set("when once soon next each")
 """With these, the present tense tells of a plan or a habit."""
 _HARMLESS = ("in fact", "by the way", "at the moment", "at present", "for the record", "in short", "in any case")
 
 
-def general_doubt(outline: Outline) -> str | None:
+def sentence_objection(outline: Outline) -> str | None:
     """What keeps every clause of the sentence from being asserted."""
     for at, key in enumerate(outline.keys):
-        named = at > 0 and outline.words[at].capital and key not in FUNCTION_WORDS
-        if not named and (cause := _ANYWHERE.get(key) or _doubt_at(outline, at)):
+        named = at > 0 and outline.words[at].capital and key not in lexicon.FUNCTION_WORDS
+        if not named and (cause := _ANYWHERE.get(key) or _objection_at(outline, at)):
             return _cause(outline, at, cause)
     return None
 
 
-def _doubt_at(outline: Outline, at: int) -> str | None:
+def _objection_at(outline: Outline, at: int) -> str | None:
     key = outline.keys[at]
     if " ".join(outline.keys[at : at + 3]).startswith(_CONDITIONS):
         return "has a condition"
-    if at == 0 and key in AUXILIARIES - {"will", "may"}:
+    if at == 0 and key in lexicon.AUXILIARIES - {"will", "may"}:
         return "is a question or a condition"
-    if outline.key(at - 1) in (None, *PAUSES, *COORDINATORS, "please", "now", ":"):
+    if outline.key(at - 1) in (None, *PAUSES, *lexicon.COORDINATORS, "please", "now", ":"):
         if key in _OPENINGS:
             return _OPENINGS[key]
         if at > 0 and key in _DENIALS and outline.key(at + 1) in (None, ",", "really", "longer", "more"):
@@ -119,10 +101,12 @@ def _doubt_at(outline: Outline, at: int) -> str | None:
 def _is_speech_tag(outline: Outline, verb: int) -> bool:
     """Any verb can report, in ", grumbled Bob", ", Bob grumbled," and "Bob grumbled Eve left"."""
     key = outline.keys[verb]
-    if not outline.is_verb(verb) or key in AUXILIARIES or key in outline.grammar.forms:
+    if not outline.is_verb(verb) or key in lexicon.AUXILIARIES or key in outline.grammar.forms:
         return False
     start = outline.segment_start(verb)
-    ends = [name.end for name in outline.names_at(verb + 1)] + [verb + 2] * (outline.key(verb + 1) in SUBJECT_PRONOUNS)
+    ends = [name.end for name in outline.names_at(verb + 1)] + [verb + 2] * (
+        outline.key(verb + 1) in lexicon.SUBJECT_PRONOUNS
+    )
     inverted = start == verb and len(outline.keys) in ends
     trailing = start < verb and outline.key(verb + 1) in (None, *PAUSES) and _is_spliced(outline, start)
     return (outline.key(start - 1) in PAUSES and (inverted or trailing)) or any(map(outline.is_verb, ends))
@@ -130,11 +114,11 @@ def _is_speech_tag(outline: Outline, verb: int) -> bool:
 
 def _is_spliced(outline: Outline, start: int) -> bool:
     """Not so the main clause of "When Ann left, Bob wept"."""
-    main = outline.keys[0] in SUBORDINATORS
-    return not (main or outline.is_verb(start) or outline.keys[start] in RELATIVES | SUBORDINATORS)
+    main = outline.keys[0] in lexicon.SUBORDINATORS
+    return not (main or outline.is_verb(start) or outline.keys[start] in lexicon.RELATIVES | lexicon.SUBORDINATORS)
 
 
-def doubt_before(outline: Outline, start: int, subject_end: int, verb: int) -> str | None:
+def objection_before(outline: Outline, start: int, subject_end: int, verb: int) -> str | None:
     """What governs the clause that has its subject at `start`. A remark after the subject governs nothing."""
     keys = outline.keys
     remark = outline.key(subject_end) in PAUSES and outline.key(verb - 1) in PAUSES
@@ -151,7 +135,7 @@ def doubt_before(outline: Outline, start: int, subject_end: int, verb: int) -> s
     return None
 
 
-def event_doubts(outline: Outline, clause: Clause) -> Iterator[str]:
+def event_objections(outline: Outline, clause: ProseClause) -> Iterator[str]:
     """An event is stored as the latest thing to happen, so it must not be a habit or a plan, or be told out of turn."""
     keys, start, past = outline.keys, clause.subject.start, outline.is_past(clause.verb)
     for at, key in enumerate(keys):
@@ -165,7 +149,7 @@ def event_doubts(outline: Outline, clause: Clause) -> Iterator[str]:
             yield _cause(outline, at, "tells its events out of order")
 
 
-def fact_doubts(outline: Outline, clause: Clause, fact: Fact, end: int) -> Iterator[str]:
+def fact_objections(outline: Outline, clause: ProseClause, fact: Fact, end: int) -> Iterator[str]:
     """A fact is stored as holding always and everywhere, so nothing around its words, up to `end`, may narrow it.
 
     What happened stays true without its when and where. What did not happen there may have happened elsewhere.
@@ -176,7 +160,7 @@ def fact_doubts(outline: Outline, clause: Clause, fact: Fact, end: int) -> Itera
     strict = valued or fact.negated or fact.relation in ("IS", "HAS_VALUE")
     for at in chain(range(qualifiers_at(outline.words, 0)[1], clause.verb), range(end, len(outline.keys))):
         key, opens = outline.keys[at], at in (0, end) or outline.keys[at - 1] in PAUSES
-        narrows = opens and key in PREPOSITIONS and not _is_remark(outline, at)
+        narrows = opens and key in lexicon.PREPOSITIONS and not _is_remark(outline, at)
         if narrows and at == end and not strict:
             narrows = not _is_detail(outline, at)
         if narrows or key in _PASSING or (strict and at >= end and key in ("but", "where", "because")):
@@ -187,7 +171,7 @@ def _is_remark(outline: Outline, at: int) -> bool:
     """Such as "by the way", "as it happens" and "to my surprise"."""
     key, following = outline.keys[at], outline.key(at + 1)
     if key == "as":
-        return following not in ARTICLES
+        return following not in lexicon.ARTICLES
     if key == "to":
         return outline.key(at - 1) in (None, ",") and following in ("my", "his", "her", "our", "be", "everyone")
     return " ".join(outline.keys[at : at + 4]).startswith(_HARMLESS) or outline.past_adverbs(at) > at

@@ -1,4 +1,4 @@
-"""The English verb phrases, and the events that each one tells of.
+"""The English verb phrases, what may fill their slots, and the events that each one tells of.
 
 A phrase starts with the base form of its verbs. Its meaning is an action, which takes the slots in their
 natural roles, or else events that name the slots themselves. Earlier phrases win.
@@ -8,9 +8,43 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
+from msgspec import Struct
+
+from pybrain.language.lexicon import PEOPLE, PLACES, THINGS, Kind
 from pybrain.records import Event
 
-Meaning: TypeAlias = str | tuple[Event, ...]
+PhraseMeaning: TypeAlias = str | tuple[Event, ...]
+
+
+class Slot(Struct, frozen=True):
+    """The kinds of noun that fit, and whether an unknown noun or an unknown proper name does."""
+
+    kinds: frozenset[Kind]
+    unknown_nouns: bool = True
+    unknown_names: bool = True
+    pronouns: tuple[str, ...] = ()
+    several: bool = False
+    """Whether it takes a list, as in "the key and the lamp"."""
+
+
+SLOTS = {
+    "place": Slot(PLACES),
+    "room": Slot(PLACES, unknown_nouns=False, unknown_names=False),
+    "region": Slot(frozenset({"place"}), unknown_nouns=False),
+    "spot": Slot(PLACES | {"container"}),
+    "there": Slot(frozenset(), unknown_nouns=False, unknown_names=False, pronouns=("there",)),
+    "item": Slot(THINGS, pronouns=("it", "them"), several=True),
+    "belonging": Slot(THINGS, unknown_nouns=False, unknown_names=False, pronouns=("it", "them"), several=True),
+    "unknown": Slot(frozenset()),
+    "fixture": Slot(frozenset({"fixture", "container"}), unknown_nouns=False, unknown_names=False),
+    "person": Slot(PEOPLE, pronouns=("him", "her")),
+    "human": Slot(PEOPLE, unknown_nouns=False, pronouns=("him", "her")),
+    "object": Slot(PEOPLE | PLACES | THINGS | {"fixture", "abstract"}, pronouns=("it", "them"), several=True),
+    "value": Slot(frozenset()),
+}
+
+SUBJECT = Slot(PEOPLE | PLACES | THINGS | {"fixture"}, pronouns=("he", "she", "it", "they"), several=True)
+
 
 _WALK = (
     "go|move|travel|journey|walk|hurry|rush|dash|race|sprint|jog|stroll|wander|head|proceed|return|come|drive|"
@@ -34,7 +68,7 @@ _DROPS = Event("{subject}", "drops", "{item}")
 _ARRIVES = Event("{subject}", "moves_to", "{place}")
 _IS_THERE = Event("{subject}", "is_in", "{room}")
 
-PHRASES: dict[str, Meaning] = {
+PHRASES: dict[str, PhraseMeaning] = {
     f"{_GO} {_WAY} to|onto {{place}}": "moves_to",
     f"{_WALK} {_WAY} into|inside {{place}}": "enters",
     f"{_RUN} {_WAY} into|inside {{room}}": "enters",
@@ -143,3 +177,39 @@ CLAUSES: dict[str, tuple[Event, ...]] = {
     "{owner} 's {property} is|was {value}": (Event("{owner}", "sets", "{property}", value="{value}"),),
 }
 """Whole clauses that are not a subject and a verb phrase."""
+
+
+_PROSE_GO = (
+    "barge|bolt|bound|burst|bustle|charge|clamber|dart|drift|duck|edge|gallop|glide|hobble|hop|jump|leap|lumber|lurch|"
+    "pad|pedal|plod|pop|retire|row|scamper|scramble|scuttle|shuffle|skip|slink|speed|stagger|stalk|steal|stomp|storm|"
+    "strut|sweep|swing|tramp|trot|vanish|disappear|wade|cross|continue"
+)
+_PROSE_WAY = "[back|over|up|down|out|off|on|across|away|upstairs|downstairs|straight]"
+
+PROSE_PHRASES: dict[str, PhraseMeaning] = {
+    f"{_PROSE_GO} {_PROSE_WAY} to|onto {{place}}": "moves_to",
+    f"{_PROSE_GO} {_PROSE_WAY} into|inside {{place}}": "enters",
+    f"{_PROSE_GO} {_PROSE_WAY} (out of) {{place}}": "exits",
+    f"{_PROSE_GO}|go|walk|run|hurry|climb|ride|drive|creep across|along|down|up|through {{object}} to|into {{place}}": (
+        _ARRIVES,
+    ),
+    "turn|show|end|wind up at|in {place}": "moves_to",
+    "land|dock in|at {place}": "moves_to",
+    "let himself|herself into {place}": "enters",
+    "break into {place}": "enters",
+    "find|push|force his|her way [back] to|into {place}": "moves_to",
+    "pluck|swipe|pinch|nab|grasp|clutch|purchase|borrow|hoist|shoulder|unhook|salvage|reclaim {item}": "picks_up",
+    "pluck|pull|draw|fish|swipe|remove|extract|unhook {item} (from|off|out of) {object}": (_TAKES,),
+    "help himself|herself to {item}": "picks_up",
+    "slip|tuck|stuff|slide|thrust|put {item} in|into his|her pocket|pockets|coat|sleeve|belt|bag": "picks_up",
+    "carry|clutch|grip {belonging}": "holds",
+    "fling|hurl|cast|chuck aside|away|down {item}": "drops",
+    "fling|hurl|cast|chuck {item} aside|away|down": "drops",
+    "fling|hurl|throw|toss|chuck {item} on|onto|into {fixture}": (_DROPS,),
+    "slip|slide|entrust|surrender|present|donate|award|issue {item} [over|across] to {person}": "gives",
+    "slip|toss|throw|bring|award|issue {person} {item}": "gives",
+    "present|entrust {person} with {item}": "gives",
+    "breathe his|her last": "dies",
+    "lose his|her life": "dies",
+}
+"""Phrases that have another sense too often for the grammar, and count only where a model vouches for them."""
