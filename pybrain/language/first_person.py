@@ -95,7 +95,8 @@ class FirstPersonReader:
     def _conjugated(self, word: Word) -> Word | None:
         if special := {"am": "is", "are": "is", "going": "goes", "heading": "heads"}.get(word.key):
             return replace(word, key=special)
-        if (word.key, "base") in self._grammar.forms.get(word.key, ()):
+        # "I'll be in the hall" does not say where anybody is now.
+        if word.key != "be" and (word.key, "base") in self._grammar.forms.get(word.key, ()):
             return replace(word, key=third_person(word.key))
         return None
 

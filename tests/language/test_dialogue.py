@@ -32,6 +32,7 @@ def test_a_declaration_reads_as_the_speakers_deed(text, events):
     "text",
     [
         "I went to the store.",
+        "I'll be in the hall.",
         "I don't take the key.",
         "I take the key?",
         "Can I take the key?",

@@ -20,11 +20,16 @@ def test_a_new_verb_for_a_built_in_action_is_read_in_every_tense(read):
 
 
 def test_a_verb_for_an_action_of_ones_own_can_be_told_and_asked_about(read):
-    grammar = Grammar().extended(verbs={"show {item} to {person}": "shows"}, irregular={"show": ("showed", "shown")})
+    grammar = Grammar().extended(verbs={"show {item} to {person}": "shows"})
     assert read("Ann has shown the map to Bob.", grammar) == ["Ann | shows | map | Bob"]
     assert parse_question("What did Ann show to Bob?", grammar) == Question(
         LastEvent("object", ("shows",), "Ann", None, "Bob")
     )
+
+
+def test_an_added_verb_takes_the_irregular_forms_that_are_given(read):
+    grammar = Grammar().extended(verbs={"tread to {place}": "moves_to"}, irregular={"tread": ("trod", "trodden")})
+    assert read("Ann trod to the hall. Ann has trodden to the hall.", grammar) == ["Ann | moves_to | hall"] * 2
 
 
 def test_a_phrase_may_mean_events_with_the_slots_in_any_role(read):
