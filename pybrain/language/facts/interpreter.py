@@ -89,14 +89,14 @@ class ClauseInterpreter:
     def conclusions(self, clause: FactClause) -> list[SupportedFact]:
         if clause.has_choice:
             raise NotUnderstoodError
-        sayings = []
+        supported = []
         for subject in clause.subjects.parts:
             denied = isinstance(subject, Members) and subject.quantifier == "no"
             for predicate in leaves(clause.predicates):
                 if isinstance(subject, Amount) or (denied and predicate.negated):
                     raise NotUnderstoodError
-                sayings += self._say(subject, replace(predicate, negated=predicate.negated or denied), asserted=True)
-        return sayings
+                supported += self._say(subject, replace(predicate, negated=predicate.negated or denied), asserted=True)
+        return supported
 
     def members(self, variable: str, members: Members) -> Alternatives:
         """What makes `variable` one of `members`."""
@@ -169,16 +169,16 @@ class ClauseInterpreter:
         """The ways in which a premise may hold, or all that a conclusion comes to."""
         predicate = self._plain(subject, predicate)
         target = predicate.object
-        sayings: Iterable[SupportedFact]
+        supported: Iterable[SupportedFact]
         if isinstance(target, Bound):
-            sayings = self._comparisons(subject, predicate, target, asserted)
+            supported = self._comparisons(subject, predicate, target, asserted)
         elif predicate.relation == VALUE:
-            sayings = self._values(subject, predicate, asserted)
+            supported = self._values(subject, predicate, asserted)
         elif predicate.relation == "IS_A" and isinstance(target, Members):
-            sayings = self._kinds(subject, target, predicate.negated)
+            supported = self._kinds(subject, target, predicate.negated)
         else:
-            sayings = self._relations(subject, predicate, asserted)
-        return [SupportedFact(support, _qualified(fact, predicate)) for support, fact in sayings]
+            supported = self._relations(subject, predicate, asserted)
+        return [SupportedFact(support, _qualified(fact, predicate)) for support, fact in supported]
 
     def _plain(self, subject: Term, predicate: Predication) -> Predication:
         """The predicate in the one form that stands for all its wordings."""

@@ -342,10 +342,10 @@ class _QuestionParser:
         ]
 
     def _given(self, interpreter: ClauseInterpreter, told: Series[FactClause]) -> list[Fact]:
-        sayings = [saying for clause in told.parts for saying in interpreter.conclusions(_about_kinds(clause))]
-        if any(support or variables_of([fact]) for support, fact in sayings):
+        supported = [stated for clause in told.parts for stated in interpreter.conclusions(_about_kinds(clause))]
+        if any(support or variables_of([fact]) for support, fact in supported):
             raise NotUnderstoodError
-        return [fact for _, fact in sayings]
+        return [fact for _, fact in supported]
 
     def _for_any_member(self, interpreter: ClauseInterpreter, clause: FactClause) -> tuple[FactClause, Premises]:
         """ "Is every cat red?" asks about a cat of which nothing else is known."""

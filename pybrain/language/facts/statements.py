@@ -127,18 +127,18 @@ class _StatementParser:
         for clause in clauses.parts:
             for subject in clause.subjects.parts:
                 _check_general(subject, clause)
-            sayings = [_of_people(saying, clause) for saying in interpreter.conclusions(clause)]
+            supported = [_of_people(stated, clause) for stated in interpreter.conclusions(clause)]
             limited = any(isinstance(one, Members) and one.condition for one in clause.subjects.parts)
-            if not limited and any(self._is_passing(saying) for saying in sayings):
+            if not limited and any(self._is_passing(stated) for stated in supported):
                 raise NotUnderstoodError
             words = self._words[0 if self._qualifiers else clause.start : clause.end]
-            said += self._said(sayings, [()], interpreter, _span(words))
+            said += self._said(supported, [()], interpreter, _span(words))
         return said
 
-    def _is_passing(self, saying: SupportedFact) -> bool:
+    def _is_passing(self, stated: SupportedFact) -> bool:
         """Of a kind, "has a bell" is for good. Of one cat it is not."""
-        return is_world_state(saying.fact, self._grammar) and not (
-            saying.support and saying.fact.relation.startswith(("HAS", "CARRIES"))
+        return is_world_state(stated.fact, self._grammar) and not (
+            stated.support and stated.fact.relation.startswith(("HAS", "CARRIES"))
         )
 
     def _only(self, clauses: Series[FactClause]) -> list[StatedRecord]:
@@ -150,8 +150,8 @@ class _StatementParser:
         (support, fact), *rest = interpreter.conclusions(clause)
         if rest or len(support) != 1 or len(variables_of([fact])) != 1:
             raise NotUnderstoodError
-        sayings = [SupportedFact((fact,), support[0]), SupportedFact((_opposite(support[0]),), _opposite(fact))]
-        return self._said(sayings, [()], interpreter, _span(self._words))
+        supported = [SupportedFact((fact,), support[0]), SupportedFact((_opposite(support[0]),), _opposite(fact))]
+        return self._said(supported, [()], interpreter, _span(self._words))
 
     def _conditional(
         self,
@@ -171,17 +171,17 @@ class _StatementParser:
                 if word.key.startswith("?") or word.text in ("X", "Y", "Z"):
                     interpreter.referents.variables.add(word.text if word.key.startswith("?") else f"?{word.key}")
             choices = [] if leads else interpreter.premises(condition)
-            sayings = [saying for clause in conclusions.parts for saying in interpreter.conclusions(clause)]
-            return interpreter.premises(condition) if leads else choices, sayings
+            supported = [stated for clause in conclusions.parts for stated in interpreter.conclusions(clause)]
+            return interpreter.premises(condition) if leads else choices, supported
 
         interpreter = interpreter_for(read, self._grammar)
-        choices, sayings = read(interpreter)
+        choices, supported = read(interpreter)
         self._check_subjects(interpreter, condition, conclusions)
         if exception:
             if any(len(way) != 1 for way in choices):
                 raise NotUnderstoodError
             choices = [tuple(_opposite(way[0]) for way in choices)]
-        said = self._said(sayings, choices, interpreter, _span(self._words))
+        said = self._said(supported, choices, interpreter, _span(self._words))
         if "when" not in self._parser.keys:
             return said
         # "When Ann opens the door, Bob runs" may be telling a story too.
@@ -202,11 +202,15 @@ class _StatementParser:
                     raise NotUnderstoodError  # "If cats are red": some, or all?
 
     def _said(
-        self, sayings: list[SupportedFact], choices: Alternatives, interpreter: ClauseInterpreter, span: tuple[int, int]
+        self,
+        supported: list[SupportedFact],
+        choices: Alternatives,
+        interpreter: ClauseInterpreter,
+        span: tuple[int, int],
     ) -> list[StatedRecord]:
         said: list[StatedRecord] = []
         borrowed = tuple(sorted(interpreter.referents.borrowed))
-        for support, fact in sayings:
+        for support, fact in supported:
             changes = may_change_world(fact, interpreter.declarations, self._grammar, ruled=choices != [()])
             names = unsettled_by(fact) if changes else ()
             sweeping = changes and bool(support) and choices == [()]
@@ -253,13 +257,13 @@ def _check_general(subject: Term, clause: FactClause) -> None:
         raise NotUnderstoodError
 
 
-def _of_people(saying: SupportedFact, clause: FactClause) -> SupportedFact:
+def _of_people(stated: SupportedFact, clause: FactClause) -> SupportedFact:
     """With nothing else to go by, "everyone" is every person."""
     everyone = any(isinstance(one, Members) and one.noun == "person" for one in clause.subjects.parts)
-    subject = saying.fact.subject
-    if everyone and subject.startswith("?") and subject not in variables_of(saying.support):
-        return SupportedFact((Fact(subject, "IS_A", "person"), *saying.support), saying.fact)
-    return saying
+    subject = stated.fact.subject
+    if everyone and subject.startswith("?") and subject not in variables_of(stated.support):
+        return SupportedFact((Fact(subject, "IS_A", "person"), *stated.support), stated.fact)
+    return stated
 
 
 def _span(words: Sequence[Word]) -> tuple[int, int]:
