@@ -41,7 +41,7 @@ def read_window(words: list[Word], query: Query, grammar: Grammar) -> tuple[Even
     if name:
         discourse.remember(Remembered(Entry(record=Event(name, "is_in"))))
     words = [word for word in without_manners(words, grammar) if word.key != "last"]
-    records = (memory.entry.record for memory in read_events(PhraseFinder(words, grammar, lenient=True), discourse))
+    records = (memory.entry.record for memory in read_events(words, discourse, lenient=True))
     return tuple(replace(one, subject=one.actor, resolved_subject=None) for one in records if isinstance(one, Event))
 
 

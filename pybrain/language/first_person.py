@@ -14,7 +14,6 @@ from pybrain.language.grounding import read_events
 from pybrain.language.inflection import third_person
 from pybrain.language.lexicon import ARTICLES
 from pybrain.language.patterns import length_at
-from pybrain.language.phrases import PhraseFinder
 from pybrain.language.sentences import split_sentences
 from pybrain.language.words import MAX_SENTENCE, Word, WordRow, split_words
 from pybrain.records import Entry, Event
@@ -61,7 +60,7 @@ class FirstPersonReader:
         words = words[WordRow(words).skip_all(_FILLERS, 0) :]
         if not words or words[0].key not in ("i", "we") or not (told := self._retold(speaker, words, granted)):
             return
-        memories = read_events(PhraseFinder(told, self._grammar, lenient=False), self._discourse)
+        memories = read_events(told, self._discourse)
         events = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Event)]
         # Which of "us" took the key is not known, but where "we" go the speaker goes.
         if _are_own_deeds(speaker, events) and (words[0].key == "i" or all(one.action in _MOVES for one in events)):

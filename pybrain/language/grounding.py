@@ -16,7 +16,7 @@ from pybrain.language.lexicon import Kind
 from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, PhraseFinder
 from pybrain.language.verb_phrases import SLOTS, SUBJECT, Slot
-from pybrain.language.words import is_label, key_of
+from pybrain.language.words import Word, is_label, key_of
 from pybrain.records import Entry, Event, Value
 
 _INDEFINITE = ("a", "an", "some")
@@ -34,22 +34,23 @@ class _Filler(Struct, frozen=True):
     value: Value = None
 
 
-def read_events(finder: PhraseFinder, discourse: Discourse) -> list[Remembered]:
+def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = False) -> list[Remembered]:
     """The events of a sentence, each with the span of its clause; none unless all of it is understood."""
+    finder = PhraseFinder(words, discourse.grammar, lenient=lenient)
     read = discourse.current = []
     previous: EventClause | None = None
     subjects: Sequence[_Filler] = ()
     position: int | None = 0
     while position is not None:
         for clause in clauses_at(finder, position, previous):
-            fillers = _Grounding(clause, discourse, finder.lenient).fill(subjects if clause.shares_subject else ())
+            fillers = _Grounding(clause, discourse, lenient).fill(subjects if clause.shares_subject else ())
             if fillers is not None:
                 break
         else:
             read = []
             break
-        words = finder.words[clause.start : clause.end]
-        text, span = " ".join(word.text for word in words), (words[0].start, words[-1].end)
+        own = words[clause.start : clause.end]
+        text, span = " ".join(word.text for word in own), (own[0].start, own[-1].end)
         for event, borrowed in _events(clause, fillers):
             read.append(Remembered(Entry(record=event, line=position, text=text, span=span), borrowed))
         previous, subjects, position = clause, fillers.get("subject", ()), clause.following

@@ -12,7 +12,6 @@ from pybrain.language.discourse import REACH, STATES, Borrowed, Discourse, Refer
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.lexicon import EVERYBODY, PRONOUNS
-from pybrain.language.phrases import PhraseFinder
 from pybrain.language.sentences import NumberedSentence, is_scene_break, split_sentences
 from pybrain.language.words import MAX_SENTENCE, key_of, split_words
 from pybrain.records import Entry, Event, Unread
@@ -76,9 +75,8 @@ class StoryReader:
         if len(text) > MAX_SENTENCE:
             return []
         words = split_words(text.rstrip(".!。 "), self._grammar.abbreviations)
-        finder = PhraseFinder(without_manners(words, self._grammar), self._grammar, lenient=False)
-        clauses = read_events(finder, self._discourse)
-        if not {"was", "were"}.isdisjoint(finder.keys):
+        clauses = read_events(without_manners(words, self._grammar), self._discourse)
+        if any(word.key in ("was", "were") for word in words):
             states = (one.entry.record for one in clauses if isinstance(one.entry.record, Event))
             if any(event.action in STATES and self._discourse.is_said_of_now(event) for event in states):
                 return []

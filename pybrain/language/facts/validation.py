@@ -16,7 +16,7 @@ from pybrain.language import lexicon
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.declarations import PROPERTY_WORDS
 from pybrain.language.facts.nouns import fact_words
-from pybrain.language.facts.relations import COMPARISONS
+from pybrain.language.facts.relations import COMPARATIVES, COMPARISONS, DIMENSIONS
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS, kind_of, singular
 from pybrain.language.lexicon import word_set
@@ -53,16 +53,11 @@ _SAID_AS = {
     "below": "under beneath underneath",
     "next": "beside",
     "more": "less",
-    "age": "old older younger over under above below least most than more",
-    "height": "tall high taller higher lower",
-    "length": "long longer shorter",
-    "width": "wide wider",
-    "depth": "deep deeper",
-    "weight": "weigh heavier lighter",
-    "price": "cost cheaper",
-    "size": "bigger larger smaller",
-    "speed": "faster slower",
+    "age": "over under above below least most than more",
+    "weight": "weigh",
+    "price": "cost",
 }
+_MEASURE_OF = DIMENSIONS | {word: measure.lower() for word, (measure, _) in COMPARATIVES.items()}
 _JOINTS = ("and", "but", ";")
 _SKIPPED = ("the", ",", "and")
 
@@ -209,7 +204,8 @@ class _SpanChecker:
 
     def _names_relation(self, relation: str) -> bool:
         stems = {stem for token in self._span for stem in token.stems}
-        needed = (piece for piece in self._pieces(relation) if piece not in _UNSAID)
+        measures = {_MEASURE_OF.get(stem) for stem in stems}
+        needed = (piece for piece in self._pieces(relation) if piece not in _UNSAID and piece not in measures)
         if relation.upper() == "HAS" and not stems & {"have", "with", "without"}:
             return False
         return all(
