@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 
 from pybrain.language import lexicon
-from pybrain.language.inflection import FINITE, verbs_by_form
+from pybrain.language.inflection import FINITE, spellings, verbs_by_form
 from pybrain.language.lexicon import word_set
 from pybrain.language.prose.outline import PAUSES, Outline, ProseClause
 from pybrain.language.qualifiers import qualifiers_at
@@ -14,7 +14,9 @@ from pybrain.records import Fact
 
 
 def _inflected(verbs: Collection[str]) -> frozenset[str]:
-    return frozenset(verbs_by_form(verbs, "base", *FINITE, "gerund"))
+    """With the regular past of an irregular verb too: whoever writes "sayed" is still reporting."""
+    regular = (spelling for verb in verbs for spelling in spellings(verb, "past", irregular={}))
+    return frozenset(regular).union(verbs_by_form(verbs, "base", *FINITE, "gerund"))
 
 
 def _by_word(table: Mapping[str, Collection[str]]) -> dict[str, str]:
