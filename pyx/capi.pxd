@@ -177,6 +177,8 @@ cdef extern from "pybrain/pybrain.h" nogil:
     )
     void pb_localizer_destroy(pb_localizer *localizer)
     pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count)
+    pb_status pb_localizer_remove(pb_localizer *localizer, size_t step)
+    void pb_localizer_truncate(pb_localizer *localizer, size_t length)
     pb_localizer_options pb_localizer_get_options(const pb_localizer *localizer)
     size_t pb_localizer_length(const pb_localizer *localizer)
     pb_localizer_stats pb_localizer_measure(const pb_localizer *localizer)

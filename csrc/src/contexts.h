@@ -11,6 +11,7 @@ typedef struct {
     uint32_t *heads; /* for each bucket: a filter of its contexts' marks, and a link to the newest */
     uint32_t *links; /* for each position: the mark of the context that ends there, and a link to the next older */
     size_t first, size;
+    size_t variety; /* its share of the whole's */
     unsigned shift; /* from a hash to a bucket */
 } pb_segment;
 
@@ -28,6 +29,14 @@ pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_hooks *hooks, size
 
 /* Indexes the contexts that end at log[from..to). */
 void pb_contexts_extend(pb_contexts *contexts, const uint32_t *log, size_t from, size_t to);
+
+/* These leave what pb_contexts_extend would have made of the changed log. `log` has `total` tokens, and is unchanged.
+ * The first forgets the contexts that end at log[kept..total). The second forgets those that hold log[position] and
+ * moves the later ones up; once the log has closed up too, pb_contexts_join adds those that span the gap. */
+void pb_contexts_truncate(pb_contexts *contexts, const uint32_t *log, size_t total, size_t kept);
+void pb_contexts_remove(pb_contexts *contexts, const uint32_t *log, size_t total, size_t position);
+void pb_contexts_join(pb_contexts *contexts, const uint32_t *log, size_t total, size_t position);
+
 size_t pb_contexts_bytes(const pb_contexts *contexts);
 void pb_contexts_release(pb_contexts *contexts, const pb_hooks *hooks);
 

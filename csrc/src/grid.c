@@ -79,6 +79,13 @@ void pb_grid_write(pb_grid *grid, uint32_t location, uint32_t token, double weig
     grid->full_cells += !was_full && cell[grid->k - 1].count > 0;
 }
 
+void pb_grid_clear(pb_grid *grid) {
+    if (!grid->sparse) memset(grid->cells, 0, grid->capacity * grid->k * sizeof(pb_hitter));
+    if (grid->numbers.count) memset(grid->numbers.slots, 0, pb_table_bytes(&grid->numbers));
+    grid->numbers.count = 0;
+    grid->used_cells = grid->full_cells = 0;
+}
+
 pb_hitter *pb_grid_occupy(pb_grid *grid, uint32_t location, size_t count) {
     grid->used_cells++;
     grid->full_cells += count == grid->k;

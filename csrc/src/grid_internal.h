@@ -27,6 +27,9 @@ static inline bool pb_grid_has(const pb_grid *grid, uint32_t location) {
 pb_status pb_grid_reserve(pb_grid *grid, size_t extra);
 void pb_grid_write(pb_grid *grid, uint32_t location, uint32_t token, double weight);
 
+/* Empties every cell, and keeps the room. */
+void pb_grid_clear(pb_grid *grid);
+
 /* Takes an unused cell into use, with room reserved. The caller writes its first `count` hitters, at least one. */
 pb_hitter *pb_grid_occupy(pb_grid *grid, uint32_t location, size_t count);
 bool pb_grid_holds(const pb_grid *grid, uint32_t location, uint32_t token);

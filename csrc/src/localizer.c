@@ -118,6 +118,12 @@ static pb_status count_tokens(pb_localizer *localizer, const uint32_t *tokens, s
     return PB_OK;
 }
 
+static void write_grid(pb_log_column *column, const uint32_t *log, size_t from, size_t to) {
+    if (!column->grid) return;
+    if (from == 0) pb_grid_clear(column->grid);
+    for (size_t i = from; i < to; i++) pb_grid_write(column->grid, column->locations[i], log[i], 1);
+}
+
 /* Takes in the next `count` tokens, which are in the log and counted already. */
 static void index_tokens(pb_localizer *localizer, size_t count) {
     const uint32_t *log = localizer->log;
@@ -126,8 +132,7 @@ static void index_tokens(pb_localizer *localizer, size_t count) {
         pb_log_column *column = &localizer->columns[c];
         pb_contexts_extend(&column->contexts, log, from, to);
         if (column->locations) pb_path_trace(&column->path, log, from, to, column->locations);
-        if (column->grid)
-            for (size_t i = from; i < to; i++) pb_grid_write(column->grid, column->locations[i], log[i], 1);
+        write_grid(column, log, from, to);
     }
     localizer->length = to;
 }
@@ -149,6 +154,37 @@ pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, s
         index_tokens(localizer, block);
     }
     return PB_OK;
+}
+
+pb_status pb_localizer_remove(pb_localizer *localizer, size_t step) {
+    if (step < 1 || step > localizer->length) return PB_INVALID_ARGUMENT;
+    uint32_t *log = localizer->log;
+    size_t position = step - 1, total = localizer->length;
+    pb_log_column *const first = localizer->columns, *const last = first + localizer->options.column_count;
+    for (pb_log_column *column = first; column < last; column++) /* The new path may cross itself less. */
+        if (column->grid) PB_TRY(pb_grid_reserve(column->grid, total - (size_t)column->grid->used_cells));
+
+    uncount(&localizer->frequencies, log + position, 1);
+    for (pb_log_column *column = first; column < last; column++)
+        pb_contexts_remove(&column->contexts, log, total, position);
+    memmove(log + position, log + step, (total - step) * sizeof *log);
+    localizer->length = --total;
+    for (pb_log_column *column = first; column < last; column++) {
+        pb_contexts_join(&column->contexts, log, total, position);
+        if (column->locations) pb_path_remove(&column->path, log, total, position, column->locations);
+        write_grid(column, log, 0, total);
+    }
+    return PB_OK;
+}
+
+void pb_localizer_truncate(pb_localizer *localizer, size_t length) {
+    if (length >= localizer->length) return;
+    uncount(&localizer->frequencies, localizer->log + length, localizer->length - length);
+    for (size_t c = 0; c < localizer->options.column_count; c++) {
+        pb_contexts_truncate(&localizer->columns[c].contexts, localizer->log, localizer->length, length);
+        write_grid(&localizer->columns[c], localizer->log, 0, length);
+    }
+    localizer->length = length;
 }
 
 pb_localizer_options pb_localizer_get_options(const pb_localizer *localizer) {

@@ -59,6 +59,21 @@ void pb_path_trace(const pb_path_options *path, const uint32_t *tokens, size_t f
     for (size_t i = from; i < to; i++) locations[i] = moved(&own, locations[i - 1], displace(&own, choices, tokens, i));
 }
 
+void pb_path_remove(const pb_path_options *path, const uint32_t *tokens, size_t count, size_t position,
+                    uint32_t *locations) {
+    size_t bent = pb_min(position + path->context_length, count);
+    pb_path_trace(path, tokens, position, bent, locations);
+    if (bent == count) return;
+    /* From there on the moves are the old ones, so the rest of the path only slides. */
+    const uint32_t slide = pb_path_shift(path, 0, locations[bent], locations[bent - 1]);
+    const int32_t width = (int32_t)path->width, height = (int32_t)path->height;
+    for (size_t i = bent; i < count; i++) {
+        int32_t x = (int32_t)((locations[i + 1] >> 16) + (slide >> 16));
+        int32_t y = (int32_t)((locations[i + 1] & 0xffff) + (slide & 0xffff));
+        locations[i] = pb_location((uint32_t)(x < width ? x : x - width), (uint32_t)(y < height ? y : y - height));
+    }
+}
+
 uint32_t pb_path_shift(const pb_path_options *path, uint32_t location, uint32_t from, uint32_t to) {
     pb_move slide = {(int32_t)(to >> 16) - (int32_t)(from >> 16), (int32_t)(to & 0xffff) - (int32_t)(from & 0xffff)};
     return moved(path, location, slide);

@@ -31,7 +31,10 @@ static uint32_t use_localizer(const pb_hooks *hooks, const uint32_t *stream) {
     pb_localizer *localizer;
     RETRY(pb_localizer_create(&options, hooks, &localizer));
     RETRY(pb_localizer_extend(localizer, stream, 20));
-    RETRY(pb_localizer_extend(localizer, stream + 20, STEPS - 20));
+    RETRY(pb_localizer_remove(localizer, 7));
+    pb_localizer_truncate(localizer, 6);
+    RETRY(pb_localizer_extend(localizer, stream + 6, STEPS - 6));
+    RETRY(pb_localizer_remove(localizer, 700));
 
     uint32_t damaged[12], seen = digest(0, (double)pb_localizer_measure(localizer).distinct_tokens);
     memcpy(damaged, stream + 500, sizeof damaged);

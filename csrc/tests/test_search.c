@@ -1,4 +1,5 @@
 #include "check.h"
+#include "localizer_internal.h"
 
 enum {
     LIMIT = 20
@@ -106,6 +107,64 @@ static void windows_are_found_across_the_seams_of_the_index(void) {
     free(stream);
 }
 
+static void check_same_index(const pb_contexts *a, const pb_contexts *fresh, size_t steps) {
+    CHECK(a->variety == fresh->variety);
+    for (size_t s = 0; s < fresh->segment_count; s++) {
+        pb_segment own = a->segments[s], other = fresh->segments[s];
+        CHECK(own.variety == other.variety && !memcmp(own.heads, other.heads, own.size / 2 * sizeof *own.heads));
+        for (size_t i = pb_max(own.first, a->length - 1); i < pb_min(steps, own.first + own.size); i++)
+            CHECK(own.links[i - own.first] == other.links[i - own.first]);
+    }
+}
+
+static void check_as_if_fresh(const pb_localizer *localizer, const uint32_t *stream, size_t steps) {
+    pb_localizer *fresh = remember(localizer->options, stream, steps);
+    CHECK(localizer->length == steps && localizer->frequencies.count == fresh->frequencies.count);
+    for (size_t i = 0; i < steps; i++) {
+        CHECK(localizer->log[i] == stream[i]);
+        CHECK(pb_table_get(&localizer->frequencies, stream[i]) == pb_table_get(&fresh->frequencies, stream[i]));
+    }
+    for (size_t c = 0; c < fresh->options.column_count; c++) {
+        const pb_log_column *own = &localizer->columns[c], *other = &fresh->columns[c];
+        check_same_index(&own->contexts, &other->contexts, steps);
+        if (own->grid) CHECK(pb_grid_measure(own->grid).used_cells == pb_grid_measure(other->grid).used_cells);
+        for (size_t i = 0; i < steps && own->locations; i++) {
+            CHECK(own->locations[i] == other->locations[i]);
+            if (!own->grid) continue;
+            static pb_hitter top[PB_MAX_K], expected[PB_MAX_K];
+            size_t count = pb_grid_top(own->grid, own->locations[i], top);
+            CHECK(count == pb_grid_top(other->grid, own->locations[i], expected));
+            while (count--)
+                CHECK(top[count].token == expected[count].token && top[count].count == expected[count].count);
+        }
+    }
+    pb_localizer_destroy(fresh);
+}
+
+static void removing_and_truncating_leave_what_the_remaining_tokens_would_build(void) {
+    static const size_t seams[] = {0, 1024, 5120};
+    for (int trial = 0; trial < 90; trial++) {
+        size_t steps = seams[trial % 3] + 1 + random_below(trial % 2 ? 20 : 2000);
+        uint32_t *stream = random_tokens(steps, 1 + random_below(trial % 4 ? 300 : 3));
+        pb_localizer *localizer = remember(random_options(), stream, steps);
+        for (int change = 0; change < 8 && steps > 0; change++) {
+            size_t near_a_seam = pb_min(pb_max(seams[random_below(3)] + random_below(24), 18) - 18, steps - 1);
+            size_t position = random_below(3) ? near_a_seam : random_below(steps);
+            if (random_below(4)) {
+                OK(pb_localizer_remove(localizer, position + 1));
+                memmove(stream + position, stream + position + 1, (--steps - position) * sizeof *stream);
+            } else {
+                pb_localizer_truncate(localizer, position);
+                check_as_if_fresh(localizer, stream, position);
+                OK(pb_localizer_extend(localizer, stream + position, steps - position));
+            }
+            check_as_if_fresh(localizer, stream, steps);
+        }
+        pb_localizer_destroy(localizer);
+        free(stream);
+    }
+}
+
 static void bad_arguments_are_refused(void) {
     pb_localizer_options options = pb_localizer_defaults();
     pb_localizer *localizer = remember(options, NULL, 0), *refused;
@@ -118,6 +177,8 @@ static void bad_arguments_are_refused(void) {
     CHECK(pb_localizer_extend(localizer, &token, (size_t)PB_MAX_LOG + 1) == PB_TOO_LARGE);
     OK(pb_localizer_localize(localizer, (pb_window){&token, 1}, &match, 1, &count));
     CHECK(count == 0 && pb_localizer_measure(localizer).distinct_tokens == 0);
+    CHECK(pb_localizer_remove(localizer, 0) == PB_INVALID_ARGUMENT);
+    CHECK(pb_localizer_remove(localizer, 1) == PB_INVALID_ARGUMENT);
     options.contexts[1] = options.contexts[0];
     CHECK(pb_localizer_create(&options, NULL, &refused) == PB_INVALID_ARGUMENT);
     pb_localizer_destroy(localizer);
@@ -126,6 +187,7 @@ static void bad_arguments_are_refused(void) {
 int main(void) {
     any_log_with_any_options_gives_complete_and_ordered_results();
     windows_are_found_across_the_seams_of_the_index();
+    removing_and_truncating_leave_what_the_remaining_tokens_would_build();
     bad_arguments_are_refused();
     return 0;
 }

@@ -56,11 +56,22 @@ PB_API void pb_localizer_destroy(pb_localizer *localizer);
  * then stay, and pb_localizer_length counts them. After any other failure none is appended. */
 PB_API pb_status pb_localizer_extend(pb_localizer *localizer, const uint32_t *tokens, size_t count);
 
+/* These two leave the localizer as if it had only ever been given the tokens that remain. Neither is
+ * interruptible. With the grid check, both write every grid again.
+ *
+ * Removes the token at one step, and the later ones move up. It takes a pass over their part of the indexes, and
+ * hashes only the contexts that spanned the token. PB_INVALID_ARGUMENT if there is no such step. After any failure
+ * nothing has changed. */
+PB_API pb_status pb_localizer_remove(pb_localizer *localizer, size_t step);
+
+/* Keeps only the first `length` tokens, in time proportional to those that go. */
+PB_API void pb_localizer_truncate(pb_localizer *localizer, size_t length);
+
 PB_API pb_localizer_options pb_localizer_get_options(const pb_localizer *localizer);
 PB_API size_t pb_localizer_length(const pb_localizer *localizer);
 PB_API pb_localizer_stats pb_localizer_measure(const pb_localizer *localizer);
 
-/* The token of each step, and the first column's cell at each step. Valid until the next pb_localizer_extend. */
+/* The token of each step, and the first column's cell at each step. Valid until the log next changes. */
 PB_API const uint32_t *pb_localizer_tokens(const pb_localizer *localizer);
 PB_API const uint32_t *pb_localizer_locations(const pb_localizer *localizer);
 
