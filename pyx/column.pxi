@@ -22,7 +22,7 @@ def displacement(tokens, seed, context_length, max_step, /):
 
 
 @cython.final
-cdef class Column(Part):
+cdef class ColumnHandle(Part):
     cdef c.pb_column *column
     cdef c.pb_column_options options
 

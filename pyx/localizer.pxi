@@ -54,9 +54,9 @@ cdef class Windows:
 
 
 @cython.final
-cdef class Localizer(Part):
+cdef class LocalizerHandle(Part):
     cdef c.pb_localizer *localizer
-    cdef readonly size_t length  # A copy that the GIL protects. The log only grows, so a stale one is still true.
+    cdef readonly size_t length  # A copy that the GIL protects. The log's room only grows, so a stale one is safe.
 
     def __init__(self, settings):
         cdef c.pb_localizer_options options = as_options(settings)
@@ -99,6 +99,21 @@ cdef class Localizer(Part):
             self.guard.end_write()
             if finished(status):
                 return
+
+    def remove(self, size_t step, /):
+        self.guard.begin_write()
+        with nogil:
+            status = c.pb_localizer_remove(self.localizer, step)
+        self.length = c.pb_localizer_length(self.localizer)
+        self.guard.end_write()
+        check(status)
+
+    def truncate(self, size_t length, /):
+        self.guard.begin_write()
+        with nogil:
+            c.pb_localizer_truncate(self.localizer, length)
+        self.length = c.pb_localizer_length(self.localizer)
+        self.guard.end_write()
 
     cdef Tokens find(self, Tokens window, size_t latest, size_t limit):
         cdef Tokens ends = new_tokens(limit)

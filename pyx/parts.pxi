@@ -35,7 +35,7 @@ cpdef int64_t pack_location(x, y) except -1:
 
 
 @cython.final
-cdef class Hitters(Part):
+cdef class HittersHandle(Part):
     cdef c.pb_hitters *hitters
 
     def __init__(self, k):
@@ -59,7 +59,7 @@ cdef class Hitters(Part):
 
 
 @cython.final
-cdef class Grid(Part):
+cdef class GridHandle(Part):
     cdef c.pb_grid *grid
     cdef uint32_t width, height, k
 
@@ -131,7 +131,7 @@ cdef class Grid(Part):
 
 
 @cython.final
-cdef class Index(Part):
+cdef class IndexHandle(Part):
     cdef c.pb_index *index
 
     def __init__(self, max_locations):
@@ -163,7 +163,7 @@ cdef class Index(Part):
 
 
 @cython.final
-cdef class Voter(Part):
+cdef class VoterHandle(Part):
     cdef c.pb_voter *voter
 
     def __init__(self):

@@ -46,14 +46,14 @@ class ColumnStats(NamedTuple):
     index: IndexStats  # type: ignore[assignment]  # It hides tuple.index, which has no use here.
 
 
-class Column(Saveable[_core.Column]):
+class Column(Saveable[_core.ColumnHandle]):
     """Localizes with no log, in memory that is bounded by the grid's area and the vocabulary's size.
 
     It remembers about `max_locations_per_token` occurrences of each token, and a damaged token bends the path of
     the rest. `Localizer` has neither limit.
     """
 
-    _native_type = _core.Column
+    _native_type = _core.ColumnHandle
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class Column(Saveable[_core.Column]):
         context_length: int = 2,
         max_step: int = 3,
     ) -> None:
-        self._native = _core.Column(seed, context_length, max_step, width, height, k, max_locations_per_token)
+        self._native = _core.ColumnHandle(seed, context_length, max_step, width, height, k, max_locations_per_token)
 
     def __len__(self) -> int:
         return self.stats().steps

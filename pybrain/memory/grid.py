@@ -45,13 +45,13 @@ class GridStats(NamedTuple):
         return self.full_cells / max(self.used_cells, 1)
 
 
-class HeavyHitters(Saveable[_core.Hitters]):
+class HeavyHitters(Saveable[_core.HittersHandle]):
     """The k heaviest tokens of a stream, by the Space-Saving algorithm."""
 
-    _native_type = _core.Hitters
+    _native_type = _core.HittersHandle
 
     def __init__(self, k: int = 4) -> None:
-        self._native = _core.Hitters(k)
+        self._native = _core.HittersHandle(k)
 
     def update(self, token: int, weight: float = 1) -> None:
         """Adds weight to a token. When k are held, a new one replaces the last in rank and inherits its count."""
@@ -62,16 +62,16 @@ class HeavyHitters(Saveable[_core.Hitters]):
         return list(map(Hitter._make, self._native.top()))
 
 
-class GridMap(Saveable[_core.Grid]):
+class GridMap(Saveable[_core.GridHandle]):
     """A grid of `HeavyHitters` that wraps at its edges.
 
     It is sparse when a side exceeds 128, unless `sparse` says otherwise. Both kinds behave alike.
     """
 
-    _native_type = _core.Grid
+    _native_type = _core.GridHandle
 
     def __init__(self, width: int, height: int, k: int = 4, sparse: bool | None = None) -> None:
-        self._native = _core.Grid(width, height, k, sparse)
+        self._native = _core.GridHandle(width, height, k, sparse)
 
     def update(self, x: int, y: int, token: int, weight: float = 1) -> None:
         """Adds weight to a token in one cell."""

@@ -25,13 +25,13 @@ class IndexStats(NamedTuple):
     bytes: int
 
 
-class LocationIndex(Saveable[_core.Index]):
+class LocationIndex(Saveable[_core.IndexHandle]):
     """The best few locations of each token: by higher count, then later step, then lower location key."""
 
-    _native_type = _core.Index
+    _native_type = _core.IndexHandle
 
     def __init__(self, max_locations_per_token: int = 500) -> None:
-        self._native = _core.Index(max_locations_per_token)
+        self._native = _core.IndexHandle(max_locations_per_token)
 
     def update(self, token: int, x: int, y: int, step: int) -> None:
         """Counts a sighting. If the token then has too many locations, the last in rank is dropped."""

@@ -68,18 +68,18 @@ class MemoryStats(NamedTuple):
     simd: str
 
 
-class Localizer(Saveable[_core.Localizer]):
+class Localizer(Saveable[_core.LocalizerHandle]):
     """Finds windows of a stream of integer tokens, exact or damaged. Steps count from 1.
 
     Any number of threads may use it at once. `SequenceMemory` does the same for strings and other symbols.
     """
 
-    _native_type = _core.Localizer
+    _native_type = _core.LocalizerHandle
 
     def __init__(self, settings: MemorySettings | None = None) -> None:
         if settings is not None and type(settings) is not MemorySettings:
             raise InputTypeError(f"settings must be a MemorySettings, not {type(settings).__name__}")
-        self._native = _core.Localizer(settings or MemorySettings())
+        self._native = _core.LocalizerHandle(settings or MemorySettings())
 
     def __len__(self) -> int:
         return self._native.length

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,6 +20,9 @@ from pybrain.memory.steps import StepMap, Steps
 
 Symbols: TypeAlias = Iterable[Hashable]
 """A sequence of symbols, or an array of integers."""
+
+_NUMBERED = 1 << 31  # A lesser token is an integer that stands for itself.
+_MOVES_PER_INDEXING = 30  # About how many tokens a removal can move up for what it costs to index one again.
 
 
 class Surprise(NamedTuple):
@@ -35,11 +39,14 @@ class SequenceMemory:
     A symbol is an integer in 0..2**32-1, a string, or any other hashable but a float or a bool. Symbols match only
     if they are equal, so `5` and `"5"` never do. In a window, an unknown symbol is a mismatch: `None` can stand for
     one that was not observed. Any number of threads may use it at once.
+
+    `remove` and `replace` leave it as if it had been given the resulting stream. No other thread may ask it anything
+    meanwhile, and Ctrl-C in them may leave only the symbols before the first change.
     """
 
     def __init__(self, settings: MemorySettings | None = None) -> None:
         self._localizer = Localizer(settings)
-        self._vocabulary = _core.Vocabulary()
+        self._vocabulary = _core.SymbolTable()
         self._steps = StepMap()
         self._writing = threading.Lock()
 
@@ -53,7 +60,7 @@ class SequenceMemory:
     def __setstate__(self, state: tuple[bytes, list[Hashable], StepMap]) -> None:
         saved, symbols, self._steps = state
         self._localizer = Localizer.from_bytes(saved)
-        self._vocabulary = _core.Vocabulary()
+        self._vocabulary = _core.SymbolTable()
         self._writing = threading.Lock()
         self._vocabulary.learn(symbols)
         if len(self._vocabulary) != len(symbols):
@@ -78,6 +85,41 @@ class SequenceMemory:
                 self._vocabulary.truncate(known, int(tokens[:kept].max()) if kept else 0)
                 self._steps.truncate(count + kept)
                 raise
+
+    def remove(self, steps: Steps) -> None:
+        """Removes the symbols at any of these steps. The stream closes up, so a window may match across the gap."""
+        with self._writing:
+            own = np.unique(self._steps.find(steps))
+            if not len(own := own[own > 0]):
+                return
+            log, start, count = self._localizer._native, int(own[0]) - 1, len(self)
+            # With the grid check, each removal writes every grid again.
+            few = 1 if self.settings.grid_check else _MOVES_PER_INDEXING * (count - start) // count
+            with self._changing_after(start) as last_used:
+                self._steps.remove(own)
+                # Symbols are numbered as they first appear, so to remove a first appearance may change later tokens.
+                if len(own) <= few and all(self._localizer.token_at(step) <= last_used for step in own):
+                    for step in own[::-1]:
+                        log.remove(step)
+                else:
+                    self._rewrite(start, np.delete(log.tokens(start, count), own - 1 - start), last_used)
+
+    def replace(self, steps: Steps, symbols: Symbols) -> None:
+        """Puts each symbol at its step, which must hold one already."""
+        with self._writing:
+            own, given = self._steps.find(steps), _core.sequence_items(symbols, "symbols")
+            if len(own) != len(self._vocabulary.encode(given)):  # It refuses what is no symbol, before any change.
+                raise InputError(f"there are {len(own)} steps for {len(given)} symbols")
+            if not own.all():
+                raise InputError(f"there is no symbol for {given[own.argmin()]!r} to replace at its step")
+            with self._changing_after(start := int(own.min(initial=len(self) + 1)) - 1) as last_used:
+                tail = self._localizer._native.tokens(start, len(self))
+                tail[own - 1 - start] = self._vocabulary.learn(given)
+                self._rewrite(start, tail, last_used)
+
+    def symbols(self) -> list[Hashable]:
+        """The distinct symbols in order of first appearance, but for integers below 2**31, which it does not list."""
+        return self._vocabulary.symbols.copy()
 
     def locations(self) -> NDArray[np.uint32]:
         """The first column's path: the key of its cell at each symbol."""
@@ -142,6 +184,27 @@ class SequenceMemory:
     def stats(self) -> MemoryStats:
         """Diagnostics. It lays out the first column's grid to measure it, which takes a pass over the log."""
         return self._localizer.stats()
+
+    @contextmanager
+    def _changing_after(self, start: int) -> Iterator[int]:
+        """Gives the last token that the first `start` symbols use. If the change is cut short, only those stay."""
+        log = self._localizer._native
+        last_used = int(log.tokens(0, start if self._vocabulary else 0).max(initial=_NUMBERED - 1))
+        try:
+            yield last_used
+        except BaseException:
+            log.truncate(start)
+            self._steps.truncate(start)
+            self._vocabulary.truncate(0, last_used)
+            raise
+
+    def _rewrite(self, start: int, tail: NDArray[np.uint32], last_used: int) -> None:
+        """Makes `tail` all that follows the first `start` tokens. It indexes from the first one that differs."""
+        log = self._localizer._native
+        self._vocabulary.renumber(tail, last_used)
+        same = int(np.append(log.tokens(start, start + len(tail)) != tail, True).argmax())
+        log.truncate(start + same)
+        self._localizer.extend(tail[same:])
 
     def _in_log_steps(self, matches: list[Match]) -> list[Match]:
         steps = self._steps

@@ -56,6 +56,25 @@ class StepMap:
         self.count += count
         self.has_gaps = last != self.count
 
+    def find(self, steps: Steps) -> NDArray[np.int64]:
+        """The localizer's own step for each of the log's, or 0 where it has none."""
+        given = _core.uint32_array(steps, "steps", "a step").astype(np.int64)
+        firsts, shifts = np.append(self._firsts, self.count + 1), np.array(self._shifts)
+        runs = np.searchsorted(firsts[:-1] + shifts, given, "right") - 1
+        own = given - shifts[runs]
+        return np.where((given > 0) & (own < firsts[runs + 1]), own, 0)
+
+    def remove(self, own: NDArray[np.int64]) -> None:
+        """Closes up over these steps of the localizer's, which ascend."""
+        firsts, shifts = np.array(self._firsts), np.array(self._shifts)
+        places = np.searchsorted(firsts, own + 1)  # A run starts after each.
+        firsts, shifts = np.insert(firsts, places, own + 1), np.insert(shifts, places, shifts[places - 1])
+        gone = np.searchsorted(own, firsts)
+        firsts, shifts, count = firsts - gone, shifts + gone, self.count - len(own)
+        used = firsts < np.append(firsts[1:], count + 1)
+        self._firsts, self._shifts = array("q", firsts[used].tobytes()), array("q", shifts[used].tobytes())
+        self.count, self.has_gaps = count, bool(self._shifts[-1])
+
     def truncate(self, count: int) -> None:
         """Keeps only the first `count` steps."""
         runs = bisect_right(self._firsts, count)

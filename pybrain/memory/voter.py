@@ -18,13 +18,13 @@ class Tally(NamedTuple):
     share: float
 
 
-class Voter(Saveable[_core.Voter]):
+class Voter(Saveable[_core.VoterHandle]):
     """Merges weighted votes for steps or location keys. A tie goes to the higher: of two steps, the newer."""
 
-    _native_type = _core.Voter
+    _native_type = _core.VoterHandle
 
     def __init__(self) -> None:
-        self._native = _core.Voter()
+        self._native = _core.VoterHandle()
 
     def vote(self, candidate: int, weight: float = 1) -> None:
         """Adds a positive weight to a candidate."""

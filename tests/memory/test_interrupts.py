@@ -21,13 +21,13 @@ MATRIX = STREAM.view(np.int8).reshape(-1, 4)
 
 
 def column(stream=STREAM):
-    made = _core.Column(0, 2, 3, 512, 512, 4, 500)
+    made = _core.ColumnHandle(0, 2, 3, 512, 512, 4, 500)
     made.extend(stream)
     return made
 
 
 def localizer(stream=STREAM):
-    made = _core.Localizer(MemorySettings())
+    made = _core.LocalizerHandle(MemorySettings())
     made.extend(stream)
     return made
 
@@ -45,21 +45,21 @@ CALLS = {
     "column.extend": method(column, "extend", STREAM),
     "column.localize": method(column, "localize", STREAM[:300], 5),
     "column.save": method(column, "save"),
-    "column.load": function(_core.load, _core.Column, column().save(), "Column"),
-    "grid.update_many": method(lambda: _core.Grid(999, 999, 4, None), "update_many", STREAM, STREAM),
+    "column.load": function(_core.load, _core.ColumnHandle, column().save(), "Column"),
+    "grid.update_many": method(lambda: _core.GridHandle(999, 999, 4, None), "update_many", STREAM, STREAM),
     "localizer.extend": method(localizer, "extend", STREAM),
     "localizer.occurrences": method(lambda: localizer(ZEROS), "occurrences", ZEROS[:9000], None),
     "localizer.localize": method(localizer, "localize", DAMAGED, 5),
     "localizer.localize_many": method(localizer, "localize_many", [STREAM[:9], DAMAGED, STREAM[9:20]], 5),
     "localizer.consensus": method(localizer, "consensus", [DAMAGED, STREAM[:5000]], 5),
     "localizer.save": method(localizer, "save"),
-    "localizer.load": function(_core.load, _core.Localizer, localizer().save(), "Localizer"),
+    "localizer.load": function(_core.load, _core.LocalizerHandle, localizer().save(), "Localizer"),
     "foresee": function(_core.foresee, STREAM, 4),
     "nearest_l1": function(vectors.nearest_l1, MATRIX, MATRIX[0]),
     "nearest_dot": function(vectors.nearest_dot, MATRIX, MATRIX[0]),
     "hash_strings": function(hashing.hash_strings, ["a"] * 70_000),
     "list of tokens": function(hashing.hash_combine_u32, [1] * 70_000),
-    "list of symbols": function(_core.Vocabulary().encode, ["a"] * 70_000),
+    "list of symbols": function(_core.SymbolTable().encode, ["a"] * 70_000),
 }
 
 

@@ -7,18 +7,28 @@ cdef uint32_t UNKNOWN = UINT32_MAX
 
 
 @cython.final
-cdef class Vocabulary:
+@cython.internal
+cdef class Number:
+    """A symbol's token, boxed so that it can change without the symbol being hashed again."""
+
+    cdef uint32_t token
+
+
+@cython.final
+cdef class SymbolTable:
     """Gives each distinct symbol its own token.
 
     An integer below 2**31 is its own token, so most arrays pass through untouched. Every other symbol is numbered
     from 2**31 in order of arrival. Only one thread at a time may learn.
     """
 
-    cdef dict tokens
+    cdef dict tokens  # Each symbol's Number.
+    cdef list numbers
     cdef readonly list symbols
 
     def __cinit__(self):
         self.tokens = {}
+        self.numbers = []
         self.symbols = []
 
     def __len__(self):
@@ -26,6 +36,7 @@ cdef class Vocabulary:
 
     cdef int64_t token(self, symbol, bint learn) except -1:
         cdef uint32_t number
+        cdef Number known
         if type(symbol) is not str and type(symbol) is not tuple:
             # True and 1.0 are refused because, as keys, they would be the same symbol as 1.
             if PyIndex_Check(symbol) or isinstance(symbol, (float, numpy.floating, numpy.bool_)):
@@ -37,14 +48,17 @@ cdef class Vocabulary:
         except TypeError:
             raise wrong_type("a symbol", "hashable", symbol) from None
         if known is not None:
-            return known
+            return known.token
         if not learn:
             return UNKNOWN
         if len(self.symbols) == UNKNOWN - FIRST_INTERNED:
             raise InputError(f"a memory holds at most {len(self.symbols)} distinct symbols")
-        self.tokens[symbol] = number = FIRST_INTERNED + len(self.symbols)
+        known = Number.__new__(Number)
+        known.token = FIRST_INTERNED + len(self.symbols)
+        self.tokens[symbol] = known
+        self.numbers.append(known)
         self.symbols.append(symbol)
-        return number
+        return known.token
 
     cdef object translate(self, symbols, str name, bint learn):
         cdef Tokens given, tokens
@@ -84,4 +98,29 @@ cdef class Vocabulary:
         """Forgets what was learned since it had this length, but for the tokens up to `last_used`."""
         length = max(length, last_used + 1 - FIRST_INTERNED)
         while len(self.symbols) > length:
+            self.numbers.pop()
             del self.tokens[self.symbols.pop()]
+
+    def renumber(self, tail, uint32_t last_used, /):
+        """Changes the table, and in place the tokens of a stream's tail, to what learning that stream would give.
+
+        `last_used` is the greatest token before the tail.
+        """
+        cdef Tokens stream = pin(tail, PyBUF_WRITABLE)
+        cdef uint32_t first = max(last_used + 1, FIRST_INTERNED), count = 0, old
+        cdef size_t i, kept = first - FIRST_INTERNED
+        cdef list numbers = self.numbers[kept:], symbols = self.symbols[kept:]
+        cdef Tokens renumbered = pin(numpy.zeros(len(symbols), UINT32), PyBUF_WRITABLE)
+        for i in range(stream.length):
+            if stream.data[i] >= first:
+                old = stream.data[i] - first
+                number = numbers[old]
+                if not renumbered.data[old]:
+                    (<Number>number).token = renumbered.data[old] = first + count
+                    self.numbers[kept + count], self.symbols[kept + count] = number, symbols[old]
+                    count += 1
+                stream.data[i] = renumbered.data[old]
+        del self.numbers[kept + count:], self.symbols[kept + count:]
+        for i in range(renumbered.length):
+            if not renumbered.data[i]:
+                del self.tokens[symbols[i]]
