@@ -1,8 +1,9 @@
 """How often, how fast and in how much memory a random past window is found.
 
-    python benchmarks/localization.py [accuracy] [scale] [consensus] [streams] [column] [--max-steps N]
+    python benchmarks/localization.py [accuracy] [scale] [consensus] [streams] [column] [corrections] [--max-steps N]
 
-Prints the Markdown tables of docs/localization.md. Accuracy is seeded; times are CPU time, the best of three runs.
+Prints the Markdown tables of docs/localization.md. Accuracy is seeded; times are CPU time, the best of three runs
+or, for corrections, the median of five.
 """
 
 from __future__ import annotations
@@ -15,11 +16,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
+from statistics import median
 
 import numpy as np
-from measuring import Stream, motifs, print_table, uniform, zipf
+from measuring import Stream, motifs, print_table, story, uniform, zipf
 from numpy.typing import NDArray
 
+from pybrain import Brain, Event
 from pybrain.memory import Column, Match, MemorySettings, SequenceMemory
 
 Damage = Callable[[np.random.Generator, Stream, Stream], Stream]
@@ -208,8 +211,33 @@ def column(sizes: list[int]) -> Iterator[Row]:
             yield f"{steps:,}", f"{side:,}", *shares, f"{stats.grid.saturation:.1%}", size
 
 
+def corrections(sizes: list[int]) -> Iterator[Row]:
+    yield "Names", "Events", "First use", "Retract early", "Retract midway", "Retract late", "Alias", "Retract it"
+    for names in (100, 100_000):
+        for steps in (2 * size for size in sizes[1:3]):
+            times = measure_corrections([Event(**row) for row in story(steps, names)])
+            yield f"{names:,}", f"{steps:,}", *(f"{seconds * 1e3:,.1f} ms" for seconds in times)
+
+
+def measure_corrections(events: list[Event]) -> Iterator[float]:
+    """The first `localize`, and then the next one after each kind of correction. An alias merges two people."""
+    with Brain() as brain:
+
+        def seconds(_written: object) -> float:
+            start = time.process_time()
+            brain.localize(events[-300:-294])
+            return time.process_time() - start
+
+        yield seconds(brain.extend(events))
+        for first in (len(events) // 20, len(events) // 2, len(events) - 100):
+            yield median(seconds(brain.retract(step)) for step in range(first, first + 5))
+        person, *others = dict.fromkeys(event.subject for event in events[len(events) // 2 :])
+        pairs = [(seconds(step := brain.alias(name, person)), seconds(brain.retract(step))) for name in others[:5]]
+        yield from map(median, zip(*pairs, strict=True))
+
+
 def main() -> None:
-    tables = {table.__name__: table for table in (accuracy, scale, consensus, streams, column)}
+    tables = {table.__name__: table for table in (accuracy, scale, consensus, streams, column, corrections)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tables", nargs="*", default=list(tables))
     parser.add_argument("--max-steps", type=int, default=10**7)

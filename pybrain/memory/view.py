@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import starmap
+from itertools import compress, count, starmap
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,10 +20,10 @@ from pybrain.memory.prediction import Prediction
 from pybrain.memory.sequence import SequenceMemory, Surprise
 from pybrain.memory.settings import MemorySettings
 from pybrain.memory.slow_maps import SlowMapManager, Summary
-from pybrain.model.batch import Batch
+from pybrain.model.batch import Batch, steps_of
 from pybrain.model.names import PRONOUN, exact, keyword
 from pybrain.model.values import checked_name, checked_step, checked_value
-from pybrain.records import Event, Token
+from pybrain.records import Event, Retraction, Token
 
 Window: TypeAlias = Iterable[Token | Event | None] | NDArray[np.integer[Any]]
 """Tokens and events in order. None, like any unknown token, matches nothing."""
@@ -60,7 +60,9 @@ class MemoryView(View):
         """Successive pages that hold nothing else. As one array they are indexed much faster."""
         self._slow: tuple[int, int, SlowMapManager] | None = None
         """A window size, the last step that has been summarised, and the summaries."""
-        self._spellings: dict[str, str] = {}
+        self._spellings: dict[str, set[str]] = {}
+        """By keyword, every spelling of an action that has been met, even in a window or a retracted event."""
+        self._first_spellings: dict[str, str] = {}
 
     def take(self, steps: range, batch: Batch) -> None:
         live, symbols = self._live(steps, batch)
@@ -74,11 +76,8 @@ class MemoryView(View):
 
     def finish(self) -> None:
         self._add_integers()
-        if self._taken and self._corrections.between(self._taken, self._log.last):
-            self.reset()
-            for steps, batch in self._log.batches(_KINDS, columns=_COLUMNS):
-                self.take(steps, batch)
-            self._add_integers()
+        if self._taken and (corrections := self._corrections.between(self._taken, self._log.last)):
+            self._correct(corrections)
         self._taken = self._log.last
 
     def localize(self, window: Window, limit: int) -> list[Match]:
@@ -135,6 +134,37 @@ class MemoryView(View):
         window = [symbol for _, symbols in self._stream(max(first - 1, 0), last) for symbol in symbols]
         return self._memory.localize(window) if window else []
 
+    def _correct(self, corrections: list[int]) -> None:
+        """Apply them to what was read before them. The steps after `_taken` were read with them in force."""
+        self._slow, self._first_spellings = None, {}
+        records = map(self._corrections.record, corrections)
+        if ranges := [ends for record in records if isinstance(record, Retraction) for ends in record.ranges]:
+            self._memory.remove(np.concatenate([np.arange(first, last + 1) for first, last in ranges]))
+        renamed = {name for step in corrections for name in self._corrections.renamed_by(step)}
+        if names := set().union(*map(Names(self._corrections, self._log.last).group, renamed)):
+            identities: dict[int, Hashable] = {}
+            for steps, events in self._events(self._ledger.index.pages(self._taken, names)):
+                named = (map(names.__contains__, events.columns.get(role, ())) for role in NAMING)
+                if rows := sorted({row for flags in named for row in compress(count(), flags)}):
+                    identities |= zip([steps[row] for row in rows], self._identities(events.select(rows)), strict=True)
+            self._memory.replace(list(identities), list(identities.values()))
+
+    def _events(self, pages: Iterable[int]) -> Iterator[tuple[Sequence[int], Batch]]:
+        """The live events on these pages, and their steps."""
+        for page in map(steps_of, sorted(pages)):
+            for steps, batch in self._log.batches(("event",), page.start - 1, page[-1], _COLUMNS):
+                yield self._corrections.live(steps, batch, ("event",), self._log.last)
+
+    def _spelling(self, key: str) -> str:
+        """An action as the first live event with this keyword spells it."""
+        if len(spellings := self._spellings[key]) == 1:
+            return min(spellings)
+        if key not in self._first_spellings:
+            pages = self._events(self._ledger.index.pages(self._log.last, actions=spellings))
+            actions = (action for _, events in pages for action in events.column("action"))
+            self._first_spellings[key] = next(filter(spellings.__contains__, actions))
+        return self._first_spellings[key]
+
     def _add_integers(self) -> None:
         if held := self._integers:
             tokens = np.concatenate([symbols for _, symbols in held], dtype=np.uint32)
@@ -160,9 +190,9 @@ class MemoryView(View):
     def _identities(self, events: Batch) -> list[Hashable]:
         """What makes two events the same: not their times, their spelling of the action, or which alias they use."""
         events = Names(self._corrections, self._log.last).renamed(events)
-        keys = {action: keyword(action) for action in sorted(set(events.columns["action"]))}
+        keys = {action: keyword(action) for action in set(events.columns["action"])}
         for action, key in keys.items():
-            self._spellings.setdefault(key, action)
+            self._spellings.setdefault(key, set()).add(action)
         parts = map(events.column, ("action", "object", "recipient", "value"))
         return [
             (subject, keys[action], target, recipient, value, isinstance(value, bool))
@@ -173,7 +203,7 @@ class MemoryView(View):
         if not isinstance(symbol, tuple):
             return symbol
         subject, action, target, recipient, value, _ = symbol
-        return Event(subject, self._spellings[action], target, recipient=recipient, value=value)
+        return Event(subject, self._spelling(action), target, recipient=recipient, value=value)
 
     def _each(self, windows: Any) -> Any:
         return (
