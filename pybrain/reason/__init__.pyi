@@ -1,7 +1,7 @@
 from .arithmetic import MathPlugin as MathPlugin
 from .bias import BiasController as BiasController
 from .config import Config as Config
-from .facts import FactStore as FactStore
+from .fact_store import FactStore as FactStore
 from .geometry.abduction import Hypothesis as Hypothesis
 from .geometry.concept_store import ConceptStore as ConceptStore
 from .geometry.diamond import BoundedDiamond as BoundedDiamond

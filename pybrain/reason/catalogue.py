@@ -4,50 +4,34 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
-from pybrain.core.names import AmbiguousName, Spelled
+from pybrain.core.names import AmbiguousName, Names, Spelled
 from pybrain.errors import InputError
 from pybrain.model.names import exact, keyword
 from pybrain.model.values import checked_name
 from pybrain.model.wording import listed
-from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer
-from pybrain.records import Concept, Feature, Layer, Table
+from pybrain.reason.learned import LearnedConcept, LearnedTable
+from pybrain.records import Concept, Entry, Feature, Layer, Table
 
 if TYPE_CHECKING:
     from pybrain.reason.geometry.space import Space
 
 
-class LearnedConcept(NamedTuple):
-    """`name` is the record's, read through the aliases."""
-
-    name: str
-    step: int
-    record: Concept
-
-
-class LearnedTable(NamedTuple):
-    source: str
-    step: int
-    record: Table
-    concepts: list[LearnedConcept]
-
-
 class Catalogue:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, entries: Iterable[Entry], aliases: Names) -> None:
         self.tables: dict[int, LearnedTable] = {}
         self.concepts: dict[str, list[LearnedTable]] = {}
         """For each name, the tables that teach it."""
         self.layers: dict[str, Layer] = {}
         self.names = Spelled(self.concepts)
-        self._aliases = snapshot.names
-        for entry in filter(snapshot.holds, snapshot.store.learned):
+        self._aliases = aliases
+        for entry in entries:
             match record := entry.record:
                 case Table():
                     self.tables[entry.step] = LearnedTable(entry.source or "", entry.step, record, [])
@@ -132,6 +116,8 @@ class Catalogue:
 
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> InputError:
+    from difflib import get_close_matches
+
     if not known:
         return InputError(f"there is no {kind} {name!r}, nor any other")
     closest = get_close_matches(name, known)

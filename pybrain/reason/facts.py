@@ -1,46 +1,37 @@
-"""Facts, rules and declarations in memory, indexed, with the steps at which they were learned."""
+"""Facts, rules and declarations in memory, indexed, and which of them count at a moment."""
 
 from __future__ import annotations
 
-import threading
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pybrain.core.corrections import Corrections
 from pybrain.core.moment import Moment
 from pybrain.core.names import Names
-from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Evidence
 from pybrain.model.batch import Batch
-from pybrain.model.findings import Findings
 from pybrain.model.names import loose
 from pybrain.model.times import TICK_OFFSET, to_micros
-from pybrain.model.validation import as_entry, checked_pattern, clean
-from pybrain.model.values import checked_step
 from pybrain.model.wording import describe_record
+from pybrain.reason.catalogue import Catalogue
+from pybrain.reason.layers import TheoryLayer, TheoryStack
+from pybrain.reason.proof import Inference
+from pybrain.reason.sources import FactSource
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
-from pybrain.records import LEARNED, Declaration, Entry, Fact, Learned, Retraction, Rule, Usage, Value
-
-if TYPE_CHECKING:
-    from pybrain.reason.catalogue import Catalogue
-    from pybrain.reason.program import Program
-    from pybrain.reason.proof import Inference
-    from pybrain.reason.sources import FactSource
+from pybrain.records import LEARNED, Declaration, Entry, Fact, Rule, Usage, Value
 
 T = TypeVar("T")
 
 KINDS = ("fact", "rule", "declaration", *LEARNED)
-_SOURCE = "appended"
 
 
-class Details(NamedTuple):
-    """What few facts have."""
+class FactDetails(NamedTuple):
+    """The fields that few facts have."""
 
     qualifiers: dict[str, Value] | None
     plausible: bool | None
@@ -92,14 +83,15 @@ class RelationIndex:
 class Snapshot:
     """A store as of a moment, and what else was known then.
 
-    Given the steps that had been `written` by the moment's time, it leaves out the facts whose time does not show that
-    they held; its `lenient` twin has those too. `others` are further sources of facts. `background` gives the rules and
-    declarations that go without saying, always the same ones, if any bear on some relations. `cite` words an alias.
+    `written` has the steps that had been written by the moment's time. If it is given, facts whose time does not show
+    that they held are left out; the `lenient` snapshot has those too. `others` are further sources of facts.
+    `background` gives the built-in rules and declarations, always the same ones, if any bear on some relations.
+    `cite` gives the evidence for an alias's step.
     """
 
     def __init__(
         self,
-        store: FactStore,
+        store: FactIndex,
         moment: Moment,
         *,
         written: range | None = None,
@@ -130,9 +122,10 @@ class Snapshot:
     @property
     def catalogue(self) -> Catalogue:
         """The tables, concepts and layers that are in force."""
-        from pybrain.reason.catalogue import Catalogue
-
-        return self.store.kept(Catalogue, self.version_of(self.store.learned), lambda: Catalogue(self))
+        learned = self.store.learned
+        return self.store.kept(
+            Catalogue, self.version_of(learned), lambda: Catalogue(filter(self.holds, learned), self.names)
+        )
 
     def version_of(self, entries: list[Entry]) -> object:
         """Equal for two snapshots in which the same of these entries hold, with the same names."""
@@ -142,13 +135,20 @@ class Snapshot:
         )
         return count, self.store.corrections.count(self.step), tuple(one.step for one in dated if not self.holds(one))
 
-    def checked(self) -> Snapshot:
-        if self.step > self.store.last:
-            raise InputError(f"there is no step {self.step}: the log has {self.store.last:,}")
-        return self
+    def stack(self, layers: Iterable[TheoryLayer | str]) -> TheoryStack:
+        """A name stands for the layer that was stored under it at this moment."""
+        stack = TheoryStack([self.catalogue.layer(one) if isinstance(one, str) else one for one in layers])
+        for layer in stack:
+            if layer.bounds or layer.radii or layer.masks:
+                self.catalogue.check(layer)
+        return stack
+
+    def cite_aliases(self, *names: object) -> tuple[Evidence, ...]:
+        """The aliases by which these names are read as others."""
+        return tuple(map(self.cite, self.names.steps(*names))) if self.cite else ()
 
     def holds(self, entry: Entry) -> bool:
-        """For what is not a fact. Without a time, it holds at any."""
+        """Whether a record that is not a fact is in force. One without a time is in force at any time."""
         return self.counts(entry.step) and (
             not entry.time or self._is_past(to_micros(entry.time), entry.step, entry.timing)
         )
@@ -171,14 +171,12 @@ class Snapshot:
         return self.moment.includes((time + TICK_OFFSET, step), is_local=timing == "local" and self.written is None)
 
 
-class FactStore:
-    """What a `Reasoner` reasons from. Each record takes the next step; an `Entry` gives it a source and a line."""
+class FactIndex:
+    """The records that the reasoner reads, retracted or not. Facts are rows in columns."""
 
-    def __init__(
-        self, records: Iterable[Fact | Rule | Declaration | Entry] = (), *, corrections: Corrections | None = None
-    ) -> None:
+    def __init__(self, corrections: Corrections) -> None:
         self.last = 0
-        self.corrections = corrections or Corrections()
+        self.corrections = corrections
         self.general: list[Entry] = []
         """The rules and declarations."""
         self.learned: list[Entry] = []
@@ -194,9 +192,7 @@ class FactStore:
         self.subjects: list[Term] = []
         self.objects: list[Term] = []
         self.relations: list[str] = []
-        self.details: dict[int, Details] = {}
-        self.programs: dict[object, Program] = {}
-        """Compiled rules, which snapshots share."""
+        self.details: dict[int, FactDetails] = {}
         self._kept: dict[object, tuple[object, Any]] = {}
         self._sources: list[str | None] = []
         self._lines: list[int | None] = []
@@ -205,67 +201,9 @@ class FactStore:
         self._named = 0
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._spelled = 0
-        self._lock = threading.RLock()
-        if records != ():
-            self.extend(records)
-
-    def __len__(self) -> int:
-        """The last step."""
-        return self.last
-
-    def add(self, record: Fact | Rule | Declaration | Entry) -> int:
-        return self.extend([record]).start
-
-    def extend(self, records: Iterable[Fact | Rule | Declaration | Learned | Entry]) -> range:
-        """Add all the records, or none if one is refused, and return their steps."""
-        entries = list(map(as_entry, records))
-        for entry in entries:
-            if not isinstance(entry.record, Fact | Rule | Declaration | Learned):
-                raise InputTypeError(f"a FactStore takes Facts, Rules and Declarations, not {entry.record!r}")
-        batch = Batch.of_entries(entries)
-        batch.columns["ordinal"] = range(1, batch.size + 1)
-        try:
-            batch = clean(batch, Findings(_SOURCE))
-        except InputError as error:
-            raise type(error)(f"record {error.line:,}: {error.cause}") from None
-        batch.columns["source"] = [source or _SOURCE for source in batch.column("source")]
-        with self._lock:
-            steps = range(self.last + 1, self.last + 1 + batch.size)
-            if steps:
-                self.take(steps, batch)
-            return steps
-
-    def retract(self, step: int) -> int:
-        """Withdraw a record from now on. Returns the retraction's own step."""
-        with self._lock:
-            if not 1 <= (step := checked_step(step)) <= self.last:
-                raise InputError(f"there is no step {step}: the store has {self.last:,}")
-            if step in self.corrections.steps or self.corrections.retraction_of(step):
-                raise InputError(f"step {step} is a retraction, or was already retracted")
-            self.last += 1
-            self.corrections.add(self.last, Retraction(((step, step),)))
-            return self.last
-
-    def match(self, pattern: Fact, at: int | None = None) -> list[dict[str, Value]]:
-        """The bindings for each stored fact that the pattern matches. Nothing is inferred."""
-        from pybrain.reason.stored import StoredFacts
-
-        return self.consult(lambda snapshot: StoredFacts(snapshot).match(checked_pattern(pattern)), at)
-
-    # The rest is for the engine, and for whoever feeds the store from a log.
-
-    def consult(self, work: Callable[[Snapshot], T], at: Any) -> T:
-        with self._lock:
-            if isinstance(at, datetime):
-                return work(Snapshot(self, Moment.at_time(self.last, at)))
-            return work(Snapshot(self, Moment(self.last if at is None else checked_step(at))))
-
-    def view(self, work: Callable[[Snapshot], T], at: Any) -> T:
-        with self._lock:
-            return self.consult(lambda snapshot: work(snapshot.checked()), at)
 
     def kept(self, kind: object, version: object, build: Callable[[], T]) -> T:
-        """What was last built of this kind, if it is of this version."""
+        """A cache with one entry for each kind, which is built again when its version changes."""
         if (kept := self._kept.get(kind)) is None or kept[0] != version:
             kept = self._kept[kind] = version, build()
         built: T = kept[1]
@@ -343,10 +281,10 @@ class FactStore:
         self._lines += facts.column("line")
         self._texts += facts.column("text")
         self.has_sentences = self.has_sentences or any(facts.columns.get("text", ()))
-        if not facts.columns.keys().isdisjoint(Details._fields):
-            for row, *cells in zip(rows, *map(facts.column, Details._fields), strict=True):
+        if not facts.columns.keys().isdisjoint(FactDetails._fields):
+            for row, *cells in zip(rows, *map(facts.column, FactDetails._fields), strict=True):
                 if cells.count(None) < len(cells):
-                    self.details[row] = Details(*cells)
+                    self.details[row] = FactDetails(*cells)
         if "negated" not in facts.columns and relations.count(relations[0]) == facts.size:
             self._index_of(relations[0], False).rows += rows
         else:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 from msgspec.structs import force_setattr
 
@@ -12,9 +12,6 @@ from pybrain.model.validation import checked_pattern, is_variable
 from pybrain.model.values import checked_bounds, checked_name, checked_names, checked_number, checked_radii
 from pybrain.model.wording import describe_record
 from pybrain.records import Fact, Layer
-
-if TYPE_CHECKING:
-    from pybrain.reason.facts import Snapshot
 
 
 class TheoryLayer(Layer, frozen=True):
@@ -88,12 +85,3 @@ def checked_stack(stack: object) -> tuple[TheoryLayer | str, ...]:
     if layers is None or not all(isinstance(layer, TheoryLayer | str) for layer in layers):
         raise InputTypeError(f"context_stack must be a sequence of TheoryLayers or their names, not {stack!r}")
     return layers
-
-
-def stack_at(snapshot: Snapshot, layers: Sequence[TheoryLayer | str]) -> TheoryStack:
-    """A name stands for the layer that was stored under it at that moment."""
-    stack = TheoryStack([snapshot.catalogue.layer(one) if isinstance(one, str) else one for one in layers])
-    for layer in stack:
-        if layer.bounds or layer.radii or layer.masks:
-            snapshot.catalogue.check(layer)
-    return stack

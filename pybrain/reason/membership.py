@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 
 from pybrain.model.answer import Truth
 from pybrain.model.names import keyword
+from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
 from pybrain.reason.layers import TheoryStack
+from pybrain.reason.learned import LearnedTable
 from pybrain.reason.quantities import number, same
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import IS_A, Term, value_of
 from pybrain.records import Feature, Value
 
 if TYPE_CHECKING:
-    from pybrain.reason.catalogue import Catalogue, LearnedTable
     from pybrain.reason.geometry.judge import Judge
 
 Find = Callable[[str, bool, Term | None, Term | None], Iterator[Finding]]

@@ -5,19 +5,16 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from functools import cache
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.errors import InputTypeError, PybrainError
 from pybrain.model.values import checked_value
+from pybrain.reason.fact_store import FactStore
 from pybrain.reason.quantities import number, plain, quantity
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
 from pybrain.records import Fact, Value
-
-if TYPE_CHECKING:
-    from pybrain.reason.facts import FactStore
 
 ENTRY_POINTS = "pybrain.plugins"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from pybrain.core.doubt import PLAUSIBLE_RECORD
 from pybrain.core.names import Spelled
@@ -11,6 +12,7 @@ from pybrain.model.names import keyword
 from pybrain.model.validation import RESULT, is_variable
 from pybrain.model.wording import describe_record
 from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
+from pybrain.reason.facts import Snapshot
 from pybrain.reason.planning import Planner
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.properties import Properties, X, Y, computation, disjointness
@@ -19,6 +21,7 @@ from pybrain.reason.terms import HAS_VALUE, IS_A, Term, case_of, relation_key, t
 from pybrain.records import Declaration, Entry, Fact, Rule
 
 _NAMES = {relation_key(name): name for name in ("IS_A", "DISJOINT_WITH", "HAS_VALUE")}
+_KEPT_PROGRAMS = 8
 
 
 def premise_of(pattern: Fact, read: Callable[[Term], Term], *, computed: bool = False) -> Premise:
@@ -34,13 +37,7 @@ def premise_of(pattern: Fact, read: Callable[[Term], Term], *, computed: bool = 
 
 
 class Program:
-    def __init__(
-        self,
-        entries: Iterable[Entry],
-        plugins: PluginRegistry,
-        canonical: Callable[[Term], Term],
-        cite_aliases: Callable[..., tuple[Evidence, ...]],
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, background: Iterable[Entry], plugins: PluginRegistry) -> None:
         self.plugins = plugins
         self.properties = Properties()
         self.relations: dict[str, str] = {}
@@ -52,7 +49,7 @@ class Program:
         self._rules: dict[tuple[str, bool], list[HornClause]] = {}
         self._by_terms: dict[tuple[str, bool], dict[tuple[Term | None, Term | None], list[HornClause]]] = {}
         self._built_in: dict[tuple[Predicate, bool, bool], list[HornClause]] = {}
-        for entry in entries:
+        for entry in chain(filter(snapshot.holds, snapshot.store.general), background):
             record = entry.record
             text = entry.text or describe_record(record)
             evidence: tuple[Evidence, ...] = (Evidence(entry.step, entry.source or "", entry.line, text),)
@@ -62,8 +59,8 @@ class Program:
                 self.properties.declare(self._note(record.relation), record.property, other, grounds)
             elif isinstance(record, Rule):
                 facts = (*record.premises, record.conclusion)
-                evidence += cite_aliases(*(term for fact in facts for term in (fact.subject, fact.object)))
-                self._add(record, evidence, entry.plausible, canonical)
+                evidence += snapshot.cite_aliases(*(term for fact in facts for term in (fact.subject, fact.object)))
+                self._add(record, evidence, entry.plausible, snapshot.names.canonical)
         self.planner = Planner(plugins, self._rules, self.properties)
 
     def name_of(self, relation: str) -> str | None:
@@ -136,6 +133,23 @@ class Program:
     def _note(self, relation: str) -> str:
         self.relations.setdefault(key := relation_key(relation), relation)
         return key
+
+
+def program_at(snapshot: Snapshot, relations: Iterable[str], plugins: PluginRegistry) -> Program:
+    """The rules in force, for a question about these relations."""
+    program = _compiled(snapshot, (), plugins)
+    background = snapshot.background(chain(relations, program.relations)) if snapshot.background else ()
+    return _compiled(snapshot, background, plugins) if background else program
+
+
+def _compiled(snapshot: Snapshot, background: tuple[Entry, ...], plugins: PluginRegistry) -> Program:
+    programs: dict[object, Program] = snapshot.store.kept(Program, None, dict)
+    key = snapshot.version_of(snapshot.store.general), bool(background), plugins, plugins.revision
+    if (program := programs.get(key)) is None:
+        if len(programs) >= _KEPT_PROGRAMS:
+            del programs[next(iter(programs))]
+        program = programs[key] = Program(snapshot, background, plugins)
+    return program
 
 
 def _fitting(term: Term | None) -> tuple[Term | None, ...]:

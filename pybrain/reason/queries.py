@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from pybrain.core.names import AmbiguousName
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.answer import Answer, Truth, unsupported
+from pybrain.model.answer import Answer
 from pybrain.model.validation import is_variable
 from pybrain.model.values import checked_qualifiers
 from pybrain.model.wording import listed
 from pybrain.reason.config import Config
 from pybrain.reason.deduction import Deduction
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.layers import TheoryLayer, TheoryStack, checked_patterns, checked_stack, stack_at
+from pybrain.reason.layers import TheoryStack, checked_patterns
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.scope import Scope
 from pybrain.reason.solver import Budget, OutOfIterations
@@ -22,8 +25,33 @@ from pybrain.reason.terms import case_of
 from pybrain.records import Fact
 
 
-class Query:
-    def __init__(self, patterns: Iterable[Fact], want: object, qualifiers: object, context_stack: object) -> None:
+class Theory(Struct):
+    """What one question is answered from: the facts of a moment, with layers over them."""
+
+    snapshot: Snapshot
+    layers: TheoryStack
+    plugins: PluginRegistry
+    config: Config
+
+    def scope(self, *patterns: Fact) -> Scope:
+        return Scope(self.snapshot, self.plugins, patterns, self.layers, self.config)
+
+    def prove(self, pattern: Fact) -> Answer:
+        return PatternQuery([pattern], None, None).answer(self)
+
+    def attempt(self, work: Callable[[dict[str, Any]], Answer]) -> Answer:
+        """`work` gets the start of a provenance. It may meet an ambiguous name, or run out of iterations."""
+        provenance = self.snapshot.moment.provenance()
+        if self.layers:
+            provenance["active_layers"] = self.layers.names
+        try:
+            return work(provenance)
+        except (AmbiguousName, OutOfIterations) as end:
+            return replace(end.answer, provenance=provenance)
+
+
+class PatternQuery:
+    def __init__(self, patterns: Iterable[Fact], want: object, qualifiers: object) -> None:
         self._patterns = checked_patterns(patterns, "the patterns")
         if not self._patterns:
             raise InputError("a query needs at least one pattern")
@@ -32,38 +60,13 @@ class Query:
         for name, value in self._context:
             if is_variable(value):
                 raise InputError(f"the qualifier {name} cannot be a variable ({value})")
-        self._layers = checked_stack(context_stack)
 
-    def answer(self, snapshot: Snapshot, plugins: PluginRegistry, config: Config) -> Answer:
-        def inquire(stack: TheoryStack, provenance: dict[str, Any]) -> Answer:
-            scope = Scope(snapshot, plugins, self._patterns, stack, config)
-            return Deduction(scope, self._context, Budget(config.max_reasoner_iterations), provenance).answer(
-                self._want
-            )
+    def answer(self, theory: Theory) -> Answer:
+        def deduce(provenance: dict[str, Any]) -> Answer:
+            budget = Budget(theory.config.max_reasoner_iterations)
+            return Deduction(theory.scope(*self._patterns), self._context, budget, provenance).answer(self._want)
 
-        return attempt(inquire, snapshot, self._layers, config)
-
-
-def attempt(
-    work: Callable[[TheoryStack, dict[str, Any]], Answer],
-    snapshot: Snapshot,
-    layers: Sequence[TheoryLayer | str],
-    config: Config,
-) -> Answer:
-    """What every mode shares: `work` gets the layers and the start of a provenance, and may run out of iterations."""
-    if snapshot.step > (last := snapshot.store.last):
-        return unsupported("step_out_of_range", f"There is no step {snapshot.step}: the log has {last:,}.", {})
-    provenance = snapshot.moment.provenance()
-    if stack := stack_at(snapshot, layers):
-        provenance["active_layers"] = stack.names
-    try:
-        return work(stack, provenance)
-    except AmbiguousName as name:
-        return unsupported("ambiguous_name", f"{name.cause}.", provenance)
-    except OutOfIterations:
-        limit = config.max_reasoner_iterations
-        explanation = f"The search was stopped after {limit:,} iterations (max_reasoner_iterations)."
-        return unsupported("iteration_limit", explanation, provenance, Truth.UNKNOWN_TIMEOUT)
+        return theory.attempt(deduce)
 
 
 def _wanted(want: object, patterns: Iterable[Fact]) -> list[str]:

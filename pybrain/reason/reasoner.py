@@ -7,24 +7,27 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from msgspec.structs import replace
+
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer, Truth
-from pybrain.model.values import checked_name, checked_names
+from pybrain.model.values import checked_name, checked_names, wrong_type
+from pybrain.reason.bias import BiasController
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import Snapshot
+from pybrain.reason.layers import Layers, TheoryLayer, checked_stack
 from pybrain.reason.taxonomy import is_a
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Fact, Value
 
-if TYPE_CHECKING:
-    from pybrain.reason.bias import BiasController
+if TYPE_CHECKING:  # These load NumPy or the solver, so each method imports what it needs.
     from pybrain.reason.geometry.diamond import BoundedDiamond
     from pybrain.reason.geometry.judge import Judge
     from pybrain.reason.geometry.math_engine import Vector
     from pybrain.reason.geometry.profiles import Profiles
     from pybrain.reason.geometry.temporal import TemporalMemory
-    from pybrain.reason.layers import Layers, TheoryLayer, TheoryStack
     from pybrain.reason.plugins import PluginRegistry
+    from pybrain.reason.queries import Theory
 
 T = TypeVar("T")
 
@@ -58,25 +61,24 @@ class Reasoner:
         if not hasattr(facts, "consult"):
             raise InputTypeError(f"a Reasoner needs a FactStore, not {type(facts).__name__}")
         if plugins is not None and not hasattr(plugins, "is_computable"):
-            raise InputTypeError(f"plugins must be a PluginRegistry, not {type(plugins).__name__}")
-        if bias is not None:
-            if not hasattr(bias, "layer"):
-                raise InputTypeError(f"bias must be a BiasController, not {type(bias).__name__}")
-            self.bias = bias
+            raise wrong_type("plugins", "a PluginRegistry", plugins)
+        if bias is not None and not hasattr(bias, "layer"):
+            raise wrong_type("bias", "a BiasController", bias)
         self.config = checked_config(config)
         self.facts = facts
+        self._bias = bias
         self._plugins = plugins
 
     @cached_property
     def bias(self) -> BiasController:
-        from pybrain.reason.bias import BiasController
-
-        return BiasController()
+        return BiasController() if self._bias is None else self._bias
 
     @property
     def plugins(self) -> PluginRegistry:
         if self._plugins is None:
-            from pybrain.reason import MathPlugin, PhysicsPlugin, PluginRegistry
+            from pybrain.reason.arithmetic import MathPlugin
+            from pybrain.reason.physics import PhysicsPlugin
+            from pybrain.reason.plugins import PluginRegistry
 
             epsilon = self.config.epsilon
             self._plugins = PluginRegistry((MathPlugin(epsilon), PhysicsPlugin(epsilon)), installed=True)
@@ -100,10 +102,8 @@ class Reasoner:
                 found = is_a(snapshot, subject, object, self.config.max_reasoner_iterations)
                 if found is not None:
                     return found
-            from pybrain.reason.queries import Query
-
             pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]
-            return Query([pattern], None, None, context_stack).answer(snapshot, self.plugins, self.config)
+            return self._theory(snapshot, checked_stack(context_stack)).prove(pattern)
 
         return self.facts.consult(answer, at)
 
@@ -120,10 +120,10 @@ class Reasoner:
         The value is the one solution of one variable, or else a list: of values, or of a tuple for each solution.
         With nothing wanted it is yes or no.
         """
-        from pybrain.reason.queries import Query
+        from pybrain.reason.queries import PatternQuery
 
-        query = Query(patterns, want, qualifiers, context_stack)
-        return self.facts.consult(lambda snapshot: query.answer(snapshot, self.plugins, self.config), at)
+        query, layers = PatternQuery(patterns, want, qualifiers), checked_stack(context_stack)
+        return self.facts.consult(lambda snapshot: query.answer(self._theory(snapshot, layers)), at)
 
     # Learned concepts
 
@@ -134,9 +134,7 @@ class Reasoner:
         from pybrain.reason.geometry.verdicts import answer
 
         name = checked_name(concept, "the concept")
-        return self._judge(
-            lambda judge, snapshot: answer(judge, vector, name, snapshot, self.plugins), context_stack, mode, at
-        )
+        return self._judge(lambda judge, theory: answer(judge, theory, vector, name), context_stack, mode, at)
 
     def classify(
         self,
@@ -178,9 +176,6 @@ class Reasoner:
         at: Any = None,
     ) -> Answer:
         """Would the vector or the name be of the concept, with `layer` on top? `provenance["actual"]` is the truth."""
-        from msgspec.structs import replace
-
-        from pybrain.reason.layers import checked_stack, stack_at
 
         def ask(layers: Layers) -> Answer:
             if isinstance(subject, str):
@@ -188,7 +183,7 @@ class Reasoner:
             return self.answer(subject, concept, context_stack=layers, mode=mode, at=at)
 
         given = checked_stack(context_stack), checked_stack([layer])
-        below, (top,) = self.facts.view(lambda snapshot: [stack_at(snapshot, layers) for layers in given], at)
+        below, (top,) = self.facts.view(lambda snapshot: list(map(snapshot.stack, given)), at)
         answer = ask([*below, replace(top, priority=max(one.priority or 0 for one in (*below, top)))])
         try:
             answer.provenance["actual"] = ask(below).truth
@@ -202,8 +197,8 @@ class Reasoner:
         """The name as a vector: the sum of the objects of its stated facts, each permuted by its relation."""
         from pybrain.reason.geometry.profiles import profile_of
 
-        layers = self._layers(context_stack, None)
-        return self.facts.view(lambda snapshot: profile_of(name, snapshot, self.plugins, layers, self.config), at)
+        layers = checked_stack(context_stack)
+        return self.facts.view(lambda snapshot: profile_of(name, self._theory(snapshot, layers)), at)
 
     def abductive(
         self,
@@ -241,43 +236,35 @@ class Reasoner:
         from pybrain.reason.geometry.temporal import TemporalMemory
 
         if not isinstance(memory, TemporalMemory):
-            raise InputTypeError(f"the memory must be a TemporalMemory, not {type(memory).__name__}")
+            raise wrong_type("the memory", "a TemporalMemory", memory)
         return memory.recall(steps, state)
 
     def _layers(self, context_stack: Layers, mode: str | None) -> list[TheoryLayer | str]:
-        from pybrain.reason.layers import checked_stack
-
         return [*checked_stack(context_stack), *([] if mode is None else [self.bias.layer(mode)])]
 
-    def _judge(self, work: Callable[[Judge, Snapshot], Answer], layers: Layers, mode: str | None, at: Any) -> Answer:
+    def _theory(self, snapshot: Snapshot, layers: Iterable[TheoryLayer | str]) -> Theory:
+        from pybrain.reason.queries import Theory
+
+        return Theory(snapshot, snapshot.stack(layers), self.plugins, self.config)
+
+    def _judge(self, work: Callable[[Judge, Theory], Answer], layers: Layers, mode: str | None, at: Any) -> Answer:
         from pybrain.reason.geometry.judge import Judge
 
-        answer = self._run(
-            lambda snapshot, stack: work(Judge(snapshot.catalogue, stack, self.config), snapshot),
-            self._layers(layers, mode),
-            at,
-        )
+        def match(theory: Theory) -> Answer:
+            return work(Judge(theory.snapshot.catalogue, theory.layers, self.config), theory)
+
+        answer = self._run(match, self._layers(layers, mode), at)
         answer.provenance["mode"] = mode
         return answer
 
     def _associate(self, work: Callable[[Profiles], Answer], layers: Layers, at: Any) -> Answer:
         from pybrain.reason.geometry.profiles import Profiles
 
-        return self._run(
-            lambda snapshot, stack: work(Profiles(snapshot, self.plugins, stack, self.config)),
-            self._layers(layers, None),
-            at,
-        )
+        return self._run(lambda theory: work(Profiles(theory)), checked_stack(layers), at)
 
-    def _run(self, work: Callable[[Snapshot, TheoryStack], Answer], layers: list[TheoryLayer | str], at: Any) -> Answer:
-        from pybrain.reason.queries import attempt
-
+    def _run(self, work: Callable[[Theory], Answer], layers: Sequence[TheoryLayer | str], at: Any) -> Answer:
         def answer(snapshot: Snapshot) -> Answer:
-            def dated(stack: TheoryStack, provenance: dict[str, Any]) -> Answer:
-                answer = work(snapshot, stack)
-                answer.provenance.update(provenance)
-                return answer
-
-            return attempt(dated, snapshot, layers, self.config)
+            theory = self._theory(snapshot, layers)
+            return theory.attempt(lambda more: replace(found := work(theory), provenance=found.provenance | more))
 
         return self.facts.consult(answer, at)

@@ -17,7 +17,7 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer, TheoryStack
 from pybrain.reason.membership import Memberships
 from pybrain.reason.plugins import PluginRegistry
-from pybrain.reason.program import premise_of
+from pybrain.reason.program import premise_of, program_at
 from pybrain.reason.quantities import quantity, same, unit
 from pybrain.reason.sources import FactSource, Finding
 from pybrain.reason.stored import StoredFacts
@@ -41,7 +41,7 @@ class Scope:
         self._sources: list[FactSource] = [self._stored, *snapshot.others]
         supposed = [fact for layer in layers for fact in layer.adds]
         self._asked = {relation_key(fact.relation): fact.relation for fact in (*patterns, *supposed)}
-        self.program = self._stored.program(self._asked, plugins)
+        self.program = program_at(snapshot, self._asked, plugins)
         self.evidence: list[Evidence] = []
         """The aliases through which the question's names were read."""
         self._fanning: dict[str, bool] = {}
@@ -151,7 +151,7 @@ class Scope:
         else:
             self.unknown.append(asked)
             return asked
-        self.evidence += self._stored.cite_aliases(spelling)
+        self.evidence += self._snapshot.cite_aliases(spelling)
         meant: Term = self._snapshot.names.canonical(spelling)
         return meant
 

@@ -17,6 +17,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
+from pybrain.model.answer import Truth, Unanswerable, unsupported
 from pybrain.reason.clauses import CLAIMS, Derivation, HornClause, Level, Predicate
 from pybrain.reason.plugins import Outcome
 from pybrain.reason.quantities import differ, number, quantity, same
@@ -30,8 +31,10 @@ _names_versions = re.compile("(?<!con)version|release|revision").search
 _VERSIONS = Doubt("compared_versions", "It compares versions as decimal numbers, by which 3.10 is less than 3.9.")
 
 
-class OutOfIterations(Exception):  # noqa: N818
-    pass
+class OutOfIterations(Unanswerable):
+    def __init__(self, limit: int) -> None:
+        explanation = f"The search was stopped after {limit:,} iterations (max_reasoner_iterations)."
+        super().__init__(unsupported("iteration_limit", explanation, truth=Truth.UNKNOWN_TIMEOUT))
 
 
 class Budget:
@@ -46,7 +49,7 @@ class Budget:
     def spend(self) -> None:
         self.spent += 1
         if self.spent > self.limit:
-            raise OutOfIterations
+            raise OutOfIterations(self.limit)
 
 
 class _GoalTable(Struct, eq=False):

@@ -1,24 +1,20 @@
-"""A snapshot's facts and rules: later and retracted records are left out, and aliases are merged."""
+"""A snapshot's facts: later and retracted records are left out, and aliases are merged."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from pybrain.core.doubt import PLAUSIBLE_RECORD
-from pybrain.model.answer import Evidence
 from pybrain.model.validation import is_variable
 from pybrain.reason.facts import RelationIndex, Snapshot, TermIndex
 from pybrain.reason.patterns import match_pattern
-from pybrain.reason.plugins import PluginRegistry
-from pybrain.reason.program import Program
 from pybrain.reason.quantities import measure, same, written
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, case_of, left_open, relation_key, term_of, value_of
-from pybrain.records import Entry, Fact, Value
+from pybrain.records import Fact, Value
 
 _FEW_ROWS = 16
-_KEPT_PROGRAMS = 8
 
 
 class StoredFacts:
@@ -27,12 +23,6 @@ class StoredFacts:
         self._store = snapshot.store
         self._names = snapshot.names
         self._is_live = snapshot.has_fact
-
-    def program(self, relations: Iterable[str], plugins: PluginRegistry) -> Program:
-        """The rules in force, for a question about these relations."""
-        program, everyday = self._program((), plugins), self._snapshot.background
-        background = everyday(chain(relations, program.relations)) if everyday else ()
-        return self._program(background, plugins) if background else program
 
     def provides(self, relation: str) -> bool:
         return (relation, False) in self._store.indexes or (relation, True) in self._store.indexes
@@ -52,7 +42,7 @@ class StoredFacts:
             if aliases:
                 found = self._names.canonical(stated[0]), self._names.canonical(stated[1])
             if subject in (None, found[0]) and self._is_live(row) and (object is None or same(object, found[1])):
-                evidence = (store.cite(row, negated), *(self.cite_aliases(*stated) if aliases else ()))
+                evidence = (store.cite(row, negated), *(self._snapshot.cite_aliases(*stated) if aliases else ()))
                 finding = Finding(*found, "direct", evidence)
                 if details := store.details.get(row):
                     finding.case = case_of(details.qualifiers)
@@ -84,11 +74,6 @@ class StoredFacts:
     def spellings(self, name: str) -> list[str]:
         return list(filter(self.knows, self._store.spellings(name)))
 
-    def cite_aliases(self, *names: Term) -> tuple[Evidence, ...]:
-        """The aliases by which these names are read as others."""
-        cite = self._snapshot.cite
-        return tuple(map(cite, self._names.steps(*names))) if cite else ()
-
     def _candidates(self, stated: RelationIndex, subject: Term | None, object: Term | None) -> Sequence[int]:
         rows = stated.rows if subject is None else self._rows(stated.by_subject, subject)
         if object is None or len(rows) <= _FEW_ROWS:
@@ -104,14 +89,3 @@ class StoredFacts:
         if not self._names.has_aliases or len(names := self._names.group(term)) == 1:
             return index.rows(term)
         return sorted(chain.from_iterable(map(index.rows, names)))
-
-    def _program(self, background: tuple[Entry, ...], plugins: PluginRegistry) -> Program:
-        store, snapshot = self._store, self._snapshot
-        key = snapshot.version_of(store.general), bool(background), plugins, plugins.revision
-        if (program := store.programs.get(key)) is None:
-            if len(store.programs) >= _KEPT_PROGRAMS:
-                del store.programs[next(iter(store.programs))]
-            live = filter(snapshot.holds, store.general)
-            program = Program([*live, *background], plugins, self._names.canonical, self.cite_aliases)
-            store.programs[key] = program
-        return program

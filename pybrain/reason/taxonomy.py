@@ -62,7 +62,7 @@ def _is_plain(snapshot: Snapshot) -> bool:
     for source in snapshot.others:
         if source.provides(IS_A) or source.provides(DISJOINT_WITH):
             return False
-    return snapshot.step <= store.last and snapshot.moment.time is None and not snapshot.names.has_aliases
+    return snapshot.moment.time is None and not snapshot.names.has_aliases
 
 
 def _chain(snapshot: Snapshot, subject: str, kind: str, limit: int) -> list[int]:

@@ -7,7 +7,8 @@ from pybrain.core.ledger import Ledger
 from pybrain.core.names import NameSource
 from pybrain.core.view import View
 from pybrain.model.batch import Batch
-from pybrain.reason.facts import KINDS, FactStore, Snapshot
+from pybrain.reason.fact_store import FactStore
+from pybrain.reason.facts import KINDS, Snapshot
 
 
 class FactView(View):

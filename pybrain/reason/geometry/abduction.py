@@ -16,7 +16,6 @@ from pybrain.reason.geometry.profiles import Profiles, cited
 from pybrain.reason.geometry.retriever import Candidate, Retriever
 from pybrain.reason.geometry.symbols import symbols
 from pybrain.reason.proof import Proof
-from pybrain.reason.queries import Query
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.reason.usage import usage_at
 from pybrain.records import Fact, Value
@@ -72,7 +71,7 @@ def from_names(profiles: Profiles, observations: Sequence[str], relation: str, *
         if is_variable(name):
             raise InputError(f"an observation cannot be a variable ({name})")
         pattern = Fact(_UNKNOWN, relation, name) if inverse else Fact(name, relation, _UNKNOWN)
-        found = Query([pattern], None, None, profiles.layers).answer(profiles.snapshot, profiles.plugins, config)
+        found = profiles.theory.prove(pattern)
         if found.verdict is Verdict.CONFLICTING or found.truth is Truth.UNKNOWN_TIMEOUT:
             return found
         proof = found.provenance.get("proof") or Proof((), ())
@@ -97,7 +96,7 @@ def from_names(profiles: Profiles, observations: Sequence[str], relation: str, *
 def _hypothesis(
     profiles: Profiles, name: Term, found: Candidate, fit: float, facts: list[Fact], evidence: Sequence[Evidence]
 ) -> Hypothesis:
-    priority, weight = usage_at(profiles.snapshot, name).priority, profiles.config.priority_weight
+    priority, weight = usage_at(profiles.theory.snapshot, name).priority, profiles.config.priority_weight
     score = (1 - weight) * fit + weight * priority
     return Hypothesis(
         value_of(name), score, fit, priority, found.distance, found.similarity, (*facts,), cited(evidence)

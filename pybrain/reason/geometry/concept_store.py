@@ -15,7 +15,8 @@ from pybrain.model.values import checked_name, checked_names, checked_number
 from pybrain.model.wording import listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config, checked_config
-from pybrain.reason.facts import FactStore, Snapshot
+from pybrain.reason.fact_store import FactStore
+from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.examples import Examples, check_distinct, checked_row
 from pybrain.reason.geometry.features import checked_cell
 from pybrain.reason.geometry.judge import blank_vector

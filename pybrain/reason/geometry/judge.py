@@ -14,7 +14,7 @@ from pybrain.core.doubt import Doubt
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence, Truth
 from pybrain.model.names import keyword
-from pybrain.model.wording import describe_record, listed
+from pybrain.model.wording import listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.diamond import NEAR_EDGE, WEIGHTIEST, BoundedDiamond, provenance_of
@@ -55,8 +55,7 @@ class Fit(Struct, frozen=True):
     @property
     def evidence(self) -> Evidence:
         """Its line is that of the example at the diamond's centre."""
-        source = self.reading.space.table.source
-        return Evidence(self.cover.step, source, self.diamond.row, describe_record(self.cover.record))
+        return self.cover.cite(self.diamond.row)
 
 
 def blank_vector(catalogue: Catalogue, config: Config) -> Vector:

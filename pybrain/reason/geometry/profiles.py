@@ -9,14 +9,10 @@ from pybrain.core.names import AmbiguousName
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence
 from pybrain.model.values import checked_name
-from pybrain.reason.config import Config
-from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.math_engine import MathEngine, Vector
 from pybrain.reason.geometry.retriever import Retriever
 from pybrain.reason.geometry.symbols import RelationPermuter, symbols
-from pybrain.reason.layers import TheoryLayer, TheoryStack, stack_at
-from pybrain.reason.plugins import PluginRegistry
-from pybrain.reason.scope import Scope
+from pybrain.reason.queries import Theory
 from pybrain.reason.solver import Budget, OutOfIterations
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, relation_key, value_of
@@ -26,13 +22,13 @@ from pybrain.records import Fact
 class Profiles:
     """For one question. A name's profile is the sum of its stated facts' objects, each permuted by its relation."""
 
-    def __init__(self, snapshot: Snapshot, plugins: PluginRegistry, layers: TheoryStack, config: Config) -> None:
-        self.snapshot = snapshot
-        self.plugins = plugins
-        self.layers = layers
+    def __init__(self, theory: Theory) -> None:
+        snapshot, layers, config = theory.snapshot, theory.layers, theory.config
+        self.theory = theory
         self.config = config
-        self.permuter = snapshot.store.kept(RelationPermuter, config, lambda: RelationPermuter(config))
-        self._scope = Scope(snapshot, plugins, (), layers, config)
+        self._kept = snapshot.store.kept
+        self.permuter = self._kept(RelationPermuter, config, lambda: RelationPermuter(config))
+        self._scope = theory.scope()
         self.read = self._scope.read
         masked = set(map(relation_key, layers.masks))
         self._relations = [relation for relation in self._scope.relations() if relation not in masked]
@@ -40,13 +36,8 @@ class Profiles:
         self._spend = Budget(config.max_reasoner_iterations).spend
 
     def provenance(self, method: str) -> dict[str, Any]:
-        thresholds = {"similarity": self.config.min_similarity}
-        return {
-            "method": method,
-            "active_layers": self.layers.names,
-            "mask": self.layers.masks,
-            "thresholds": thresholds,
-        }
+        layers, thresholds = self.theory.layers, {"similarity": self.config.min_similarity}
+        return {"method": method, "active_layers": layers.names, "mask": layers.masks, "thresholds": thresholds}
 
     def find(self, relation: str, subject: Term | None, object: Term | None) -> list[Finding]:
         """Stated facts that nobody denies outright."""
@@ -73,7 +64,7 @@ class Profiles:
         """Some profiles, or all."""
         if subjects is not None:
             return Retriever({name: self.vector(self.facts(name)) for name in subjects}, self.config)
-        return self.snapshot.store.kept(Profiles, self._version, self._all)
+        return self._kept(Profiles, self._version, self._all)
 
     def of_objects(self, relation: str) -> tuple[Retriever, dict[str, Term]]:
         """The symbols of the relation's objects, and the term that each name stands for."""
@@ -82,7 +73,7 @@ class Profiles:
             objects = {str(term): term for term in sorted({one.object for one in self.find(relation, None, None)})}
             return Retriever(objects.keys(), self.config), objects
 
-        return self.snapshot.store.kept((Profiles, relation), self._version, build)
+        return self._kept((Profiles, relation), self._version, build)
 
     def _all(self) -> Retriever:
         by_subject: dict[Term, list[tuple[str, Finding]]] = {}
@@ -91,10 +82,8 @@ class Profiles:
         return Retriever({name: self.vector(by_subject[name]) for name in sorted(by_subject)}, self.config)
 
 
-def profile_of(
-    name: str, snapshot: Snapshot, plugins: PluginRegistry, layers: Sequence[TheoryLayer | str], config: Config
-) -> Vector:
-    profiles = Profiles(snapshot, plugins, stack_at(snapshot, layers), config)
+def profile_of(name: str, theory: Theory) -> Vector:
+    profiles = Profiles(theory)
     try:
         facts = profiles.facts(profiles.read(checked_name(name, "the name")))
     except AmbiguousName as ambiguous:

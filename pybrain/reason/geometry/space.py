@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from pybrain.errors import StoreError
 from pybrain.hashing import hash_string
+from pybrain.model.answer import Evidence
 from pybrain.model.names import keyword
-from pybrain.reason.catalogue import LearnedConcept, LearnedTable
+from pybrain.model.wording import describe_record
 from pybrain.reason.geometry.features import Cell, coder_of
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector
+from pybrain.reason.learned import LearnedConcept, LearnedTable
 from pybrain.records import Feature
 from pybrain.vectors import l1_distances
 
@@ -97,6 +99,7 @@ class Cover:
 
     def __init__(self, space: Space, concept: LearnedConcept) -> None:
         self.name, self.step, self.record = concept
+        self._source = space.table.source
         diamonds = self.record.diamonds
         if any(len(diamond.centre) != space.width for diamond in diamonds):
             raise StoreError(f"step {self.step}: the concept {self.name} does not fit its table; retract it")
@@ -108,6 +111,10 @@ class Cover:
         self._filled = self.centres if self._gaps is None else self.centres * ~gaps
         self.sizes = self._has.sum(axis=1)
         """How many features each has."""
+
+    def cite(self, row: int | None = None) -> Evidence:
+        """The concept's record, at the line of one of its examples."""
+        return Evidence(self.step, self._source, row, describe_record(self.record))
 
     def distances(self, reading: ScaledRow) -> NDArray[np.floating]:
         """Over the features that both have, and scaled up to all that the diamond has. Infinite if there is none."""

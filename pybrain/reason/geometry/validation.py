@@ -10,16 +10,16 @@ import numpy as np
 from msgspec import Struct
 
 from pybrain.errors import InputTypeError
-from pybrain.model.answer import Answer, Evidence
-from pybrain.model.wording import describe_record, listed
+from pybrain.model.answer import Evidence
+from pybrain.model.wording import listed
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry import verdicts
 from pybrain.reason.geometry.diamond import overlap
 from pybrain.reason.geometry.judge import Judge
 from pybrain.reason.geometry.profiles import cited
 from pybrain.reason.geometry.space import Cover, Space
-from pybrain.reason.layers import Layers, TheoryStack, checked_stack, stack_at
-from pybrain.reason.queries import Query
+from pybrain.reason.layers import Layers, checked_stack
+from pybrain.reason.queries import Theory
 from pybrain.reason.reasoner import Reasoner
 from pybrain.records import Fact
 from pybrain.vectors import l1_distances
@@ -43,34 +43,27 @@ class ValidationEngine:
 
     def validate(self, context_stack: Layers = None, *, at: Any = None) -> list[Problem]:
         """The concepts that the layers leave empty, and disjoint ones of which one row could certainly be both."""
-        layers = checked_stack(context_stack)
-        return self._reasoner.facts.view(
-            lambda snapshot: list(self._problems(snapshot, stack_at(snapshot, layers))), at
-        )
+        layers, reasoner = checked_stack(context_stack), self._reasoner
 
-    def _problems(self, snapshot: Snapshot, stack: TheoryStack) -> Iterator[Problem]:
-        judge = Judge(snapshot.catalogue, stack, self._reasoner.config)
-        for name in judge.catalogue.concepts:
-            if (layers := _changing(judge, name)) and verdicts.compose(judge, name).value is None:
-                yield Problem("empty_concept", (name,), layers, f"Nothing is left of {name} under {listed(layers)}.")
-        for space in judge.catalogue.spaces:
-            for one, other in combinations(space.covers, 2):
-                if (proof := self._apart(snapshot, stack, one, other)) and (rows := _meeting(judge, space, one, other)):
-                    names = one.name, other.name
-                    examples = (
-                        Evidence(cover.step, space.table.source, row, describe_record(cover.record))
-                        for cover, row in zip((one, other), rows, strict=True)
-                    )
-                    explanation = f"{one.name} and {other.name} are disjoint, but some rows fit both for certain."
-                    yield Problem(
-                        "overlap", names, _changing(judge, *names), explanation, cited((*examples, *proof.evidence))
-                    )
+        def problems(snapshot: Snapshot) -> list[Problem]:
+            return list(_problems(Theory(snapshot, snapshot.stack(layers), reasoner.plugins, reasoner.config)))
 
-    def _apart(self, snapshot: Snapshot, stack: TheoryStack, one: Cover, other: Cover) -> Answer | None:
-        """The proof that nothing of the one kind is of the other."""
-        query = Query([Fact(one.name, "IS_A", other.name)], None, None, stack)
-        answer = query.answer(snapshot, self._reasoner.plugins, self._reasoner.config)
-        return answer if answer.value is False else None
+        return reasoner.facts.view(problems, at)
+
+
+def _problems(theory: Theory) -> Iterator[Problem]:
+    judge = Judge(theory.snapshot.catalogue, theory.layers, theory.config)
+    for name in judge.catalogue.concepts:
+        if (layers := _changing(judge, name)) and verdicts.compose(judge, name).value is None:
+            yield Problem("empty_concept", (name,), layers, f"Nothing is left of {name} under {listed(layers)}.")
+    for space in judge.catalogue.spaces:
+        for one, other in combinations(space.covers, 2):
+            proof = theory.prove(Fact(one.name, "IS_A", other.name))
+            if proof.value is False and (rows := _meeting(judge, space, one, other)):
+                names = one.name, other.name
+                evidence = cited((one.cite(rows[0]), other.cite(rows[1]), *proof.evidence))
+                explanation = f"{one.name} and {other.name} are disjoint, but some rows fit both for certain."
+                yield Problem("overlap", names, _changing(judge, *names), explanation, evidence)
 
 
 def _changing(judge: Judge, *concepts: str) -> tuple[str, ...]:

@@ -7,15 +7,12 @@ import os
 from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
-from pybrain.model.wording import counted, describe_record, listed
-from pybrain.reason.facts import Snapshot
+from pybrain.model.answer import Answer, Truth, Verdict, unsupported
+from pybrain.model.wording import counted, listed
 from pybrain.reason.geometry.diamond import gap, membership
 from pybrain.reason.geometry.judge import Fit, Judge
 from pybrain.reason.geometry.math_engine import Vector
-from pybrain.reason.plugins import PluginRegistry
-from pybrain.reason.queries import Query
-from pybrain.reason.scope import Scope
+from pybrain.reason.queries import Theory
 from pybrain.records import Fact
 
 _MEMBER = Truth.TRUE_CERTAIN, Truth.PLAUSIBLE
@@ -24,10 +21,10 @@ _BETWEEN = Doubt(
 )
 
 
-def answer(judge: Judge, vector: Vector, name: str, snapshot: Snapshot, plugins: PluginRegistry) -> Answer:
+def answer(judge: Judge, theory: Theory, vector: Vector, name: str) -> Answer:
     """By the concept's own examples, or failing that by those of a concept that the facts put beneath it."""
-    catalogue, config = judge.catalogue, judge.config
-    if catalogue.meanings(name) or not _is_mentioned(judge, name, snapshot, plugins):
+    catalogue = judge.catalogue
+    if catalogue.meanings(name) or theory.scope(Fact(name, "IS_A", name)).unknown:
         own = _by_examples(judge, vector, name := catalogue.concept(name))
         if own.truth in _MEMBER:
             return own
@@ -35,7 +32,7 @@ def answer(judge: Judge, vector: Vector, name: str, snapshot: Snapshot, plugins:
         own = unsupported("no_evidence", f"It fits no learned kind of {name}.", judge.provenance())
     found, fits = [], judge.fits(vector, catalogue.tables)
     for concept in dict.fromkeys(fit.concept for fit in fits if judge.band(fit)[0] in _MEMBER):
-        proof = Query([Fact(concept, "IS_A", name)], None, None, judge.layers).answer(snapshot, plugins, config)
+        proof = theory.prove(Fact(concept, "IS_A", name))
         if proof.value or proof.verdict is Verdict.CONFLICTING:
             found.append((_by_examples(judge, vector, concept), proof))
     if not found:
@@ -84,9 +81,7 @@ def compose(judge: Judge, concept: str) -> Answer:
     provenance = {**judge.provenance(), "concept": concept}
     if not (left := tuple(one for one in diamonds if gap(one) <= judge.config.optimist * one.radius)):
         return unsupported("empty_concept", f"The layers leave nothing of {concept}.", provenance)
-    evidence = tuple(
-        Evidence(cover.step, space.table.source, None, describe_record(cover.record)) for space, cover in covers
-    )
+    evidence = tuple(cover.cite() for _, cover in covers)
     return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, left, counted(len(left), "diamond"), evidence, provenance)
 
 
@@ -99,10 +94,6 @@ def _by_examples(judge: Judge, vector: Vector, concept: str) -> Answer:
     if truth is Truth.TRUE_CERTAIN and (other := next((one for one in others if one.table != best.table), None)):
         truth, doubt = Truth.PLAUSIBLE, Doubt("several_tables", f"By {other.evidence.source} it is {other.concept}.")
     return membership(truth, doubt, (best.evidence,), judge.provenance(best))
-
-
-def _is_mentioned(judge: Judge, name: str, snapshot: Snapshot, plugins: PluginRegistry) -> bool:
-    return not Scope(snapshot, plugins, [Fact(name, "IS_A", name)], judge.layers, judge.config).unknown
 
 
 def _conflict(best: Fit, others: list[Fit]) -> tuple[list[Fit], str, str] | None:
