@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 from pybrain.causal.settings import LinkSettings
 from pybrain.causal.words import phrases
 from pybrain.errors import InputError
-
-_LISTED = 30
+from pybrain.model.names import exact
+from pybrain.model.wording import listed
 
 
 class Cast:
@@ -44,7 +43,7 @@ class Cast:
     def _called(self, name: str) -> list[str]:
         if name in self._turns:
             return [name]
-        return [speaker for speaker in self._turns if _folded(speaker) == _folded(name)]
+        return [speaker for speaker in self._turns if exact(speaker).casefold() == exact(name).casefold()]
 
     def _game_master(self, name: str) -> list[str]:
         speakers = self._called(name)
@@ -53,10 +52,5 @@ class Cast:
         return speakers
 
     def _listing(self) -> str:
-        listed = ", ".join(repr(speaker) for speaker, _ in self._turns.most_common(_LISTED))
-        more = len(self._turns) - _LISTED
-        return f"the speakers are {listed}" + (f" and {more} more" if more > 0 else "")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+        speakers = (repr(speaker) for speaker, _ in self._turns.most_common())
+        return f"the speakers are {listed(speakers, 30)}"

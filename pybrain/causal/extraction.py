@@ -22,6 +22,7 @@ from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
 from pybrain.causal.words import any_of, plain_lines
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.values import wrong_type
 from pybrain.records import Line
 
 
@@ -161,12 +162,12 @@ def _checked(lines: Iterable[Line], session_id: object, mask: object) -> tuple[L
     checked = tuple(given)
     for index, line in enumerate(checked):
         if not (isinstance(line, Line) and isinstance(line.speaker, str) and isinstance(line.text, str)):
-            raise InputTypeError(f"lines[{index}] must be a Line whose speaker and text are strings, not {line!r:.80}")
+            raise wrong_type(f"lines[{index}]", "a Line whose speaker and text are strings", line)
     if not isinstance(session_id, str):
-        raise InputTypeError(f"session_id must be a string, not {session_id!r:.80}")
+        raise wrong_type("session_id", "a string", session_id)
     if mask is not None:
         if not isinstance(mask, EligibilityMask):
-            raise InputTypeError(f"mask must be an EligibilityMask, not {mask!r:.80}")
+            raise wrong_type("mask", "an EligibilityMask", mask)
         if len(mask.eligible) != len(checked):
             raise InputError(f"the mask is for {len(mask.eligible)} lines, but the transcript has {len(checked)}")
         if tuple(mask.eligible) != build_eligibility_mask(checked, mask.excluded_ranges).eligible:

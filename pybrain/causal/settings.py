@@ -12,7 +12,8 @@ from msgspec.structs import asdict, force_setattr
 
 from pybrain.causal.cues import DEFAULT_CUES
 from pybrain.causal.mask import REASONS, ExcludedRange, ExclusionReason
-from pybrain.errors import InputError, InputTypeError
+from pybrain.errors import InputError
+from pybrain.model.values import wrong_type
 
 _Name = Annotated[str, Meta(min_length=1)]
 _Cue = Annotated[str, Meta(min_length=1, max_length=100)]
@@ -100,7 +101,7 @@ def _arranged(name: str, value: object) -> object:
     """An option in the shape of its field, from the shapes that are natural to write."""
     if name in _TABLES:
         if not isinstance(value, Mapping):
-            raise InputTypeError(f"the link option {name} must be a mapping, not {value!r:.80}")
+            raise wrong_type(f"the link option {name}", "a mapping", value)
         return [(key, _listed(value[key])) for key in sorted(value, key=str)]
     return _listed(value) if name in ("gm", "detect", "exclude") else value
 

@@ -143,7 +143,7 @@ class LinkView(View):
         return [link for link in links if strength in (None, link.intent_strength)]
 
     def _by(self, actor: str, links: list[CausalLink], sources: list[str]) -> list[CausalLink]:
-        """The links of an actor, or else of a speaker. One may have none, but a name that nobody has is a slip."""
+        """The links of an actor, or else of a speaker. A speaker may have none, but an unknown name is an error."""
         actors = {link.actor for link in links}
         if found := self._meant(actor, actors):
             return [link for link in links if link.actor in found]

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from pybrain.reason.config import EPSILON, checked_epsilon
+from pybrain.model.values import checked_number
+from pybrain.reason.config import EPSILON
 from pybrain.reason.plugins import Outcome, Plugin
 from pybrain.reason.quantities import number, plain
 from pybrain.records import Value
@@ -35,7 +36,7 @@ class MathPlugin(Plugin):
     functions = ("HAS_VALUE",)
 
     def __init__(self, epsilon: float = EPSILON) -> None:
-        self._epsilon = Fraction(str(checked_epsilon(epsilon)))
+        self._epsilon = Fraction(str(checked_number(epsilon, "epsilon", 0)))
 
     def evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
         left, right = number(subject), number(object)

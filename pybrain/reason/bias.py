@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from pybrain.errors import InputError, InputTypeError
-from pybrain.model.values import checked_name
+from pybrain.errors import InputError
+from pybrain.model.values import checked_name, wrong_type
 from pybrain.model.wording import listed
 from pybrain.reason.layers import TheoryLayer
 
@@ -15,7 +15,7 @@ class BiasController:
 
     def __init__(self, modes: Mapping[str, Iterable[str]] | None = None) -> None:
         if not isinstance(modes, Mapping | None):
-            raise InputTypeError(f"the modes must be a mapping of names to features, not {type(modes).__name__}")
+            raise wrong_type("the modes", "a mapping of names to features", modes)
         self._modes: dict[str, TheoryLayer] = {}
         for name, features in (modes or {}).items():
             self.register(name, features)

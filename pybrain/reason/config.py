@@ -6,8 +6,8 @@ import math
 
 from msgspec import Struct
 
-from pybrain.errors import InputError, InputTypeError
-from pybrain.model.values import checked_number
+from pybrain.errors import InputError
+from pybrain.model.values import checked_number, wrong_type
 
 EPSILON = 1e-9
 
@@ -42,25 +42,17 @@ class Config(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         for name, (low, high) in _INTEGERS.items():
             if type(number := getattr(self, name)) is not int:
-                raise InputTypeError(f"{name} must be an int, not {type(number).__name__}")
+                raise wrong_type(name, "an int", number)
             if not low <= number <= high:
                 allowed = f"at least {low}" if number < low else f"at most {high}"
                 raise InputError(f"{name} must be {allowed}, not {number}")
         checked_number(self.optimist, "optimist", checked_number(self.sceptic, "sceptic", 0))
         checked_number(self.min_similarity, "min_similarity", 0)
         checked_number(self.priority_weight, "priority_weight", 0, 1)
-        checked_epsilon(self.epsilon)
+        checked_number(self.epsilon, "epsilon", 0)
 
 
 def checked_config(config: object) -> Config:
     if not isinstance(config, Config | None):
-        raise InputTypeError(f"config must be a Config, not {type(config).__name__}")
+        raise wrong_type("config", "a Config", config)
     return config or Config()
-
-
-def checked_epsilon(epsilon: object) -> float:
-    if isinstance(epsilon, bool) or not isinstance(epsilon, int | float):
-        raise InputTypeError(f"epsilon must be a number, not {type(epsilon).__name__}")
-    if not 0 <= epsilon < math.inf:
-        raise InputError(f"epsilon must be finite and not negative, not {epsilon}")
-    return float(epsilon)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from math import prod
 from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
+from pybrain.model.answer import Answer, Evidence, unsupported
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record, listed
+from pybrain.reason.answers import cited, conflicting, disproved, supported
 from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.contradictions import Contradictions
 from pybrain.reason.patterns import Workpad
@@ -62,11 +64,11 @@ class Deduction:
         return self._unknown(want)
 
     def _other_result(self, premise: Premise) -> _Solutions:
+        """The computation's results, if none of them can be the one that was asked about."""
         solutions = self._solutions(self._solver, [replace(premise, result=None)], ())
         results = [solution.derivations[0].result for solution in solutions.values()]
-        return (
-            solutions if all(result and premise.result and differ(result, premise.result) for result in results) else {}
-        )
+        all_differ = all(result and premise.result and differ(result, premise.result) for result in results)
+        return solutions if all_differ else {}
 
     def _solutions(self, solver: Solver, premises: Sequence[Premise], want: Sequence[str]) -> _Solutions:
         """For each distinct row of wanted values, the solution that takes the fewest qualifiers for granted."""
@@ -129,27 +131,26 @@ class Deduction:
     def _supported(self, solutions: list[_Solution], want: Sequence[str], holds: bool) -> Answer:
         roots = [root for solution in solutions for root in solution.derivations]
         derivations = list(beneath(roots))
-        evidence = self._record(roots, derivations)
+        evidence, provenance = self._record(roots, derivations), self._provenance
         if cases := list(dict.fromkeys(solution.case for solution in solutions if solution.case)):
-            self._provenance["qualifiers"] = list(map(dict, cases))
+            provenance["qualifiers"] = list(map(dict, cases))
         if want and (obstacles := self._solver.obstacles):
-            self._provenance["not_computed"] = list(dict.fromkeys(one.explanation for one in obstacles))
+            provenance["not_computed"] = list(dict.fromkeys(one.explanation for one in obstacles))
         value: Any
         if want:
             rows = sorted((tuple(map(value_of, solution.terms)) for solution in solutions), key=_sort_key)
-            self._provenance["solutions"] = [dict(zip(want, row, strict=True)) for row in rows]
+            provenance["solutions"] = [dict(zip(want, row, strict=True)) for row in rows]
             value = rows if len(want) > 1 else [row[0] for row in rows] if len(rows) > 1 else rows[0][0]
             text = ("; " if len(want) > 1 else ", ").join(", ".join(map(_text, row)) for row in rows)
         else:
             result = roots[0].result if holds and len(roots) == 1 and not self._scope.premises[0].result else None
             text = _text(value := holds if result is None else value_of(result))
         if not (doubts := [one.doubt for one in derivations if one.doubt]):
-            truth = Truth.TRUE_CERTAIN if holds else Truth.FALSE
-            return Answer(Verdict.SUPPORTED, truth, value, text, evidence, self._provenance)
+            return supported(value, text, evidence, provenance) if holds else disproved(evidence, provenance)
         doubt = next((doubt for doubt in doubts if doubt.reason == "alternatives"), doubts[0])
         if doubt.reason == "alternatives" and not want:
             value, text = None, "maybe"
-        return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, value, text, evidence, self._provenance, *doubt[:2])
+        return supported(value, text, evidence, provenance, doubt)
 
     def _conflict(self, solutions: list[_Solution]) -> Answer:
         asked = [root for solution in solutions for root in solution.derivations]
@@ -166,7 +167,7 @@ class Deduction:
         }
         roots = [*asked, *(one for key, one in objections.items() if key not in shown)]
         evidence = self._record(roots, list(beneath([*roots, *(other for _, other in disputes)])))
-        return Answer(Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, self._provenance, reason, explanation)
+        return conflicting(reason, explanation, evidence, self._provenance)
 
     def _explain(self, claim: Derivation, against: Derivation) -> tuple[str, str]:
         if claim.predicate.negated:
@@ -196,9 +197,7 @@ class Deduction:
             self._provenance.update(method="computed", plugin=plugin, confidence=confidence)
         elif confidence < 1:
             self._provenance["confidence"] = confidence
-        cited = (*self._scope.evidence, *(evidence for one in derivations for evidence in one.evidence))
-        by_step = {evidence.step: evidence for evidence in cited if evidence.step}
-        return tuple(by_step[step] for step in sorted(by_step))
+        return cited(chain(self._scope.evidence, *(one.evidence for one in derivations)))
 
     def _unknown(self, want: Sequence[str]) -> Answer:
         provenance = self._provenance
@@ -225,7 +224,7 @@ def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:
 def _distinct(solutions: Iterable[_Solution]) -> list[_Solution]:
     """Without those that repeat a quantity in another unit."""
     solutions = list(solutions)
-    if len(solutions) == 1:
+    if len(solutions) == 1:  # Comparing quantities loads pint, which is slow.
         return solutions
     distinct: dict[tuple[object, ...], _Solution] = {}
     for solution in solutions:

@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.validation import checked_pattern, is_variable
-from pybrain.model.values import checked_bounds, checked_name, checked_names, checked_number, checked_radii
+from pybrain.model.values import checked_bounds, checked_name, checked_names, checked_number, checked_radii, wrong_type
 from pybrain.model.wording import describe_record
 from pybrain.records import Fact, Layer
 
@@ -74,7 +74,7 @@ class TheoryStack:
 
 def checked_patterns(patterns: object, what: str) -> tuple[Fact, ...]:
     if not isinstance(patterns, Iterable) or isinstance(patterns, str):
-        raise InputTypeError(f"{what} must be a sequence of Facts, not {type(patterns).__name__}")
+        raise wrong_type(what, "a sequence of Facts", patterns)
     return tuple(map(checked_pattern, patterns))
 
 
@@ -83,5 +83,5 @@ def checked_stack(stack: object) -> tuple[TheoryLayer | str, ...]:
         return ()
     layers = tuple(stack) if isinstance(stack, Iterable) and not isinstance(stack, str) else None
     if layers is None or not all(isinstance(layer, TheoryLayer | str) for layer in layers):
-        raise InputTypeError(f"context_stack must be a sequence of TheoryLayers or their names, not {stack!r}")
+        raise wrong_type("context_stack", "a sequence of TheoryLayers or their names", stack)
     return layers

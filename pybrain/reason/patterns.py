@@ -18,64 +18,57 @@ def match_pattern(pattern: Mapping[str, Any], fact: Mapping[str, Any]) -> dict[s
     return dict(workpad) if workpad.unify(pattern, fact) else None
 
 
-class WorkSignature(Mapping[str, Any]):
+class _DictView(Mapping[str, Any]):
+    __slots__ = ("_items",)
+    _items: dict[str, Any]
+
+    def __getitem__(self, key: str) -> Any:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._items!r})"
+
+
+class WorkSignature(_DictView):
     """An immutable map of roles to values, which as a pattern may be variables.
 
     `WorkSignature(subject="?x", predicate="enters", object="hall")`
     """
 
-    __slots__ = ("_roles",)
+    __slots__ = ()
 
     match_pattern = staticmethod(match_pattern)
 
     def __init__(self, roles: Mapping[str, Any] | None = None, /, **more: Any) -> None:
-        self._roles = {**(roles or {}), **more}
-
-    def __getitem__(self, role: str) -> Any:
-        return self._roles[role]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._roles)
-
-    def __len__(self) -> int:
-        return len(self._roles)
+        self._items = {**(roles or {}), **more}
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._roles.items()))
-
-    def __repr__(self) -> str:
-        return f"WorkSignature({self._roles!r})"
+        return hash(frozenset(self._items.items()))
 
 
-class Workpad(Mapping[str, Any]):
+class Workpad(_DictView):
     """The variables bound so far in a search. `mark` notes a point that `backtrack` returns to."""
 
-    __slots__ = ("_bindings",)
+    __slots__ = ()
 
     def __init__(self) -> None:
-        self._bindings: dict[str, Any] = {}  # A dict keeps its order, so it is its own trail.
-
-    def __getitem__(self, variable: str) -> Any:
-        return self._bindings[variable]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._bindings)
-
-    def __len__(self) -> int:
-        return len(self._bindings)
-
-    def __repr__(self) -> str:
-        return f"Workpad({self._bindings!r})"
+        self._items = {}  # A dict keeps its order, so backtracking pops its latest items.
 
     def resolve(self, term: Any) -> Any:
         """A constant as it is, a bound variable's value, and None for an unbound one."""
-        return self._bindings.get(term) if is_variable(term) else term
+        return self._items.get(term) if is_variable(term) else term
 
     def bind(self, variable: str, value: Any) -> bool:
         """False, and no change, if the variable already has another value."""
         if not is_variable(variable):
             raise InputError(f"a variable starts with '?', and {variable!r} does not")
-        return _equal(self._bindings.setdefault(variable, value), value)
+        return _equal(self._items.setdefault(variable, value), value)
 
     def unify(self, pattern: Mapping[str, Any], fact: Mapping[str, Any]) -> bool:
         """Bind the pattern's variables to the fact's values. False, and no change, if the two do not match."""
@@ -87,12 +80,12 @@ class Workpad(Mapping[str, Any]):
         return True
 
     def mark(self) -> int:
-        return len(self._bindings)
+        return len(self._items)
 
     def backtrack(self, mark: int) -> None:
         """Undo the bindings made since `mark`."""
-        while len(self._bindings) > mark:
-            self._bindings.popitem()
+        while len(self._items) > mark:
+            self._items.popitem()
 
 
 def _equal(one: Any, other: Any) -> bool:

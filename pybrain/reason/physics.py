@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
+from pybrain.model.values import checked_number
 from pybrain.reason.arithmetic import COMPARISONS, OPERATIONS, impossible
-from pybrain.reason.config import EPSILON, checked_epsilon
+from pybrain.reason.config import EPSILON
 from pybrain.reason.plugins import Outcome, Plugin
 from pybrain.reason.quantities import number, plain, quantity, registry, unit, written
 from pybrain.records import Value
@@ -20,7 +21,7 @@ class PhysicsPlugin(Plugin):
     functions = ("HAS_UNIT",)
 
     def __init__(self, epsilon: float = EPSILON) -> None:
-        self._epsilon = Fraction(str(checked_epsilon(epsilon)))
+        self._epsilon = Fraction(str(checked_number(epsilon, "epsilon", 0)))
 
     def evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
         if written(subject) is None and (number(subject) is None or written(object) is None):

@@ -9,8 +9,8 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pybrain.errors import InputTypeError, PybrainError
-from pybrain.model.values import checked_value
+from pybrain.errors import PybrainError
+from pybrain.model.values import checked_value, wrong_type
 from pybrain.reason.fact_store import FactStore
 from pybrain.reason.quantities import number, plain, quantity
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
@@ -125,7 +125,7 @@ class PluginRegistry:
 
     def _check(self, plugin: object) -> None:
         if not isinstance(plugin, Plugin):
-            raise InputTypeError(f"a plugin must be an instance of pybrain.reason.Plugin, not {plugin!r}")
+            raise wrong_type("a plugin", "an instance of pybrain.reason.Plugin", plugin)
         relations = getattr(plugin, "relations", None)
         if not isinstance(getattr(plugin, "name", None), str) or not isinstance(relations, Collection):
             raise PluginError(f"the plugin {type(plugin).__name__} needs a name and a collection of relations")

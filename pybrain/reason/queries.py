@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.core.names import AmbiguousName
-from pybrain.errors import InputError, InputTypeError
+from pybrain.errors import InputError
 from pybrain.model.answer import Answer
 from pybrain.model.validation import is_variable
-from pybrain.model.values import checked_qualifiers
+from pybrain.model.values import checked_qualifiers, wrong_type
 from pybrain.model.wording import listed
 from pybrain.reason.config import Config
 from pybrain.reason.deduction import Deduction
@@ -75,7 +75,7 @@ def _wanted(want: object, patterns: Iterable[Fact]) -> list[str]:
     if want is None:
         return variables
     if not isinstance(want, Sequence):
-        raise InputTypeError(f"want must be a variable or a sequence of them, not {type(want).__name__}")
+        raise wrong_type("want", "a variable or a sequence of them", want)
     wanted = [want] if isinstance(want, str) else list(want)
     if missing := [str(variable) for variable in wanted if variable not in variables]:
         raise InputError(f"no pattern has {listed(missing)}; the variables are: {listed(variables) or 'none'}")

@@ -302,7 +302,7 @@ def test_a_proof_is_drawn_as_a_tree_with_a_shared_branch_once():
     [
         (lambda: Config(max_reasoner_iterations=0), "must be at least 1"),
         (lambda: Config(max_reasoner_iterations=1e6), "must be an int"),
-        (lambda: Config(epsilon=float("nan")), "epsilon must be finite"),
+        (lambda: Config(epsilon=float("nan")), "epsilon must be a finite number"),
         (lambda: Reasoner([]), "needs a FactStore"),
         (lambda: FactStore(["Tom is a cat"]), "takes Facts, Rules and Declarations"),
         (lambda: FactStore([fact("a IS b"), fact("?x IS b")]), "record 2: a fact cannot have a variable"),

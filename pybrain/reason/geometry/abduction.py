@@ -7,12 +7,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from pybrain.core.doubt import Doubt
 from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record
+from pybrain.reason.answers import cited, supported
 from pybrain.reason.geometry.math_engine import MathEngine, checked_vector
-from pybrain.reason.geometry.profiles import Profiles, cited
+from pybrain.reason.geometry.profiles import Profiles
 from pybrain.reason.geometry.retriever import Candidate, Retriever
 from pybrain.reason.geometry.symbols import symbols
 from pybrain.reason.proof import Proof
@@ -78,7 +80,7 @@ def from_names(profiles: Profiles, observations: Sequence[str], relation: str, *
         for index in proof.conclusions:
             fact = proof.inferences[index].fact
             facts.setdefault(cause := term_of(fact.subject if inverse else fact.object), {})[name] = fact
-            evidence.setdefault(cause, []).extend(_beneath(proof, index))
+            evidence.setdefault(cause, []).extend(_evidence_of(proof, index))
     causes = {str(cause): cause for cause in sorted(facts)}
     retriever = Retriever(causes.keys(), config)
     probe = MathEngine.bundle(
@@ -112,23 +114,14 @@ def _answer(profiles: Profiles, hypotheses: list[Hypothesis], details: dict[str,
     provenance.update(distance=best.distance, weighed_most=list(map(describe_record, best.facts)))
     if tied := [one for one in others if one.score == best.score]:
         explanation = f"It is one of {len(tied) + 1:,} explanations that rank equally."
+    elif others:
+        explanation = f"It is the best of {len(hypotheses):,} explanations."
     else:
-        explanation = (
-            f"It is the best of {len(hypotheses):,} explanations." if others else "No other explanation is known."
-        )
-    return Answer(
-        Verdict.SUPPORTED,
-        Truth.PLAUSIBLE,
-        best.name,
-        str(best.name),
-        best.evidence,
-        provenance,
-        "hypothesis",
-        explanation,
-    )
+        explanation = "No other explanation is known."
+    return supported(best.name, str(best.name), best.evidence, provenance, Doubt("hypothesis", explanation))
 
 
-def _beneath(proof: Proof, index: int) -> Iterator[Evidence]:
+def _evidence_of(proof: Proof, index: int) -> Iterator[Evidence]:
     reached, seen = [index], {index}
     for position in reached:
         yield from proof.inferences[position].evidence

@@ -7,17 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from pybrain.model.answer import Answer, Truth, Verdict, unsupported
+from pybrain.core.doubt import Doubt
+from pybrain.model.answer import Answer, unsupported
 from pybrain.model.values import checked_name
 from pybrain.model.wording import describe_record, listed
+from pybrain.reason.answers import cited, conflicting, supported
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
-from pybrain.reason.geometry.profiles import Profiles, cited
+from pybrain.reason.geometry.profiles import Profiles
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, value_of
 from pybrain.vectors import dot, subtract
 
-_MOST = 0.75
-"""To lose an old value without gaining the new one is to go half of the way."""
+_MIN_SHARE = 0.75
+"""The share of a change that a candidate must show. Lacking the old value, and the new one too, is already 0.5."""
 
 
 def analogy(profiles: Profiles, given: Sequence[str | Vector]) -> Answer:
@@ -62,7 +64,7 @@ def analogy(profiles: Profiles, given: Sequence[str | Vector]) -> Answer:
 def _completes(found: Vector, a: Vector, b: Vector, c: Vector) -> bool:
     """Being near is not enough: it must have most of what `b` adds to `a`, and most of what `c` does."""
     for start, step in ((c, subtract(b, a)), (b, subtract(c, a))):
-        if dot(subtract(found, start), step) <= _MOST * dot(step, step):
+        if dot(subtract(found, start), step) <= _MIN_SHARE * dot(step, step):
             return False
     return True
 
@@ -88,9 +90,6 @@ def _by_relation(profiles: Profiles, names: list[Term], provenance: dict[str, An
 def _answer(names: list[Term], grounds: Iterable[Finding], provenance: dict[str, Any], explanation: str) -> Answer:
     evidence = cited(one for finding in grounds for one in finding.evidence)
     if len(names) > 1:
-        explanation = f"These fit equally well: {listed(names)}."
-        return Answer(
-            Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, provenance, "several_values", explanation
-        )
+        return conflicting("several_values", f"These fit equally well: {listed(names)}.", evidence, provenance)
     value = value_of(names[0])
-    return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, value, str(value), evidence, provenance, "analogy", explanation)
+    return supported(value, str(value), evidence, provenance, Doubt("analogy", explanation))

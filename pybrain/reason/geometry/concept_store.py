@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.findings import Report
 from pybrain.model.names import keyword
-from pybrain.model.values import checked_name, checked_names, checked_number
+from pybrain.model.values import checked_name, checked_names, checked_number, wrong_type
 from pybrain.model.wording import listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config, checked_config
@@ -72,7 +72,7 @@ class ConceptStore:
     def save_layer(self, layer: TheoryLayer, *, source: str | None = None) -> int:
         """From now on, a `context_stack` can have the layer's name in its place. Returns the step."""
         if not isinstance(layer, TheoryLayer):
-            raise InputTypeError(f"a layer must be a TheoryLayer, not {type(layer).__name__}")
+            raise wrong_type("a layer", "a TheoryLayer", layer)
         self.facts.view(lambda snapshot: snapshot.catalogue.check(layer), None)
         return self._append(Layer(**asdict(layer)), source)
 

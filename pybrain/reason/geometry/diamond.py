@@ -11,8 +11,9 @@ import numpy as np
 from pybrain import vectors
 from pybrain.core.doubt import Doubt
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.answer import Answer, Evidence, Truth, Verdict, unsupported
-from pybrain.model.values import checked_number
+from pybrain.model.answer import Answer, Evidence, Truth, unsupported
+from pybrain.model.values import checked_number, wrong_type
+from pybrain.reason.answers import disproved, supported
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector, checked_vector
 
@@ -42,10 +43,9 @@ class BoundedDiamond:
             raise InputTypeError(f"the mask must be a NumPy array of {size:,} bools")
         self.centre: Vector = _frozen(centre)
         self.radius = checked_number(radius, "the radius", 0)
-        self.low: Vector = _frozen(np.full(size, -LIMIT, np.int8) if low is None else checked_vector(low, "low", size))
-        self.high: Vector = _frozen(
-            np.full(size, LIMIT, np.int8) if high is None else checked_vector(high, "high", size)
-        )
+        widest = np.full(size, LIMIT, np.int8)
+        self.low: Vector = _frozen(-widest if low is None else checked_vector(low, "low", size))
+        self.high: Vector = _frozen(widest if high is None else checked_vector(high, "high", size))
         self.mask: Mask = _frozen((centre != MISSING) & (True if mask is None else mask))
 
     def __repr__(self) -> str:
@@ -69,20 +69,20 @@ def overlap(first: BoundedDiamond, second: BoundedDiamond, radii: float) -> bool
     both = first, second
     low = np.maximum(*(np.where(one.mask, one.low, np.int8(-LIMIT)) for one in both))
     high = np.minimum(*(np.where(one.mask, one.high, np.int8(LIMIT)) for one in both))
-    # Any way from a centre into the common box may as well pass through the box's point nearest to it.
-    doors = [one.centre.clip(low, high) for one in both]
+    # In L1, a shortest path from a centre to any point of the common box passes through the box's nearest point.
+    entries = [one.centre.clip(low, high) for one in both]
     left = [
-        radii * one.radius - vectors.l1_distance(one.centre, door, one.mask)
-        for one, door in zip(both, doors, strict=True)
+        radii * one.radius - vectors.l1_distance(one.centre, entry, one.mask)
+        for one, entry in zip(both, entries, strict=True)
     ]
-    between = vectors.l1_distance(doors[0], doors[1], first.mask & second.mask)
+    between = vectors.l1_distance(entries[0], entries[1], first.mask & second.mask)
     return bool((low <= high).all()) and min(left) >= 0 and between <= sum(left)
 
 
 def adversarial_check(vector: Vector, region: BoundedDiamond | Iterable[BoundedDiamond], config: Config) -> Answer:
     diamonds = list(region) if isinstance(region, Iterable) else [region]
     if strays := [one for one in diamonds if not isinstance(one, BoundedDiamond)]:
-        raise InputTypeError(f"the region must be a BoundedDiamond or several, not {type(strays[0]).__name__}")
+        raise wrong_type("the region", "a BoundedDiamond or several", strays[0])
     if not diamonds:
         raise InputError("the region has no diamond")
     distances = [(one.distance(vector), one) for one in diamonds]
@@ -119,10 +119,10 @@ def provenance_of(config: Config, layers: list[str]) -> dict[str, Any]:
 
 
 def membership(truth: Truth, doubt: Doubt | None, evidence: tuple[Evidence, ...], provenance: dict[str, Any]) -> Answer:
-    if truth is Truth.PLAUSIBLE and doubt:
-        return Answer(Verdict.SUPPORTED, truth, None, "maybe", evidence, provenance, *doubt[:2])
-    holds = truth is Truth.TRUE_CERTAIN
-    return Answer(Verdict.SUPPORTED, truth, holds, "yes" if holds else "no", evidence, provenance)
+    if truth is Truth.FALSE:
+        return disproved(evidence, provenance)
+    value, text = (None, "maybe") if doubt else (True, "yes")
+    return supported(value, text, evidence, provenance, doubt)
 
 
 def _frozen(array: Any) -> Any:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from pybrain.errors import InputError, InputTypeError
+from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.names import exact, keyword, loose
-from pybrain.model.values import checked_text
+from pybrain.model.values import checked_text, wrong_type
 from pybrain.model.wording import counted, listed
 from pybrain.reason.geometry.cover import learn_cover
 from pybrain.reason.geometry.features import Cell, category_of, checked_cell, choose
@@ -34,9 +34,9 @@ class Examples(Struct):
     def of(cls, rows: Any, labels: Any, ignore: Sequence[str]) -> Examples:
         """From mappings, and a label for each or the key under which each has it."""
         if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
-            raise InputTypeError(f"the rows must be a sequence of mappings, not {type(rows).__name__}")
+            raise wrong_type("the rows", "a sequence of mappings", rows)
         if isinstance(labels, Mapping | set) or not isinstance(labels, Iterable):
-            raise InputTypeError(f"the labels must be a sequence, or a column's name, not {type(labels).__name__}")
+            raise wrong_type("the labels", "a sequence, or a column's name", labels)
         rows = list(rows)
         raw: dict[str, list[Any]] = {}
         for index, row in enumerate(rows):
@@ -92,7 +92,7 @@ class Examples(Struct):
 
 def checked_row(row: object, what: str) -> Mapping[str, Any]:
     if not isinstance(row, Mapping):
-        raise InputTypeError(f"{what} must be a mapping of features to values, not {type(row).__name__}")
+        raise wrong_type(what, "a mapping of features to values", row)
     return {exact(checked_text(name, f"a feature's name in {what}")): cell for name, cell in row.items()}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
@@ -13,9 +12,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pybrain.errors import InputError, InputTypeError
+from pybrain.errors import InputError
 from pybrain.model.names import exact, keyword, loose
-from pybrain.model.values import checked_number, checked_text
+from pybrain.model.values import checked_number, checked_text, wrong_type
 from pybrain.model.wording import listed
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING
 from pybrain.reason.geometry.symbols import AMPLITUDE, symbols
@@ -43,7 +42,7 @@ def checked_cell(cell: Any, what: str) -> Cell:
     if cell is None or isinstance(cell, bool | np.bool_):
         return cell if cell is None else str(cell).lower()
     if not isinstance(cell, Real | Decimal | date | time):
-        raise InputTypeError(f"{what} must be a number, text, a bool, a date or None, not {reprlib.repr(cell)}")
+        raise wrong_type(what, "a number, text, a bool, a date or None", cell)
     if cell != cell:
         raise InputError(f"{what} is NaN; give None for a value that is missing")
     if isinstance(cell, date | time):

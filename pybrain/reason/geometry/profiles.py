@@ -7,7 +7,6 @@ from typing import Any
 
 from pybrain.core.names import AmbiguousName
 from pybrain.errors import InputError
-from pybrain.model.answer import Evidence
 from pybrain.model.values import checked_name
 from pybrain.reason.geometry.math_engine import MathEngine, Vector
 from pybrain.reason.geometry.retriever import Retriever
@@ -93,9 +92,3 @@ def profile_of(name: str, theory: Theory) -> Vector:
     if not facts:
         raise InputError(f"no fact describes {name}")
     return profiles.vector(facts)
-
-
-def cited(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
-    """The records of the log, each once and in order."""
-    by_step = {one.step: one for one in evidence if one.step}
-    return tuple(by_step[step] for step in sorted(by_step))

@@ -7,21 +7,24 @@ from typing import Any
 
 import numpy as np
 
+from pybrain.core.doubt import Doubt
 from pybrain.errors import InputTypeError
-from pybrain.model.answer import Answer, Truth, Verdict, unsupported
+from pybrain.model.answer import Answer, unsupported
 from pybrain.model.validation import checked_token
-from pybrain.model.values import checked_step
+from pybrain.model.values import checked_step, wrong_type
 from pybrain.model.wording import counted
+from pybrain.reason.answers import supported
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.geometry.math_engine import MathEngine, Vector, checked_vector
 from pybrain.reason.geometry.retriever import Retriever
 from pybrain.reason.geometry.symbols import AMPLITUDE, RelationPermuter, symbols
 from pybrain.records import Token
 
+_RECALLED = Doubt("recalled", "It was read from a noisy summary of the events.")
 _AT_ONCE = 4096
 _TICK = "the next moment"
 _GAIN = np.int8(32 // AMPLITUDE)
-"""Loud enough to saturate the sum, which is what lets old events go."""
+"""Events are added at ±32, so that the sum saturates and old events fade."""
 
 
 class TemporalMemory:
@@ -44,7 +47,7 @@ class TemporalMemory:
 
     def extend(self, events: Iterable[Token]) -> None:
         if isinstance(events, str) or not isinstance(events, Iterable):
-            raise InputTypeError(f"the events must be a sequence, not {type(events).__name__}")
+            raise wrong_type("the events", "a sequence", events)
         try:
             tokens = [checked_token(event, "an event") for event in events]
         except InputTypeError:
@@ -82,5 +85,5 @@ class TemporalMemory:
         provenance.update(distance=best.distance, similarity=best.similarity)
         if not self._retriever.stands_out(best):
             return unsupported("no_candidates", f"What happened {counted(steps, 'step')} ago has faded.", provenance)
-        event, explanation = self._events[best.name], "It was read from a noisy summary of the events."
-        return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, event, str(event), (), provenance, "recalled", explanation)
+        event = self._events[best.name]
+        return supported(event, str(event), (), provenance, _RECALLED)

@@ -12,11 +12,11 @@ from msgspec import Struct
 from pybrain.errors import InputTypeError
 from pybrain.model.answer import Evidence
 from pybrain.model.wording import listed
+from pybrain.reason.answers import cited
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry import verdicts
 from pybrain.reason.geometry.diamond import overlap
 from pybrain.reason.geometry.judge import Judge
-from pybrain.reason.geometry.profiles import cited
 from pybrain.reason.geometry.space import Cover, Space
 from pybrain.reason.layers import Layers, checked_stack
 from pybrain.reason.queries import Theory

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.wording import counted, listed
+from pybrain.reason.answers import cited, conflicting, supported
 from pybrain.reason.geometry.diamond import gap, membership
 from pybrain.reason.geometry.judge import Fit, Judge
 from pybrain.reason.geometry.math_engine import Vector
@@ -52,7 +54,7 @@ def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None)
             return unsupported("no_concepts", "No concept has been learned.", judge.provenance())
         return unsupported("no_features", "It has no usable value for any feature.", judge.provenance())
     inside = [fit for fit in fits if fit.ratio <= config.optimist]
-    # An example may be a sceptic's reach from the centre that covers it, and a row an optimist's from the example.
+    # An example may lie `sceptic` reaches from the centre that covers it, and a row `optimist` more from the example.
     reaches = config.sceptic + config.optimist
     near = [fit for fit in fits if not fit.outside and fit.distance <= reaches * judge.reach(fit.cover)]
     best, *others = inside or sorted(near, key=lambda fit: fit.distance) or fits
@@ -62,17 +64,12 @@ def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None)
         return unsupported("no_candidates", f"It is far from every concept: {cause}.", provenance)
     rivals = [fit for fit in others if fit.concept != best.concept]
     provenance["alternatives"] = list(dict.fromkeys(fit.concept for fit in rivals))
-    if conflict := _conflict(best, others):
-        disputed, reason, explanation = conflict
-        evidence = tuple(sorted((fit.evidence for fit in disputed), key=lambda cited: cited.step))
-        return Answer(Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, provenance, reason, explanation)
+    if conflict := _conflict(best, others, provenance):
+        return conflict
     doubt = judge.band(best)[1] if inside else _BETWEEN
     if doubt is None and (also := [fit.concept for fit in rivals if fit.ratio <= config.sceptic]):
         doubt = Doubt("several_concepts", f"It also fits {listed(also)}.")
-    truth = Truth.PLAUSIBLE if doubt else Truth.TRUE_CERTAIN
-    return Answer(
-        Verdict.SUPPORTED, truth, best.concept, best.concept, (best.evidence,), provenance, *(doubt or ())[:2]
-    )
+    return supported(best.concept, best.concept, (best.evidence,), provenance, doubt)
 
 
 def compose(judge: Judge, concept: str) -> Answer:
@@ -82,7 +79,7 @@ def compose(judge: Judge, concept: str) -> Answer:
     if not (left := tuple(one for one in diamonds if gap(one) <= judge.config.optimist * one.radius)):
         return unsupported("empty_concept", f"The layers leave nothing of {concept}.", provenance)
     evidence = tuple(cover.cite() for _, cover in covers)
-    return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, left, counted(len(left), "diamond"), evidence, provenance)
+    return supported(left, counted(len(left), "diamond"), evidence, provenance)
 
 
 def _by_examples(judge: Judge, vector: Vector, concept: str) -> Answer:
@@ -96,17 +93,19 @@ def _by_examples(judge: Judge, vector: Vector, concept: str) -> Answer:
     return membership(truth, doubt, (best.evidence,), judge.provenance(best))
 
 
-def _conflict(best: Fit, others: list[Fit]) -> tuple[list[Fit], str, str] | None:
+def _conflict(best: Fit, others: list[Fit], provenance: dict[str, Any]) -> Answer | None:
     """Tables that disagree, or concepts that fit equally well."""
     by_table = {fit.table: fit for fit in reversed([best, *others])}
     if len({fit.concept for fit in by_table.values()}) > 1:
         verdicts = listed(f"{fit.concept} by {fit.evidence.source}" for _, fit in sorted(by_table.items()))
-        return list(by_table.values()), "several_tables", f"It is {verdicts}. Say which table is meant."
+        evidence = cited(fit.evidence for fit in by_table.values())
+        return conflicting("several_tables", f"It is {verdicts}. Say which table is meant.", evidence, provenance)
     tied = [
         fit
         for fit in (best, *others)
         if (fit.ratio, fit.diamond.share, fit.distance) == (best.ratio, best.diamond.share, best.distance)
     ]
     if len(names := dict.fromkeys(fit.concept for fit in tied)) > 1:
-        return tied, "several_concepts", f"It fits these equally well: {listed(names)}."
+        evidence = cited(fit.evidence for fit in tied)
+        return conflicting("several_concepts", f"It fits these equally well: {listed(names)}.", evidence, provenance)
     return None
