@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from pybrain.causal.cast import Cast
 from pybrain.causal.links import IntentType
+from pybrain.causal.roles import Roles
 from pybrain.causal.words import START
 
 _YOU = re.compile(r" (?:u|ur|you|yours?|yourself|you'(?:re|ve|ll|d)) ")
@@ -17,12 +17,12 @@ _RECENT = 8
 
 class Addressees:
     def __init__(
-        self, speakers: Sequence[str], said: Sequence[str], intents: Mapping[int, IntentType], cast: Cast
+        self, speakers: Sequence[str], said: Sequence[str], intents: Mapping[int, IntentType], roles: Roles
     ) -> None:
         self._speakers, self._said, self._intents = speakers, said, intents
         self._by_name: dict[str, list[str]] = {}
         for speaker in dict.fromkeys(speakers):
-            for name in cast.names(speaker):
+            for name in roles.names(speaker):
                 self._by_name.setdefault(name, []).append(speaker)
 
     def agreement(self, intent: int, reply: int) -> int:

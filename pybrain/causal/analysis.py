@@ -121,7 +121,7 @@ def nearer_rivals(links: Sequence[CausalLink]) -> dict[str, CausalLink]:
 
 
 def contested_lines(extraction: Extraction) -> list[ContestedLine]:
-    """The lines that several intents bid for. An intent bids for the line it claims, and for any it would rather."""
+    """The lines that several intents bid for. An intent bids for the line it claims, and for any better one."""
     bids: dict[int, list[Bid]] = defaultdict(list)
     for link, trace in zip(extraction, extraction.traced().traces, strict=True):
         for candidate in sorted(trace.candidates, key=lambda candidate: -candidate.score):

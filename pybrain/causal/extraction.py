@@ -10,7 +10,6 @@ from itertools import starmap
 from typing import overload
 
 from pybrain.causal.addressees import Addressees
-from pybrain.causal.cast import Cast
 from pybrain.causal.cues import compile_cues
 from pybrain.causal.intents import IntentDetector, detector_for
 from pybrain.causal.kernel import Allocation
@@ -18,6 +17,7 @@ from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
 from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask
 from pybrain.causal.regimes import Regimes
 from pybrain.causal.replies import reader_for
+from pybrain.causal.roles import Roles
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
 from pybrain.causal.words import any_of, plain_lines
@@ -90,14 +90,14 @@ def extract_links(
     cues = compile_cues(settings.cues)
     speakers = [line.speaker for line in lines]
     said = plain_lines([line.text for line in lines])
-    cast = Cast(speakers, settings)
-    gms = cast.gms
+    roles = Roles(speakers, settings)
+    gms = roles.gms
 
     ranges = Regimes(lines, said, gms, settings, cues).ranges() if mask is None else mask.excluded_ranges
     mask = build_eligibility_mask(lines, [*ranges, *settings.exclude], session_id)
     eligible = mask.eligible
     detector, reader = detector_for(cues), reader_for(cues)
-    intents = _intents(speakers, said, eligible, cast, detector)
+    intents = _intents(speakers, said, eligible, roles, detector)
 
     def answers(line: str) -> bool:
         if settings.skip_questions and detector.only_asks(line) and not reader.is_yes_or_no(line):
@@ -113,7 +113,7 @@ def extract_links(
             if settings.yield_to_nearer and reply in intents and speakers[reply] != speakers[index]:
                 return
 
-    addressees = Addressees(speakers, said, intents, cast) if settings.match_addressees else None
+    addressees = Addressees(speakers, said, intents, roles) if settings.match_addressees else None
     allocation = Allocation(intents, replies, Scorer(said, settings, reader, addressees), settings)
     now = time.time_ns() // 1_000_000
 
@@ -122,7 +122,7 @@ def extract_links(
         return CausalLink(
             id=f"{session_id}:{index}",
             session_id=session_id,
-            actor=cast.actors[speakers[index]],
+            actor=roles.actors[speakers[index]],
             intent_text=lines[index].text,
             intent_type=kind,
             intent_strength="weak" if kind == "question" else "strong",
@@ -141,13 +141,13 @@ def extract_links(
 
 
 def _intents(
-    speakers: list[str], said: list[str], eligible: Sequence[bool], cast: Cast, detector: IntentDetector
+    speakers: list[str], said: list[str], eligible: Sequence[bool], roles: Roles, detector: IntentDetector
 ) -> dict[int, IntentType]:
-    acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in cast.actors]
-    if not cast.gms:
+    acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in roles.actors]
+    if not roles.gms:
         return {index: kind for index in acting if (kind := detector.in_chat(said[index]))}
-    names = {speaker: re.compile(" " + any_of(cast.names(speaker))) for speaker in cast.actors}
-    gm_is_next = [speaker in cast.gms for speaker in speakers[1:]] + [True]
+    names = {speaker: re.compile(" " + any_of(roles.names(speaker))) for speaker in roles.actors}
+    gm_is_next = [speaker in roles.gms for speaker in speakers[1:]] + [True]
     return {
         index: kind
         for index in acting

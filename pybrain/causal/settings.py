@@ -74,7 +74,7 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
             if name not in cls.__struct_fields__:
                 raise _unknown("link option", name, cls.__struct_fields__)
             if value is not None:
-                values[name] = _arranged(name, value)
+                values[name] = _as_field(name, value)
         return cls(**values)
 
     def given(self) -> dict[str, Any]:
@@ -97,16 +97,16 @@ _WITHOUT_GM: dict[str, Any] = {
 }
 
 
-def _arranged(name: str, value: object) -> object:
+def _as_field(name: str, value: object) -> object:
     """An option in the shape of its field, from the shapes that are natural to write."""
     if name in _TABLES:
         if not isinstance(value, Mapping):
             raise wrong_type(f"the link option {name}", "a mapping", value)
-        return [(key, _listed(value[key])) for key in sorted(value, key=str)]
-    return _listed(value) if name in ("gm", "detect", "exclude") else value
+        return [(key, _as_list(value[key])) for key in sorted(value, key=str)]
+    return _as_list(value) if name in ("gm", "detect", "exclude") else value
 
 
-def _listed(value: object) -> object:
+def _as_list(value: object) -> object:
     if isinstance(value, str):
         return [value]
     if isinstance(value, set | frozenset):

@@ -33,11 +33,11 @@ def render_trace(extraction: Extraction) -> Iterator[str]:
         for span in starting.get(index, ()):
             lines = _label(span.start) + (f" to {_label(span.end)}" if span.end > span.start else "")
             yield from (f"── EXCLUDED {lines}: {span.reason} ──", "")
-        heading = f"{_label(index)} {_harmless(line.speaker)}"
+        heading = f"{_label(index)} {_escaped(line.speaker)}"
         if index in intents and (actor := intents[index][0].actor) != line.speaker:
-            heading += f" ({_harmless(actor)})"
+            heading += f" ({_escaped(actor)})"
         yield heading if extraction.mask.eligible[index] else f"{heading} (excluded)"
-        yield f'  "{_harmless(line.text)}"'
+        yield f'  "{_escaped(line.text)}"'
         if index in answered:
             yield f"  ├─ CONSEQUENCE of {', '.join(map(_label, answered[index]))}"
         if index in contested:
@@ -49,7 +49,7 @@ def render_trace(extraction: Extraction) -> Iterator[str]:
     unclaimed = unclaimed_strong_intents(extraction)
     yield f"Unclaimed Strong Intents ({len(unclaimed)})"
     for intent in unclaimed:
-        yield f"  {_label(intent.index)} {_harmless(intent.actor)} {_excerpt(intent.text)}: {intent.reason}"
+        yield f"  {_label(intent.index)} {_escaped(intent.actor)} {_excerpt(intent.text)}: {intent.reason}"
 
 
 def _intent(extraction: Extraction, link: CausalLink, trace: IntentDebugTrace) -> Iterator[str]:
@@ -58,7 +58,7 @@ def _intent(extraction: Extraction, link: CausalLink, trace: IntentDebugTrace) -
     yield f"  ├─ Candidates (K={extraction.settings.k_local}):{'' if trace.candidates else ' none'}"
     for candidate in trace.candidates:
         line = extraction.lines[candidate.index]
-        yield f"  │    {_label(candidate.index)} {_harmless(line.speaker)} {_excerpt(line.text)}"
+        yield f"  │    {_label(candidate.index)} {_escaped(line.speaker)} {_excerpt(line.text)}"
         yield f"  │      {_parts(candidate, extraction.settings)}"
         yield f"  │      final={candidate.score:.3f} {_outcome(candidate, trace)}"
     if trace.claimed_index is None:
@@ -98,9 +98,9 @@ def _label(index: int) -> str:
 
 
 def _excerpt(text: str) -> str:
-    return f'"{_harmless(text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…")}"'
+    return f'"{_escaped(text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…")}"'
 
 
-def _harmless(text: str) -> str:
+def _escaped(text: str) -> str:
     """Spells out whatever could move the cursor or forge a line of the trace."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -95,7 +95,7 @@ class LinkView(View):
                 continue
             transcript = self.transcript(source, context)
             options = transcript.linking.options or {}
-            # Those whom the settings name may not have spoken yet.
+            # The settings may name speakers who have no line yet, which would be an error.
             transcript.lines += (Line(name, "") for name in (*options.get("gm", ()), *options.get("actors", ())))
             yield from anchored(transcript, transcript.extract())
 

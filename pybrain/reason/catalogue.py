@@ -20,7 +20,7 @@ from pybrain.reason.learned import LearnedConcept, LearnedTable
 from pybrain.records import Concept, Entry, Feature, Layer, Table
 
 if TYPE_CHECKING:
-    from pybrain.reason.geometry.space import Space
+    from pybrain.reason.geometry.space import FeatureSpace
 
 
 class Catalogue:
@@ -43,10 +43,10 @@ class Catalogue:
                     self.layers[record.name] = record
 
     @cached_property
-    def spaces(self) -> list[Space]:
-        from pybrain.reason.geometry.space import Space
+    def spaces(self) -> list[FeatureSpace]:
+        from pybrain.reason.geometry.space import FeatureSpace
 
-        return list(map(Space, self.tables.values()))
+        return list(map(FeatureSpace, self.tables.values()))
 
     @cached_property
     def features(self) -> dict[str, list[Feature]]:
@@ -83,7 +83,7 @@ class Catalogue:
         return TheoryLayer(**asdict(layer))
 
     def steps_of(self, table: str | os.PathLike[str] | None) -> list[int]:
-        """Of all the tables, or of the one with this source, or else with a file of this path or name."""
+        """The steps of all the tables, or of those with this source, or else with a file of this path or name."""
         if table is None:
             return list(self.tables)
         table = checked_name(os.fspath(table) if isinstance(table, os.PathLike) else table, "the table")

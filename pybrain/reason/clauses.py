@@ -26,7 +26,7 @@ class Level(Enum):
     OPERAND = auto()
     """The object is the subject itself, or its value."""
     EVALUATION = auto()
-    """A plugin says so."""
+    """A plugin computes that it holds."""
     DIFFERENT = auto()
     """The two values are not the same."""
 

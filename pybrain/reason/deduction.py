@@ -17,7 +17,7 @@ from pybrain.reason.answers import cited, conflicting, disproved, supported
 from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.contradictions import Contradictions
 from pybrain.reason.patterns import Workpad
-from pybrain.reason.proving import beneath, fact_of, proof_of
+from pybrain.reason.proving import fact_of, proof_of, with_premises
 from pybrain.reason.quantities import differ, identity, number, quantity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.solver import Budget, Solver
@@ -130,7 +130,7 @@ class Deduction:
 
     def _supported(self, solutions: list[_Solution], want: Sequence[str], holds: bool) -> Answer:
         roots = [root for solution in solutions for root in solution.derivations]
-        derivations = list(beneath(roots))
+        derivations = list(with_premises(roots))
         evidence, provenance = self._record(roots, derivations), self._provenance
         if cases := list(dict.fromkeys(solution.case for solution in solutions if solution.case)):
             provenance["qualifiers"] = list(map(dict, cases))
@@ -166,7 +166,7 @@ class Deduction:
             for one in (other.premises[0] if other.method == "single_valued" else other for _, other in disputes)
         }
         roots = [*asked, *(one for key, one in objections.items() if key not in shown)]
-        evidence = self._record(roots, list(beneath([*roots, *(other for _, other in disputes)])))
+        evidence = self._record(roots, list(with_premises([*roots, *(other for _, other in disputes)])))
         return conflicting(reason, explanation, evidence, self._provenance)
 
     def _explain(self, claim: Derivation, against: Derivation) -> tuple[str, str]:
@@ -218,7 +218,7 @@ class Deduction:
 
 
 def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:
-    return beneath(root for solution in solutions for root in solution.derivations)
+    return with_premises(root for solution in solutions for root in solution.derivations)
 
 
 def _distinct(solutions: Iterable[_Solution]) -> list[_Solution]:

@@ -18,7 +18,7 @@ from pybrain.reason.terms import IS_A, Term, value_of
 from pybrain.records import Feature, Value
 
 if TYPE_CHECKING:
-    from pybrain.reason.geometry.judge import Judge
+    from pybrain.reason.geometry.matcher import Matcher
 
 Find = Callable[[str, bool, Term | None, Term | None], Iterator[Finding]]
 
@@ -26,7 +26,7 @@ Find = Callable[[str, bool, Term | None, Term | None], Iterator[Finding]]
 class Memberships:
     """For one question. `find` gives the stated facts, among which a relation named like a feature is that feature.
 
-    A name that fits no concept is denied none: the examples say nothing of what they never showed.
+    It never denies membership: a name that fits no concept may only be unlike the examples.
     """
 
     def __init__(
@@ -44,17 +44,17 @@ class Memberships:
     def find(self, subject: Term | None, kind: Term | None) -> Iterator[Finding]:
         if kind is not None and not self._catalogue.meanings(kind):
             return
-        for name in self._measured() if subject is None else [subject]:
+        for name in self._names_with_features() if subject is None else [subject]:
             if (found := self._found.get(name)) is None:
                 tables = self._catalogue.tables.values()
-                found = self._found[name] = [one for table in tables for one in self._judged(name, table)]
+                found = self._found[name] = [one for table in tables for one in self._memberships(name, table)]
             yield from (finding for finding in found if kind in (None, finding.object))
 
-    def _measured(self) -> list[Term]:
+    def _names_with_features(self) -> list[Term]:
         return sorted({found.subject for feature in self.features for found in self._find(feature, False, None, None)})
 
-    def _judged(self, name: Term, table: LearnedTable) -> Iterator[Finding]:
-        """It takes most of a table's features to judge a name by it: one age does not make a patient."""
+    def _memberships(self, name: Term, table: LearnedTable) -> Iterator[Finding]:
+        """A name needs values for more than half of the table's features: an age alone does not make a patient."""
         features = [feature for feature in table.record.features if keyword(feature.name) in self.features]
         known = {one.name: found for one in features if (found := self._measurement(name, one))}
         if 2 * len(known) <= len(features):
@@ -62,8 +62,8 @@ class Memberships:
         grounds = [finding for _, finding in known.values()]
         evidence = [cited for finding in grounds for cited in finding.evidence]
         unsure = next((finding.doubt for finding in grounds if finding.doubt), None)
-        for fit in self._judge.fits_of_row({feature: value for feature, (value, _) in known.items()}, table.step):
-            truth, doubt = self._judge.band(fit)
+        for fit in self._matcher.fits_of_row({feature: value for feature, (value, _) in known.items()}, table.step):
+            truth, doubt = self._matcher.band(fit)
             if truth is not Truth.FALSE:
                 cited, note = (*evidence, fit.evidence), f"at {fit.ratio:.2f} of the radius"
                 yield Finding(name, self._kind_of(fit.concept), "learned", cited, doubt=doubt or unsure, note=note)
@@ -82,7 +82,7 @@ class Memberships:
         return None if amount is None else (float(amount), found[0])
 
     @cached_property
-    def _judge(self) -> Judge:
-        from pybrain.reason.geometry.judge import Judge
+    def _matcher(self) -> Matcher:
+        from pybrain.reason.geometry.matcher import Matcher
 
-        return Judge(self._catalogue, self._layers, self._config)
+        return Matcher(self._catalogue, self._layers, self._config)

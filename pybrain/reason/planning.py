@@ -15,8 +15,8 @@ from pybrain.reason.terms import HAS_VALUE, Term
 class Planner:
     """Puts first what is most bound, and last what cannot list its own solutions.
 
-    A computation cannot: there is no end of numbers greater than 5. Nor can a denial, of the values that a
-    single-valued relation does not have, say.
+    A computation cannot: endless numbers are greater than 5. Nor can a denial: a single-valued relation lacks
+    endless values.
     """
 
     def __init__(

@@ -103,7 +103,7 @@ class PluginRegistry:
         return PluginRegistry.extract_numeric_value(values.pop()) if len(values) == 1 else None
 
     def _plugins(self, relation: str) -> list[tuple[Plugin, str]]:
-        if (key := relation_key(relation)) in _RESERVED:  # A taxonomy does not wait for a search of the packages.
+        if (key := relation_key(relation)) in _RESERVED:  # So that IS_A never triggers the slow entry-point search.
             return []
         self._discover()
         return self._by_relation.get(key, [])

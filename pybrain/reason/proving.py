@@ -10,7 +10,7 @@ from pybrain.reason.terms import value_of
 from pybrain.records import Fact
 
 
-def beneath(roots: Iterable[Derivation], seen: set[Derivation] | None = None) -> Iterator[Derivation]:
+def with_premises(roots: Iterable[Derivation], seen: set[Derivation] | None = None) -> Iterator[Derivation]:
     """The derivations and all that they rest on, each once and after its premises, less those already `seen`."""
     seen = set() if seen is None else seen
     waiting = [(root, False) for root in reversed(list(roots))]
@@ -35,7 +35,7 @@ def proof_of(roots: list[Derivation], name_of: Callable[[str], str]) -> Proof:
     inferences: list[Inference] = []
     positions: dict[Derivation, int] = {}
     leaves: dict[tuple[object, ...], int] = {}
-    for derivation in beneath(roots):
+    for derivation in with_premises(roots):
         if derivation.predicate.level not in CLAIMS:
             continue
         premises = tuple(_shown(derivation, positions))

@@ -22,7 +22,7 @@ from pybrain.records import Fact, Value
 
 if TYPE_CHECKING:  # These load NumPy or the solver, so each method imports what it needs.
     from pybrain.reason.geometry.diamond import BoundedDiamond
-    from pybrain.reason.geometry.judge import Judge
+    from pybrain.reason.geometry.matcher import Matcher
     from pybrain.reason.geometry.math_engine import Vector
     from pybrain.reason.geometry.profiles import Profiles
     from pybrain.reason.geometry.temporal import TemporalMemory
@@ -131,10 +131,10 @@ class Reasoner:
         self, vector: Vector, concept: str, *, context_stack: Layers = None, mode: str | None = None, at: Any = None
     ) -> Answer:
         """Yes, maybe or no: is it of the concept, or of a kind that the facts put above a learned one?"""
-        from pybrain.reason.geometry.verdicts import answer
+        from pybrain.reason.geometry.classification import answer
 
         name = checked_name(concept, "the concept")
-        return self._judge(lambda judge, theory: answer(judge, theory, vector, name), context_stack, mode, at)
+        return self._match(lambda matcher, theory: answer(matcher, theory, vector, name), context_stack, mode, at)
 
     def classify(
         self,
@@ -146,18 +146,18 @@ class Reasoner:
         at: Any = None,
     ) -> Answer:
         """The concept that it fits best: of one `table`, by default the one whose features it has."""
-        from pybrain.reason.geometry.verdicts import classify
+        from pybrain.reason.geometry.classification import classify
 
-        return self._judge(lambda judge, _: classify(judge, vector, table), context_stack, mode, at)
+        return self._match(lambda matcher, _: classify(matcher, vector, table), context_stack, mode, at)
 
     def compose_concept(
         self, concept: str, context_stack: Layers = None, *, mode: str | None = None, at: Any = None
     ) -> Answer:
         """The value is the concept's `BoundedDiamond`s, as the layers leave them."""
-        from pybrain.reason.geometry.verdicts import compose
+        from pybrain.reason.geometry.classification import compose
 
         name = checked_name(concept, "the concept")
-        return self._judge(lambda judge, _: compose(judge, judge.catalogue.concept(name)), context_stack, mode, at)
+        return self._match(lambda one, _: compose(one, one.catalogue.concept(name)), context_stack, mode, at)
 
     def adversarial_check(self, vector: Vector, diamond: BoundedDiamond | Iterable[BoundedDiamond]) -> Answer:
         """Yes within the sceptic's radius of a diamond, or of any of several; maybe within the optimist's; else no."""
@@ -247,13 +247,13 @@ class Reasoner:
 
         return Theory(snapshot, snapshot.stack(layers), self.plugins, self.config)
 
-    def _judge(self, work: Callable[[Judge, Theory], Answer], layers: Layers, mode: str | None, at: Any) -> Answer:
-        from pybrain.reason.geometry.judge import Judge
+    def _match(self, work: Callable[[Matcher, Theory], Answer], layers: Layers, mode: str | None, at: Any) -> Answer:
+        from pybrain.reason.geometry.matcher import Matcher
 
-        def match(theory: Theory) -> Answer:
-            return work(Judge(theory.snapshot.catalogue, theory.layers, self.config), theory)
+        def with_matcher(theory: Theory) -> Answer:
+            return work(Matcher(theory.snapshot.catalogue, theory.layers, self.config), theory)
 
-        answer = self._run(match, self._layers(layers, mode), at)
+        answer = self._run(with_matcher, self._layers(layers, mode), at)
         answer.provenance["mode"] = mode
         return answer
 

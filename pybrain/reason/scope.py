@@ -54,7 +54,7 @@ class Scope:
         if snapshot.store.learned and (catalogue := snapshot.catalogue).concepts:
             self._memberships = Memberships(catalogue, layers, config, self.stated, self._kind_of)
         for height, layer in enumerate(layers, 1):
-            self._lay(height, layer)
+            self._add_layer(height, layer)
         self.unknown.clear()
         self.premises = list(map(self._premise, patterns))
         for premise in self.premises:
@@ -87,13 +87,13 @@ class Scope:
                 yield finding
 
     def relations(self) -> list[str]:
-        """Those of which something may be stated."""
+        """The relations that may have stated facts."""
         stated = (relation for source in self._sources for relation in source.relations())
         return sorted({*stated, *(relation for relation, negated in self._added if not negated)})
 
     def fans_out(self, relation: str) -> bool:
         """Whether its stated facts lead from few names to many, so that a path is best sought from its far end."""
-        if relation == IS_A:  # It narrows, and counting would build an index that few questions need.
+        if relation == IS_A:  # A taxonomy narrows upwards, and counting would build a rarely needed index.
             return False
         if (fans_out := self._fanning.get(relation)) is None:
             ends = [self._stored.ends(relation)]
@@ -116,7 +116,7 @@ class Scope:
         meant = self.read(asked)
         return asked if meant != asked and not self._knows(asked) and unit(asked) is not None else meant
 
-    def _lay(self, height: int, layer: TheoryLayer) -> None:
+    def _add_layer(self, height: int, layer: TheoryLayer) -> None:
         for pattern in layer.hides:
             premise = premise_of(pattern, self.read)
             self._hidden.setdefault(premise.predicate[:2], []).append((height, premise))

@@ -32,7 +32,7 @@ class FactSource(NameSource, Protocol):
         """False only if it has no such fact, and no denial of one."""
 
     def relations(self) -> Iterable[str]:
-        """Those in which it may describe a name."""
+        """The relations of which it may have facts."""
 
     def has_one_value(self, relation: str) -> bool:
         """Whether it takes the relation as single-valued, though nothing declares that."""

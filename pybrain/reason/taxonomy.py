@@ -49,7 +49,7 @@ def is_a(snapshot: Snapshot, subject: str, kind: str, limit: int) -> Answer | No
 
 @lru_cache(64)
 def _positions(count: int) -> tuple[tuple[int, ...], tuple[int]]:
-    """Of a chain's links in its proof, and of the conclusion. Proofs share them, which spares the collector."""
+    """The positions of a chain's links and of its conclusion. Sharing these tuples saves garbage collection."""
     return tuple(range(count)), (count,)
 
 

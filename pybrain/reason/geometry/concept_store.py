@@ -19,9 +19,9 @@ from pybrain.reason.fact_store import FactStore
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.geometry.examples import Examples, check_distinct, checked_row
 from pybrain.reason.geometry.features import checked_cell
-from pybrain.reason.geometry.judge import blank_vector
+from pybrain.reason.geometry.matcher import blank_vector
 from pybrain.reason.geometry.math_engine import Vector
-from pybrain.reason.geometry.space import SEAL_WIDTH, FeatureLayout
+from pybrain.reason.geometry.space import CHECKSUM_WIDTH, FeatureLayout
 from pybrain.reason.layers import TheoryLayer
 from pybrain.reason.reasoner import Knowledge
 from pybrain.reason.usage import UsageStats, usage_at
@@ -61,7 +61,7 @@ class ConceptStore:
         return self.facts.view(lambda snapshot: encode(snapshot.catalogue, row, table, self.config), at)
 
     def names(self, at: Any = None) -> list[str]:
-        """Of the concepts."""
+        """The concepts' names, sorted."""
         return self.facts.view(lambda snapshot: sorted(snapshot.catalogue.concepts), at)
 
     def tables(self, at: Any = None) -> dict[str, tuple[Feature, ...]]:
@@ -91,7 +91,7 @@ class ConceptStore:
     def usage(self, name: str, at: Any = None) -> UsageStats:
         return self.facts.view(lambda snapshot: usage_at(snapshot, checked_name(name, "the name")), at)
 
-    # A brain's concepts go to its log instead, by these three.
+    # A brain overrides these three, to write to its log.
 
     def _writing(self, work: Callable[[Snapshot], T]) -> T:
         return self._store.view(work, None)
@@ -145,7 +145,7 @@ class ConceptStore:
             findings.note(f"the same features are in {others}; each table keeps its own scales and its own diamonds")
         # A retracted table keeps its dimensions, since a question may be about a step at which it held.
         earlier = [entry.record for entry in snapshot.store.learned if isinstance(entry.record, Table)]
-        start = earlier[-1].start + FeatureLayout(earlier[-1].features).width + SEAL_WIDTH if earlier else 0
+        start = earlier[-1].start + FeatureLayout(earlier[-1].features).width + CHECKSUM_WIDTH if earlier else 0
         source = source or f"table-{last + 1}"
         entries = [Entry(record=concept, source=source, parent=last + 1) for concept in concepts]
         return findings.report(source, self._add([Entry(record=replace(table, start=start), source=source), *entries]))

@@ -25,7 +25,7 @@ def learn_cover(
     layout: FeatureLayout, codes: NDArray[np.int8], labels: Sequence[str], rows: Sequence[int], sceptic: float
 ) -> list[Concept]:
     """`codes` has a row for each example, and `rows` says where each came from."""
-    examples = _Examples(layout, codes, labels)
+    examples = _DistinctExamples(layout, codes, labels)
     surveys = [examples.survey(members) for members in examples.members.values()]
     spacings = [spacing for _, spacing, _ in surveys if len(spacing)]
     concepts = []
@@ -34,7 +34,7 @@ def learn_cover(
         spacing = spacing if len(spacing) else np.concatenate(spacings) if spacings else rivals
         reach = max(_REACH * float(np.percentile(spacing, _PERCENTILE)), 1.0)
         radii = np.maximum(np.minimum(_MARGIN * rivals, reach * examples.known[members]), 1.0)
-        # Rivals that equal an example in the few values that it has make it no centre, while there are others.
+        # An incomplete example that equals one of another concept is a centre only if no other example can be.
         usable = (shares == 1) | (examples.known[members] == 1)
         diamonds = tuple(
             Diamond(codes[origin].tobytes(), round(float(radii[at]), 3), rows[origin], round(float(shares[at]), 6))
@@ -45,7 +45,7 @@ def learn_cover(
     return concepts
 
 
-class _Examples:
+class _DistinctExamples:
     """The distinct examples, in the order of their labels.
 
     As a centre, an example masks the values that it lacks. As a point that others must hold or avoid, it has those of
@@ -64,7 +64,7 @@ class _Examples:
         ends = np.searchsorted([number for number, _ in keys], range(len(names) + 1)).tolist()
         self.members = {name: slice(*ends[number : number + 2]) for name, number in numbers.items()}
         distinct = codes[self.origins]
-        self.known = (distinct[:, layout.starts] != MISSING)[:, layout.telling].mean(axis=1)
+        self.known = (distinct[:, layout.starts] != MISSING)[:, layout.varying].mean(axis=1)
         """The share of the features that each has."""
         used = ((distinct != 0) & (distinct != MISSING)).any(axis=0)
         self._present = np.ascontiguousarray(distinct[:, used] != MISSING)
@@ -90,7 +90,7 @@ class _Examples:
         return np.array(rivals, float), np.array(spacing, float), np.array(shares)
 
     def centres(self, members: slice, radii: NDArray[np.float64], usable: Mask) -> Iterator[int]:
-        """Again and again, the member whose diamond holds most of those that none holds yet; of equals, the first.
+        """A greedy cover: each time, the first member whose diamond holds most of those that none holds yet.
 
         What a diamond would add only ever shrinks, so it is counted again only when its last count is the best.
         """

@@ -17,7 +17,7 @@ from pybrain.reason.answers import disproved, supported
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector, checked_vector
 
-WEIGHTIEST = 3
+TOP_WEIGHTS = 3
 NEAR_EDGE = Doubt("near_edge", "It lies between the sceptic's radius and the optimist's.")
 
 
@@ -97,7 +97,7 @@ def adversarial_check(vector: Vector, region: BoundedDiamond | Iterable[BoundedD
         mask=counted.nonzero()[0].tolist(),
         distance=int(apart.sum()),
         radius=diamond.radius,
-        weighed_most={int(at): int(apart[at]) for at in np.argsort(-apart, kind="stable")[:WEIGHTIEST] if apart[at]},
+        weighed_most={int(at): int(apart[at]) for at in np.argsort(-apart, kind="stable")[:TOP_WEIGHTS] if apart[at]},
         outside=(((vector < diamond.low) | (vector > diamond.high)) & counted).nonzero()[0].tolist(),
     )
     doubt = NEAR_EDGE if ratio > config.sceptic else None

@@ -14,7 +14,7 @@ from pybrain.model.names import exact, keyword, loose
 from pybrain.model.values import checked_text, wrong_type
 from pybrain.model.wording import counted, listed
 from pybrain.reason.geometry.cover import learn_cover
-from pybrain.reason.geometry.features import Cell, category_of, checked_cell, choose
+from pybrain.reason.geometry.features import Cell, category_of, checked_cell, choose_features
 from pybrain.reason.geometry.math_engine import MISSING
 from pybrain.reason.geometry.space import FeatureLayout
 from pybrain.records import Concept, Table
@@ -58,17 +58,17 @@ class Examples(Struct):
         rows = self._kept(range(len(self.lines)), list(map(bool, self.labels)), "have no label")
         if not rows:
             raise InputError("there is no labelled row to learn from", findings.source)
-        features = choose({name: [cells[row] for row in rows] for name, cells in self.columns.items()}, note)
-        if not (layout := FeatureLayout(features)).telling.any():
+        features = choose_features({name: [cells[row] for row in rows] for name, cells in self.columns.items()}, note)
+        if not (layout := FeatureLayout(features)).varying.any():
             cause = "; ".join(["no column has values that could tell one row from another", *findings.notes])
             raise InputError(cause, findings.source)
         columns = [self.columns[name] for name in layout.names]
         codes = np.array([layout.encode([cells[row] for cells in columns]) for row in rows])
-        usable = (codes[:, layout.starts[layout.telling]] != MISSING).any(axis=1)
+        usable = (codes[:, layout.starts[layout.varying]] != MISSING).any(axis=1)
         rows = self._kept(rows, usable.tolist(), "have no value for any feature")
         labels = [str(self.labels[row]) for row in rows]
         concepts = learn_cover(layout, codes[usable], labels, [self.lines[row] for row in rows], sceptic)
-        self._remark_on(concepts)
+        self._note_weak_concepts(concepts)
         ignored = (*self.ignored, *(name for name in self.columns if name not in layout.names))
         return Table(tuple(features), 0, self.label, tuple(filter(None, ignored))), concepts
 
@@ -77,7 +77,7 @@ class Examples(Struct):
             self.findings.note(f"rows that {fault} were left out: {listed(lost)}")
         return [row for row, kept in zip(rows, keep, strict=True) if kept]
 
-    def _remark_on(self, concepts: list[Concept]) -> None:
+    def _note_weak_concepts(self, concepts: list[Concept]) -> None:
         note = self.findings.note
         if single := [concept.name for concept in concepts if concept.examples == 1]:
             note(f"these concepts have one example, so their size is a guess: {listed(single)}")

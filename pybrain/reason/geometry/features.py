@@ -25,7 +25,7 @@ Cell: TypeAlias = float | str | None
 SCALE = 100
 """The examples' least and greatest value are at -100 and 100."""
 EDGE = LIMIT - 1
-"""The walls of every learned diamond's box. Only a value that is off the scale lies beyond them."""
+"""The bounds of every learned diamond's box. Only a value that is off the scale lies beyond them."""
 
 _CODE_WIDTH = SCALE // AMPLITUDE * 2
 """Two symbols of this length are as far apart, on average, as the two ends of a numeric feature."""
@@ -54,7 +54,7 @@ def category_of(cell: float | str) -> str:
     return cell if isinstance(cell, str) else str(int(cell) if cell.is_integer() else cell)
 
 
-def choose(columns: Mapping[str, Sequence[Cell]], note: Callable[[str], None]) -> list[Feature]:
+def choose_features(columns: Mapping[str, Sequence[Cell]], note: Callable[[str], None]) -> list[Feature]:
     """The features of columns that each hold numbers or else text."""
     features, empty, naming, constant = [], [], [], []
     for name, cells in columns.items():
@@ -71,7 +71,7 @@ def choose(columns: Mapping[str, Sequence[Cell]], note: Callable[[str], None]) -
         else:
             features.append(Feature(name, distinct[0], distinct[-1]))
             constant += [name] * (len(distinct) == 1)
-            _note_oddities(features[-1], values, distinct, note)
+            _note_odd_column(features[-1], values, distinct, note)
     for names, remark in (
         (empty, "were left out, as they are empty"),
         (naming, "were left out, as they give nearly every row a name or number of its own"),
@@ -83,7 +83,7 @@ def choose(columns: Mapping[str, Sequence[Cell]], note: Callable[[str], None]) -
 
 
 class Scale:
-    """A numeric feature has two dimensions. What does not fit in the first goes on in the second, unsqueezed."""
+    """A numeric feature has two dimensions. What overflows the first goes into the second, at the same scale."""
 
     width = 2
 
@@ -105,7 +105,7 @@ class Scale:
 
 
 class Categories:
-    """Each of a few categories has a dimension, and each of many a symbol. One that was never seen is all zeros."""
+    """A few categories get a dimension each, and many get a symbol each. An unseen category is all zeros."""
 
     def __init__(self, categories: Sequence[str]) -> None:
         count = len(categories)
@@ -141,7 +141,7 @@ def _names_rows(name: str, values: list[Any], distinct: list[Any]) -> bool:
     return is_text and len(values) >= _FEW_ROWS
 
 
-def _note_oddities(feature: Feature, values: list[float], distinct: list[float], note: Callable[[str], None]) -> None:
+def _note_odd_column(feature: Feature, values: list[float], distinct: list[float], note: Callable[[str], None]) -> None:
     if len(distinct) < _FEW_ROWS // 2:
         return
     scale, tenth = Scale(feature), max(len(distinct) // 10, 1)

@@ -21,7 +21,7 @@ from pybrain.reason.learned import LearnedConcept, LearnedTable
 from pybrain.records import Feature
 from pybrain.vectors import l1_distances
 
-SEAL_WIDTH = 4
+CHECKSUM_WIDTH = 4
 
 
 class FeatureLayout:
@@ -35,7 +35,7 @@ class FeatureLayout:
         self.starts = self.widths.cumsum() - self.widths
         self.width = int(self.widths.sum())
         self.numeric = np.array([feature.low < feature.high for feature in features], bool)
-        self.telling = self.widths > 1
+        self.varying = self.widths > 1
         """The features that had more than one value."""
 
     def encode(self, cells: Sequence[Cell]) -> Vector:
@@ -51,24 +51,24 @@ class FeatureLayout:
         return [self.names[index] for index in features.nonzero()[0]]
 
 
-class Space(FeatureLayout):
-    """After a table's features comes its `seal`, a hash of their scales: without it, their values mean nothing."""
+class FeatureSpace(FeatureLayout):
+    """After a table's features comes its `checksum`, a hash of their scales, which shows what a vector is for."""
 
     def __init__(self, table: LearnedTable) -> None:
         super().__init__(table.record.features)
         self.table = table
         self.place = slice(table.record.start, table.record.start + self.width)
-        self.seal_place = slice(self.place.stop, self.place.stop + SEAL_WIDTH)
-        digest = hash_string(json.encode(table.record.features).decode()).to_bytes(SEAL_WIDTH, "little")
-        self.seal = bytes(byte & LIMIT for byte in digest)
+        self.checksum_place = slice(self.place.stop, self.place.stop + CHECKSUM_WIDTH)
+        digest = hash_string(json.encode(table.record.features).decode()).to_bytes(CHECKSUM_WIDTH, "little")
+        self.checksum = bytes(byte & LIMIT for byte in digest)
         self.columns = {*self.keys, *map(keyword, (*table.record.ignored, table.record.label or ""))}
 
     @cached_property
     def covers(self) -> list[Cover]:
         return [Cover(self, concept) for concept in self.table.concepts]
 
-    def has_sealed(self, vector: Vector) -> bool:
-        return vector[self.seal_place].tobytes() == self.seal
+    def has_encoded(self, vector: Vector) -> bool:
+        return vector[self.checksum_place].tobytes() == self.checksum
 
     def encode_row(self, row: Mapping[str, Cell]) -> Vector:
         """From cells by their features' keywords."""
@@ -78,26 +78,26 @@ class Space(FeatureLayout):
 class ScaledRow:
     """What a vector says of one table's features, but for those that are `masked`."""
 
-    def __init__(self, space: Space, part: Vector, masked: Collection[str]) -> None:
+    def __init__(self, space: FeatureSpace, part: Vector, masked: Collection[str]) -> None:
         self.space = space
-        self.heard = np.array([key not in masked for key in space.keys])
-        self.missing = space.any_in(part == MISSING) & self.heard
-        present = self.heard & ~self.missing
+        self.unmasked = np.array([key not in masked for key in space.keys])
+        self.missing = space.any_in(part == MISSING) & self.unmasked
+        present = self.unmasked & ~self.missing
         self.unseen = present & ~space.numeric & ~space.any_in(part != 0)
         self.off_scale = present & space.any_in(np.abs(part) == LIMIT)
-        self.counted = present & ~self.unseen & space.telling
+        self.counted = present & ~self.unseen & space.varying
         self.mask = self.counted.repeat(space.widths)
         self.part: Vector = part * self.mask
         self.count = int(self.counted.sum())
-        self.completeness = self.count / max(int((self.heard & space.telling).sum()), 1)
-        self.aptness = int(present.sum()) / max(int(self.heard.sum()), 1), int(present.sum())
-        """It is greatest for the table that the vector was most likely meant for."""
+        self.completeness = self.count / max(int((self.unmasked & space.varying).sum()), 1)
+        self.overlap = int(present.sum()) / max(int(self.unmasked.sum()), 1), int(present.sum())
+        """The share and the number of the features that it has. The greatest marks the table that was meant."""
 
 
 class Cover:
     """The diamonds of one concept."""
 
-    def __init__(self, space: Space, concept: LearnedConcept) -> None:
+    def __init__(self, space: FeatureSpace, concept: LearnedConcept) -> None:
         self.name, self.step, self.record = concept
         self._source = space.table.source
         diamonds = self.record.diamonds
@@ -106,7 +106,7 @@ class Cover:
         self.centres = np.frombuffer(b"".join(one.centre for one in diamonds), np.int8).reshape(-1, space.width)
         self.radii = np.array([diamond.radius for diamond in diamonds])
         gaps = self.centres == MISSING
-        self._has = ~space.any_in(gaps) & space.telling
+        self._has = ~space.any_in(gaps) & space.varying
         self._gaps = gaps if gaps.any() else None
         self._filled = self.centres if self._gaps is None else self.centres * ~gaps
         self.sizes = self._has.sum(axis=1)
@@ -116,11 +116,11 @@ class Cover:
         """The concept's record, at the line of one of its examples."""
         return Evidence(self.step, self._source, row, describe_record(self.record))
 
-    def distances(self, reading: ScaledRow) -> NDArray[np.floating]:
+    def distances(self, row: ScaledRow) -> NDArray[np.floating]:
         """Over the features that both have, and scaled up to all that the diamond has. Infinite if there is none."""
-        distances = l1_distances(self._filled, reading.part, reading.mask)
+        distances = l1_distances(self._filled, row.part, row.mask)
         if self._gaps is None:
-            return distances * (int(self.sizes[0]) / reading.count)
-        distances -= self._gaps @ np.abs(reading.part, dtype=np.int64)
-        shared = self._has[:, reading.counted].sum(axis=1)
+            return distances * (int(self.sizes[0]) / row.count)
+        distances -= self._gaps @ np.abs(row.part, dtype=np.int64)
+        shared = self._has[:, row.counted].sum(axis=1)
         return np.where(shared > 0, distances * self.sizes / np.maximum(shared, 1), np.inf)

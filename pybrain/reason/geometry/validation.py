@@ -14,10 +14,10 @@ from pybrain.model.answer import Evidence
 from pybrain.model.wording import listed
 from pybrain.reason.answers import cited
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.geometry import verdicts
+from pybrain.reason.geometry import classification
 from pybrain.reason.geometry.diamond import overlap
-from pybrain.reason.geometry.judge import Judge
-from pybrain.reason.geometry.space import Cover, Space
+from pybrain.reason.geometry.matcher import Matcher
+from pybrain.reason.geometry.space import Cover, FeatureSpace
 from pybrain.reason.layers import Layers, checked_stack
 from pybrain.reason.queries import Theory
 from pybrain.reason.reasoner import Reasoner
@@ -52,33 +52,33 @@ class ValidationEngine:
 
 
 def _problems(theory: Theory) -> Iterator[Problem]:
-    judge = Judge(theory.snapshot.catalogue, theory.layers, theory.config)
-    for name in judge.catalogue.concepts:
-        if (layers := _changing(judge, name)) and verdicts.compose(judge, name).value is None:
+    matcher = Matcher(theory.snapshot.catalogue, theory.layers, theory.config)
+    for name in matcher.catalogue.concepts:
+        if (layers := _changing(matcher, name)) and classification.compose(matcher, name).value is None:
             yield Problem("empty_concept", (name,), layers, f"Nothing is left of {name} under {listed(layers)}.")
-    for space in judge.catalogue.spaces:
+    for space in matcher.catalogue.spaces:
         for one, other in combinations(space.covers, 2):
             proof = theory.prove(Fact(one.name, "IS_A", other.name))
-            if proof.value is False and (rows := _meeting(judge, space, one, other)):
+            if proof.value is False and (rows := _meeting(matcher, space, one, other)):
                 names = one.name, other.name
                 evidence = cited((one.cite(rows[0]), other.cite(rows[1]), *proof.evidence))
                 explanation = f"{one.name} and {other.name} are disjoint, but some rows fit both for certain."
-                yield Problem("overlap", names, _changing(judge, *names), explanation, evidence)
+                yield Problem("overlap", names, _changing(matcher, *names), explanation, evidence)
 
 
-def _changing(judge: Judge, *concepts: str) -> tuple[str, ...]:
+def _changing(matcher: Matcher, *concepts: str) -> tuple[str, ...]:
     return tuple(
         layer.name
-        for layer in judge.layers
+        for layer in matcher.layers
         if layer.masks
-        or any(judge.catalogue.concept(name) in concepts for name in (*(layer.bounds or ()), *(layer.radii or ())))
+        or any(matcher.catalogue.concept(name) in concepts for name in (*(layer.bounds or ()), *(layer.radii or ())))
     )
 
 
-def _meeting(judge: Judge, space: Space, one: Cover, other: Cover) -> tuple[int, int] | None:
+def _meeting(matcher: Matcher, space: FeatureSpace, one: Cover, other: Cover) -> tuple[int, int] | None:
     """The rows of two examples whose diamonds overlap within the sceptic's radius."""
-    sceptic = judge.config.sceptic
-    ours, theirs = (judge.compose(space, cover, whole=False) for cover in (one, other))
+    sceptic = matcher.config.sceptic
+    ours, theirs = (matcher.compose(space, cover, whole=False) for cover in (one, other))
     common = np.logical_and.reduce([diamond.mask for diamond in theirs])
     radii = np.array([diamond.radius for diamond in theirs])
     for diamond, own in zip(ours, one.record.diamonds, strict=True):

@@ -12,7 +12,7 @@ from pybrain.model.names import exact
 from pybrain.model.wording import listed
 
 
-class Cast:
+class Roles:
     """Sorts the speakers of a transcript. A name without an exact match takes those that match ignoring case."""
 
     def __init__(self, speakers: Iterable[str], settings: LinkSettings) -> None:

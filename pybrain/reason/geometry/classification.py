@@ -12,7 +12,7 @@ from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.wording import counted, listed
 from pybrain.reason.answers import cited, conflicting, supported
 from pybrain.reason.geometry.diamond import gap, membership
-from pybrain.reason.geometry.judge import Fit, Judge
+from pybrain.reason.geometry.matcher import Fit, Matcher
 from pybrain.reason.geometry.math_engine import Vector
 from pybrain.reason.queries import Theory
 from pybrain.records import Fact
@@ -23,20 +23,20 @@ _BETWEEN = Doubt(
 )
 
 
-def answer(judge: Judge, theory: Theory, vector: Vector, name: str) -> Answer:
+def answer(matcher: Matcher, theory: Theory, vector: Vector, name: str) -> Answer:
     """By the concept's own examples, or failing that by those of a concept that the facts put beneath it."""
-    catalogue = judge.catalogue
+    catalogue = matcher.catalogue
     if catalogue.meanings(name) or theory.scope(Fact(name, "IS_A", name)).unknown:
-        own = _by_examples(judge, vector, name := catalogue.concept(name))
+        own = _by_examples(matcher, vector, name := catalogue.concept(name))
         if own.truth in _MEMBER:
             return own
     else:
-        own = unsupported("no_evidence", f"It fits no learned kind of {name}.", judge.provenance())
-    found, fits = [], judge.fits(vector, catalogue.tables)
-    for concept in dict.fromkeys(fit.concept for fit in fits if judge.band(fit)[0] in _MEMBER):
+        own = unsupported("no_evidence", f"It fits no learned kind of {name}.", matcher.provenance())
+    found, fits = [], matcher.fits(vector, catalogue.tables)
+    for concept in dict.fromkeys(fit.concept for fit in fits if matcher.band(fit)[0] in _MEMBER):
         proof = theory.prove(Fact(concept, "IS_A", name))
         if proof.value or proof.verdict is Verdict.CONFLICTING:
-            found.append((_by_examples(judge, vector, concept), proof))
+            found.append((_by_examples(matcher, vector, concept), proof))
     if not found:
         return own
     member, proof = min(
@@ -47,18 +47,18 @@ def answer(judge: Judge, theory: Theory, vector: Vector, name: str) -> Answer:
     return replace(proof if proof.reason else member, evidence=evidence, provenance=provenance)
 
 
-def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None) -> Answer:
-    catalogue, config = judge.catalogue, judge.config
-    if not (fits := judge.fits(vector, catalogue.steps_of(table))):
+def classify(matcher: Matcher, vector: Vector, table: str | os.PathLike[str] | None) -> Answer:
+    catalogue, config = matcher.catalogue, matcher.config
+    if not (fits := matcher.fits(vector, catalogue.steps_of(table))):
         if not catalogue.concepts:
-            return unsupported("no_concepts", "No concept has been learned.", judge.provenance())
-        return unsupported("no_features", "It has no usable value for any feature.", judge.provenance())
+            return unsupported("no_concepts", "No concept has been learned.", matcher.provenance())
+        return unsupported("no_features", "It has no usable value for any feature.", matcher.provenance())
     inside = [fit for fit in fits if fit.ratio <= config.optimist]
     # An example may lie `sceptic` reaches from the centre that covers it, and a row `optimist` more from the example.
     reaches = config.sceptic + config.optimist
-    near = [fit for fit in fits if not fit.outside and fit.distance <= reaches * judge.reach(fit.cover)]
+    near = [fit for fit in fits if not fit.outside and fit.distance <= reaches * matcher.reach(fit.cover)]
     best, *others = inside or sorted(near, key=lambda fit: fit.distance) or fits
-    provenance = judge.provenance(best)
+    provenance = matcher.provenance(best)
     if not (inside or near):
         cause = f"its {listed(best.outside)} is out of range" if best.outside else f"the nearest is {best.concept}"
         return unsupported("no_candidates", f"It is far from every concept: {cause}.", provenance)
@@ -66,31 +66,31 @@ def classify(judge: Judge, vector: Vector, table: str | os.PathLike[str] | None)
     provenance["alternatives"] = list(dict.fromkeys(fit.concept for fit in rivals))
     if conflict := _conflict(best, others, provenance):
         return conflict
-    doubt = judge.band(best)[1] if inside else _BETWEEN
+    doubt = matcher.band(best)[1] if inside else _BETWEEN
     if doubt is None and (also := [fit.concept for fit in rivals if fit.ratio <= config.sceptic]):
         doubt = Doubt("several_concepts", f"It also fits {listed(also)}.")
     return supported(best.concept, best.concept, (best.evidence,), provenance, doubt)
 
 
-def compose(judge: Judge, concept: str) -> Answer:
-    covers = [(space, cover) for space in judge.catalogue.spaces for cover in space.covers if cover.name == concept]
-    diamonds = [diamond for space, cover in covers for diamond in judge.compose(space, cover)]
-    provenance = {**judge.provenance(), "concept": concept}
-    if not (left := tuple(one for one in diamonds if gap(one) <= judge.config.optimist * one.radius)):
+def compose(matcher: Matcher, concept: str) -> Answer:
+    covers = [(space, cover) for space in matcher.catalogue.spaces for cover in space.covers if cover.name == concept]
+    diamonds = [diamond for space, cover in covers for diamond in matcher.compose(space, cover)]
+    provenance = {**matcher.provenance(), "concept": concept}
+    if not (left := tuple(one for one in diamonds if gap(one) <= matcher.config.optimist * one.radius)):
         return unsupported("empty_concept", f"The layers leave nothing of {concept}.", provenance)
     evidence = tuple(cover.cite() for _, cover in covers)
     return supported(left, counted(len(left), "diamond"), evidence, provenance)
 
 
-def _by_examples(judge: Judge, vector: Vector, concept: str) -> Answer:
-    fits = judge.fits(vector, (table.step for table in judge.catalogue.concepts[concept]))
+def _by_examples(matcher: Matcher, vector: Vector, concept: str) -> Answer:
+    fits = matcher.fits(vector, (table.step for table in matcher.catalogue.concepts[concept]))
     if (best := next((fit for fit in fits if fit.concept == concept), None)) is None:
-        return unsupported("no_features", f"It has no usable value for any feature of {concept}.", judge.provenance())
-    truth, doubt = judge.band(best)
-    others = (fit for fit in fits if fit.concept != concept and fit.ratio <= judge.config.sceptic)
+        return unsupported("no_features", f"It has no usable value for any feature of {concept}.", matcher.provenance())
+    truth, doubt = matcher.band(best)
+    others = (fit for fit in fits if fit.concept != concept and fit.ratio <= matcher.config.sceptic)
     if truth is Truth.TRUE_CERTAIN and (other := next((one for one in others if one.table != best.table), None)):
         truth, doubt = Truth.PLAUSIBLE, Doubt("several_tables", f"By {other.evidence.source} it is {other.concept}.")
-    return membership(truth, doubt, (best.evidence,), judge.provenance(best))
+    return membership(truth, doubt, (best.evidence,), matcher.provenance(best))
 
 
 def _conflict(best: Fit, others: list[Fit], provenance: dict[str, Any]) -> Answer | None:

@@ -17,10 +17,10 @@ from pybrain.model.names import keyword
 from pybrain.model.wording import listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
-from pybrain.reason.geometry.diamond import NEAR_EDGE, WEIGHTIEST, BoundedDiamond, provenance_of
+from pybrain.reason.geometry.diamond import NEAR_EDGE, TOP_WEIGHTS, BoundedDiamond, provenance_of
 from pybrain.reason.geometry.features import EDGE, Scale, checked_cell
 from pybrain.reason.geometry.math_engine import MISSING, Vector, checked_vector
-from pybrain.reason.geometry.space import Cover, ScaledRow, Space
+from pybrain.reason.geometry.space import Cover, FeatureSpace, ScaledRow
 from pybrain.reason.layers import TheoryStack
 from pybrain.records import Diamond, Value
 
@@ -28,7 +28,7 @@ from pybrain.records import Diamond, Value
 class Fit(Struct, frozen=True):
     """A vector, and the diamond of one concept that it is the fewest radii from."""
 
-    reading: ScaledRow
+    row: ScaledRow
     cover: Cover
     index: int
     distance: float
@@ -46,7 +46,7 @@ class Fit(Struct, frozen=True):
 
     @property
     def table(self) -> int:
-        return self.reading.space.table.step
+        return self.row.space.table.step
 
     @property
     def diamond(self) -> Diamond:
@@ -59,18 +59,18 @@ class Fit(Struct, frozen=True):
 
 
 def blank_vector(catalogue: Catalogue, config: Config) -> Vector:
-    """It has the seals of all the tables, and no value."""
+    """It has the checksums of all the tables, and no value."""
     vector = np.full(_dimensions(catalogue, config), MISSING, np.int8)
     for space in catalogue.spaces:
-        vector[space.seal_place] = list(space.seal)
+        vector[space.checksum_place] = list(space.checksum)
     return vector
 
 
 def _dimensions(catalogue: Catalogue, config: Config) -> int:
-    return max([config.dimensions, *(space.seal_place.stop for space in catalogue.spaces)])
+    return max([config.dimensions, *(space.checksum_place.stop for space in catalogue.spaces)])
 
 
-class Judge:
+class Matcher:
     def __init__(self, catalogue: Catalogue, layers: TheoryStack, config: Config) -> None:
         self.catalogue = catalogue
         self.config = config
@@ -87,25 +87,25 @@ class Judge:
                     bounds[key] = below[0] if low is None else low, below[1] if high is None else high
 
     def fits(self, vector: Vector, tables: Iterable[int]) -> list[Fit]:
-        """To each concept, the best first, in those of the tables that have most of their features in it."""
-        fits = (fit for reading in self._readings(vector, set(tables)) for fit in self._fits(reading))
+        """The fit to each concept, best first. Only the tables whose features the vector covers best take part."""
+        fits = (fit for row in self._scaled_rows(vector, set(tables)) for fit in self._fits(row))
         return sorted(fits, key=lambda fit: (fit.ratio, -fit.diamond.share, fit.distance))
 
-    def fits_of_row(self, row: Mapping[str, Value], table: int) -> list[Fit]:
+    def fits_of_row(self, cells: Mapping[str, Value], table: int) -> list[Fit]:
         """Those within the optimist's radius."""
         (space,) = (space for space in self.catalogue.spaces if space.table.step == table)
-        part = space.encode_row({keyword(name): checked_cell(value, name) for name, value in row.items()})
-        reading = ScaledRow(space, part, self._masked)
-        return [fit for fit in self._fits(reading) if fit.ratio <= self.config.optimist] if reading.count else []
+        part = space.encode_row({keyword(name): checked_cell(value, name) for name, value in cells.items()})
+        row = ScaledRow(space, part, self._masked)
+        return [fit for fit in self._fits(row) if fit.ratio <= self.config.optimist] if row.count else []
 
     def band(self, fit: Fit) -> tuple[Truth, Doubt | None]:
-        """What is missing might be anything, so it can neither prove membership nor rule it out."""
-        reading, space = fit.reading, fit.reading.space
-        if fit.ratio * reading.completeness > self.config.optimist:
+        """A missing feature might have any value, so it can neither prove membership nor rule it out."""
+        row, space = fit.row, fit.row.space
+        if fit.ratio * row.completeness > self.config.optimist:
             return Truth.FALSE, None
-        if unseen := space.named(reading.unseen):
+        if unseen := space.named(row.unseen):
             doubt = Doubt("unseen_value", f"No example has this value of {listed(unseen)}.")
-        elif missing := space.named(reading.missing & space.telling):
+        elif missing := space.named(row.missing & space.varying):
             doubt = Doubt("missing_features", f"It has no value for {listed(missing)}.")
         elif fit.at_bound:
             doubt = Doubt("at_bound", f"Its {listed(fit.at_bound)} is too near a bound to tell on which side it lies.")
@@ -129,29 +129,29 @@ class Judge:
         provenance = provenance_of(self.config, self.layers.names)
         provenance["mask"] = self.layers.masks
         if fit is not None:
-            reading, space, centre = fit.reading, fit.reading.space, fit.cover.centres[fit.index]
-            apart = np.abs(reading.part.astype(int) - centre) * (reading.mask & (centre != MISSING))
+            row, space, centre = fit.row, fit.row.space, fit.cover.centres[fit.index]
+            apart = np.abs(row.part.astype(int) - centre) * (row.mask & (centre != MISSING))
             weights = np.add.reduceat(apart, space.starts)
-            heaviest = np.argsort(-weights, kind="stable")[:WEIGHTIEST]
+            heaviest = np.argsort(-weights, kind="stable")[:TOP_WEIGHTS]
             provenance.update(
                 concept=fit.concept,
                 table=space.table.source,
                 distance=fit.distance,
                 radius=fit.radius,
                 weighed_most={space.names[at]: int(weights[at]) for at in heaviest if weights[at]},
-                missing=space.named(reading.missing | reading.unseen),
+                missing=space.named(row.missing | row.unseen),
                 outside=fit.outside,
             )
         return provenance
 
-    def compose(self, space: Space, cover: Cover, *, whole: bool = True) -> list[BoundedDiamond]:
+    def compose(self, space: FeatureSpace, cover: Cover, *, whole: bool = True) -> list[BoundedDiamond]:
         """The cover as the layers leave it: in all the dimensions, or in its table's alone."""
         low, high = np.full(space.width, -EDGE, np.int8), np.full(space.width, EDGE, np.int8)
-        for index, least, greatest in self._walls(space, cover.name):
+        for index, least, greatest in self._limits(space, cover.name):
             place = slice(space.starts[index], space.starts[index] + Scale.width)
             low[place] = np.maximum(Scale.split(least), -EDGE)
             high[place] = np.minimum(Scale.split(greatest), EDGE)
-        counted = space.telling & [key not in self._masked for key in space.keys]
+        counted = space.varying & [key not in self._masked for key in space.keys]
         kept = (~space.any_in(cover.centres == MISSING) & counted).sum(axis=1) / cover.sizes
         blank = blank_vector(self.catalogue, self.config)
         before, after = (blank[: space.place.start], blank[space.place.stop :]) if whole else (blank[:0], blank[:0])
@@ -162,22 +162,22 @@ class Judge:
             for centre, radius in zip(cover.centres, (self._radii_of(cover) * kept).tolist(), strict=True)
         ]
 
-    def _readings(self, vector: Vector, steps: set[int]) -> list[ScaledRow]:
+    def _scaled_rows(self, vector: Vector, steps: set[int]) -> list[ScaledRow]:
         """A table that the vector was not encoded for is an error, unless it could not have taken the same row."""
         vector = checked_vector(vector, "the vector", _dimensions(self.catalogue, self.config))
         spaces = [space for space in self.catalogue.spaces if space.table.step in steps and space.table.concepts]
-        sealed = [space for space in spaces if space.has_sealed(vector)]
-        readings = [one for space in sealed if (one := ScaledRow(space, vector[space.place], self._masked)).count]
-        aptest = max((reading.aptness for reading in readings), default=None)
-        readings = [reading for reading in readings if reading.aptness == aptest]
-        given = {keyword(name) for reading in readings for name in reading.space.named(reading.counted)}
-        if stale := [space.table.source for space in spaces if space not in sealed and space.columns >= given]:
+        encoded = [space for space in spaces if space.has_encoded(vector)]
+        rows = [one for space in encoded if (one := ScaledRow(space, vector[space.place], self._masked)).count]
+        greatest = max((row.overlap for row in rows), default=None)
+        rows = [row for row in rows if row.overlap == greatest]
+        given = {keyword(name) for row in rows for name in row.space.named(row.counted)}
+        if stale := [space.table.source for space in spaces if space not in encoded and space.columns >= given]:
             raise InputError(f"the vector was not encoded for {listed(stale)}; encode the row again, with the same at=")
-        return readings
+        return rows
 
-    def _fits(self, reading: ScaledRow) -> list[Fit]:
-        fits = [fit for cover in reading.space.covers if (fit := self._fit(reading, cover)).distance < math.inf]
-        if reading.heard.all():
+    def _fits(self, row: ScaledRow) -> list[Fit]:
+        fits = [fit for cover in row.space.covers if (fit := self._fit(row, cover)).distance < math.inf]
+        if row.unmasked.all():
             return fits
         # The masked features may be all that kept other concepts' examples out of a diamond.
         certain = [fit for fit in fits if fit.ratio <= self.config.sceptic]
@@ -189,26 +189,26 @@ class Judge:
             for fit in fits
         ]
 
-    def _fit(self, reading: ScaledRow, cover: Cover) -> Fit:
-        space, distances, radii = reading.space, cover.distances(reading), self._radii_of(cover)
+    def _fit(self, row: ScaledRow, cover: Cover) -> Fit:
+        space, distances, radii = row.space, cover.distances(row), self._radii_of(cover)
         ratios = distances / np.maximum(radii, 1e-9)
         index = int(ratios.argmin())
-        outside, at_bound = space.named(reading.off_scale), []
-        for feature, least, greatest in self._walls(space, cover.name):
+        outside, at_bound = space.named(row.off_scale), []
+        for feature, least, greatest in self._limits(space, cover.name):
             start = space.starts[feature]
-            position = int(reading.part[start : start + Scale.width].sum())
-            if least > greatest or (reading.counted[feature] and not least <= position <= greatest):
+            position = int(row.part[start : start + Scale.width].sum())
+            if least > greatest or (row.counted[feature] and not least <= position <= greatest):
                 outside.append(space.names[feature])
-            elif reading.counted[feature] and position in (least, greatest):
+            elif row.counted[feature] and position in (least, greatest):
                 at_bound.append(space.names[feature])
         ratio = math.inf if outside else float(ratios[index])
         outside = list(dict.fromkeys(outside))
-        return Fit(reading, cover, index, float(distances[index]), float(radii[index]), ratio, outside, at_bound)
+        return Fit(row, cover, index, float(distances[index]), float(radii[index]), ratio, outside, at_bound)
 
     def _radii_of(self, cover: Cover) -> Any:
         return np.full_like(cover.radii, self._radii[cover.name]) if cover.name in self._radii else cover.radii
 
-    def _walls(self, space: Space, concept: str) -> Iterable[tuple[int, int, int]]:
+    def _limits(self, space: FeatureSpace, concept: str) -> Iterable[tuple[int, int, int]]:
         """The index of each feature that a layer bounds, with its least and its greatest position."""
         for key, (low, high) in self._bounds.get(concept, {}).items():
             if key in space.keys and key not in self._masked:
