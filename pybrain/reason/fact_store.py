@@ -16,7 +16,6 @@ from pybrain.model.findings import Findings
 from pybrain.model.validation import as_entry, checked_pattern, clean
 from pybrain.model.values import checked_step
 from pybrain.reason.facts import FactIndex, Snapshot
-from pybrain.reason.stored import StoredFacts
 from pybrain.records import Declaration, Entry, Fact, Learned, Retraction, Rule, Value
 from pybrain.store.log import APPENDED
 
@@ -73,6 +72,8 @@ class FactStore(FactIndex):
 
     def match(self, pattern: Fact, at: int | None = None) -> list[dict[str, Value]]:
         """The bindings for each stored fact that the pattern matches. Nothing is inferred."""
+        from pybrain.reason.stored import StoredFacts  # An `IS_A` question does not need it.
+
         with self._lock:
             return StoredFacts(self._snapshot(at)).match(checked_pattern(pattern))
 
