@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from pybrain.ask.moments import as_errors, context_at
@@ -24,7 +26,8 @@ from pybrain.store.erasure import CORRECTIONS
 from pybrain.store.log import Clock, EpisodicStore
 from pybrain.views import Views
 from pybrain.world import Conflict, Difference, Domain, State, Version
-from pybrain.write import writer
+from pybrain.world.cells import INVENTORY
+from pybrain.write import outputs, writer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -35,7 +38,7 @@ if TYPE_CHECKING:
     from pybrain.concepts.view import Concepts
     from pybrain.language import Grammar, ModelExtractor
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
-    from pybrain.memory.view import Window
+    from pybrain.memory.view import Course, Window
     from pybrain.reason import Config, Reasoner
 
 T = TypeVar("T")
@@ -76,6 +79,7 @@ class Brain:
         self._database = views.log.database
         self._router = QueryRouter(views, reasoning)
         self._grammar = grammar
+        self._path = None if path is None else Path(path)
 
     def __enter__(self) -> Self:
         return self
@@ -93,8 +97,17 @@ class Brain:
     def __repr__(self) -> str:
         return f"<Brain: {self._database.name}>"
 
+    @property
+    def path(self) -> Path | None:
+        """Its file, or None if it lives in memory."""
+        return self._path
+
     def close(self) -> None:
         self.log.close()
+
+    def in_snapshot(self, work: Callable[[], T]) -> T:
+        """The result of `work`, whose reads all see the same steps, whoever writes meanwhile. It must not write."""
+        return self._read(work)
 
     # Writing
 
@@ -143,11 +156,19 @@ class Brain:
             warnings.warn(f"row {row.line} was skipped: {row.cause}", stacklevel=2)
         return report.steps
 
+    def record(self, records: Iterable[Token | Event | Fact | Rule | Entry], *, source: str | None = None) -> Report:
+        """`extend` for records, in the manner of `tell`: it returns a report, and by default makes a new source."""
+        return self._write(writer.record, self._views, records, _source(source))
+
     # Correcting
 
     def retract(self, step: int, *, source: str | None = None) -> int:
         """Withdraw a record and what was derived from it, from now on. Returns the retraction's own step."""
         return self._write(self._ledger.retract, checked_step(step), _source(source) or CORRECTIONS)
+
+    def retracted_by(self, step: int) -> int | None:
+        """The step of the retraction that withdrew a record, if one has."""
+        return self._read(self._ledger.corrections.retraction_of, checked_step(step))
 
     def alias(self, name: str, canonical: str, *, source: str | None = None) -> int:
         """Read `name` as `canonical` from now on, in earlier records too. Returns the alias's step."""
@@ -200,9 +221,23 @@ class Brain:
         query, at, known_at = Lookup(name, attribute), checked_at(at), checked_known_at(known_at)
         return self._read(self._router.lookup, query, at, known_at, localize=localize)
 
-    def replay(self, at: At = None, *, known_at: KnownAt = None) -> State:
-        """The whole state."""
-        return self._at(lambda context: self._world.view.state(context.moment), at, known_at)
+    def replay(self, at: At = None, *, known_at: KnownAt = None, names: Iterable[str] | None = None) -> State:
+        """The whole state, or only the entities and items with exactly these `names`, which is quick at any size."""
+        if names is None:
+            return self._at(lambda context: self._world.view.state(context.moment), at, known_at)
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            raise InputTypeError(f"names must be a list of names, not {type(names).__name__}")
+        chosen = [checked_text(name, "a name") for name in names]
+        return self._at(lambda context: self._state_of(chosen, context), at, known_at)
+
+    def attributes(self) -> dict[str, list[str]]:
+        """For each attribute but the inventory, the names that events have ever given a value of it, both sorted."""
+
+        def attributes() -> dict[str, list[str]]:
+            world = self._world.view.as_of(self._ledger.context().moment)
+            return {attribute: sorted(world.history.names(attribute)) for attribute in sorted(world.attributes())}
+
+        return self._read(attributes)
 
     def history(self, name: str, attribute: str, at: At = None) -> list[Version]:
         """Every value that the attribute was given, with the retracted, the conflicting and the planned ones marked."""
@@ -309,6 +344,10 @@ class Brain:
         """The steps that their past made least likely, the most surprising first."""
         return self._read(lambda: self._memory().surprises(limit))
 
+    def trajectory(self) -> Course:
+        """For every live token and event, in arrays: its step, its surprise, and the first column's cell."""
+        return self._read(lambda: self._memory().course())
+
     def summaries(self, first: int = 1, last: int | None = None, *, window_size: int = 20) -> list[Summary]:
         """The names and actions in each finished run of `window_size` records that overlaps these steps."""
         return self._read(lambda: self._memory().summaries(first, last, window_size))
@@ -317,7 +356,7 @@ class Brain:
 
     @property
     def log(self) -> EpisodicStore:
-        """For reading records by step: `get`, `get_many` and `get_range`."""
+        """For reading records by step: `get`, `get_many`, `get_range`, `column` and `span`."""
         return self._ledger.log
 
     def evidence(self, step: int) -> Evidence:
@@ -343,7 +382,9 @@ class Brain:
                 "corrections": corrections,
                 "bytes": self._database.size(),
             }
-            return {"log": sizes, "replay": self._world.view.stats(), "memory": self._memory().stats()}
+            blurs = (last - first + 1 for first, last in self._world.view.blurred())
+            replay = {**self._world.view.stats(), "longest_blur": max(blurs, default=0)}
+            return {"log": sizes, "replay": replay, "memory": self._memory().stats()}
 
         return self._read(stats)
 
@@ -352,6 +393,23 @@ class Brain:
         from pybrain.write.export import export
 
         self._read(export, self._views, target, format)
+
+    def open_output(self, path: str | os.PathLike[str]) -> AbstractContextManager[IO[bytes]]:
+        """A binary file for something made from the brain, for a `with` block.
+
+        It appears whole or not at all, is no more open than the brain, and replaces no brain and no ingested file.
+        """
+        return outputs.output(self.log, path)
+
+    def _state_of(self, names: list[str], context: Context) -> State:
+        world, state = self._world.view.as_of(context.moment), State()
+        for attribute in world.attributes():
+            for name in names:
+                if change := world.standing(name, attribute):
+                    state.tables.write(name, attribute, change.value)
+        holders = (name for name in names if world.latest(name, INVENTORY))
+        state.tables.inventories = {name: dict.fromkeys(world.held(name)) for name in holders}
+        return state
 
     def _at(self, work: Callable[[Context], T], at: At, known_at: KnownAt = None) -> T:
         at, known_at = checked_at(at), checked_known_at(known_at)

@@ -16,7 +16,7 @@ from msgspec import ValidationError, convert, json
 
 from pybrain.brain import Brain
 from pybrain.errors import PybrainError
-from pybrain.mcp import reading, writing
+from pybrain.mcp import read_tools, write_tools
 from pybrain.mcp.tool import Tool, clipped
 
 _INSTRUCTIONS = """\
@@ -33,7 +33,7 @@ def serve(brain: Brain, *, read_only: bool) -> None:
 
 
 async def _serve(brain: Brain, read_only: bool) -> None:
-    offered = reading.TOOLS if read_only else (*reading.TOOLS, *writing.TOOLS)
+    offered = read_tools.TOOLS if read_only else (*read_tools.TOOLS, *write_tools.TOOLS)
     tools = {_name(tool): tool for tool in offered}
     listing = types.ListToolsResult(tools=list(map(_described, offered)))
     turn = anyio.CapacityLimiter(1)  # Calls run whole and one at a time, while the loop goes on answering pings.
@@ -68,7 +68,7 @@ def _call(tool: type[Tool], arguments: dict[str, Any], brain: Brain) -> types.Ca
     try:
         text = json.encode(call.run(brain)).decode()
     except PybrainError as error:
-        return _failure(f"{error}{'. Nothing was changed' * (tool in writing.TOOLS)}")
+        return _failure(f"{error}{'. Nothing was changed' * (tool in write_tools.TOOLS)}")
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=text)], structured_content=json.decode(text)
     )
@@ -79,11 +79,11 @@ def _failure(message: str) -> types.CallToolResult:
 
 
 def _name(tool: type[Tool]) -> str:
-    return tool.__name__.lower()
+    return tool.__name__.removesuffix("Tool").lower()
 
 
 def _described(tool: type[Tool]) -> types.Tool:
-    reads = tool in reading.TOOLS
+    reads = tool in read_tools.TOOLS
     return types.Tool(
         name=_name(tool),
         title=tool.title,

@@ -25,7 +25,7 @@ Scalar: TypeAlias = Annotated[str, Meta(max_length=10_000)] | int | float | bool
 Step: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
 At: TypeAlias = Annotated[
     int | str | None,
-    Meta(description="Look back to this step, or to a time such as 2026-03-01T12:00Z. Default: the present."),
+    Meta(description="A step, for all known then, or a time such as 2026-03-01T12:00Z. Default: the present."),
 ]
 Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100, description="The most items on a page.")]
 Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**31, description="The next_offset of the page before.")]
@@ -36,7 +36,7 @@ class Arguments(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Tool(Arguments, frozen=True):
-    """One call. The class gives the tool its name, and its docstring is what the agent reads."""
+    """One call. The class gives the tool its name, less the `Tool`, and its docstring is what the agent reads."""
 
     title: ClassVar[str]
     destructive: ClassVar[bool] = False
@@ -49,13 +49,13 @@ class Result(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class Happening(Arguments, frozen=True):
+class EventArguments(Arguments, frozen=True):
     subject: Name
     action: Name
     object: Name | None = None
     recipient: Name | None = None
     value: Scalar | None = None
-    time: Annotated[str | None, Meta(description="When it happened, in ISO 8601. Without a zone it is UTC.")] = None
+    time: Annotated[str | None, Meta(description="In ISO 8601; without a zone it is UTC. Default: now.")] = None
 
     def event(self) -> Event:
         return Event(
@@ -69,15 +69,15 @@ class Happening(Arguments, frozen=True):
         )
 
 
-class Passage(Result, frozen=True):
+class Citation(Result, frozen=True):
     step: int
     source: str
     text: str
     line: int | None = None
 
 
-def passage(evidence: Evidence) -> Passage:
-    return Passage(evidence.step, clipped(evidence.source), clipped(evidence.text), evidence.line)
+def citation(evidence: Evidence) -> Citation:
+    return Citation(evidence.step, clipped(evidence.source), clipped(evidence.text), evidence.line)
 
 
 def clipped(text: str, most: int = MAX_TEXT) -> str:

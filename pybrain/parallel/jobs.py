@@ -22,8 +22,7 @@ from pybrain.model.values import At, checked_at, checked_text
 from pybrain.parallel import shards
 from pybrain.parallel.dispatch import Progress, Task, run
 from pybrain.parallel.outcomes import Outcome
-from pybrain.readers.options import flag
-from pybrain.readers.speakers import speaker_map
+from pybrain.readers import ReadOptions
 
 if TYPE_CHECKING:
     from pybrain.causal import CausalLink
@@ -136,15 +135,15 @@ def _portable(options: dict[str, Any]) -> dict[str, Any]:
     """The options that were given. A speaker map is read here, where its path means what the caller meant."""
     given = {name: value for name, value in options.items() if value is not None}
     if "speakers" in given:
-        given["speakers"] = speaker_map(given["speakers"])
+        given["speakers"] = ReadOptions.of(speakers=given["speakers"]).speakers
     return given
 
 
 def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], path: Path) -> tuple[T, Report | None]:
     with _opened(path, opener, options) as (brain, report):
         if options and report is None:
-            option = flag(next(iter(options)))
-            raise InputError(f"{option} says how to read a file, and this is a brain already", str(path))
+            option = next(iter(options)).replace("_", "-")
+            raise InputError(f"--{option} says how to read a file, and this is a brain already", str(path))
         return job(brain), report
 
 

@@ -13,8 +13,6 @@ from pybrain.brain import Brain
 from pybrain.errors import InputError
 from pybrain.model.files import source_of
 from pybrain.model.findings import Report
-from pybrain.readers import ReadOptions
-from pybrain.readers.inputs import open_input
 
 _APART = "give --root, a folder above the files, to keep their paths below it"
 
@@ -57,9 +55,15 @@ def fill(
             return brain, report
     with opener(brain) as opened:
         sources = opened.sources()
-        if sources and source_of(file) not in sources and not _is_export(file):
-            raise InputError(f"{brain} is the brain of {sources[0]}; use another folder, or {_APART}", str(file))
-        return brain, opened.ingest(file, **options)
+        if not sources or source_of(file) in sources:
+            return brain, opened.ingest(file, **options)
+        # An export keeps the sources that it had, and is refused by any brain but an earlier copy of its own.
+        as_export: dict[str, Any] = {**options, "format": "export"}
+        try:
+            return brain, opened.ingest(file, **as_export)
+        except InputError as error:
+            cause = f"{brain} is the brain of {sources[0]}; use another folder, or {_APART}"
+            raise InputError(cause, str(file)) from error
 
 
 def _name_of(file: str, root: str | os.PathLike[str] | None) -> Path:
@@ -70,15 +74,6 @@ def _name_of(file: str, root: str | os.PathLike[str] | None) -> Path:
     if top not in path.parents:
         raise InputError(f"it is not below the root, {os.fspath(root)}", file)
     return Path(f"{path.relative_to(top)}.brain")
-
-
-def _is_export(file: Path) -> bool:
-    """An export keeps the sources that it had, and is refused by any brain but an earlier copy of its own."""
-    try:
-        with open_input(file, ReadOptions()) as opened:
-            return opened.format == "export"
-    except InputError:
-        return False
 
 
 def _publish(draft: Path, brain: Path) -> bool:

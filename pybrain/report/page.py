@@ -19,16 +19,14 @@ from pybrain.brain import Brain
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer
 from pybrain.model.files import open_bytes
-from pybrain.model.times import from_micros
 from pybrain.model.values import checked_text
 from pybrain.model.wording import counted, describe_record
-from pybrain.report import column, listings
-from pybrain.report.census import Census
-from pybrain.report.listings import LISTED, Listing
+from pybrain.records import Entry
+from pybrain.report import column
+from pybrain.report.contents import LISTED, Contents, contradictions
 from pybrain.report.text import NAME, Labels, clipped
-from pybrain.report.timeline import Timeline
-from pybrain.report.transcript import Transcript
-from pybrain.write.outputs import output
+from pybrain.report.timeline import Slider
+from pybrain.report.transcript import LinkedTranscript
 
 ROOM = {"timeline": 1_400_000, "transcripts": 2_000_000, "conflicts": 250_000, "facts": 500_000, "unread": 100_000}
 """Bytes for the sections that grow with the log. The others take under 400,000 together."""
@@ -46,14 +44,14 @@ def render_page(brain: Brain, *, title: str | None = None) -> str:
     if not isinstance(brain, Brain):
         raise InputTypeError(f"a page shows a Brain, not {type(brain).__name__}")
     title = None if title is None else checked_text(title, "the title")
-    return brain.log.database.read(lambda: _Page(brain).render(title))
+    return brain.in_snapshot(lambda: _Page(brain).render(title))
 
 
 def write_page(brain: Brain, path: str | os.PathLike[str], *, title: str | None = None) -> None:
     """Write the page whole, or not at all. It may replace an earlier page, but no source, brain or other file."""
     if not isinstance(brain, Brain) or not isinstance(path, str | os.PathLike):
         raise InputTypeError(f"expected a Brain and a path, not {type(brain).__name__} and {type(path).__name__}")
-    with output(brain.log, path, "a page") as file:
+    with brain.open_output(path) as file:
         if not _is_replaceable(Path(path)):
             raise InputError("a page cannot take the place of a file that is not a web page", str(path))
         file.write(render_page(brain, title=title).encode())
@@ -68,25 +66,26 @@ def _is_replaceable(target: Path) -> bool:
 
 class _Page:
     def __init__(self, brain: Brain) -> None:
-        self._brain, self._ledger = brain, brain._ledger
+        self._brain = brain
         self._sources = brain.sources()
         self._label = Labels(self._sources)
-        self._census = Census(brain.log)
-        self._course = brain._memory().course()
+        self._contents = Contents(brain)
+        self._trajectory = brain.trajectory()
         self._broken = brain.conflicts()
-        self._timeline = Timeline(brain._views, self._census, len(self._broken), self._label, ROOM["timeline"])
+        self._timeline = Slider(brain, self._contents, len(self._broken), self._label, ROOM["timeline"])
         self._stops = set(self._timeline.steps)
 
     def render(self, title: str | None) -> str:
-        facts = Listing(self._ledger, "fact")
-        claims, kinds = listings.contradictions(self._brain, facts), self._census.kinds
+        fact_steps, facts = self._contents.listing("fact")
+        claims, kinds = contradictions(self._brain, facts), self._contents.kinds
+        has_path = len(self._trajectory.steps) > 1
         sections = {
-            "Timeline": self._stops and self._section("timeline", timeline=self._timeline, census=self._census),
+            "Timeline": self._stops and self._section("timeline", timeline=self._timeline, contents=self._contents),
             "Conflicts": self._conflicts(claims or []),
             "Transcript": self._transcripts(),
-            "Facts": self._facts(facts, checked=claims is not None),
-            "Surprises": self._surprises(),
-            "Column": self._column(),
+            "Facts": self._facts(fact_steps, facts, checked=claims is not None),
+            "Surprises": has_path and self._surprises(),
+            "Column": has_path and self._column(),
             "Unread": self._unread(),
         }
         if kinds["line"] > _LINES_AN_EVENT * kinds["event"]:
@@ -96,17 +95,16 @@ class _Page:
             "page",
             title=title or self._title(),
             sources=self._sources,
-            census=self._census,
-            steps=self._ledger.log.last,
+            contents=self._contents,
+            steps=len(self._brain),
             sections={name: markup for name, markup in sections.items() if markup},
             style=style,
             script=script,
         )
 
     def _title(self) -> str:
-        database = self._ledger.log.database
-        if Path(database.name).is_file():
-            return Path(database.name).name
+        if self._brain.path:
+            return self._brain.path.name
         files = [source for source in self._sources if Path(source).is_absolute()]
         return self._label(files[0]) if len(files) == 1 else "Brain"
 
@@ -118,30 +116,28 @@ class _Page:
 
     def _transcripts(self) -> Markup | None:
         every = [(source, found) for source, found in self._brain.extractions().items() if found.lines]
-        shown = [(source, Transcript(found)) for source, found in every[-_TRANSCRIPTS:]]
+        shown = [(source, LinkedTranscript(found)) for source, found in every[-_TRANSCRIPTS:]]
         return self._fitted("transcripts", _LINES, transcripts=shown, total=len(every)) if shown else None
 
-    def _facts(self, facts: Listing, *, checked: bool) -> Markup | None:
-        rules = Listing(self._ledger, "rule", "declaration")
-        if not (facts.total or rules.total):
+    def _facts(self, steps: list[int], facts: list[Entry], *, checked: bool) -> Markup | None:
+        rule_steps, rules = self._contents.listing("rule", "declaration")
+        if not (facts or rules):
             return None
-        return self._fitted("facts", LISTED, facts=facts, rules=rules, checked=checked)
+        relation = self._brain.log.column("relation")
+        counts = {"relations": Counter(relation[step - 1] for step in steps), "all_rules": len(rule_steps)}
+        return self._fitted("facts", LISTED, facts=facts, rules=rules, checked=checked, **counts)
 
-    def _surprises(self) -> Markup | None:
-        if len(self._course.steps) < 2:
-            return None
-        bars = column.surprise_bars(self._course.steps, self._course.bits)
+    def _surprises(self) -> Markup:
+        bars = column.surprise_bars(self._trajectory.steps, self._trajectory.bits)
         return self._section("surprises", surprises=self._brain.surprises(_SURPRISES), bars=bars)
 
-    def _column(self) -> Markup | None:
-        if len(self._course.steps) < 2:
-            return None
-        walk = column.Walk(self._course.loc_keys, self._course.settings)
+    def _column(self) -> Markup:
+        walk = column.Walk(self._trajectory.loc_keys, self._trajectory.settings)
         return self._section("column", walk=walk, side=column.SIDE, shades=column.SHADES)
 
     def _unread(self) -> Markup | None:
-        unread = Listing(self._ledger, "unread")
-        return self._fitted("unread", 100, unread=unread) if unread.total else None
+        steps, unread = self._contents.listing("unread")
+        return self._fitted("unread", 100, unread=unread, total=len(steps)) if unread else None
 
     def _fitted(self, name: str, most: int, **values: Any) -> Markup:
         """A section that lists at most so many things, and fewer if those would overrun its room."""
@@ -157,7 +153,7 @@ class _Page:
 
     def _pieces(self, name: str, **values: Any) -> Iterator[str]:
         template = _environment().get_template(f"{name}.html")
-        return template.generate(label=self._label, cite=self._ledger.log.cite, stops=self._stops, **values)
+        return template.generate(label=self._label, cite=self._brain.evidence, stops=self._stops, **values)
 
 
 @cache
@@ -175,7 +171,7 @@ def _environment() -> Environment:
         number="{:,}".format,
         counted=counted,
         described=describe_record,
-        moment=lambda micros: from_micros(micros).isoformat(" ", "minutes").removesuffix("+00:00"),
+        moment=lambda time: time.isoformat(" ", "minutes").removesuffix("+00:00"),
         digest=lambda text: b64encode(sha256(text.encode()).digest()).decode(),
     )
     return environment

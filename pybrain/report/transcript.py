@@ -22,7 +22,7 @@ _REASONS = {
 }
 
 
-class Row(NamedTuple):
+class LineRow(NamedTuple):
     number: int
     speaker: str
     text: str
@@ -34,13 +34,13 @@ class Row(NamedTuple):
     """Whether a link passes between this row and its neighbour."""
 
 
-class Passage(NamedTuple):
+class LineRun(NamedTuple):
     """Consecutive lines that are excluded for the same reasons, or for none. Without rows, they are left out."""
 
     first: int
     last: int
     reasons: str
-    rows: list[Row]
+    rows: list[LineRow]
 
 
 class Span(NamedTuple):
@@ -52,7 +52,7 @@ class Span(NamedTuple):
     excluded: bool
 
 
-class Transcript:
+class LinkedTranscript:
     def __init__(self, extraction: Extraction) -> None:
         self._extraction = extraction
         self.stats = link_stats(extraction)
@@ -106,17 +106,17 @@ class Transcript:
         starts = ((total - size) * index // max(count - 1, 1) for index in range(count))
         return [range(start, start + size) for start in starts]
 
-    def passages(self, excerpts: list[range]) -> Iterator[Passage]:
+    def passages(self, excerpts: list[range]) -> Iterator[LineRun]:
         done = 0
         for excerpt in excerpts:
             if done < excerpt.start:
-                yield Passage(done, excerpt.start - 1, "", [])
+                yield LineRun(done, excerpt.start - 1, "", [])
             for words, numbers in groupby(excerpt, self._reasons):
                 rows = list(map(self._row, numbers))
-                yield Passage(rows[0].number, rows[-1].number, words, rows)
+                yield LineRun(rows[0].number, rows[-1].number, words, rows)
             done = excerpt.stop
         if done < self.stats.lines:
-            yield Passage(done, self.stats.lines - 1, "", [])
+            yield LineRun(done, self.stats.lines - 1, "", [])
 
     def _reasons(self, number: int) -> str:
         reasons = [reason for reason, lines in self._excluded.items() if lines[number]]
@@ -124,9 +124,9 @@ class Transcript:
             reasons.remove("ooc_soft")
         return ", ".join(map(_REASONS.__getitem__, reasons))
 
-    def _row(self, number: int) -> Row:
+    def _row(self, number: int) -> LineRow:
         line, joined = self._extraction.lines[number], self._joined
-        return Row(
+        return LineRow(
             number,
             line.speaker,
             line.text,

@@ -8,14 +8,15 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import Any, Self, TypeAlias
 
 from pybrain.errors import InputError, StoreError
 from pybrain.model.answer import Evidence
-from pybrain.model.batch import PAGE, Batch, page_of, steps_of
+from pybrain.model.batch import FIELDS, PAGE, STAMPS, Batch, page_of, steps_of
 from pybrain.model.files import source_of
 from pybrain.model.findings import Findings
-from pybrain.model.times import EARLIEST, LATEST, to_micros
+from pybrain.model.times import EARLIEST, LATEST, from_micros, to_micros
 from pybrain.model.validation import as_entry, clean
 from pybrain.model.values import checked_step, checked_text, wrong_type
 from pybrain.model.wording import describe
@@ -40,8 +41,8 @@ _CACHE_BYTES = 256 << 20
 class EpisodicStore:
     """The log of a brain, in the file at `path` or in memory. Steps count from 1, and `clock` times the writes.
 
-    `append`, `get`, `get_many`, `get_range` and `len` are each one transaction. The methods on pages and
-    batches are for work that `database` is running.
+    `append`, `get`, `get_many`, `get_range`, `column`, `span` and `len` are each one transaction. The methods on
+    pages and batches are for work that `database` is running.
     """
 
     def __init__(
@@ -98,6 +99,19 @@ class EpisodicStore:
         """The entries from `first` to `last`, both included, as far as the log has them."""
         first, last = max(checked_step(first), 1), checked_step(last)
         return self.database.read(lambda: [self.entry(step) for step in range(first, min(last, self.last) + 1)])
+
+    def column(self, field: str) -> list[Any]:
+        """One field of every record, named as in an export, or None where it has none. Step 1 is at position 0."""
+        if field != "kind" and not any(field in fields for fields in FIELDS.values()):
+            raise InputError(f"no record has a field {field!r}")
+        pages = self.database.read(lambda: [page.column(field) for _, page in self.batches(KINDS, columns=(field,))])
+        if field in ("time", *STAMPS):
+            return [None if time is None else from_micros(time) for page in pages for time in page]
+        return list(chain.from_iterable(pages))
+
+    def span(self, source: str) -> range:
+        """The steps from a source's first to its last, among which may be other sources'. Empty if there is none."""
+        return self.database.read(self.extent, checked_text(source, "the source"))
 
     def entry(self, step: int) -> Entry:
         if not 1 <= (step := checked_step(step)) <= self.last:

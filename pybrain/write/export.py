@@ -46,7 +46,7 @@ def export(views: Views, target: Any, format: str) -> None:
             raise InputTypeError(f"an export goes to a path or a text file, not to {type(target).__name__}")
         write(views, target)
         return
-    with output(views.log, target, "an export") as file:
+    with output(views.log, target) as file:
         write(views, text := io.TextIOWrapper(file, _ENCODINGS[format], newline=""))
         text.detach()
 

@@ -122,7 +122,7 @@ def unused_source(log: EpisodicStore, prefix: str) -> str:
 
 
 def append(views: Views, record: object, source: str | None) -> int:
-    return _add_records(views, [record], source or APPENDED, numbered=False).start
+    return _add_records(views, [record], source or APPENDED, numbered=False).steps.start
 
 
 def extend(views: Views, records: Any, source: str | None, options: dict[str, Any]) -> Report:
@@ -139,11 +139,13 @@ def extend(views: Views, records: Any, source: str | None, options: dict[str, An
             return writer.report()
     if options:
         raise InputTypeError(f"the option {next(iter(options))!r} applies to tables, not to {type(records).__name__}")
-    if isinstance(records, str | bytes | Mapping | set | frozenset) or not isinstance(records, Iterable):
-        raise InputTypeError(f"extend takes records in order, or a table, not {type(records).__name__}")
     if _is_integer_array(records):
         return Report(source, views.ledger.add(_integer_tokens(records), source))
-    return Report(source, _add_records(views, records, source, numbered=True))
+    return _add_records(views, records, source, numbered=True)
+
+
+def record(views: Views, records: Any, source: str | None) -> Report:
+    return _add_records(views, records, source or unused_source(views.log, "record-"), numbered=True)
 
 
 def tell(
@@ -211,7 +213,9 @@ def _told_before(views: Views, source: str | None) -> Iterator[Entry]:
             yield entry  # What a model has only guessed must not make a pronoun certain.
 
 
-def _add_records(views: Views, records: Iterable[Any], source: str, *, numbered: bool) -> range:
+def _add_records(views: Views, records: Any, source: str, *, numbered: bool) -> Report:
+    if isinstance(records, str | bytes | Mapping | set | frozenset) or not isinstance(records, Iterable):
+        raise InputTypeError(f"expected records in order, or for extend a table, not {type(records).__name__}")
     writer = Writer(views, source, Findings(source))
     remaining, done = iter(records), 0
     while some := list(islice(remaining, BATCH)):
@@ -227,7 +231,7 @@ def _add_records(views: Views, records: Iterable[Any], source: str, *, numbered:
                 raise InputError(f"{kind} records are not appended, but made by Brain.{method}")
         writer.add(batch)
         done += len(some)
-    return writer.report().steps
+    return writer.report()
 
 
 def _batch_of(records: list[Any]) -> Batch:

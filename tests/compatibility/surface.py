@@ -15,7 +15,7 @@ from pybrain.cli import main
 
 MODULES = "causal hashing language memory parallel readers reason records report store vectors world"
 ONLY = {
-    "EpisodicStore": "append close get get_many get_range",
+    "EpisodicStore": "append close column get get_many get_range span",
     "FactStore": "add extend match retract",
     "Grammar": "extended",
     "ReadOptions": "of",

@@ -73,6 +73,20 @@ def sets(subject, attribute, value, **more):
     return {"subject": subject, "action": "sets", "object": attribute, "value": value, **more}
 
 
+async def test_a_plan_is_marked_and_known_at_leaves_out_later_writes(agent):
+    first = (await agent("record", events=[sets("Quill", "rank", "cadet")]))["first_step"]
+    await agent("record", events=[sets("Quill", "rank", "pilot"), sets("Quill", "rank", "chief", time="2999-01-01")])
+    question = "What is Quill's rank?"
+    assert (await agent("ask", question=question))["value"] == "pilot"
+    assert (await agent("ask", question=question, known_at=first))["value"] == "cadet"
+    changes = (await agent("history", name="Quill", attribute="rank"))["changes"]
+    assert [(one["value"], "planned" in one, "written" in one) for one in changes] == [
+        ("chief", True, False),
+        ("pilot", False, True),
+        ("cadet", False, True),
+    ]
+
+
 async def test_tools_have_descriptions_hints_and_self_contained_schemas(agent):
     tools = (await agent.client.list_tools()).tools
     assert [tool.name for tool in tools] == READERS + WRITERS

@@ -9,7 +9,7 @@ from world_model import ITEMS, PEOPLE, ROOMS, minute, random_event
 
 from pybrain import Brain, Event, Fact, InputError, Line, Rule
 from pybrain.report import page as pages
-from pybrain.report import states
+from pybrain.report import timeline
 from pybrain.world import indexer
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -94,7 +94,7 @@ def orders(count):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_slider_shows_the_replayed_state_at_every_step(visit, brain, monkeypatch, seed):
-    monkeypatch.setattr(states, "REPLAYED_CELLS", [10_000, 0][seed % 2])
+    monkeypatch.setattr(timeline, "REPLAYED_CELLS", [10_000, 0][seed % 2])
     monkeypatch.setattr(indexer, "FEW_LATE", [16, 0][seed // 2 % 2])
     if seed >= 4:  # So many places that the board is a table.
         brain.extend([Event("Eve", "moves_to", f"room {number}") for number in range(30)])
@@ -105,16 +105,16 @@ def test_the_slider_shows_the_replayed_state_at_every_step(visit, brain, monkeyp
 @pytest.mark.parametrize(
     ("module", "limit", "value", "said"),
     [
-        (states, "EVERY_STEP", 40, "The slider stops at"),
-        (states, "WORK", 20_000, "The slider stops at"),
-        (states, "NAMES", 10, "It follows 10 of the busiest among 40 names"),
+        (timeline, "EVERY_STEP", 40, "The slider stops at"),
+        (timeline, "WORK", 20_000, "The slider stops at"),
+        (timeline, "NAMES", 10, "It follows 10 of the busiest among 40 names"),
         (pages, "ROOM", {**pages.ROOM, "timeline": 4_000}, "It follows"),
     ],
 )
 def test_a_summarised_timeline_says_so_and_is_exact_where_it_stops(
     visit, brain, monkeypatch, module, limit, value, said
 ):
-    monkeypatch.setattr(states, "SAMPLED_STEPS", 20)
+    monkeypatch.setattr(timeline, "SAMPLED_STEPS", 20)
     monkeypatch.setattr(module, limit, value)
     brain.extend(orders(120))
     page = visit(brain)

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from pybrain import Brain, Event, Fact, InputError, InputTypeError, Line, Rule
 from pybrain.cli import main
 from pybrain.memory import Column, MemorySettings
-from pybrain.report import column, listings, render_page, states, write_page
+from pybrain.report import column, contents, render_page, timeline, write_page
 from pybrain.report import page as pages
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -60,7 +60,7 @@ def test_facts_that_contradict_each_other_are_a_conflict_until_one_is_retracted(
 def test_facts_that_were_not_searched_for_contradictions_say_so(brain, monkeypatch):
     brain.extend([Fact("Bob", "IS", "big"), Fact("Bob", "IS", "big", negated=True)])
     assert "not searched" not in sections(brain)["facts"]
-    monkeypatch.setattr(listings, "CHECKED_FACTS", 1)
+    monkeypatch.setattr(contents, "CHECKED_FACTS", 1)
     assert "not searched for contradictions" in sections(brain)["facts"]
 
 
@@ -118,7 +118,7 @@ def test_each_section_keeps_to_its_share_however_long_the_names_and_lines(brain,
         return f"{number}" + '<"' * 200 + f"{number}"
 
     brain.extend([Event(long(n % 320), "sets", long(n // 320), value=long(n)) for n in range(320 * 17)])
-    monkeypatch.setattr(states, "SAMPLED_STEPS", 60)
+    monkeypatch.setattr(timeline, "SAMPLED_STEPS", 60)
     brain.extend([Event("Ann", "dies"), *(Event("Ann", "enters", long(n)) for n in range(300))])
     brain.extend([Fact(long(n), long(0), long(-n)) for n in range(1001)])
     brain.extend([Line(long(n % 3), "<" * rng.choice([10, 6000])) for n in range(400)])
@@ -147,10 +147,10 @@ def test_a_long_transcript_is_shown_in_excerpts_that_account_for_every_line(brai
 
 
 def test_names_that_are_left_out_are_counted_by_their_values(brain, monkeypatch):
-    monkeypatch.setattr(states, "NAMES", 10)
+    monkeypatch.setattr(timeline, "NAMES", 10)
     brain.extend([Event(f"A-{n}", "sets", "status", value="lost" if n % 10 == 0 else "paid") for n in range(40)])
     brain.extend([Event(f"A-{n}", "sets", "total", value=n) for n in range(40)])
-    assert re.search(r"All names, at the end status paid 36 lost 4 \{", sections(brain)["timeline"])
+    assert re.search(r"All names, at the last step status paid 36 lost 4 \{", sections(brain)["timeline"])
 
 
 def test_control_characters_are_made_visible(brain):
@@ -189,7 +189,7 @@ def test_a_page_replaces_no_source_brain_or_other_file(tmp_path, monkeypatch, so
         brain.export("export.html")
     before = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
     result = report(source, "-o", output)
-    assert (result.exit_code, f"{output}: a page cannot take the place of" in result.stderr) == (2, True)
+    assert (result.exit_code, bool(re.search(f"{output}: .* cannot take the place of", result.stderr))) == (2, True)
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 

@@ -2,34 +2,31 @@
 
 from __future__ import annotations
 
+import re
+import warnings
 from typing import Annotated
 
 from msgspec import Meta
 
-from pybrain import records
 from pybrain.brain import Brain
 from pybrain.errors import InputError
 from pybrain.mcp.tool import (
     MAX_PAGE_BYTES,
     Arguments,
-    Happening,
+    Citation,
+    EventArguments,
     Name,
-    Passage,
     Result,
     Scalar,
     Step,
     Tool,
+    citation,
     clipped,
     page,
-    passage,
 )
-from pybrain.model.batch import Batch
-from pybrain.model.findings import Findings, Report, Skipped
-from pybrain.model.validation import as_entry
+from pybrain.model.findings import Report
 from pybrain.model.wording import counted
-from pybrain.records import Fact, Value
-from pybrain.views import Views
-from pybrain.write.writer import Writer, unused_source
+from pybrain.records import Event, Fact, Value
 
 _MAX_RECORDS = 1000
 _SHOWN = 10
@@ -39,7 +36,7 @@ _Source = Annotated[
 ]
 
 
-class Sentence(Result, frozen=True):
+class UnreadSentence(Result, frozen=True):
     line: int | None
     text: str
 
@@ -49,11 +46,11 @@ class Written(Result, frozen=True):
     first_step: int
     last_step: int
     unread: Annotated[int, Meta(description="How many sentences were stored without being understood.")] = 0
-    unread_sentences: Annotated[tuple[Sentence, ...], Meta(description=f"Up to {_SHOWN} of them.")] = ()
+    unread_sentences: Annotated[tuple[UnreadSentence, ...], Meta(description=f"Up to {_SHOWN} of them.")] = ()
     notes: tuple[str, ...] = ()
 
 
-class Tell(Tool, frozen=True):
+class TellTool(Tool, frozen=True):
     """Store text. All of it becomes searchable, and its simple sentences become events, facts and rules for ask.
 
     Understood are sentences such as "Ann went to the kitchen.", "Ann gave Bob the key.", "The status of order 17 is
@@ -74,7 +71,7 @@ class Tell(Tool, frozen=True):
         return _written(brain, report)
 
 
-class Claim(Arguments, frozen=True):
+class FactArguments(Arguments, frozen=True):
     subject: Name
     relation: Annotated[Name, Meta(description="Such as IS_A, IS (a quality), LIKES or WORKS_AT.")]
     object: Scalar
@@ -86,43 +83,37 @@ class Claim(Arguments, frozen=True):
         return Fact(self.subject, self.relation, self.object, negated=self.negated, qualifiers=qualifiers)
 
 
-class Record(Tool, frozen=True):
+class RecordTool(Tool, frozen=True):
     """Store events and facts exactly as given, all of them or none. Spell each name one way, without "the".
 
     An event changes the state, and the earlier state stays in the history. Use one for whatever may change:
     {"subject": "Ann", "action": "sets", "object": "employer", "value": "Acme"} sets any attribute. The other actions
     are moves_to, enters, exits and is_in (object: a place), picks_up, drops and gives (object: a thing; gives has a
     recipient), dies, revives and kills (object: who). Any other action is stored and changes nothing.
-    A fact holds until it is retracted: {"subject": "Tom", "relation": "IS_A", "object": "cat"}.
+    An event holds from its time, or without one from now. One dated ahead is a plan, and changes nothing until then.
+    A fact holds from now until it is retracted: {"subject": "Tom", "relation": "IS_A", "object": "cat"}.
     """
 
     title = "Store events and facts"
 
-    events: Annotated[tuple[Happening, ...], Meta(max_length=_MAX_RECORDS)] = ()
+    events: Annotated[tuple[EventArguments, ...], Meta(max_length=_MAX_RECORDS)] = ()
     facts: Annotated[
-        tuple[Claim, ...], Meta(max_length=_MAX_RECORDS, description="They get the steps after the events.")
+        tuple[FactArguments, ...], Meta(max_length=_MAX_RECORDS, description="They get the steps after the events.")
     ] = ()
     source: _Source = None
 
     def run(self, brain: Brain) -> Written:
         if not self.events and not self.facts:
             raise InputError("give at least one of events and facts")
-        views = brain._views  # `Brain.extend` gives neither the notes nor a source for each call.
-        return _written(brain, views.ledger.write(self._write, views))
-
-    def _write(self, views: Views) -> Report:
-        source = self.source or unused_source(views.log, "record-")
-        writer = Writer(views, source, Findings(source))
-        for name, given in (("events", map(Happening.event, self.events)), ("facts", map(Claim.fact, self.facts))):
-            batch = Batch.of_entries(map(as_entry, given))
-            batch.columns["ordinal"] = range(1, batch.size + 1)
-            try:
-                batch = writer.admit(batch)
-            except InputError as error:
-                raise InputError(f"item {error.line} of {name}: {error.cause}") from None
-            del batch.columns["ordinal"]
-            writer.add(batch)
-        return writer.report()
+        records: list[Event | Fact] = [*(one.event() for one in self.events), *(one.fact() for one in self.facts)]
+        try:
+            return _written(brain, brain.record(records, source=self.source))
+        except InputError as error:
+            if not (found := re.fullmatch(r"record ([0-9,]+): (.*)", error.cause, re.DOTALL)):
+                raise
+            number, events = int(found[1].replace(",", "")), len(self.events)
+            item = f"{number} of events" if number <= events else f"{number - events} of facts"
+            raise InputError(f"item {item}: {found[2]}") from None
 
 
 def _written(brain: Brain, report: Report) -> Written:
@@ -132,27 +123,25 @@ def _written(brain: Brain, report: Report) -> Written:
             f"{counted(len(report.skipped), 'sentence')} could not be understood. Such text is stored, and search finds"
             " it, but ask cannot answer from it. To make it answerable, state it with record"
         )
-    broken = [conflict for conflict in brain.conflicts() if conflict.step in report.steps]
+    broken = [conflict for conflict in brain.conflicts(report.steps[-1]) if conflict.step in report.steps]
     for step, violations in broken[:_SHOWN]:
         causes = "; ".join(violation.message for violation in violations)
         notes.append(f"step {step} contradicts the log, and changed nothing: {causes}")
     if len(broken) > _SHOWN:
         notes.append(f"so do {len(broken) - _SHOWN:,} more steps")
-    unread, _ = page(report.skipped, 0, _SHOWN, _sentence, MAX_PAGE_BYTES // 4)
+    unread, _ = page(
+        report.skipped, 0, _SHOWN, lambda row: UnreadSentence(row.line, clipped(row.text, 200)), MAX_PAGE_BYTES // 4
+    )
     steps = report.steps
     return Written(report.source, steps[0], steps[-1], len(report.skipped), tuple(unread), tuple(map(clipped, notes)))
 
 
-def _sentence(skipped: Skipped) -> Sentence:
-    return Sentence(skipped.line, clipped(skipped.text, 200))
-
-
 class Retracted(Result, frozen=True):
-    retracted: Passage
+    retracted: Citation
     step: Annotated[int, Meta(description="The retraction's own step.")]
 
 
-class Retract(Tool, frozen=True):
+class RetractTool(Tool, frozen=True):
     """Withdraw one record that was wrong, and what was derived from it. Its step is in the evidence.
 
     Questions about earlier steps still see it. For a change, record the new state instead; to erase, use forget.
@@ -164,7 +153,7 @@ class Retract(Tool, frozen=True):
     step: Step
 
     def run(self, brain: Brain) -> Retracted:
-        record = passage(brain.evidence(self.step))
+        record = citation(brain.evidence(self.step))
         return Retracted(record, brain.retract(self.step))
 
 
@@ -172,7 +161,7 @@ class Aliased(Result, frozen=True):
     step: Annotated[int, Meta(description="Retract this step to part the names again.")]
 
 
-class Alias(Tool, frozen=True):
+class AliasTool(Tool, frozen=True):
     """Read one name as another from now on, in earlier records too: for two spellings of one person or thing.
 
     Give both exactly as they were stored.
@@ -184,10 +173,11 @@ class Alias(Tool, frozen=True):
     canonical: Annotated[Name, Meta(description="The spelling that answers will use.")]
 
     def run(self, brain: Brain) -> Aliased:
-        # `Brain.alias` only warns of this, and an agent sees no warnings.
-        if twins := brain._read(brain._twins, records.Alias(self.name, self.canonical)):
-            raise InputError(f"no record has the name {self.name!r}; an alias is exact, and there is {twins[0]!r}")
-        return Aliased(brain.alias(self.name, self.canonical))
+        try:
+            with warnings.catch_warnings(action="error", category=UserWarning):  # An agent sees no warnings.
+                return Aliased(brain.alias(self.name, self.canonical))
+        except UserWarning as warning:
+            raise InputError(str(warning)) from None
 
 
 class Forgotten(Result, frozen=True):
@@ -197,7 +187,7 @@ class Forgotten(Result, frozen=True):
     ]
 
 
-class Forget(Tool, frozen=True):
+class ForgetTool(Tool, frozen=True):
     """Erase for good everything stored under one source, from the past too. This cannot be undone."""
 
     title = "Erase a source"
@@ -213,4 +203,4 @@ class Forget(Tool, frozen=True):
         return Forgotten(erasure.records, erasure.complete)
 
 
-TOOLS: tuple[type[Tool], ...] = (Tell, Record, Alias, Retract, Forget)
+TOOLS: tuple[type[Tool], ...] = (TellTool, RecordTool, AliasTool, RetractTool, ForgetTool)

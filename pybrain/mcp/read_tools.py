@@ -13,19 +13,19 @@ from pybrain.errors import InputError
 from pybrain.mcp.tool import (
     MAX_TEXT,
     At,
-    Happening,
+    Citation,
+    EventArguments,
     Limit,
     Name,
     Offset,
-    Passage,
     Result,
     Step,
     Tool,
     bounded,
+    citation,
     clipped,
     moment,
     page,
-    passage,
 )
 from pybrain.memory import Match
 from pybrain.model.answer import Evidence, Truth, Verdict
@@ -34,6 +34,7 @@ from pybrain.world import Version
 
 _Words = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
 _Rank = Annotated[int, Meta(ge=0, le=10_000, description="The next_offset of the page before.")]
+_KnownAt = Annotated[int | str | None, Meta(description="Leave out what was stored after this step or time.")]
 _SHOWN_STEPS = 8
 
 
@@ -41,15 +42,15 @@ class Answered(Result, frozen=True):
     verdict: Verdict
     truth: Truth
     value: Any
-    evidence: list[Passage]
+    evidence: list[Citation]
     text: str | None = None
     reason: str | None = None
     explanation: str | None = None
-    passages: Annotated[tuple[Passage, ...], Meta(description="Text with the question's words. Not evidence.")] = ()
+    passages: Annotated[tuple[Citation, ...], Meta(description="Text with the question's words. Not evidence.")] = ()
     next_offset: int | None = None
 
 
-class Ask(Tool, frozen=True):
+class AskTool(Tool, frozen=True):
     """Answer a question in simple English from what is stored, and cite the evidence.
 
     Examples: "Where is Ann?", "Who has the key?", "What is the status of order 17?", "Who trusts Bob?", "Is Tom an
@@ -57,17 +58,19 @@ class Ask(Tool, frozen=True):
     The verdict is "supported", "conflicting" (the records disagree, and both sides are cited) or "unsupported" (not
     known, which does not mean no). A truth of PLAUSIBLE comes with the reason for the doubt. An unsupported answer
     offers the nearest passages; they are not evidence, so read them yourself, or use search.
+    A record without a time holds from when it was stored. One dated ahead is a plan, which counts only at a later `at`.
     """
 
     title = "Ask a question"
 
     question: _Words
     at: At = None
+    known_at: _KnownAt = None
     limit: Limit = 20
     offset: Offset = 0
 
     def run(self, brain: Brain) -> Answered:
-        answer = brain.ask(self.question, moment(self.at))
+        answer = brain.ask(self.question, moment(self.at), known_at=moment(self.known_at))
         values = answer.value if isinstance(answer.value, list) else []
         rows, following = page(list(zip_longest(values, answer.evidence)), self.offset, self.limit, _row)
         return Answered(
@@ -78,22 +81,22 @@ class Ask(Tool, frozen=True):
             answer.text and clipped(answer.text),
             answer.reason,
             answer.explanation and clipped(answer.explanation),
-            tuple(map(passage, answer.passages)),
+            tuple(map(citation, answer.passages)),
             following,
         )
 
 
-def _row(row: tuple[Any, Evidence | None]) -> tuple[Any, Passage | None]:
+def _row(row: tuple[Any, Evidence | None]) -> tuple[Any, Citation | None]:
     """A list of values and its evidence are paged side by side."""
-    return bounded(row[0]), None if row[1] is None else passage(row[1])
+    return bounded(row[0]), None if row[1] is None else citation(row[1])
 
 
 class Found(Result, frozen=True):
-    passages: list[Passage]
+    passages: list[Citation]
     next_offset: int | None = None
 
 
-class Search(Tool, frozen=True):
+class SearchTool(Tool, frozen=True):
     """Find stored text by its words, the best match first, whether or not it was understood.
 
     Give plain keywords: there are no operators, and synonyms do not match. Retracted records are left out.
@@ -108,27 +111,30 @@ class Search(Tool, frozen=True):
 
     def run(self, brain: Brain) -> Found:
         found = brain.search(self.words, self.offset + self.limit + 1, at=moment(self.at))
-        return Found(*page(found, self.offset, self.limit, passage))
+        return Found(*page(found, self.offset, self.limit, citation))
 
 
-class Change(Result, frozen=True):
+class ValueGiven(Result, frozen=True):
     value: Any
-    evidence: Passage
+    evidence: Citation
     time: datetime | None = None
     conflicting: Annotated[bool, Meta(description="The event broke a rule, so this value never took effect.")] = False
     retracted_by: int | None = None
+    planned: Annotated[bool, Meta(description="Its time has not come, so it is not the present value.")] = False
+    written: Annotated[datetime | None, Meta(description="For a value without a time: when it was stored.")] = None
 
 
-class Changes(Result, frozen=True):
+class ValueHistory(Result, frozen=True):
     total: int
-    changes: list[Change]
+    changes: list[ValueGiven]
     next_offset: int | None = None
 
 
-class History(Tool, frozen=True):
+class HistoryTool(Tool, frozen=True):
     """List the values that events have given one attribute of somebody or something, the latest first.
 
     The attribute is location, inventory, held_by, alive, or any that a "sets" event has set, such as status.
+    Plans are listed too, and marked, so the first value need not be the present one.
     """
 
     title = "List an attribute's values"
@@ -139,21 +145,21 @@ class History(Tool, frozen=True):
     limit: Limit = 20
     offset: Offset = 0
 
-    def run(self, brain: Brain) -> Changes:
+    def run(self, brain: Brain) -> ValueHistory:
         versions = brain.history(self.name, self.attribute, moment(self.at))
-        return Changes(len(versions), *page(versions[::-1], self.offset, self.limit, _change))
+        return ValueHistory(len(versions), *page(versions[::-1], self.offset, self.limit, _change))
 
 
-def _change(version: Version) -> Change:
-    value, evidence = bounded(version.value), passage(version.evidence)
-    return Change(value, evidence, version.time, version.conflicting, version.retracted_by)
+def _change(version: Version) -> ValueGiven:
+    marks = version.conflicting, version.retracted_by, version.planned, None if version.time else version.written
+    return ValueGiven(bounded(version.value), citation(version.evidence), version.time, *marks)
 
 
 class Occurrence(Result, frozen=True):
     first_step: int
     last_step: int
     score: Annotated[float, Meta(description="1 for an exact occurrence.")]
-    opening: Annotated[list[Passage], Meta(description=f"Up to {_SHOWN_STEPS} of its records.")]
+    opening: Annotated[list[Citation], Meta(description=f"Up to {_SHOWN_STEPS} of its records.")]
 
 
 class Occurrences(Result, frozen=True):
@@ -162,7 +168,7 @@ class Occurrences(Result, frozen=True):
     next_offset: int | None = None
 
 
-class Localize(Tool, frozen=True):
+class LocalizeTool(Tool, frozen=True):
     """Find when a run of events happened before, exactly or with some changed or missing: the best, then the newest.
 
     Each item of the window is an event, with its names as they were recorded, or a token of an ingested stream.
@@ -170,15 +176,17 @@ class Localize(Tool, frozen=True):
 
     title = "Find a run of events"
 
-    window: Annotated[list[Happening | Name | int], Meta(min_length=1, max_length=200)]
+    window: Annotated[list[EventArguments | Name | int], Meta(min_length=1, max_length=200)]
     limit: Limit = 5
     offset: _Rank = 0
 
     def run(self, brain: Brain) -> Occurrences:
-        window: list[Event | str | int] = [one.event() if isinstance(one, Happening) else one for one in self.window]
+        window: list[Event | str | int] = [
+            one.event() if isinstance(one, EventArguments) else one for one in self.window
+        ]
 
         def occurrence(match: Match) -> Occurrence:
-            opening, _ = page(brain.evidence_of(match), 0, _SHOWN_STEPS, passage, 4 * MAX_TEXT)
+            opening, _ = page(brain.evidence_of(match), 0, _SHOWN_STEPS, citation, 4 * MAX_TEXT)
             return Occurrence(match.start, match.end, round(match.score, 4), opening)
 
         def find() -> Occurrences:
@@ -190,7 +198,7 @@ class Localize(Tool, frozen=True):
             matches = brain.localize(window, self.offset + self.limit + 1)
             return Occurrences(len(brain.occurrences(window)), *page(matches, self.offset, self.limit, occurrence))
 
-        return brain.log.database.read(find)
+        return brain.in_snapshot(find)
 
 
 class Stored(Result, frozen=True):
@@ -207,7 +215,7 @@ class Records(Result, frozen=True):
     next_step: int | None = None
 
 
-class Read(Tool, frozen=True):
+class ReadTool(Tool, frozen=True):
     """Read the log in order: what was stored last, what surrounds a passage, or the rest of a text that was cut."""
 
     title = "Read the log"
@@ -217,7 +225,7 @@ class Read(Tool, frozen=True):
     skip: Annotated[int, Meta(ge=0, description="How many characters of the first record to pass over.")] = 0
 
     def run(self, brain: Brain) -> Records:
-        return brain.log.database.read(self._records, brain)
+        return brain.in_snapshot(lambda: self._records(brain))
 
     def _records(self, brain: Brain) -> Records:
         last = len(brain)
@@ -229,15 +237,13 @@ class Read(Tool, frozen=True):
             cited, record = brain.evidence(step), brain.log.get(step).record
             kind = "token" if isinstance(record, int | str) else type(record).__name__.lower()
             text = clipped(cited.text[self.skip if step == steps.start else 0 :])
-            return Stored(
-                step, kind, clipped(cited.source), text, brain._ledger.corrections.retraction_of(step) or None
-            )
+            return Stored(step, kind, clipped(cited.source), text, brain.retracted_by(step))
 
         records, following = page(steps, 0, self.limit, stored)
         return Records(last, records, following and steps[following])
 
 
-class Source(Result, frozen=True):
+class SourceSpan(Result, frozen=True):
     name: str
     first_step: int
     last_step: int
@@ -245,11 +251,11 @@ class Source(Result, frozen=True):
 
 class SourceList(Result, frozen=True):
     total: int
-    sources: list[Source]
+    sources: list[SourceSpan]
     next_offset: int | None = None
 
 
-class Sources(Tool, frozen=True):
+class SourcesTool(Tool, frozen=True):
     """List the names under which records were stored, the newest first. Other sources may have steps in between."""
 
     title = "List the sources"
@@ -258,15 +264,15 @@ class Sources(Tool, frozen=True):
     offset: Offset = 0
 
     def run(self, brain: Brain) -> SourceList:
-        def source(name: str) -> Source:
-            steps = brain.log.extent(name)
-            return Source(clipped(name), steps[0], steps[-1])
+        def source(name: str) -> SourceSpan:
+            steps = brain.log.span(name)
+            return SourceSpan(clipped(name), steps[0], steps[-1])
 
         def listing() -> SourceList:
             names = brain.sources()[::-1]
             return SourceList(len(names), *page(names, self.offset, self.limit, source))
 
-        return brain.log.database.read(listing)
+        return brain.in_snapshot(listing)
 
 
-TOOLS: tuple[type[Tool], ...] = (Ask, Search, History, Localize, Read, Sources)
+TOOLS: tuple[type[Tool], ...] = (AskTool, SearchTool, HistoryTool, LocalizeTool, ReadTool, SourcesTool)
