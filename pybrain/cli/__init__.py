@@ -9,26 +9,21 @@ from typing import Any
 
 import click
 
-from pybrain.cli.output import ERROR, visible
+from pybrain.cli.output import ERROR, note
 from pybrain.errors import PybrainError
 
 _INTERRUPTED = 130
-_MODULES = {
-    command: module
-    for module, commands in {
-        "asking": ("ask", "state", "history", "changes", "conflicts"),
-        "searching": ("search",),
-        "recalling": ("localize", "predict", "surprises", "stats"),
-        "linking": ("links",),
-        "learning": ("learn", "classify"),
-        "reporting": ("report",),
-        "writing": ("ingest", "retract", "alias", "forget", "sources", "export"),
-        "checking": ("check",),
-        "each": ("each",),
-        "serving": ("mcp",),
-    }.items()
-    for command in commands
+_COMMANDS = {
+    "questions": ("ask", "state", "history", "changes", "conflicts", "search"),
+    "sequences": ("localize", "predict", "surprises", "stats"),
+    "links": ("links",),
+    "concepts": ("learn", "classify"),
+    "exports": ("report", "export"),
+    "writes": ("ingest", "retract", "alias", "forget", "sources", "check"),
+    "each": ("each",),
+    "server": ("mcp",),
 }
+_MODULES = {command: module for module, commands in _COMMANDS.items() for command in commands}
 
 
 class _Commands(click.Group):
@@ -46,17 +41,14 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except PybrainError as error:
-            click.echo(f"pybrain: {visible(str(error))}", err=True)
-            ctx.exit(ERROR)
         except KeyboardInterrupt:
-            click.echo("pybrain: interrupted", err=True)
+            note("pybrain: interrupted")
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:  # The reader, such as `head`, has seen enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
-        except OSError as error:
-            click.echo(f"pybrain: {visible(str(error))}", err=True)
+        except (PybrainError, OSError) as error:
+            note(f"pybrain: {error}")
             ctx.exit(ERROR)
 
 

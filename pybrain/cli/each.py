@@ -16,14 +16,14 @@ import click
 
 from pybrain import parallel
 from pybrain.brain import Brain
-from pybrain.cli.asking import At, headline
-from pybrain.cli.interpreting import file_options
-from pybrain.cli.opening import Command, actions_option, at_option, extensions
-from pybrain.cli.output import ERROR, NO_ANSWER, cited, json_option, note, note_report, place, say, say_json, say_table
+from pybrain.cli.arguments import Command, When, actions_option, at_option, extensions, known_at_option
+from pybrain.cli.file_options import file_options
+from pybrain.cli.output import ERROR, NO_ANSWER, json_option, note, note_report, place, say, say_added, say_json
+from pybrain.cli.questions import say_answer
 from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Verdict
 from pybrain.model.extras import require
-from pybrain.model.wording import counted, step_span
+from pybrain.model.wording import counted
 from pybrain.parallel import Outcome, ProcessPool, WorkerError
 
 if TYPE_CHECKING:
@@ -79,8 +79,11 @@ def _spread(command: Command) -> Command:
 @_sources_argument
 @click.argument("question")
 @at_option
+@known_at_option
 @_spread
-def ask(sources: tuple[str, ...], question: str, at: At, as_json: bool, options: dict[str, Any]) -> int:
+def ask(
+    sources: tuple[str, ...], question: str, at: When, known_at: When, as_json: bool, options: dict[str, Any]
+) -> int:
     """Put one question to each source.
 
     The exit status is 1 if none of them has a supported answer.
@@ -91,7 +94,8 @@ def ask(sources: tuple[str, ...], question: str, at: At, as_json: bool, options:
     """
     if os.path.isfile(question):  # noqa: PTH113 (Path raises if the name is too long.)
         raise click.UsageError(f"the question comes last, and {question} is a file")
-    outcomes = parallel.ask(sources, question, at, progress=partial(_show, "answer", _say_answer, as_json), **options)
+    show = partial(_show, "answer", _say_answer, as_json)
+    outcomes = parallel.ask(sources, question, at, known_at=known_at, progress=show, **options)
     return _status(outcomes) or NO_ANSWER * all(one.result().verdict is not Verdict.SUPPORTED for one in outcomes)
 
 
@@ -187,19 +191,17 @@ def _status(outcomes: Sequence[Outcome[T]]) -> int:
 
 
 def _say_answer(outcome: Outcome[Answer]) -> None:
-    say(f"{outcome.source}: {headline(outcome.result())}")
-    say_table(map(cited, outcome.result().evidence), indent="  ")
+    say_answer(outcome.result(), f"{outcome.source}: ")
 
 
 def _say_links(outcome: Outcome[list[CausalLink]]) -> None:
-    from pybrain.cli.linking import say_links
+    from pybrain.cli.links import say_links
 
     say(f"{outcome.source}:")
-    say_links(outcome.result(), as_json=False)
+    say_links(outcome.result())
 
 
 def _say_ingested(outcome: Outcome[Path]) -> None:
     assert outcome.report is not None
     steps = outcome.report.steps
-    added = f"{counted(len(steps), 'record')}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
-    say(f"{outcome.source} -> {place(str(outcome.result()))}: {added}")
+    say_added(f"{outcome.source} -> {place(str(outcome.result()))}", steps, len(steps))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import csv
 import io
 import os
 import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NoReturn, TypeVar
 
 import click
 from msgspec import json
@@ -18,6 +19,8 @@ from msgspec import json
 from pybrain.model.answer import Evidence
 from pybrain.model.findings import Report
 from pybrain.model.wording import counted, step_span
+
+T = TypeVar("T")
 
 NO_ANSWER = 1
 ERROR = 2
@@ -42,6 +45,11 @@ def note(text: str) -> None:
     click.echo(visible(text), err=True)
 
 
+def no_answer(reason: str) -> NoReturn:
+    note(reason)
+    raise SystemExit(NO_ANSWER)
+
+
 def say_json(result: object) -> None:
     click.echo(json.encode(result, enc_hook=_plain))
 
@@ -56,11 +64,24 @@ def utf8_output() -> Iterator[IO[str]]:
         stream.detach().flush()
 
 
+def say_csv(rows: Iterable[Iterable[object]], line_end: str = "\r\n") -> None:
+    with utf8_output() as stream:
+        csv.writer(stream, lineterminator=line_end).writerows(rows)
+
+
 def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
     cells = [[visible(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         say(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip())
+
+
+def say_results(results: Iterable[T], as_json: bool, row: Callable[[T], Sequence[object]]) -> None:
+    if as_json:
+        for result in results:
+            say_json(result)
+    else:
+        say_table(map(row, results))
 
 
 def cited(evidence: Evidence) -> tuple[str, str, str]:
@@ -70,8 +91,9 @@ def cited(evidence: Evidence) -> tuple[str, str, str]:
 
 def place(source: str, line: int | None = None) -> str:
     """A source as it would be typed here, and a line in it."""
-    if Path(source).is_absolute() and len(relative := _relative(source)) < len(source):
-        source = relative
+    if Path(source).is_absolute():
+        with suppress(OSError, ValueError):  # Another drive, or a working directory that is gone.
+            source = min(source, os.path.relpath(source), key=len)
     return source if line is None else f"{source}:{line}"
 
 
@@ -84,12 +106,8 @@ def note_report(report: Report, path: str, *, every_row: bool) -> None:
         note(f"{path}: {text}")
 
 
-def say_added(report: Report, path: str, count: int, noun: str) -> None:
-    """What a file gave, after all that its report has to note."""
-    note_report(report, path, every_row=True)
-    steps = report.steps
-    added = f"{counted(count, noun)}, {step_span(steps[0], steps[-1])}" if steps else "nothing new"
-    say(f"{place(report.source)}: {added}")
+def say_added(label: str, steps: range, count: int, noun: str = "record") -> None:
+    say(f"{label}: {counted(count, noun)}, {step_span(steps[0], steps[-1])}" if steps else f"{label}: nothing new")
 
 
 @contextmanager
@@ -98,38 +116,28 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None] | Non
     if not sys.stderr.isatty():
         yield None
         return
-    start = time.monotonic()
+    start, bar = time.monotonic(), None
+
+    def advance(done: int, total: int | None) -> None:
+        nonlocal bar
+        if bar is None and time.monotonic() - start > _PATIENCE_SECONDS:
+            bar = stack.enter_context(_bar())
+            bar.add_task(f"Reading {visible(label)}")
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=done, total=total, visible=done != total)
+            if done == total and len(bar.tasks) == 1:  # The log is still to be indexed, for a time that is not known.
+                bar.add_task(f"Indexing {visible(label)}", total=None)
+
     with ExitStack() as stack:
-        shown: list[Any] = []
-
-        def advance(done: int, total: int | None) -> None:
-            if not shown and time.monotonic() - start > _PATIENCE_SECONDS:
-                shown.extend(_start_bar(stack, label))
-            if shown:
-                # Once all is read the log is still to be indexed, for a time that is not known.
-                finished = done == total
-                bar, task = shown
-                bar.update(task, completed=done, total=total, visible=not finished)
-                if finished and len(bar.tasks) == 1:
-                    bar.add_task(f"Indexing {visible(label)}", total=None)
-
         yield advance
 
 
-def _start_bar(stack: ExitStack, label: str) -> tuple[Any, Any]:
+def _bar() -> Any:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False))
-    return bar, bar.add_task(f"Reading {visible(label)}")
-
-
-def _relative(path: str) -> str:
-    try:
-        return os.path.relpath(path)
-    except (OSError, ValueError):  # Another drive, or a working directory that is gone.
-        return path
+    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
 def _plain(value: Any) -> object:

@@ -9,15 +9,36 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar, cast
 from uuid import uuid4
+
+from msgspec import Struct
 
 from pybrain.errors import InputError, InputTypeError, PybrainError
 from pybrain.model.findings import Report
-from pybrain.parallel.outcomes import Outcome, WorkerError
-from pybrain.parallel.processes import ProcessPool
+from pybrain.parallel.processes import ProcessPool, WorkerError
 
 T = TypeVar("T")
+
+
+class Outcome(Struct, Generic[T], frozen=True):
+    """The `value` of a job on one `source`, spelled as it was given, or else the `error` that stopped it.
+
+    If a file was read, its `report` says what was skipped.
+    """
+
+    source: str
+    value: T | None = None
+    report: Report | None = None
+    error: PybrainError | None = None
+
+    def result(self) -> T:
+        """The value. If there is an error, that is raised."""
+        if self.error is not None:
+            raise self.error
+        return cast(T, self.value)
+
+
 Progress: TypeAlias = Callable[[Outcome[T]], object]
 
 

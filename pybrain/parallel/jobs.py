@@ -18,10 +18,9 @@ from pybrain.errors import InputError, InputTypeError, StoreError
 from pybrain.model.answer import Answer
 from pybrain.model.files import is_database
 from pybrain.model.findings import Report
-from pybrain.model.values import At, checked_at, checked_text
+from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_text
 from pybrain.parallel import shards
-from pybrain.parallel.dispatch import Progress, Task, run
-from pybrain.parallel.outcomes import Outcome
+from pybrain.parallel.dispatch import Outcome, Progress, Task, run
 from pybrain.readers import ReadOptions
 
 if TYPE_CHECKING:
@@ -58,13 +57,15 @@ def ask(
     question: str,
     at: At = None,
     *,
+    known_at: KnownAt = None,
     executor: Executor | None = None,
     opener: Opener = Brain,
     progress: Progress[Answer] | None = None,
     **options: Any,
 ) -> list[Outcome[Answer]]:
-    """`each` source's own answer to a question."""
-    job = methodcaller("ask", checked_text(question, "the question"), checked_at(at))
+    """`each` source's own answer to a question. The option `zone` also applies to a time that the question names."""
+    question, at, known_at = checked_text(question, "the question"), checked_at(at), checked_known_at(known_at)
+    job = methodcaller("ask", question, at, known_at=known_at, zone=options.get("zone"))
     return each(sources, job, executor=executor, opener=opener, progress=progress, **options)
 
 
@@ -141,8 +142,8 @@ def _portable(options: dict[str, Any]) -> dict[str, Any]:
 
 def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], path: Path) -> tuple[T, Report | None]:
     with _opened(path, opener, options) as (brain, report):
-        if options and report is None:
-            option = next(iter(options)).replace("_", "-")
+        if report is None and (names := [name for name in options if name != "zone"]):
+            option = names[0].replace("_", "-")
             raise InputError(f"--{option} says how to read a file, and this is a brain already", str(path))
         return job(brain), report
 
@@ -160,7 +161,16 @@ def _opened(path: Path, opener: Opener, options: dict[str, Any]) -> Iterator[tup
     """A brain file, or else a brain in memory and the report of reading the file into it."""
     stored = _as_brain(path, opener)
     with stored or opener() as brain:
-        yield brain, None if stored else brain.ingest(path, **options)
+        yield brain, None if stored else _read_into(brain, path, **options)
+
+
+def _read_into(brain: Brain, path: Path, zone: str | None = None, **options: Any) -> Report:
+    try:
+        return brain.ingest(path, zone=zone, **options)
+    except InputError as error:  # A story or an export takes no zone, but a question about it does.
+        if not error.cause.startswith("--zone does not apply"):
+            raise
+        return brain.ingest(path, **options)
 
 
 def _as_brain(path: Path, opener: Opener) -> Brain | None:

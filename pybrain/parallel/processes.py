@@ -18,8 +18,7 @@ from weakref import finalize
 
 import pebble
 
-from pybrain.errors import InputError, InputTypeError
-from pybrain.parallel.outcomes import WorkerError
+from pybrain.errors import InputError, InputTypeError, PybrainError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,6 +30,10 @@ signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path[:] = sys.argv[1:]
 pickle.loads(sys.stdin.buffer.read())()
 """
+
+
+class WorkerError(PybrainError):
+    """A worker died or was lost, or the job raised an exception that is not pybrain's own."""
 
 
 class ProcessPool(Executor):

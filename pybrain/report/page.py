@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -112,12 +111,12 @@ class _Page:
         if not (self._broken or claims):
             return None
         rules = Counter(violation.rule for conflict in self._broken for violation in conflict.violations)
-        return self._fitted("conflicts", 200, events=self._broken, claims=claims, rules=rules)
+        return self._section("conflicts", 200, events=self._broken, claims=claims, rules=rules)
 
     def _transcripts(self) -> Markup | None:
         every = [(source, found) for source, found in self._brain.extractions().items() if found.lines]
         shown = [(source, LinkedTranscript(found)) for source, found in every[-_TRANSCRIPTS:]]
-        return self._fitted("transcripts", _LINES, transcripts=shown, total=len(every)) if shown else None
+        return self._section("transcripts", _LINES, transcripts=shown, total=len(every)) if shown else None
 
     def _facts(self, steps: list[int], facts: list[Entry], *, checked: bool) -> Markup | None:
         rule_steps, rules = self._contents.listing("rule", "declaration")
@@ -125,7 +124,7 @@ class _Page:
             return None
         relation = self._brain.log.column("relation")
         counts = {"relations": Counter(relation[step - 1] for step in steps), "all_rules": len(rule_steps)}
-        return self._fitted("facts", LISTED, facts=facts, rules=rules, checked=checked, **counts)
+        return self._section("facts", LISTED, facts=facts, rules=rules, checked=checked, **counts)
 
     def _surprises(self) -> Markup:
         bars = column.surprise_bars(self._trajectory.steps, self._trajectory.bits)
@@ -137,23 +136,17 @@ class _Page:
 
     def _unread(self) -> Markup | None:
         steps, unread = self._contents.listing("unread")
-        return self._fitted("unread", 100, unread=unread, total=len(steps)) if unread else None
+        return self._section("unread", 100, unread=unread, total=len(steps)) if unread else None
 
-    def _fitted(self, name: str, most: int, **values: Any) -> Markup:
-        """A section that lists at most so many things, and fewer if those would overrun its room."""
-        pieces, size = [], 0
-        for piece in self._pieces(name, most=most, **values):
+    def _section(self, name: str, most: int = 1, **values: Any) -> Markup:
+        """One that lists things lists at most so many, and fewer if those would overrun its room."""
+        template, pieces, size = _environment().get_template(f"{name}.html"), [], 0
+        shared = {"label": self._label, "cite": self._brain.evidence, "stops": self._stops}
+        for piece in template.generate(most=most, **shared, **values):
             pieces.append(piece)
-            if (size := size + len(piece.encode())) > ROOM[name] and most > 1:
-                return self._fitted(name, most * 2 // 3, **values)
+            if most > 1 and (size := size + len(piece.encode())) > ROOM[name]:
+                return self._section(name, most * 2 // 3, **values)
         return Markup("".join(pieces))
-
-    def _section(self, name: str, **values: Any) -> Markup:
-        return Markup("".join(self._pieces(name, **values)))
-
-    def _pieces(self, name: str, **values: Any) -> Iterator[str]:
-        template = _environment().get_template(f"{name}.html")
-        return template.generate(label=self._label, cite=self._brain.evidence, stops=self._stops, **values)
 
 
 @cache

@@ -287,6 +287,13 @@ def test_files_that_would_share_a_brain_stop_the_run_before_it_writes(names, wor
     assert not Path("brains").exists()
 
 
+def test_the_journal_of_an_open_brain_is_not_read_as_an_input():
+    with Brain("open.brain") as brain, ThreadPoolExecutor(1) as threads:
+        brain.append(7)
+        (outcome,) = parallel.ingest(["open.brain-shm"], "brains", executor=threads)
+    assert "a file of a brain that is open" in str(outcome.error)
+
+
 def test_a_later_run_does_not_add_to_another_files_brain():
     first, second = twins("a/log.txt", "b/log.txt")
     brain = parallel.ingest([first], "brains", executor=WIRE)[0].result()

@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
-from pybrain.cli.reading import reading_options
+from pybrain.cli.file_options import file_options
 from pybrain.errors import InputError
 from pybrain.readers import ReadOptions
 
@@ -51,7 +51,7 @@ def test_an_option_that_cannot_apply_is_refused(refusal, content, options, cause
 
 @click.command()
 @click.argument("path")
-@reading_options
+@file_options
 @click.option("--loud", is_flag=True)
 def command(path, reading, loud):
     """Read a file."""
@@ -71,7 +71,7 @@ def test_a_command_gets_only_the_options_that_were_given():
 
 def test_the_command_line_has_every_option_with_choices_that_are_accepted():
     options = {each.name.removeprefix("reading_"): each for each in command.params if each.name.startswith("reading_")}
-    assert set(options) == {*ReadOptions.__struct_fields__, "gm"}
+    assert set(options) == {*ReadOptions.__struct_fields__, "gm", "link", "llm_url", "llm_model"}
     for name, option in options.items():
         for choice in getattr(option.type, "choices", ()):
             assert getattr(ReadOptions.of(**{name: choice}), name) == choice

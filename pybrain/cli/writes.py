@@ -1,24 +1,26 @@
-"""The commands that write to a brain, correct it, or copy it out."""
+"""The commands that write to a brain, correct it, or check it."""
 
 from __future__ import annotations
 
 import warnings
-from typing import Any, Literal
+from typing import Any
 
 import click
 
+import pybrain
 from pybrain.brain import Brain
-from pybrain.cli.interpreting import file_options
-from pybrain.cli.opening import actions_option, open_or_create, with_brain, with_source
+from pybrain.cli.arguments import actions_option, extensions, open_or_create, require_brain, with_brain
+from pybrain.cli.file_options import file_options
 from pybrain.cli.output import (
     json_option,
     note,
+    note_report,
     place,
     progress_bar,
     say,
     say_added,
     say_json,
-    utf8_output,
+    say_results,
 )
 from pybrain.errors import StoreError
 from pybrain.model.wording import counted
@@ -66,7 +68,8 @@ def ingest(
             if as_json:
                 say_json(report)
             else:
-                say_added(report, file, len(report.steps), "record")
+                note_report(report, file, every_row=True)
+                say_added(place(report.source), report.steps, len(report.steps))
 
 
 @click.command()
@@ -95,8 +98,7 @@ def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
     Example:
       pybrain alias campaign.brain Bob "Robert Lee"
     """
-    with warnings.catch_warnings(record=True) as raised:
-        warnings.simplefilter("always", UserWarning)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
         _say_step(brain, brain.alias(name, canonical), as_json)
     for warning in raised:
         note(str(warning.message))
@@ -115,8 +117,7 @@ def forget(brain: Brain, source: str, as_json: bool) -> None:
     Example:
       pybrain forget shop.brain customers.csv
     """
-    with warnings.catch_warnings(record=True) as raised:
-        warnings.simplefilter("always", UserWarning)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
         erasure = brain.forget(source)
     if as_json:
         say_json(erasure)
@@ -136,37 +137,36 @@ def sources(brain: Brain, as_json: bool) -> None:
     Example:
       pybrain sources shop.brain
     """
-    for name in brain.sources():
-        if as_json:
-            say_json({"source": name})
-        else:
-            say(place(name))
+    say_results(({"source": name} for name in brain.sources()), as_json, lambda one: [place(one["source"])])
 
 
 @click.command()
-@with_source
-@click.option("-o", "--output", metavar="FILE", help="Write to this file instead of standard output.")
-@click.option("--csv", "as_csv", is_flag=True, help="Write CSV for a spreadsheet. The default for an output FILE.csv.")
-def export(brain: Brain, output: str | None, as_csv: bool) -> None:
-    """Write the whole log as JSON Lines, which `ingest` reads back to an equal brain.
+@click.argument("path", metavar="BRAIN")
+@click.option("--repair", is_flag=True, help="Make all that is derived from the log anew.")
+@actions_option
+@json_option
+def check(path: str, repair: bool, actions: str | None, as_json: bool) -> None:
+    """Read a whole brain file, and list what is damaged.
 
     \b
     Examples:
-      pybrain export shop.brain -o backup.jsonl
-      pybrain export shop.brain -o log.csv
+      pybrain check shop.brain
+      pybrain check shop.brain --repair
     """
-    form: Literal["jsonl", "csv"] = "csv" if as_csv or (output or "").lower().endswith(".csv") else "jsonl"
-    if output not in (None, "-"):
-        brain.export(str(output), format=form)
-        note(f"{output}: {counted(len(brain), 'record')}")
-        return
-    with utf8_output() as stream:
-        brain.export(stream, format=form)
+    require_brain(path)
+    checkup = pybrain.check(path, repair=repair, domain=extensions(actions).get("domain"))
+    if as_json:
+        say_json(checkup)
+    else:
+        for fault in checkup.faults:
+            say(fault)
+    if not checkup.repairable:
+        raise StoreError(f"{path}: the log itself is damaged, which no repair can mend; restore a copy or an export")
+    if checkup.faults and not checkup.repaired:
+        raise StoreError(f"{path}: it is damaged, but its log is whole; --repair makes the rest anew")
+    if not as_json:
+        say(f"{path}: {counted(checkup.steps, 'step')}, {'rebuilt from the log' if repair else 'no fault'}")
 
 
 def _say_step(brain: Brain, step: int, as_json: bool) -> None:
-    evidence = brain.evidence(step)
-    if as_json:
-        say_json(evidence)
-    else:
-        say(f"step {step}: {evidence.text}")
+    say_results([brain.evidence(step)], as_json, lambda evidence: [f"step {step}: {evidence.text}"])

@@ -1,4 +1,4 @@
-"""The options of every command that reads a file."""
+"""The options of every command that reads a file: its layout, how its lines are linked, and which model reads prose."""
 
 from __future__ import annotations
 
@@ -7,6 +7,15 @@ from functools import cache, wraps
 from typing import Any
 
 import click
+from msgspec import DecodeError, json
+
+from pybrain.model.files import open_bytes
+
+
+def named_inputs() -> list[str]:
+    """The files that the running command's options have named. Its output must not replace them."""
+    context = click.get_current_context(silent=True)
+    return context.meta.setdefault("pybrain.inputs", []) if context else []
 
 
 class _FormatChoice(click.Choice[str]):
@@ -28,6 +37,20 @@ class _ReadingOption(click.Option):
         if record and isinstance(self.type, _FormatChoice):
             return record[0], f"{record[1]} One of {', '.join(self.type.choices)}."
         return record
+
+
+def _link_option(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{text!r} is not NAME=VALUE, such as k_local=4")
+    try:
+        if value.startswith("@"):
+            named_inputs().append(value[1:])
+            with open_bytes(value[1:]) as file:
+                value = file.read().decode("utf-8-sig")
+        return name.strip().replace("-", "_"), json.decode(value)
+    except (OSError, UnicodeError, DecodeError, RecursionError) as error:
+        raise ValueError(f"the value of {name} must be JSON, or @FILE with JSON: {error}") from None
 
 
 READING_OPTIONS: dict[str, dict[str, Any]] = {
@@ -73,19 +96,44 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
         "type": click.Choice(["s", "ms", "us", "ns", "excel"]),
         "help": "What numeric times count: units since 1970, or a spreadsheet's days.",
     },
-    "zone": {"metavar": "ZONE", "help": "The zone of times that have none: Europe/Paris or +02:00. Default: UTC."},
+    "zone": {
+        "metavar": "ZONE",
+        "is_eager": True,  # Other parameters' times are read in it.
+        "help": "The zone of times that have none, in files and arguments: Europe/Paris or +02:00. Default: UTC.",
+    },
     "skip_bad": {"is_flag": True, "help": "List the rows that cannot be read and go on, instead of stopping."},
+    "link": {
+        "type": _link_option,
+        "metavar": "NAME=VALUE",
+        "multiple": True,
+        "help": "A setting for a transcript's links, as JSON: k_local=4, derive=false, actors=@cast.json. Repeatable.",
+    },
+    "llm_url": {"metavar": "URL", "help": "An OpenAI-compatible endpoint, to read prose. Key: PYBRAIN_LLM_KEY."},
+    "llm_model": {"metavar": "NAME", "help": "The model to ask there."},
 }
 
 
-def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the reading options to a command, which gets those that were given as one mapping, `reading`."""
+def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options to a command, which gets those that were given as `reading`: arguments for `Brain.ingest`."""
 
     @wraps(command)
     def with_reading(*arguments: Any, **parameters: Any) -> Any:
         values = {name: parameters.pop(f"reading_{name}") for name in READING_OPTIONS}
         reading = {name: value for name, value in values.items() if value not in (None, (), False)}
-        return command(*arguments, reading=reading, **parameters)
+        if "speakers" in reading:
+            named_inputs().append(reading["speakers"])
+        if settings := dict(reading.pop("link", ())):
+            from pybrain.causal import LinkSettings
+
+            LinkSettings.of(**{name: value for name, value in settings.items() if name != "derive"})
+        url, model = reading.pop("llm_url", ""), reading.pop("llm_model", "")
+        if url and model:
+            from pybrain.language import ModelExtractor
+
+            settings["extractor"] = ModelExtractor(url, model)
+        elif url or model:
+            raise click.UsageError("--llm-url and --llm-model go together")
+        return command(*arguments, reading=reading | settings, **parameters)
 
     with_reading.__dict__.setdefault("__click_params__", []).extend(reversed(_parameters()))
     return with_reading

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
@@ -16,9 +15,9 @@ from msgspec.structs import asdict, astuple
 from pybrain import causal
 from pybrain.causal import CausalLink, Extraction
 from pybrain.causal.analysis import nearer_rivals
-from pybrain.cli.interpreting import file_options
-from pybrain.cli.opening import actions_option, is_brain, open_source
-from pybrain.cli.output import json_option, note, note_report, place, say, say_json, say_table, utf8_output
+from pybrain.cli.arguments import actions_option, is_brain, open_source
+from pybrain.cli.file_options import file_options
+from pybrain.cli.output import json_option, note, note_report, place, say, say_csv, say_json, say_table
 from pybrain.errors import InputError
 from pybrain.model.wording import counted
 from pybrain.write.export import spreadsheet_cell
@@ -105,20 +104,17 @@ def links(
         if not (found := brain.links(name, actor=actor, strength=strength, **options)):
             _some(brain.extractions(name, **options), paths[0])
         if as_csv:
-            _say_csv(found)
+            say_csv([CausalLink.__struct_fields__, *(map(spreadsheet_cell, astuple(link)) for link in found)])
+        elif as_json:
+            for link in found:
+                say_json(link)
         else:
             among = brain.links(name, **options) if actor or strength else found
-            say_links(found, as_json, among=among, unclaimed_too=unclaimed_too)
+            say_links(found, among=among, unclaimed_too=unclaimed_too)
 
 
-def say_links(
-    found: Sequence[CausalLink], as_json: bool, *, among: Sequence[CausalLink] = (), unclaimed_too: bool = False
-) -> None:
+def say_links(found: Sequence[CausalLink], *, among: Sequence[CausalLink] = (), unclaimed_too: bool = False) -> None:
     """A link is marked if it reaches past another speaker's intent, of these or of those that they are `among`."""
-    if as_json:
-        for link in found:
-            say_json(link)
-        return
     rivals = nearer_rivals(among or found)
     several = len({link.session_id for link in found}) > 1
     for source, links_of_one in groupby(found, attrgetter("session_id")):
@@ -148,13 +144,6 @@ def _some(extractions: dict[str, Extraction], path: str) -> dict[str, Extraction
 
 def _label(index: int) -> str:
     return f"L{index:04}"
-
-
-def _say_csv(found: Sequence[CausalLink]) -> None:
-    with utf8_output() as stream:
-        writer = csv.writer(stream)
-        writer.writerow(CausalLink.__struct_fields__)
-        writer.writerows(map(spreadsheet_cell, astuple(link)) for link in found)
 
 
 def _say_views(extractions: dict[str, Extraction], views: list[str], as_json: bool) -> None:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 from msgspec.structs import asdict
 
 from pybrain.brain import Brain
-from pybrain.cli.opening import actions_option, at_option, open_or_create, with_brain
-from pybrain.cli.output import NO_ANSWER, json_option, note, note_report, say_added, say_json, say_table
-from pybrain.cli.reading import READING_OPTIONS
+from pybrain.cli.arguments import When, actions_option, at_option, open_or_create, with_brain
+from pybrain.cli.file_options import READING_OPTIONS
+from pybrain.cli.output import json_option, no_answer, note, note_report, place, say_added, say_csv, say_json, say_table
 from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.model.wording import counted, listed
 from pybrain.write.export import spreadsheet_cell
@@ -58,7 +56,8 @@ def learn(path: str, file: str, label: str, as_json: bool, actions: str | None, 
         if as_json:
             say_json(report)
             return
-        say_added(report, file, len(report.steps) - 1, "concept")
+        note_report(report, file, every_row=True)
+        say_added(place(report.source), report.steps, len(report.steps) - 1, "concept")
         say_table(((f"step {step}", brain.evidence(step).text) for step in report.steps), indent="  ")
 
 
@@ -69,6 +68,7 @@ def learn(path: str, file: str, label: str, as_json: bool, actions: str | None, 
 @click.option("--mask", metavar="FEATURE", multiple=True, help="Let this feature have no say. Repeatable.")
 @click.option("--assume", metavar="LAYER", multiple=True, help="Judge under this stored layer. Repeatable.")
 @at_option
+@click.option("--zone", "reading_zone", **READING_OPTIONS["zone"])
 @_table_options
 @click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV, with the verdicts in further columns.")
 @json_option
@@ -78,7 +78,7 @@ def classify(
     table: str | None,
     mask: tuple[str, ...],
     assume: tuple[str, ...],
-    at: Any,
+    at: When,
     as_csv: bool,
     as_json: bool,
     **options: Any,
@@ -94,21 +94,21 @@ def classify(
     """
     if as_csv and as_json:
         raise click.UsageError("give --csv or --json, not both")
+    del options["reading_zone"]  # It is for --at alone.
     judged = brain.concepts.classify_file(file, table=table, masks=mask, context_stack=assume, at=at, **options)
     rows = list(zip(judged.lines, judged.answers, strict=True))
     if as_json:
         for line, answer in rows:
             say_json({"line": line, **asdict(answer)})
     elif as_csv:
-        _say_csv(judged)
+        say_csv(_csv_rows(judged), "\n")
     else:
         say_table((f"line {line}", *_verdict(answer)) for line, answer in rows)
     note_report(judged.report, file, every_row=True)
     if labelled := [(label, one.value) for label, one in zip(judged.labels, judged.answers, strict=False) if label]:
         note(f"{sum(label == value for label, value in labelled):,} of {counted(len(labelled), 'label')} agree")
     if undecided := [str(line) for line, answer in rows if answer.value is None]:
-        note(f"no concept for {counted(len(undecided), 'row')}, on line {listed(undecided)}")
-        raise SystemExit(NO_ANSWER)
+        no_answer(f"no concept for {counted(len(undecided), 'row')}, on line {listed(undecided)}")
 
 
 def _verdict(answer: Answer) -> tuple[str, str, str]:
@@ -118,16 +118,14 @@ def _verdict(answer: Answer) -> tuple[str, str, str]:
     return str(answer.text), "plausible" if answer.truth is Truth.PLAUSIBLE else "certain", answer.explanation or ""
 
 
-def _say_csv(judged: Classification) -> None:
+def _csv_rows(judged: Classification) -> Iterator[list[object]]:
     added = ["concept", "verdict", "explanation"]
     while not judged.columns.keys().isdisjoint(added):
         added = [f"new_{name}" for name in added]
     columns = [list(map(_as_written, cells)) for cells in judged.columns.values()]
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    writer.writerow(map(spreadsheet_cell, (*judged.columns, *added)))
+    yield list(map(spreadsheet_cell, (*judged.columns, *added)))
     for *cells, answer in zip(*columns, judged.answers, strict=True):
-        writer.writerow((*cells, *map(spreadsheet_cell, _verdict(answer))))
-    click.echo(text.getvalue().encode(), nl=False)  # UTF-8, whatever the locale.
+        yield [*cells, *map(spreadsheet_cell, _verdict(answer))]
 
 
 def _as_written(cell: object) -> object:

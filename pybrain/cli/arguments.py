@@ -1,4 +1,4 @@
-"""From a command's arguments to an open brain."""
+"""The arguments that commands share, and the way from them to an open brain."""
 
 from __future__ import annotations
 
@@ -9,19 +9,22 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import wraps
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pybrain.brain import Brain
-from pybrain.cli.interpreting import file_options
+from pybrain.cli.file_options import file_options, named_inputs
 from pybrain.cli.output import note_report, progress_bar
 from pybrain.errors import DomainError, InputError, PybrainError, StoreError
-from pybrain.model.files import is_database
+from pybrain.model.files import is_database, open_bytes
+from pybrain.model.times import find_zone
 from pybrain.world import Domain
 
 Command = Callable[..., Any]
+When = int | datetime | None
 
 actions_option = click.option(
     "--actions",
@@ -30,18 +33,32 @@ actions_option = click.option(
 )
 
 
+def given_zone() -> str | None:
+    zone = click.get_current_context().params.get("reading_zone")
+    return zone if isinstance(zone, str) else None  # While it parses, Click has a mark of its own for one not given.
+
+
 def moment(text: str) -> int | datetime:
-    """A step or a time, as a parameter's type."""
+    """A step or a time in the command's --zone, as a parameter's type."""
     if re.fullmatch(r"[0-9]{1,18}", text):
         return int(text)
     from pybrain.language.moments import parse_moment
 
-    return parse_moment(text)
+    return parse_moment(text, given_zone())
 
 
 at_option = click.option(
-    "--at", type=moment, metavar="STEP|TIME", help="A step, or a time such as 2026-03-01T12:00. Default: the end."
+    "--at", type=moment, metavar="STEP|TIME", help="A step, or a time such as 2026-03-01T12:00. Default: now."
 )
+known_at_option = click.option(
+    "--known-at", type=moment, metavar="STEP|TIME", help="Leave out what was written after this step or time."
+)
+
+
+def limit_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "-n", "--limit", type=click.IntRange(1), default=default, show_default=True, help="How many to list."
+    )
 
 
 def with_source(command: Command) -> Command:
@@ -66,7 +83,7 @@ def with_brain(command: Command) -> Command:
     @actions_option
     @wraps(command)
     def opened(path: str, actions: str | None, **parameters: Any) -> Any:
-        with open_brain(path, actions) as brain:
+        with _open_brain(path, actions) as brain:
             return command(brain, **parameters)
 
     return opened
@@ -80,24 +97,30 @@ def is_brain(source: str) -> bool:
 def open_source(source: str | list[str], reading: dict[str, Any], actions: str | None) -> Iterator[Brain]:
     """A brain file, or else a brain in memory with the file, or with the tracks of a transcript."""
     if isinstance(source, str) and is_brain(source):
+        find_zone(reading.pop("zone", "UTC"))  # Here it is only for the times in the arguments.
         if reading:
             option = next(iter(reading)).replace("_", "-").replace("extractor", "llm-url")
             raise InputError(f"--{option} says how to read a file, and this is a brain already", source)
-        with open_brain(source, actions) as brain:
+        with _open_brain(source, actions) as brain:
             yield brain
         return
     label = source if isinstance(source, str) else " + ".join(source)
     with Brain(**extensions(actions)) as brain:
         with progress_bar(label) as progress:
-            report = brain.ingest(source, progress=progress, **reading)
+            try:
+                report = brain.ingest(source, progress=progress, **reading)
+            except InputError as error:  # A story or an export takes no zone, but the arguments do.
+                if not (error.cause.startswith("--zone does not apply") and Path(label).is_file()):
+                    raise
+                del reading["zone"]
+                report = brain.ingest(source, progress=progress, **reading)
         note_report(report, label, every_row=bool(reading.get("skip_bad")))
         yield brain
 
 
-def open_brain(path: str, actions: str | None, *, create: bool = False, read_only: bool = False) -> Brain:
-    if not create:
-        require_brain(path)
-    return Brain(path, read_only=read_only, **extensions(actions))
+def _open_brain(path: str, actions: str | None) -> Brain:
+    require_brain(path)
+    return Brain(path, **extensions(actions))
 
 
 @contextmanager
@@ -105,7 +128,7 @@ def open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
     """A brain that was created for nothing but a failure is removed again, unless somebody else has it open."""
     existed, empty = Path(path).exists(), False
     try:
-        with open_brain(path, actions, create=True) as brain:
+        with Brain(path, **extensions(actions)) as brain:
             try:
                 yield brain
             except PybrainError:
@@ -126,13 +149,7 @@ def extensions(name: str | None) -> dict[str, Any]:
     if name is None:
         return {}
     try:
-        if name.endswith(".py"):
-            from runpy import run_path
-
-            namespace = run_path(name)
-        else:
-            sys.path.append(str(Path.cwd()))
-            namespace = vars(import_module(name))
+        namespace = _run_module(name)
     except PybrainError:
         raise
     except Exception as error:
@@ -141,3 +158,15 @@ def extensions(name: str | None) -> dict[str, Any]:
     if not found or not isinstance(found.get("domain", Domain()), Domain):
         raise DomainError(f"{name}: it should have a `domain = pybrain.Domain()` with its actions, or a `grammar`")
     return found
+
+
+def _run_module(name: str) -> dict[str, Any]:
+    from runpy import run_path
+
+    if not (is_file := name.endswith(".py")):
+        sys.path.append(str(Path.cwd()))
+    spec = None if is_file else find_spec(name)
+    if Path(path := spec.origin if spec and spec.origin else name).is_file():
+        named_inputs().append(path)
+        open_bytes(path).close()  # This refuses the files of an open brain, which Python would not.
+    return run_path(name) if is_file else vars(import_module(name))

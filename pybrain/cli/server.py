@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from pybrain.brain import Brain
-from pybrain.cli.opening import actions_option, extensions
+from pybrain.cli.arguments import actions_option, extensions
 from pybrain.model.extras import require
 
 

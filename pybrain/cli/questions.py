@@ -1,32 +1,43 @@
-"""The commands that ask what was true."""
+"""The commands that ask what was true, and what was said."""
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import Any
 
 import click
 from msgspec.structs import asdict
 
 from pybrain.brain import Brain
-from pybrain.cli.opening import at_option, moment, with_source
-from pybrain.cli.output import NO_ANSWER, cited, json_option, note, place, say, say_json, say_table
+from pybrain.cli.arguments import When, at_option, given_zone, known_at_option, limit_option, moment, with_source
+from pybrain.cli.output import (
+    NO_ANSWER,
+    cited,
+    json_option,
+    no_answer,
+    note,
+    place,
+    say,
+    say_json,
+    say_results,
+    say_table,
+)
 from pybrain.model.answer import Answer, Truth, Verdict
-from pybrain.world import Conflict
-
-At = int | datetime | None
+from pybrain.world import Conflict, Entity, Item, Version
 
 
 @click.command()
 @with_source
 @click.argument("question")
 @at_option
+@known_at_option
 @click.option(
     "--assume", metavar="TEXT", multiple=True, help="Sentences, or a stored layer, for this question alone. Repeatable."
 )
 @click.option("--explain", is_flag=True, help="Draw the proof, down to the lines that it rests on.")
 @json_option
-def ask(brain: Brain, question: str, at: At, assume: tuple[str, ...], explain: bool, as_json: bool) -> None:
+def ask(
+    brain: Brain, question: str, at: When, known_at: When, assume: tuple[str, ...], explain: bool, as_json: bool
+) -> None:
     """Answer a question, and cite the evidence.
 
     \b
@@ -38,18 +49,11 @@ def ask(brain: Brain, question: str, at: At, assume: tuple[str, ...], explain: b
       pybrain ask shop.brain "What is the status of A-17?" --at 2026-03-01T12:00
       pybrain ask events.jsonl "STATE? time=5 entity=Alice attribute=inventory" --json
     """
-    answer = brain.ask(question, at, assume=assume or None)
+    answer = brain.ask(question, at, assume=assume or None, known_at=known_at, zone=given_zone())
     if as_json:
         say_json(answer)
     else:
-        say(headline(answer))
-        if explain and (proof := answer.provenance.get("proof")):
-            for line in proof.lines(place):
-                say(f"  {line}")
-            drawn = {evidence.step for inference in proof.inferences for evidence in inference.evidence}
-        else:
-            drawn = set()
-        say_table((cited(evidence) for evidence in answer.evidence if evidence.step not in drawn), indent="  ")
+        say_answer(answer, explain=explain)
         say_table((("assuming", text) for text in answer.provenance.get("assumed", ())), indent="  ")
         if answer.passages:
             say("These passages have similar words, but are not evidence:")
@@ -61,8 +65,9 @@ def ask(brain: Brain, question: str, at: At, assume: tuple[str, ...], explain: b
 @click.command()
 @with_source
 @at_option
+@known_at_option
 @json_option
-def state(brain: Brain, at: At, as_json: bool) -> None:
+def state(brain: Brain, at: When, known_at: When, as_json: bool) -> None:
     """Show who is where with what.
 
     \b
@@ -70,7 +75,7 @@ def state(brain: Brain, at: At, as_json: bool) -> None:
       pybrain state story.txt
       pybrain state campaign.brain --at 120 --json
     """
-    world = brain.replay(at)
+    world = brain.replay(at, known_at=known_at)
     if as_json:
         conflicts = [_conflict_json(conflict) for conflict in world.conflicts]
         say_json({"entities": dict(world.entities), "items": dict(world.items), "conflicts": conflicts})
@@ -78,25 +83,8 @@ def state(brain: Brain, at: At, as_json: bool) -> None:
     rows = []
     for name, entity in world.entities.items():
         has = entity.inventory and f"has {', '.join(entity.inventory)}"
-        rows.append(
-            (
-                name,
-                _phrases(
-                    entity.location and f"in {entity.location}", has, not entity.alive and "dead", **entity.attributes
-                ),
-            )
-        )
-    for name, item in world.items.items():
-        rows.append(
-            (
-                name,
-                _phrases(
-                    item.location and f"in {item.location}",
-                    item.held_by and f"held by {item.held_by}",
-                    **item.attributes,
-                ),
-            )
-        )
+        rows.append((name, _summary(entity, has, not entity.alive and "dead")))
+    rows += [(name, _summary(item, item.held_by and f"held by {item.held_by}")) for name, item in world.items.items()]
     say_table(rows)
     if not rows:
         note("no event has changed the state")
@@ -110,31 +98,17 @@ def state(brain: Brain, at: At, as_json: bool) -> None:
 @click.argument("attribute")
 @at_option
 @json_option
-def history(brain: Brain, name: str, attribute: str, at: At, as_json: bool) -> None:
-    """List the values that an attribute has had.
+def history(brain: Brain, name: str, attribute: str, at: When, as_json: bool) -> None:
+    """List the values that an attribute has had, and those that are planned.
 
     \b
     Examples:
       pybrain history story.txt Mira location
       pybrain history shop.brain A-17 status --json
     """
-    versions = brain.history(name, attribute, at)
-    if not versions:
-        note(f"no {attribute} is known for {name}")
-        raise SystemExit(NO_ANSWER)
-    if as_json:
-        for version in versions:
-            say_json(version)
-        return
-    rows = []
-    for version in versions:
-        mark = (
-            f" (retracted at step {version.retracted_by})"
-            if version.retracted_by
-            else " (conflicting)" * version.conflicting
-        )
-        rows.append((_shown(version.value) + mark, *cited(version.evidence)))
-    say_table(rows)
+    if not (versions := brain.history(name, attribute, at)):
+        no_answer(f"no {attribute} is known for {name}")
+    say_results(versions, as_json, _version_row)
 
 
 @click.command()
@@ -142,7 +116,7 @@ def history(brain: Brain, name: str, attribute: str, at: At, as_json: bool) -> N
 @click.argument("start", type=moment)
 @click.argument("end", type=moment, required=False)
 @json_option
-def changes(brain: Brain, start: At, end: At, as_json: bool) -> None:
+def changes(brain: Brain, start: When, end: When, as_json: bool) -> None:
     """List what differs between two steps or times.
 
     \b
@@ -151,18 +125,14 @@ def changes(brain: Brain, start: At, end: At, as_json: bool) -> None:
       pybrain changes shop.brain 2026-03-01
     """
     found = brain.changes(start, end)
-    if as_json:
-        for change in found:
-            say_json(change)
-    else:
-        say_table((one.name, one.attribute, f"{_shown(one.before)} -> {_shown(one.after)}") for one in found)
+    say_results(found, as_json, lambda one: (one.name, one.attribute, f"{_shown(one.before)} -> {_shown(one.after)}"))
 
 
 @click.command()
 @with_source
 @at_option
 @json_option
-def conflicts(brain: Brain, at: At, as_json: bool) -> None:
+def conflicts(brain: Brain, at: When, as_json: bool) -> None:
     """List the events that broke a rule, and so changed nothing.
 
     \b
@@ -179,7 +149,37 @@ def conflicts(brain: Brain, at: At, as_json: bool) -> None:
             say_table(((f"{rule}:", message) for rule, message in conflict.violations), indent="  ")
 
 
-def headline(answer: Answer) -> str:
+@click.command()
+@with_source
+@click.argument("words", metavar="WORD...", nargs=-1, required=True)
+@limit_option(10)
+@at_option
+@json_option
+def search(brain: Brain, words: tuple[str, ...], limit: int, at: When, as_json: bool) -> None:
+    """List the passages that best match some words, whether they were understood or not.
+
+    \b
+    Examples:
+      pybrain search game.vtt brass key
+      pybrain search agent.brain "favourite restaurant" --at 120 --json
+    """
+    if not (passages := brain.search(" ".join(words), limit, at=at)):
+        no_answer("No record has any of these words.")
+    say_results(passages, as_json, cited)
+
+
+def say_answer(answer: Answer, label: str = "", *, explain: bool = False) -> None:
+    """With its evidence, of which a proof that is drawn takes its share."""
+    say(label + _headline(answer))
+    drawn = set()
+    if explain and (proof := answer.provenance.get("proof")):
+        for line in proof.lines(place):
+            say(f"  {line}")
+        drawn = {evidence.step for inference in proof.inferences for evidence in inference.evidence}
+    say_table((cited(evidence) for evidence in answer.evidence if evidence.step not in drawn), indent="  ")
+
+
+def _headline(answer: Answer) -> str:
     if answer.verdict is not Verdict.SUPPORTED:
         return f"{answer.verdict}: {answer.explanation}"
     cases = (", ".join(map(" ".join, case.items())) for case in answer.provenance.get("qualifiers", ()))
@@ -191,10 +191,19 @@ def _conflict_json(conflict: Conflict) -> dict[str, Any]:
     return {"step": conflict.step, "violations": [violation._asdict() for violation in conflict.violations]}
 
 
-def _phrases(*phrases: object, **attributes: object) -> str:
-    return "; ".join(
-        [*map(str, filter(None, phrases)), *(f"{key} = {_shown(value)}" for key, value in attributes.items())]
-    )
+def _summary(one: Entity | Item, *phrases: object) -> str:
+    attributes = (f"{key} = {_shown(value)}" for key, value in one.attributes.items())
+    return "; ".join(map(str, filter(None, (one.location and f"in {one.location}", *phrases, *attributes))))
+
+
+def _version_row(version: Version) -> tuple[str, ...]:
+    if version.retracted_by:
+        marks = f" (retracted at step {version.retracted_by})"
+    else:
+        marks = " (conflicting)" * version.conflicting + " (planned)" * version.planned
+    undated = None if version.time else version.written
+    written = f"written {undated:%Y-%m-%dT%H:%M:%SZ}" if undated else ""
+    return _shown(version.value) + marks, *cited(version.evidence), written
 
 
 def _shown(value: object) -> str:

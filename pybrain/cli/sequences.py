@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import click
 from msgspec import DecodeError, json
 
 from pybrain.brain import Brain
-from pybrain.cli.opening import Command, with_source
-from pybrain.cli.output import NO_ANSWER, cited, json_option, note, say, say_json, say_table
+from pybrain.cli.arguments import limit_option, with_source
+from pybrain.cli.output import cited, json_option, no_answer, note, say, say_json, say_table
 from pybrain.errors import InputError
+from pybrain.model.batch import Batch
 from pybrain.model.validation import MAX_TOKEN
-from pybrain.model.wording import counted, step_span
+from pybrain.model.wording import counted, describe, step_span
 from pybrain.records import Event, Token
 
 _SHOWN_STEPS = 5
 
 
-def _limit_option(default: int) -> Callable[[Command], Command]:
-    return click.option(
-        "-n", "--limit", type=click.IntRange(1), default=default, show_default=True, help="How many to list."
-    )
-
-
 @click.command()
 @with_source
 @click.argument("tokens", metavar="TOKEN...", nargs=-1, required=True)
-@_limit_option(5)
+@limit_option(5)
 @json_option
 def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find where a run of tokens or events occurred, exactly or with damage.
@@ -42,8 +36,7 @@ def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -
     """
     window = _window(brain, tokens)
     if not (matches := brain.localize(window, limit)):
-        note("no match; a damaged window is found only if it is long and unusual enough to beat chance")
-        raise SystemExit(NO_ANSWER)
+        no_answer("no match; a damaged window is found only if it is long and unusual enough to beat chance")
     for match in matches:
         evidence = brain.evidence_of(match)
         if as_json:
@@ -58,7 +51,7 @@ def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -
 @click.command()
 @with_source
 @click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
-@_limit_option(5)
+@limit_option(5)
 @json_option
 def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List what has followed these tokens or events, by default the latest steps.
@@ -69,8 +62,7 @@ def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) ->
       pybrain predict logs.brain E2 E3
     """
     if not (guesses := brain.predict(_window(brain, tokens) if tokens else None, limit)):
-        note("nothing has followed this before")
-        raise SystemExit(NO_ANSWER)
+        no_answer("nothing has followed this before")
     if as_json:
         for guess in guesses:
             say_json({"token": guess.symbol, "probability": guess.probability, "steps": guess.steps})
@@ -80,7 +72,7 @@ def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) ->
 
 @click.command()
 @with_source
-@_limit_option(10)
+@limit_option(10)
 @json_option
 def surprises(brain: Brain, limit: int, as_json: bool) -> None:
     """List the most unusual steps: those that their past made least likely.
@@ -142,14 +134,8 @@ def _meant(brain: Brain, argument: str) -> Iterator[Token | Event]:
         yield from events if events and len(events) == len(records) else [argument]
 
 
-def _words(symbol: Any) -> str:
-    if not isinstance(symbol, Event):
-        return str(symbol)
-    recipient, value = (
-        symbol.recipient and f"to {symbol.recipient}",
-        "" if symbol.value is None else f"= {symbol.value}",
-    )
-    return " ".join(filter(None, (symbol.subject, symbol.action, symbol.object, recipient, value)))
+def _words(symbol: Token | Event) -> str:
+    return describe(Batch.of_events([symbol]), 0) if isinstance(symbol, Event) else str(symbol)
 
 
 def _backing(steps: tuple[int, ...]) -> str:

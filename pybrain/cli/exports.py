@@ -1,0 +1,70 @@
+"""The commands that write a file: a page, or a copy of the log."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from pybrain.brain import Brain
+from pybrain.cli.arguments import with_source
+from pybrain.cli.file_options import named_inputs
+from pybrain.cli.output import note, utf8_output
+from pybrain.errors import InputError
+from pybrain.model.wording import counted
+
+
+@click.command()
+@with_source
+@click.option("-o", "--output", required=True, metavar="PAGE.html", help="Where to write it; - is standard output.")
+@click.option("--title", help="The page's heading. Default: the name of SOURCE.")
+def report(brain: Brain, output: str, title: str | None) -> None:
+    """Write one web page that shows a source, and works offline.
+
+    \b
+    Examples:
+      pybrain report story.txt -o story.html
+      pybrain report game.vtt --gm Sam -o game.html
+      pybrain report orders.csv --subject order --set status --time when -o orders.html
+    """
+    from pybrain.report import render_page, write_page
+
+    source = Path(click.get_current_context().params["source"])
+    if title is None and source.is_file():
+        title = click.format_filename(source, shorten=True)
+    if output == "-":
+        click.echo(render_page(brain, title=title).encode())
+    else:
+        _spare_inputs(output)
+        write_page(brain, output, title=title)
+
+
+@click.command()
+@with_source
+@click.option("-o", "--output", metavar="FILE", help="Write to this file instead of standard output.")
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV for a spreadsheet. The default for an output FILE.csv.")
+def export(brain: Brain, output: str | None, as_csv: bool) -> None:
+    """Write the whole log as JSON Lines, which `ingest` reads back to an equal brain.
+
+    \b
+    Examples:
+      pybrain export shop.brain -o backup.jsonl
+      pybrain export shop.brain -o log.csv
+    """
+    form: Literal["jsonl", "csv"] = "csv" if as_csv or (output or "").lower().endswith(".csv") else "jsonl"
+    if output is not None and output != "-":
+        _spare_inputs(output)
+        brain.export(output, format=form)
+        note(f"{output}: {counted(len(brain), 'record')}")
+        return
+    with utf8_output() as stream:
+        brain.export(stream, format=form)
+
+
+def _spare_inputs(output: str) -> None:
+    """The brain guards its own files and those that it has read. Only the command knows of its other inputs."""
+    is_piped = click.get_current_context().params["source"] == "-"
+    for path in (*named_inputs(), *["/dev/stdin"] * is_piped):
+        if Path(output).is_file() and Path(path).exists() and Path(path).samefile(output):
+            raise InputError("an output cannot take the place of a file that the command reads", output)
