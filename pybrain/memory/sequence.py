@@ -117,10 +117,6 @@ class SequenceMemory:
                 tail[own - 1 - start] = self._vocabulary.learn(given)
                 self._rewrite(start, tail, last_used)
 
-    def symbols(self) -> list[Hashable]:
-        """The distinct symbols in order of first appearance, but for integers below 2**31, which it does not list."""
-        return self._vocabulary.symbols.copy()
-
     def locations(self) -> NDArray[np.uint32]:
         """The first column's path: the key of its cell at each symbol."""
         return self._localizer.locations()

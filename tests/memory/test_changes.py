@@ -19,7 +19,7 @@ def remember(stream, settings=None):
 def answers(memory, windows):
     return (
         len(memory),
-        memory.symbols(),
+        memory.most_unusual(20),
         memory.locations().tolist(),
         [column.tolist() for column in memory.surprise()],
         [memory.occurrences(window).tolist() for window in windows],
@@ -91,7 +91,7 @@ def test_a_change_of_no_steps_changes_nothing():
 def test_two_symbols_can_change_places():
     memory = remember({1: "a", 2: "b", 4: "a"})
     memory.replace([1, 2, 4], ["b", "a", "b"])
-    assert (memory.occurrences(["b"]).tolist(), memory.symbols()) == ([1, 4], ["b", "a"])
+    assert [memory.occurrences([symbol]).tolist() for symbol in "ab"] == [[2], [1, 4]]
 
 
 @pytest.mark.parametrize(
