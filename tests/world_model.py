@@ -23,7 +23,7 @@ def random_event(rng, time=None, *, statements=False):
     events = [
         *[Event(person, "moves_to", room), Event(person, "picks_up", item), Event(person, "drops", item)] * 5,
         *[Event(person, "gives", item, recipient=rng.choice(PEOPLE)), Event(person, "revives")] * 3,
-        *[Event(person, "sets", "mood", value=rng.choice([1, True, 1.0, "calm"]))] * 2,
+        *[Event(person, "sets", "mood", value=rng.choice([1, True, 1.0, "calm", None]))] * 2,
         Event(person, "enters", room),
         Event(person, "exits", rng.choice([room, None])),
         Event(person, "dies"),

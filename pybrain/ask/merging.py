@@ -55,7 +55,7 @@ def reconciled(world: Answer, facts: Answer) -> Answer:
     stated = [proof.inferences[index] for index in proof.conclusions if proof.inferences[index].method != "world"]
     if not stated:
         return world
-    if world.verdict is Verdict.UNSUPPORTED or world.text == "maybe":
+    if world.verdict is Verdict.UNSUPPORTED or (world.value, world.text) == (None, "maybe"):
         return facts
     evidence = _merged(world.evidence, facts.evidence)
     if facts.verdict is Verdict.CONFLICTING:

@@ -86,6 +86,9 @@ class WorldFacts:
         if answer.verdict is Verdict.CONFLICTING:
             for value in self._values(name, attribute) if object is None else [object]:
                 yield name, value, answer
+        elif answer.verdict is Verdict.SUPPORTED and answer.value is None:
+            if object is not None:
+                yield name, object, replace(answer, value=False)
         elif answer.verdict is Verdict.SUPPORTED:
             value = term_of(answer.value)
             holds = self._ask(HasValue(name, attribute, answer.value))

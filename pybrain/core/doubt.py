@@ -49,6 +49,13 @@ _UNSURE = {
 }
 
 
+def respelling(asked: str, stored: str) -> Doubt | None:
+    """From taking one spelling for another. Case and spaces may be all that tells two identifiers apart."""
+    if stored in (asked, f"the {asked}") or not any(map(str.isdigit, stored)):
+        return None
+    return Doubt("loose_name", f"{asked} was taken to mean {stored}, which may be another identifier.")
+
+
 class Doubts:
     """Those of one moment."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import pairwise
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """The scripts that are written without spaces, for a character class. Each of their characters counts as a word."""
@@ -26,9 +27,18 @@ def exact(name: str) -> str:
 
 def loose(name: str) -> str:
     """Equal for names that differ only in case, spaces, underscores and the shape of an apostrophe."""
-    return _NAME_GAPS.sub("", exact(name).casefold().replace("’", "'"))
+    return _closed(_NAME_GAPS, exact(name).casefold().replace("’", "'"))
 
 
 def keyword(word: str) -> str:
     """Equal for actions, or column headers, that differ only in case, spaces, hyphens and underscores."""
-    return _KEYWORD_GAPS.sub("", exact(word).casefold())
+    return _closed(_KEYWORD_GAPS, exact(word).casefold())
+
+
+def _closed(gaps: re.Pattern[str], text: str) -> str:
+    """A gap between digits stays, since user_1_23 is not user_12_3."""
+    if len(parts := gaps.split(text)) == 1:
+        return text
+    return "".join(
+        "_" * (before[-1:].isdigit() and part[:1].isdigit()) + part for before, part in pairwise(["", *parts])
+    )

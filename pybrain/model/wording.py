@@ -30,6 +30,8 @@ def describe(batch: Batch, row: int) -> str:
         words = f"{words} to {cell}"
     if "value" in columns and (cell := columns["value"][row]) is not None:
         words = f"{words} = {cell}"
+    elif columns["action"][row] == "sets":
+        words = f"{words} to no value"
     if "time" in columns and (cell := columns["time"][row]) is not None:
         words = f"{words} at {format_micros(cell)}"
     return words

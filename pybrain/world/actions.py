@@ -121,7 +121,7 @@ ACTIONS = (
     Action("revives", lambda scene, event: scene.write(event.subject, ALIVE, True), local=True),
     Action("kills", lambda scene, event: scene.write(event.object, ALIVE, False), ("object",), local=True),
     Action("resurrects", lambda scene, event: scene.write(event.object, ALIVE, True), ("object",), local=True),
-    Action("sets", _set, ("object", "value"), Lane.SET, local=True),
+    Action("sets", _set, ("object",), Lane.SET, local=True),
     Action("is_in", _is_in, ("object",)),
     Action("is_not_in", _is_not_in, ("object",)),
     Action("is_either_in", _is_either_in, ("object", "value")),

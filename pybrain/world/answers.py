@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from pybrain.core.doubt import respelling
 from pybrain.model.answer import Answer
 from pybrain.model.names import exact, keyword, loose
 from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Query, WhereBefore, WhoIsIn
@@ -46,14 +47,13 @@ def _lookup(inquiry: Inquiry, query: Lookup | HasValue) -> Answer:
         items = _inventory(inquiry, name)
         return inquiry.answer(items, ", ".join(items) or "nothing")
     change = inquiry.value(name, attribute)
-    if change is None or (change.value is None and attribute != HELD_BY):
+    if change is None:
         _lacks(inquiry, name, attribute)
     if attribute == HELD_BY:
         places.note_carrier(inquiry, name)
-    value = change.value
-    return inquiry.answer(
-        value, "nobody" if value is None else _YES_NO[value] if isinstance(value, bool) else str(value)
-    )
+    if (value := change.value) is None:
+        return inquiry.answer(None, "nobody" if attribute == HELD_BY else "none")
+    return inquiry.answer(value, _YES_NO[value] if isinstance(value, bool) else str(value))
 
 
 def _lacks(inquiry: Inquiry, name: str, attribute: str) -> NoReturn:
@@ -111,12 +111,15 @@ def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
         return _holds(
             inquiry, Holds(query.name, str(asked)) if attribute == INVENTORY else Holds(str(asked), query.name)
         )
-    value = _lookup(inquiry, query).value
+    if (value := _lookup(inquiry, query).value) is None:
+        return _yes_or_no(inquiry, holds=isinstance(asked, str) and loose(asked) in _NO_VALUE)
     if isinstance(asked, str) and not isinstance(value, str) and not _could_be(asked, value):
         inquiry.refuse("not_comparable", f"The value is {value}, and {asked!r} cannot be compared with that.")
     if isinstance(asked, str):
         asked = inquiry.context.names.canonical(asked)
     holds = not _readings(value).isdisjoint(_readings(asked))
+    if holds and isinstance(value, str) and (doubt := respelling(str(asked), value)):
+        inquiry.reserve(*doubt[:2])
     if not holds and isinstance(value, str) and _leaves_open(value, str(asked)):
         inquiry.reserve("other_wording", f"The value is {value}, which does not rule out {asked}.")
     return _yes_or_no(inquiry, holds=holds)
@@ -152,6 +155,7 @@ def _yes_or_no(inquiry: Inquiry, *, holds: bool) -> Answer:
     return inquiry.answer(holds, _YES_NO[holds])
 
 
+_NO_VALUE = ("none", "null", "empty", "blank", "unset", "nobody", "noone", "nothing")
 _YES_NO = {True: "yes", False: "no"}
 _RESPONDERS: dict[type, Callable[[Inquiry, Any], Answer]] = {
     Lookup: _lookup,

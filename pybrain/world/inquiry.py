@@ -9,9 +9,10 @@ from operator import attrgetter
 from typing import Any, NoReturn
 
 from pybrain.core.context import Context
-from pybrain.core.doubt import Doubt, Watch
+from pybrain.core.doubt import Doubt, Watch, respelling
 from pybrain.core.index import short_forms
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict, unsupported
+from pybrain.model.names import exact
 from pybrain.records import Entry, Event
 from pybrain.store.tracks import Change
 from pybrain.world.as_of import WorldAsOf
@@ -55,6 +56,8 @@ class Inquiry:
             ambiguous.answer.provenance.update(self.provenance)
             raise
         self._steps.update(names.steps(spelling))
+        if spelling and (doubt := respelling(exact(asked), spelling)):
+            self.reserve(*doubt[:2])
         return spelling and names.canonical(spelling)
 
     def name(self, asked: str) -> str:

@@ -68,4 +68,4 @@ def candidates(world: WorldAsOf, place: str) -> list[str]:
             if name not in found:
                 found.add(name)
                 waiting.append(name)
-    return sorted(found)
+    return sorted(name for name in found if world.history.tail(name, LOCATION))

@@ -73,6 +73,10 @@ def note_carrier(inquiry: Inquiry, item: str) -> None:
 
 
 def where(inquiry: Inquiry, name: str) -> Answer:
+    if (trail := _trail(inquiry.world, name))[:1] and trail[0][1] == LOCATION and _end(trail) is None:
+        event = inquiry.entry(trail[0][2].step).record
+        if isinstance(event, Event) and event.action == "sets":  # Any other leaves it somewhere that is not known.
+            return inquiry.answer(_follow(inquiry, trail, inquiry.world), "none")
     if isinstance(location := _locate(inquiry, name), str):
         return inquiry.answer(location, location)
     if location[0] == EITHER:

@@ -187,7 +187,8 @@ class State:
 def _attributes(values: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
     if len(values) == len(_BUILT_IN):
         return {}
-    return {key: values[key][name] for key in sorted(values) if key not in _BUILT_IN and name in values[key]}
+    own = ((key, values[key].get(name)) for key in sorted(values) if key not in _BUILT_IN)
+    return {key: value for key, value in own if value is not None}
 
 
 def _worded(value: object) -> object:

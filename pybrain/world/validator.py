@@ -66,7 +66,7 @@ def _conform_settings(batch: Batch, faults: dict[int, InputError]) -> None:
         if action != "sets" or attribute not in special or row in faults:
             continue
         if special[attribute] == LOCATION:
-            attributes[row], values[row] = LOCATION, str(values[row])
+            attributes[row], values[row] = LOCATION, None if values[row] is None else str(values[row])
         else:
             cause = f"{attribute} follows from what entities do, and cannot be set; give the attribute another name"
             faults[row] = InputError(cause)

@@ -50,7 +50,7 @@ def test_each_tell_is_a_source_and_appends_share_one(brain):
         (Event("", "moves_to", "hall"), InputError, "the subject is empty"),
         (Event("Ann", "Moves To"), InputError, "moves_to needs an object"),
         (Event("Ann", "gives", "key"), InputError, "gives needs a recipient"),
-        (Event("Ann", "sets", "age"), InputError, "sets needs a value"),
+        (Event("Ann", "sets", value=5), InputError, "sets needs an object"),
         (Event("Ann", "sets", "age", value=float("nan")), InputError, "finite"),
         (Event("Ann", "sets", "age", value=2**63), InputError, "64 bits"),
         (Event("Ann", "sets", "age", value=[1]), InputTypeError, "text, a number or a bool"),
