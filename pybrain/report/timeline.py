@@ -101,14 +101,17 @@ class Slider:
         return sorted({0, *steps[stride - 1 :: stride], last})
 
     def _walk(self, names: list[str], steps: list[int]) -> list[_Stop]:
-        stops, before = [], _Cells()
+        stops, earlier, earlier_items = [], State(), set[str]()
         for step in steps:
             state = self._brain.replay(step, names=None if self._is_whole else names)
-            cells = dict(self._cells(state, names))
+            items = set(state.items)  # An item may come or go without a value, which is no difference.
+            touched = {difference.name for difference in earlier.changes_to(state)} | (items ^ earlier_items)
+            chosen = [name for name in names if name in touched]
+            before, cells = dict(self._cells(earlier, chosen)), dict(self._cells(state, chosen))
             changes = {cell: new for cell, new in cells.items() if not _same(before.get(cell, _GONE), new)}
             changes |= dict.fromkeys(sorted(before.keys() - cells.keys()), _GONE)
             stops.append(_Stop(step, self._caption(step, state.conflicts) if step else {}, changes))
-            before = cells
+            earlier, earlier_items = state, items
         return stops
 
     def _cells(self, state: State, names: list[str]) -> Iterator[tuple[tuple[str, str], Any]]:
