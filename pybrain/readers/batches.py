@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
 from itertools import compress, islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
+from pybrain.model.names import keyword
 from pybrain.readers.block import RowBlock, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import read_name, read_step, read_token, read_value
 from pybrain.readers.facts import fact_columns, split_events_from_facts
@@ -28,6 +29,14 @@ Columns: TypeAlias = dict[str, list[Any] | None]
 _TIME_OF_DAY = re.compile(r"\s*\d\d?:\d\d")
 _TRIED_TIMES = 100
 _EVENT_PARTS = ("action", "object", "recipient", "value")
+
+
+class _Setting(NamedTuple):
+    """A column of `--set`, with the rows that end the attribute's value."""
+
+    attribute: str
+    values: list[Any]
+    ends: set[int]
 
 
 def read_batches(
@@ -82,7 +91,8 @@ class _TableReader:
         columns = self._tokens(block) if self.layout.is_tokens else self._facts(block) if facts else self._events(block)
         timed, self._subject_above = self._timed(block, self._subject_above)
         columns["own_step"] = self._steps(block)
-        settings = [(name, self._values(block, column, name)) for column, name in self.layout.attributes()]
+        unchanged = self._check_sets(block, columns)
+        settings = [self._setting(block, column, name, columns) for column, name in self.layout.attributes()]
         kinds = columns.pop("kind", None) or ["token" if self.layout.is_tokens else "event"] * len(rows)
         for row, fault in sorted(block.faults.items()):
             if isinstance(fault, AmbiguityError):
@@ -93,8 +103,38 @@ class _TableReader:
         columns.update(time=timed.times, timing=timed.timings)
         batch = Batch(len(rows), {"kind": kinds, "line": rows.lines, **_filled(columns)})
         if settings:
-            return _with_settings(batch, settings, block.faults)
-        return batch.select([row for row in range(len(rows)) if row not in block.faults]) if block.faults else batch
+            return _with_settings(batch, settings, block.faults, unchanged)
+        left_out = unchanged | block.faults.keys()
+        return batch.select([row for row in range(len(rows)) if row not in left_out]) if left_out else batch
+
+    def _check_sets(self, block: RowBlock, columns: Columns) -> set[int]:
+        """A `sets` event needs a cell for its value, if only an empty one. Returns those that mean no change."""
+        actions, values = columns.get("action") or [], columns.get("value") or [None] * len(block.rows)
+        spellings = {action for action in set(actions) if action and keyword(action) == "sets"}
+        if not spellings:
+            return set()
+        empty = block.empty_rows(self.layout.column_of("value") or "")
+        rows = {row for row, action in enumerate(actions) if action in spellings}
+        for row in rows - empty:
+            if values[row] is None:
+                block.faults.setdefault(row, CellError("the action sets needs a value, or an empty one to end it"))
+        for row in rows & empty:
+            values[row] = None
+        return rows & empty if self._options.empty == "keep" else set()
+
+    def _setting(self, block: RowBlock, column: str, name: str, own: Columns) -> _Setting:
+        values, empty = self._values(block, column, name), block.empty_rows(column)
+        if empty:
+            values = [None if row in empty else value for row, value in enumerate(values)]
+        if self._options.empty == "keep":
+            empty = set()
+        if empty and (actions := own.get("action")):
+            objects = own.get("object") or [None] * len(actions)
+            empty = {row for row in empty if not (actions[row] and _forbids_ending(actions[row], objects[row], name))}
+        if empty and not self._options.empty:
+            advice = "if it means no change, as it did in pybrain 0.1.0, give --empty keep"
+            self._findings.note(f"column {quoted(column)}: an empty cell or a null ends the value; {advice}")
+        return _Setting(name, values, empty)
 
     def _tokens(self, block: RowBlock) -> Columns:
         column = self.layout.column_of("token") or ""
@@ -242,6 +282,14 @@ class _TableReader:
             yield RowBlock(rows, layout)
 
 
+@lru_cache(maxsize=1024)
+def _forbids_ending(action: str, target: str | None, attribute: str) -> bool:
+    """Whether to end an attribute would undo the event on the same row, or be an act of the dead."""
+    if keyword(action) == "sets":
+        return keyword(target or "") == keyword(attribute)
+    return keyword(action) == "dies" or bool(target and keyword(attribute) == "location")
+
+
 def _filled(columns: Columns) -> dict[str, list[Any]]:
     return {
         name: cells
@@ -264,11 +312,11 @@ def _texts(rows: Rows) -> list[str | None] | None:
     return [row_text(row) if sum(cell is not None for cell in row) > 1 else None for row in zip(*columns, strict=True)]
 
 
-def _with_settings(events: Batch, settings: list[tuple[str, list[Any]]], bad: dict[int, CellError]) -> Batch:
-    """For each good row, its own event if it has one, then a `sets` event for each attribute that it gives."""
+def _with_settings(events: Batch, settings: list[_Setting], bad: Iterable[int], unchanged: set[int]) -> Batch:
+    """For each good row, its own event if it has one, then a `sets` event for each attribute that it gives or ends."""
     size = events.size
     own = [{name: events.column(name) for name in _EVENT_PARTS}] if "action" in events.columns else []
-    turns = own + [{"action": ["sets"] * size, "object": [name] * size, "value": values} for name, values in settings]
+    turns = own + [{"action": ["sets"] * size, "object": [name] * size, "value": cells} for name, cells, _ in settings]
 
     def interleaved(name: str) -> list[Any]:
         cells: list[Any] = [None] * (size * len(turns))
@@ -277,9 +325,14 @@ def _with_settings(events: Batch, settings: list[tuple[str, list[Any]]], bad: di
             cells[position :: len(turns)] = column
         return cells
 
-    wanted = [value is not None and value != "" for value in interleaved("value")]
+    wanted = [value is not None for value in interleaved("value")]
     if own:
         wanted[:: len(turns)] = [action is not None for action in events.column("action")]
+    for row in unchanged:
+        wanted[row * len(turns)] = False
+    for position, setting in enumerate(settings, len(own)):
+        for row in setting.ends:
+            wanted[row * len(turns) + position] = True
     for row in bad:
         wanted[row * len(turns) : (row + 1) * len(turns)] = [False] * len(turns)
     names = dict.fromkeys([*_EVENT_PARTS, *events.columns])

@@ -33,6 +33,15 @@ class RowBlock:
                     self.fail(column, row, CellError(cause))
         return merged
 
+    def empty_rows(self, column: str) -> set[int]:
+        """The rows that have an empty cell or a null in a column, as opposed to a value or no cell at all."""
+        cells, has_cell = self.cells(column), self.rows.has_cell
+        if not any(map(str.isspace, cells)) if is_text(cells) else {str, type(None)}.isdisjoint(map(type, cells)):
+            return set()
+        missing = [row for row, cell in enumerate(cells) if cell is None]
+        blank = {row for row, cell in enumerate(cells) if isinstance(cell, str) and not cell.strip()}
+        return blank.union(row for index in self.layout.indexes(column) for row in missing if has_cell(index, row))
+
     def read(self, column: str, cells: list[Any], read: Callable[[Any], Any]) -> list[Any]:
         return read_each(cells, read, partial(self.fail, column))
 

@@ -166,7 +166,7 @@ class _BodyReader:
         return None
 
     def _fitted(self, cells: list[str], line: int) -> list[str] | None:
-        """The cells at the header's width, or None for a row that is to be left out."""
+        """The cells that the header names, or None for a row that is to be left out."""
         names, width = self._header.names, self._width
         cells = list(map(str.strip, cells))
         is_ruled = self._header.delimiter == "|" and _RULED_LINE.fullmatch("|".join(cells))
@@ -180,7 +180,7 @@ class _BodyReader:
         else:
             fits = len(cells) <= width + self._header.spare_cells and not any(cells[width:])
         if fits:
-            return cells[:width] + [""] * (width - len(cells))
+            return cells[:width]
         cause = f"the header has {width} columns, but this row has {len(cells)}"
         if len(cells) > width:
             cause += f"; put quotes around a cell that holds {self._header.delimiter!r}"
@@ -191,7 +191,11 @@ class _BodyReader:
 
     def _rows(self, table: list[list[str]], lines: Sequence[int]) -> Rows:
         return Rows(
-            self._header.names, lines, lambda index: [row[index] or None for row in table], self._header.delimiter
+            self._header.names,
+            lines,
+            lambda index: [row[index] or None if index < len(row) else None for row in table],
+            self._header.delimiter,
+            lambda index, row: index < len(table[row]),
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -97,7 +98,12 @@ class _RowBuilder:
             lines.append(line)
             table.append(row)
         names = list(self._names)
-        return Rows(names, lines, lambda index: without_nan([row.get(names[index]) for row in table]))
+        return Rows(
+            names,
+            lines,
+            lambda index: without_nan([row.get(names[index]) for row in table]),
+            has_cell=lambda index, row: _has_key(table[row], names[index]),
+        )
 
     def at_once(self, block: TextBlock) -> Rows | None:
         """A whole block in one call, if each line is one flat object with no new key."""
@@ -115,7 +121,15 @@ class _RowBuilder:
             return None
         if len(table) != count:
             return None
-        return Rows(list(self._names), block.lines, lambda index: list(map(attrgetter(f"cell{index}"), table)))
+        names = list(self._names)
+        # The quick decoder gives None for an absent key too, so a block with a null may have to be read again.
+        objects = cache(lambda: msgspec.json.Decoder().decode_lines(block.text) if "null" in block.text else [])
+        return Rows(
+            names,
+            block.lines,
+            lambda index: list(map(attrgetter(f"cell{index}"), table)),
+            has_cell=lambda index, row: bool(objects()) and _has_key(objects()[row], names[index]),
+        )
 
     def _make_decoder(self) -> msgspec.json.Decoder[Any]:
         keys = {f"cell{index}": name for index, name in enumerate(self._names)}
@@ -127,6 +141,14 @@ class _RowBuilder:
         self._decoder = None
         if len(self._names) > MAX_KEYS:
             raise InputError(f"the rows have more than {MAX_KEYS:,} different keys", self._source, line)
+
+
+def _has_key(row: dict[str, Any], name: str) -> bool:
+    """A null in place of an object stands for all its members."""
+    while name not in row and "." in name:
+        if row.get(name := name.rpartition(".")[0]) is not None:
+            return False
+    return name in row
 
 
 def _flattened(row: dict[str, Any], depth: int = 0) -> dict[str, Any]:

@@ -16,6 +16,7 @@ _CHOICES = {
     "date_order": ("dmy", "mdy", "ymd"),
     "time_unit": ("s", "ms", "us", "ns", "excel"),
     "decimal": (".", ","),
+    "empty": ("end", "keep"),
 }
 _SPELLINGS = {"format": {"tsv": "csv", "ndjson": "jsonl"}, "delimiter": {"tab": "\t", "\\t": "\t"}}
 _REPEATABLE = ("time", "set", "qualifier", "as_text")
@@ -25,7 +26,7 @@ _FACT = ("relation", "negated", "qualifier")
 _TIME = ("date_order", "time_unit", "zone")
 
 FILE_OPTIONS = ("format", "encoding", "skip_bad")
-ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "skip_bad")
+ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "empty", "skip_bad")
 CSV_OPTIONS = (*FILE_OPTIONS, "delimiter", "decimal", "as_text")
 CHAT_OPTIONS = (*FILE_OPTIONS, *_TIME, "speakers")
 
@@ -51,6 +52,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     token: str | None = None
     set: tuple[str, ...] = ()
     """Columns that are attributes of the subject, each as `COLUMN` or `COLUMN=attribute`."""
+    empty: str | None = None
+    """Whether a null or an empty cell is to "end" an attribute's value, as by default, or to "keep" it."""
     qualifier: tuple[str, ...] = ()
     """Columns that say where a fact applies, each as `COLUMN` or `COLUMN=qualifier`."""
     as_text: tuple[str, ...] = ()

@@ -17,6 +17,7 @@ class Rows:
 
     A column is built only when it is asked for. The later `Rows` of a file may add names at the end.
     With a `delimiter`, every cell is text from a CSV file; without one, cells have their own types.
+    `has_cell` takes a column's index and a row, and tells an empty cell or a null from one that the row leaves out.
     """
 
     def __init__(
@@ -25,7 +26,9 @@ class Rows:
         lines: Sequence[int],
         build: Callable[[int], list[Any]],
         delimiter: str | None = None,
+        has_cell: Callable[[int, int], bool] = lambda _index, _row: True,
     ) -> None:
+        self.has_cell = has_cell
         self.delimiter = delimiter
         self.names = names
         self.lines = lines
@@ -44,7 +47,13 @@ class Rows:
         return [self.column(index)[row] for index in range(len(self.names))]
 
     def slice(self, start: int, stop: int) -> Rows:
-        return Rows(self.names, self.lines[start:stop], lambda index: self.column(index)[start:stop], self.delimiter)
+        return Rows(
+            self.names,
+            self.lines[start:stop],
+            lambda index: self.column(index)[start:stop],
+            self.delimiter,
+            lambda index, row: self.has_cell(index, start + row),
+        )
 
 
 class CellError(Exception):

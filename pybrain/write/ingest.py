@@ -143,9 +143,10 @@ class _Ingestion:
         except Changed as change:
             if not replace:
                 cause = "is shorter than" if change.line is None else "differs here from"
+                guesses = "".join(f". Note: {note}" for note in writer.findings.notes if "give --" in note)
                 raise InputError(
                     f"the file {cause} what the brain has of it, or is being read with other options;"
-                    " --replace retracts the old records and reads it anew",
+                    f" --replace retracts the old records and reads it anew{guesses}",
                     self._place,
                     change.line,
                 ) from None

@@ -54,7 +54,7 @@ def test_a_missing_column_names_its_option_and_lists_the_columns(refusal, option
 
 
 def test_each_filled_attribute_cell_becomes_an_event(read):
-    result = read(ORDERS, subject="order id", set=["status", "amount=total"])
+    result = read(ORDERS, subject="order id", set=["status", "amount=total"], empty="keep")
     assert [tuple(map(row.get, ("line", "subject", "action", "object", "value"))) for row in result.records] == [
         (2, "A1", "sets", "status", "new"),
         (2, "A1", "sets", "total", 5),
@@ -65,7 +65,10 @@ def test_each_filled_attribute_cell_becomes_an_event(read):
 
 
 def test_an_attribute_may_be_zero_or_false(read):
-    assert read('{"subject": "A", "x": 0, "y": false, "z": ""}', set=["x", "y", "z"]).column("value") == [0, False]
+    assert read('{"subject": "A", "x": 0, "y": false, "z": ""}', set=["x", "y", "z"], empty="keep").column("value") == [
+        0,
+        False,
+    ]
 
 
 def test_a_rows_own_event_comes_before_its_attributes(read):
