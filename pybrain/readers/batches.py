@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
-from itertools import compress, islice
+from itertools import compress, islice, product, repeat
+from operator import methodcaller
 from typing import Any, NamedTuple, TypeAlias
 
 from pybrain.errors import InputError
@@ -19,6 +20,7 @@ from pybrain.readers.instants import TimeReader
 from pybrain.readers.layout import Layout
 from pybrain.readers.numbers import NumberReader, is_label, number_in_text, read_integers
 from pybrain.readers.options import ReadOptions
+from pybrain.readers.order import TRIED_TIMES, OrderCheck, rough_times
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted, row_text
 from pybrain.readers.text import Lookahead
 from pybrain.readers.timing import TimedRows, TimingMarker
@@ -27,7 +29,6 @@ Scan: TypeAlias = Callable[[Findings], Iterator[Rows]]
 Columns: TypeAlias = dict[str, list[Any] | None]
 
 _TIME_OF_DAY = re.compile(r"\s*\d\d?:\d\d")
-_TRIED_TIMES = 100
 _EVENT_PARTS = ("action", "object", "recipient", "value")
 
 
@@ -54,6 +55,7 @@ def read_batches(
             table = _TableReader(Layout(options, rows.names), findings, source, scan, may_gain_times)
             # Only a header is final. In JSON, a key that is missing so far may yet appear.
             table.layout.check(source, final=rows.delimiter is not None or not rows)
+            table.find_change_time()
         table.layout.learn(rows.names)
         if rows:
             any_rows = True
@@ -61,6 +63,7 @@ def read_batches(
             yield from (batch for batch in batches if batch.size)
     if table:
         table.layout.check(source, final=True)
+        table.check_order()
         for note in table.layout.notes():
             findings.note(note)
         table.timings.report(findings)
@@ -85,11 +88,50 @@ class _TableReader:
         self._subject_above: Any = None
         self._numbers: dict[str, NumberReader] = {}
         self._noted: set[str] = set()
+        self._change_time: str | None = None
+        self._order_checks: dict[tuple[str, bool], OrderCheck] = {}
+
+    def find_change_time(self) -> None:
+        """Failing a column with a time's own name, take the best of those such as `updated_at` that holds times."""
+        if self._options.time or self.layout.time_columns():
+            return
+        for column in filter(self.layout.unread().__contains__, self.layout.change_columns()):
+            if any(map(self._is_time, islice(self._survey(methodcaller("cells", column)), TRIED_TIMES))):
+                self._change_time = column
+                self.layout.take_time(column)
+                advice = "to go by the order of the rows, as pybrain 0.1.0 did, give --time ''"
+                self._findings.note(f"the time is read from column {quoted(column)}; {advice}")
+                return
+
+    def check_order(self) -> None:
+        for (column, by_subject), check in self._order_checks.items():
+            if line := check.first_step_back(if_never_forward=not by_subject):
+                other = self.layout.column_of("time")
+                choice = f"--time {quoted(other)}" if other else "--time '' to go by the order of the rows"
+                cause = f"column {quoted(column)} goes back in time here, so the order of the rows may mislead"
+                raise InputError(f"{cause}: give --time {quoted(column)}, or {choice}", self._source, line)
+
+    def _follow_order(self, block: RowBlock, columns: Columns, times: list[int | None]) -> None:
+        """Where no time tells a subject's rows apart, their order does. Other columns may contradict it."""
+        subjects = columns.get("subject") or []
+        # Events with an object bear on each other across subjects, as when two pick up the same key.
+        ways = (True, False) if columns.get("action") and columns.get("object") and not any(times) else (True,)
+        for column, by_subject in product(self.layout.other_times(), ways):
+            key = column, by_subject
+            check = self._order_checks.setdefault(key, OrderCheck(keyword(column), self._options.date_order))
+            if not check.is_hopeless:
+                sequences = zip(subjects, times, strict=False) if by_subject else repeat(None)
+                check.add(block.rows.lines, sequences, block.rows.column(self.layout.indexes(column)[0]))
+
+    def _is_time(self, cell: Any) -> bool:
+        return bool(rough_times(cell) or (self._options.time_unit and str(cell)[:1].isdecimal()))
 
     def batch(self, rows: Rows, *, facts: bool) -> Batch:
         block = RowBlock(rows, self.layout)
         columns = self._tokens(block) if self.layout.is_tokens else self._facts(block) if facts else self._events(block)
         timed, self._subject_above = self._timed(block, self._subject_above)
+        if not facts:
+            self._follow_order(block, columns, timed.times)
         columns["own_step"] = self._steps(block)
         unchanged = self._check_sets(block, columns)
         settings = [self._setting(block, column, name, columns) for column, name in self.layout.attributes()]
@@ -225,6 +267,8 @@ class _TableReader:
             subjects = [subject_above := subject_above if name == "P" else name for name in subjects]
 
         def fail(row: int, error: CellError) -> None:
+            if self._change_time and not self._is_time(cells[row]):  # Such as "never": the time is unknown.
+                return
             advice = "" if self._options.time else "; to read no times, give --time ''"
             block.fail(columns[-1], row, type(error)(f"{error}{advice}"))
 
@@ -256,7 +300,7 @@ class _TableReader:
         if not self.layout.is_tokens or self._options.time:
             return True
         faults = []
-        for cell in islice(self._survey(self._time_cells), _TRIED_TIMES):
+        for cell in islice(self._survey(self._time_cells), TRIED_TIMES):
             try:
                 self._time_reader.read(cell)
             except AmbiguityError:
@@ -277,7 +321,10 @@ class _TableReader:
     def _blocks(self) -> Iterator[RowBlock]:
         layout = None
         for rows in filter(None, self._scan(Lookahead(self._source))):
-            layout = layout or Layout(self._options, rows.names)
+            if layout is None:
+                layout = Layout(self._options, rows.names)
+                if self._change_time:
+                    layout.take_time(self._change_time)
             layout.learn(rows.names)
             yield RowBlock(rows, layout)
 

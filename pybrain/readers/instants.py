@@ -125,10 +125,10 @@ class TimeReader:
         """What was lost of a cell's time in reading it."""
         if isinstance(cell, date):
             return int(getattr(cell, "nanosecond", 0))
-        if (count := _count(cell)) is None:
+        if (count := read_count(cell)) is None:
             found = _BELOW_A_MICROSECOND.search(cell)
             return int(found[1].ljust(3, "0")) if found else 0
-        if (unit := self._unit or _evident_unit(count)) in (None, "excel") or (type(count) is int and unit != "ns"):
+        if (unit := self._unit or evident_unit(count)) in (None, "excel") or (type(count) is int and unit != "ns"):
             return 0
         return int(Decimal(str(cell).replace(",", ".")) * _NANOSECONDS[unit]) - self._from_count(count, unit)[0] * 1000
 
@@ -155,8 +155,8 @@ class TimeReader:
 
     def _from_counts(self, counts: list[Any]) -> tuple[list[int], None] | None:
         least, most = min(counts), max(counts)
-        unit = self._unit or _evident_unit(least)
-        if unit is None or unit == "excel" or unit != (self._unit or _evident_unit(most)) or self._digit_layouts:
+        unit = self._unit or evident_unit(least)
+        if unit is None or unit == "excel" or unit != (self._unit or evident_unit(most)) or self._digit_layouts:
             return None
         nanoseconds = _NANOSECONDS[unit]
         if not EARLIEST * 1000 < least * nanoseconds <= most * nanoseconds < (LATEST - 1000) * 1000:
@@ -194,8 +194,8 @@ class TimeReader:
         if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal):
             raise CellError(f"{quoted(cell)} is not a date or a time")
         text = str(cell)
-        count = _count(cell)
-        if count is not None and (unit := self._unit or _evident_unit(count)) and not self._digit_layouts:
+        count = read_count(cell)
+        if count is not None and (unit := self._unit or evident_unit(count)) and not self._digit_layouts:
             return self._from_count(count, unit)
         written = split_time(text)
         if written and (day := self._day(written.day, text)):
@@ -235,10 +235,10 @@ class TimeReader:
         would count to 2030 or beyond, as those that begin with a year do.
         """
         cells = () if self._unit else islice(self._survey(), _SURVEYED_NUMBERS)
-        counts = {_count(cell) for cell in cells if isinstance(cell, str | int | float | Decimal)}
+        counts = {read_count(cell) for cell in cells if isinstance(cell, str | int | float | Decimal)}
         numbers = [count for count in counts if count and count >= 10**8]
         layouts: dict[str, re.Pattern[str]] = {}
-        if any(map(_evident_unit, numbers)):
+        if any(map(evident_unit, numbers)):
             are_far_off = all(int(str(int(number)).ljust(10, "0")[:10]) >= _SECONDS_IN_2030 for number in numbers)
             for order, layout in DIGIT_LAYOUTS:
                 days = [moment.date() for number in numbers if (moment := spelled_time(number, layout))]
@@ -303,7 +303,7 @@ class TimeReader:
         return orders
 
 
-def _count(cell: str | float | Decimal) -> float | None:
+def read_count(cell: str | float | Decimal) -> float | None:
     if isinstance(cell, int | float):
         return cell
     if not _NUMBER.fullmatch(text := str(cell).strip()):
@@ -311,7 +311,7 @@ def _count(cell: str | float | Decimal) -> float | None:
     return int(text) if text.lstrip("-").isdigit() else float(text.replace(",", "."))
 
 
-def _evident_unit(count: float) -> str | None:
+def evident_unit(count: float) -> str | None:
     least, most = _EVIDENT_SECONDS
     for unit in ("s", "ms", "us", "ns"):
         per_second = 10**9 // _NANOSECONDS[unit]

@@ -35,6 +35,15 @@ _HEADERS = {
 }
 TIME_KEYS = tuple(re.compile(rf'{end}[ _-]*"\s*:') for end in ("time", "date", "stamp"))
 """In lowercase JSON, the ends of the keys that may be recognised as the time."""
+_WHEN = "(?:at|on|timestamp|datetime|time|date|ts)(?:utc)?"
+_CHANGE_TIMES = (
+    re.compile(f"(?:valid|effective)(?:from|{_WHEN})|asof(?:date)?"),
+    re.compile(f"event(?:timestamp|datetime|time|ts)(?:utc)?|occurred{_WHEN}"),
+    re.compile(f"(?:date|time)?(?:last)?(?:changed|updated|modified)(?:{_WHEN})?"),
+    re.compile(f"last(?:change|update)(?:{_WHEN})?|(?:change|update|modification|modify){_WHEN}"),
+    re.compile(f"ts|@timestamp|when|(?:recorded|logged){_WHEN}"),
+)
+"""Keywords of the time of a change, best first. They count only over times, as "modified" may be a flag."""
 _FACT_HEADERS = {"subject": ("head", "source", "entity"), "object": ("tail", "target", "value")}
 """More headers, which count only beside a relation."""
 _QUALIFIER_HEADERS = ("version", "release", "edition", "environment", "revision", "plan", "tier", "region")
@@ -85,6 +94,27 @@ class Layout:
         if self.options.time:
             return [column for column in self.options.time if column]
         return [column for role in ("date", "time") if (column := self.column_of(role))]
+
+    def change_columns(self) -> list[str]:
+        """The columns that are named as the time of a change is, best first."""
+        named = (header for pattern in _CHANGE_TIMES for header in self._keywords if pattern.fullmatch(header))
+        return [self._names[self._keywords[header][0]] for header in named]
+
+    def take_time(self, column: str) -> None:
+        """Read the time from a column such as `updated_date`, with `updated_time` if there is that too."""
+        stem, found, rest = keyword(column).rpartition("date")
+        if found and not rest and (clock := self._keywords.get(f"{stem}time")):
+            self._found.update(date=column, time=self._names[clock[0]])
+        else:
+            self._found["time"] = column
+
+    def other_times(self) -> list[str]:
+        """The columns that may say when a row happened, though its time is not read from them."""
+        if self.options.time or self.is_tokens:
+            return []
+        usual = [name for name in self._names if keyword(name) in map(keyword, _HEADERS["time"])]
+        others = self.change_columns() + ([] if self.time_columns() else usual + self.unread())
+        return [name for name in dict.fromkeys(others) if name and name not in self.time_columns()]
 
     def attributes(self) -> list[tuple[str, str]]:
         """Each column of `--set`, with the attribute that it sets."""
@@ -144,6 +174,11 @@ class Layout:
             for role in ("subject", "action", "relation", "object")
             if (column := self._found.get(role)) and keyword(column) != role
         ]
+        if not self.is_tokens and (unread := self.unread()):
+            notes.append(f"columns that were not read: {_listed(unread)}")
+        return notes
+
+    def unread(self) -> list[str]:
         columns = [*self._found.values(), *(column for option, column in self._named() if option != "as_text")]
         columns += [column for column, _ in self.qualifiers()]
         used = {index for column in columns for index in self.indexes(column)}
@@ -152,10 +187,7 @@ class Layout:
         )
         used.update(index for index, name in enumerate(self._names) if name.startswith(whole))
         parents = {name.rpartition(".")[0] for name in self._names} - {""}
-        unread = [name for index, name in enumerate(self._names) if index not in used and name not in parents]
-        if unread and not self.is_tokens:
-            notes.append(f"columns that were not read: {_listed(unread)}")
-        return notes
+        return [name for index, name in enumerate(self._names) if index not in used and name not in parents]
 
     def _index(self, names: Sequence[str]) -> None:
         for index in range(len(self._names), len(names)):

@@ -63,12 +63,11 @@ def test_sets_with_an_empty_value_ends_it(read, content):
     assert not read(content, empty="keep").records
 
 
-def test_an_empty_cell_does_not_undo_its_rows_own_event():
-    table = {"subject": ["Ann"] * 3, "action": [None, "enters", "sets"], "object": [None, "hall", "mood"]}
-    table |= {"value": [None, None, "glad"], "location": ["yard", None, None], "mood": ["sad", None, None]}
-    brain = Brain()
-    brain.extend(pa.table(table | {"hat": ["red", "red", None]}), set=["location", "mood", "hat"], empty="end")
-    assert [brain.lookup("Ann", name).value for name in ("location", "mood", "hat")] == ["hall", "glad", None]
+def test_an_empty_cell_does_not_undo_its_rows_own_event(read):
+    content = "subject,action,object,value,location,mood\nAnn,enters,hall,,,\nAnn,sets,mood,glad,,\nAnn,dies,,,,\n"
+    result = read(content, set=["location", "mood"])
+    assert result.column("object") == ["hall", "mood", "mood", "location", None]
+    assert result.column("value") == [None, None, "glad", None, None]
 
 
 def test_a_file_that_was_read_without_its_empty_cells_is_refused_with_the_option(tmp_path):
