@@ -21,12 +21,12 @@ from pybrain.model.batch import Batch
 from pybrain.model.findings import Erasure, Report
 from pybrain.model.queries import Lookup
 from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_name, checked_step, checked_text
+from pybrain.model.wording import listed
 from pybrain.records import Alias, Declaration, Entry, Event, Fact, Line, Rule, Token
 from pybrain.store.erasure import CORRECTIONS
 from pybrain.store.log import Clock, EpisodicStore
 from pybrain.views import Views
 from pybrain.world import Conflict, Difference, Domain, State, Version
-from pybrain.world.cells import INVENTORY
 from pybrain.write import outputs, writer
 
 if TYPE_CHECKING:
@@ -143,18 +143,15 @@ class Brain:
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
     ) -> int:
         """Write one record, and return its step. An `Entry` gives a record a line, a time, a parent and so on."""
-        return self._write(writer.append, self._views, record, _source(source))
+        return _heeded(self._write(writer.append, self._views, record, _source(source))).start
 
     def extend(self, records: Any, *, source: str | None = None, **options: Any) -> range:
         """Write many records, and return their steps.
 
         `records` is an iterable of them, a NumPy array of integer tokens, or a pandas, Polars or Arrow table,
-        whose columns `options` name as they do for `ingest`.
+        whose columns `options` name as they do for `ingest`. What that would report comes as warnings.
         """
-        report = self._write(writer.extend, self._views, records, _source(source), options)
-        for row in report.skipped:
-            warnings.warn(f"row {row.line} was skipped: {row.cause}", stacklevel=2)
-        return report.steps
+        return _heeded(self._write(writer.extend, self._views, records, _source(source), options))
 
     def record(self, records: Iterable[Token | Event | Fact | Rule | Entry], *, source: str | None = None) -> Report:
         """`extend` for records, in the manner of `tell`: it returns a report, and by default makes a new source."""
@@ -163,8 +160,15 @@ class Brain:
     # Correcting
 
     def retract(self, step: int, *, source: str | None = None) -> int:
-        """Withdraw a record and what was derived from it, from now on. Returns the retraction's own step."""
-        return self._write(self._ledger.retract, checked_step(step), _source(source) or CORRECTIONS)
+        """Withdraw a record and what was derived from it, from now on. Returns the retraction's own step.
+
+        There is a warning if what it says still holds, as when it was stated twice.
+        """
+        own = self._write(self._ledger.retract, step := checked_step(step), _source(source) or CORRECTIONS)
+        if others := self._read(self._router.restating, step):
+            where = f"step{'s' * bool(others[1:])} {listed(map(str, others))}"
+            warnings.warn(f"what step {step} said still holds, by {where}", stacklevel=2)
+        return own
 
     def retracted_by(self, step: int) -> int | None:
         """The step of the retraction that withdrew a record, if one has."""
@@ -221,14 +225,17 @@ class Brain:
         query, at, known_at = Lookup(name, attribute), checked_at(at), checked_known_at(known_at)
         return self._read(self._router.lookup, query, at, known_at, localize=localize)
 
-    def replay(self, at: At = None, *, known_at: KnownAt = None, names: Iterable[str] | None = None) -> State:
-        """The whole state, or only the entities and items with exactly these `names`, which is quick at any size."""
-        if names is None:
-            return self._at(lambda context: self._world.view.state(context.moment), at, known_at)
-        if isinstance(names, str) or not isinstance(names, Iterable):
+    def replay(
+        self, at: At = None, *, known_at: KnownAt = None, names: Iterable[str] | None = None, doubts: bool = True
+    ) -> State:
+        """The whole state, or only the entities and items with exactly these `names`, which is quick at any size.
+
+        Its `doubts` are the values that are only plausible. Each suspect one costs a lookup, unless this is turned off.
+        """
+        if isinstance(names, str) or not isinstance(names, Iterable | None):
             raise InputTypeError(f"names must be a list of names, not {type(names).__name__}")
-        chosen = [checked_text(name, "a name") for name in names]
-        return self._at(lambda context: self._state_of(chosen, context), at, known_at)
+        chosen = None if names is None else [checked_text(name, "a name") for name in names]
+        return self._at(lambda context: self._world.state(context, chosen, doubts=doubts), at, known_at)
 
     def attributes(self) -> dict[str, list[str]]:
         """For each attribute but the inventory, the names that events have ever given a value of it, both sorted."""
@@ -251,7 +258,7 @@ class Brain:
 
     def changes(self, start: At, end: At = None) -> list[Difference]:
         """The attributes whose value at `end` is not that at `start`."""
-        return self._read(lambda: self.replay(start).changes_to(self.replay(end)))
+        return self._read(lambda: self.replay(start, doubts=False).changes_to(self.replay(end, doubts=False)))
 
     def conflicts(self, at: At = None) -> list[Conflict]:
         """The events that broke a rule."""
@@ -401,16 +408,6 @@ class Brain:
         """
         return outputs.output(self.log, path)
 
-    def _state_of(self, names: list[str], context: Context) -> State:
-        world, state = self._world.view.as_of(context.moment), State()
-        for attribute in world.attributes():
-            for name in names:
-                if change := world.standing(name, attribute):
-                    state.tables.write(name, attribute, change.value)
-        holders = (name for name in names if world.latest(name, INVENTORY))
-        state.tables.inventories = {name: dict.fromkeys(world.held(name)) for name in holders}
-        return state
-
     def _at(self, work: Callable[[Context], T], at: At, known_at: KnownAt = None) -> T:
         at, known_at = checked_at(at), checked_known_at(known_at)
         return self._read(as_errors, lambda: work(context_at(self._views, at, known_at)))
@@ -422,6 +419,14 @@ class Brain:
 
     def _localize(self, window: Window, limit: int) -> list[Match]:
         return self._memory().localize(window, limit)
+
+
+def _heeded(report: Report) -> range:
+    """For the calls that return steps, and no report."""
+    skipped = (f"row {row.line} was skipped: {row.cause}" for row in report.skipped if row.line)
+    for message in (*skipped, *report.notes):
+        warnings.warn(message, stacklevel=3)
+    return report.steps
 
 
 def _source(name: object) -> str | None:

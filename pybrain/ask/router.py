@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from pybrain.ask.merging import as_facts, contested, reconciled, relations_of, with_exception
 from pybrain.ask.moments import answer_at
 from pybrain.core.context import Context
+from pybrain.core.moment import moment_of
 from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.names import keyword
 from pybrain.model.queries import Claim, Lookup, Not, Query, Question, Select
 from pybrain.model.validation import RESULT
 from pybrain.model.values import At, KnownAt
+from pybrain.records import Declaration, Fact, Rule
 from pybrain.views import Views
 
 if TYPE_CHECKING:
@@ -74,6 +76,18 @@ class QueryRouter:
     def lookup(self, query: Lookup, at: At, known_at: KnownAt, *, localize: bool) -> Answer:
         work = self._localized if localize else self._lookup
         return answer_at(self.views, partial(work, query), at, known_at)
+
+    def restating(self, step: int) -> list[int]:
+        """The steps by which what a retracted record said holds all the same."""
+        log, context = self.views.log, self.views.ledger.context(moment_of(self.views.log, None))
+        match record := log.entry(step).record:
+            case Fact():
+                answer = self._reason(Claim(record), context)
+                return [cited.step for cited in answer.evidence if answer.value is True and cited.step]
+            case Rule() | Declaration():
+                general = log.entries_of(("rule", "declaration"))
+                return [entry.step for entry in general if entry.record == record and context.counts(entry.step)]
+        return []
 
     def _lookup(self, query: Lookup, context: Context) -> Answer:
         return self._answer(query, as_facts(query) if self._stated() else None, context)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any
 
 import click
@@ -78,14 +79,20 @@ def state(brain: Brain, at: When, known_at: When, as_json: bool) -> None:
     world = brain.replay(at, known_at=known_at)
     if as_json:
         conflicts = [_conflict_json(conflict) for conflict in world.conflicts]
-        say_json({"entities": dict(world.entities), "items": dict(world.items), "conflicts": conflicts})
+        doubts = [{"name": name, "attribute": key, "reason": reason} for (name, key), reason in world.doubts.items()]
+        state = {"entities": dict(world.entities), "items": dict(world.items), "conflicts": conflicts}
+        say_json(state | {"doubts": doubts})
         return
     rows = []
     for name, entity in world.entities.items():
         has = entity.inventory and f"has {', '.join(entity.inventory)}"
         rows.append((name, _summary(entity, has, not entity.alive and "dead")))
     rows += [(name, _summary(item, item.held_by and f"held by {item.held_by}")) for name, item in world.items.items()]
-    say_table(rows)
+    doubted = defaultdict(list)
+    for name, attribute in world.doubts:
+        doubted[name].append(attribute)
+    marks = {name: f" (only plausible: {', '.join(attributes)})" for name, attributes in doubted.items()}
+    say_table((name, (summary + marks.get(name, "")).strip()) for name, summary in rows)
     if not rows:
         note("no event has changed the state")
     if world.conflicts:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -83,7 +84,7 @@ def retract(brain: Brain, step: int, as_json: bool) -> None:
     Example:
       pybrain retract shop.brain 42
     """
-    _say_step(brain, brain.retract(step), as_json)
+    _correct(brain, lambda: brain.retract(step), as_json)
 
 
 @click.command()
@@ -98,10 +99,7 @@ def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
     Example:
       pybrain alias campaign.brain Bob "Robert Lee"
     """
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
-        _say_step(brain, brain.alias(name, canonical), as_json)
-    for warning in raised:
-        note(str(warning.message))
+    _correct(brain, lambda: brain.alias(name, canonical), as_json)
 
 
 @click.command()
@@ -168,5 +166,9 @@ def check(path: str, repair: bool, actions: str | None, as_json: bool) -> None:
         say(f"{path}: {counted(checkup.steps, 'step')}, {'rebuilt from the log' if repair else 'no fault'}")
 
 
-def _say_step(brain: Brain, step: int, as_json: bool) -> None:
+def _correct(brain: Brain, correct: Callable[[], int], as_json: bool) -> None:
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+        step = correct()
+    for warning in raised:
+        note(str(warning.message))
     say_results([brain.evidence(step)], as_json, lambda evidence: [f"step {step}: {evidence.text}"])

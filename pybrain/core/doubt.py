@@ -19,6 +19,9 @@ from pybrain.model.times import ZONE_SPREAD
 from pybrain.store.log import EpisodicStore
 from pybrain.store.tracks import Change, position_of
 
+ALL_PEOPLE = ("everyone", "everybody", "nobody", "no one", "the others")
+ALL_THINGS = ("everything",)
+
 _CITED = 5
 """How many of the unread sentences about one name an answer cites."""
 
@@ -71,8 +74,22 @@ class Doubts:
         self._names = names
 
     def are_possible(self) -> bool:
-        """False only if `unread` and `order` find nothing."""
+        """False only if no event can be in doubt."""
         return self._index.has_doubts(self._moment.known)
+
+    def suspects(self, names: Iterable[str]) -> set[str]:
+        """A quick sieve: no event of any other of the names is in doubt, and no sentence casts doubt on it."""
+        if not self.are_possible():
+            return set()
+        doubted, words = self._index.doubted()
+        if any(words.issuperset(sweeping.split()) for sweeping in (*ALL_PEOPLE, *ALL_THINGS)):
+            return set(names)
+        words |= {form for word in words for form in (f"{word}s", word.removesuffix("s"))}
+
+        def is_suspect(name: str) -> bool:
+            return name in doubted or not (doubted.isdisjoint(short_forms(name)) and words.isdisjoint(words_of(name)))
+
+        return {name for name in names if any(map(is_suspect, self._names.group(name)))}
 
     def cast(self, answer: Answer, doubt: Doubt | None, steps: Iterable[int] = ()) -> Answer:
         """A supported answer with the doubt, if there is one, and with these steps among its evidence."""
@@ -179,8 +196,13 @@ def _vaguer_forms(name: str) -> dict[str, str]:
             patterns |= {words: rf"(?i)\b{words}\b(?! #?\d)" for words in (f"the {short}", f"{short}s")}
         else:
             patterns[short] = rf"(?:^|[^\w\s] ?|\b[a-z]\w* |\b(?:Then|Later|And|But) ){short}\b(?! [A-Z])"
-    if " " in name and (label := name.split()[-1]).isdigit():
-        patterns[label] = rf"(?:#|s |, |and ){label}\b"
+    start, _, last = name.rpartition(" ")
+    if start and last.isdigit():
+        patterns[last] = rf"(?:#|s |, |and ){last}\b"
+    elif start and any(map(str.isdigit, last)):  # "3.9" for "Python 3.9".
+        patterns[last] = rf"(?<![\w.]){re.escape(last)}(?![.-]?\w)"
+    elif start and last.islower() and not re.search(r"^(the|no) | of |'s ", name):  # "Billing" for its service.
+        patterns[start] = rf"(?i)\b{re.escape(start)}\b"
     elif name.islower() and name.isalpha():
         other = name[:-1] if name.endswith("s") else f"{name}s"
         patterns[other] = rf"\b{other}\b"

@@ -28,8 +28,10 @@ _MENTIONS = "mentions"
 """Under a word: the unread sentences that have it."""
 _PAGES = "pages"
 """Under the start of a name, or an action's keyword after a space: full pages with such an event, as ranges."""
+_LONGER = "longer"
+"""Under a short form: the names in sentences that have it, each at the step that first used it."""
 _DOUBTS = "doubts"
-"""Under "": the first step that casts any doubt."""
+"""Under "": the first step that casts any doubt. Under a name: the first event with it that may be in doubt."""
 
 _WORD = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
 _NEIGHBOURS = 300
@@ -81,7 +83,7 @@ class NameIndex(View):
     name = "names"
     title = "the index of names"
     kinds = ("event", "fact", "unread")
-    version = 1
+    version = 2
     is_eager = True
 
     def __init__(self, log: EpisodicStore) -> None:
@@ -105,6 +107,7 @@ class NameIndex(View):
         if "action" in batch.columns:
             self._note_names(steps, batch)
             self._note_times(steps, batch)
+            self._note_readings(steps, batch)
         if "unread" in batch.kinds() or "unsettles" in batch.columns:
             self._note_mentions(steps, batch)
         if not steps[-1] % PAGE:
@@ -140,8 +143,9 @@ class NameIndex(View):
             keys = list(islice(self._history.names(_SPELLINGS, loose(name)[:-1]), 2 * _NEIGHBOURS))
         return [one for close in get_close_matches(loose(name), keys, 6) for one in self._spelled(close, known)]
 
-    def first_named(self, name: str, known: int) -> int:
-        return min((change.step for change in self._history.track(loose(name), _SPELLINGS).back(known)), default=0)
+    def longer(self, name: str, known: int) -> list[str]:
+        """The names in sentences that `name` may be short for."""
+        return [str(change.value) for change in self._history.track(name, _LONGER).back(known)]
 
     def pages(self, known: int, names: Iterable[str] = (), actions: Iterable[str] = ()) -> set[int]:
         """The pages up to that of `known` on which an event may have one of the names, or of the actions."""
@@ -166,6 +170,10 @@ class NameIndex(View):
         """False only if nothing in the log casts doubt on a name."""
         return self._history.latest("", _DOUBTS, known) is not None
 
+    def doubted(self) -> tuple[set[str], set[str]]:
+        """At any step: the names in events that may be in doubt, and the words of sentences that cast doubt."""
+        return set(self._history.names(_DOUBTS)), set(self._history.names(_MENTIONS))
+
     def mentions(self, word: str, last: int) -> Iterator[int]:
         """The sentences up to `last` that have the word, and were not understood or not wholly. The latest first."""
         return (change.step for change in self._history.track(word, _MENTIONS).back(last))
@@ -189,8 +197,6 @@ class NameIndex(View):
                     if name in new:
                         new.remove(name)
                         self._note_name(name, step)
-                        if "text" in batch.columns and short_forms(name):
-                            self._note_doubt(step)
 
     def _note_name(self, name: str, step: int) -> None:
         key, noted = loose(name), self._journal[_SPELLINGS]
@@ -198,6 +204,22 @@ class NameIndex(View):
         if name not in known:
             noted[key] += astuple(Change(step, name))
             self._twins += [(name, str(twin)) for twin in known[:1]]
+
+    def _note_readings(self, steps: range, batch: Batch) -> None:
+        """Events that are only plausible, or come from words, which may leave open what a name means."""
+        if batch.columns.keys().isdisjoint(("text", "plausible")):
+            return
+        for row, (action, text, plausible) in enumerate(
+            zip(*map(batch.column, ("action", "text", "plausible")), strict=True)
+        ):
+            for name, _ in cells_of(batch, row) if action and (text or plausible) else ():
+                self._note_doubt(steps[row], name)
+                for short in short_forms(name) if text else ():
+                    self._note_doubt(steps[row], short)
+                    if name not in values_of(
+                        self._history.tail(short, _LONGER) + self._journal[_LONGER].get(short, [])
+                    ):
+                        self._journal[_LONGER][short] += astuple(Change(steps[row], name))
 
     def _note_mentions(self, steps: range, batch: Batch) -> None:
         for row, (kind, unsettles) in enumerate(zip(batch.columns["kind"], batch.column("unsettles"), strict=True)):
@@ -212,17 +234,19 @@ class NameIndex(View):
         for row, action in enumerate(batch.columns["action"]):
             if action and (found := _uncertainty(batch, row)):
                 kind, earliest, latest = found
-                self._note_doubt(steps[row])
-                for key in map("\0".join, cells_of(batch, row)):
+                for cell in cells_of(batch, row):
+                    self._note_doubt(steps[row], cell[0])
+                    key = "\0".join(cell)
                     if kind is not Unsure.FORMAT_1:
                         self._unsure.append((latest, steps[row], kind, key, earliest))
                     elif key not in (noted := self._journal[kind.value]):  # There may be millions, and one will do.
                         noted[key] += astuple(Change(steps[row], 0))
 
-    def _note_doubt(self, step: int) -> None:
+    def _note_doubt(self, step: int, name: str = "") -> None:
         noted = self._journal[_DOUBTS]
-        if not self._history.tail("", _DOUBTS) and ("" not in noted or step < noted[""][0]):
-            noted[""] = list(astuple(Change(step, None)))
+        for key in ("", name):
+            if step < noted[key][0] if key in noted else not self._history.tail(key, _DOUBTS):
+                noted[key] = list(astuple(Change(step, None)))
 
     def _note_page(self, number: int, page: Batch) -> None:
         if "action" not in page.columns:

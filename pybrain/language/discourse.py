@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -66,13 +66,16 @@ class _EarlierSentence:
     def __init__(self, memories: list[Remembered], grammar: Grammar) -> None:
         self.last = memories[0]
         self.events = [(m.entry.record, m) for m in reversed(memories) if isinstance(m.entry.record, Event)]
-        facts = (memory.entry.record for memory in memories if isinstance(memory.entry.record, Fact))
+        facts = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Fact)]
         self._kinds = [fact.object for fact in facts if fact.relation == "IS_A" and not fact.subject.islower()]
         """In "Ann is a doctor", the doctor is nobody new."""
         record = self.last.entry.record
-        self.subjects = [self.last.referent(record.subject)] if isinstance(record, Fact) else []
+        self.facts = facts
         self._text = record.text if isinstance(record, Unread) else self.last.entry.text or ""
         self._grammar = grammar
+
+    def subjects(self) -> list[Referent]:
+        return [self.last.referent(fact.subject) for fact in self.facts]
 
     def actors(self) -> list[Referent]:
         return distinct(memory.referent(event.actor) for event, memory in self.events)
@@ -160,8 +163,19 @@ class Discourse:
         """The names in the latest sentence that has any: what a correction may be about."""
         for sentence in self._sentences():
             named = [memory.referent(name) for event, memory in sentence.events for name in _names(event) if name]
-            if named := named or list(self._named_in(sentence)) or sentence.subjects:
+            if named := named or list(self._named_in(sentence)) or sentence.subjects():
                 return distinct(named)
+        return []
+
+    def last_described(self) -> list[Referent]:
+        """What the latest sentence that was understood gave an attribute or stated a fact of, people apart."""
+        for sentence in self._sentences():
+            if isinstance(sentence.last.entry.record, Unread):
+                continue
+            named = [memory.referent(event.actor) for event, memory in sentence.events if event.action == "sets"]
+            terms = (one for fact in sentence.facts if fact.relation != "IS_A" for one in (fact.subject, fact.object))
+            named += (sentence.last.referent(term) for term in terms if isinstance(term, str))
+            return [one for one in named if not self._is_person(one.name)]
         return []
 
     def called(self, noun: str) -> list[Referent]:
@@ -188,8 +202,13 @@ class Discourse:
         return False
 
     def last_to_have(self, attribute: str) -> list[Referent]:
-        setters = (m.referent(e.actor) for e, m in self._events() if e.action == "sets" and e.object == attribute)
-        return list(islice(setters, 1))
+        for memory in self._latest():
+            match record := memory.entry.record:
+                case Event(action="sets") if record.object == attribute:
+                    return [memory.referent(record.actor)]
+                case Fact() if record.relation == attribute.upper() != "IS":
+                    return [memory.referent(record.subject)]
+        return []
 
     def _person(self, pronoun: str, excluded: Sequence[str]) -> Resolution:
         """The one person who fits in the latest sentence that has any.

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pybrain.language.clauses import verbs_at
 from pybrain.language.discourse import STATES
@@ -41,6 +42,7 @@ class _QuestionForm(Struct, frozen=True):
     denied: bool = False
     passive: bool = False
     """The opening holds the "was" that belongs before the verb."""
+    every: bool = False
 
 
 _ITEMS = ("item", "belonging", "unknown", "object")
@@ -49,7 +51,7 @@ _FORMS = (
     _QuestionForm("who [last]", FINITE, gap=(_GAP,), fits=("subject",)),
     _QuestionForm("who was the last [one|person] to", ("base",), gap=(_GAP,), fits=("subject",)),
     _QuestionForm("what did|does {subject}", ("base",), gap=(_GAP,), fits=_ITEMS),
-    _QuestionForm("what has|have {subject}", ("participle",), gap=(_GAP,), fits=_ITEMS),
+    _QuestionForm("what has|have {subject}", ("participle",), gap=(_GAP,), fits=_ITEMS, every=True),
     _QuestionForm("who|whom did|does {subject}", ("base",), gap=(_GAP,), fits=_PERSONS),
     _QuestionForm("to who|whom did|does {subject}", ("base",), gap=(_TO, _GAP), fits=_PERSONS),
     _QuestionForm("from who|whom did|does {subject}", ("base",), gap=(_FROM, _GAP), fits=_PERSONS),
@@ -111,6 +113,7 @@ def read_event_question(finder: PhraseFinder) -> Query | None:
                 rest = [_WAS, *rest]
             for subject, words in _statements(form, slots.get("subject"), rest, finder.grammar):
                 if query := _read_predicate(form, subject, PhraseFinder(words, finder.grammar, lenient=True)):
+                    query = replace(query, every=query.every and "last" not in finder.keys)
                     return Not(query) if form.denied else query
     return None
 
@@ -174,7 +177,8 @@ def _query(
         actions += ("gets",)
     forms = (word for word, verbs in grammar.forms.items() if any(base == verb for base, _ in verbs))
     particular = tuple(sorted(forms)) if verb in _PARTICULAR_VERBS else ()
-    return LastEvent(want, actions, names.get("subject"), names.get("object"), names.get("recipient"), particular)
+    subject, target, recipient = map(names.get, ("subject", "object", "recipient"))
+    return LastEvent(want, actions, subject, target, recipient, particular, form.every)
 
 
 def _may_fill(slot_name: str, name: str, grammar: Grammar) -> bool:

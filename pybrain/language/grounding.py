@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pybrain.language import lexicon
 from pybrain.language.clauses import EventClause, clauses_at
-from pybrain.language.discourse import STATES, Borrowed, Discourse, Referent, Remembered
+from pybrain.language.discourse import STATES, Discourse, Referent, Remembered
 from pybrain.language.grammar import slots_of
 from pybrain.language.lexicon import Kind
 from pybrain.language.patterns import slot_kind
@@ -24,6 +24,8 @@ _LITERAL_SLOTS = ("value", "attribute", "property")
 _AGENTS = lexicon.PEOPLE | {"vehicle", None}
 _PARTINGS = ("drops", "gives", "leaves")
 _DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "holds", "dies", "revives")
+_PHYSICAL = (*_DEEDS, "kills", "is_in", "is_not_in", "is_either_in")
+_ADDITIVES = lexicon.word_set("also too well")
 
 
 class _Filler(Struct, frozen=True):
@@ -32,6 +34,8 @@ class _Filler(Struct, frozen=True):
     referent: Referent
     written: str | None = None
     value: Value = None
+    is_unknown: bool = False
+    """Whether it is a common noun that the grammar does not know, and so may be part of an idiom."""
 
 
 def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = False) -> list[Remembered]:
@@ -51,15 +55,22 @@ def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = 
             break
         own = words[clause.start : clause.end]
         text, span = " ".join(word.text for word in own), (own[0].start, own[-1].end)
-        for event, borrowed in _events(clause, fillers):
-            read.append(Remembered(Entry(record=event, line=position, text=text, span=span), borrowed))
+        is_added = not _ADDITIVES.isdisjoint(word.key for word in own)
+        for event, roles in _events(clause, fillers):
+            is_guess = event.action in _PHYSICAL and any(one.is_unknown for one in roles)
+            # Whoever "left the company" may have left much else, and what is in the lexer "too" is in two places.
+            unsettles = (event.actor,) if is_guess and event.action == "leaves" else ()
+            is_person = discourse.kind(event.actor) in lexicon.PEOPLE
+            is_guess |= is_added and event.action in ("holds", "sets", *["is_in"] * (not is_person))
+            entry = Entry(record=event, line=position, text=text, span=span, plausible=is_guess, unsettles=unsettles)
+            read.append(Remembered(entry, {one.referent.name: one.referent.steps for one in roles}))
         previous, subjects, position = clause, fillers.get("subject", ()), clause.following
     discourse.current = []
     return read
 
 
-def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> Iterator[tuple[Event, Borrowed]]:
-    """One event for each of the clause's, and for each member of a list."""
+def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> Iterator[tuple[Event, Sequence[_Filler]]]:
+    """One event for each of the clause's, and for each member of a list, with the names in it."""
     for template in clause.events:
         slots = slots_of(template)
         for chosen in product(*(fillers[slot] for slot in slots.values())):
@@ -71,7 +82,7 @@ def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> It
             # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
             if subject and (subject.written or subject.referent.name == "P"):
                 fields.update(subject=subject.written or "P", resolved_subject=subject.referent.name)
-            yield replace(template, **fields), {one.referent.name: one.referent.steps for one in chosen}
+            yield replace(template, **fields), chosen
 
 
 class _Grounding:
@@ -107,11 +118,15 @@ class _Grounding:
         slot = SUBJECT if kind == "subject" else SLOTS.get(kind, SLOTS["object"])
         if phrase.determiner in lexicon.POSSESSIVES:
             referent = self._owned(phrase) if self._fits(slot, phrase) else None
-            return [_Filler(referent)] if referent else []
+            return [_Filler(referent, is_unknown=self._is_unknown(kind, phrase))] if referent else []
         referent = self._named(slot, phrase)
         if referent is None or not self._fits(slot, replace(phrase, name=referent.name)):
             return []
-        return [_Filler(referent, phrase.name if len(referent.name) > len(phrase.name) else None)]
+        written = phrase.name if len(referent.name) > len(phrase.name) else None
+        return [_Filler(referent, written, is_unknown=self._is_unknown(kind, phrase))]
+
+    def _is_unknown(self, kind: str, phrase: Phrase) -> bool:
+        return kind != "subject" and not phrase.proper and self._discourse.grammar.kind(phrase.name) is None
 
     def _read_pronoun(self, kind: str, pronoun: str) -> Sequence[_Filler]:
         if kind == "belonging" and self._discourse.place_is_latest():

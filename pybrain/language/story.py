@@ -11,7 +11,9 @@ from pybrain.language.clauses import without_manners
 from pybrain.language.discourse import REACH, STATES, Borrowed, Discourse, Referent, Remembered, distinct
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
-from pybrain.language.lexicon import EVERYBODY, PRONOUNS
+from pybrain.language.inflection import is_past
+from pybrain.language.lexicon import EVERYBODY, FIRST_PERSON, PRONOUNS
+from pybrain.language.mentions import find_mentions
 from pybrain.language.sentences import NumberedSentence, is_scene_break, split_sentences
 from pybrain.language.words import MAX_SENTENCE, key_of, split_words
 from pybrain.records import Entry, Event, Unread
@@ -130,11 +132,21 @@ class StoryReader:
                 yield from discourse.everybody()
         if re.search(_LOOKS_BACK, text[:MAX_SENTENCE]):
             yield from discourse.last_told()
-        for noun in re.findall(r"\bthe (\w+)\b(?! of\b)", text[:MAX_SENTENCE].lower()):
+        elif self._is_elliptical(text):
+            yield from discourse.last_described()
+        for noun in re.findall(r"\b(?:the new|the|a new|new|as) (\w+)\b(?! of\b)", text[:MAX_SENTENCE].lower()):
             yield from (*discourse.last_to_have(noun), *discourse.called(noun))
         for referent in discourse.long_names():
             if referent.name not in text and any(form in words for form in self._grammar.short_forms(referent.name)):
                 yield referent
+
+    def _is_elliptical(self, text: str) -> bool:
+        """Whether it may leave out what it is about, as "Bob took over", "We switched" and "Bumped to 5" do."""
+        first = key_of(re.split(r"[\s'’,]", text, maxsplit=1)[0])
+        if first in FIRST_PERSON or (is_past(first) and first not in self._grammar.names):
+            return True
+        mentions = find_mentions(text, self._grammar, ())
+        return bool(mentions.names or first in ("that", "this", "now")) and not mentions.nouns
 
 
 def _antecedents(borrowed: Borrowed) -> tuple[int, ...]:

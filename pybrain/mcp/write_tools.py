@@ -139,6 +139,7 @@ def _written(brain: Brain, report: Report) -> Written:
 class Retracted(Result, frozen=True):
     retracted: Citation
     step: Annotated[int, Meta(description="The retraction's own step.")]
+    note: str | None = None
 
 
 class RetractTool(Tool, frozen=True):
@@ -154,7 +155,9 @@ class RetractTool(Tool, frozen=True):
 
     def run(self, brain: Brain) -> Retracted:
         record = citation(brain.evidence(self.step))
-        return Retracted(record, brain.retract(self.step))
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+            step = brain.retract(self.step)
+        return Retracted(record, step, str(raised[0].message) if raised else None)
 
 
 class Aliased(Result, frozen=True):

@@ -69,6 +69,8 @@ class LastEvent(Struct, frozen=True):
     recipient: str | None = None
     verb: tuple[str, ...] = ()
     """The forms of the asker's verb, where that says more than the action does, as "steal" does."""
+    every: bool = False
+    """Whether all such events are meant, as in "What has Ann bought?"."""
 
 
 class Not(Struct, frozen=True):

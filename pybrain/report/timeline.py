@@ -83,7 +83,7 @@ class Slider:
         self.names = len(names)
         self.steps = [stop.step for stop in stops]
         self.is_sampled = not set(self.steps).issuperset(changing)
-        self.tallies = _tallies(brain.replay(len(brain)), own) if self.names < self.all_names else []
+        self.tallies = _tallies(brain.replay(len(brain), doubts=False), own) if self.names < self.all_names else []
 
     def _blur_work(self, size: int) -> int:
         """What a state costs more, on average, because a step inside a stretch that was out of order is dear."""
@@ -103,7 +103,7 @@ class Slider:
     def _walk(self, names: list[str], steps: list[int]) -> list[_Stop]:
         stops, earlier, earlier_items = [], State(), set[str]()
         for step in steps:
-            state = self._brain.replay(step, names=None if self._is_whole else names)
+            state = self._brain.replay(step, names=None if self._is_whole else names, doubts=False)
             items = set(state.items)  # An item may come or go without a value, which is no difference.
             touched = {difference.name for difference in earlier.changes_to(state)} | (items ^ earlier_items)
             chosen = [name for name in names if name in touched]

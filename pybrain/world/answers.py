@@ -76,14 +76,17 @@ def _inventory(inquiry: Inquiry, holder: str) -> list[str]:
         if (change := world.latest(item, HELD_BY)) and change.tried:
             inquiry.contest(change, world.standing(item, HELD_BY))
         inquiry.cite(item, step)
+    for lost in world.changes(holder, INVENTORY) if inquiry.context.doubts.are_possible() else ():
+        if isinstance(lost.value, tuple) and (change := world.standing(lost.value[0], HELD_BY)):
+            inquiry.note_double(lost.value[0], change)
     inquiry.watch(holder)  # Any unread sentence may have added to the list, and no later event would undo that.
     if not items:
         if (appearance := world.standing(holder, ALIVE)) is None:
             _lacks(inquiry, holder, INVENTORY)
         elif loss := world.latest(holder, INVENTORY):
             # The gain too: the loss may be somebody else's taking, which does not name the holder.
-            lost: Any = loss.value
-            inquiry.cite(None, world.just_before(loss).held(holder)[lost[0]])
+            gone: Any = loss.value
+            inquiry.cite(None, world.just_before(loss).held(holder)[gone[0]])
             inquiry.cite(None, loss.step)
         else:
             inquiry.cite(None, appearance.step)

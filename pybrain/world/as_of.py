@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import takewhile
 from typing import Any
 
@@ -84,14 +84,16 @@ class WorldAsOf:
                     yield name, ground.step, change.step
                     waiting.append(ground)
 
-    def tables(self) -> Tables:
+    def tables(self, names: Collection[str] | None = None) -> Tables:
+        """With `names`, only their cells, and no conflicts."""
         tables = Tables()
         for attribute in self.attributes():
-            for name in self.history.names(attribute):
+            for name in self.history.names(attribute) if names is None else names:
                 if change := self.standing(name, attribute):
                     tables.write(name, attribute, change.value)
-        tables.inventories = {name: dict.fromkeys(self.held(name)) for name in self.history.names(INVENTORY)}
-        for change in self.changes("", CONFLICTS):
+        holders = self.history.names(INVENTORY) if names is None else names
+        tables.inventories = {name: dict.fromkeys(self.held(name)) for name in holders if self.latest(name, INVENTORY)}
+        for change in self.changes("", CONFLICTS) if names is None else ():
             violations: Any = change.value
             tables.violations[change.step] = change.tick, violations
         return tables

@@ -15,6 +15,7 @@ from pybrain.model.values import checked_name
 from pybrain.records import Event
 from pybrain.world.actions import ACTIONS, Action, Apply, Lane
 from pybrain.world.cells import CONFLICTS, Effect, Read
+from pybrain.world.fingerprint import fingerprint
 from pybrain.world.scene import Scene
 from pybrain.world.verifier import RULES, Check, Verifier
 
@@ -29,8 +30,8 @@ _KEPT_SPELLINGS = 1 << 16
 class Domain:
     """The built-in actions and rules, and those registered with `action` and `rule`.
 
-    Both must be pure: the same scene and event give the same result. A brain remembers their names and
-    versions, so raise the `version` of one whenever its behaviour changes.
+    Both must be pure: the same scene and event give the same result. A brain notices when the code of one changes,
+    or what it uses from its own module. Raise its `version` when it changes in any other way.
     """
 
     def __init__(self) -> None:
@@ -83,6 +84,10 @@ class Semantics:
             raise DomainError(f"domain must be a pybrain.world.Domain, not {type(domain).__name__}")
         domain = domain or Domain()
         self.versions = dict(sorted(domain.versions.items()))
+        self.fingerprints = [
+            *(fingerprint(domain.actions[key].apply) for key in sorted(domain.actions)),
+            *(fingerprint(domain.rules[name]) for name in sorted(domain.rules)),
+        ]
         self._retired = frozenset(domain.retired)
         self._verifier = Verifier({**RULES, **dict(sorted(domain.rules.items()))})
         self._actions = {**_BUILT_IN, **domain.actions}

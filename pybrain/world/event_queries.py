@@ -1,4 +1,4 @@
-"""Questions about events rather than states. The latest match answers them."""
+"""Questions about events rather than states. The latest match answers them, with the rest of its sentence."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from pybrain.model.times import format_micros, to_micros
 from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import HELD_BY, LOCATION
 from pybrain.world.domain import Row
-from pybrain.world.inquiry import Inquiry
+from pybrain.world.inquiry import Inquiry, clause_of
 from pybrain.world.places import lies_in
 
 _ROLES = ("subject", "object", "recipient")
@@ -57,22 +57,46 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
                 return told
         return None
 
-    if (row := latest(inquiry, lambda row: telling(row) is not None)) is None or (told := telling(row)) is None:
+    if (row := latest(inquiry, lambda row: telling(row) is not None)) is None:
         return inquiry.refuse("no_evidence", "No such event is known.")
-    tick, step = row[:2]
-    if violation := inquiry.violation(tick, step):
-        inquiry.contest(violation)
-    if query.verb and _words_at(inquiry, step).isdisjoint(query.verb):
-        inquiry.reserve("other_wording", f"Step {step} tells of it in other words, which may mean less.")
-    # A later sentence about these names may tell of a later such event, but cannot undo this one.
-    for name in (None,) if query.want == "happened" else (None, *names.values()):
-        inquiry.cite(name, step)
+    step, rows = row[1], [row]
     if wanted:
-        return inquiry.answer(getattr(told, wanted), str(getattr(told, wanted)))
+        rows = [one for one in (_naming(inquiry, needed) if query.every else _told_with(inquiry, row)) if telling(one)]
+    if query.verb and not (worded := [one for one in rows if _words_at(inquiry, one[1]) & set(query.verb)]):
+        inquiry.reserve("other_wording", f"Step {step} tells of it in other words, which may mean less.")
+    elif query.verb:
+        rows = worded
+    for tick, step, *_ in rows:
+        if violation := inquiry.violation(tick, step):
+            inquiry.contest(violation)
+        inquiry.cite(None, step)
+    # A later sentence about these names may tell of a later such event, but cannot undo this one.
+    for name in () if query.want == "happened" else names.values():
+        inquiry.watch(name, 0 if query.every else step)
+    if wanted:
+        found = list(dict.fromkeys(getattr(telling(one), wanted) for one in rows))
+        return inquiry.answer(found if found[1:] else found[0], ", ".join(found))
     if query.want == "happened":
         return inquiry.answer(True, "yes")
     time = inquiry.entry(step).time
     return inquiry.answer(step, f"step {step}" + (f", {format_micros(to_micros(time))}" if time else ""))
+
+
+def _naming(inquiry: Inquiry, names: list[str]) -> list[Row]:
+    """In order, the events that have happened to the first of the names."""
+    context, world = inquiry.context, inquiry.world
+    spellings = set(context.names.group(names[0]))
+    pages = context.index.pages(world.known, spellings)
+    rows = (row for page in pages for row in inquiry.timeline.page(page, world.known, spellings))
+    return sorted(row for row in rows if world.has_happened(row[:2]))
+
+
+def _told_with(inquiry: Inquiry, row: Row) -> list[Row]:
+    """The events of the row's clause, up to the row: "Ann took the key and the lamp" has two."""
+    entry, step = inquiry.entry(row[1]), row[1]
+    while entry.span and step > 1 and clause_of(inquiry.entry(step - 1)) == clause_of(entry):
+        step -= 1
+    return [one for earlier in range(step, row[1] + 1) if (one := inquiry.timeline.row(earlier, inquiry.world.known))]
 
 
 def _tellings(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Telling]:

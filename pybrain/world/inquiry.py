@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
-from functools import partial
 from itertools import islice
 from operator import attrgetter
 from typing import Any, NoReturn
 
 from pybrain.core.context import Context
-from pybrain.core.doubt import Doubt, Watch, respelling
+from pybrain.core.doubt import ALL_PEOPLE, ALL_THINGS, Doubt, Watch, respelling
 from pybrain.core.index import short_forms
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict, unsupported
 from pybrain.model.names import exact
@@ -20,16 +20,14 @@ from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.state import to_conflict
 from pybrain.world.timeline import Timeline
 
-_ALL_PEOPLE = ("everyone", "everybody", "nobody", "no one", "the others")
-_ALL_THINGS = ("everything",)
+clause_of = attrgetter("source", "line", "text", "span")
 
 
 def _is_outcome(entry: Entry, deed: Entry) -> bool:
     """Whether one clause gave both events, and the first is about the object of the second."""
     if not (isinstance(entry.record, Event) and isinstance(deed.record, Event)):
         return False
-    clause = attrgetter("source", "line", "text", "span")
-    return clause(entry) == clause(deed) and entry.record.actor == deed.record.object
+    return clause_of(entry) == clause_of(deed) and entry.record.actor == deed.record.object
 
 
 class Inquiry:
@@ -84,8 +82,17 @@ class Inquiry:
     def rest_on_holder(self, item: str, change: Change) -> None:
         """The same for who holds an item. What the holder is then said to do may concern the item, unnamed."""
         self.rest_on(item, change)
+        self.note_double(item, change)
         if isinstance(change.value, str):
             self.watch(change.value, change.step)
+
+    def note_double(self, item: str, change: Change) -> None:
+        """Whoever got "a book" while another had the book has not taken it from them."""
+        if (text := self._log.cell(change.step, "text")) and re.search(rf"\b(an?|some) {re.escape(item)}\b", text):
+            before = self.world.just_before(change).standing(item, HELD_BY)
+            if before and before.value not in (None, change.value):
+                self._steps.add(before.step)
+                self.reserve("alternatives", f"The {item} of step {change.step} may not be that of {before.value}.")
 
     def cite(self, name: str | None, step: int) -> None:
         self._steps.add(step)
@@ -104,6 +111,8 @@ class Inquiry:
             self.contest(change, self.world.standing(name, attribute))
         (self.rest_on_holder if attribute == HELD_BY else self.rest_on)(name, change)
         self._cells.append((name, attribute, change.step))
+        if attribute != HELD_BY and isinstance(change.value, str):
+            self.watch(change.value, change.step)  # An owner may have quit, and a branch been renamed.
         return change
 
     def contest(self, tried: Change, standing: Change | None = None) -> NoReturn:
@@ -152,7 +161,7 @@ class Inquiry:
         self._contest_outcomes()
         doubts, doubt = self.context.doubts, None
         if may_doubt := doubts.are_possible():
-            self._note_short_names()
+            self._note_other_names()
             doubt = self.unread(self._watches)
         steps = self._cited()
         doubt = (
@@ -168,7 +177,7 @@ class Inquiry:
             watch._replace(name=words)
             for watch in watches
             if self.exists(watch.name)
-            for words in (_ALL_PEOPLE if self.world.latest(watch.name, ALIVE) else _ALL_THINGS)
+            for words in (ALL_PEOPLE if self.world.latest(watch.name, ALIVE) else ALL_THINGS)
         )
         return self.context.doubts.unread([*watches, *sweeping])
 
@@ -201,17 +210,17 @@ class Inquiry:
                 if violation and _is_outcome(entry, self._log.entry(step)):
                     self.contest(violation)
 
-    def _note_short_names(self) -> None:
-        """A story that says "Marsh" long after "Edith Marsh" is read as if of somebody new."""
-        first_named = partial(self.context.index.first_named, known=self.world.known)
+    def _note_other_names(self) -> None:
+        """A story that has both "Marsh" and "Edith Marsh" may be read as if of two people."""
+        world, own = self.world, {attribute for _, attribute, _ in self._cells}
         for name, after, until in self._watches:
-            last = self.world.known if until is None else until
-            for short in short_forms(name):
-                changes = (self.world.latest(short, attribute) for attribute in (ALIVE, HELD_BY, INVENTORY, LOCATION))
+            last = world.known if until is None else until
+            for other in (*short_forms(name), *self.context.index.longer(name, world.known)):
+                changes = (world.latest(other, attribute) for attribute in {ALIVE, HELD_BY, INVENTORY, LOCATION, *own})
                 step = max((change.step for change in changes if change and change.step <= last), default=0)
-                if step > after and self._log.entry(step).text and first_named(short) > first_named(name):
+                if step > after and self._log.entry(step).text:
                     self._steps.add(step)
-                    self.reserve("short_name", f"{short}, at step {step}, may be {name}.")
+                    self.reserve("short_name", f"{other}, at step {step}, may be {name}.")
 
     def _cited(self) -> list[int]:
         if (names := self.context.names).has_aliases:

@@ -13,6 +13,10 @@ _WORDS = {
         attic basement bathroom bedroom cellar closet corridor hall hallway kitchen lobby loft lounge office pantry room
         study
     """,
+    "area": """
+        airport campus capital city continent country county district hospital island kingdom mall neighborhood
+        neighbourhood province region state station suburb town university valley village
+    """,
     "building": "apartment building castle cottage downstairs flat home hotel house palace upstairs work",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
@@ -31,7 +35,7 @@ def kind_of(name: str) -> str | None:
 
 def inner_kinds(outer: str) -> tuple[str, ...]:
     """The kinds of place that may be in this one."""
-    if (kind := kind_of(outer)) is None:
+    if (kind := kind_of(outer)) in (None, "area"):
         return "container", "vehicle"
     return ("container", "vehicle", "room") if kind == "building" else ("container",)
 
@@ -47,3 +51,10 @@ def is_container(name: str) -> bool:
 def may_lie_in(inner: str, outer: str) -> bool:
     """Whether `inner` may be in `outer` without that being said. Two of a sort, such as two boxes, are apart."""
     return kind_of(inner) in inner_kinds(outer) and _noun(inner) != _noun(outer)
+
+
+def may_overlap(one: str, other: str) -> bool:
+    """For places that are named in English. Paris is in France, and a kitchen may be in either."""
+    kinds = [kind_of(name) or ("area" if name[0].isupper() else None) for name in (one, other)]
+    is_numbered = all(any(map(str.isdigit, name)) for name in (one, other))
+    return "area" in kinds and not is_numbered

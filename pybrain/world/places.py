@@ -14,7 +14,7 @@ from pybrain.store.tracks import Change, position_of
 from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import ALIVE, EITHER, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
-from pybrain.world.nesting import is_container, may_be_room_of, may_lie_in
+from pybrain.world.nesting import is_container, may_be_room_of, may_lie_in, may_overlap
 from pybrain.world.occupants import candidates
 
 _CITED_ABSENCES = 20
@@ -138,6 +138,14 @@ def _may_hold(world: WorldAsOf, place: str, name: str, location: str) -> bool:
     return fits and _adrift(world, name, place, location) is not None
 
 
+def _may_overlap(inquiry: Inquiry, trail: Trail, location: str, place: str) -> bool:
+    """Whether a sentence put something in a location that may lie in the place, or around it."""
+    around, other = surroundings(inquiry.world, location), surroundings(inquiry.world, place)
+    if not inquiry.entry(trail[-1][2].step).text or around.keys() & other.keys():
+        return False  # Two places that are said to lie in a third are side by side.
+    return may_overlap([*around][-1], [*other][-1])
+
+
 def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
     name, place, world = inquiry.name(query.name), place_meant(inquiry, query.place), inquiry.world
     location = _locate(inquiry, name)
@@ -156,10 +164,16 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
             return inquiry.maybe(f"{name} is in {outer}, which may be in {place}.")
         if _may_hold(world, place, name, location):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} may be too.")
+        if _may_overlap(inquiry, _trail(world, name), location, place):
+            return inquiry.maybe(f"{name} is in {location}, and that and {place} may lie in each other.")
         return inquiry.answer(False, "no")
     kind, *places = location
     if kind == EITHER:
-        nested = (lies_in(world, one, place) or lies_in(world, place, one) for one in places)
+        trail = _trail(world, name)
+        nested = (
+            lies_in(world, one, place) or lies_in(world, place, one) or _may_overlap(inquiry, trail, one, place)
+            for one in places
+        )
         if any(nested) or any(_adrift(world, name, one, place) for one in places):
             return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
         return inquiry.answer(False, "no")
@@ -172,9 +186,11 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
 def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
     place, world = place_meant(inquiry, query.place), inquiry.world
     found, gone, visited = [], [], False
-    # Where something casts doubt, it may be on anybody.
-    is_doubtful = inquiry.context.doubts.are_possible()
-    for name in world.history.names(LOCATION) if is_doubtful else candidates(world, place):
+    names = set(candidates(world, place))
+    if (doubts := inquiry.context.doubts).are_possible():  # Whoever is in doubt may have come here, with anything.
+        located = list(world.history.names(LOCATION))
+        names.update(located if query.items else doubts.suspects(located))
+    for name in sorted(names):
         if not (trail := _trail(world, name)):
             continue
         wanted = query.items == (world.standing(name, HELD_BY) is not None or not world.standing(name, ALIVE))
@@ -195,6 +211,8 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
                 inquiry.reserve("alternatives", f"{last} was put in {change.value} from {place}, and may be there.")
             elif isinstance(end := _end(trail), str) and (outer := _adrift(world, last, end, place)):
                 inquiry.reserve("alternatives", f"{name} is in {outer}, which may be in {place}.")
+            elif isinstance(end, str) and _may_overlap(inquiry, trail, end, place):
+                inquiry.reserve("alternatives", f"{name} is in {end}, and that and {place} may lie in each other.")
     # An unread sentence may have brought a stranger to the place, or somebody who was last seen elsewhere.
     inquiry.watch(place)
     for name, _, change in chain.from_iterable(gone):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import Struct, field
 
 from pybrain.records import Value
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MISSING, Effect, same
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, MISSING, Cell, Effect, same
 
 T = TypeVar("T")
 
@@ -104,6 +104,8 @@ class State:
 
     def __init__(self, tables: Tables | None = None) -> None:
         self.tables = tables or Tables()
+        self.doubts: dict[Cell, str] = {}
+        """By name and attribute, the values that are only plausible, each with the reason that a lookup gives."""
 
     @property
     def entities(self) -> Mapping[str, Entity]:
@@ -147,7 +149,8 @@ class State:
         return (self.entities, self.items, self.conflicts) == (other.entities, other.items, other.conflicts)
 
     def __repr__(self) -> str:
-        return f"State(entities={self.entities}, items={self.items}, conflicts={self.conflicts})"
+        doubts = f", doubts={self.doubts}" if self.doubts else ""
+        return f"State(entities={self.entities}, items={self.items}, conflicts={self.conflicts}{doubts})"
 
     def _repr_html_(self) -> str:
         from pybrain.model import notebook
@@ -164,10 +167,12 @@ class State:
         anyone_dead = not all(self.tables.values[ALIVE].values())
         conflicts = self.conflicts
         broken = ((step, "; ".join(message for _, message in violations)) for step, violations in conflicts)
+        doubts = ((*cell, reason) for cell, reason in self.doubts.items())
         tables = (
             table("Entities", self.entities, (LOCATION, INVENTORY, *[ALIVE] * anyone_dead))
             + table("Items", self.items, (LOCATION, HELD_BY))
             + notebook.table("Conflicts", ("step", "why it changed nothing"), broken, len(conflicts))
+            + notebook.table("Only plausible", ("name", "attribute", "reason"), doubts, len(self.doubts))
         )
         return notebook.panel(tables or notebook.sentence("The world is empty."))
 

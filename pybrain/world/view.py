@@ -45,7 +45,7 @@ class WorldView(View):
 
     def __init__(self, ledger: Ledger, domain: Domain | None) -> None:
         self.semantics = Semantics(domain)
-        self.version = [CACHE_VERSION, self.semantics.versions]
+        self.version = [CACHE_VERSION, self.semantics.versions, self.semantics.fingerprints]
         self._ledger = ledger
         self._log, self._database, self._corrections = ledger.log, ledger.log.database, ledger.corrections
         self._cache = WorldCache(self._database)

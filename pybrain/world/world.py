@@ -10,16 +10,16 @@ from pybrain.core.doubt import Doubt, Watch
 from pybrain.core.moment import Moment
 from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict
-from pybrain.model.queries import Query
+from pybrain.model.queries import Lookup, Query
 from pybrain.model.wording import listed
 from pybrain.store.log import EpisodicStore
 from pybrain.world.answers import attribute_of, respond
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, Cell
 from pybrain.world.event_queries import latest
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.occupants import candidates
 from pybrain.world.places import place_meant, surroundings
-from pybrain.world.state import Conflict, to_conflict
+from pybrain.world.state import Conflict, State, to_conflict
 from pybrain.world.versions import Version, versions
 from pybrain.world.view import WorldView
 
@@ -42,11 +42,34 @@ class World:
         log, track = self._log, self.view.plain_track(name, attribute, step)
         if not (track and (found := track.plain_text(step))):
             return None
-        page, row = log.locate(found[0])
-        if "plausible" in page.columns and page.columns["plausible"][row]:
-            return None
         evidence, provenance = (log.cite(found[0]),), {"method": "direct", "target_step": step}
         return Answer(_SUPPORTED, _CERTAIN, found[1], found[1], evidence, provenance)
+
+    def state(self, context: Context, names: Collection[str] | None, *, doubts: bool) -> State:
+        """Of all names, or only of these."""
+        moment = context.moment
+        state = self.view.state(moment) if names is None else State(self.view.as_of(moment).tables(names))
+        state.doubts = self._doubts(state, context) if doubts else {}
+        return state
+
+    def _doubts(self, state: State, context: Context) -> dict[Cell, str]:
+        """Of the cells that a state shows, those of which a lookup is only plausible, with the reason."""
+        if not context.doubts.are_possible():
+            return {}
+        values = state.tables.values
+        cells: dict[Cell, object] = {(name, INVENTORY): None for name in values[ALIVE]}
+        cells |= {(name, key): value for key, column in values.items() for name, value in column.items()}
+        texts = {value for value in cells.values() if isinstance(value, str)}
+        if not (suspects := context.doubts.suspects({name for name, _ in cells} | texts)):
+            return {}
+        # What an item's or an action's values rest on is not plain from their names.
+        derived = {*values[HELD_BY], *state.tables.inventories}
+        answers = (
+            (cell, self.answer(Lookup(*cell), context))
+            for cell, value in sorted(cells.items())
+            if cell[0] in suspects or cell[0] in derived or value in suspects or self.view.semantics.versions
+        )
+        return {cell: str(answer.reason) for cell, answer in answers if answer.truth is Truth.PLAUSIBLE}
 
     def has_events(self) -> bool:
         return bool(self.view.history.attributes())

@@ -121,8 +121,8 @@ def unused_source(log: EpisodicStore, prefix: str) -> str:
     return next(name for number in count(log.last + 1) if not log.extent(name := f"{prefix}{number}"))
 
 
-def append(views: Views, record: object, source: str | None) -> int:
-    return _add_records(views, [record], source or APPENDED, numbered=False).steps.start
+def append(views: Views, record: object, source: str | None) -> Report:
+    return _add_records(views, [record], source or APPENDED, numbered=False)
 
 
 def extend(views: Views, records: Any, source: str | None, options: dict[str, Any]) -> Report:

@@ -1,4 +1,5 @@
 import sqlite3
+import warnings
 import zlib
 
 import pytest
@@ -198,3 +199,12 @@ def test_an_alias_holds_beside_records_whose_fields_are_mappings(brain):
     brain.extend([Event("Bob", "moves_to", "hall"), Fact("api", "PORT", 80, qualifiers={"version": 2})])
     brain.alias("Bob", "Robert")
     assert brain.ask("Where is Robert?").value == "hall"
+
+
+@pytest.mark.parametrize("sentence", ["Dana likes tea.", "Whoever is rich is happy."])
+def test_retracting_what_was_stated_twice_says_that_it_still_holds(brain, sentence):
+    first, second = (brain.tell(sentence).steps[0] for _ in range(2))
+    with pytest.warns(UserWarning, match=f"what step {first} said still holds, by step {second}"):
+        brain.retract(first)
+    with warnings.catch_warnings(action="error"):
+        brain.retract(second)

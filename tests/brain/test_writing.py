@@ -188,3 +188,9 @@ def test_threads_on_one_brain_lose_no_write(path):
         for thread in threads:
             thread.join()
         assert (len(brain), seen) == (80, [True] * 80)
+
+
+def test_what_a_report_would_note_comes_as_a_warning(brain):
+    for write in (brain.append, lambda event: brain.extend([event])):
+        with pytest.warns(UserWarning, match="unknown actions are stored, but change no state: entered"):
+            write(Event("Ann", "entered", "yard"))

@@ -54,3 +54,14 @@ def test_they_agree_about_moments(brain, employed, days):
     assert seen == [{None}, {"Acme"}, {None}, {"Acme"}, {"Acme" if days < 0 else None}]
     brain.retract(step)
     assert [employers(brain, "Ann Lee", at) for at in (step, time, None)] == [{"Acme"}, {None}, {None}]
+
+
+@pytest.mark.parametrize("question", ["Where is Bob?", "Is Tom a cat?"])
+def test_a_window_is_checked_whoever_answers(brain, question):
+    brain.tell("Tom is a cat. Bob went to the yard. Ann went to the hall.")
+    window = [Event("Ann", "moves_to", "hall")]
+    assert brain.ask(question, window).truth == "TRUE_CERTAIN"
+    brain.tell("Ann, alas, did it all again.")
+    assert brain.ask(question, window).reason == "unread_sentence"
+    brain.tell("Ann died. Ann went to the hall.")
+    assert brain.ask(question, window).verdict == "conflicting"

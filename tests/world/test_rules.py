@@ -170,3 +170,28 @@ def test_a_replayer_over_a_bare_store_applies_each_step_once(spacing):
     targets = [4, 4, 9, 5, 10, 1]
     assert [replayer.replay(step).entities["Ann"].attributes["points"] for step in targets] == targets
     assert Replayer(store, checkpoints, counting(version=2, by=10)).replay().entities["Ann"].attributes["points"] == 100
+
+
+@pytest.mark.parametrize(
+    "change",
+    [("RATE = 2", "RATE = 3"), ("RATE * amount", "3 * amount"), ("bonus=0", "bonus=5"), ("(event.value)", "(7.5)")],
+)
+def test_an_action_that_has_changed_is_run_again_though_its_version_has_not(path, change):
+    program = """
+RATE = 2
+def worth(amount, bonus=0):
+    return RATE * amount + bonus
+@domain.action("earns")
+def earns(scene, event):
+    scene.set(event.subject, "total", worth(event.value))
+"""
+
+    def opened(text):
+        exec(text, {"domain": (domain := Domain()), "__name__": "actions"})
+        return Brain(path, domain=domain)
+
+    with opened(program) as brain, opened(program) as same:
+        brain.append(Event("Ann", "earns", value=5))
+        assert same.lookup("Ann", "total").value == 10
+    with opened(program.replace(*change)) as brain:
+        assert brain.lookup("Ann", "total").value == 15

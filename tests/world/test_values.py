@@ -1,8 +1,11 @@
-"""A value can end, and one identifier does not answer for another."""
+"""A value can end, one identifier does not answer for another, and a state marks what is in doubt."""
+
+import random
 
 import pytest
+from world_model import ITEMS, PEOPLE, ROOMS, minute, random_event
 
-from pybrain import Event, Fact, Rule
+from pybrain import Brain, Entry, Event, Fact, Rule
 from pybrain.model.names import keyword, loose
 
 
@@ -40,3 +43,26 @@ def test_a_loose_match_of_a_name_with_digits_is_plausible(brain):
     assert [one.reason for one in answers] == [None, "loose_name", None, "entity_not_found"]
     assert brain.ask("Is the code of aB3x K9z?").reason == "loose_name"
     assert brain.ask("Is the code of Ann Lee blue?").truth == "TRUE_CERTAIN"
+
+
+def test_a_state_marks_what_is_only_plausible(brain):
+    brain.tell("Ann went to the hall. Bob went to the yard. Ann, alas, wandered off.")
+    assert {cell for cell in brain.replay().doubts if cell[1] == "location"} == {("Ann", "location")}
+    assert brain.replay(2).doubts == brain.replay(doubts=False).doubts == {}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_states_doubts_are_those_of_a_lookup_of_each_cell(seed):
+    rng, brain = random.Random(seed), Brain()
+    for _ in range(rng.randrange(5, 40)):
+        name, event = rng.choice([*PEOPLE, *ITEMS, *ROOMS, "calm", "Everyone"]), random_event(rng, statements=seed % 2)
+        if (choice := rng.random()) < 0.03:
+            brain.tell(f"{name}, alas, frobnicated.")
+        else:
+            timing = "unknown" if choice < 0.05 else None
+            time = None if timing else minute(rng.randrange(99))
+            brain.append(Entry(record=event, time=time, timing=timing, plausible=choice > 0.98))
+    state = brain.replay()
+    cells = {(name, key) for key, column in state.tables.values.items() for name in column}
+    answers = {cell: brain.lookup(*cell) for cell in cells | {(name, "inventory") for name in state.entities}}
+    assert state.doubts == {cell: one.reason for cell, one in answers.items() if one.truth == "PLAUSIBLE"}
