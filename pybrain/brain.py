@@ -137,7 +137,9 @@ class Brain:
 
         An `extractor` is asked about those, and what it finds in them is stored as plausible.
         """
-        return writer.tell(self._views, checked_text(text, "the text"), _source(source), self._grammar, extractor)
+        from pybrain.write.telling import tell
+
+        return tell(self._views, checked_text(text, "the text"), _source(source), self._grammar, extractor)
 
     def append(
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None

@@ -107,13 +107,7 @@ def open_source(source: str | list[str], reading: dict[str, Any], actions: str |
     label = source if isinstance(source, str) else " + ".join(source)
     with Brain(**extensions(actions)) as brain:
         with progress_bar(label) as progress:
-            try:
-                report = brain.ingest(source, progress=progress, **reading)
-            except InputError as error:  # A story or an export takes no zone, but the arguments do.
-                if not (error.cause.startswith("--zone does not apply") and Path(label).is_file()):
-                    raise
-                del reading["zone"]
-                report = brain.ingest(source, progress=progress, **reading)
+            report = brain.ingest(source, progress=progress, **reading)
         note_report(report, label, every_row=bool(reading.get("skip_bad")))
         yield brain
 

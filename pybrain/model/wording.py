@@ -10,6 +10,8 @@ from pybrain.model.batch import Batch
 from pybrain.model.times import format_micros
 from pybrain.records import Alias, Concept, Declaration, Erased, Fact, Layer, Linking, Retraction, Rule, Table, Usage
 
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
 
 def describe(batch: Batch, row: int) -> str:
     """The words that a record was read from, or else the record in a few words."""
@@ -83,3 +85,12 @@ def listed(phrases: Iterable[str], most: int = 8) -> str:
     every = list(phrases)
     shown = ", ".join(every[:most])
     return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
+
+
+def spreadsheet_cell(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which marks it as text."""
+    if isinstance(cell, tuple | dict):
+        return json.encode(cell).decode()
+    if isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)):
+        return "'" + cell
+    return cell

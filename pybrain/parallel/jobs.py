@@ -161,16 +161,7 @@ def _opened(path: Path, opener: Opener, options: dict[str, Any]) -> Iterator[tup
     """A brain file, or else a brain in memory and the report of reading the file into it."""
     stored = _as_brain(path, opener)
     with stored or opener() as brain:
-        yield brain, None if stored else _read_into(brain, path, **options)
-
-
-def _read_into(brain: Brain, path: Path, zone: str | None = None, **options: Any) -> Report:
-    try:
-        return brain.ingest(path, zone=zone, **options)
-    except InputError as error:  # A story or an export takes no zone, but a question about it does.
-        if not error.cause.startswith("--zone does not apply"):
-            raise
-        return brain.ingest(path, **options)
+        yield brain, None if stored else brain.ingest(path, **options)
 
 
 def _as_brain(path: Path, opener: Opener) -> Brain | None:

@@ -99,7 +99,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
         return [one.name for one in fields(self) if one.name not in names and getattr(self, one.name) != one.default]
 
     def check_within(self, names: Container[str], description: str, source: str) -> None:
-        if others := self.other_than(names):
+        """A zone applies to any file, since it is also that of the questions about it."""
+        if others := [name for name in self.other_than(names) if name != "zone"]:
             raise InputError(f"{flag(others[0])} does not apply to {description}", source)
 
 

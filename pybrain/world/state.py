@@ -116,7 +116,7 @@ class State:
             place, inventory = location.get(name), list(inventories.get(name, ()))
             return Entity(place if type(place) is str else None, inventory, alive[name], _attributes(values, name))
 
-        return _View(alive.keys, entity)
+        return _LazyMapping(alive.keys, entity)
 
     @property
     def items(self) -> Mapping[str, Item]:
@@ -129,7 +129,7 @@ class State:
             place = location.get(name)
             return Item(place if type(place) is str else None, held_by.get(name), _attributes(values, name))
 
-        return _View(lambda: held_by.keys() | (location.keys() - alive.keys()), item)
+        return _LazyMapping(lambda: held_by.keys() | (location.keys() - alive.keys()), item)
 
     @property
     def conflicts(self) -> list[Conflict]:
@@ -200,7 +200,7 @@ def _worded(value: object) -> object:
     return ", ".join(value) if isinstance(value, list) else value
 
 
-class _View(Mapping[str, T]):
+class _LazyMapping(Mapping[str, T]):
     """Builds each value when it is asked for, so that a large state costs only what is read of it."""
 
     def __init__(self, names: Callable[[], Collection[str]], build: Callable[[str], T]) -> None:

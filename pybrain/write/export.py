@@ -17,7 +17,7 @@ from pybrain.errors import InputError, InputTypeError
 from pybrain.model.batch import FIELDS, PAGE, STAMPS, Batch
 from pybrain.model.findings import Findings, Report
 from pybrain.model.times import format_micros, to_micros
-from pybrain.model.wording import counted
+from pybrain.model.wording import counted, spreadsheet_cell
 from pybrain.records import KINDS
 from pybrain.store.log import EpisodicStore
 from pybrain.views import Views
@@ -29,7 +29,6 @@ VERSION = 2
 _COLUMNS = list(dict.fromkeys(["step", "kind", *(name for names in FIELDS.values() for name in names)]))
 _TIMES = ("time", *STAMPS)
 _ENCODINGS = {"jsonl": "utf-8", "csv": "utf-8-sig"}  # The mark tells a spreadsheet that the text is UTF-8.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 class _Header(Struct):
@@ -63,15 +62,6 @@ def _write_csv(views: Views, file: IO[str]) -> None:
     writer.writeheader()
     for steps, page in views.log.batches(KINDS):
         writer.writerows({name: spreadsheet_cell(cell) for name, cell in row.items()} for row in _rows(page, steps))
-
-
-def spreadsheet_cell(cell: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which marks it as text."""
-    if isinstance(cell, tuple | dict):
-        return json.encode(cell).decode()
-    if isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)):
-        return "'" + cell
-    return cell
 
 
 def is_csv_header(line: str) -> bool:

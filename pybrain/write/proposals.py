@@ -12,10 +12,10 @@ from pybrain.model.batch import Batch
 from pybrain.model.findings import Skipped
 from pybrain.model.wording import counted
 from pybrain.records import Entry, Unread
+from pybrain.write.writer import Writer
 
 if TYPE_CHECKING:
     from pybrain.language import ModelExtractor
-    from pybrain.write.writer import Writer
 
 
 class Proposed:

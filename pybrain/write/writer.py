@@ -1,13 +1,12 @@
-"""Records, tables and sentences on their way into the log."""
+"""Records and tables on their way into the log."""
 
 from __future__ import annotations
 
-import re
 import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.batch import PAGE, Batch
@@ -20,16 +19,8 @@ from pybrain.store.log import APPENDED, EpisodicStore
 from pybrain.views import Views
 from pybrain.world.validator import EventValidator
 from pybrain.write.placing import Placer
-from pybrain.write.proposals import Proposed
-
-if TYPE_CHECKING:
-    from pybrain.language import Grammar, ModelExtractor
 
 BATCH = 4 * PAGE
-
-_TELL = "tell-"
-_TELL_REACH = 4 * PAGE
-"""How many steps a `tell` looks through for the sentences before it."""
 
 
 class Writer:
@@ -148,31 +139,6 @@ def record(views: Views, records: Any, source: str | None) -> Report:
     return _add_records(views, records, source or unused_source(views.log, "record-"), numbered=True)
 
 
-def tell(
-    views: Views, text: str, source: str | None, grammar: Grammar | None, extractor: ModelExtractor | None
-) -> Report:
-    from pybrain.language import StoryReader
-
-    def entries() -> Iterator[Entry]:
-        reader = StoryReader(grammar)
-        reader.recall(reversed(list(islice(_told_before(views, source), reader.REACH))))
-        return reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))
-
-    def write(proposed: Proposed | None) -> Report:
-        name = source or unused_source(views.log, _TELL)
-        writer = Writer(views, name, Findings(name), pronouns=False)
-        batches = map(writer.admit, in_batches(entries(), name))
-        if proposed:
-            proposed.write(writer, batches)
-        else:
-            for batch in batches:
-                writer.add(batch)
-        return writer.report()
-
-    views.log.database.require_writable()
-    return views.ledger.write(write, None if extractor is None else Proposed(extractor, views.ledger.read(entries)))
-
-
 def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
     """The same records, to follow step `last`, cut so that no page of the log has to be written twice."""
     held: list[Batch] = []
@@ -198,19 +164,6 @@ def in_batches(entries: Iterable[Entry], place: str) -> Iterator[Batch]:
             yield Batch.of_entries(some)
     except InputError as error:
         raise type(error)(error.cause, error.source or place, error.line) from None
-
-
-def _told_before(views: Views, source: str | None) -> Iterator[Entry]:
-    """What a new sentence's pronouns may refer to, the latest first. Unnamed `tell`s count as one source."""
-    log, retraction_of = views.log, views.ledger.corrections.retraction_of
-    for step in reversed((log.extent(source) if source else range(1, log.last + 1))[-_TELL_REACH:]):
-        if (
-            name := log.cell(step, "source")
-        ) is None:  # Whoever an erased sentence brought in, a pronoun must not skip.
-            return
-        told = name == source if source else name.startswith(_TELL) and name.removeprefix(_TELL).isdecimal()
-        if told and not retraction_of(step) and not (entry := log.entry(step)).model:
-            yield entry  # What a model has only guessed must not make a pronoun certain.
 
 
 def _add_records(views: Views, records: Any, source: str, *, numbered: bool) -> Report:

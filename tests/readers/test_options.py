@@ -41,7 +41,7 @@ def test_options_have_convenient_spellings():
         ("Mary went home.", {"token": "a"}, "--token does not apply to story text"),
         ('{"token": 1}', {"delimiter": ";"}, "--delimiter does not apply to JSON Lines"),
         ("[1]", {"decimal": ","}, "--decimal does not apply to JSON"),
-        ('{"pybrain": 1}', {"zone": "UTC"}, "--zone does not apply to an export of a brain"),
+        ('{"pybrain": 1}', {"time": "at"}, "--time does not apply to an export of a brain"),
         (pa.table({"token": [1]}), {"encoding": "utf-8"}, "--encoding does not apply to a table in memory"),
     ],
 )
