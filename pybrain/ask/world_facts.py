@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from pybrain.core.context import Context
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.numerals import quantity
 from pybrain.model.queries import HasValue, Holds, IsIn, Lookup, Query
-from pybrain.reason.quantities import differ, quantity, same
+from pybrain.reason.quantities import differ, same
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.world.as_of import WorldAsOf
@@ -94,9 +95,9 @@ class WorldFacts:
             holds = self._ask(HasValue(name, attribute, answer.value))
             if object is None or same(value, object):
                 yield name, value, holds
-            elif quantity(object) is None and self._ask(HasValue(name, attribute, value_of(object))).value:
-                yield name, object, holds  # As the world reads a question: "Paid" for paid, "yes" for True.
-            elif differ(value, object):
+            elif quantity(object) is None and (read := self._ask(HasValue(name, attribute, value_of(object)))).value:
+                yield name, object, read  # As the world reads a question: "Paid" for paid, "yes" for True.
+            elif differ(value, object, attribute):
                 yield name, object, replace(holds, value=False)
 
     def _holdings(self, negated: bool, holder: Term | None, item: Term | None) -> Iterator[tuple[Term, Term]]:

@@ -17,6 +17,7 @@ from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, PhraseFinder
 from pybrain.language.verb_phrases import SLOTS, SUBJECT, Slot
 from pybrain.language.words import Word, is_label, key_of
+from pybrain.model.numerals import settled
 from pybrain.records import Entry, Event, Value
 
 _INDEFINITE = ("a", "an", "some")
@@ -77,7 +78,7 @@ def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> It
             roles = dict(zip(slots, chosen, strict=True))
             fields: dict[str, Value] = {role: filler.referent.name for role, filler in roles.items()}
             if "value" in roles and roles["value"].value is not None and fields.get("object") not in lexicon.NUMBERED:
-                fields["value"] = roles["value"].value
+                fields["value"] = settled(roles["value"].value, str(fields.get("object")))
             subject = roles.get("subject")
             # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
             if subject and (subject.written or subject.referent.name == "P"):

@@ -16,6 +16,7 @@ from pybrain.language.lexicon import is_opener, word_set
 from pybrain.language.verb_phrases import SLOTS, SUBJECT
 from pybrain.language.words import Word, WordRow, is_label, joined
 from pybrain.model.names import exact
+from pybrain.model.numerals import as_written
 from pybrain.records import Value
 
 _MAX_NAME = 8
@@ -47,7 +48,7 @@ class Phrase(Struct, frozen=True):
         number = None if self.quoted else re.fullmatch(_NUMERAL, self.name)
         if number is None or not isfinite(float(self.name)):
             return self.name
-        return float(self.name) if number[1] else int(self.name)
+        return as_written(self.name, float(self.name)) if number[1] else int(self.name)
 
 
 Phrases = tuple[Phrase, ...]

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from pybrain.model.numerals import number, plain
 from pybrain.model.values import checked_number
 from pybrain.reason.config import EPSILON
-from pybrain.reason.plugins import Outcome, Plugin
-from pybrain.reason.quantities import number, plain
+from pybrain.reason.plugins import UNSURE, Outcome, Plugin
 from pybrain.records import Value
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {"LESS_THAN": operator.lt, "GREATER_THAN": operator.gt}
@@ -25,7 +25,7 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 def impossible(error: ArithmeticError, relation: str, subject: Value, object: Value) -> Outcome:
     if isinstance(error, ZeroDivisionError):
         return Outcome(None, reason="division_by_zero", explanation=f"{subject} cannot be divided by zero.")
-    return Outcome(None, reason="overflow", explanation=f"{subject} {relation} {object} is too large for a number.")
+    return Outcome(None, reason="overflow", explanation=f"{subject} {relation} {object} is out of a float's range.")
 
 
 class MathPlugin(Plugin):
@@ -51,4 +51,7 @@ class MathPlugin(Plugin):
             return impossible(error, relation, subject, object)
         if relation in COMPARISONS:
             return Outcome(COMPARISONS[relation](left, right))
-        return Outcome(abs(left - right) <= (self._epsilon if relation == "EQUALS_VALUE" else 0))
+        gap = abs(left - right)
+        if relation == "EQUALS_VALUE" and gap <= self._epsilon and abs(left) / 1000 < gap <= EPSILON:
+            return Outcome(True, None, UNSURE, explanation=f"{subject} and {object} differ, by less than epsilon.")
+        return Outcome(gap <= (self._epsilon if relation == "EQUALS_VALUE" else 0))

@@ -10,7 +10,9 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Evidence, unsupported
+from pybrain.model.numerals import number, quantity
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record, listed
 from pybrain.reason.answers import cited, conflicting, disproved, supported
@@ -18,7 +20,7 @@ from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.contradictions import Contradictions
 from pybrain.reason.patterns import Workpad
 from pybrain.reason.proving import fact_of, proof_of, with_premises
-from pybrain.reason.quantities import differ, identity, number, quantity, same
+from pybrain.reason.quantities import differ, identity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.solver import Budget, Solver
 from pybrain.reason.terms import Case, Term, joined, overridden, value_of, without
@@ -145,7 +147,13 @@ class Deduction:
         else:
             result = roots[0].result if holds and len(roots) == 1 and not self._scope.premises[0].result else None
             text = _text(value := holds if result is None else value_of(result))
-        if not (doubts := [one.doubt for one in derivations if one.doubt]):
+        doubts = [one.doubt for one in derivations if one.doubt]
+        doubts += (
+            Doubt(one.reason, f"A candidate was left out. {one.explanation}")
+            for one in self._solver.obstacles
+            if want and one.reason in ("ambiguous_unit", "compared_versions")
+        )
+        if not doubts:
             return supported(value, text, evidence, provenance) if holds else disproved(evidence, provenance)
         doubt = next((doubt for doubt in doubts if doubt.reason == "alternatives"), doubts[0])
         if doubt.reason == "alternatives" and not want:
@@ -223,9 +231,6 @@ def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:
 
 def _distinct(solutions: Iterable[_Solution]) -> list[_Solution]:
     """Without those that repeat a quantity in another unit."""
-    solutions = list(solutions)
-    if len(solutions) == 1:  # Comparing quantities loads pint, which is slow.
-        return solutions
     distinct: dict[tuple[object, ...], _Solution] = {}
     for solution in solutions:
         distinct.setdefault(tuple(map(identity, solution.terms)), solution)

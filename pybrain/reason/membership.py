@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from pybrain.model.answer import Truth
 from pybrain.model.names import keyword
+from pybrain.model.numerals import number
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
 from pybrain.reason.layers import TheoryStack
 from pybrain.reason.learned import LearnedTable
-from pybrain.reason.quantities import number, same
+from pybrain.reason.quantities import same
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import IS_A, Term, value_of
 from pybrain.records import Feature, Value
@@ -79,7 +80,7 @@ class Memberships:
         if feature.categories:
             return value_of(found[0].object), found[0]
         amount = number(value_of(found[0].object))
-        return None if amount is None else (float(amount), found[0])
+        return None if amount is None or abs(amount) > 1e308 else (float(amount), found[0])
 
     @cached_property
     def _matcher(self) -> Matcher:

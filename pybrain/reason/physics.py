@@ -1,20 +1,24 @@
-"""The plugin for quantities, on pint's units."""
+"""The plugin for quantities. It computes under every meaning of their units, and is certain only if those agree."""
 
 from __future__ import annotations
 
+from collections import Counter
 from fractions import Fraction
-from typing import Any
 
+from pybrain.model.numerals import Quantity, operand, plain
+from pybrain.model.units import Factor, Unit, comparable, meanings, pairs
 from pybrain.model.values import checked_number
 from pybrain.reason.arithmetic import COMPARISONS, OPERATIONS, impossible
 from pybrain.reason.config import EPSILON
-from pybrain.reason.plugins import Outcome, Plugin
-from pybrain.reason.quantities import number, plain, quantity, registry, unit, written
+from pybrain.reason.plugins import UNSURE, Outcome, Plugin
 from pybrain.records import Value
+
+_PRODUCTS = {"TIMES": 1, "DIVIDED_BY": -1}
+_PERCENT = frozenset({("percent", 1)})
 
 
 class PhysicsPlugin(Plugin):
-    """Converts, compares and calculates with quantities such as "20 minutes". `epsilon` is in the subject's unit."""
+    """Converts, compares and calculates with quantities such as "20 minutes". `epsilon` is in the smaller unit."""
 
     name = "physics"
     relations = ("CONVERTS_TO", "HAS_UNIT", *COMPARISONS, "EQUALS_VALUE", *OPERATIONS)
@@ -24,82 +28,96 @@ class PhysicsPlugin(Plugin):
         self._epsilon = Fraction(str(checked_number(epsilon, "epsilon", 0)))
 
     def evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
-        if written(subject) is None and (number(subject) is None or written(object) is None):
+        if (left := operand(subject)) is None:
             return None
-        import pint
-
+        if relation == "HAS_UNIT":
+            return _has_unit(left, object) if left.words else None
+        if (right := operand(object)) is None:
+            if relation != "CONVERTS_TO" or not (units := meanings(str(object))):
+                return None
+            right, relation = Quantity(Fraction(0), str(object), units), "IN"
+        if not (left.words or right.words):
+            return None
         try:
-            return self._evaluate(relation, subject, object)
-        except pint.DimensionalityError:
-            explanation = f"The units of {subject} and {object} do not measure the same thing."
-            return Outcome(None, reason="mismatched_units", explanation=explanation)
+            outcome = self._evaluate(relation, left, right)
         except ArithmeticError as error:
             return impossible(error, relation, subject, object)
-        except (pint.PintError, TypeError, AttributeError):  # The last two: pint's logarithms take no fractions.
-            explanation = f"{subject} {relation} {object} is not defined for a unit with an offset or a logarithm."
-            return Outcome(None, reason="mismatched_units", explanation=explanation)
+        explanation = f"The units of {subject} and {object} do not allow that computation."
+        return outcome or Outcome(None, reason="mismatched_units", explanation=explanation)
 
-    def _evaluate(self, relation: str, subject: Value, object: Value) -> Outcome | None:
-        if (left := _operand(subject)) is None:
-            return self._compare_counts(relation, subject, object)
-        if relation == "HAS_UNIT":
-            if object is None:
-                return Outcome(True, _unit_name(left))
-            return None if (units := unit(str(object))) is None else Outcome(bool(left.units == units))
-        if (right := _operand(object)) is None:
-            if relation != "CONVERTS_TO" or (units := unit(str(object))) is None:
-                return None
-            return Outcome(True, f"{plain(_converted(left, units))} {object}")
-        if relation in ("TIMES", "DIVIDED_BY"):
-            return Outcome(True, _shown(OPERATIONS[relation](left, right).to_reduced_units(), subject, object))
-        if relation in OPERATIONS:
-            _check_roots(left, right.units)
-            return Outcome(True, _shown(OPERATIONS[relation](left, right), subject, object))
-        if relation in COMPARISONS and {str(left.units), str(right.units)} == {"percent", "dimensionless"}:
-            explanation = f"Of {subject} and {object}, one is a percentage and the other may or may not be."
-            return Outcome(None, reason="mismatched_units", explanation=explanation)
-        amounts = left.magnitude, _converted(right, left.units)
-        if relation in COMPARISONS:
-            return Outcome(bool(COMPARISONS[relation](*amounts)))
-        return Outcome(bool(abs(amounts[0] - amounts[1]) <= self._epsilon))
-
-    def _compare_counts(self, relation: str, subject: Value, object: Value) -> Outcome | None:
-        """Dollars and requests are no units of pint's, but amounts of the same thing still compare."""
-        left, right = written(subject), written(object)
-        if not (left and right) or not left[1].islower() or left[1].removesuffix("s") != right[1].removesuffix("s"):
+    def _evaluate(self, relation: str, left: Quantity, right: Quantity) -> Outcome | None:
+        first, second = left.units[0], right.units[0]
+        if relation in OPERATIONS and (first.zero or second.zero):  # Twice 10 °C is not twice 50 °F.
+            apart = relation == "MINUS" and first == second
+            return Outcome(True, _shown(left.amount - right.amount, "degrees")) if apart else None
+        if relation in ("PLUS", "MINUS") and second.dimensions == _PERCENT != first.dimensions:
+            value = _shown(OPERATIONS[relation](left.amount, left.amount * right.amount / 100), left.words)
+            return Outcome(True, value, UNSURE, "ambiguous_unit", "It takes the percentage to be of the first amount.")
+        readings = (pairs if relation in _PRODUCTS else comparable)(left.units, right.units)
+        if not (results := [self._result(relation, left, right, *reading) for reading in readings]):
             return None
-        if relation in COMPARISONS:
-            return Outcome(bool(COMPARISONS[relation](left[0], right[0])))
-        return Outcome(abs(left[0] - right[0]) <= self._epsilon) if relation == "EQUALS_VALUE" else None
+        taken = [" and ".join(dict.fromkeys((*one.taken, *other.taken))) for one, other in readings]
+        guessed = any(unit.guess for unit in readings[0])
+        if relation in OPERATIONS or relation == "IN":
+            holds, value = True, results[0]
+        else:
+            wanted = {"LESS_THAN": -1, "GREATER_THAN": 1}.get(relation, 0)
+            holds, value = results[0] == wanted, None
+            if len(set(results)) > 1 and (wanted == 0 or wanted in results):
+                other = next(text for text, result in zip(taken, results, strict=True) if result != results[0])
+                explanation = f"It depends on whether one takes {taken[0]}, or {other}."
+                return Outcome(None, reason="ambiguous_unit", explanation=explanation)
+            results = results[:1]
+        if guessed or len(set(results)) > 1:
+            return Outcome(holds, value, UNSURE, "ambiguous_unit", f"It takes {taken[0]}.")
+        return Outcome(holds, value)
+
+    def _result(self, relation: str, left: Quantity, right: Quantity, ours: Unit, theirs: Unit) -> Value:
+        """Under one meaning of each unit. That of a comparison is -1, 0 or 1."""
+        if relation in _PRODUCTS:
+            amount = OPERATIONS[relation](left.amount, right.amount)
+            if not right.words and ours.dimensions != _PERCENT:
+                return _shown(amount, left.words)
+            if not left.words and theirs.dimensions != _PERCENT and relation == "TIMES":
+                return _shown(amount, right.words)
+            amount, unit = _reduced(amount, ours.joined(theirs, _PRODUCTS[relation]))
+            own = (one.words for one, meant in ((left, ours), (right, theirs)) if meant.powers == unit.powers)
+            return _shown(amount, next(own, unit.name))
+        if relation == "IN":
+            return _shown(ours.converted(left.amount, theirs), right.words)
+        if relation in OPERATIONS:
+            return _shown(OPERATIONS[relation](left.amount, theirs.converted(right.amount, ours)), left.words)
+        gap = ours.absolute(left.amount) - theirs.absolute(right.amount)
+        slack = 0 if relation in COMPARISONS else self._epsilon * min(ours.size, theirs.size)
+        return (gap > slack) - (gap < -slack)
 
 
-def _operand(value: Value) -> Any:
-    return quantity(value) if (amount := number(value)) is None else registry().Quantity(amount)
+def _has_unit(found: Quantity, words: Value) -> Outcome | None:
+    ours = found.units[0]
+    if words is None:
+        return Outcome(True, ours.name)
+    if not (units := meanings(str(words))):
+        return None
+    fitting = [(one, other) for one, other in pairs(found.units, units) if one.powers == other.powers]
+    if fitting and all(one.guess or other.guess for one, other in fitting):
+        return Outcome(None, reason="ambiguous_unit", explanation=f"{found.words} may or may not mean {words}.")
+    return Outcome(bool(fitting))
 
 
-def _check_roots(amount: Any, units: Any) -> None:
-    """To pint, bits, radians and bare numbers are all dimensionless, and 1 byte would be more than 5."""
-    import pint
-
-    if registry().get_root_units(amount.units)[1] != registry().get_root_units(units)[1]:
-        raise pint.DimensionalityError(amount.units, units)
-
-
-def _converted(amount: Any, units: Any) -> Any:
-    _check_roots(amount, units)
-    return amount.m_as(units)
-
-
-def _unit_name(amount: Any) -> str:
-    powers = sorted(amount.unit_items(), key=lambda pair: pair[1] < 0)
-    if powers and powers[0][1] < 0:
-        return " * ".join(f"{name}^{power}" for name, power in powers)
-    factors = (f"{'/' if power < 0 else '*'} {name}" + f"^{abs(power)}" * (abs(power) != 1) for name, power in powers)
-    return " ".join(factors).removeprefix("* ")
+def _reduced(amount: Fraction, unit: Unit) -> tuple[Fraction, Unit]:
+    """With one factor for each thing that is measured, and none that is a mere number."""
+    powers = Counter[Factor]()
+    for factor, power in unit.powers:
+        if factor.dimensions in (_PERCENT, frozenset()):
+            amount *= (factor.size / (100 if factor.dimensions else 1)) ** power
+        else:
+            kept = next((one for one in powers if one.dimensions == factor.dimensions), factor)
+            amount *= (factor.size / kept.size) ** power
+            powers[kept] += power
+    return amount, Unit(tuple(pair for pair in powers.items() if pair[1]))
 
 
-def _shown(result: Any, *operands: Value) -> Value:
-    """In an operand's own words, if it is in that one's unit."""
-    amount = plain(result.magnitude)
-    own = (parts[1] for parts in map(written, operands) if parts and unit(parts[1]) == result.units)
-    return f"{amount} {words}" if (words := next(own, _unit_name(result))) else amount
+def _shown(amount: Fraction, words: str) -> Value:
+    if words in ("$", "€", "£"):
+        return f"{words}{plain(amount)}"
+    return f"{plain(amount)} {words}" if words else plain(amount)

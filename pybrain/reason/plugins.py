@@ -10,13 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.errors import PybrainError
+from pybrain.model.numerals import number, plain, quantity
 from pybrain.model.values import checked_value, wrong_type
 from pybrain.reason.fact_store import FactStore
-from pybrain.reason.quantities import number, plain, quantity
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
 from pybrain.records import Fact, Value
 
 ENTRY_POINTS = "pybrain.plugins"
+
+UNSURE = 0.5
+"""The confidence of an outcome that holds under one reading of its operands, and not under another."""
 
 _RESERVED = (IS_A, DISJOINT_WITH)
 
@@ -29,7 +32,8 @@ class Outcome(Struct, frozen=True, repr_omit_defaults=True):
     """Whether a relation `holds`, and the `value` that it results in, if any.
 
     Where the computation is impossible, `holds` is None, with a code in `reason` and a sentence in `explanation`.
-    A `confidence` below 1 makes what rests on the outcome only plausible. The registry fills in `plugin`.
+    A `confidence` below 1 makes what rests on the outcome only plausible, and those two may say why. The registry
+    fills in `plugin`.
     """
 
     holds: bool | None
@@ -94,7 +98,7 @@ class PluginRegistry:
     def extract_numeric_value(operand: Value, store: FactStore | None = None) -> Value:
         """The number or quantity that `operand` is, or that is its only stored `HAS_VALUE`; otherwise None."""
         if (amount := number(operand)) is not None:
-            return plain(amount)
+            return plain(amount) if not amount or 1e-308 <= abs(amount) <= 1e308 else None
         if quantity(operand) is not None:
             return operand
         if store is None or not isinstance(operand, str):

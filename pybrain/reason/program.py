@@ -9,6 +9,7 @@ from pybrain.core.doubt import PLAUSIBLE_RECORD
 from pybrain.core.names import Spelled
 from pybrain.model.answer import Evidence
 from pybrain.model.names import keyword
+from pybrain.model.numerals import written
 from pybrain.model.validation import RESULT, is_variable
 from pybrain.model.wording import describe_record
 from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
@@ -16,8 +17,8 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.planning import Planner
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.properties import Properties, X, Y, computation, disjointness
-from pybrain.reason.quantities import written
 from pybrain.reason.terms import HAS_VALUE, IS_A, Term, case_of, relation_key, term_of
+from pybrain.reason.versions import with_senses
 from pybrain.records import Declaration, Entry, Fact, Rule
 
 _NAMES = {relation_key(name): name for name in ("IS_A", "DISJOINT_WITH", "HAS_VALUE")}
@@ -123,6 +124,7 @@ class Program:
             return
         kinds = (premise.object for premise in premises if premise.predicate == Predicate(IS_A))
         self.kinds.update("?" if is_variable(kind) else kind for kind in kinds)
+        premises = with_senses(premises, self.relations.__getitem__)
         clause = HornClause(head.subject, head.object, premises, "rule", evidence, head.case, doubt)
         self._rules.setdefault(head.predicate[:2], []).append(clause)
         by_terms = self._by_terms.setdefault(head.predicate[:2], {})

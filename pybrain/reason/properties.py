@@ -77,7 +77,7 @@ class Properties:
         if negated and self.has(relation, "asymmetric"):
             yield self._clause(relation, "asymmetric", Premise(Predicate(relation), Y, X))
         if negated and self.has(relation, "single_valued"):
-            different = Premise(Predicate("", level=Level.DIFFERENT), Z, Y)
+            different = Premise(Predicate(relation, level=Level.DIFFERENT), Z, Y)
             yield self._clause(relation, "single_valued", Premise(Predicate(relation), X, Z), different)
 
     def of_closure(self, relation: str) -> Iterator[HornClause]:

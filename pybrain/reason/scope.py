@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from pybrain.core.names import AmbiguousName, NameSource
 from pybrain.model.answer import Evidence
+from pybrain.model.numerals import quantity
+from pybrain.model.units import meanings
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record
 from pybrain.reason.clauses import Premise
@@ -18,10 +20,11 @@ from pybrain.reason.layers import TheoryLayer, TheoryStack
 from pybrain.reason.membership import Memberships
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.program import premise_of, program_at
-from pybrain.reason.quantities import quantity, same, unit
+from pybrain.reason.quantities import same
 from pybrain.reason.sources import FactSource, Finding
 from pybrain.reason.stored import StoredFacts
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, value_of
+from pybrain.reason.versions import with_senses
 from pybrain.records import Fact
 
 ARBITRARY_MEMBER = "arbitrary_member"
@@ -56,7 +59,7 @@ class Scope:
         for height, layer in enumerate(layers, 1):
             self._add_layer(height, layer)
         self.unknown.clear()
-        self.premises = list(map(self._premise, patterns))
+        self.premises = with_senses(list(map(self._premise, patterns)), self.name_of)
         for premise in self.premises:
             if self._is_kind(kind := premise.subject) and (premise.predicate.relation, premise.object) != (IS_A, kind):
                 member = Finding(kind, kind, ARBITRARY_MEMBER)
@@ -114,7 +117,7 @@ class Scope:
     def _read_operand(self, asked: Term) -> Term:
         """Case matters in a unit: mW is not a loose spelling of MW."""
         meant = self.read(asked)
-        return asked if meant != asked and not self._knows(asked) and unit(asked) is not None else meant
+        return asked if meant != asked and not self._knows(asked) and meanings(asked) else meant
 
     def _add_layer(self, height: int, layer: TheoryLayer) -> None:
         for pattern in layer.hides:

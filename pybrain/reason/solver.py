@@ -7,28 +7,25 @@ each answer, so recursion and cycles end. The work is kept in a queue, and not o
 from __future__ import annotations
 
 import math
-import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Truth, Unanswerable, unsupported
+from pybrain.model.numerals import number, quantity
 from pybrain.reason.clauses import CLAIMS, Derivation, HornClause, Level, Predicate
 from pybrain.reason.plugins import Outcome
-from pybrain.reason.quantities import differ, number, quantity, same
+from pybrain.reason.quantities import differ, same
 from pybrain.reason.scope import Scope
 from pybrain.reason.terms import Case, Term, joined, left_open, overridden, term_of, value_of, without
+from pybrain.reason.versions import reconsidered
 
 Goal: TypeAlias = tuple[Predicate, Term | None, Term | None, Case]
 """None stands for any term. The case is the goal's context: the qualifiers that it is asked under."""
-
-_names_versions = re.compile("(?<!con)version|release|revision").search
-_VERSIONS = Doubt("compared_versions", "It compares versions as decimal numbers, by which 3.10 is less than 3.9.")
 
 
 class OutOfIterations(Unanswerable):
@@ -77,7 +74,7 @@ class Solver:
 
     def __init__(self, scope: Scope, budget: Budget, admits: Callable[[Derivation], bool] | None = None) -> None:
         self.obstacles: list[Outcome] = []
-        """The computations that were impossible."""
+        """The computations that were impossible, or that only plausibly failed."""
         self._scope = scope
         self._program = scope.program
         self._spend = budget.spend
@@ -159,7 +156,8 @@ class Solver:
             ranks = self._ranks.get((predicate.relation, context), {})
             return subject in ranks and math.inf > ranks.get(target, math.inf) <= ranks[subject]
         if predicate.level is Level.DIFFERENT:
-            if subject is not None and target is not None and differ(subject, target):
+            name = self._scope.name_of(predicate.relation)
+            if subject is not None and target is not None and differ(subject, target, name):
                 self._add(table, Derivation(predicate, subject, target, "different"))
             return True
         if predicate.level is Level.OPERAND and subject is not None:
@@ -172,11 +170,12 @@ class Solver:
         return False
 
     def _evaluate(self, table: _GoalTable, subject: Term, target: Term | None) -> None:
-        predicate = table.goal[0]
+        predicate, _, _, context = table.goal
         operands = value_of(subject), None if target is None else value_of(target)
-        if (outcome := self._program.plugins.evaluate(predicate.relation, *operands)) is None:
+        outcome = self._program.plugins.evaluate(predicate.relation, *operands)
+        if (outcome := reconsidered(outcome, predicate.relation, *operands, context)) is None:
             return
-        if outcome.holds is None:
+        if outcome.holds is None or (outcome.reason and outcome.holds == predicate.negated):
             self.obstacles.append(outcome)
             return
         result = None if outcome.value is None else term_of(outcome.value)
@@ -186,9 +185,8 @@ class Solver:
             derivation = Derivation(predicate, subject, target, "evaluation", result=result, plugin=outcome.plugin)
             if outcome.confidence < 1:
                 derivation.confidence = outcome.confidence
-                derivation.doubt = Doubt(
-                    "plausible_evidence", f"The plugin {outcome.plugin} is not sure of its result."
-                )
+                explanation = outcome.explanation or f"The plugin {outcome.plugin} is not sure of its result."
+                derivation.doubt = Doubt(outcome.reason or "plausible_evidence", explanation)
             self._add(table, derivation)
 
     def _start(self, table: _GoalTable, clause: HornClause, last_resort: bool) -> None:
@@ -228,8 +226,6 @@ class Solver:
                 return
         if premise.result and (answer.result is None or not _binds(bindings, premise.result, answer.result)):
             return
-        if answer.method == "computed" and _compares_versions(answer, frame.used):
-            answer = replace(answer, doubt=_VERSIONS)
         used = (*frame.used, answer)
         if len(used) < len(frame.plan):
             self._proceed(_Frame(frame.table, clause, frame.plan, bindings, used, case))
@@ -259,17 +255,6 @@ class Solver:
         _, subject, target, _ = table.goal
         if subject is not None and target is not None and not answer.case and answer.result is None:
             table.settled = True
-
-
-def _compares_versions(computed: Derivation, before: Iterable[Derivation]) -> bool:
-    """Whether an operand is a version, and only what follows the point tells it from the other."""
-    operands = computed.subject, computed.object
-    if not any(one.object in operands and _names_versions(one.predicate.relation) for one in before):
-        return False
-    left, right = (number(value_of(term)) for term in operands)
-    if left is None or right is None or int(left) != int(right):
-        return False
-    return left.denominator > 1 and right.denominator > 1  # However they are read, 3 and 3.0 come before 3.1.
 
 
 def _binds(bindings: dict[str, Term], term: Term, value: Term) -> bool:

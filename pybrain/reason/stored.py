@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from pybrain.core.doubt import PLAUSIBLE_RECORD
+from pybrain.model.numerals import measure, written
 from pybrain.model.validation import is_variable
 from pybrain.reason.facts import RelationIndex, Snapshot, TermIndex
 from pybrain.reason.patterns import match_pattern
-from pybrain.reason.quantities import measure, same, written
+from pybrain.reason.quantities import same
 from pybrain.reason.sources import Finding
 from pybrain.reason.terms import Term, case_of, left_open, relation_key, term_of, value_of
 from pybrain.records import Fact, Value

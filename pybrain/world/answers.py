@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from pybrain.core.doubt import respelling
 from pybrain.model.answer import Answer
 from pybrain.model.names import exact, keyword, loose
+from pybrain.model.numerals import equal, number
 from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, Lookup, Not, Query, WhereBefore, WhoIsIn
 from pybrain.model.wording import listed
 from pybrain.store.tracks import position_of
@@ -123,9 +123,13 @@ def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
     holds = not _readings(value).isdisjoint(_readings(asked))
     if holds and isinstance(value, str) and (doubt := respelling(str(asked), value)):
         inquiry.reserve(*doubt[:2])
-    if not holds and isinstance(value, str) and _leaves_open(value, str(asked)):
+    alike = holds or equal(value, asked, query.attribute)
+    if alike is None and number(value) is not None and number(value) == number(asked):
+        inquiry.reserve("compared_versions", f"{value} and {asked} are one decimal, but would be two versions.")
+        alike = True
+    if alike is None or (not alike and isinstance(value, str) and _leaves_open(value, str(asked))):
         inquiry.reserve("other_wording", f"The value is {value}, which does not rule out {asked}.")
-    return _yes_or_no(inquiry, holds=holds)
+    return _yes_or_no(inquiry, holds=bool(alike))
 
 
 def _leaves_open(value: str, asked: str) -> bool:
@@ -137,7 +141,7 @@ def _leaves_open(value: str, asked: str) -> bool:
 def _could_be(words: str, value: object) -> bool:
     if isinstance(value, bool):
         return loose(words) in _readings(True) | _readings(False)
-    return re.fullmatch(r"-?[0-9]+(\.0)?|-?[0-9]+\.[0-9]*[1-9]", words) is not None
+    return number(words) is not None
 
 
 def _readings(value: Any) -> set[object]:

@@ -287,7 +287,7 @@ import sys
 from pybrain import Brain, Event, Fact
 
 def loaded():
-    print([name for name in ("pybrain.reason.view", "pybrain.reason.solver", "pint", "numpy") if name in sys.modules])
+    print([name for name in ("pybrain.reason.view", "pybrain.reason.solver", "numpy") if name in sys.modules])
 
 brain = Brain()
 brain.extend([Event("Ann", "enters", "hall"), Fact("Ann", "IS_A", "cat"), Fact("nap", "HAS_VALUE", "2 hours")])
@@ -384,9 +384,14 @@ def test_no_key_that_changes_a_rows_meaning_is_passed_over(tmp_path):
 
 @pytest.mark.parametrize(
     ("attribute", "value", "truth"),
-    [("version", "3.10", "PLAUSIBLE"), ("version", "2.10", "TRUE_CERTAIN"), ("price", "3.10", "TRUE_CERTAIN")],
+    [
+        ("target", "3.10", "PLAUSIBLE"),
+        ("version", "3.10", "UNKNOWN"),
+        ("version", "2.10", "TRUE_CERTAIN"),
+        ("price", "3.10", "TRUE_CERTAIN"),
+    ],
 )
-def test_what_rests_on_comparing_versions_after_the_point_is_not_certain(attribute, value, truth):
+def test_a_rule_compares_by_what_the_attribute_is(attribute, value, truth):
     brain = Brain()
     brain.tell(f"The {attribute} of App is {value}. If the {attribute} of something is less than 3.9 then it is old.")
     assert brain.ask("Is App old?").truth == truth

@@ -98,7 +98,7 @@ def test_a_proof_never_joins_two_versions_unless_its_premises_name_them():
         (1, True, "FALSE"),
         (2, 2.0, "TRUE_CERTAIN"),
         ("2.0", 2.0, "TRUE_CERTAIN"),
-        ("1.10", "1.1", "FALSE"),
+        ("1.10", "1.1", "UNKNOWN"),
         (0, 0, "TRUE_CERTAIN"),
     ],
 )

@@ -35,7 +35,7 @@ class Length(Plugin):
         ("20 minutes", "GREATER_THAN", "0.25 hour", True, "physics"),
         ("0.1 hour", "LESS_THAN", "6 min", False, "physics"),
         ("1 km", "EQUALS_VALUE", "1000 m", True, "physics"),
-        ("1 GiB", "GREATER_THAN", "1 GB", True, "physics"),
+        ("1 GiB", "GREATER_THAN", "1000 MB", True, "physics"),
         ("20 °C", "GREATER_THAN", "60 °F", True, "physics"),
         ("2 hours", "CONVERTS_TO", "minutes", "120 minutes", "physics"),
         ("100 degC", "CONVERTS_TO", "212 degF", True, "physics"),
@@ -44,7 +44,7 @@ class Length(Plugin):
         ("5 kg", "HAS_UNIT", "gram", False, "physics"),
         ("20 minutes", "PLUS", "1 hour", "80 minutes", "physics"),
         (3, "TIMES", "2 km", "6 km", "physics"),
-        ("100 m", "DIVIDED_BY", "8 s", "12.5 meter / second", "physics"),
+        ("100 meters", "DIVIDED_BY", "8 s", "12.5 meter / second", "physics"),
         ("1 hour", "DIVIDED_BY", "20 minutes", 3, "physics"),
     ],
 )

@@ -21,7 +21,7 @@ _UNIT_NAMES = word_set("""
 """)
 _UNIT_SYMBOLS = word_set("""
     ns ms s sec min h hr mm cm m km ft mi mg g kg lb lbs oz ml mL l L B kB MB GB TB KiB MiB GiB TiB W kW kWh V mA
-    Hz kHz MHz GHz Pa kPa psi K mph kph km/h m/s Mbps Gbps degC degF
+    Hz kHz MHz GHz Pa kPa psi K mph kph km/h m/s Mbps Gbps degC degF kb mb gb tb Kb Mb Gb ML
 """)
 _UNIT_SPELLINGS = {
     "%": "percent",

@@ -32,6 +32,7 @@ from pybrain.language.facts.syntax import (
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS
 from pybrain.language.words import relation_name
+from pybrain.model.numerals import settled
 from pybrain.records import Declaration, Fact, Value
 
 Premises: TypeAlias = tuple[Fact, ...]
@@ -178,6 +179,8 @@ class ClauseInterpreter:
             supported = self._kinds(subject, target, predicate.negated)
         else:
             supported = self._relations(subject, predicate, asserted)
+        if isinstance(target, Amount):
+            supported = (SupportedFact(support, _settled(fact)) for support, fact in supported)
         return [SupportedFact(support, _qualified(fact, predicate)) for support, fact in supported]
 
     def _plain(self, subject: Term, predicate: Predication) -> Predication:
@@ -225,7 +228,7 @@ class ClauseInterpreter:
     def _values(self, subject: Term, predicate: Predication, asserted: bool) -> Iterator[SupportedFact]:
         target, negated = predicate.object, predicate.negated
         value = target.value if isinstance(target, Amount) else self._name(target)
-        if isinstance(target, Amount) and head_noun(subject) in NUMBERED and value == target.number:
+        if isinstance(target, Amount) and head_noun(subject) in NUMBERED and not (target.unit or target.counted):
             value = target.written
         if isinstance(subject, Attribute):
             (owner, supports), relation = self._subject(subject.owner), relation_name(subject.noun)
@@ -373,6 +376,10 @@ def _role(attribute: str) -> Declaration:
 
 def _qualified(fact: Fact, predicate: Predication) -> Fact:
     return replace(fact, qualifiers=dict(predicate.qualifiers)) if predicate.qualifiers else fact
+
+
+def _settled(fact: Fact) -> Fact:
+    return replace(fact, object=settled(fact.object, fact.subject if fact.relation == VALUE else fact.relation))
 
 
 def is_quantity(term: Term) -> bool:

@@ -12,6 +12,7 @@ from pybrain.language.lexicon import FUNCTION_WORDS, STATE_WORDS
 from pybrain.language.qualifiers import qualifier_at
 from pybrain.language.words import Word
 from pybrain.model import names
+from pybrain.model.numerals import as_written, settled
 from pybrain.records import Fact, Rule, Value
 
 _TOKEN = re.compile(r'"[^"]*+"|,|(?:[^\s,"]|(?<=[0-9]),(?=[0-9]{3}))++|"')
@@ -81,7 +82,9 @@ def _pattern(tokens: list[Word], asking: bool) -> Fact | None:
     subject, target = _term(plain[: cuts[0]]), _term(plain[cuts[0] + 1 :])
     if subject is None or target is None:
         return None
-    return Fact(str(subject), plain[cuts[0]].text, target, negated=bool(denials), qualifiers=qualifiers or None)
+    relation = plain[cuts[0]].text
+    target = settled(target, str(subject) if relation == "HAS_VALUE" else relation)
+    return Fact(str(subject), relation, target, negated=bool(denials), qualifiers=qualifiers or None)
 
 
 def _variables(tokens: Sequence[Word]) -> list[Word]:
@@ -102,7 +105,7 @@ def _term(tokens: Sequence[Word]) -> Value:
             name = names.exact(first[1:-1])
             return name if name and not name.startswith("?") else None
         if first[-1].isdigit() and (number := read_number(first)) and not number[1]:
-            return number[0]
+            return as_written(first, number[0])
         if _VARIABLE.fullmatch(first) or (len(first) == 1 and first.isupper()):
             return first
     english = (token.key in FUNCTION_WORDS or token.key in PRESENTS for token in tokens)

@@ -11,6 +11,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 from msgspec import Struct
 
 from pybrain.language.inflection import singular
+from pybrain.model.numerals import as_written
 
 Part = TypeVar("Part", covariant=True)
 Qualifiers: TypeAlias = tuple[tuple[str, str], ...]
@@ -40,7 +41,10 @@ class Amount(Struct, frozen=True):
 
     @property
     def value(self) -> int | float | str:
-        return f"{self.number} {self.unit or self.counted}" if self.unit or self.counted else self.number
+        if len(self.unit) == 1 and self.written.endswith(self.unit):
+            return self.written  # Flat 4B is not four bytes, nor are the 1990s seconds.
+        words = self.unit or self.counted
+        return f"{self.number} {words}" if words else as_written(self.written, self.number)
 
     @property
     def counted_kind(self) -> str:
