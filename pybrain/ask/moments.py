@@ -12,6 +12,7 @@ from pybrain.core.doubt import Doubt
 from pybrain.core.moment import Moment, moment_of
 from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Unanswerable, unsupported
+from pybrain.model.times import LATEST, ZONE_SPREAD, from_micros
 from pybrain.model.values import At, KnownAt
 from pybrain.views import Views
 
@@ -32,6 +33,9 @@ def answer_at(views: Views, work: Callable[[Context], Answer], at: At, known_at:
         return end.answer
     if isinstance(known_at, datetime) and moment.known and views.log.cell(moment.known, "written") is None:
         return context.doubts.cast(answer, _UNKNOWN_WRITE)
+    if isinstance(at, datetime) and at.tzinfo is None and (steps := _written_soon_after(views, work, moment, answer)):
+        explanation = f"The time has no zone. In one behind UTC, it is after step {steps[0]}, which changes this."
+        return context.doubts.cast(answer, Doubt("local_time", explanation, steps))
     return answer
 
 
@@ -51,6 +55,19 @@ def as_errors(work: Callable[[], T]) -> T:
         return work()
     except Unanswerable as end:
         raise InputError(str(end.answer.explanation)) from None
+
+
+def _written_soon_after(
+    views: Views, work: Callable[[Context], Answer], moment: Moment, answer: Answer
+) -> tuple[int, ...]:
+    """The records without a time that give another answer, if the moment was read from a local clock."""
+    assert moment.time is not None
+    log, latest = views.log, min(moment.time + ZONE_SPREAD, LATEST)
+    if moment.time >= log.last_written or (first := log.last_written_by(moment.time)) == log.last_written_by(latest):
+        return ()
+    later = answer_at(views, work, from_micros(latest), moment.known)
+    steps = (one.step for one in later.evidence if first < one.step and log.cell(one.step, "time") is None)
+    return tuple(steps) if later.value != answer.value else ()
 
 
 def _at_window(views: Views, work: Callable[[Context], Answer], events: Window, known_at: KnownAt) -> Answer:

@@ -15,6 +15,7 @@ from pybrain.core.index import NameIndex, Unsure, doubtful_words, short_forms, w
 from pybrain.core.moment import Moment
 from pybrain.core.names import Names
 from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.names import has_digits
 from pybrain.model.times import ZONE_SPREAD
 from pybrain.store.log import EpisodicStore
 from pybrain.store.tracks import Change, position_of
@@ -54,7 +55,7 @@ _UNSURE = {
 
 def respelling(asked: str, stored: str) -> Doubt | None:
     """From taking one spelling for another. Case and spaces may be all that tells two identifiers apart."""
-    if stored in (asked, f"the {asked}") or not any(map(str.isdigit, stored)):
+    if stored in (asked, f"the {asked}") or not has_digits(stored):
         return None
     return Doubt("loose_name", f"{asked} was taken to mean {stored}, which may be another identifier.")
 
@@ -199,7 +200,7 @@ def _vaguer_forms(name: str) -> dict[str, str]:
     start, _, last = name.rpartition(" ")
     if start and last.isdigit():
         patterns[last] = rf"(?:#|s |, |and ){last}\b"
-    elif start and any(map(str.isdigit, last)):  # "3.9" for "Python 3.9".
+    elif start and has_digits(last):  # "3.9" for "Python 3.9".
         patterns[last] = rf"(?<![\w.]){re.escape(last)}(?![.-]?\w)"
     elif start and last.islower() and not re.search(r"^(the|no) | of |'s ", name):  # "Billing" for its service.
         patterns[start] = rf"(?i)\b{re.escape(start)}\b"

@@ -14,7 +14,7 @@ from msgspec.structs import astuple
 from pybrain.core.names import NAMING, rows_naming
 from pybrain.core.view import View
 from pybrain.model.batch import PAGE, Batch, page_of, steps_of
-from pybrain.model.names import UNSPACED, exact, keyword, loose
+from pybrain.model.names import UNSPACED, exact, has_digits, keyword, loose
 from pybrain.model.times import TICK_OFFSET, Position
 from pybrain.records import Entry, Unread
 from pybrain.store.history import History
@@ -204,6 +204,8 @@ class NameIndex(View):
         if name not in known:
             noted[key] += astuple(Change(step, name))
             self._twins += [(name, str(twin)) for twin in known[:1]]
+            for one in (name, *known) if known and not has_digits(name) else ():
+                self._note_doubt(step, str(one))
 
     def _note_readings(self, steps: range, batch: Batch) -> None:
         """Events that are only plausible, or come from words, which may leave open what a name means."""

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
-from msgspec import Meta, Struct, json
+from msgspec import UNSET, Meta, Struct, UnsetType, json
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence
+from pybrain.model.names import keyword
 from pybrain.records import Event
 
 T = TypeVar("T")
@@ -54,16 +55,18 @@ class EventArguments(Arguments, frozen=True):
     action: Name
     object: Name | None = None
     recipient: Name | None = None
-    value: Scalar | None = None
+    value: Annotated[Scalar | None, Meta(description="For sets, null ends the value.")] | UnsetType = UNSET
     time: Annotated[str | None, Meta(description="In ISO 8601; without a zone it is UTC. Default: now.")] = None
 
     def event(self) -> Event:
+        if self.value is UNSET and keyword(self.action) == "sets":
+            raise InputError("the action sets needs a value, or null to end it")
         return Event(
             self.subject,
             self.action,
             self.object,
             recipient=self.recipient,
-            value=self.value,
+            value=None if self.value is UNSET else self.value,
             time=None if self.time is None else _instant(self.time),
             resolved_subject="P" if self.subject.strip() == "P" else None,  # A name, and not the pronoun.
         )

@@ -35,6 +35,11 @@ def keyword(word: str) -> str:
     return _closed(_KEYWORD_GAPS, exact(word).casefold())
 
 
+def has_digits(name: str) -> bool:
+    """Such a name may be an identifier, in which case and spaces count."""
+    return any(map(str.isdigit, name))
+
+
 def _closed(gaps: re.Pattern[str], text: str) -> str:
     """A gap between digits stays, since user_1_23 is not user_12_3."""
     if len(parts := gaps.split(text)) == 1:

@@ -12,7 +12,7 @@ from pybrain.core.context import Context
 from pybrain.core.doubt import ALL_PEOPLE, ALL_THINGS, Doubt, Watch, respelling
 from pybrain.core.index import short_forms
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict, unsupported
-from pybrain.model.names import exact
+from pybrain.model.names import exact, has_digits
 from pybrain.records import Entry, Event
 from pybrain.store.tracks import Change
 from pybrain.world.as_of import WorldAsOf
@@ -211,14 +211,15 @@ class Inquiry:
                     self.contest(violation)
 
     def _note_other_names(self) -> None:
-        """A story that has both "Marsh" and "Edith Marsh" may be read as if of two people."""
+        """A story's "Marsh" and "Edith Marsh" are read as two people, as are any "ann" and "Ann"."""
         world, own = self.world, {attribute for _, attribute, _ in self._cells}
         for name, after, until in self._watches:
             last = world.known if until is None else until
-            for other in (*short_forms(name), *self.context.index.longer(name, world.known)):
+            twins = [] if has_digits(name) else [one for one in self.context.spellings(name) if one != name]
+            for other in (*twins, *short_forms(name), *self.context.index.longer(name, world.known)):
                 changes = (world.latest(other, attribute) for attribute in {ALIVE, HELD_BY, INVENTORY, LOCATION, *own})
                 step = max((change.step for change in changes if change and change.step <= last), default=0)
-                if step > after and self._log.entry(step).text:
+                if step > after and (other in twins or self._log.entry(step).text):
                     self._steps.add(step)
                     self.reserve("short_name", f"{other}, at step {step}, may be {name}.")
 

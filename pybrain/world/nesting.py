@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pybrain.model.names import has_digits
+
 _WORDS = {
     "container": """
         backpack bag barrel basket bin bottle bowl box briefcase bucket cabinet carton case casket chest crate cup
@@ -56,5 +58,4 @@ def may_lie_in(inner: str, outer: str) -> bool:
 def may_overlap(one: str, other: str) -> bool:
     """For places that are named in English. Paris is in France, and a kitchen may be in either."""
     kinds = [kind_of(name) or ("area" if name[0].isupper() else None) for name in (one, other)]
-    is_numbered = all(any(map(str.isdigit, name)) for name in (one, other))
-    return "area" in kinds and not is_numbered
+    return "area" in kinds and not (has_digits(one) and has_digits(other))

@@ -128,6 +128,12 @@ def test_an_answer_that_depends_on_a_missing_zone_is_plausible(brain, clock):
     assert status(brain)[0] == "behind"
 
 
+def test_a_question_at_a_local_time_just_before_a_write_is_plausible(brain):
+    brain.extend([sets("old", NOW - 9 * DAY), sets("told")])
+    times = local(NOW - 8 * HOUR), NOW - 8 * HOUR, local(NOW - DAY), local(NOW)
+    assert [status(brain, at) for at in times] == [("old", "local_time"), ("old", None), ("old", None), ("told", None)]
+
+
 def test_a_blank_time_makes_plausible_what_its_place_could_change(brain, tmp_path):
     rows = ["id,time,status", "A1,2026-01-01,open", "A1,,paid", "B2,2026-01-02,open", "C3,,open"]
     (file := tmp_path / "orders.csv").write_text("\n".join(rows))

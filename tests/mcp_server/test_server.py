@@ -180,6 +180,12 @@ async def test_long_results_come_in_bounded_pages_that_lose_nothing(agent):
     assert latest["value"] == [*things[:100], "… [50 more]"]
 
 
+async def test_null_ends_a_value(agent):
+    await agent("record", events=[sets("Vera", "pet", "cat"), sets("Vera", "pet", None)])
+    answer = await agent("ask", question="What is Vera's pet?")
+    assert (answer["truth"], answer.get("value"), answer["text"]) == ("TRUE_CERTAIN", None, "none")
+
+
 async def test_a_text_that_is_cut_says_so_and_the_rest_can_be_read(agent):
     text = "narwhal " * 200 + "tusk"
     step = (await agent("tell", text=text))["first_step"]
@@ -211,6 +217,7 @@ async def test_a_text_that_is_cut_says_so_and_the_rest_can_be_read(agent):
             {"events": [sets("a", "b", 1), {"subject": "a", "action": "drops"}]},
             "item 2 of events: the action drops",
         ),
+        ("record", {"events": [{"subject": "a", "action": "sets", "object": "b"}]}, "needs a value, or null"),
         ("record", {"events": [sets("a", "b", 2**70)]}, "64 bits"),
         ("record", {"events": [sets("a", "b", 1, time="0001-01-01T00:00+05:00")]}, "is not a time"),
         ("ask", {"question": "Where is Ann?", "at": "0001-01-01T00:00+05:00"}, "is not a time"),

@@ -45,6 +45,13 @@ def test_a_loose_match_of_a_name_with_digits_is_plausible(brain):
     assert brain.ask("Is the code of Ann Lee blue?").truth == "TRUE_CERTAIN"
 
 
+@pytest.mark.parametrize(("name", "reason"), [("Ann", "short_name"), ("Ab3", None)])
+def test_a_later_change_to_a_name_that_differs_in_case_casts_doubt_unless_it_has_digits(brain, name, reason):
+    brain.extend([sets(name, "mood", "calm"), sets(name.lower(), "mood", "cross")])
+    assert (brain.lookup(name, "mood").reason, brain.replay().doubts.get((name, "mood"))) == (reason, reason)
+    assert brain.lookup(name.lower(), "mood").reason is None
+
+
 def test_a_state_marks_what_is_only_plausible(brain):
     brain.tell("Ann went to the hall. Bob went to the yard. Ann, alas, wandered off.")
     assert {cell for cell in brain.replay().doubts if cell[1] == "location"} == {("Ann", "location")}
