@@ -68,8 +68,8 @@ def checked_name(name: object, what: str) -> str:
 
 
 def checked_value(value: Any, what: str) -> Value:
-    if type(value).__module__ == "numpy" and value.shape == ():
-        value = value.item()
+    if type(value).__module__ == "numpy" and value.shape == () and value.dtype.kind not in "mM":
+        value = float(str(value)) if value.dtype.kind == "f" else value.item()  # A float32 keeps the digits it prints.
     if isinstance(value, bool | None):
         return value
     if isinstance(value, str):

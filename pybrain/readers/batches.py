@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from decimal import Decimal
+from functools import cache, cached_property, lru_cache, partial
 from itertools import compress, islice, product, repeat
 from operator import methodcaller
 from typing import Any, NamedTuple, TypeAlias
@@ -14,11 +15,11 @@ from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.readers.block import RowBlock, around_gaps, is_text, is_text_with_gaps
-from pybrain.readers.cells import read_name, read_step, read_token, read_value
+from pybrain.readers.cells import PaddedFloat, as_written, read_name, read_step, read_token, read_value
 from pybrain.readers.facts import fact_columns, split_events_from_facts
-from pybrain.readers.instants import TimeReader
+from pybrain.readers.instants import TimeReader, is_far
 from pybrain.readers.layout import Layout
-from pybrain.readers.numbers import NumberReader, is_label, number_in_text, read_integers
+from pybrain.readers.numbers import NumberReader, are_versions, is_label, may_be_version, number_in_text, read_integers
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.order import TRIED_TIMES, OrderCheck, rough_times
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted, row_text
@@ -29,6 +30,9 @@ Scan: TypeAlias = Callable[[Findings], Iterator[Rows]]
 Columns: TypeAlias = dict[str, list[Any] | None]
 
 _TIME_OF_DAY = re.compile(r"\s*\d\d?:\d\d")
+_PADDED = re.compile(r"[0-9]+\.[0-9]+0")
+_LIKE_A_VERSION = re.compile(r"^[0-9]{1,8}\.[1-9]0$", re.MULTILINE)
+_SURVEYED_VERSIONS = 2000
 _EVENT_PARTS = ("action", "object", "recipient", "value")
 
 
@@ -87,7 +91,8 @@ class _TableReader:
         self._may_gain_times = may_gain_times
         self._subject_above: Any = None
         self._numbers: dict[str, NumberReader] = {}
-        self._noted: set[str] = set()
+        self._noted: set[tuple[str, str]] = set()
+        self._holds_versions = cache(self._survey_versions)
         self._change_time: str | None = None
         self._order_checks: dict[tuple[str, bool], OrderCheck] = {}
 
@@ -124,7 +129,8 @@ class _TableReader:
                 check.add(block.rows.lines, sequences, block.rows.column(self.layout.indexes(column)[0]))
 
     def _is_time(self, cell: Any) -> bool:
-        return bool(rough_times(cell) or (self._options.time_unit and str(cell)[:1].isdecimal()))
+        is_count = self._options.time_unit and str(cell)[:1].isdecimal()
+        return bool(is_count or is_far(cell) or rough_times(cell))
 
     def batch(self, rows: Rows, *, facts: bool) -> Batch:
         block = RowBlock(rows, self.layout)
@@ -215,15 +221,49 @@ class _TableReader:
         """The values in a column, which the user knows as `name`. In a fact, "5 kg" needs no `note`."""
         cells = block.cells(column)
         kept = map(self.layout.indexes, self._options.as_text)
-        holds_labels = is_label(name) or self.layout.indexes(column) in kept
-        if block.rows.delimiter is None:
-            values = cells if is_text(cells) else block.read(column, cells, read_value)
-        else:
+        holds_labels = (as_text := self.layout.indexes(column) in kept) or is_label(name)
+        if block.rows.delimiter is not None:
             values = cells if holds_labels else self._numbers_in(block, column, block.rows.delimiter)
-        if note and not holds_labels and column not in self._noted and (text := number_in_text(values)):
-            self._noted.add(column)
+        elif is_text(cells):
+            values = cells
+        else:
+            cells = (
+                [as_written(cell) if isinstance(cell, int | float) else cell for cell in cells] if as_text else cells
+            )
+            values = block.read(column, cells, read_value)
+        if note and not holds_labels and (column, "text") not in self._noted and (text := number_in_text(values)):
+            self._noted.add((column, "text"))
             self._findings.note(f"column {quoted(column)}: values such as {quoted(text)} are kept as text, not numbers")
+        return self._with_versions(block, column, name, values) if float in map(type, values) else values
+
+    def _with_versions(self, block: RowBlock, column: str, name: str, values: list[Any]) -> list[Any]:
+        """The values, with text in place of each version that has lost a zero as a number."""
+        cells, attributes = block.cells(column), self._attributes(column, block)
+        if block.rows.delimiter is None and {PaddedFloat, Decimal}.isdisjoint(map(type, cells)):
+            return values
+        versions = {one for one in set(attributes or [name]) if one and may_be_version(one)}
+        if not versions and not attributes and self._holds_versions(column):
+            versions = {name}
+        if versions:
+            values = values.copy()
+            for row, attribute in enumerate(attributes or [name] * len(cells)):
+                if attribute in versions and type(values[row]) is float and _PADDED.fullmatch(as_written(cells[row])):
+                    values[row] = as_written(cells[row])
+        if (column, "zero") not in self._noted:
+            written = (cell for cell, value in zip(cells, values, strict=True) if type(value) is float)
+            if found := _LIKE_A_VERSION.search(
+                "\n".join(written if block.rows.delimiter else map(as_written, written))
+            ):
+                self._noted.add((column, "zero"))
+                cause = f"{found[0]} is read as the number {found[0][:-1]}; if it is a label, such as a version"
+                self._findings.note(f"column {quoted(column)}: {cause}, give --as-text")
         return values
+
+    def _survey_versions(self, column: str) -> bool:
+        cells = islice(self._survey(methodcaller("cells", column)), _SURVEYED_VERSIONS)
+        if found := not self._options.decimal and are_versions(map(as_written, cells)):
+            self._findings.note(f"column {quoted(column)} seems to hold versions, so one such as 1.10 is kept as text")
+        return found
 
     def _numbers_in(self, block: RowBlock, column: str, delimiter: str) -> list[Any]:
         if column not in self._numbers:
@@ -235,13 +275,18 @@ class _TableReader:
 
     def _quantities(self, column: str, block: RowBlock) -> list[Any]:
         """A column's cells, without the values that events and facts give to attributes such as a version."""
-        cells, column_of = block.cells(column), self.layout.column_of
-        naming = {column_of("value"): column_of("object"), column_of("object"): column_of("relation")}.get(column)
-        if not naming:
+        cells, attributes = block.cells(column), self._attributes(column, block)
+        if not attributes:
             return cells
-        attributes = block.cells(naming)
         labels = {name for name in set(attributes) if name and is_label(name)}
         return [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
+
+    def _attributes(self, column: str, block: RowBlock) -> list[str | None]:
+        """What each row's cell is the value of, if another column says so."""
+        column_of = self.layout.column_of
+        naming = {column_of("value"): column_of("object"), column_of("object"): column_of("relation")}.get(column)
+        names = block.cells(naming) if naming else []
+        return names if block.rows.delimiter else [name if isinstance(name, str) else None for name in names]
 
     def _steps(self, block: RowBlock) -> list[Any] | None:
         if not (column := self.layout.column_of("step")):

@@ -15,6 +15,30 @@ _EXACT_FLOATS = 1 << 53
 _INT64 = range(-(1 << 63), 1 << 63)
 
 
+class PaddedFloat(float):
+    """A JSON number that ends in a zero which a float drops, such as 1.10. It may be a version."""
+
+    __slots__ = ("text",)
+    text: str
+
+
+def parse_float(text: str) -> float:
+    if text[-1] != "0" or text[-2] == ".":
+        return float(text)
+    number = PaddedFloat(text)
+    number.text = text
+    return number
+
+
+def as_written(cell: Any) -> str:
+    return cell.text if isinstance(cell, PaddedFloat) else str(cell)
+
+
+def read_label(cell: Any) -> Value:
+    """A value whose digits are no quantity, so that 1.10 must not become 1.1."""
+    return as_written(cell) if isinstance(cell, PaddedFloat | Decimal) else read_value(cell)
+
+
 def read_token(cell: Any) -> Token | None:
     if isinstance(cell, str):
         return str(cell) or None
@@ -39,7 +63,7 @@ def read_value(cell: Any) -> Value:
     if isinstance(cell, float):
         if not math.isfinite(cell):
             raise CellError(f"{cell} is not a finite number")
-        return cell
+        return float(cell)
     if isinstance(cell, int):
         return cell if cell in _INT64 else str(cell)
     if isinstance(cell, Decimal):

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from pybrain.readers.block import RowBlock, is_text
-from pybrain.readers.cells import read_name, read_value
+from pybrain.readers.cells import read_label, read_name
 from pybrain.readers.layout import Layout
 from pybrain.readers.rows import CellError, Rows
 from pybrain.readers.statements import (
@@ -89,7 +89,7 @@ def _join_polarity(block: RowBlock, columns: dict[str, list[Any]]) -> None:
 def _join_qualifiers(block: RowBlock, layout: Layout, columns: dict[str, list[Any]]) -> None:
     for column, name in layout.qualifiers():
         joined = columns.setdefault("qualifiers", [None] * len(block.rows))
-        for row, value in enumerate(block.read(column, block.cells(column), read_value)):
+        for row, value in enumerate(block.read(column, block.cells(column), read_label)):
             if value not in (None, ""):
                 joined[row] = dict(joined[row] or {})  # Rows with the same cell share what was read from it.
                 if joined[row].setdefault(name, value) != value:

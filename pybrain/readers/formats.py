@@ -45,7 +45,7 @@ class Format(Struct, frozen=True):
     """The formats of rows whose names stand for this one where a transcript is asked for."""
 
 
-_JSON_OPTIONS = (*FILE_OPTIONS, *ROW_OPTIONS)
+_JSON_OPTIONS = (*FILE_OPTIONS, *ROW_OPTIONS, "as_text")
 
 FORMATS = [
     Format("export", "an export of a brain", FILE_OPTIONS, is_export),

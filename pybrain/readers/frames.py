@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -12,9 +13,11 @@ from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.readers.batches import read_batches
 from pybrain.readers.options import ROW_OPTIONS, ReadOptions
-from pybrain.readers.rows import Rows, without_nan
+from pybrain.readers.rows import FarDate, Rows, without_nan
 
 _ROWS_AT_ONCE = 8192
+_FAR_DAYS = 10_000 * 365
+_NARROW_FLOAT = re.compile(r"(?i)(?:sparse\[|dictionary<values=)?(?:(float16|halffloat)|float32|float\b)")
 _TABLE_TYPES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
 
 
@@ -32,7 +35,7 @@ def is_table(candidate: object) -> bool:
 def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
     """The records of a table. A record's `line` is its row, counted from 1."""
     options.check_within(ROW_OPTIONS, "a table in memory", findings.source)
-    return read_batches(lambda _: table_rows(table), options, findings, findings.source)
+    return read_batches(lambda _: table_rows(table, as_printed=True), options, findings, findings.source)
 
 
 def _library(table: object) -> str | None:
@@ -43,7 +46,8 @@ def _library(table: object) -> str | None:
     return None
 
 
-def table_rows(table: Any) -> Iterator[Rows]:
+def table_rows(table: Any, *, as_printed: bool = False) -> Iterator[Rows]:
+    """With `as_printed`, a float32 or float16 is the shortest decimal for it: 19.99, and not 19.989999771118164."""
     library = _library(table)
     cells: Callable[[Any, int, int], list[Any]]
     if library == "pandas":
@@ -57,11 +61,32 @@ def table_rows(table: Any) -> Iterator[Rows]:
         names, columns, cells = table.column_names, table.columns, _arrow_cells
 
     def build(start: int, stop: int, index: int) -> list[Any]:
-        return without_nan(cells(columns[index], start, stop))
+        try:
+            built = cells(columns[index], start, stop)
+        except (ValueError, OverflowError) as error:
+            if not re.search("out of range|too large|magnitude", str(error)):
+                raise
+            middle = (start + stop) // 2
+            return build(start, middle, index) + build(middle, stop, index) if middle > start else [FarDate()]
+        return without_nan(_as_printed(built, columns[index], start) if as_printed else built)
 
     for start in range(0, len(table) or 1, _ROWS_AT_ONCE):
         stop = min(start + _ROWS_AT_ONCE, len(table))
         yield Rows(list(map(str, names)), range(start + 1, stop + 1), partial(build, start, stop))
+
+
+def _as_printed(cells: list[Any], column: Any, start: int) -> list[Any]:
+    kind = column.type if hasattr(column, "type") else column.dtype
+    kind = getattr(getattr(kind, "categories", None), "dtype", kind)
+    if str(kind) == "object":  # Only pandas has it, and its cells may be NumPy's.
+        pairs = zip(cells, column.array[start : start + len(cells)], strict=True)
+        return [float(str(own)) if type(cell) is float and type(own) is not float else cell for cell, own in pairs]
+    if not (found := _NARROW_FLOAT.match(str(kind))):
+        return cells
+    import numpy as np
+
+    printed: list[Any] = np.array(cells, "f2" if found[1] else "f4").astype(str).astype(float).tolist()
+    return printed
 
 
 def _index_columns(table: Any) -> dict[Any, Any]:
@@ -74,8 +99,11 @@ def _index_columns(table: Any) -> dict[Any, Any]:
 def _pandas_cells(column: Any, start: int, stop: int) -> list[Any]:
     part = column.array[start:stop]
     cells: list[Any] = (part.to_pydatetime() if hasattr(part, "to_pydatetime") else part.astype(object)).tolist()
-    if part.dtype.kind == "O" and any(kind.__module__ == "numpy" for kind in set(map(type, cells))):
+    kinds = set(map(type, cells)) if part.dtype.kind in "OM" else ()
+    if any(kind.__module__ == "numpy" for kind in kinds):
         cells = list(map(_from_numpy, cells))
+    if any(kind.__name__ == "Timestamp" for kind in kinds):  # It passes for a datetime in any year.
+        cells = [FarDate() if isinstance(cell, datetime) and not 0 < cell.year < 10_000 else cell for cell in cells]
     for row in part.isna().nonzero()[0].tolist():
         cells[row] = None
     if getattr(part, "unit", None) == "ns" and part.dtype.kind == "M" and part.nanosecond.any():
@@ -95,11 +123,18 @@ def _with_nanoseconds(cells: list[Any], counts: list[Any]) -> list[Any]:
 def _from_numpy(cell: Any) -> Any:
     if type(cell).__module__ != "numpy":
         return cell
-    return (cell.astype("datetime64[us]") if cell.dtype.kind == "M" else cell).tolist()
+    if cell.dtype.kind not in "mM":
+        return cell.tolist()
+    if cell.dtype.kind == "M" and isinstance(cell.astype("datetime64[D]").tolist(), int):
+        return FarDate()
+    return cell.astype(f"{cell.dtype.kind}8[us]").tolist()
 
 
 def _polars_cells(column: Any, start: int, stop: int) -> list[Any]:
     part = column[start:stop]
+    # Given a date far enough off, Polars would panic rather than raise an error.
+    if str(part.dtype).startswith("Date") and (part.dt.epoch("d").abs().max() or 0) > _FAR_DAYS:
+        raise OverflowError("date value out of range")
     cells: list[Any] = part.to_list()
     if str(part.dtype).startswith("Datetime(time_unit='ns'") and (part.to_physical() % 1000).sum():
         return _with_nanoseconds(cells, part.to_physical().to_list())

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 from pybrain.model.findings import Findings
 from pybrain.model.times import EARLIEST, LATEST, find_zone, from_micros, to_micros
+from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.dates import (
     DATE_ORDERS,
     DIGIT_LAYOUTS,
@@ -23,7 +24,7 @@ from pybrain.readers.dates import (
     split_time,
 )
 from pybrain.readers.options import ReadOptions
-from pybrain.readers.rows import AmbiguityError, CellError, quoted, read_each, shapes
+from pybrain.readers.rows import AmbiguityError, CellError, FarDate, quoted, read_each, shapes
 from pybrain.records import Timing
 
 Instant: TypeAlias = tuple[int, Timing | None]
@@ -36,6 +37,7 @@ _SECONDS_IN_2030 = 19 * 10**8
 _SURVEYED_NUMBERS = 2000
 _EXCEL_EPOCH = to_micros(datetime(1899, 12, 30, tzinfo=UTC))
 _NUMBER = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
+_FAR_YEAR = re.compile(r"(?:[-+]?[0-9]{5,9}|-[0-9]{4}|0000)-(?:0[1-9]|1[0-2])-[0-3][0-9](?![0-9])")
 _ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?(?:Z|[-+]00:00)?)?")
 _WHOLE_SHAPE = re.compile(r"0{1,20}")
 _FRACTION_SHAPE = re.compile(r"0{1,20}\.0{1,20}")
@@ -87,7 +89,7 @@ class TimeReader:
                 return self._from_counts(list(map(int, cells)))
             if all(map(_FRACTION_SHAPE.fullmatch, forms)):
                 return self._from_counts(list(map(float, cells)))
-        if kinds in ({int}, {float}):
+        if kinds in ({int}, {float}, {float, PaddedFloat}):
             return self._from_counts(cells)
         if kinds and all(issubclass(kind, datetime) for kind in kinds):
             self.has_nanoseconds |= kinds != {datetime}
@@ -191,6 +193,8 @@ class TimeReader:
             return (to_micros(cell), None) if cell.tzinfo else self._from_local(cell)
         if isinstance(cell, date):
             return self._from_local(datetime.combine(cell, time()))
+        if is_far(cell):
+            raise CellError(f"{quoted(cell)} is outside the years 1 to 9999" if isinstance(cell, str) else str(cell))
         if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal):
             raise CellError(f"{quoted(cell)} is not a date or a time")
         text = str(cell)
@@ -301,6 +305,11 @@ class TimeReader:
                 if len(orders) == 1:
                     break
         return orders
+
+
+def is_far(cell: Any) -> bool:
+    """Whether a cell is a date outside the years 1 to 9999."""
+    return isinstance(cell, FarDate) or bool(isinstance(cell, str) and _FAR_YEAR.match(cell))
 
 
 def read_count(cell: str | float | Decimal) -> float | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -13,6 +14,7 @@ import msgspec
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
+from pybrain.readers.cells import parse_float
 from pybrain.readers.json_values import (
     MAX_DEPTH,
     JsonDocument,
@@ -31,6 +33,8 @@ _MAX_KEYS_AT_ONCE = 256
 _FLATTENED_DEPTH = 8
 _WRAPPERS = ("event", "fact")
 _FLAT_CELL: Any = str | int | float | bool | list[Any] | None
+_VALUES = msgspec.json.Decoder(float_hook=parse_float)
+_PADDED = re.compile(r"\.[0-9]+0[\s,}\]]")
 
 
 def read_json_lines(text: Text, _options: ReadOptions, findings: Findings) -> Iterator[Rows]:
@@ -60,7 +64,7 @@ def line_values(block: TextBlock, file: Text, findings: Findings) -> Iterator[tu
 
 def _line_value(text: str) -> Any:
     try:
-        value = msgspec.json.decode(text)
+        value = _VALUES.decode(text)
         if len(text) <= 2 * MAX_DEPTH or not is_too_deep(value, text):
             return value
     except (msgspec.DecodeError, RecursionError):
@@ -122,14 +126,20 @@ class _RowBuilder:
         if len(table) != count:
             return None
         names = list(self._names)
-        # The quick decoder gives None for an absent key too, so a block with a null may have to be read again.
-        objects = cache(lambda: msgspec.json.Decoder().decode_lines(block.text) if "null" in block.text else [])
-        return Rows(
-            names,
-            block.lines,
-            lambda index: list(map(attrgetter(f"cell{index}"), table)),
-            has_cell=lambda index, row: bool(objects()) and _has_key(objects()[row], names[index]),
-        )
+        # The quick decoder tells neither a null from an absent key, nor 1.10 from 1.1. That takes a second reading.
+        objects = cache(lambda: _VALUES.decode_lines(block.text))
+        has_null = cache(lambda: "null" in block.text)
+        is_padded = cache(lambda: "." in block.text and _PADDED.search(block.text))
+
+        def build(index: int) -> list[Any]:
+            cells = list(map(attrgetter(f"cell{index}"), table))
+            is_lossy = is_padded() and not {float, list}.isdisjoint(map(type, cells))
+            return [row.get(names[index]) for row in objects()] if is_lossy else cells
+
+        def has_cell(index: int, row: int) -> bool:
+            return has_null() and _has_key(objects()[row], names[index])
+
+        return Rows(names, block.lines, build, has_cell=has_cell)
 
     def _make_decoder(self) -> msgspec.json.Decoder[Any]:
         keys = {f"cell{index}": name for index, name in enumerate(self._names)}

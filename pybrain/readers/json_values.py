@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from pybrain.errors import InputError
+from pybrain.readers.cells import parse_float
 from pybrain.readers.text import MAX_ROW_CHARACTERS, TextBlock
 
 MAX_DEPTH = 100
@@ -19,8 +20,8 @@ ENVELOPE_KEYS = ("events", "records", "rows", "items", "data", "results", "facts
 
 _SPACE = re.compile(r"[ \t\n]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-_DECODER = json.JSONDecoder()
-_OBJECTS = msgspec.json.Decoder(list[dict[str, Any]])
+_DECODER = json.JSONDecoder(parse_float=parse_float)
+_OBJECTS = msgspec.json.Decoder(list[dict[str, Any]], float_hook=parse_float)
 # How far before the end of its text the parser may stop or fail on a value that is merely cut off ("-Infinit").
 _CUT_MARGIN = 16
 

@@ -21,7 +21,6 @@ _INTEGERS = re.compile(rf"(?:(?:{_INTEGER.pattern})\n)*+")
 _REGULAR = {
     mark: re.compile(rf"(?:(?:{_INTEGER.pattern}|-?(?:0|[1-9][0-9]{{0,7}})[{mark}][0-9]{{1,7}})\n)*+") for mark in ".,"
 }
-_LIKE_A_VERSION = re.compile(r"^[0-9]{1,8}\.[1-9]0$", re.MULTILINE)
 _NUMERIC = re.compile(r"[-−]?[0-9.,][0-9.,'’ \xa0\u202f]{0,40}(?:[eE][-+]?[0-9]{1,3})?")
 _FULL_WIDTH = re.compile(r"(?=.*[０-９])[-.,－．，０-９]{1,40}")
 _NUMBER_IN_TEXT = re.compile(
@@ -32,6 +31,8 @@ _LABEL_WORD = re.compile(
     "version|ver|release|revision|build|firmware|section|chapter|clause"
     "|id|code|zip|postcode|phone|telephone|tel|mobile|fax|sku|isbn|ean|upc|serial|ip"
 )
+_VERSION_NAME = re.compile(r"\b(?:version|semver|firmware)\b|\b(?:v|rev|fw|tag|sdk|api|kernel|python|paragraph)$")
+_VERSION = re.compile(r"([0-9]{1,8})\.([0-9]{1,4})((?:\.[0-9]+)*)")
 
 
 def _number_pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -54,10 +55,29 @@ _PLAIN = {mark: str.maketrans({**dict.fromkeys(".,'’ \xa0\u202f"), mark: ".", 
 @lru_cache(maxsize=1024)
 def is_label(name: str) -> bool:
     """Whether a column's or an attribute's name says that its digits are no quantity: version 1.10 is not 1.1."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    if words and words[-1].lower() in ("number", "no", "nr"):
+    words = _words(name)
+    if words and words[-1] in ("number", "no", "nr"):
         return len(words) > 1
-    return bool(words) and bool(_LABEL_WORD.fullmatch(words[-1].lower()))
+    return bool(words) and bool(_LABEL_WORD.fullmatch(words[-1]))
+
+
+@lru_cache(maxsize=1024)
+def may_be_version(name: str) -> bool:
+    """Whether a name is a label's, or hints at a version."""
+    return is_label(name) or bool(_VERSION_NAME.search(" ".join(_words(name))))
+
+
+def are_versions(cells: Iterable[str]) -> bool:
+    """Whether 3.10 stands beside 3.9 or 3.9.1, and nothing like 3.05. Amounts are padded all or not at all."""
+    parts = [found.groups() for found in map(_VERSION.fullmatch, cells) if found]
+    padded = {major for major, minor, rest in parts if minor[1:].endswith("0") and not rest}
+    if any(minor[:-1].startswith("0") for _, minor, _ in parts):
+        return False
+    return any(major in padded and (rest or len(minor) == 1) for major, minor, rest in parts)
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def number_in_text(values: list[Value]) -> str | None:
@@ -86,7 +106,6 @@ class NumberReader:
         self._point_may_group = delimiter == ";"
         self._survey = survey
         self._findings = findings
-        self._noted_zero = False
 
     def read_regular(self, cells: list[str]) -> list[int] | list[float] | None:
         """Cells all at once, if they are all short numbers without thousands separators."""
@@ -95,7 +114,6 @@ class NumberReader:
         joined = "\n".join(cells) + "\n"
         for mark, pattern in _REGULAR.items():
             if pattern.fullmatch(joined) and joined.count("\n") == len(cells) and self._mark == mark:
-                self._note_dropped_zero(joined)
                 return [float(cell) if "." in cell else int(cell) for cell in joined.replace(mark, ".").split()]
         return None
 
@@ -137,16 +155,7 @@ class NumberReader:
         digits = cell.translate(_PLAIN[mark])
         if _INTEGER.fullmatch(digits):
             return int(digits)
-        self._note_dropped_zero(cell)
         return exact_float(digits, otherwise=cell)
-
-    def _note_dropped_zero(self, cells: str) -> None:
-        if not self._noted_zero and (found := _LIKE_A_VERSION.search(cells)):
-            self._noted_zero = True
-            self._findings.note(
-                f"column {quoted(self._column)}: {found[0]} is read as the number {found[0][:-1]}; "
-                "if it is a label, such as a version, give --as-text"
-            )
 
 
 def _possible_marks(cell: str) -> str:

@@ -56,6 +56,13 @@ class Rows:
         )
 
 
+class FarDate:
+    """Stands for a table's cell that Python cannot hold."""
+
+    def __repr__(self) -> str:
+        return "a date outside the years 1 to 9999"
+
+
 class CellError(Exception):
     """A cell cannot be read, which makes its row a bad one. The message continues "column 'x': "."""
 

@@ -7,7 +7,8 @@ import re
 from typing import Any
 
 from pybrain.model.names import keyword
-from pybrain.readers.cells import read_name, read_value
+from pybrain.readers.cells import read_label, read_name, read_value
+from pybrain.readers.numbers import is_label
 from pybrain.readers.rows import CellError, quoted
 from pybrain.records import Fact, Property, Value
 
@@ -63,7 +64,7 @@ def read_qualifiers(cell: Any) -> dict[str, Value]:
         except (ValueError, RecursionError):
             raise CellError(f"{quoted(cell)} is not valid JSON") from None
     if isinstance(cell, dict):
-        return {name: read_value(value) for name, value in cell.items() if value is not None}
+        return {name: read_label(value) for name, value in cell.items() if value is not None}
     parts = filter(str.strip, re.split("[;,]", cell)) if isinstance(cell, str) else [""]
     pairs = [(name.strip(), value.strip()) for name, _, value in (part.partition("=") for part in parts)]
     if not all(name and value for name, value in pairs) or len(dict(pairs)) < len(pairs):
@@ -121,7 +122,7 @@ def _pattern(cell: Any) -> Fact:
     return Fact(
         str(subject),
         read_name(cell["relation"]) or "",
-        read_value(cell["object"]),
+        (read_label if is_label(str(cell["relation"])) else read_value)(cell["object"]),
         negated=negated is not None and read_denial(negated),
         qualifiers=read_qualifiers(qualifiers) if qualifiers else None,
     )
@@ -142,7 +143,7 @@ def _written_patterns(text: str) -> tuple[Fact, ...]:
             advice = 'write [not] SUBJECT RELATION OBJECT, with "quotes" around a name of several words'
             raise CellError(f"{quoted(' '.join(words))} is not a pattern: {advice}")
         subject, relation, target = words[negated:]
-        number = _NUMBER.fullmatch(target)
+        number = None if is_label(relation) else _NUMBER.fullmatch(target)
         value = target.strip('"') if number is None else float(target) if number[1] else int(target)
         facts.append(Fact(subject.strip('"'), relation.strip('"'), value, negated=negated))
     return tuple(facts)

@@ -66,6 +66,16 @@ def test_a_time_that_needs_an_option_is_not_passed_over(refusal, cell, option):
     assert option in refusal(as_csv(orders(updated=[cell, cell])), **ORDERS).cause
 
 
+@pytest.mark.parametrize("name", ["time", "updated"])
+@pytest.mark.parametrize("cell", ["10000-01-01", "+010000-01-01T00:00:00Z", "0000-01-01", "-0044-03-15"])
+def test_a_year_out_of_range_is_refused_with_its_place(refusal, name, cell):
+    error = refusal(as_csv(orders(**{name: ["2026-03-01", cell]})), **ORDERS)
+    assert (error.line, error.cause.partition(";")[0]) == (
+        3,
+        f"column {name!r}: {cell!r} is outside the years 1 to 9999",
+    )
+
+
 def test_a_date_is_joined_to_its_time_of_day(read):
     times = {"updated_time": ["10:05", "10:00"], "updated_date": ["2026-03-01"] * 2}
     assert newest(read(as_csv(orders(**times)), **ORDERS)) == "shipped"

@@ -73,6 +73,49 @@ def test_a_dropped_zero_is_noted_and_can_be_kept(read):
     assert read(table(["1.10", "2"]), set="size", as_text="SIZE").column("value") == ["1.10", "2"]
 
 
+@pytest.mark.parametrize("name", ["version", "version_name", "python", "runtime"])
+@pytest.mark.parametrize("layout", ["{}\n{}\n", "[{}, {}]"])
+@pytest.mark.parametrize("repeats", [1, 3000])
+def test_an_unquoted_version_in_json_keeps_its_zero(read, name, layout, repeats):
+    rows = layout.format(*(f'{{"subject": "app", "{name}": {number}}}' for number in ("3.9", "3.10")))
+    result = read(rows * repeats, set=name)
+    assert result.column("value") == [3.9, "3.10"] * repeats
+    assert "is read as the number" not in result.notes
+
+
+def test_a_json_version_keeps_its_zero_in_events_facts_and_rules(read):
+    result = read(
+        '{"subject": "app", "action": "sets", "object": "version", "value": 1.10}\n'
+        '{"subject": "app", "action": "sets", "object": "price", "value": 1.10}\n'
+        '{"subject": "app", "relation": "HAS_VERSION", "object": 1.20, "release": 2.10, "qualifiers": {"api": 3.10}}\n'
+        '{"if": "?x HAS_VERSION 1.20", "then": ["?x", "NEEDS_VERSION", 2.30]}\n'
+    )
+    version, price, fact, rule = result.records
+    assert repr([version["value"], price["value"], fact["object"]]) == repr(["1.10", 1.1, "1.20"])
+    assert fact["qualifiers"] == {"release": "2.10", "api": "3.10"}
+    assert (rule["premises"][0].object, rule["conclusion"].object) == ("1.20", "2.30")
+
+
+def test_a_dropped_zero_in_json_is_noted_and_can_be_kept(read):
+    content = '{"subject": "A", "size": 1.10}\n{"subject": "A", "size": 2}\n'
+    assert "1.10 is read as the number 1.1" in read(content, set="size").notes
+    assert read(content, set="size", as_text="size").column("value") == ["1.10", "2"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "values"),
+    [
+        (["3.9", "3.10"], {}, [3.9, "3.10"]),
+        (["3.9.1", "3.10"], {}, ["3.9.1", "3.10"]),
+        (["3.9", "3.10"], {"decimal": "."}, [3.9, 3.1]),
+        (["3.9", "3.10", "4.05"], {}, [3.9, 3.1, 4.05]),
+        (["3.99", "3.10"], {}, [3.99, 3.1]),
+    ],
+)
+def test_versions_are_told_from_amounts_by_their_neighbours(read, cells, options, values):
+    assert read(table(cells), set="size", **options).column("value") == values
+
+
 @pytest.mark.parametrize(("last", "first"), [("2,5", 1.234), ("2.5", 1234)])
 def test_a_row_far_below_settles_the_decimal_mark(read, last, first):
     assert read(table(["1,234", *["7"] * 30_000, last], ";"), set="size").column("value")[0] == first

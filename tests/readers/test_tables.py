@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+from pybrain import Brain, Event, InputTypeError
 from pybrain.model.times import to_micros
 from pybrain.readers.frames import is_table
 
@@ -114,3 +115,47 @@ def test_the_readers_import_no_heavy_library():
     code = "import sys, pybrain; old = set(sys.modules); import pybrain.readers; print(*sys.modules.keys() - old)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "polars", "pyarrow", "numpy", "dateutil", "chardet"}.intersection(loaded)
+
+
+@pytest.mark.parametrize("price", [np.float32(19.99), np.float16(0.1)])
+def test_a_narrow_float_keeps_its_digits(read, price):
+    prices = np.array([price, np.nan], price.dtype)
+    arrow = pa.table({"subject": ["tea"] * 2, "price": prices})
+    frame = arrow.to_pandas()
+    tables = [arrow, frame, pl.from_arrow(arrow), arrow.to_pandas(types_mapper=pd.ArrowDtype)]
+    tables.append(frame.assign(price=pd.Series([price, None], dtype=object)))
+    if price.dtype == "f4":
+        tables += [frame.astype({"price": kind}) for kind in ("Float32", "category", "Sparse[float32]")]
+    for table in tables:
+        assert read(table, set="price").column("value") == [float(str(price)), None]
+    brain = Brain()
+    brain.append(Event("tea", "sets", "price", value=price))
+    assert brain.lookup("tea", "price").value == float(str(price))
+
+
+def test_a_numpy_time_is_not_taken_for_a_number():
+    with pytest.raises(InputTypeError, match="datetime64"):
+        Brain().append(Event("tea", "sets", "due", value=np.datetime64("2026-03-01", "ns")))
+
+
+def test_a_decimal_version_keeps_its_zero(read):
+    table = pa.table({"subject": ["app"], "version": [Decimal("1.10")], "price": [Decimal("1.10")]})
+    assert read(table, set=["version", "price"]).column("value") == ["1.10", 1.1]
+
+
+@pytest.mark.parametrize("seconds", [253402300800, -62135596801, 10**14])
+@pytest.mark.parametrize("name", ["time", "updated_at", "due"])
+def test_a_date_outside_the_years_of_python_is_a_bad_row(read, refusal, capfd, seconds, name):
+    times = np.array([0, seconds, 0], "datetime64[s]")
+    kinds = [pa.timestamp("ms"), pa.timestamp("ms", "UTC"), pa.date32()]
+    tables = [pa.table({"subject": ["A"] * 3, "n": [1, 2, 3], name: pa.array(times).cast(kind)}) for kind in kinds]
+    tables += [*map(pl.from_arrow, tables), *(table.to_pandas() for table in tables[:2])]
+    tables += [tables[0].to_pandas(types_mapper=pd.ArrowDtype)]
+    tables += [tables[-1].assign(**{name: pd.Series(list(times), dtype=object)})]
+    for table in tables:
+        error = refusal(table, set="due" if name == "due" else "n")
+        assert error.line == 2
+        assert error.cause.startswith(f"column {name!r}")
+        assert "outside the years 1 to 9999" in error.cause
+        assert read(table, set="n", skip_bad=True).column("value") == ([1, 2, 3] if name == "due" else [1, 3])
+    assert not capfd.readouterr().err

@@ -10,6 +10,7 @@ from typing import Any
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
+from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.detect import Sample
 from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, JsonDocument
@@ -117,7 +118,7 @@ def _read_message(message: dict[str, Any], speaker: str | None, fields: Fields, 
     elif fields.texts or fields.role or fields.is_event_log:
         text = next(filter(None, (_text(message[name], fields, speech, line) for name in fields.texts)), "")
         start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
-        stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float)]
+        stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float, PaddedFloat)]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
         speech.add(SpeechPiece(speaker, text, line, start, end), stamp)
     elif fields.speakers:

@@ -14,6 +14,7 @@ from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
 from pybrain.model.times import from_micros
 from pybrain.model.wording import listed
+from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError
@@ -174,7 +175,7 @@ def offset_millis(cell: Any) -> int | None:
         if not _SECONDS.fullmatch(cell := cell.strip()):
             return _clock_millis(cell)
         cell = float(cell.replace(",", "."))
-    return round(cell * 1000) if type(cell) in (int, float) and abs(cell) < _LONGEST_SECONDS else None
+    return round(cell * 1000) if type(cell) in (int, float, PaddedFloat) and abs(cell) < _LONGEST_SECONDS else None
 
 
 def _clock_millis(text: str) -> int | None:
