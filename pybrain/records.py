@@ -145,12 +145,14 @@ class Concept(Struct, frozen=True):
     """What was learned of one label of the `Table` that is its parent: diamonds that cover its examples.
 
     `reach` is how far its members may lie from one another, and the radius of a diamond with no other concept near.
+    `strays` is how many of its examples are nearer to one of another concept than to any of its own.
     """
 
     name: str
     diamonds: tuple[Diamond, ...]
     reach: float
     examples: int
+    strays: int = 0
 
 
 class Layer(Struct, frozen=True, repr_omit_defaults=True):

@@ -304,6 +304,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "diamonds": tuple_of(_diamond),
     "reach": partial(checked_number, low=0),
     "examples": _step,
+    "strays": _step,
     "bounds": checked_bounds,
     "radii": checked_radii,
     "priority": checked_number,

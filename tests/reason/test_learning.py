@@ -95,7 +95,7 @@ def test_an_answer_is_the_adversarial_check_of_the_composed_concept(gaps):
         for row, name in itertools.product(blobs(25, 4, spread=14)[0], CENTRES):
             answer = reasoner.answer(vector := concepts.encode(row), name, context_stack=stack)
             assert answer.reason != "several_concepts" or answer.provenance["mask"]
-            if answer.reason not in ("at_bound", "contested_examples", "several_concepts"):
+            if answer.reason not in ("at_bound", "contested_examples", "mixed_examples", "several_concepts"):
                 assert answer.truth == reasoner.adversarial_check(vector, composed[name]).truth
                 truths.add(answer.truth)
     assert truths == {"TRUE_CERTAIN", "PLAUSIBLE", "FALSE"}
@@ -385,3 +385,12 @@ def test_bad_input_is_refused_and_changes_nothing(call, error, message):
     with pytest.raises(error, match=message):
         call(concepts, reasoner)
     assert len(concepts.facts) == 4
+
+
+def test_concepts_whose_examples_mix_give_no_certain_answer():
+    random = np.random.default_rng(0)
+    rows = [{"x": x, "y": y} for x, y in random.uniform(size=(240, 2)).tolist()]
+    (concepts := ConceptStore()).learn(rows[:200], random.choice(["a", "b"], 200).tolist())
+    answers = [Reasoner(concepts.facts).answer(concepts.encode(row), "a") for row in rows[200:]]
+    assert {answer.truth for answer in answers} == {"PLAUSIBLE"}
+    assert "mixed_examples" in {answer.reason for answer in answers}

@@ -12,7 +12,7 @@ from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.wording import counted, listed
 from pybrain.reason.answers import cited, conflicting, supported
 from pybrain.reason.geometry.diamond import gap, membership
-from pybrain.reason.geometry.matcher import Fit, Matcher
+from pybrain.reason.geometry.matcher import Fit, Matcher, mixing
 from pybrain.reason.geometry.math_engine import Vector
 from pybrain.reason.queries import Theory
 from pybrain.records import Fact
@@ -87,6 +87,8 @@ def _by_examples(matcher: Matcher, vector: Vector, concept: str) -> Answer:
     if (best := next((fit for fit in fits if fit.concept == concept), None)) is None:
         return unsupported("no_features", f"It has no usable value for any feature of {concept}.", matcher.provenance())
     truth, doubt = matcher.band(best)
+    if truth is Truth.FALSE and not best.outside and (doubt := mixing(best.cover.record)):
+        truth = Truth.PLAUSIBLE
     others = (fit for fit in fits if fit.concept != concept and fit.ratio <= matcher.config.sceptic)
     if truth is Truth.TRUE_CERTAIN and (other := next((one for one in others if one.table != best.table), None)):
         truth, doubt = Truth.PLAUSIBLE, Doubt("several_tables", f"By {other.evidence.source} it is {other.concept}.")

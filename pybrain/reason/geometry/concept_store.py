@@ -124,8 +124,10 @@ class ConceptStore:
     ) -> Report:
         findings, last = examples.findings, snapshot.step
         tables = list(snapshot.catalogue.tables.values())
+        # A file from before strays were counted has none, and gets them only when the table is replaced.
+        forms = [concepts, concepts if replacing else [replace(one, strays=0) for one in concepts]]
         for old in tables:
-            is_same = replace(old.record, start=0) == table and [one.record for one in old.concepts] == concepts
+            is_same = replace(old.record, start=0) == table and [one.record for one in old.concepts] in forms
             if is_same and source in (None, old.source):
                 findings.note(f"already learned, at step {old.step}")
                 return findings.report(old.source, range(last + 1, last + 1))

@@ -30,6 +30,9 @@ def learn_cover(
     spacings = [spacing for _, spacing, _ in surveys if len(spacing)]
     concepts = []
     for (name, members), (rivals, spacing, shares) in zip(examples.members.items(), surveys, strict=True):
+        counts = examples.counts[members]
+        astray = (counts == 1) & (rivals < spacing * examples.known[members]) if len(spacing) else False
+        strays = round(float(np.maximum(astray, counts * (1 - shares)).sum()))
         # A concept with one example has no spacing, and borrows the others'.
         spacing = spacing if len(spacing) else np.concatenate(spacings) if spacings else rivals
         reach = max(_REACH * float(np.percentile(spacing, _PERCENTILE)), 1.0)
@@ -41,7 +44,7 @@ def learn_cover(
             for at in examples.centres(members, sceptic * radii, usable if usable.any() else ~usable)
             for origin in [examples.origins[members.start + at]]
         )
-        concepts.append(Concept(name, diamonds, round(reach, 3), int(examples.counts[members].sum())))
+        concepts.append(Concept(name, diamonds, round(reach, 3), int(counts.sum()), strays))
     return concepts
 
 

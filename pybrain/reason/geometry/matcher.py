@@ -22,7 +22,17 @@ from pybrain.reason.geometry.features import EDGE, Scale, checked_cell
 from pybrain.reason.geometry.math_engine import MISSING, Vector, checked_vector
 from pybrain.reason.geometry.space import Cover, FeatureSpace, ScaledRow
 from pybrain.reason.layers import TheoryStack
-from pybrain.records import Diamond, Value
+from pybrain.records import Concept, Diamond, Value
+
+_FEW_STRAYS, _STRAY_SHARE = 3, 0.15
+
+
+def mixing(concept: Concept) -> Doubt | None:
+    """If its examples would often be misjudged by their neighbours, so will new rows."""
+    if concept.strays <= max(_FEW_STRAYS, _STRAY_SHARE * concept.examples):
+        return None
+    share = f"{concept.strays / concept.examples:.0%}"
+    return Doubt("mixed_examples", f"Of the examples of {concept.name}, {share} are nearest to one of another concept.")
 
 
 class Fit(Struct, frozen=True):
@@ -118,6 +128,8 @@ class Matcher:
             doubt = Doubt(
                 "several_concepts", f"Without the masked features, it fits {listed(fit.rivals)} at least as well."
             )
+        elif mixed := mixing(fit.cover.record):
+            doubt = mixed
         else:
             return Truth.TRUE_CERTAIN, None
         return Truth.PLAUSIBLE, doubt
