@@ -60,7 +60,7 @@ _WORDINGS = {
 }
 _FACTOR = re.compile(r"(?:^| ?([*/]) ?)([^\s\d*/^]{1,40})(?:\^(-?[1-9]))?")
 _MEANING = re.compile(r"(\??)([0-9][-0-9.e/]*)? ?(.*)")
-_LONGEST, _MOST_FACTORS = 100, 4
+_LONGEST, _MOST_FACTORS, _MOST_MEANINGS = 100, 4, 24
 
 Dimensions: TypeAlias = frozenset[tuple[str, int]]
 
@@ -147,7 +147,7 @@ def _parsed(words: str, known: dict[str, tuple[Unit, ...]], counts: bool = False
         if not own and counts and word.isalpha() and word.islower() and len(word) > 2:
             own = (_dimension(stem),)
         units = [one.joined(other, int(power or 1) * (-1 if sign == "/" else 1)) for one in units for other in own]
-    return tuple(units)
+    return tuple(units) if len(units) <= _MOST_MEANINGS else ()
 
 
 def _dimension(name: str) -> Unit:

@@ -81,6 +81,7 @@ OPEN, VERSIONS = "ambiguous_unit", "compared_versions"
         (3.12, "LESS_THAN", 3.9, True),
         ("2.50", "LESS_THAN", "2.75", True),
         ("2.50", "PLUS", "1.10", 3.6),
+        ("1 K/K/M/k", "TIMES", "1 k/M/K/K", "entity_not_found"),
         ("007", "LESS_THAN", 10, "entity_not_found"),
         ("+15551234567", "PLUS", 1, "entity_not_found"),
     ],
