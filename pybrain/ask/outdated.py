@@ -1,83 +1,219 @@
-"""A fact holds until it is retracted. But a later sentence may show that it should have been, and casts doubt."""
+"""A fact holds until it is retracted. But something later may show that it should have been, and casts doubt."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice, takewhile
 from operator import attrgetter
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from pybrain.core.context import Context
 from pybrain.core.doubt import Doubt, Watch
+from pybrain.language.facts import opposites
 from pybrain.model.answer import Answer, Verdict
+from pybrain.model.nouns import follows, noun_forms
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import IS_A, relation_key
-from pybrain.records import Event, Fact, Rule
-from pybrain.world.cells import LOCATION
+from pybrain.records import Entry, Event, Fact, Rule, Unread
+from pybrain.world.cells import ALIVE, HELD_BY, LOCATION
 from pybrain.world.world import World
 
+K = TypeVar("K")
+V = TypeVar("V")
+
 _LATEST = 256
-"""How many of a subject's latest moves, and facts of one relation, are looked through."""
+"""How many of a name's latest moves, and of the latest facts of one relation, are looked through."""
+_NEXT = 32
+"""How many records after a fact may be those of its own sentence, or speak of it as "that"."""
+
+
+class _Statement(NamedTuple):
+    """A fact, or a rule as a fact about whatever fits its premises."""
+
+    position: tuple[int, int]
+    fact: Fact
+    sentence: str
+    telling: tuple[object, object]
+    """Equal for the records of one call or one reading of a file."""
+
+    @property
+    def step(self) -> int:
+        return self.position[1]
 
 
 def weighed(answer: Answer, context: Context, snapshot: Snapshot, world: World) -> Answer:
-    """Only plausible, and citing the later sentences, if any puts a stated fact or rule of its proof in doubt."""
+    """Only plausible, and citing the later records, if any puts a stated fact or rule of its proof in doubt."""
     if answer.verdict is not Verdict.SUPPORTED or "proof" not in answer.provenance:
         return answer
-    stated = {
-        step: inference.fact if inference.method == "direct" else context.log.entry(step).record
-        for inference in answer.provenance["proof"].inferences
-        if inference.method in ("direct", "rule") and (step := inference.evidence[0].step)
-    }
-    watches = (Watch(name, step) for step, record in stated.items() for name in _about(record))
-    doubt = context.doubts.unread(watches, of_state=False)
-    later = [one for step, record in stated.items() for one in _outdating(record, step, context, snapshot, world)]
-    if later and not doubt:
-        doubt = Doubt(
-            "outdated", f"The sentence at step {max(later)} suggests that a fact which this rests on holds no more."
-        )
-    return context.doubts.cast(answer, doubt, later)
+    sequel, is_list = _Sequel(context, snapshot, world), "solutions" in answer.provenance
+    told: dict[int, _Statement] = {}
+    later: list[int] = []
+    doubt = None
+    for one in answer.provenance["proof"].inferences:
+        if one.method in ("direct", "rule") and (step := one.evidence[0].step):
+            if step not in told:
+                told[step] = sequel.last_telling(step)
+                later += sequel.outdating(told[step])
+            if isinstance(rule := context.log.entry(step).record, Rule) and (sentence := told[step].sentence):
+                if one.fact.relation not in ("IS", "IS_A"):  # One member may have been told to be an exception.
+                    later += sequel.replacing(told[step]._replace(fact=opposites.plain(one.fact)), "subject")
+                if opposites.may_be_nobody(rule, sentence, one.fact.subject):
+                    doubt = Doubt("kind_or_individual", f"It takes a rule about people to hold of {one.fact.subject}.")
+    if later:
+        doubt = Doubt("outdated", f"Step {max(later)} suggests that a fact which this rests on holds no more.")
+    watches = (watch for one in told.values() for watch in sequel.watches(one, is_list))
+    return context.doubts.cast(answer, context.doubts.unread(watches, of_state=False) or doubt, later)
 
 
-def _outdating(fact: object, step: int, context: Context, snapshot: Snapshot, world: World) -> Iterator[int]:
-    """Only what was told in words goes out of date like this: a table's facts may well have several values."""
-    if not isinstance(fact, Fact) or fact.negated or fact.qualifiers or fact.relation == "IS_A":
-        return
-    from pybrain.language.facts import opposites
+class _Sequel:
+    """What came after the statements of one proof."""
 
-    if not (relations := opposites.rival_relations(fact.relation)):
-        return
-    log = context.log
-    rivals = list(map(log.entry, _later(snapshot, fact.subject, (fact.relation, *relations), step)))
-    # If it has been said again, only what comes after that counts.
-    told = [log.entry(step), *(one for one in rivals if _says(one.record, fact))]
-    if not (latest := max(told, key=attrgetter("step"))).text:
-        return
-    for entry in rivals:
-        is_apart = entry.step > latest.step and entry.text not in (None, latest.text)
-        if is_apart and isinstance(entry.record, Fact) and opposites.outdates(entry.record, fact):
-            yield entry.step
-    if opposites.may_end_by_moving(fact):
-        moves = (change.step for change in world.view.as_of(context.moment).changes(fact.subject, LOCATION))
-        for entry in map(log.entry, takewhile(latest.step.__lt__, islice(moves, _LATEST))):
-            if isinstance(entry.record, Event) and opposites.ends(entry.record, entry.text or "", fact):
-                yield entry.step
+    def __init__(self, context: Context, snapshot: Snapshot, world: World) -> None:
+        self._context = context
+        self._log = context.log
+        self._snapshot = snapshot
+        self._world = world
+        self._statements: dict[int, _Statement] = {}
+        self._found: dict[tuple[object, ...], list[_Statement]] = {}
+
+    def last_telling(self, step: int) -> _Statement:
+        """If it has been said again, only what comes after that counts."""
+        told = self._statement(step)
+        later = self._after(told, told.fact.relation, "subject", told.fact.subject, negated=told.fact.negated)
+        return next((one for one in later if one.fact == told.fact and (one.sentence or not told.sentence)), told)
+
+    def watches(self, told: _Statement, is_list: bool) -> Iterator[Watch]:
+        """A fact's names, or the kinds that a rule is about, in either number. Many share an adjective or a kind."""
+        fact, record = told.fact, self._log.entry(told.step).record
+        premises = record.premises if isinstance(record, Rule) else ()
+        names = [str(one.object) for one in premises if relation_key(one.relation) == IS_A]
+        names += [] if premises else [fact.subject]
+        if isinstance(fact.object, str) and relation_key(fact.relation) not in ("is", IS_A) and fact.object[0] != "?":
+            names.append(fact.object)
+        forms = (form for name in names for form in noun_forms(name.lower()))
+        for name in (*names, *forms, *(opposites.in_other_words(fact) if told.sentence else ())):
+            yield Watch(name, told.step)
+        if is_list and opposites.is_many_valued(fact):  # An earlier sentence may have had another for the list.
+            words = fact.relation.replace("_", " ")
+            yield from (Watch(f"{fact.subject} {words}"), Watch(f"{words} {fact.object}"))
+
+    def outdating(self, told: _Statement) -> Iterator[int]:
+        fact = told.fact
+        if told.sentence and self._context.doubts.are_possible():
+            yield from self._taking_back(told)
+        if fact.negated:
+            return
+        yield from self.replacing(told, "subject")
+        if opposites.may_change_hands(fact, apart=True):
+            yield from self.replacing(told, "object")
+        if fact.relation in opposites.MUTUAL:
+            for role in ("subject", "object"):
+                yield from self.replacing(told._replace(fact=opposites.turned(fact)), role)
+        for name in () if opposites.is_for_good(fact) else (fact.subject, str(fact.object)):
+            states = (
+                one for one in self._after(told, "IS", "subject", name) if one.sentence not in ("", told.sentence)
+            )
+            yield from (one.step for one in states if opposites.is_an_ending(one.fact))
+        if told.sentence and self._world.has_events():
+            yield from self._events(told)
+
+    def replacing(self, told: _Statement, role: str) -> Iterator[int]:
+        """The latest with its name in that role that takes its place. Records that nobody told may all hold."""
+        name = getattr(told.fact, role)
+        for later in self._after(told, told.fact.relation, role, str(name)):
+            sentences, apart = (later.sentence, told.sentence), later.telling != told.telling
+            rival = replace(later.fact, **{role: name})
+            if sentences[0] != sentences[1] and opposites.takes_the_place(rival, told.fact, sentences, apart=apart):
+                yield later.step
+                return
+
+    def _taking_back(self, told: _Statement) -> Iterator[int]:
+        """The unread sentences that come right after it."""
+        steps = range(told.step + 1, min(told.step + _NEXT, self._context.moment.known) + 1)
+        for entry in map(self._log.entry, filter(self._context.counts, steps)):
+            if isinstance(entry.record, Unread):
+                yield from [entry.step] * opposites.takes_back(entry.record.text)
+            elif entry.text and entry.text != told.sentence:
+                return
+
+    def _events(self, told: _Statement) -> Iterator[int]:
+        """The subject has left, either has died, or the object has changed hands."""
+        fact, then = told.fact, self._world.view.as_of(self._context.moment)
+
+        def after(name: object, attribute: str, count: int = 1) -> Iterator[tuple[Event, Entry]]:
+            steps = (change.step for change in islice(then.changes(str(name), attribute), count))
+            entries = map(self._log.entry, takewhile(told.step.__lt__, steps))
+            return ((entry.record, entry) for entry in entries if isinstance(entry.record, Event))
+
+        for event, entry in after(fact.subject, LOCATION, _LATEST):
+            yield from [entry.step] * opposites.ends(event, entry.text or "", fact)
+        for name in () if opposites.is_for_good(fact) else (fact.subject, str(fact.object)):
+            if (life := then.standing(name, ALIVE)) and life.value is False and life.step > told.step:
+                yield life.step
+        for event, entry in (*after(fact.object, HELD_BY), *after(fact.object, "owner")):
+            yield from [entry.step] * opposites.is_handed_on(event, fact)
+
+    def _after(
+        self, told: _Statement, relation: str, role: str, name: str, *, negated: bool = False
+    ) -> Iterator[_Statement]:
+        """The later statements in force that have the relation's verb, and the name in that role. The latest first."""
+        if (key := (opposites.verb_of(relation), role, name, negated)) not in self._found:
+            statements = map(self._statement, set(self._steps(*key)))
+            self._found[key] = sorted(statements, key=attrgetter("position"), reverse=True)
+        return takewhile(lambda one: one.position > told.position, self._found[key])
+
+    def _steps(self, verb: str, role: str, name: str, negated: bool) -> Iterator[int]:
+        snapshot, store = self._snapshot, self._snapshot.store
+        relations = store.kept("verbs", len(store.relation_names), lambda: _by_verb(store.relation_names))
+        rules = store.kept("rules", len(store.general), lambda: _by_subject(store.general))
+        yield from (one.step for one in rules.get((verb, name), ())[-_LATEST:] if snapshot.holds(one))
+        for stated in filter(None, (store.indexes.get((key, negated)) for key in relations.get(verb, ()))):
+            is_object = (role == "object") != (store.relations[stated.rows[0]] in opposites.BACKWARDS)
+            index, column = (stated.by_object, store.objects) if is_object else (stated.by_subject, store.subjects)
+            # "Dana" may be Dana Smith, and "Billing" the billing service.
+            recent = (column[row] for row in stated.rows[-_LATEST:] if store.texts[row])
+            by_word = store.kept(index, len(stated.rows), partial(_by_word, recent))
+            near = {one for word in name.lower().split() for one in by_word.get(word, ())}
+            alike = (one for one in near if follows("", one, name) or follows("", name, one))
+            rows = (row for one in {*snapshot.names.group(name), *alike} for row in index.rows(one)[-_LATEST:])
+            yield from (store.steps[row] for row in rows if snapshot.has_fact(row))
+
+    def _statement(self, step: int) -> _Statement:
+        if step not in self._statements:
+            log, canonical = self._log, self._snapshot.names.canonical
+            fact = _as_fact(entry := log.entry(step))
+            sentence = entry.text if entry.text and f" {fact.relation} " not in entry.text else ""  # Not "a USES b".
+            fact = opposites.plain(replace(fact, subject=canonical(fact.subject), object=canonical(fact.object)))
+            telling = entry.source, log.cell(step, "written")
+            self._statements[step] = _Statement((log.tick(step), step), fact, sentence, telling)
+        return self._statements[step]
 
 
-def _later(snapshot: Snapshot, subject: str, relations: tuple[str, ...], after: int) -> Iterator[int]:
-    store = snapshot.store
-    for stated in filter(None, (store.indexes.get((relation_key(one), False)) for one in dict.fromkeys(relations))):
-        for name in snapshot.names.group(subject):
-            rows = stated.by_subject.rows(name)[-_LATEST:]
-            yield from (store.steps[row] for row in rows if store.steps[row] > after and snapshot.has_fact(row))
+def _as_fact(entry: Entry) -> Fact:
+    if isinstance(record := entry.record, Rule):
+        return replace(record.conclusion, subject=repr((record.conclusion.subject, record.premises)).replace(" ", ""))
+    assert isinstance(record, Fact)
+    return record
 
 
-def _says(record: object, fact: Fact) -> bool:
-    return isinstance(record, Fact) and (record.relation, record.object) == (fact.relation, fact.object)
+def _by_verb(relations: dict[str, str]) -> dict[str, list[str]]:
+    return _grouped((opposites.verb_of(name), key) for key, name in relations.items())
 
 
-def _about(record: object) -> list[str]:
-    """A fact's subject, or the kinds that a rule is about; a sentence may have either in the plural."""
-    names = [record.subject] if isinstance(record, Fact) else []
-    if isinstance(record, Rule):
-        names = [str(premise.object) for premise in record.premises if relation_key(premise.relation) == IS_A]
-    return [form for name in names for form in (name, f"{name}s", f"{name}es", f"{name.removesuffix('y')}ies")]
+def _by_subject(general: list[Entry]) -> dict[tuple[str, str], list[Entry]]:
+    rules = ((_as_fact(entry), entry) for entry in general if entry.text and isinstance(entry.record, Rule))
+    return _grouped(((opposites.verb_of(fact.relation), fact.subject), entry) for fact, entry in rules)
+
+
+def _by_word(names: Iterable[str]) -> dict[str, list[str]]:
+    return _grouped((word, name) for name in set(names) for word in name.lower().split())
+
+
+def _grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    groups: dict[K, list[V]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups

@@ -43,6 +43,10 @@ def ask(
 
             linked = answer_from_links(views.links, question.link, context)
             found = linked if linked.verdict is Verdict.SUPPORTED or question.query is None else found
+        if "proof" in found.provenance and not found.reason:
+            from pybrain.reason.kinds import mistaken_kind
+
+            return context.doubts.cast(found, mistaken_kind(found.provenance["proof"], question=text))
         if found.verdict is not Verdict.UNSUPPORTED:
             return found
         return replace(found, passages=views.search.nearest(text, context))

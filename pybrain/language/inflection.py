@@ -1,11 +1,11 @@
-"""The forms of verbs and of nouns. They go by rule, with tables of the exceptions, so that a word need not be known."""
+"""The forms of verbs. They go by rule, with tables of the exceptions, so that a word need not be known."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
-from pybrain.language.lexicon import REPORTING_VERBS, VERBS, word_set
+from pybrain.language.lexicon import REPORTING_VERBS, VERBS
 
 VerbForm: TypeAlias = Literal["base", "present", "past", "participle", "gerund"]
 FINITE: tuple[VerbForm, ...] = ("present", "past")
@@ -33,61 +33,6 @@ _PRINCIPAL_PARTS = """
 """
 IRREGULAR_VERBS = {verb: (forms[0], forms[-1]) for verb, *forms in map(str.split, _PRINCIPAL_PARTS.split(","))}
 """A verb's past and its participle, which is written only where it differs. "|" parts two spellings."""
-
-_PAIRS = """
-    child children, person people, mouse mice, louse lice, goose geese, foot feet, tooth teeth, ox oxen, quiz quizzes,
-    criterion criteria, phenomenon phenomena, bacterium bacteria, index indices, matrix matrices, vertex vertices,
-    appendix appendices, analysis analyses, crisis crises, thesis theses, hypothesis hypotheses, oasis oases,
-    diagnosis diagnoses, cactus cacti, fungus fungi, octopus octopi, nucleus nuclei, radius radii, alumnus alumni,
-    stimulus stimuli, larva larvae, alga algae, formula formulae, antenna antennae, knife knives, life lives,
-    wife wives, midwife midwives, leaf leaves, loaf loaves, thief thieves, hoof hooves, scarf scarves, dwarf dwarves,
-    wharf wharves, sheaf sheaves, calf calves, half halves
-"""
-_IRREGULAR_PLURALS = {plural: one for one, plural in map(str.split, _PAIRS.split(","))}
-_UNCHANGED = word_set("""
-    sheep deer fish moose swine bison salmon trout cod shrimp squid elk reindeer cattle aircraft spacecraft series
-    species offspring goldfish jellyfish starfish shellfish
-""")
-_SINGULARS_IN_S = word_set("""
-    alias atlas bias canvas gas lens iris news chaos cosmos pancreas rhinoceros thermos mantis pelvis trellis ibis
-    metropolis physics mathematics economics politics diabetes
-""")
-_SINGULARS_IN_E = word_set("""
-    auntie beanie birdie bookie brownie budgie calorie collie cookie die foodie freebie genie goalie hippie hoodie lie
-    magpie movie necktie newbie pie pixie prairie rookie selfie smoothie sortie tie veggie zombie
-    abuse excuse fuse hypotenuse misuse muse recluse refuse reuse ruse use
-    ache avalanche brioche cache cliche creche headache moustache mustache niche psyche quiche toothache tranche
-    chemise compromise demise enterprise exercise expertise franchise merchandise paradise premise promise reprise
-    rise sunrise surprise treatise valise vise aerie caddie reverie techie backhoe mistletoe stomachache wrasse
-    aloe canoe doe floe foe hoe horseshoe oboe roe shoe sloe toe woe axe pickaxe crevasse finesse impasse mousse posse
-""")
-_PLURALS_LIKE_SINGULARS = word_set("menus gurus emus gnus haikus tutus skis taxis kiwis wikis alibis safaris yetis")
-_NOT_MEN = word_set("abdomen acumen amen omen ramen regimen specimen stamen")
-
-# The first ending that fits wins.
-_ENDINGS = (
-    ("ouses", "ouse"),
-    ("auses", "ause"),
-    ("uses", "us"),
-    ("aises", "aise"),
-    ("oises", "oise"),
-    ("uises", "uise"),
-    ("ises", "is"),
-    ("sses", "ss"),
-    ("shes", "sh"),
-    ("ches", "ch"),
-    ("xes", "x"),
-    ("zzes", "zz"),
-    ("tzes", "tz"),
-    ("elves", "elf"),
-    ("wolves", "wolf"),
-    ("ies", "y"),
-    ("oes", "o"),
-    ("men", "man"),
-    ("s", ""),
-    ("ae", "a"),
-    ("i", "us"),
-)
 
 
 def third_person(verb: str) -> str:
@@ -128,38 +73,3 @@ def ends_like_past(key: str) -> bool:
 def is_past(key: str) -> bool:
     """Whether a word is a past, and not also a verb as it stands, as "put" is."""
     return ends_like_past(key) or (key in PASTS and key not in VERBS)
-
-
-def looks_plural(word: str) -> bool:
-    if word in _IRREGULAR_PLURALS or word in _UNCHANGED or word in _PLURALS_LIKE_SINGULARS:
-        return True
-    if word.endswith("men"):
-        return word not in _NOT_MEN
-    return (
-        len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")) and word not in _SINGULARS_IN_S
-    )
-
-
-def singular(plural: str) -> str:
-    """The singular of a word that is known, from its place in the sentence, to be a plural."""
-    if plural in _IRREGULAR_PLURALS:
-        return _IRREGULAR_PLURALS[plural]
-    if plural in _UNCHANGED or plural in _NOT_MEN:
-        return plural
-    if plural.endswith("s") and plural[:-1] in _SINGULARS_IN_E:
-        return plural[:-1]
-    if plural.endswith("es") and plural[:-2] in _SINGULARS_IN_S:
-        return plural[:-2]
-    return next((plural.removesuffix(ending) + stem for ending, stem in _ENDINGS if plural.endswith(ending)), plural)
-
-
-def kind_of(noun: str) -> str:
-    """The kind that a singular noun names, spelled as its plural would give it.
-
-    No rule tells whether "grimpies" are each a "grimpy" or a "grimpie", so both must name one kind.
-    """
-    if noun.endswith(("ie", "ise", "use", "sse", "she", "che", "xe", "oe")):
-        return singular(f"{noun}s")
-    if noun.endswith("s") and noun not in _UNCHANGED and noun not in _IRREGULAR_PLURALS.values():
-        return singular(f"{noun}es")
-    return noun

@@ -1,5 +1,5 @@
 """The English words that the grammars know, by class. A noun, a verb or an adjective that is missing here is still
-read, with more caution. `inflection` has their forms.
+read, with more caution. `inflection` and `model.nouns` have their forms.
 """
 
 from __future__ import annotations

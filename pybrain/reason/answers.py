@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Evidence, Truth, Verdict
 
@@ -16,6 +18,13 @@ def supported(
     if doubt is None:
         return Answer(Verdict.SUPPORTED, Truth.TRUE_CERTAIN, value, text, evidence, provenance)
     return Answer(Verdict.SUPPORTED, Truth.PLAUSIBLE, value, text, evidence, provenance, *doubt[:2])
+
+
+def doubted(answer: Answer, doubt: Doubt | None) -> Answer:
+    """Only plausible, if it was certain and there is a doubt."""
+    if doubt is None or answer.truth not in (Truth.TRUE_CERTAIN, Truth.FALSE):
+        return answer
+    return replace(answer, truth=Truth.PLAUSIBLE, reason=doubt.reason, explanation=doubt.explanation)
 
 
 def disproved(evidence: tuple[Evidence, ...], provenance: dict[str, Any]) -> Answer:

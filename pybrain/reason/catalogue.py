@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
+from pybrain.core.doubt import Doubt, respelling
 from pybrain.core.names import AmbiguousName, Names, Spelled
 from pybrain.errors import InputError
 from pybrain.model.names import exact, keyword
@@ -76,6 +77,10 @@ class Catalogue:
         if len(meant := self.meanings(exact(name))) != 1:
             raise _unknown("concept", name, meant or self.concepts)
         return meant[0]
+
+    def respelling(self, name: str) -> Doubt | None:
+        """For a name that means one concept."""
+        return respelling(exact(name), self._aliases.resolve(exact(name), [self.names]) or name)
 
     def layer(self, name: str) -> TheoryLayer:
         if (layer := self.layers.get(exact(name))) is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import prod
@@ -12,18 +13,20 @@ from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Evidence, unsupported
+from pybrain.model.nouns import follows
 from pybrain.model.numerals import number, quantity
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record, listed
 from pybrain.reason.answers import cited, conflicting, disproved, supported
 from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.contradictions import Contradictions
+from pybrain.reason.kinds import mistaken_kind
 from pybrain.reason.patterns import Workpad
 from pybrain.reason.proving import fact_of, proof_of, with_premises
 from pybrain.reason.quantities import differ, identity, same
 from pybrain.reason.scope import ARBITRARY_MEMBER, Scope
 from pybrain.reason.solver import Budget, Solver
-from pybrain.reason.terms import Case, Term, joined, overridden, value_of, without
+from pybrain.reason.terms import IS_A, Case, Term, joined, overridden, value_of, without
 from pybrain.records import Value
 
 
@@ -125,7 +128,16 @@ class Deduction:
         if any(one.doubt for one in _all_of(solutions.values())):
             certain = Solver(self._scope, self._budget, lambda one: not one.doubt and not objection(one))
             solutions.update(self._solutions(certain, premises, want))
-        return self._supported(_distinct(solutions.values()), want, holds)
+        return self._supported(self._distinct(list(solutions.values())), want, holds)
+
+    def _distinct(self, solutions: list[_Solution]) -> list[_Solution]:
+        """With kinds in the singular, and without those that repeat a noun, or a quantity in another unit."""
+        plurals = self._scope.plurals
+        distinct: dict[tuple[object, ...], _Solution] = {}
+        for solution in solutions:
+            solution.terms = tuple(_as_told(plurals.as_kind(term), solution) for term in solution.terms)
+            distinct.setdefault(tuple(identity(plurals.common(term)) for term in solution.terms), solution)
+        return list(distinct.values())
 
     def _disputes(self, solutions: Iterable[_Solution]) -> list[_Dispute]:
         return [(one, against) for one in _all_of(solutions) if (against := self._contradictions.objection(one))]
@@ -153,12 +165,24 @@ class Deduction:
             for one in self._solver.obstacles
             if want and one.reason in ("ambiguous_unit", "compared_versions")
         )
+        if self._scope.has_sentences:
+            doubts += filter(None, [mistaken_kind(provenance["proof"], self._joined(solutions))])
+        if cases:
+            doubts.append(_in_case(cases[0]))
         if not doubts:
             return supported(value, text, evidence, provenance) if holds else disproved(evidence, provenance)
         doubt = next((doubt for doubt in doubts if doubt.reason == "alternatives"), doubts[0])
         if doubt.reason == "alternatives" and not want:
             value, text = None, "maybe"
         return supported(value, text, evidence, provenance, doubt)
+
+    def _joined(self, solutions: list[_Solution]) -> Iterator[Term]:
+        """The values of the variables that several patterns have, beside those that say what kind a thing is of."""
+        patterns = [(at, one) for at, one in enumerate(self._scope.premises) if one.predicate.relation != IS_A]
+        uses = Counter(term for _, one in patterns for term in (one.subject, one.object))
+        for index, premise in patterns:
+            if is_variable(premise.object) and uses[premise.object] > 1:
+                yield from (one.derivations[index].object for one in solutions if index < len(one.derivations))
 
     def _conflict(self, solutions: list[_Solution]) -> Answer:
         asked = [root for solution in solutions for root in solution.derivations]
@@ -229,12 +253,16 @@ def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:
     return with_premises(root for solution in solutions for root in solution.derivations)
 
 
-def _distinct(solutions: Iterable[_Solution]) -> list[_Solution]:
-    """Without those that repeat a quantity in another unit."""
-    distinct: dict[tuple[object, ...], _Solution] = {}
-    for solution in solutions:
-        distinct.setdefault(tuple(map(identity, solution.terms)), solution)
-    return list(distinct.values())
+def _as_told(term: Term, solution: _Solution) -> Term:
+    """A kind is stored without its capital, but "drives a Tesla" is answered with it."""
+    texts = (evidence.text for one in solution.derivations for evidence in one.evidence)
+    has_capital = term.islower() and any(term.title() in text[1:] and follows("an?", term, text) for text in texts)
+    return term.title() if has_capital else term
+
+
+def _in_case(case: Case) -> Doubt:
+    where = " and ".join(f"{name} {value}" for name, value in case)
+    return Doubt("qualified", f"That is known for {where}, which the question does not name.")
 
 
 def _sort_key(row: tuple[Value, ...]) -> list[tuple[bool, Any]]:

@@ -196,7 +196,7 @@ class FactIndex:
         self._kept: dict[object, tuple[object, Any]] = {}
         self._sources: list[str | None] = []
         self._lines: list[int | None] = []
-        self._texts: list[str | None] = []
+        self.texts: list[str | None] = []
         self._first_rows: dict[Term, int] = {}
         self._named = 0
         self._spellings: dict[str, tuple[str, ...]] = {}
@@ -226,7 +226,7 @@ class FactIndex:
             self._take_facts(steps, batch)
 
     def cite(self, row: int, negated: bool = False) -> Evidence:
-        if (text := self._texts[row]) is None:
+        if (text := self.texts[row]) is None:
             subject, relation, target = self.subjects[row], self.relations[row], self.objects[row]
             if negated or row in self.details or type(target) is not str:
                 qualifiers = self.details[row].qualifiers if row in self.details else None
@@ -262,6 +262,7 @@ class FactIndex:
             case Rule():
                 self.general.append(entry)
                 self.governed.add(relation_key(record.conclusion.relation))
+                self.has_sentences = self.has_sentences or bool(entry.text)
             case Declaration():
                 self.general.append(entry)
                 self.governed.update(map(relation_key, filter(None, (record.relation, record.other))))
@@ -279,7 +280,7 @@ class FactIndex:
         self.objects += objects if set(map(type, objects)) == {str} else map(term_of, objects)
         self._sources += facts.column("source")
         self._lines += facts.column("line")
-        self._texts += facts.column("text")
+        self.texts += facts.column("text")
         self.has_sentences = self.has_sentences or any(facts.columns.get("text", ()))
         if not facts.columns.keys().isdisjoint(FactDetails._fields):
             for row, *cells in zip(rows, *map(facts.column, FactDetails._fields), strict=True):

@@ -23,6 +23,7 @@ _METHODS = {
     "single_valued": "as it has one value",
     "disjoint": "as the kinds are disjoint",
     "arbitrary_member": "take any one",
+    "other_number": "singular and plural",
     "learned": "by a learned concept",
     "direct": "",
 }

@@ -14,6 +14,7 @@ from pybrain.model.answer import Answer
 from pybrain.model.validation import is_variable
 from pybrain.model.values import checked_qualifiers, wrong_type
 from pybrain.model.wording import listed
+from pybrain.reason.answers import doubted
 from pybrain.reason.config import Config
 from pybrain.reason.deduction import Deduction
 from pybrain.reason.facts import Snapshot
@@ -32,22 +33,25 @@ class Theory(Struct):
     layers: TheoryStack
     plugins: PluginRegistry
     config: Config
+    scopes: list[Scope] = []
 
     def scope(self, *patterns: Fact) -> Scope:
-        return Scope(self.snapshot, self.plugins, patterns, self.layers, self.config)
+        self.scopes.append(Scope(self.snapshot, self.plugins, patterns, self.layers, self.config))
+        return self.scopes[-1]
 
     def prove(self, pattern: Fact) -> Answer:
         return PatternQuery([pattern], None, None).answer(self)
 
     def attempt(self, work: Callable[[dict[str, Any]], Answer]) -> Answer:
         """`work` gets the start of a provenance. It may meet an ambiguous name, or run out of iterations."""
-        provenance = self.snapshot.moment.provenance()
+        provenance, before = self.snapshot.moment.provenance(), len(self.scopes)
         if self.layers:
             provenance["active_layers"] = self.layers.names
         try:
-            return work(provenance)
+            answer = work(provenance)
         except (AmbiguousName, OutOfIterations) as end:
             return replace(end.answer, provenance=provenance)
+        return doubted(answer, next(filter(None, (scope.doubt for scope in self.scopes[before:])), None))
 
 
 class PatternQuery:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer, Truth
 from pybrain.model.values import checked_name, checked_names, wrong_type
+from pybrain.reason.answers import doubted
 from pybrain.reason.bias import BiasController
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import Snapshot
@@ -95,7 +96,8 @@ class Reasoner:
         context_stack: Layers = None,
     ) -> Answer:
         """Yes or no: by a stored fact, or else by a plugin, or else by inference. Its denial is looked for too."""
-        plain = qualifiers is None and context_stack is None and type(relation) is str
+        layers = () if context_stack is None else checked_stack(context_stack)
+        plain = qualifiers is None and not layers and type(relation) is str
 
         def answer(snapshot: Snapshot) -> Answer:
             if plain and type(subject) is str and type(object) is str and relation_key(relation) == IS_A:
@@ -103,7 +105,7 @@ class Reasoner:
                 if found is not None:
                     return found
             pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]
-            return self._theory(snapshot, checked_stack(context_stack)).prove(pattern)
+            return self._theory(snapshot, layers).prove(pattern)
 
         return self.facts.consult(answer, at)
 
@@ -157,7 +159,11 @@ class Reasoner:
         from pybrain.reason.geometry.classification import compose
 
         name = checked_name(concept, "the concept")
-        return self._match(lambda one, _: compose(one, one.catalogue.concept(name)), context_stack, mode, at)
+
+        def work(matcher: Matcher, _: Theory) -> Answer:
+            return doubted(compose(matcher, matcher.catalogue.concept(name)), matcher.catalogue.respelling(name))
+
+        return self._match(work, context_stack, mode, at)
 
     def adversarial_check(self, vector: Vector, diamond: BoundedDiamond | Iterable[BoundedDiamond]) -> Answer:
         """Yes within the sceptic's radius of a diamond, or of any of several; maybe within the optimist's; else no."""

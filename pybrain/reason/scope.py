@@ -7,6 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from pybrain.core.doubt import Doubt, respelling
 from pybrain.core.names import AmbiguousName, NameSource
 from pybrain.model.answer import Evidence
 from pybrain.model.numerals import quantity
@@ -19,6 +20,7 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import TheoryLayer, TheoryStack
 from pybrain.reason.membership import Memberships
 from pybrain.reason.plugins import PluginRegistry
+from pybrain.reason.plurals import Plurals
 from pybrain.reason.program import premise_of, program_at
 from pybrain.reason.quantities import same
 from pybrain.reason.sources import FactSource, Finding
@@ -39,6 +41,7 @@ class Scope:
         self, snapshot: Snapshot, plugins: PluginRegistry, patterns: Sequence[Fact], layers: TheoryStack, config: Config
     ) -> None:
         self.patterns = patterns
+        self.has_sentences = snapshot.store.has_sentences
         self._snapshot = snapshot
         self._stored = StoredFacts(snapshot)
         self._sources: list[FactSource] = [self._stored, *snapshot.others]
@@ -47,12 +50,16 @@ class Scope:
         self.program = program_at(snapshot, self._asked, plugins)
         self.evidence: list[Evidence] = []
         """The aliases through which the question's names were read."""
+        self.doubt: Doubt | None = None
+        """From a name that was matched loosely."""
+        self.plurals = Plurals(snapshot, self._is_used, self._has_members)
         self._fanning: dict[str, bool] = {}
         self._meanings: dict[Term, Term] = {}
         self.unknown: list[Term] = []
         """The question's names that nothing mentions."""
         self._added: dict[tuple[str, bool], list[tuple[int, Finding]]] = {}
         self._hidden: dict[tuple[str, bool], list[tuple[int, Premise]]] = {}
+        self._supposed = {term for fact in supposed for term in (fact.subject, fact.object)}
         self._memberships = None
         if snapshot.store.learned and (catalogue := snapshot.catalogue).concepts:
             self._memberships = Memberships(catalogue, layers, config, self.stated, self._kind_of)
@@ -61,9 +68,11 @@ class Scope:
         self.unknown.clear()
         self.premises = with_senses(list(map(self._premise, patterns)), self.name_of)
         for premise in self.premises:
-            if self._is_kind(kind := premise.subject) and (premise.predicate.relation, premise.object) != (IS_A, kind):
-                member = Finding(kind, kind, ARBITRARY_MEMBER)
-                self._added.setdefault((IS_A, False), []).append((len(layers), member))
+            kinds = premise.subject, *self.plurals.others(premise.subject)
+            for kind in () if premise.predicate.relation == IS_A and premise.object in kinds else kinds:
+                if self._is_kind(kind):
+                    member = Finding(kind, kind, ARBITRARY_MEMBER)
+                    self._added.setdefault((IS_A, False), []).append((len(layers), member))
         self.has_disjoint_kinds = (
             self.program.concludes(DISJOINT_WITH)
             or (DISJOINT_WITH, False) in self._added
@@ -151,8 +160,9 @@ class Scope:
             spelling = asked
         elif found := self._loosely(asked):
             spelling = found
+            self.doubt = self.doubt or respelling(asked, found)
         else:
-            self.unknown.append(asked)
+            self.unknown += [asked] * (not self.plurals.others(asked))
             return asked
         self.evidence += self._snapshot.cite_aliases(spelling)
         meant: Term = self._snapshot.names.canonical(spelling)
@@ -176,6 +186,13 @@ class Scope:
 
     def _knows(self, term: Term) -> bool:
         return any(source.knows(term) for source in self._sources) or term in self.program.constants
+
+    def _is_used(self, term: Term) -> bool:
+        return term in self._supposed or self._knows(term)
+
+    def _has_members(self, term: Term) -> bool:
+        """Whether a fact or a rule speaks of being one."""
+        return term in self.program.kinds or any(self._stored.find(IS_A, False, None, term))
 
     def _is_kind(self, term: Term) -> bool:
         """Whether rules about the members of a kind could say more of `term`, if it stood for any one of them."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeAlias
 
@@ -16,9 +16,12 @@ from msgspec import Struct
 
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Truth, Unanswerable, unsupported
+from pybrain.model.nouns import noun_forms
 from pybrain.model.numerals import number, quantity
-from pybrain.reason.clauses import CLAIMS, Derivation, HornClause, Level, Predicate
+from pybrain.reason.clauses import CLAIMS, Derivation, HornClause, Level, Predicate, Premise
 from pybrain.reason.plugins import Outcome
+from pybrain.reason.plurals import OTHER_NUMBER
+from pybrain.reason.properties import X, Y
 from pybrain.reason.quantities import differ, same
 from pybrain.reason.scope import Scope
 from pybrain.reason.terms import Case, Term, joined, left_open, overridden, term_of, value_of, without
@@ -144,10 +147,18 @@ class Solver:
                     if table.settled:
                         return
             computed = bool(clauses) and clauses[0].method == "computed"
-            clauses = [*program.rules(predicate, subject, target), *clauses]
+            clauses = [*program.rules(predicate, subject, target), *clauses, *self._in_other_number(table.goal)]
         table.settled = not clauses
         for clause in clauses:
             self._start(table, clause, clause.costly or (computed and clause.method != "computed"))
+
+    def _in_other_number(self, goal: Goal) -> Iterator[HornClause]:
+        """What holds of "peanut" holds of "peanuts", whichever fact, rule or event says so."""
+        (predicate, subject, target, _), others = goal, self._scope.plurals.others
+        for form, doubt in others(subject).items():
+            yield HornClause(X, Y, (Premise(predicate, form, Y),), OTHER_NUMBER, doubt=doubt, costly=True)
+        for form, doubt in others(target).items():
+            yield HornClause(X, Y, (Premise(predicate, X, form),), OTHER_NUMBER, doubt=doubt, costly=True)
 
     def _decide(self, table: _GoalTable) -> bool:
         """Answer a goal that is not a claim, as far as that takes no clause. True if that is all there is to it."""
@@ -157,7 +168,7 @@ class Solver:
             return subject in ranks and math.inf > ranks.get(target, math.inf) <= ranks[subject]
         if predicate.level is Level.DIFFERENT:
             name = self._scope.name_of(predicate.relation)
-            if subject is not None and target is not None and differ(subject, target, name):
+            if subject and target and target not in noun_forms(subject) and differ(subject, target, name):
                 self._add(table, Derivation(predicate, subject, target, "different"))
             return True
         if predicate.level is Level.OPERAND and subject is not None:

@@ -8,7 +8,7 @@ from pybrain import Brain, Truth
     [
         ("Ann works at Acme.", "Where does Ann work?", "Acme"),
         ("Bob lives in Oslo.", "Where does Bob live?", "Oslo"),
-        ("Owls live in barns.", "Where do owls live?", "barn"),
+        ("Owls live in barns.", "Where do owls live?", "barns"),
     ],
 )
 def test_where_finds_the_one_stored_preposition(text, question, value):

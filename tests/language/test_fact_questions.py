@@ -12,7 +12,7 @@ CLAIMS = {
     "Is Tom a cat?|Tom is a cat.|Is it true that Tom is a cat?|Tom IS_A cat": "Tom IS_A cat",
     "Is the snowy owl kind?": "snowy owl IS kind",
     "The owl does not trust the vole.|Does the owl not trust the vole?": "not owl TRUSTS vole",
-    "Does the snowy owl eat mice?": "snowy owl EATS mouse",
+    "Does the snowy owl eat mice?": "snowy owl EATS mice",
     "Is the red cube below the green ball?": "red cube BELOW green ball",
     "Does the cup fit in the bag of nails?": "cup FITS_IN bag of nails",
     "Is the bag of nails bigger than the cup?": "bag of nails BIGGER_THAN cup",

@@ -169,7 +169,9 @@ def test_answers_equal_clingos_and_their_proofs_check(seed, check_proof, monkeyp
             answer = reasoner.query(fact := Fact(subject, relation, target, negated=True), **options)
         else:
             answer, fact = reasoner.fact_exists(subject, relation, target, **options), Fact(subject, relation, target)
-        assert (answer.verdict, answer.truth, answer.value) == expected_claim(model, fact), fact
+        verdict, truth, value = expected_claim(model, fact)
+        truth = "PLAUSIBLE" if "qualifiers" in answer.provenance else truth
+        assert (answer.verdict, answer.truth, answer.value) == (verdict, truth, value), fact
         if answer.verdict != "unsupported":
             conclusions = check_proof(answer, record_at)
             if answer.verdict == "supported":
@@ -190,4 +192,5 @@ def test_answers_equal_clingos_and_their_proofs_check(seed, check_proof, monkeyp
             check_proof(answer, record_at)
         if answer.verdict == "supported":
             assert [tuple(row.values()) for row in answer.provenance["solutions"]] == sorted(every)
-            assert answer.truth == ("TRUE_CERTAIN" if certain == every else "PLAUSIBLE")
+            is_certain = certain == every and "qualifiers" not in answer.provenance
+            assert answer.truth == ("TRUE_CERTAIN" if is_certain else "PLAUSIBLE")

@@ -11,6 +11,7 @@ from pybrain import Fact
         ("Ann is happy. Ann is unhappy.", "Is Ann happy?"),
         ("Ann likes tea. Ann hates tea.", "Does Ann like tea?"),
         ("Ann lives in Paris. Ann lives in Rome.", "Does Ann live in Paris?"),
+        ("Priya owns billing. Marco owns billing.", "Does Priya own billing?"),
         ("Ann lives in Paris. Ann moved to Rome.", "Who lives in Paris?"),
         ("Ann works at Acme. Ann left Acme.", "Does Ann work at Acme?"),
         ("If the door is open then Ann is cold. The door is open. The door is closed.", "Is Ann cold?"),
@@ -39,6 +40,75 @@ def test_a_later_sentence_makes_a_fact_that_it_outdates_plausible(brain, story, 
 def test_other_later_sentences_leave_a_fact_certain(brain, story, question):
     brain.tell(story)
     assert brain.ask(question).truth == "TRUE_CERTAIN"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "question"),
+    [
+        ("Priya owns billing.", "Marco owns billing.", "Does Priya own billing?"),
+        ("Priya owns the billing service.", "Marco owns Billing.", "Who owns the billing service?"),
+        ("Priya owns billing.", "The owner of billing is Marco.", "Who owns billing?"),
+        ("Priya owns billing.", "Bob took over billing.", "Who owns billing?"),
+        ("Priya owns billing.", "Priya left.", "Who owns billing?"),
+        ("Ann manages Bob.", "Bob reports to Cy.", "Who manages Bob?"),
+        ("Ann is the lead of search.", "Cy is the lead of search.", "Is Ann the lead of search?"),
+        ("Ann is on call.", "Bob is on call.", "Who is on call?"),
+        ("Dana lives in York.", "Dana lives in New York.", "Does Dana live in York?"),
+        ("Dana lives in Leeds.", "Dana Smith lives in York.", "Does Dana live in Leeds?"),
+        ("Dana lives in Leeds.", "Not any more.", "Does Dana live in Leeds?"),
+        ("Dana works at Acme.", "Dana works for Initech.", "Does Dana work at Acme?"),
+        ("Dana works at Acme.", "Dana is retired.", "Does Dana work at Acme?"),
+        ("Dana is a student.", "Dana is a nurse.", "Is Dana a student?"),
+        ("Dana has a dog.", "The dog died.", "Does Dana have a dog?"),
+        ("Dana owns a bike.", "Dana gave the bike to Sam.", "Does Dana own a bike?"),
+        ("Dana needs milk.", "Dana bought milk.", "Does Dana need milk?"),
+        ("Bob is married to Ann.", "Ann is married to Cy.", "Is Bob married to Ann?"),
+        ("The project uses npm.", "The project uses pnpm.", "Does the project use npm?"),
+        ("The project uses npm.", "We dropped that.", "Does the project use npm?"),
+        ("The project uses npm.", "Bob is tall. We switched to pnpm.", "Does the project use npm?"),
+        ("The API depends on Redis.", "Redis is deprecated.", "What does the API depend on?"),
+        ("The build is red.", "The build is green.", "Is the build red?"),
+        ("The tests pass.", "The tests fail.", "Do the tests pass?"),
+        ("Tests run on Jenkins.", "Tests run on CircleCI.", "Do tests run on Jenkins?"),
+        ("Services use Postgres. Billing is a service.", "Billing uses MySQL.", "Does Billing use Postgres?"),
+    ],
+)
+def test_what_is_told_at_another_time_may_replace_a_fact(brain, earlier, later, question):
+    brain.tell(earlier, source="chat")
+    assert brain.ask(question).truth == "TRUE_CERTAIN"
+    steps = brain.tell(later, source="chat").steps
+    answer = brain.ask(question)
+    assert (answer.truth, answer.evidence[-1].step in steps) == ("PLAUSIBLE", True)
+    brain.tell(earlier, source="chat")
+    if "owner" not in later and "Who" not in question:
+        assert brain.ask(question).truth == "TRUE_CERTAIN"
+
+
+@pytest.mark.parametrize(
+    ("tellings", "question"),
+    [
+        (["The project uses npm. The project uses Docker."], "What does the project use?"),
+        (["The project uses npm.", "The project also uses Docker."], "What does the project use?"),
+        (["The api uses Postgres.", "The worker uses Postgres."], "What uses Postgres?"),
+        (["Dana likes tea.", "Dana likes coffee."], "What does Dana like?"),
+        (["Dana lives in Leeds.", "Sam lives in Leeds."], "Who lives in Leeds?"),
+        (["Dana owns a car.", "Sam owns a car."], "Who owns a car?"),
+        (["Ann reports to Cy.", "Bob reports to Cy."], "Who reports to Cy?"),
+        (["Bob is married to Ann.", "Ann is married to Bob."], "Is Bob married to Ann?"),
+        (["Ann is tall.", "Ann is kind."], "Is Ann tall?"),
+        (["Cats are animals.", "Cats are pets."], "Are cats animals?"),
+        (["Ann is tall.", "Oh, what a day."], "Is Ann tall?"),
+    ],
+)
+def test_facts_that_plainly_hold_together_stay_certain(brain, tellings, question):
+    for text in tellings:
+        brain.tell(text)
+    assert brain.ask(question).truth == "TRUE_CERTAIN"
+
+
+def test_a_list_is_not_certain_if_an_earlier_unread_sentence_may_add_to_it(brain):
+    brain.tell("Dana, poor thing, is allergic to peanuts. Sam is allergic to peanuts.")
+    assert brain.ask("Who is allergic to peanuts?").reason == "unread_sentence"
 
 
 def test_facts_that_were_given_as_records_may_have_several_values(brain):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
@@ -47,10 +48,11 @@ from pybrain.language.facts.syntax import (
     leaves,
 )
 from pybrain.language.grammar import Grammar
-from pybrain.language.inflection import PRESENTS, looks_plural, singular
+from pybrain.language.inflection import PRESENTS
 from pybrain.language.patterns import matches
 from pybrain.language.qualifiers import qualifier_at, qualifiers_at
 from pybrain.language.words import Word, is_label, relation_name
+from pybrain.model.nouns import looks_plural, singular
 
 _Node = TypeVar("_Node")
 _Found: TypeAlias = Iterable[tuple[_Node, int]]
@@ -61,11 +63,21 @@ _RELATIVES = lexicon.RELATIVES - {"whom", "whose"}
 _BUDGET = 20_000
 """How many parts may be tried. Lists within lists have exponentially many parses."""
 _ADVERBS = "(also|always|all|both|each|automatically)"
+_LIMITING = lexicon.DENIALS | lexicon.CONDITIONALS | lexicon.RELATIVES | {"only", "when", "whoever", "whatever"}
 _JOINTS = "(, and|, or|, but|, nor|and|or|but|nor|,|;)"
 _HAVING = {"{have} {objects}": RelationForm("HAS")} | {
     text: form for text, form in ACTIONS.items() if text.startswith("{have}")
 }
 _NOT_ROLES = lexicon.KINDS_OF | lexicon.SIDES | {"part"}
+
+
+def drops_a_word(words: Sequence[Word], *, asking: bool) -> bool:
+    """What is always so is so. But "not always" is not "not", and to ask or suppose "always" is to ask for more."""
+    keys = [word.key for word in words]
+    if any(before in ("not", "never") and key in _ADVERBS[1:-1].split("|") for before, key in pairwise(keys)):
+        return True
+    limits = asking or not _LIMITING.isdisjoint(keys)
+    return limits and not {"always", "automatically"}.isdisjoint(keys)
 
 
 class ClauseParser(NounParser):

@@ -30,7 +30,8 @@ from pybrain.language.facts.syntax import (
     leaves,
 )
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS
+from pybrain.language.inflection import ends_like_past
+from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS, word_set
 from pybrain.language.words import relation_name
 from pybrain.model.numerals import settled
 from pybrain.records import Declaration, Fact, Value
@@ -42,6 +43,9 @@ Alternatives: TypeAlias = list[Premises]
 _MAX_CHOICES = 32
 _ALSO_HOLDING = ("HAS", "CARRIES")
 _SINGLE_ENDINGS = ("_FOR", "_AFTER", "_WITHIN", "_COUNT")
+
+_OF_ITS_KIND = word_set("old new big huge great little heavy light good bad poor hard long high low common public due")
+"""An old friend need not be old, nor a heavy smoker heavy."""
 
 _SPEEDS = r"/|\bper\b|ph$|knot"
 
@@ -221,8 +225,10 @@ class ClauseInterpreter:
                 raise NotUnderstoodError
             facts += [Fact(name, "IS_A", "person")] * (members.noun == "person" and not negated)
         elif (known := len(list(takewhile(is_adjective, members.modifiers)))) and not negated:
-            facts.append(Fact(name, "IS_A", " ".join((*members.modifiers[known:], members.noun))))
-            facts += [Fact(name, "IS", modifier) for modifier in members.modifiers[:known]]
+            adjectives = members.modifiers[:known]
+            if not any(map(ends_like_past, adjectives)):  # A retired teacher is no teacher.
+                facts.append(Fact(name, "IS_A", " ".join((*members.modifiers[known:], members.noun))))
+            facts += [Fact(name, "IS", one) for one in adjectives if one not in _OF_ITS_KIND]
         return (SupportedFact(support, fact) for support in supports for fact in facts)
 
     def _values(self, subject: Term, predicate: Predication, asserted: bool) -> Iterator[SupportedFact]:
@@ -305,7 +311,7 @@ class ClauseInterpreter:
                 raise NotUnderstoodError
             return options
         is_kind = (members.noun not in ANYTHING or members.plural) and not members.condition
-        as_kind = [_SupportedTerm(members.kind)] if is_kind else []
+        as_kind = [_SupportedTerm(members.written or members.kind)] if is_kind else []
         if not (asserted and negated) and (asserted or negated or quantifier == ""):
             options = []  # But who does not own a car owns none of them.
         if not as_kind and not options:

@@ -12,11 +12,12 @@ from pybrain.language import lexicon
 from pybrain.language.facts.amounts import amounts_at, read_number
 from pybrain.language.facts.syntax import Attribute, Members, Name, Pronoun, Quantifier, Term, Variable
 from pybrain.language.grammar import ENGLISH, Grammar
-from pybrain.language.inflection import PARTICIPLES, ends_like_past, is_past, kind_of, looks_plural, singular
+from pybrain.language.inflection import PARTICIPLES, ends_like_past, is_past
 from pybrain.language.lexicon import is_opener
 from pybrain.language.phrases import PhraseFinder
 from pybrain.language.words import Word, is_label, split_words
 from pybrain.model import names
+from pybrain.model.nouns import looks_plural, singular
 
 ANYTHING = ("thing", "person")
 """Nouns that put no limit on a variable: "all red things", "someone"."""
@@ -131,7 +132,7 @@ class NounParser(PhraseFinder):
             # After "all", a noun is plural whatever it looks like.
             if not (looks_plural(head.lower()) or quantifier == "every" or _is_acronyms(head)) and plural:
                 continue
-            noun = singular(head) if plural else kind_of(head)
+            noun = singular(head) if plural else head
             # Only "a" and "every" vouch that a word such as "gas" is a singular.
             vouched = len(run) == 1 and quantifier in ("a", "every")
             if not plural and looks_plural(head) and singular(head) != head and not vouched:
@@ -146,7 +147,8 @@ class NounParser(PhraseFinder):
                 cost = sum(not is_adjective(one) for one in modifiers if noun not in ANYTHING)
                 cost += 2 * (plural and not looks_plural(head.lower()) and not _is_acronyms(head))
                 if not any(map(looks_plural, modifiers)) or noun not in ANYTHING:
-                    yield Members(quantifier, noun, tuple(modifiers), plural, cost=cost), position + 1
+                    written = " ".join((*modifiers, head))
+                    yield Members(quantifier, noun, tuple(modifiers), plural, cost=cost, written=written), position + 1
 
     def _opens_with_name(self, run: Sequence[Word]) -> bool:
         return len(run) > 1 and run[0].key in self.grammar.names and run[0].capital and not is_adjective(run[0].key)

@@ -1,49 +1,174 @@
-"""Which later statement, as English has it, suggests that an earlier one holds no more."""
+"""Which later statement, as English has it, suggests that an earlier one holds no more.
+
+Facts that were told together hold together, unless these tables say otherwise. Of facts that were told `apart`, the
+later may replace the earlier, unless these tables say that it does not.
+"""
 
 from __future__ import annotations
 
 import re
 
-from pybrain.records import Event, Fact
+from msgspec.structs import replace
 
-_STATES = """
+from pybrain.language import lexicon
+from pybrain.language.grammar import ENGLISH
+from pybrain.language.inflection import PRESENTS, ends_like_past
+from pybrain.language.lexicon import word_set
+from pybrain.model.nouns import follows, noun_forms
+from pybrain.records import Event, Fact, Rule
+
+
+def _groups(text: str) -> dict[str, list[str]]:
+    return {word: group for group in map(str.split, text.split(",")) for word in group}
+
+
+_STATES = _groups("""
     open closed shut, on off, up down, online offline, married single divorced widowed, awake asleep, full empty,
     broken fixed repaired working, busy free idle, sick well healthy, present absent, running stopped, wet dry,
-    clean dirty, pending approved rejected cancelled, public private
-"""
-_EXCLUSIVE = {word: group for group in map(str.split, _STATES.split(",")) for word in group}
+    clean dirty, pending approved rejected cancelled, public private, enabled disabled, passing failing, pass fail
+""")
+_SCALES = _groups("""
+    black blue brown golden gray green grey orange pink purple red silver white yellow, big huge large little small
+    tiny, fat thick thin, heavy light, high low, long short tall, narrow wide, cold cool hot warm, hard rough smooth
+    soft, bright dark dull, angry bored calm excited happy sad scared worried, friendly kind mean nice polite rude,
+    loud quiet, strong weak, fast quick slow, fresh new old stale young, poor rich, bad good, cheap costly, mandatory
+    optional, external internal, female male, common rare, critical urgent, tame wild
+""")
 _DENYING = ("un", "in", "dis", "de", "non")
-_FOR, _AGAINST = ("LIKES", "LOVES", "ENJOYS", "TRUSTS"), ("HATES", "DISLIKES", "DETESTS", "DISTRUSTS")
-_ONE_AT_A_TIME = ("LIVES_IN", "LIVES_AT", "WORKS_AT", "WORKS_FOR", "STUDIES_AT", "MARRIED_TO", "REPORTS_TO")
-_MOVING_HOUSE = r"(?i)\b(?:move[sd]|relocate[sd])\b"
+_FOR, _AGAINST = word_set("likes loves enjoys trusts"), word_set("hates dislikes detests distrusts avoids")
+
+_ONE_OBJECT = word_set("lives_in lives_at works_at works_for studies_at married_to engaged_to assigned_to")
+_ONE_SUBJECT = word_set("owns leads heads chairs manages maintains responsible_for married_to engaged_to")
+_MANY_OBJECTS = (_FOR | _AGAINST).union(
+    (verb + "s" for verb in lexicon.LASTING_VERBS),
+    word_set("""
+        has owns knows speaks understands admires respects fears resembles contains includes supports borders depends
+        imports calls fits allergic afraid fond interested familiar compatible similar disjoint can allowed
+        manages maintains near next above below behind
+    """),
+)
+"""By a relation's first word."""
+_MANY_SUBJECTS = (_MANY_OBJECTS - {"has", "owns"}) | word_set("is must uses needs requires prefers eats drinks plays")
+
+_ROLES = {"OWNER": "OWNS", "MANAGER": "MANAGES", "LEAD": "LEADS", "MAINTAINER": "MAINTAINS"}
+BACKWARDS = {**_ROLES, "REPORTS_TO": "MANAGES"}
+_WORDINGS = {**BACKWARDS, **{f"{role}_OF": verb for role, verb in _ROLES.items()}, "HAS_VALUE": "IS", "DOES": "IS"}
+MUTUAL = ("MARRIED_TO", "ENGAGED_TO")
+_OVER = word_set("gone obsolete retired dead single down off away")
+
+_ANYONE = r"(?i)^(?:(?:any|every)(?:one|body)|whoever|those) "
+_ADDS = r"(?i)\b(?:also|too|as well|in addition|additionally|furthermore|moreover)\b"
+_MOVES_FOR_GOOD = r"(?i)\b(?:move|relocate|migrate|transferre)[sd]\b"
+_TAKES_BACK = (
+    r"(?i)\b(?:that|this|those|these)\s*(?:$|[,.!;]|['’]s\b|(?:is|was|has|are|were|one|changed)\b)"
+    r"|\b(?:it|them|any ?more|no longer|instead|used to|(?:switch|chang|migrat|replac|revert|dropp|stopp)ed)\b"
+)
 
 
-def rival_relations(relation: str) -> tuple[str, ...]:
-    """Those in which a fact could outdate one of this relation."""
-    if relation == "IS" or relation in _ONE_AT_A_TIME:
-        return (relation,)
-    return _AGAINST if relation in _FOR else _FOR if relation in _AGAINST else ()
+def plain(fact: Fact) -> Fact:
+    """In one of its wordings: "The owner of billing is Ann" is "Ann owns billing"."""
+    if fact.relation in BACKWARDS:
+        fact = turned(fact)
+    return replace(fact, relation=_WORDINGS.get(fact.relation, fact.relation))
 
 
-def outdates(later: Fact, earlier: Fact) -> bool:
-    """For two facts about one subject, of which the later has the earlier's relation or one of its rivals."""
-    one, other = str(later.object), str(earlier.object)
-    if earlier.relation == "IS":
-        denies = any(prefix + one == other or prefix + other == one for prefix in _DENYING)
-        return denies or (one != other and one in _EXCLUSIVE.get(other, ()))
-    if earlier.relation in _ONE_AT_A_TIME:
-        return one != other
-    return one == other and later.relation != earlier.relation
+def turned(fact: Fact) -> Fact:
+    return replace(fact, subject=str(fact.object), object=fact.subject)
 
 
-def may_end_by_moving(fact: Fact) -> bool:
-    return fact.relation in _ONE_AT_A_TIME
+def verb_of(relation: str) -> str:
+    """Equal for relations that may replace one another, as "works at" and "works for" may."""
+    relation = _WORDINGS.get(relation, relation)
+    first = relation.partition("_")[0].lower()
+    if first in _FOR | _AGAINST:
+        return "likes"
+    return first if first in ("lives", "works") else relation.lower()
+
+
+def takes_the_place(later: Fact, earlier: Fact, sentences: tuple[str, str], *, apart: bool) -> bool:
+    """For facts with one verb, and one subject or one object. `sentences` are those of the later and the earlier."""
+    if later.negated or (later.qualifiers and later.qualifiers != earlier.qualifiers):
+        return False
+    new, old = str(later.object), str(earlier.object)
+    first, other = (one.relation.partition("_")[0].lower() for one in (later, earlier))
+    is_same = new == old or new in noun_forms(old)
+    if (first in _FOR) != (other in _FOR):
+        return is_same and later.subject == earlier.subject
+    if re.search(_ADDS, sentences[0]) or is_same == (later.subject == earlier.subject):
+        return False
+    relation = earlier.relation.lower()
+    if is_same:  # "Ann has a car" leaves Bob his, and "Ann is an aunt of Cy" leaves Cy others.
+        role = relation.removesuffix("_of").replace("_", " ")
+        is_one_of = any(follows("an?", name, text) for name in (old, role) for text in sentences)
+        return not is_one_of and may_change_hands(earlier, apart=apart)
+    if relation == "is":
+        denies = any(prefix + new == old or prefix + old == new for prefix in _DENYING)
+        are_traits = {new, old} <= lexicon.ADJECTIVES | lexicon.NATIONALITIES and new not in _SCALES.get(old, ())
+        return denies or new in _STATES.get(old, ()) or (apart and not are_traits)
+    if relation == "is_a":  # A kind has many above it, but a student may have become a nurse.
+        return apart and (not earlier.subject.islower() or follows("the", earlier.subject, sentences[1]))
+    return relation in _ONE_OBJECT or (apart and not is_many_valued(earlier))
+
+
+def is_many_valued(fact: Fact) -> bool:
+    relation = fact.relation.lower()
+    return relation.partition("_")[0] in _MANY_OBJECTS or relation.endswith(("_than", "_of")) or "_not_" in relation
+
+
+def may_change_hands(fact: Fact, *, apart: bool) -> bool:
+    """Whether another subject with the same object may have taken over. Many can live in one town."""
+    relation = fact.relation.lower()
+    is_role = relation.endswith("_of") and relation[:-3] not in (*lexicon.SIDES, "part", "in_front", "consists")
+    is_shared = relation.partition("_")[0] in _MANY_SUBJECTS or ("_" in relation and not is_role)
+    is_a_turn = relation == "on" and fact.object in ("call", "duty")
+    return relation in _ONE_SUBJECT or is_a_turn or (apart and not is_shared and relation.endswith(("s", "_of")))
+
+
+def is_for_good(fact: Fact) -> bool:
+    """Whoever wrote a book, or is somebody's aunt, stays so. What a thing is, only another "is" changes."""
+    if fact.relation in ("IS", "IS_A"):
+        return True
+    first = fact.relation.partition("_")[0].lower()
+    return PRESENTS.get(first) in lexicon.LASTING_VERBS or first == "born" or fact.relation.endswith(("_OF", "_THAN"))
+
+
+def is_an_ending(fact: Fact) -> bool:
+    """Whether it may put an end to whatever else was so of its subject: "is retired", "is deprecated"."""
+    word = str(fact.object)
+    return not fact.negated and (word in _OVER or (ends_like_past(word) and word not in lexicon.ADJECTIVES))
 
 
 def ends(event: Event, sentence: str, fact: Fact) -> bool:
-    """Whether a move of the fact's subject may have ended it: "left Acme", "moved to Rome"."""
+    """Whether a move of the fact's subject may have ended it: "left Acme", "left the team", "moved to Rome"."""
+    if fact.relation in ("IS", "IS_A") or (is_many_valued(fact) and not may_change_hands(fact, apart=False)):
+        return False
     if event.action in ("exits", "leaves"):
-        return event.object == fact.object
-    return (
-        fact.relation.startswith("LIVES") and event.object != fact.object and bool(re.search(_MOVING_HOUSE, sentence))
-    )
+        return event.object == fact.object or ENGLISH.kind(event.object or "") not in lexicon.PLACES
+    is_a_walk = ENGLISH.kind(event.object or "") in lexicon.PLACES and not fact.relation.startswith("LIVES")
+    return event.object != fact.object and not is_a_walk and bool(re.search(_MOVES_FOR_GOOD, sentence))
+
+
+def is_handed_on(event: Event, fact: Fact) -> bool:
+    """For an event about who has the fact's object: another has it now, or whoever needed it does."""
+    if (event.value or event.recipient or event.actor) == fact.subject:
+        return fact.relation in ("NEEDS", "WANTS", "LACKS")
+    return may_change_hands(fact, apart=True)
+
+
+def may_be_nobody(rule: Rule, sentence: str, subject: str) -> bool:
+    """Whether a rule about "anyone" was applied to what may be nobody, such as a box."""
+    is_general = rule.conclusion.subject.startswith("?") and re.search(_ANYONE, sentence) is not None
+    return is_general and subject.islower() and ENGLISH.kind(subject) not in lexicon.PEOPLE
+
+
+def takes_back(sentence: str) -> bool:
+    """Whether an unread sentence may undo the one before, though it names nothing in it: "We dropped that"."""
+    return bool(re.search(_TAKES_BACK, sentence))
+
+
+def in_other_words(fact: Fact) -> list[str]:
+    """How those who speak for a project or a team may open a change to this fact about it."""
+    verb = PRESENTS.get(fact.relation.partition("_")[0].lower())
+    if verb is None or is_many_valued(fact) or ENGLISH.kind(fact.subject) in lexicon.PEOPLE:
+        return []
+    return [f"we {word}" for word in (verb, "now", "switched", "moved", "migrated", "replaced")]

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.language.facts.amounts import unit_at
-from pybrain.language.facts.clauses import ClauseParser, is_plural
+from pybrain.language.facts.clauses import ClauseParser, drops_a_word, is_plural
 from pybrain.language.facts.interpreter import (
     Alternatives,
     ClauseInterpreter,
@@ -39,11 +39,12 @@ from pybrain.language.facts.syntax import (
     leaves,
 )
 from pybrain.language.grammar import Grammar
-from pybrain.language.inflection import PRESENTS, looks_plural, singular
+from pybrain.language.inflection import PRESENTS
 from pybrain.language.lexicon import COURTESIES, LASTING_VERBS, PREPOSITIONS, SIDES
 from pybrain.language.patterns import whole_matches
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import ANSWER, Word, relation_name, supplied
+from pybrain.model.nouns import looks_plural, singular
 from pybrain.model.queries import Claim, Select
 from pybrain.records import Fact, Value
 
@@ -78,7 +79,9 @@ def read_fact_question(text: str, grammar: Grammar, *, past: bool = False) -> Re
     words = fact_words(text, grammar)
     if past:
         words = [replace(word, key=_PRESENT.get(word.key, word.key)) for word in words]
-    return (likeliest(_QuestionParser(words, grammar).parses()) or []) if 1 < len(words) <= _MAX_WORDS else []
+    if not 1 < len(words) <= _MAX_WORDS or drops_a_word(words, asking=True):
+        return []
+    return likeliest(_QuestionParser(words, grammar).parses()) or []
 
 
 def _typed(patterns: Sequence[Fact]) -> Readings:

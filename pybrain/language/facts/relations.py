@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from pybrain.language import lexicon
 from pybrain.language.facts.nouns import is_adjective, is_content
-from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS, is_past, looks_plural, singular, third_person
+from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS, is_past, third_person
 from pybrain.language.words import Word, is_label
+from pybrain.model.nouns import looks_plural, singular
 
 
 class RelationForm(Struct, frozen=True):

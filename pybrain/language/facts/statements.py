@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.errors import InputError
-from pybrain.language.facts.clauses import ClauseParser
+from pybrain.language.facts.clauses import ClauseParser, drops_a_word
 from pybrain.language.facts.declarations import read_declarations
 from pybrain.language.facts.interpreter import Alternatives, ClauseInterpreter, Premises, SupportedFact, interpreter_for
 from pybrain.language.facts.notation import check_bound, read_patterns, read_rules, variables_of
@@ -73,7 +73,7 @@ def read_facts(sentence: NumberedSentence, grammar: Grammar, resolver: Resolver 
     if len(text) > MAX_SENTENCE or text.endswith(("?", "？")) or sentence.text.endswith(".."):
         return []
     words = fact_words(text, grammar)
-    if not 1 < len(words) <= _MAX_WORDS:
+    if not 1 < len(words) <= _MAX_WORDS or drops_a_word(words, asking=False):
         return []
     try:
         if outright := read_declarations(words, grammar) or _read_notation(text):

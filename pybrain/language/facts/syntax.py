@@ -10,7 +10,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from pybrain.language.inflection import singular
+from pybrain.model.nouns import singular
 from pybrain.model.numerals import as_written
 
 Part = TypeVar("Part", covariant=True)
@@ -70,6 +70,8 @@ class Members(Struct, frozen=True):
     relative: bool = False
     """Whether the condition is a clause with "who" or "that", and not a mere description such as "with a hat"."""
     cost: int = 0
+    written: str = ""
+    """The modifiers and the noun in their own number. "Pandas" may be no pandas at all."""
 
     @property
     def kind(self) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.wording import counted, listed
-from pybrain.reason.answers import cited, conflicting, supported
+from pybrain.reason.answers import cited, conflicting, doubted, supported
 from pybrain.reason.geometry.diamond import gap, membership
 from pybrain.reason.geometry.matcher import Fit, Matcher, mixing
 from pybrain.reason.geometry.math_engine import Vector
@@ -26,8 +26,10 @@ _BETWEEN = Doubt(
 def answer(matcher: Matcher, theory: Theory, vector: Vector, name: str) -> Answer:
     """By the concept's own examples, or failing that by those of a concept that the facts put beneath it."""
     catalogue = matcher.catalogue
+    doubt = None
     if catalogue.meanings(name) or theory.scope(Fact(name, "IS_A", name)).unknown:
-        own = _by_examples(matcher, vector, name := catalogue.concept(name))
+        doubt = catalogue.respelling(name)
+        own = doubted(_by_examples(matcher, vector, name := catalogue.concept(name)), doubt)
         if own.truth in _MEMBER:
             return own
     else:
@@ -44,7 +46,7 @@ def answer(matcher: Matcher, theory: Theory, vector: Vector, name: str) -> Answe
     )
     evidence = tuple(sorted((*member.evidence, *proof.evidence), key=lambda cited: cited.step))
     provenance = {**member.provenance, "proof": proof.provenance["proof"]}
-    return replace(proof if proof.reason else member, evidence=evidence, provenance=provenance)
+    return doubted(replace(proof if proof.reason else member, evidence=evidence, provenance=provenance), doubt)
 
 
 def classify(matcher: Matcher, vector: Vector, table: str | os.PathLike[str] | None) -> Answer:

@@ -1,0 +1,65 @@
+"""Which terms are one noun in the singular and the plural."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from pybrain.core.doubt import Doubt
+from pybrain.model.nouns import follows, looks_plural, noun_forms
+from pybrain.reason.facts import Snapshot
+from pybrain.reason.terms import Term
+
+OTHER_NUMBER = "other_number"
+
+
+class Plurals:
+    """For one question. A word's form alone proves nothing: "rails" need not be several of "rail"."""
+
+    def __init__(self, snapshot: Snapshot, knows: Callable[[Term], bool], is_kind: Callable[[Term], bool]) -> None:
+        self._snapshot = snapshot
+        self._knows = knows
+        self._is_kind = is_kind
+        self._others: dict[Term | None, dict[Term, Doubt | None]] = {None: {}}
+
+    def others(self, term: Term | None) -> dict[Term, Doubt | None]:
+        """Its other forms that are in use, each with a doubt unless the log shows that the word is a common noun."""
+        if term is not None and term not in self._others:
+            forms = noun_forms(term)
+            known = [form for form in forms if form != term and self._knows(form)]
+            is_sure = bool(known) and any(self._is_noun(form, forms) for form in (term, *known))
+            self._others[term] = {form: None if is_sure else _doubt(term, form) for form in known}
+        return self._others[term]
+
+    def common(self, term: Term) -> Term:
+        """Equal for terms that are certainly one noun."""
+        return min((term, *(form for form, doubt in self.others(term).items() if not doubt)))
+
+    def as_kind(self, term: Term) -> Term:
+        """A plural's singular, if the log has that as a kind. Any other term stays as it is."""
+        forms = self.others(term) if looks_plural(term.rpartition(" ")[2]) and not self._is_kind(term) else ()
+        return next(filter(self._is_kind, forms), term)
+
+    def _is_noun(self, term: Term, forms: tuple[str, ...]) -> bool:
+        """It is a kind, it was told as "a peanut", or it is the singular that the grammar made of a told plural."""
+        if looks_plural(term.rpartition(" ")[2]):
+            return False
+        plurals = [form for form in forms if looks_plural(form.rpartition(" ")[2])]
+        return self._is_kind(term) or any(
+            follows("an?|every|each", term, text) or any(follows("", one, text) for one in plurals)
+            for text in self._sentences(term)
+        )
+
+    def _sentences(self, term: Term) -> Iterator[str]:
+        snapshot, store = self._snapshot, self._snapshot.store
+        if store.has_sentences:
+            indexes = (index for one in store.indexes.values() for index in (one.by_subject, one.by_object))
+            rows = (row for index in indexes for row in index.rows(term))
+            yield from (text for row in rows if (text := store.texts[row]) and snapshot.has_fact(row))
+        for entry in store.general:
+            if entry.text and repr(term) in repr(entry.record) and snapshot.holds(entry):
+                yield entry.text
+
+
+def _doubt(term: Term, form: Term) -> Doubt:
+    one, other = sorted((term, form), key=len)
+    return Doubt("loose_name", f"{one} and {other} were taken for one noun, but may be two names.")
