@@ -64,7 +64,8 @@ def weighed(answer: Answer, context: Context, snapshot: Snapshot, world: World) 
                     doubt = Doubt("kind_or_individual", f"It takes a rule about people to hold of {one.fact.subject}.")
     if later:
         doubt = Doubt("outdated", f"Step {max(later)} suggests that a fact which this rests on holds no more.")
-    watches = (watch for one in told.values() for watch in sequel.watches(one, is_list))
+    every = sorted((watch for one in told.values() for watch in sequel.watches(one, is_list)), reverse=True)
+    watches = {watch.name: watch for watch in every}.values()  # The earliest for each name covers the others.
     return context.doubts.cast(answer, context.doubts.unread(watches, of_state=False) or doubt, later)
 
 
@@ -113,10 +114,8 @@ class _Sequel:
             for role in ("subject", "object"):
                 yield from self.replacing(told._replace(fact=opposites.turned(fact)), role)
         for name in () if opposites.is_for_good(fact) else (fact.subject, str(fact.object)):
-            states = (
-                one for one in self._after(told, "IS", "subject", name) if one.sentence not in ("", told.sentence)
-            )
-            yield from (one.step for one in states if opposites.is_an_ending(one.fact))
+            for one in self._after(told, "IS", "subject", name):
+                yield from [one.step] * (one.sentence not in ("", told.sentence) and opposites.is_an_ending(one.fact))
         if told.sentence and self._world.has_events():
             yield from self._events(told)
 

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer, Truth
 from pybrain.model.values import checked_name, checked_names, wrong_type
-from pybrain.reason.answers import doubted
 from pybrain.reason.bias import BiasController
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import Snapshot
@@ -156,6 +155,7 @@ class Reasoner:
         self, concept: str, context_stack: Layers = None, *, mode: str | None = None, at: Any = None
     ) -> Answer:
         """The value is the concept's `BoundedDiamond`s, as the layers leave them."""
+        from pybrain.reason.answers import doubted
         from pybrain.reason.geometry.classification import compose
 
         name = checked_name(concept, "the concept")

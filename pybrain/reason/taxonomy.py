@@ -8,7 +8,6 @@ from __future__ import annotations
 from functools import lru_cache
 
 from pybrain.model.answer import Answer, Truth, Verdict
-from pybrain.model.nouns import follows
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.proof import Inference, Proof
 from pybrain.reason.terms import DISJOINT_WITH, IS_A
@@ -32,8 +31,8 @@ def is_a(snapshot: Snapshot, subject: str, kind: str, limit: int) -> Answer | No
     inferences = []
     for row in rows:
         if (link := links.get(row)) is None:
-            if (text := store.texts[row]) and follows("the", store.subjects[row], text):
-                return None
+            if (text := store.texts[row]) and f"the {store.subjects[row]}".casefold() in text.casefold():
+                return None  # "The cat" is not every cat.
             link = links[row] = Inference(
                 Fact(store.subjects[row], "IS_A", store.objects[row]), "direct", (store.cite(row),)
             )

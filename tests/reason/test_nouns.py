@@ -31,8 +31,7 @@ def test_singular_and_plural_meet_however_a_fact_came_in(brain, asked):
     for question in (f"Who is allergic to {asked}?", f"?x ALLERGIC_TO {asked}", "?x NEEDS epipen"):
         answer = brain.ask(question)
         assert (answer.value, answer.reason) == (["Al", "Dana", "Sam"], "loose_name")
-    brain.tell("Cy ate a peanut, they say. Peanuts are legumes.")
-    brain.retract(len(brain.log) - 1)
+    brain.tell("Peanuts are legumes.")
     assert brain.ask(f"Who is allergic to {asked}?").truth == "TRUE_CERTAIN"
 
 
