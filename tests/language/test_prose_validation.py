@@ -295,7 +295,7 @@ def test_what_a_sentence_does_not_assert_is_refused(record, text):
             "Ann put the key in the drawer for safety.",
             [Event("Ann", "drops", "key"), Event("key", "is_in", "drawer")],
         ),
-        (Fact("Ann", "is fond of", "geese"), "Oddly enough, Ann is fond of geese.", [Fact("Ann", "FOND_OF", "goose")]),
+        (Fact("Ann", "is fond of", "geese"), "Oddly enough, Ann is fond of geese.", [Fact("Ann", "FOND_OF", "geese")]),
         (Fact("Bob", "LIKED_BY", "Ann"), "Oddly enough, Bob is liked by Ann.", [LIKES]),
         (WORKS, "Ann worked at Acme for years.", [Fact("Ann", "WORKED_AT", "Acme")]),
         (DOCTOR, "Ann, a quack doctor, came in.", [Fact("Ann", "IS_A", "quack doctor")]),
