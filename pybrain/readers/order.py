@@ -13,7 +13,11 @@ from pybrain.readers.dates import DATE_ORDERS, readings, split_time
 from pybrain.readers.instants import evident_unit, read_count
 
 TRIED_TIMES = 100
-_MAY_COUNT_TIME = re.compile(r"time|date|stamp|epoch|from$|ed(?:at|on)?$|^ts$|^when$|^asof$")
+_ALL_ORDERS = frozenset(DATE_ORDERS)
+_MAY_COUNT_TIME = re.compile(
+    r"(?:time|date|stamp|epoch|from|edat|edon|created|updated|modified|changed|^ts|^when|^asof)(?:ms|utc)?$"
+)
+_SPREADSHEET_DAYS = (30_000, 60_000)
 
 
 def rough_times(cell: Any, *, counts: bool = True) -> dict[str, float]:
@@ -40,10 +44,11 @@ class OrderCheck:
 
     def __init__(self, name: str, date_order: str | None) -> None:
         self._counts = bool(_MAY_COUNT_TIME.search(name))  # Under another name, a large number is an id or a sum.
+        self._counts_days = self._counts and not name.endswith(("time", "ms"))  # That may be a duration.
         self._orders = {date_order} if date_order else set(DATE_ORDERS)
         self._last: dict[Hashable, tuple[Any, dict[str, float]]] = {}
         self._back: dict[str, int] = {}
-        self._forward: set[str] = set()
+        self._forward = frozenset[str]()
         self._tries = TRIED_TIMES
 
     @property
@@ -51,25 +56,40 @@ class OrderCheck:
         """Whether none of its first cells was a time."""
         return self._tries <= 0 and not self._last
 
-    def add(self, lines: Iterable[int], sequences: Iterable[Hashable], cells: Iterable[Any]) -> None:
+    def add(self, lines: Iterable[int], sequences: Iterable[Hashable], cells: list[Any]) -> None:
+        with suppress(ValueError, TypeError):
+            if str(cells[0])[4:5] == "-":
+                cells = list(map(datetime.fromisoformat, cells))
         for line, sequence, cell in zip(lines, sequences, cells, strict=False):
             if cell is None:
                 continue
             above, before = self._last.get(sequence, (None, {}))
             if cell == above:
                 continue
-            self._tries -= 1
-            if times := rough_times(cell, counts=self._counts):
+            if type(cell) is datetime is type(above) and cell.tzinfo == above.tzinfo and cell > above:
+                self._last[sequence], self._forward = (cell, {}), _ALL_ORDERS  # The usual case, at little cost.
+            elif type(cell) is datetime and above is None:
+                self._last[sequence] = cell, {}
+            elif times := self._times(cell):
+                before = before or self._times(above)
                 self._last[sequence] = cell, times
                 self._orders = self._orders & times.keys() or self._orders
                 for order in self._orders:
                     if order in before and order in times and times[order] != before[order]:
                         if times[order] > before[order]:
-                            self._forward.add(order)
+                            self._forward |= {order}
                         else:
                             self._back.setdefault(order, line)
-            elif self.is_hopeless:
-                return
+            else:
+                self._tries -= 1
+                if self.is_hopeless:
+                    return
+
+    def _times(self, cell: Any) -> dict[str, float]:
+        count = read_count(cell) if self._counts_days and isinstance(cell, str | int | float) else None
+        if count and _SPREADSHEET_DAYS[0] < count < _SPREADSHEET_DAYS[1]:
+            return dict.fromkeys(DATE_ORDERS, count)
+        return rough_times(cell, counts=self._counts)
 
     def first_step_back(self, *, if_never_forward: bool = False) -> int | None:
         """The first line whose time may be before that of the row above it in its sequence."""

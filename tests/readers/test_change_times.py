@@ -40,7 +40,8 @@ def test_the_time_of_a_change_is_recognised_and_that_of_creation_is_not(read, ma
 
 def test_a_newest_first_frame_answers_with_its_newest_row():
     brain = Brain()
-    brain.extend(pd.DataFrame(orders(updated_at=pd.to_datetime(BACK))), **ORDERS)
+    with pytest.warns(UserWarning, match="updated_at"):
+        brain.extend(pd.DataFrame(orders(updated_at=pd.to_datetime(BACK))), **ORDERS)
     assert brain.lookup("A", "status").value == "shipped"
 
 
@@ -99,12 +100,19 @@ def test_unread_times_that_go_back_ask_for_a_choice(read, refusal, make, cells):
     [
         "order,status,born\nA,new,2026-03-02\nB,new,2026-03-01\nA,paid,2026-03-02\n",
         "order,status,account\nA,new,1773523800\nA,paid,1773523700\n",
+        "order,status,bytes_used,load_time\nA,new,1773523800,45000\nA,paid,1773523700,41000\n",
         "order,status,seen\nA,new,01/02/2026\nA,paid,02/01/2026\nA,sent,02/13/2026\n",
         "order,status,time,due\nA,new,2026-03-01,2026-04-02\nA,paid,2026-03-01,2026-04-01\n",
     ],
 )
 def test_a_column_that_says_nothing_against_the_order_is_no_obstacle(read, content):
     assert read(content, **ORDERS).records
+
+
+def test_a_spreadsheets_day_numbers_show_the_order(read, refusal):
+    table = as_csv(orders(updated_at=[46095.4, 46094.3]))
+    assert "--time 'updated_at'" in refusal(table, **ORDERS).cause
+    assert newest(read(table, time_unit="excel", **ORDERS)) == "shipped"
 
 
 def test_a_tie_that_another_time_would_break_the_other_way_asks_for_a_choice(refusal):
