@@ -147,7 +147,7 @@ class _Sequel:
             entries = map(self._log.entry, takewhile(told.step.__lt__, steps))
             return ((entry.record, entry) for entry in entries if isinstance(entry.record, Event))
 
-        for event, entry in after(fact.subject, LOCATION, _LATEST):
+        for event, entry in (*after(fact.subject, LOCATION, _LATEST), *after(fact.subject, HELD_BY)):
             yield from [entry.step] * opposites.ends(event, entry.text or "", fact)
         for name in () if opposites.is_for_good(fact) else (fact.subject, str(fact.object)):
             if (life := then.standing(name, ALIVE)) and life.value is False and life.step > told.step:

@@ -43,8 +43,8 @@ _MANY_OBJECTS = (_FOR | _AGAINST).union(
     (verb + "s" for verb in lexicon.LASTING_VERBS),
     word_set("""
         has owns knows speaks understands admires respects fears resembles contains includes supports borders depends
-        imports calls fits allergic afraid fond interested familiar compatible similar disjoint can allowed
-        manages maintains near next above below behind
+        imports calls fits allergic afraid fond interested familiar compatible similar disjoint can allowed above
+        manages maintains
     """),
 )
 """By a relation's first word."""
@@ -53,6 +53,7 @@ _MANY_SUBJECTS = (_MANY_OBJECTS - {"has", "owns"}) | word_set("is must uses need
 _ROLES = {"OWNER": "OWNS", "MANAGER": "MANAGES", "LEAD": "LEADS", "MAINTAINER": "MAINTAINS"}
 BACKWARDS = {**_ROLES, "REPORTS_TO": "MANAGES"}
 _WORDINGS = {**BACKWARDS, **{f"{role}_OF": verb for role, verb in _ROLES.items()}, "HAS_VALUE": "IS", "DOES": "IS"}
+_PLACING = word_set("on below behind near next_to in_front_of located_in")
 MUTUAL = ("MARRIED_TO", "ENGAGED_TO")
 _OVER = word_set("gone obsolete retired dead single down off away")
 
@@ -82,6 +83,8 @@ def verb_of(relation: str) -> str:
     first = relation.partition("_")[0].lower()
     if first in _FOR | _AGAINST:
         return "likes"
+    if relation.lower() in _PLACING:
+        return "on"
     return first if first in ("lives", "works") else relation.lower()
 
 
@@ -107,11 +110,14 @@ def takes_the_place(later: Fact, earlier: Fact, sentences: tuple[str, str], *, a
         return denies or new in _STATES.get(old, ()) or (apart and not are_traits)
     if relation == "is_a":  # A kind has many above it, but a student may have become a nurse.
         return apart and (not earlier.subject.islower() or follows("the", earlier.subject, sentences[1]))
+    if " below " in sentences[1]:  # That is said of a layout, and "under" of where a thing was put.
+        return False
     return relation in _ONE_OBJECT or (apart and not is_many_valued(earlier))
 
 
 def is_many_valued(fact: Fact) -> bool:
-    relation = fact.relation.lower()
+    if (relation := fact.relation.lower()) in ("member_of", "part_of", "in_front_of"):
+        return False
     return relation.partition("_")[0] in _MANY_OBJECTS or relation.endswith(("_than", "_of")) or "_not_" in relation
 
 
@@ -142,6 +148,8 @@ def ends(event: Event, sentence: str, fact: Fact) -> bool:
     """Whether a move of the fact's subject may have ended it: "left Acme", "left the team", "moved to Rome"."""
     if fact.relation in ("IS", "IS_A") or (is_many_valued(fact) and not may_change_hands(fact, apart=False)):
         return False
+    if fact.relation.lower() in _PLACING:
+        return True
     if event.action in ("exits", "leaves"):
         return event.object == fact.object or ENGLISH.kind(event.object or "") not in lexicon.PLACES
     is_a_walk = ENGLISH.kind(event.object or "") in lexicon.PLACES and not fact.relation.startswith("LIVES")
