@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Evidence, unsupported
-from pybrain.model.nouns import follows
 from pybrain.model.numerals import number, quantity
 from pybrain.model.validation import is_variable
 from pybrain.model.wording import describe_record, listed
@@ -131,11 +130,11 @@ class Deduction:
         return self._supported(self._distinct(list(solutions.values())), want, holds)
 
     def _distinct(self, solutions: list[_Solution]) -> list[_Solution]:
-        """With kinds in the singular, and without those that repeat a noun, or a quantity in another unit."""
+        """In the spelling of an answer, and without those that repeat a noun, or a quantity in another unit."""
         plurals = self._scope.plurals
         distinct: dict[tuple[object, ...], _Solution] = {}
         for solution in solutions:
-            solution.terms = tuple(_as_told(plurals.as_kind(term), solution) for term in solution.terms)
+            solution.terms = tuple(plurals.answered(term, solution.derivations) for term in solution.terms)
             distinct.setdefault(tuple(identity(plurals.common(term)) for term in solution.terms), solution)
         return list(distinct.values())
 
@@ -251,13 +250,6 @@ class Deduction:
 
 def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:
     return with_premises(root for solution in solutions for root in solution.derivations)
-
-
-def _as_told(term: Term, solution: _Solution) -> Term:
-    """A kind is stored without its capital, but "drives a Tesla" is answered with it."""
-    texts = (evidence.text for one in solution.derivations for evidence in one.evidence)
-    has_capital = term.islower() and any(term.title() in text[1:] and follows("an?", term, text) for text in texts)
-    return term.title() if has_capital else term
 
 
 def _in_case(case: Case) -> Doubt:

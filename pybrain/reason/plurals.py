@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pybrain.core.doubt import Doubt
 from pybrain.model.nouns import follows, looks_plural, noun_forms
+from pybrain.reason.clauses import Derivation
 from pybrain.reason.facts import Snapshot
-from pybrain.reason.terms import Term
+from pybrain.reason.terms import DISJOINT_WITH, Term
 
 OTHER_NUMBER = "other_number"
 
@@ -34,10 +35,22 @@ class Plurals:
         """Equal for terms that are certainly one noun."""
         return min((term, *(form for form, doubt in self.others(term).items() if not doubt)))
 
-    def as_kind(self, term: Term) -> Term:
-        """A plural's singular, if the log has that as a kind. Any other term stays as it is."""
-        forms = self.others(term) if looks_plural(term.rpartition(" ")[2]) and not self._is_kind(term) else ()
-        return next(filter(self._is_kind, forms), term)
+    def answered(self, term: Term, derivations: Iterable[Derivation]) -> Term:
+        """A kind in the singular, and any other object as its sentence has it.
+
+        "A Tesla" is stored without its capital, and older brains hold every told object in the singular.
+        """
+        if not (forms := noun_forms(term)):
+            return term
+        singulars = self.others(term) if looks_plural(term.rpartition(" ")[2]) else ()
+        kind = next(filter(self._is_kind, (term, *singulars)), None)
+        stated = (one for one in derivations if one.object == term and one.predicate.relation != DISJOINT_WITH)
+        for text in (one.evidence[0].text for one in stated if one.method in ("direct", "rule")):
+            if term.title() in text[1:] and follows("an?", term, text):
+                return term.title()
+            if not kind and (written := [form for form in (term, *forms) if follows("", form, text)]):
+                return written[0]
+        return kind or term
 
     def _is_noun(self, term: Term, forms: tuple[str, ...]) -> bool:
         """It is a kind, it was told as "a peanut", or it is the singular that the grammar made of a told plural."""

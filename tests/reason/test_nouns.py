@@ -38,8 +38,9 @@ def test_singular_and_plural_meet_however_a_fact_came_in(brain, asked):
 def test_a_told_plural_that_was_stored_in_the_singular_is_certainly_that_plural(brain):
     brain.append(Entry(record=Fact("Sam", "LIKES", "berry"), text="Sam likes berries."))
     assert brain.ask("Does Sam like berries?").truth == "TRUE_CERTAIN"
+    assert brain.ask("What does Sam like?").value == "berries"
     brain.tell("Sam likes berries.")
-    assert brain.ask("What does Sam like?").value == "berry"
+    assert brain.ask("What does Sam like?").value == "berries"
 
 
 def test_kinds_and_subjects_meet_in_either_number():
