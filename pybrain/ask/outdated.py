@@ -17,7 +17,7 @@ from pybrain.model.answer import Answer, Verdict
 from pybrain.model.nouns import follows, noun_forms
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import IS_A, relation_key
-from pybrain.records import Entry, Event, Fact, Rule, Unread
+from pybrain.records import Entry, Event, Fact, Rule
 from pybrain.world.cells import ALIVE, HELD_BY, LOCATION
 from pybrain.world.world import World
 
@@ -26,8 +26,6 @@ V = TypeVar("V")
 
 _LATEST = 256
 """How many of a name's latest moves, and of the latest facts of one relation, are looked through."""
-_NEXT = 32
-"""How many records after a fact may be those of its own sentence, or speak of it as "that"."""
 
 
 class _Statement(NamedTuple):
@@ -103,8 +101,6 @@ class _Sequel:
 
     def outdating(self, told: _Statement) -> Iterator[int]:
         fact = told.fact
-        if told.sentence and self._context.doubts.are_possible():
-            yield from self._taking_back(told)
         if fact.negated:
             return
         yield from self.replacing(told, "subject")
@@ -127,15 +123,6 @@ class _Sequel:
             rival = replace(later.fact, **{role: name})
             if sentences[0] != sentences[1] and opposites.takes_the_place(rival, told.fact, sentences, apart=apart):
                 yield later.step
-                return
-
-    def _taking_back(self, told: _Statement) -> Iterator[int]:
-        """The unread sentences that come right after it."""
-        steps = range(told.step + 1, min(told.step + _NEXT, self._context.moment.known) + 1)
-        for entry in map(self._log.entry, filter(self._context.counts, steps)):
-            if isinstance(entry.record, Unread):
-                yield from [entry.step] * opposites.takes_back(entry.record.text)
-            elif entry.text and entry.text != told.sentence:
                 return
 
     def _events(self, told: _Statement) -> Iterator[int]:

@@ -115,14 +115,13 @@ class Doubts:
             return None
         steps: set[int] = set()
         for watch in set(watches):
-            found = [self._mentions(name, watch) for name in self._names.group(watch.name)]
+            found = [self._mentions(name, watch, of_state) for name in self._names.group(watch.name)]
             found += (
-                filter(partial(self._matches, pattern), self._mentions(words, watch))
+                filter(partial(self._matches, pattern), self._mentions(words, watch, of_state))
                 for words, pattern in _vaguer_forms(watch.name).items()
             )
             for mentions in found:
-                counting = (step for step in mentions if of_state or self._log.cell(step, "kind") == "unread")
-                steps.update(islice(filter(self._counts, counting), _CITED))
+                steps.update(islice(filter(self._counts, mentions), _CITED))
         if not steps:
             return None
         explanation = f"The sentence at step {max(steps)} was not understood{' as an event' * of_state}"
@@ -161,7 +160,7 @@ class Doubts:
             if (reach is None or (earliest, event.step) < reach) and not self._is_retracted(event.step):
                 yield event
 
-    def _mentions(self, name: str, watch: Watch) -> Iterator[int]:
+    def _mentions(self, name: str, watch: Watch, of_state: bool) -> Iterator[int]:
         """A sentence counts if it was written after the watch began, or tells of a later time."""
         if not (words := words_of(name)):
             return iter(())
@@ -171,6 +170,8 @@ class Doubts:
             return step > after or (watch.last is None and log.tick(step) > log.tick(after))
 
         def has_name(step: int) -> bool:
+            if not of_state and log.cell(step, "kind") != "unread":
+                return False
             return any(phrase in f" {' '.join(words_of(text))} " for text in doubtful_words(log.entry(step)))
 
         last = self._moment.known if watch.last is None else watch.last

@@ -167,15 +167,15 @@ class Discourse:
                 return distinct(named)
         return []
 
-    def last_described(self) -> list[Referent]:
-        """What the latest sentence that was understood gave an attribute or stated a fact of, people apart."""
+    def last_described(self, *, people: bool) -> list[Referent]:
+        """What the latest sentence that was understood gave an attribute or stated a fact of."""
         for sentence in self._sentences():
             if isinstance(sentence.last.entry.record, Unread):
                 continue
             named = [memory.referent(event.actor) for event, memory in sentence.events if event.action == "sets"]
-            terms = (one for fact in sentence.facts if fact.relation != "IS_A" for one in (fact.subject, fact.object))
+            terms = (one for fact in sentence.facts for one in (fact.subject, fact.relation != "IS_A" and fact.object))
             named += (sentence.last.referent(term) for term in terms if isinstance(term, str))
-            return [one for one in named if not self._is_person(one.name)]
+            return [one for one in named if people or not self._is_person(one.name)]
         return []
 
     def called(self, noun: str) -> list[Referent]:

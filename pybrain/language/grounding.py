@@ -59,8 +59,10 @@ def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = 
         is_added = not _ADDITIVES.isdisjoint(word.key for word in own)
         for event, roles in _events(clause, fillers):
             is_guess = event.action in _PHYSICAL and any(one.is_unknown for one in roles)
-            # Whoever "left the company" may have left much else, and what is in the lexer "too" is in two places.
-            unsettles = (event.actor,) if is_guess and event.action == "leaves" else ()
+            # Whoever "left the firm" or "moved to York" may have left much else.
+            is_for_good = clause.verb in ("move", "relocate") and str(event.object)[0].isupper()
+            unsettles = (event.actor,) if is_for_good or (is_guess and event.action == "leaves") else ()
+            # What is in the lexer "too" is in two places.
             is_person = discourse.kind(event.actor) in lexicon.PEOPLE
             is_guess |= is_added and event.action in ("holds", "sets", *["is_in"] * (not is_person))
             entry = Entry(record=event, line=position, text=text, span=span, plausible=is_guess, unsettles=unsettles)

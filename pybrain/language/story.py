@@ -34,6 +34,11 @@ _LOOKS_BACK = (
     r"|\b(that|this) (never|did not|didn['’]t) happen|\b(did|does) (too|so|the same|likewise)\b"
 )
 """A correction or an echo, which is about the sentence before without naming anything in it."""
+_TAKES_BACK = (
+    r"(?i)\b(?:that|this|those|these)\s*(?:$|[,.!;]|['’]s\b|(?:is|was|has|are|were|one|changed)\b)"
+    r"|\b(?:it|them|any ?more|no longer|instead|used to|(?:switch|chang|migrat|replac|revert|dropp|stopp)ed)\b"
+)
+"""What may undo the last description, whoever that was of."""
 
 
 class StoryReader:
@@ -132,8 +137,8 @@ class StoryReader:
                 yield from discourse.everybody()
         if re.search(_LOOKS_BACK, text[:MAX_SENTENCE]):
             yield from discourse.last_told()
-        elif self._is_elliptical(text):
-            yield from discourse.last_described()
+        if (takes_back := re.search(_TAKES_BACK, text[:MAX_SENTENCE])) or self._is_elliptical(text):
+            yield from discourse.last_described(people=bool(takes_back))
         for noun in re.findall(r"\b(?:the new|the|a new|new|as) (\w+)\b(?! of\b)", text[:MAX_SENTENCE].lower()):
             yield from (*discourse.last_to_have(noun), *discourse.called(noun))
         for referent in discourse.long_names():
@@ -146,7 +151,7 @@ class StoryReader:
         if first in FIRST_PERSON or (is_past(first) and first not in self._grammar.names):
             return True
         mentions = find_mentions(text, self._grammar, ())
-        return bool(mentions.names or first in ("that", "this", "now")) and not mentions.nouns
+        return bool(mentions.names or first == "now") and not mentions.nouns
 
 
 def _antecedents(borrowed: Borrowed) -> tuple[int, ...]:

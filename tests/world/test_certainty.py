@@ -11,6 +11,7 @@ TICKET = "The status of ticket 12 is open. "
 STATUS = "What is the status of ticket 12?"
 
 OPEN = [
+    ("Dana's address is now Elm Street. Dana moved to York.", "What is Dana's address?"),
     ("Ann went to the nadir.", "Where is Ann?"),
     ("Ann picked up the slack.", "What does Ann have?"),
     ("Dana is in Paris.", "Is Dana in France?"),
@@ -26,7 +27,7 @@ OPEN = [
     ("Ann took the key. Bob took the brass key. Ann dropped the key.", "Who has the brass key?"),
     *(
         (f"The owner of billing is Ann. {then}", "What is the owner of billing?")
-        for then in ("Bob took over.", "We swapped.", "Handed over to Bob.")
+        for then in ("Bob took over.", "We swapped.", "Handed over to Bob.", "Ann quit.")
     ),
     ("The owner of billing is Ann. Cy went to the hall. Bob is probably the new owner.", "What is billing's owner?"),
     ("The status of the sync job is active. Cy left. So much for sync.", "What is the status of the sync job?"),

@@ -60,10 +60,6 @@ _OVER = word_set("gone obsolete retired dead single down off away")
 _ANYONE = r"(?i)^(?:(?:any|every)(?:one|body)|whoever|those) "
 _ADDS = r"(?i)\b(?:also|too|as well|in addition|additionally|furthermore|moreover)\b"
 _MOVES_FOR_GOOD = r"(?i)\b(?:move|relocate|migrate|transferre)[sd]\b"
-_TAKES_BACK = (
-    r"(?i)\b(?:that|this|those|these)\s*(?:$|[,.!;]|['’]s\b|(?:is|was|has|are|were|one|changed)\b)"
-    r"|\b(?:it|them|any ?more|no longer|instead|used to|(?:switch|chang|migrat|replac|revert|dropp|stopp)ed)\b"
-)
 
 
 def plain(fact: Fact) -> Fact:
@@ -167,11 +163,6 @@ def may_be_nobody(rule: Rule, sentence: str, subject: str) -> bool:
     """Whether a rule about "anyone" was applied to what may be nobody, such as a box."""
     is_general = rule.conclusion.subject.startswith("?") and re.search(_ANYONE, sentence) is not None
     return is_general and subject.islower() and ENGLISH.kind(subject) not in lexicon.PEOPLE
-
-
-def takes_back(sentence: str) -> bool:
-    """Whether an unread sentence may undo the one before, though it names nothing in it: "We dropped that"."""
-    return bool(re.search(_TAKES_BACK, sentence))
 
 
 def in_other_words(fact: Fact) -> list[str]:
