@@ -19,6 +19,7 @@ from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Entry, Event, Fact, Rule
 from pybrain.world.cells import ALIVE, HELD_BY, LOCATION
+from pybrain.world.nesting import may_overlap
 from pybrain.world.world import World
 
 K = TypeVar("K")
@@ -60,6 +61,11 @@ def weighed(answer: Answer, context: Context, snapshot: Snapshot, world: World) 
                     later += sequel.replacing(told[step]._replace(fact=opposites.plain(one.fact)), "subject")
                 if opposites.may_be_nobody(rule, sentence, one.fact.subject):
                     doubt = Doubt("kind_or_individual", f"It takes a rule about people to hold of {one.fact.subject}.")
+    asked = {value for solution in answer.provenance.get("solutions", ()) for value in solution.values()}
+    for statement in told.values():
+        if statement.fact.subject in asked and (other := sequel.other_place(statement)):
+            doubt = Doubt("alternatives", f"{other} may lie in {statement.fact.object}, and add to this.")
+            break
     if later:
         doubt = Doubt("outdated", f"Step {max(later)} suggests that a fact which this rests on holds no more.")
     every = sorted((watch for one in told.values() for watch in sequel.watches(one, is_list)), reverse=True)
@@ -90,8 +96,8 @@ class _Sequel:
         premises = record.premises if isinstance(record, Rule) else ()
         names = [str(one.object) for one in premises if relation_key(one.relation) == IS_A]
         names += [] if premises else [fact.subject]
-        if isinstance(fact.object, str) and relation_key(fact.relation) not in ("is", IS_A) and fact.object[0] != "?":
-            names.append(fact.object)
+        if isinstance(target := fact.object, str) and target[0] != "?":
+            names += [target] * (relation_key(fact.relation) not in ("is", IS_A) or target[0].isupper())
         forms = (form for name in names for form in noun_forms(name.lower()))
         for name in (*names, *forms, *(opposites.in_other_words(fact) if told.sentence else ())):
             yield Watch(name, told.step)
@@ -124,6 +130,15 @@ class _Sequel:
             if sentences[0] != sentences[1] and opposites.takes_the_place(rival, told.fact, sentences, apart=apart):
                 yield later.step
                 return
+
+    def other_place(self, told: _Statement) -> str | None:
+        """Whoever lives in Kreuzberg may belong among those who live in Berlin."""
+        fact, store = told.fact, self._snapshot.store
+        stated = store.indexes.get((relation_key(fact.relation), False))
+        if not (stated and told.sentence and fact.relation.endswith("_IN") and str(fact.object)[0].isupper()):
+            return None
+        places = (store.objects[row] for row in stated.rows[-_LATEST:] if self._snapshot.has_fact(row))
+        return next((one for one in places if one != fact.object and may_overlap(one, str(fact.object))), None)
 
     def _events(self, told: _Statement) -> Iterator[int]:
         """The subject has left, either has died, or the object has changed hands."""

@@ -16,7 +16,8 @@ from pybrain.records import Value
 
 _SENSE = " sense"
 """A qualifier that no user can write. It is part of a goal, so a price and a version never share a table."""
-_ORDERS = {relation_key("LESS_THAN"): -1, relation_key("EQUALS_VALUE"): 0, relation_key("GREATER_THAN"): 1}
+_EQUALS = relation_key("EQUALS_VALUE")
+_ORDERS = {relation_key("LESS_THAN"): -1, _EQUALS: 0, relation_key("GREATER_THAN"): 1}
 _SUMS = tuple(map(relation_key, ("PLUS", "MINUS", "TIMES", "DIVIDED_BY")))
 
 
@@ -58,7 +59,7 @@ def reconsidered(outcome: Outcome | None, relation: str, left: Value, right: Val
     disputed = outcome is not None and outcome.holds != holds
     if sense and not (disputed and re.search(r"\.0[0-9]", f"{left} {right}")):  # 1.05 may come before 1.1.
         return Outcome(holds, plugin="math")
-    if outcome and disputed and (sense or isinstance(left, str) or isinstance(right, str)):
+    if outcome and disputed and (relation != _EQUALS or isinstance(left, str) or isinstance(right, str)):
         explanation = f"It takes {left} and {right} for decimals. If they are versions, the opposite holds."
         return replace(outcome, confidence=UNSURE, reason="compared_versions", explanation=explanation)
     return outcome

@@ -119,3 +119,19 @@ def test_facts_that_were_given_as_records_may_have_several_values(brain):
     brain.tell("Bob is tall.")
     brain.extend([Fact("Ann", "WORKS_AT", "Acme"), Fact("Ann", "WORKS_AT", "Initech")])
     assert brain.ask("Does Ann work at Acme?").truth == "TRUE_CERTAIN"
+
+
+@pytest.mark.parametrize(
+    ("story", "question", "reason"),
+    [
+        ("Cy lives in Kreuzberg. Jo lives in Berlin.", "Who lives in Berlin?", "alternatives"),
+        ("Cy lives in Kreuzberg. Jo lives in Berlin.", "Where does Jo live?", None),
+        ("Ann is the chair. Cy left. Ann and Bob swapped.", "Who is the chair?", "unread_sentence"),
+        ("The runtime of the api is 3.12.", "Is the runtime of the api less than 3.9?", "compared_versions"),
+        ("The price of the tea is 3.12.", "Is the price of the tea less than 3.9?", None),
+    ],
+)
+def test_what_the_words_leave_open_is_plausible(brain, story, question, reason):
+    brain.tell(story)
+    answer = brain.ask(question)
+    assert (answer.verdict, answer.reason) == ("supported", reason)
