@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from pybrain.core.context import Context
 from pybrain.core.doubt import Doubt, Watch
 from pybrain.language.facts import opposites
+from pybrain.language.lexicon import ADJECTIVES
 from pybrain.model.answer import Answer, Verdict
 from pybrain.model.nouns import follows, noun_forms
 from pybrain.reason.facts import Snapshot
@@ -65,7 +66,8 @@ def weighed(answer: Answer, context: Context, snapshot: Snapshot, world: World) 
     for statement in told.values():
         if statement.fact.subject in asked and (other := sequel.other_place(statement)):
             doubt = Doubt("alternatives", f"{other} may lie in {statement.fact.object}, and add to this.")
-            break
+        elif other := sequel.other_name(statement):
+            doubt = Doubt("short_name", f"{statement.fact.subject} is also called {other}; an alias would join them.")
     if later:
         doubt = Doubt("outdated", f"Step {max(later)} suggests that a fact which this rests on holds no more.")
     every = sorted((watch for one in told.values() for watch in sequel.watches(one, is_list)), reverse=True)
@@ -97,7 +99,7 @@ class _Sequel:
         names = [str(one.object) for one in premises if relation_key(one.relation) == IS_A]
         names += [] if premises else [fact.subject]
         if isinstance(target := fact.object, str) and target[0] != "?":
-            names += [target] * (relation_key(fact.relation) not in ("is", IS_A) or target[0].isupper())
+            names += [target] * (fact.relation != "IS_A" and target not in ADJECTIVES)
         forms = (form for name in names for form in noun_forms(name.lower()))
         for name in (*names, *forms, *(opposites.in_other_words(fact) if told.sentence else ())):
             yield Watch(name, told.step)
@@ -118,6 +120,9 @@ class _Sequel:
         for name in () if opposites.is_for_good(fact) else (fact.subject, str(fact.object)):
             for one in self._after(told, "IS", "subject", name):
                 yield from [one.step] * (one.sentence not in ("", told.sentence) and opposites.is_an_ending(one.fact))
+        for one in self._told_of(fact.subject) if told.sentence else ():
+            is_later = one.position > told.position and one.telling != told.telling
+            yield from [one.step] * (is_later and opposites.follows_on(one.fact, fact))
         if told.sentence and self._world.has_events():
             yield from self._events(told)
 
@@ -140,6 +145,22 @@ class _Sequel:
         places = (store.objects[row] for row in stated.rows[-_LATEST:] if self._snapshot.has_fact(row))
         return next((one for one in places if one != fact.object and may_overlap(one, str(fact.object))), None)
 
+    def other_name(self, told: _Statement) -> str | None:
+        """A name that its subject is said to have too, and under which more is known."""
+        for one in self._told_of(told.fact.subject) if told.sentence else ():
+            is_naming = one.fact != told.fact and opposites.gives_a_name(one.fact)
+            if is_naming and (self._told_of(name := str(one.fact.object)) or self._context.knows(name)):
+                return name
+        return None
+
+    def _told_of(self, name: str) -> list[_Statement]:
+        """The latest told facts of each relation that have this subject."""
+        if (key := (name,)) not in self._found:
+            store, indexes = self._snapshot.store, self._snapshot.store.indexes.values()
+            rows = (row for stated in indexes for row in stated.by_subject.rows(name)[-_LATEST:] if store.texts[row])
+            self._found[key] = [self._statement(store.steps[row]) for row in rows if self._snapshot.has_fact(row)]
+        return self._found[key]
+
     def _events(self, told: _Statement) -> Iterator[int]:
         """The subject has left, either has died, or the object has changed hands."""
         fact, then = told.fact, self._world.view.as_of(self._context.moment)
@@ -156,6 +177,12 @@ class _Sequel:
                 yield life.step
         for event, entry in (*after(fact.object, HELD_BY), *after(fact.object, "owner")):
             yield from [entry.step] * opposites.is_handed_on(event, fact)
+        if opposites.may_change_hands(fact, apart=False):  # It may have gone with a pager, or under a shorter name.
+            context = self._context
+            steps = context.index.steps_naming(context.names.group(fact.subject), context.moment.known, told.step)
+            for entry in map(self._log.entry, filter(context.counts, islice(steps, _LATEST))):
+                if isinstance(gift := entry.record, Event) and gift.action == "gives" and entry.text:
+                    yield from [entry.step] * (context.names.canonical(gift.actor) == fact.subject)
 
     def _after(
         self, told: _Statement, relation: str, role: str, name: str, *, negated: bool = False

@@ -170,7 +170,7 @@ class Doubts:
             return step > after or (watch.last is None and log.tick(step) > log.tick(after))
 
         def has_name(step: int) -> bool:
-            if not of_state and log.cell(step, "kind") != "unread":
+            if not (of_state or log.cell(step, "kind") == "unread" or log.cell(step, "plausible")):
                 return False
             return any(phrase in f" {' '.join(words_of(text))} " for text in doubtful_words(log.entry(step)))
 
@@ -203,8 +203,9 @@ def _vaguer_forms(name: str) -> dict[str, str]:
         patterns[last] = rf"(?:#|s |, |and ){last}\b"
     elif start and has_digits(last):  # "3.9" for "Python 3.9".
         patterns[last] = rf"(?<![\w.]){re.escape(last)}(?![.-]?\w)"
-    elif start and last.islower() and not re.search(r"^(the|no) | of |'s ", name):  # "Billing" for its service.
-        patterns[start] = rf"(?i)\b{re.escape(start)}\b"
+    elif start and last.islower() and name not in ALL_PEOPLE:  # "Uploads" for "max upload size".
+        words = (word for word in start.rpartition("'s ")[2].split() if len(word) > 2 and word != "the")
+        patterns |= {form: rf"(?i)\b{re.escape(form)}\b" for word in words for form in (word, f"{word}s")}
     elif name.islower() and name.isalpha():
         other = name[:-1] if name.endswith("s") else f"{name}s"
         patterns[other] = rf"\b{other}\b"

@@ -157,14 +157,14 @@ class NameIndex(View):
                     found.update(range(first, min(final, last) + 1))
         return found
 
-    def steps_naming(self, names: Collection[str], known: int) -> Iterator[int]:
+    def steps_naming(self, names: Collection[str], known: int, after: int = 0) -> Iterator[int]:
         """The events, retracted or not, that have one of the names."""
-        for number in sorted(self.pages(known, names)) if known else ():
+        for number in sorted(one for one in self.pages(known, names) if one >= max(page_of(after), 0)):
             page = self._log.scan(number, ("kind", *NAMING))
             events = (
                 steps_of(number)[row] for row in rows_naming(page, set(names)) if page.cell("kind", row) == "event"
             )
-            yield from (step for step in events if step <= known)
+            yield from (step for step in events if after < step <= known)
 
     def has_doubts(self, known: int) -> bool:
         """False only if nothing in the log casts doubt on a name."""

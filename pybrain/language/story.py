@@ -16,6 +16,7 @@ from pybrain.language.lexicon import EVERYBODY, FIRST_PERSON, PRONOUNS
 from pybrain.language.mentions import find_mentions
 from pybrain.language.sentences import NumberedSentence, is_scene_break, split_sentences
 from pybrain.language.words import MAX_SENTENCE, key_of, split_words
+from pybrain.model.names import has_digits
 from pybrain.records import Entry, Event, Unread
 
 _LEAD_IN = r":$|^#+ (?i:version|release) "
@@ -36,7 +37,8 @@ _LOOKS_BACK = (
 """A correction or an echo, which is about the sentence before without naming anything in it."""
 _TAKES_BACK = (
     r"(?i)\b(?:that|this|those|these)\s*(?:$|[,.!;]|['’]s\b|(?:is|was|has|are|were|one|changed)\b)"
-    r"|\b(?:it|them|any ?more|no longer|instead|used to|(?:switch|chang|migrat|replac|revert|dropp|stopp)ed)\b"
+    r"|\b(?:it|them|any ?more|no longer|instead|now|again|actually|used to)\b"
+    r"|\b(?:switch|chang|migrat|replac|revert|dropp|stopp)ed\b"
 )
 """What may undo the last description, whoever that was of."""
 
@@ -88,6 +90,11 @@ class StoryReader:
             if any(event.action in STATES and self._discourse.is_said_of_now(event) for event in states):
                 return []
         for clause in clauses:
+            if clause.entry.plausible and (described := self._discourse.last_described(people=False)):
+                # If "Ann lifted the freeze" is an idiom, it may be about them.
+                clause.borrowed = {one.name: one.steps for one in described} | clause.borrowed
+                unsettles = *clause.entry.unsettles, *(one.name for one in described)
+                clause.entry = replace(clause.entry, unsettles=tuple(dict.fromkeys(unsettles)))
             span, antecedents = clause.entry.span if len(clauses) > 1 else None, _antecedents(clause.borrowed)
             clause.entry = replace(clause.entry, line=sentence.line, text=text, span=span, antecedents=antecedents)
             clause.mentions = None  # They were those of the clause alone.
@@ -151,7 +158,7 @@ class StoryReader:
         if first in FIRST_PERSON or (is_past(first) and first not in self._grammar.names):
             return True
         mentions = find_mentions(text, self._grammar, ())
-        return bool(mentions.names or first == "now") and not mentions.nouns
+        return bool(mentions.names or has_digits(text)) and not mentions.nouns
 
 
 def _antecedents(borrowed: Borrowed) -> tuple[int, ...]:

@@ -125,7 +125,15 @@ def test_facts_that_were_given_as_records_may_have_several_values(brain):
     ("story", "question", "reason"),
     [
         ("Cy lives in Kreuzberg. Jo lives in Berlin.", "Who lives in Berlin?", "alternatives"),
-        ("Cy lives in Kreuzberg. Jo lives in Berlin.", "Where does Jo live?", None),
+        ("Cy lives in Kreuzberg. Jo lives in Berlin.", "Does Jo live in Berlin?", None),
+        ("Nadia owns a Honda Jazz. Nadia sold the Jazz to Kwame.", "What does Nadia own?", "outdated"),
+        ("Ann is on call. Ann handed the phone to Bob.", "Who is on call?", "outdated"),
+        ("The base branch is dev. Cy left. The team renamed dev.", "What is the base branch?", "unread_sentence"),
+        ("The max file size is 10 MB. Cy left. Files got bigger.", "What is the max file size?", "unread_sentence"),
+        ("The pool size is 20. Actually 25.", "What is the pool size?", "unread_sentence"),
+        ("The pipeline is frozen. Ann lifted the freeze.", "Is the pipeline frozen?", "unread_sentence"),
+        ("Meg's nickname is Peg. Peg likes tea. Meg likes jam.", "What does Meg like?", "short_name"),
+        ("Meg's nickname is Peg. Meg likes jam.", "What does Meg like?", None),
         ("Ann is the chair. Cy left. Ann and Bob swapped.", "Who is the chair?", "unread_sentence"),
         ("The runtime of the api is 3.12.", "Is the runtime of the api less than 3.9?", "compared_versions"),
         ("The price of the tea is 3.12.", "Is the price of the tea less than 3.9?", None),
@@ -135,3 +143,17 @@ def test_what_the_words_leave_open_is_plausible(brain, story, question, reason):
     brain.tell(story)
     answer = brain.ask(question)
     assert (answer.verdict, answer.reason) == ("supported", reason)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "question"),
+    [
+        ("Ann wants a bike.", "Ann owns a bike.", "Does Ann want a bike?"),
+        ("Ann has a cold.", "Ann is healthy.", "Does Ann have a cold?"),
+        ("Ann is single.", "Ann is married to Bob.", "Is Ann single?"),
+    ],
+)
+def test_a_fact_may_be_outdated_in_other_words(brain, earlier, later, question):
+    brain.tell(earlier)
+    brain.tell(later)
+    assert brain.ask(question).reason == "outdated"

@@ -55,6 +55,7 @@ BACKWARDS = {**_ROLES, "REPORTS_TO": "MANAGES"}
 _WORDINGS = {**BACKWARDS, **{f"{role}_OF": verb for role, verb in _ROLES.items()}, "HAS_VALUE": "IS", "DOES": "IS"}
 _PLACING = word_set("on below behind near next_to in_front_of located_in")
 MUTUAL = ("MARRIED_TO", "ENGAGED_TO")
+_NAMING = word_set("name nickname alias handle username login called named known")
 _OVER = word_set("gone obsolete retired dead single down off away")
 
 _ANYONE = r"(?i)^(?:(?:any|every)(?:one|body)|whoever|those) "
@@ -109,6 +110,23 @@ def takes_the_place(later: Fact, earlier: Fact, sentences: tuple[str, str], *, a
     if " below " in sentences[1]:  # That is said of a layout, and "under" of where a thing was put.
         return False
     return relation in _ONE_OBJECT or (apart and not is_many_valued(earlier))
+
+
+def follows_on(later: Fact, earlier: Fact) -> bool:
+    """For facts of one subject in other words: who has a bike may not want it, and who is married is not single."""
+    if (earlier.relation, later.relation) == ("HAS", "IS") and later.object in _STATES:
+        return True  # A cold, and then "well".
+    if later.negated or verb_of(later.relation) == verb_of(earlier.relation) or is_for_good(later):
+        return False
+    state = later.relation.partition("_")[0].lower()
+    is_other_state = (
+        earlier.relation == "IS" and state != earlier.object and state in _STATES.get(str(earlier.object), ())
+    )
+    return is_other_state or (later.object == earlier.object and not is_for_good(earlier))
+
+
+def gives_a_name(fact: Fact) -> bool:
+    return not _NAMING.isdisjoint(fact.relation.lower().split("_")) or fact.relation == "GOES_BY"
 
 
 def is_many_valued(fact: Fact) -> bool:
