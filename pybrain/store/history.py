@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
-from itertools import dropwhile, takewhile
 from operator import attrgetter
 
 from msgspec import Struct, msgpack
@@ -91,11 +90,6 @@ class History:
             leaf = self._leaf(attribute, low)
             yield from sorted(leaf.tails)
             low = leaf.high
-
-    def names_from(self, attribute: str, prefix: str) -> Iterator[str]:
-        """What follows the prefix in each name that starts with it."""
-        later = dropwhile(prefix.__gt__, self.names(attribute, prefix))
-        return (name[len(prefix) :] for name in takewhile(lambda name: name.startswith(prefix), later))
 
     def tail(self, name: str, attribute: str) -> Run:
         """The cell's last changes, believed or not."""

@@ -22,7 +22,7 @@ CLAIMS: Final = " claims"
 CONFLICTS: Final = " conflicts"
 """Under the name "": an event's violations, as rule, message, rule, message, ..."""
 OCCUPANTS: Final = " occupants"
-"""Under a place and a name: that the name may ever have been there. See `occupants`."""
+"""Under a place: names that may ever have been there. See `occupants`."""
 
 EITHER: Final = "either"
 NOT: Final = "not"

@@ -104,7 +104,7 @@ class Revision:
             self._history.undo(name, attribute, self._position, self._position, known)
         for _, _, value, grounds, tried in now:
             self._history.insert(name, attribute, Change(step, value, tick, grounds, tried, known * (known != step)))
-            self._occupants.note(name, attribute, [value])
+            self._occupants.note(name, attribute, value)
         if attribute == INVENTORY and name not in self._holders:
             self._holders[name] = None
             self._history.undo(name, SUMMARY, self._position, None, known)

@@ -31,7 +31,7 @@ from pybrain.world.state import State, Tables
 from pybrain.world.timeline import Timeline
 from pybrain.world.validator import check_events
 
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 """Raise it when the layout of the derived data, or what a built-in action or rule does, changes."""
 CELLS_PER_EVENT = 64
 """An event that is taken in without the whole state costs about as much as loading so many cells."""
