@@ -31,6 +31,13 @@ class Evidence(Struct, frozen=True, gc=False):
     text: str
 
 
+class Excerpt(Struct, frozen=True):
+    """What bears on a question, as one `text` for a prompt. The `passages` are the records that it quotes, in order."""
+
+    text: str
+    passages: tuple[Evidence, ...]
+
+
 class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     """A verdict, a value and the records that they rest on.
 
