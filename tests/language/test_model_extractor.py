@@ -5,108 +5,27 @@ import logging
 import pickle
 import socket
 import sys
-import threading
 import traceback
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from model_server import KEY, babbles, drips, hangs_up, reply, says, stalls
 
 from pybrain import Brain, PybrainError
 from pybrain.cli import main
 from pybrain.errors import InputError, MissingExtraError
 from pybrain.language import ModelError, ModelExtractor
-from pybrain.language.prose import endpoint
 from pybrain.records import Entry, Event
 
 pytest.importorskip("httpx2")
 
-KEY = "sk-very/secret-0123"
 SENTENCE = "Soaked through, Ann stumbled into the hall and grabbed the key in a hurry."
 ENTERS = {"quote": "Ann stumbled into the hall", "subject": "Ann", "action": "enters", "object": "hall"}
 TAKES = {"quote": "grabbed the key", "subject": "Ann", "action": "picks_up", "object": "key", "recipient": None}
 
 
-def reply(status, body=b"", reason=None, **headers):
-    def send(handler):
-        content = body if isinstance(body, bytes) else json.dumps(body).encode()
-        handler.send_response(status, reason)
-        for name, value in {"Content-Length": len(content), **headers}.items():
-            handler.send_header(name.replace("_", "-"), value)
-        handler.end_headers()
-        handler.wfile.write(content)
-
-    return send
-
-
-def says(content, finish_reason="stop"):
-    return reply(200, {"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]})
-
-
 def proposes(*events):
     return says(json.dumps({"events": events, "facts": []}))
-
-
-def stalls(handler):
-    handler.server.done.wait(10)
-
-
-def drips(handler):
-    handler.send_response(200)
-    handler.end_headers()
-    while not handler.server.done.wait(0.01):
-        handler.wfile.write(b" ")
-
-
-def hangs_up(handler):
-    handler.close_connection = True
-
-
-def babbles(handler):
-    handler.wfile.write(f"{KEY}\r\n\r\n".encode())
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
-        script = self.server.script
-        with suppress(ConnectionError):
-            (script.pop(0) if len(script) > 1 else script[0])(self)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def pauses(monkeypatch):
-    """The waits between attempts, which are noted and not waited."""
-    waits = []
-    clock = SimpleNamespace(monotonic=endpoint.time.monotonic, sleep=lambda seconds: seconds and waits.append(seconds))
-    monkeypatch.setattr(endpoint, "time", clock)
-    return waits
-
-
-@pytest.fixture
-def server(monkeypatch, pauses):
-    monkeypatch.delenv("PYBRAIN_LLM_KEY", raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.done = [], threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-
-        def extractor(*script, **options):
-            """The last of the replies is repeated."""
-            server.script = list(script)
-            return ModelExtractor(server.url, "stand-in", **options)
-
-        server.extractor = extractor
-        threading.Thread(target=server.serve_forever, args=(0.005,)).start()
-        yield server
-        server.done.set()
-        server.shutdown()
 
 
 def test_what_is_kept_is_plausible_has_its_span_and_model_and_is_in_the_sentences_order(server):
@@ -188,7 +107,7 @@ def test_passing_failures_are_retried_with_bounded_pauses(server, pauses):
         (reply(200, b"{", Content_Length=99), 3, "broke off"),
         (reply(401), 1, "set PYBRAIN_LLM_KEY"),
         (reply(404, {"error": "no such model"}), 1, "HTTP 404: no such model"),
-        (reply(400, {"message": "too long"}), 2, "HTTP 400: too long"),
+        (reply(400, {"message": "too long"}), 9, "HTTP 400: too long"),
         (reply(307, Location="/elsewhere"), 1, "redirect"),
         (reply(200, b"<html>"), 1, "not a chat completion"),
         (reply(200, {"choices": []}), 1, "not a chat completion"),

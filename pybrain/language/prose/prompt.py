@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, json
 
 from pybrain.language.grammar import ENGLISH, Grammar
+from pybrain.language.prose.endpoint import object_schema
 from pybrain.records import Event, Fact
 
 MAX_PROPOSALS = 8
@@ -74,18 +75,13 @@ def opening(grammar: Grammar) -> list[dict[str, str]]:
     return messages
 
 
-def options(grammar: Grammar) -> dict[str, Any]:
+def schema(grammar: Grammar) -> dict[str, Any]:
     text, optional = {"type": "string"}, {"type": ["string", "null"]}
     action = {"type": "string", "enum": _actions(grammar)}
-    event = _object(quote=text, subject=text, action=action, object=optional, recipient=optional)
-    fact = _object(quote=text, subject=text, relation=text, object=text, negated={"type": "boolean"})
+    event = object_schema(quote=text, subject=text, action=action, object=optional, recipient=optional)
+    fact = object_schema(quote=text, subject=text, relation=text, object=text, negated={"type": "boolean"})
     events, facts = ({"type": "array", "items": one, "maxItems": MAX_PROPOSALS} for one in (event, fact))
-    schema = {"name": "records", "strict": True, "schema": _object(events=events, facts=facts)}
-    return {"temperature": 0, "max_tokens": 1024, "response_format": {"type": "json_schema", "json_schema": schema}}
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    return object_schema(events=events, facts=facts)
 
 
 def _actions(grammar: Grammar) -> list[str]:
