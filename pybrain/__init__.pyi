@@ -31,6 +31,7 @@ from .model.answer import Verdict as Verdict
 from .model.findings import Erasure as Erasure
 from .model.findings import Report as Report
 from .model.findings import Skipped as Skipped
+from .model.periods import Period as Period
 from .readers import read_transcript as read_transcript
 from .records import Declaration as Declaration
 from .records import Entry as Entry

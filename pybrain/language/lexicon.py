@@ -6,6 +6,9 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
+from pybrain.model.numerals import NUMBER_WORDS
+from pybrain.model.time_words import WEEKDAYS
+
 Gender: TypeAlias = Literal["male", "female", "person"]
 """`person` is somebody who may be called "he" or "she"."""
 Kind: TypeAlias = Literal[Gender, "place", "vehicle", "thing", "container", "fixture", "abstract"]
@@ -40,20 +43,9 @@ DETERMINERS = ARTICLES | POSSESSIVES | word_set("my your its our their this thes
 
 # Numbers and times
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {
-    **{word: number for number, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
-    **{word: 10 * number for number, word in enumerate(_TENS.split(), 2)},
-}
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-SMALL_NUMBERS = frozenset(_SMALL.split()[1:11])
+SMALL_NUMBERS = frozenset(word for word, number in NUMBER_WORDS.items() if 1 <= number <= 10)
 
-WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = word_set("""
-    january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec
-""")
 OTHER_TIMES = word_set("""
     yesterday tomorrow tonight ago earlier previously formerly originally initially beforehand someday
 """)

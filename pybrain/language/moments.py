@@ -9,7 +9,8 @@ from itertools import takewhile
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.language.lexicon import MONTHS, WEEKDAYS, word_set
+from pybrain.language.lexicon import word_set
+from pybrain.model.time_words import MONTHS, WEEKDAYS
 from pybrain.model.times import find_zone
 
 _STEP_WORDS = ("t", "time", "step", "time step", "timestep")
@@ -18,7 +19,7 @@ _PREPOSITIONS = (("as", "of"), ("at",), ("on",))
 _BEFORE_A_DATE = word_set("in on at of by before after since until during around last")
 _LEADING_ON = word_set("the of at on")
 _CLOCK_WORDS = word_set("am pm a.m p.m noon midnight o'clock")
-_TIME_WORDS = MONTHS | _CLOCK_WORDS | WEEKDAYS | _LEADING_ON | word_set("time utc gmt z")
+_TIME_WORDS = word_set("time utc gmt z").union(MONTHS, WEEKDAYS, _CLOCK_WORDS, _LEADING_ON)
 _DIGITS = r"(?:utc|gmt)?[+-]?[0-9][0-9:./+tz-]*(?:st|nd|rd|th|am|pm)?"
 _CLOCK = r"[0-9]:[0-9]{2}|[0-9] ?[ap]\.?m\b|noon|midnight|o'clock"
 _NUMERIC_DATE = (
@@ -145,7 +146,7 @@ def _looks_like_time(keys: list[str]) -> bool:
         return False
     words = [key.rstrip(".") for key in keys]
     text = " ".join(words)
-    dated = bool(MONTHS.intersection(words)) and any(map(str.isdigit, text))
+    dated = not MONTHS.keys().isdisjoint(words) and any(map(str.isdigit, text))
     return dated or any(re.search(pattern, text) for pattern in (_NUMERIC_DATE, _CLOCK))
 
 

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+
+from pybrain.model.times import format_micros, to_micros
+
+if TYPE_CHECKING:
+    from pybrain.model.periods import Period
 
 
 class Verdict(StrEnum):
@@ -22,13 +28,28 @@ class Truth(StrEnum):
     UNKNOWN_TIMEOUT = "UNKNOWN_TIMEOUT"
 
 
-class Evidence(Struct, frozen=True, gc=False):
-    """One record that an answer rests on. `line` is None for a record that came from no text or file."""
+class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """One record that an answer rests on. `line` is None for a record that came from no text or file.
+
+    `time` is the record's own, and None if it has none.
+    """
 
     step: int
     source: str
     line: int | None
     text: str
+    speaker: str | None = None
+    time: datetime | None = None
+
+    @property
+    def dates(self) -> tuple[Period, ...]:
+        """The periods that its words point to from its time: "yesterday", "last Friday", "in 2019"."""
+        from pybrain.model.periods import periods_in
+
+        words = self.text.removeprefix(f"{self.speaker}: ") if self.speaker else self.text
+        if self.time is not None:
+            words = words.removesuffix(f" at {format_micros(to_micros(self.time))}")
+        return periods_in(words, self.time)
 
 
 class Excerpt(Struct, frozen=True):

@@ -11,6 +11,13 @@ from typing import Literal, NamedTuple
 from pybrain.model.units import CURRENCIES, Unit, comparable, meanings
 from pybrain.records import Value
 
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {
+    **{word: number for number, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
+    **{word: 10 * number for number, word in enumerate(_TENS.split(), 2)},
+}
+
 _DIGITS = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6}|[0-9]{1,40})(?:\.[0-9]{1,40})?|\.[0-9]{1,40}"
 _NUMBER = rf"[-+]?(?:{_DIGITS})(?:[eE][-+]?[0-9]{{1,3}})?"
 _is_number = re.compile(_NUMBER).fullmatch

@@ -16,7 +16,7 @@ from pybrain.core.names import Names
 from pybrain.model.answer import Evidence
 from pybrain.model.batch import Batch
 from pybrain.model.names import loose
-from pybrain.model.times import TICK_OFFSET, to_micros
+from pybrain.model.times import TICK_OFFSET, from_micros, to_micros
 from pybrain.model.wording import describe_record
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.layers import TheoryLayer, TheoryStack
@@ -235,7 +235,9 @@ class FactIndex:
                 )
             else:
                 text = f"{subject} {relation} {target}"
-        return Evidence(self.steps[row], self._sources[row] or "", self._lines[row], text)
+        time = self.details[row].time if row in self.details else None
+        said = None if time is None else from_micros(time)
+        return Evidence(self.steps[row], self._sources[row] or "", self._lines[row], text, None, said)
 
     def first_rows(self) -> dict[Term, int]:
         """Every term, with the first row that has it."""

@@ -53,7 +53,9 @@ class Program:
         for entry in chain(filter(snapshot.holds, snapshot.store.general), background):
             record = entry.record
             text = entry.text or describe_record(record)
-            evidence: tuple[Evidence, ...] = (Evidence(entry.step, entry.source or "", entry.line, text),)
+            evidence: tuple[Evidence, ...] = (
+                Evidence(entry.step, entry.source or "", entry.line, text, None, entry.time),
+            )
             if isinstance(record, Declaration):
                 other = record.other and self._note(record.other)
                 grounds = evidence, PLAUSIBLE_RECORD if entry.plausible else None

@@ -125,7 +125,11 @@ class EpisodicStore:
         columns = page.columns
         line = columns["line"][row] if "line" in columns else None
         source = columns["source"][row] if "source" in columns else None
-        return Evidence(step, source or "", line, describe(page, row))
+        speaker = columns["speaker"][row] if "speaker" in columns else None
+        time = columns["time"][row] if "time" in columns else None
+        return Evidence(
+            step, source or "", line, describe(page, row), speaker, None if time is None else from_micros(time)
+        )
 
     def now(self) -> int:
         """The clock's time. It never runs backwards past a write."""

@@ -10,6 +10,7 @@ from pybrain.language.inflection import FINITE, spellings, verbs_by_form
 from pybrain.language.lexicon import word_set
 from pybrain.language.prose.outline import PAUSES, Outline, ProseClause
 from pybrain.language.qualifiers import qualifiers_at
+from pybrain.model.time_words import WEEKDAYS
 from pybrain.records import Fact
 
 
@@ -71,7 +72,7 @@ _UNTIMELY = lexicon.OTHER_TIMES | lexicon.FREQUENCIES | word_set("used always ev
 _PASSING = _UNTIMELY - {"always", "every", "daily"} | word_set("until when while during once typically generally only")
 _NOT_IN_ORDER = word_set("after because since once though although")
 _CONDITIONS = ("in case", "as long as", "so long as", "on condition", "in the event", "as though")
-_DAYS = lexicon.WEEKDAYS | {"weekday", "weekend"}
+_DAYS = {*WEEKDAYS, "weekday", "weekend"}
 _SCHEDULED = _DAYS | {f"{day}s" for day in _DAYS} | word_set("when once soon next each")
 """With these, the present tense tells of a plan or a habit."""
 _HARMLESS = ("in fact", "by the way", "at the moment", "at present", "for the record", "in short", "in any case")
