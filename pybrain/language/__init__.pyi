@@ -5,4 +5,5 @@ from .prose.endpoint import ModelError as ModelError
 from .prose.extractor import ModelExtractor as ModelExtractor
 from .prose.extractor import Proposals as Proposals
 from .prose.extractor import Rejection as Rejection
+from .prose.reader import ModelReader as ModelReader
 from .story import StoryReader as StoryReader

@@ -80,6 +80,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def clipped(text: str, most: int) -> str:
+    """On one line, and of at most so many characters."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most - 3].rstrip()}..."
+
+
 def listed(phrases: Iterable[str], most: int = 8) -> str:
     """The first few phrases, and how many were left out."""
     every = list(phrases)

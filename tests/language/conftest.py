@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from model_server import Handler
 
-from pybrain.language import Grammar, ModelExtractor, StoryReader
+from pybrain.language import Grammar, ModelExtractor, ModelReader, StoryReader
 from pybrain.language.prose import endpoint
 from pybrain.model.wording import describe_record
 from pybrain.records import Event, Unread
@@ -54,7 +54,7 @@ def server(monkeypatch, pauses):
             server.script = list(script)
             return kind(url, "stand-in", **options)
 
-        server.extractor = partial(client, ModelExtractor)
+        server.extractor, server.reader = partial(client, ModelExtractor), partial(client, ModelReader)
         threading.Thread(target=server.serve_forever, args=(0.005,)).start()
         yield server
         server.done.set()
