@@ -10,6 +10,7 @@ from pybrain.ask.moments import answer_at
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.errors import InputError
+from pybrain.model.absence import with_mentions
 from pybrain.model.answer import Answer, Verdict
 from pybrain.model.values import At, KnownAt
 
@@ -49,6 +50,7 @@ def ask(
             return context.doubts.cast(found, mistaken_kind(found.provenance["proof"], question=text))
         if found.verdict is not Verdict.UNSUPPORTED:
             return found
-        return replace(found, passages=views.search.nearest(text, context))
+        found = replace(found, passages=views.search.nearest(text, context))
+        return with_mentions(found, lambda name: views.search.nearest(name, context))
 
     return answer_at(views, answer, at if question.at is None else question.at, known_at)

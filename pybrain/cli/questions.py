@@ -114,7 +114,7 @@ def history(brain: Brain, name: str, attribute: str, at: When, as_json: bool) ->
       pybrain history shop.brain A-17 status --json
     """
     if not (versions := brain.history(name, attribute, at)):
-        no_answer(f"no {attribute} is known for {name}")
+        no_answer(f"no {attribute} is recorded for {name}")
     say_results(versions, as_json, _version_row)
 
 

@@ -12,10 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.core.doubt import Doubt
+from pybrain.model.absence import not_found
 from pybrain.model.answer import Answer, Evidence, unsupported
 from pybrain.model.numerals import number, quantity
 from pybrain.model.validation import is_variable
-from pybrain.model.wording import describe_record, listed
+from pybrain.model.wording import describe_record
 from pybrain.reason.answers import cited, conflicting, disproved, supported
 from pybrain.reason.clauses import Derivation, Premise
 from pybrain.reason.contradictions import Contradictions
@@ -242,9 +243,9 @@ class Deduction:
             name for name in self._scope.unknown if name in subjects and number(name) is None and not quantity(name)
         ]
         if names:
-            return unsupported("entity_not_found", f"Nothing is known of {listed(names)}.", provenance)
+            return not_found(names, "event or fact", provenance)
         asked = " and ".join(map(describe_record, self._scope.patterns))
-        explanation = f"Nothing is known to fit {asked}." if want else f"Neither {asked} nor its opposite follows."
+        explanation = f"No event or fact fits {asked}." if want else f"Neither {asked} nor its opposite follows."
         return unsupported("no_evidence", explanation, provenance)
 
 

@@ -62,7 +62,7 @@ def _lacks(inquiry: Inquiry, name: str, attribute: str) -> NoReturn:
     world = inquiry.world
     known = [known for known in world.attributes() if (change := world.standing(name, known)) and change.value]
     hint = f" It has {listed(known)}." if known else ""
-    inquiry.refuse("attribute_not_found", f"No {attribute} is known for {name}.{hint}")
+    inquiry.refuse("attribute_not_found", f"No {attribute} is recorded for {name}.{hint}")
 
 
 def _inventory(inquiry: Inquiry, holder: str) -> list[str]:

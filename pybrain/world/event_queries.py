@@ -58,7 +58,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
         return None
 
     if (row := latest(inquiry, lambda row: telling(row) is not None)) is None:
-        return inquiry.refuse("no_evidence", "No such event is known.")
+        return inquiry.refuse("no_evidence", "No such event is recorded.")
     step, rows = row[1], [row]
     if wanted:
         rows = [one for one in (_naming(inquiry, needed) if query.every else _told_with(inquiry, row)) if telling(one)]

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from pybrain.core.context import Context
 from pybrain.core.doubt import ALL_PEOPLE, ALL_THINGS, Doubt, Watch, respelling
 from pybrain.core.index import short_forms
+from pybrain.model.absence import not_found
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict, unsupported
 from pybrain.model.names import exact, has_digits
 from pybrain.records import Entry, Event
@@ -154,7 +155,7 @@ class Inquiry:
         hint = f" Did you mean {' or '.join(names)}?" if (names := list(islice(near, 3))) else ""
         if doubt := context.doubts.unread([Watch(asked)]):
             hint += f" It is mentioned at step {doubt.steps[-1]}, in a sentence that was not understood."
-        self.refuse("entity_not_found", f"Nothing is known of {asked}{by_then}.{hint}")
+        raise Unanswerable(not_found([asked], "event", self.provenance, f"{by_then}.{hint}"))
 
     def answer(self, value: Any, text: str) -> Answer:
         """A supported answer; True or False is to a yes-or-no question."""

@@ -82,7 +82,7 @@ def where(inquiry: Inquiry, name: str) -> Answer:
     if location[0] == EITHER:
         inquiry.provenance["alternatives"] = location[1:]
         return inquiry.refuse("alternatives", f"{name} is either in {location[1]} or in {location[2]}.")
-    return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {location[1]}.")
+    return inquiry.refuse("attribute_not_found", f"The events say only that {name} is not in {location[1]}.")
 
 
 def place_meant(inquiry: Inquiry, asked: str) -> str:
@@ -180,7 +180,7 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
     if places[0] in (around := surroundings(world, place)):
         _follow(inquiry, around[places[0]], world)
         return inquiry.answer(False, "no")
-    return inquiry.refuse("attribute_not_found", f"All that is known is that {name} is not in {places[0]}.")
+    return inquiry.refuse("attribute_not_found", f"The events say only that {name} is not in {places[0]}.")
 
 
 def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:

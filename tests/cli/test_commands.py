@@ -44,9 +44,7 @@ def test_ask_answers_from_a_plain_file_with_its_lines_and_creates_no_file(folder
 
 
 def test_an_unsupported_or_conflicting_answer_exits_with_one():
-    assert run("ask story.txt 'Where is Mirra?'", 1).stdout.startswith(
-        "unsupported: Nothing is known of Mirra. Did you"
-    )
+    assert run("ask story.txt 'Where is Mirra?'", 1).stdout.startswith("unsupported: No event is about Mirra. Did you")
     (answer,) = objects("ask tickets.jsonl 'What is the status of T-2?' --actions tickets.py", 1)
     assert (answer["verdict"], [found["line"] for found in answer["evidence"]]) == ("conflicting", [5, 6, 7])
 
