@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
@@ -16,11 +17,20 @@ from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.core.moment import moment_of
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.answer import Answer, Evidence
+from pybrain.model.answer import Answer, Evidence, Excerpt
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Erasure, Report
 from pybrain.model.queries import Lookup
-from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_name, checked_step, checked_text
+from pybrain.model.values import (
+    At,
+    KnownAt,
+    checked_at,
+    checked_known_at,
+    checked_name,
+    checked_step,
+    checked_step_or_time,
+    checked_text,
+)
 from pybrain.model.wording import listed
 from pybrain.records import Alias, Declaration, Entry, Event, Fact, Line, Rule, Token
 from pybrain.store.erasure import CORRECTIONS
@@ -30,6 +40,8 @@ from pybrain.world import Conflict, Difference, Domain, State, Version
 from pybrain.write import outputs, writer
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -40,6 +52,7 @@ if TYPE_CHECKING:
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
     from pybrain.memory.view import Course, Window
     from pybrain.reason import Config, Reasoner
+    from pybrain.search.embedder import Model
 
 T = TypeVar("T")
 
@@ -50,7 +63,8 @@ class Brain:
     Each write is one transaction, and each read sees all that has been committed; threads and processes may
     share a brain. `domain` adds actions and rules, `grammar` adds words, `memory` tunes localization, and
     `reasoning` the reasoner. With `read_only` the file must exist, and every write is refused. `clock` gives the
-    present, as a datetime with a zone: by default the system's.
+    present, as a datetime with a zone: by default the system's. With an `embedder`, a search also goes by meaning: it
+    is a model's name on the Hugging Face hub, a folder, or a function from a list of texts to their vectors.
 
     Where a method takes `at`, that is a step, a datetime, or a list of events for the last time that they
     happened; the default is the present. `known_at` leaves out what was written after a step or a datetime.
@@ -67,13 +81,14 @@ class Brain:
         reasoning: Config | None = None,
         read_only: bool = False,
         clock: Clock | None = None,
+        embedder: Model | None = None,
     ) -> None:
         if grammar is not None:
             from pybrain.language import Grammar
 
             if not isinstance(grammar, Grammar):
                 raise InputTypeError(f"grammar must be a pybrain.language.Grammar, not {type(grammar).__name__}")
-        self._views = views = Views(path, domain, read_only=read_only, clock=clock, memory=memory)
+        self._views = views = Views(path, domain, read_only=read_only, clock=clock, memory=memory, embedder=embedder)
         self._ledger, self._world, self._memory = views.ledger, views.world, views.memory
         self._read, self._write = views.ledger.read, views.ledger.write
         self._database = views.log.database
@@ -209,7 +224,7 @@ class Brain:
         A time that the question names without a zone is in `zone`, or else in UTC.
         """
         question, at = checked_text(question, "the question"), checked_at(at)
-        return self._read(ask, self._router, question, at, checked_known_at(known_at), assume, self._grammar, zone)
+        return ask(self._router, question, at, checked_known_at(known_at), assume, self._grammar, zone)
 
     def lookup(
         self, name: str, attribute: str, at: At = None, *, localize: bool = False, known_at: KnownAt = None
@@ -282,10 +297,38 @@ class Brain:
 
     # What was said
 
-    def search(self, text: str, limit: int = 10, *, at: At = None) -> list[Evidence]:
-        """The passages that best match some words, understood or not. The words are never read as query syntax."""
-        text, at = checked_text(text, "the text"), checked_at(at)
-        return as_errors(lambda: self._views.search.find(text, limit, lambda: context_at(self._views, at)))
+    def search(
+        self,
+        text: str,
+        limit: int = 10,
+        *,
+        at: At = None,
+        since: int | datetime | None = None,
+        until: int | datetime | None = None,
+        source: Source | None = None,
+        speaker: str | None = None,
+    ) -> list[Evidence]:
+        """The passages that best match a question or some words, understood or not. They are never query syntax.
+
+        `since` is the first step or time to take passages from, and `until` the first that is too late.
+        """
+        from pybrain.ask.passages import search
+        from pybrain.search.searcher import Filters
+
+        filters = Filters(
+            checked_step_or_time(since, "since"),
+            checked_step_or_time(until, "until"),
+            None if source is None else self._read(self.log.known_source, source),
+            None if speaker is None else checked_name(speaker, "the speaker"),
+        )
+        return search(self._router, checked_text(text, "the text"), _count(limit, "the limit"), checked_at(at), filters)
+
+    def context(self, question: str, max_chars: int = 8000, *, at: At = None) -> Excerpt:
+        """For a prompt: the best passages in time order, dated and attributed, and what holds of their names."""
+        from pybrain.ask.excerpt import excerpt
+
+        question, max_chars, at = checked_text(question, "the question"), _count(max_chars, "max_chars"), checked_at(at)
+        return as_errors(lambda: excerpt(self._router, question, max_chars, lambda: context_at(self._views, at)))
 
     # What led to what
 
@@ -429,6 +472,12 @@ def _heeded(report: Report) -> range:
     for message in (*skipped, *report.notes):
         warnings.warn(message, stacklevel=3)
     return report.steps
+
+
+def _count(number: Any, what: str) -> int:
+    if isinstance(number, bool) or not hasattr(number, "__index__") or number < 0:
+        raise InputError(f"{what} must be a whole number from 0 up, not {number!r}")
+    return min(int(number), sys.maxsize)
 
 
 def _source(name: object) -> str | None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pybrain.memory import MemorySettings
     from pybrain.memory.view import MemoryView
     from pybrain.reason.view import FactView
+    from pybrain.search.embedder import Model
 
 
 class Views:
@@ -34,6 +35,7 @@ class Views:
         read_only: bool = False,
         clock: Clock | None = None,
         memory: MemorySettings | None = None,
+        embedder: Model | None = None,
     ) -> None:
         self.domain = domain
         self._memory_settings = memory
@@ -41,7 +43,7 @@ class Views:
         try:
             self.ledger = ledger = Ledger(log, self._fact_names)
             self.world = World(ledger.attach(WorldView(ledger, domain)), log)
-            self.search = Finder(ledger)
+            self.search = Finder(ledger, embedder)
             self.links = ledger.attach(LinkView(ledger))
             self.relations = ledger.attach(RelationView())
             ledger.open()

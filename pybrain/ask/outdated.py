@@ -75,6 +75,12 @@ def weighed(answer: Answer, context: Context, snapshot: Snapshot, world: World) 
     return context.doubts.cast(answer, context.doubts.unread(watches, of_state=False) or doubt, later)
 
 
+def superseding(step: int, context: Context, snapshot: Snapshot, world: World) -> int | None:
+    """The latest record that suggests that a fact holds no more."""
+    sequel = _Sequel(context, snapshot, world)
+    return max(sequel.outdating(sequel.last_telling(step)), default=None)
+
+
 class _Sequel:
     """What came after the statements of one proof."""
 

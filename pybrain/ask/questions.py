@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from pybrain.ask.moments import answer_at
+from pybrain.ask.passages import nearest
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
+from pybrain.core.moment import Moment
 from pybrain.errors import InputError
 from pybrain.model.absence import with_mentions
 from pybrain.model.answer import Answer, Verdict
@@ -27,19 +30,19 @@ def ask(
     question = replace(question, ever=question.ever and at is None)
     if at is not None and question.at is not None and at != question.at:
         raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
-    views, is_linked = (
-        router.views,
-        question.link is not None and assume is None and router.views.links.has_transcripts(),
-    )
+    views = router.views
+
+    moments: list[Moment] = []
 
     def answer(context: Context) -> Answer:
+        moments.append(context.moment)
         if assume is None or question.query is None:
             found = router.ask(question, context)
         else:
             from pybrain.ask.assumptions import suppose
 
             found = suppose(router, question, context, assume, grammar)
-        if found.verdict is Verdict.UNSUPPORTED and question.link and is_linked:
+        if found.verdict is Verdict.UNSUPPORTED and question.link and assume is None and views.links.has_transcripts():
             from pybrain.ask.link_answers import answer_from_links
 
             linked = answer_from_links(views.links, question.link, context)
@@ -48,9 +51,10 @@ def ask(
             from pybrain.reason.kinds import mistaken_kind
 
             return context.doubts.cast(found, mistaken_kind(found.provenance["proof"], question=text))
-        if found.verdict is not Verdict.UNSUPPORTED:
-            return found
-        found = replace(found, passages=views.search.nearest(text, context))
-        return with_mentions(found, lambda name: views.search.nearest(name, context))
+        return found
 
-    return answer_at(views, answer, at if question.at is None else question.at, known_at)
+    found = views.ledger.read(answer_at, views, answer, at if question.at is None else question.at, known_at)
+    if found.verdict is not Verdict.UNSUPPORTED or not moments:
+        return found
+    passages = partial(nearest, router, context=partial(views.ledger.context, moments[0]))
+    return with_mentions(replace(found, passages=passages(text)), passages)

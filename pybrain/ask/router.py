@@ -77,6 +77,9 @@ class QueryRouter:
         work = self._localized if localize else self._lookup
         return answer_at(self.views, partial(work, query), at, known_at)
 
+    def settle(self, query: Lookup | Claim, context: Context) -> Answer:
+        return self._lookup(query, context) if isinstance(query, Lookup) else self._reason(query, context)
+
     def restating(self, step: int) -> list[int]:
         """The steps by which what a retracted record said holds all the same."""
         log, context = self.views.log, self.views.ledger.context(moment_of(self.views.log, None))

@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from pybrain.core.corrections import Corrections
 from pybrain.core.doubt import Doubts
 from pybrain.core.index import NameIndex
 from pybrain.core.moment import Moment
 from pybrain.core.names import Names, NameSource
+from pybrain.model.batch import Batch
 from pybrain.model.names import exact
 from pybrain.store.log import EpisodicStore
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 _TIMELESS = ("rule", "declaration")
+
+
+def tick_of(batch: Batch, row: int) -> int:
+    """From when a record counts: for a rule or a declaration without a time, always."""
+    return 0 if batch.cell("kind", row) in _TIMELESS and batch.cell("time", row) is None else batch.tick(row)
 
 
 class Context:
@@ -49,9 +60,20 @@ class Context:
         if moment.before is None:
             return True
         page, row = self.log.locate(step)
-        if page.cell("kind", row) in _TIMELESS and page.cell("time", row) is None:
-            return True
-        return moment.includes((page.tick(row), step), is_local=page.is_local(row))
+        return moment.includes((tick_of(page, row), step), is_local=page.is_local(row))
+
+    def counts_each(
+        self, steps: NDArray[np.int64], ticks: NDArray[np.int64], is_local: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        """`counts` for ascending steps, whose ticks are those of `tick_of`."""
+        moment = self.moment
+        counting = steps <= moment.known
+        for first, last in self.corrections.retracted(int(steps[0]), int(steps[-1]), moment.known):
+            counting[steps.searchsorted(first) : steps.searchsorted(last, "right")] = False
+        for limit, rows in ((moment.before, ~is_local), (moment.reach, is_local)):
+            if limit is not None:
+                counting &= ~rows | (ticks < limit[0]) | ((ticks == limit[0]) & (steps < limit[1]))
+        return counting
 
     def resolve(self, asked: str) -> str | None:
         """The stored spelling that is meant, which may be an alias."""

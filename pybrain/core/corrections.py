@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import compress
+from operator import itemgetter
 
 from pybrain.core.view import View
 from pybrain.model.batch import Batch
@@ -41,6 +42,12 @@ class _Withdrawn:
                 self._lasts.insert(index, min(last, taken - 1))
                 self._ranges.insert(index, (first, step))
             first, index = self._lasts[index] + 1, index + 1
+
+    def among(self, first: int, last: int, known: int) -> Iterator[tuple[int, int]]:
+        stop = bisect_right(self._ranges, last, key=itemgetter(0))
+        for index in range(bisect_left(self._lasts, first), stop):
+            if self._ranges[index][1] <= known:
+                yield self._ranges[index][0], self._lasts[index]
 
     def by(self, first: int, last: int, known: int) -> int | None:
         """A retraction, up to the step `known`, of any step from `first` to `last`."""
@@ -104,6 +111,10 @@ class Corrections(View):
     def retracts(self, first: int, last: int, known: int) -> bool:
         """Whether any step from `first` to `last` is retracted."""
         return bool(self.steps) and self._withdrawn.by(first, last, known) is not None
+
+    def retracted(self, first: int, last: int, known: int) -> Iterator[tuple[int, int]]:
+        """The inclusive ranges of retracted steps that overlap those from `first` to `last`."""
+        return self._withdrawn.among(first, last, known)
 
     def retraction_of(self, step: int) -> int | None:
         """The step of the first retraction that covers `step`."""

@@ -91,10 +91,10 @@ class Ledger:
             self.catch_up(view)
         return view
 
-    def catch_up(self, *views: View) -> None:
-        """Bring these views, or else the eager ones, to the end of the log."""
-        log, last = self.log, self.log.last
-        behind = [view for view in views or (view for view in self.views if view.is_eager) if view.step != last]
+    def catch_up(self, *views: View, until: int | None = None) -> None:
+        """Bring these views, or else the eager ones, to a step or to the end of the log."""
+        log, last = self.log, self.log.last if until is None else until
+        behind = [view for view in views or (view for view in self.views if view.is_eager) if view.step < last]
         if not behind:
             return
         done = {}

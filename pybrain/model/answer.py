@@ -40,6 +40,8 @@ class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defa
     text: str
     speaker: str | None = None
     time: datetime | None = None
+    superseded_by: int | None = None
+    """For a passage that a search found: a later step that takes the place of a value or a fact in it."""
 
     @property
     def dates(self) -> tuple[Period, ...]:

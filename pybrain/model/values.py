@@ -24,14 +24,14 @@ KnownAt: TypeAlias = int | datetime | None
 def checked_at(at: Any) -> At:
     if isinstance(at, list | tuple):
         return at
-    return _step_or_time(at, "at", "a step, a datetime or a list of events")
+    return checked_step_or_time(at, "at", "a step, a datetime or a list of events")
 
 
 def checked_known_at(known_at: Any) -> KnownAt:
-    return _step_or_time(known_at, "known_at", "a step or a datetime")
+    return checked_step_or_time(known_at, "known_at")
 
 
-def _step_or_time(at: Any, what: str, expected: str) -> KnownAt:
+def checked_step_or_time(at: Any, what: str, expected: str = "a step or a datetime") -> KnownAt:
     if at is None or (type(at) is int and at >= 0):
         return at
     if isinstance(at, datetime) and at == at:

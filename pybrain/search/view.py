@@ -1,48 +1,100 @@
-"""A full-text index of some kinds of record."""
+"""The two indexes of words: that of prose and dialogue, and that of all other records."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from pybrain.core.view import View
 from pybrain.model.batch import Batch
-from pybrain.model.wording import describe
 from pybrain.records import KINDS
-from pybrain.search.words import indexed
 from pybrain.store.log import EpisodicStore
-from pybrain.store.text_index import TextIndex
+from pybrain.store.postings import SHARD, Postings, PostingsTable, shard_of
+
+if TYPE_CHECKING:
+    from pybrain.search.indexer import PostingsBuilder
+    from pybrain.search.shard import Shard
 
 _SEARCHABLE = tuple(name for name, kind in KINDS.items() if kind.searchable)
 
 
+def prose_rows(batch: Batch) -> list[int]:
+    """Of the records with a text of their own. One that was found in its parent's words has none."""
+    cells = enumerate(zip(*map(batch.column, ("text", "parent", "span")), strict=True))
+    return [row for row, (text, parent, span) in cells if text and not (parent and span)]
+
+
 class TextView(View):
-    """Of all records, or with `prose` of those with a text of their own. A `temporary` one is not in the file."""
+    """A `temporary` one is not in the file."""
 
     def __init__(self, log: EpisodicStore, *, prose: bool, temporary: bool = False) -> None:
-        self.name = "text_prose" if prose else "text_all"
-        self.title = "the index of prose" if prose else "the text index"
+        self.name = "text_prose" if prose else "text_other"
+        self.title = "the index of prose" if prose else "the index of other records"
         self.kinds = ("text",) if prose else _SEARCHABLE
-        self.version = None if temporary else 1
-        self.is_eager = prose and not temporary
-        self.index = TextIndex(log.database, self.name, "temp" if temporary else "main")
+        self.version = None if temporary else 2
+        # Indexing events as they come would slow a stream down, and a brain in memory may never be searched.
+        self.is_eager = prose and not temporary and log.database.is_shared
+        self.is_prose = prose
+        self._table = PostingsTable(log.database, f"temp.{self.name}_own" if temporary else self.name)
         self._log = log
-        self._is_prose = prose
+        self._erasures = log.erasures
+        self._indexer: PostingsBuilder | None = None
+        self._shards: dict[int, Shard] = {}
 
     def reset(self) -> None:
-        self.index.create()
+        self._table.create()
+        self.reload(failed=True)
+
+    def reload(self, *, failed: bool) -> None:
+        self._table.reload()
+        self._indexer = None
+        if failed or self._erasures != self._log.erasures:
+            self._shards, self._erasures = {}, self._log.erasures
 
     def take(self, steps: range, batch: Batch) -> None:
-        self._add(self.index, steps, batch)
+        if self._indexer and self._indexer.shard != shard_of(steps[0]):
+            self.finish()
+        if rows := self._rows(batch):
+            from pybrain.search.indexer import PostingsBuilder
+
+            stored = self._table.shards().get(number := shard_of(steps[0]), ())
+            self._indexer = self._indexer or PostingsBuilder(number, sum(segment.size for segment in stored))
+            self._indexer.add(steps, batch, rows)
+
+    def finish(self) -> None:
+        if indexer := self._indexer:
+            self._indexer = None
+            self._table.add(indexer.postings())
 
     def is_sound(self) -> bool:
-        fresh = TextIndex(self._log.database, "text_fresh", "temp")
-        fresh.create()
-        for steps, batch in self._log.batches(self.kinds, last=self.step):
-            self._add(fresh, steps, batch)
-        return self.index.equals(fresh)
+        from pybrain.search.indexer import PostingsBuilder
 
-    def _add(self, index: TextIndex, steps: range, batch: Batch) -> None:
-        cells = enumerate(zip(*map(batch.column, ("kind", "token", "text", "model")), strict=True))
-        index.add(
-            (steps[row], indexed(text if model and text else describe(batch, row)))  # The model's name was not said.
-            for row, (kind, token, text, model) in cells
-            if text or not (self._is_prose or kind not in _SEARCHABLE or isinstance(token, int))
-        )
+        for number in range(shard_of(self.step) + 1):
+            indexer = PostingsBuilder(number, 0)
+            for steps, batch in self._log.batches(self.kinds, number * SHARD, min((number + 1) * SHARD, self.step)):
+                indexer.add(steps, batch, self._rows(batch))
+            stored, fresh = (
+                Postings.join(map(self._table.whole, self._table.shards().get(number, ()))),
+                indexer.postings(),
+            )
+            columns = fresh.records.columns.items()
+            if stored.terms != fresh.terms or any(stored.records.column(name) != cells for name, cells in columns):
+                return False
+        return True
+
+    def shards(self) -> Iterator[Shard]:
+        """Each reads what it is asked for, and keeps that until it is written to."""
+        from pybrain.search.shard import Shard
+
+        for number, segments in self._table.shards().items():
+            if (shard := self._shards.get(number)) is None or shard.segments != segments:
+                shard = self._shards[number] = Shard(self._table, segments, shard, is_prose=self.is_prose)
+            yield shard
+
+    def _rows(self, batch: Batch) -> list[int]:
+        if self.is_prose:
+            return prose_rows(batch)
+        prose, cells = set(prose_rows(batch)), enumerate(zip(*map(batch.column, ("kind", "token")), strict=True))
+        return [
+            row for row, (kind, token) in cells if kind in _SEARCHABLE and type(token) is not int and row not in prose
+        ]

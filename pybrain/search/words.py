@@ -1,51 +1,128 @@
-"""Text as it is indexed, and the words of a search."""
+"""From text to the terms under which it is indexed, and by which it is looked for."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
 
-from pybrain.model.names import UNSPACED
+from snowballstemmer.porter_stemmer import PorterStemmer  # Unlike the English one, it is the same in every release.
 
-_NAME_WORDS = 4
-_BETWEEN_WORDS = r"['’]s\b|:(?![0-9])|\.\.+|--+|[\s\x00-\x1f,;!?()\[\]{}<>\"“”«»„*|—–。、「」،؟]+"
-_ACCENTS = r"[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\ufe00-\ufe0f]+"
-"""With the vowel points of Hebrew and Arabic, and variation selectors. In other scripts a mark makes another word."""
-_PIECE = 4096
-_FIRST_PARTS = r"(?:[^\x00-/:-@\[-`{-\x7f]++|[\x00-/:-@\[-`{-\x7f]){1,64}"
-"""Of a word such as a URL, whose parts must all be found in a row. The work grows with their number."""
-COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        """a about after an and any are as at be been before but by can could did do does for from had has have he her
-        him his how i if in is it its many me my now of on or she so than that the their them then there they this to
-        was we were what when where which who whom whose why will with would you your""",
-    )
+from pybrain.language.inflection import IRREGULAR_VERBS
+from pybrain.language.lexicon import word_set
+from pybrain.model.names import UNSPACED, exact
+
+_COMMON = word_set(
+    """a about after an and any are as at be been before but by can could d did do does for from had has have he her him
+    his how i if in is it its ll m many me my now of on or re s she so t than that the their them then there they this
+    to ve was we were what when where which who whom whose why will with would you your"""
 )
+_NAME_WORDS = 4
+_BASES = {form: verb for verb, forms in IRREGULAR_VERBS.items() for form in "|".join(forms).split("|")}
+_LONGEST = 64
+"""A part of a word counts up to this many characters, and a word in a search up to this many parts."""
+
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u0652\ufe00-\ufe0f]")
+"""With the vowel points of Hebrew and Arabic, and variation selectors. In other scripts a mark makes another word."""
+_JOINERS = {"’": "'", "‐": "-", "‑": "-"}
+_UNSPACED = re.compile(f"([{UNSPACED}]+)")
+_BETWEEN_WORDS = re.compile(r"'s\b|:(?![0-9])|\.\.+|--+|[\x00-\x1f,;!?()\[\]{}<>\"*|]+")
+_QUESTION_MARK = re.compile(r"[?？؟](?![0-9A-Za-z])")
+_PART = re.compile(r"[0-9a-z\x80-\U0010ffff]+|(?<=[a-z])(?:\+\+|#)(?![a-z])|\$")
+_PLAIN = re.compile(r"[\W_]*[^\W\d_]+(?:['_-][^\W\d_]+)*[^\w+#]*")
+"""Such as self-care, which is also written with a space."""
 
 
-def indexed(text: str) -> str:
-    """In a script without spaces each character is indexed as a word, and `search_words` gives pairs of them."""
-    return text if text.isascii() else re.sub(f"[{UNSPACED}]", r" \g<0> ", _folded(text))
+Terms = tuple[str, ...]
+
+
+class SearchWord(NamedTuple):
+    """A record has the word if it has all of its `terms`."""
+
+    terms: Terms
+    is_common: bool = False
+
+
+class _Folding(dict[int, str]):
+    """For `str.translate`. It leaves no case, accent, ligature or width, and makes each symbol a word."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold()))
+        if category in ("So", "Sc", "Sm") and not (character.isascii() or 0xFF00 < code < 0xFF5F):
+            plain = f" {character} "
+        elif category == "Cf":
+            plain = " " * (character == "\u200b")
+        elif category[0] not in "LMN" and not plain.isascii():
+            plain = _JOINERS.get(character, " ")
+        self[code] = plain
+        return plain
+
+
+_FOLDING = _Folding()
+
+
+def folded(text: str) -> str:
+    return text.lower() if text.isascii() else exact(text.translate(_FOLDING))
+
+
+def asks(text: str) -> bool:
+    return _QUESTION_MARK.search(text) is not None
+
+
+def terms_in(text: str) -> list[str]:
+    """Each as often as it is used."""
+    chunks = folded(text).split()
+    is_ordinary = max(map(len, chunks), default=0) <= _LONGEST
+    return list(chain.from_iterable(map(_terms_of if is_ordinary else _terms_of.__wrapped__, chunks)))
+
+
+def search_words(text: str) -> list[SearchWord]:
+    found: list[SearchWord] = []
+    for word in chain.from_iterable(map(_words_of, folded(text).split())):
+        if _UNSPACED.match(word):
+            found += (SearchWord((pair,)) for pair in _pairs(list(word)) or word)
+        elif parts := _PART.findall(word)[:_LONGEST]:
+            stems = list(map(_stem, parts))
+            terms = stems if _PLAIN.fullmatch(word) else _pairs(stems) or stems
+            found.append(SearchWord(tuple(dict.fromkeys(terms)), _COMMON.issuperset(parts)))
+    return list(dict.fromkeys(found))
 
 
 def phrases_in(text: str) -> Iterator[str]:
-    """Each run of a few words, which may be a name."""
-    words = [word.strip(".:'") for word in re.split(_BETWEEN_WORDS, text) if word]
-    return (" ".join(words[start : start + size]) for size in range(1, _NAME_WORDS + 1) for start in range(len(words)))
+    """Each run of a few words, which may be a name. The longest come first."""
+    words = [word.strip(".:'") for word in re.split(r"['’]s\b|[\s,;!?()\[\]\"“”«»—。、？]+", text) if word]
+    sizes = range(min(_NAME_WORDS, len(words)), 0, -1)
+    return (" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1))
 
 
-def _folded(text: str) -> str:
-    """Without case, accents, ligatures and widths. In pieces, since a long run of marks takes quadratic time."""
-    pieces = (unicodedata.normalize("NFKD", text[at : at + _PIECE]).casefold() for at in range(0, len(text), _PIECE))
-    return "".join(unicodedata.normalize("NFC", re.sub(_ACCENTS, "", piece)) for piece in pieces)
+@lru_cache(1 << 16)
+def _terms_of(chunk: str) -> Terms:
+    """The parts of each word, and the pairs of them by which `A-17` is told from `17-A`."""
+    terms: list[str] = []
+    for word in _words_of(chunk):
+        parts = list(word if _UNSPACED.match(word) else map(_stem, _PART.findall(word)))
+        terms += parts + _pairs(parts)
+    return tuple(terms)
 
 
-def search_words(text: str) -> list[str]:
-    words: list[str] = []
-    for word in re.split(_BETWEEN_WORDS, _folded(text)):
-        for unspaced, other in re.findall(f"([{UNSPACED}]+)|([^{UNSPACED}]+)", word):
-            words += map(" ".join, pairwise(unspaced)) if len(unspaced) > 1 else [unspaced or other.strip(".:'")]
-    return list(dict.fromkeys(found[0] for word in words if (found := re.match(_FIRST_PARTS, word))))
+def _words_of(chunk: str) -> Iterator[str]:
+    """A run in a script without spaces is a word, whose parts are its characters."""
+    return (word for piece in _BETWEEN_WORDS.split(chunk) for word in _UNSPACED.split(piece) if word)
+
+
+def _pairs(parts: list[str]) -> list[str]:
+    return list(map(" ".join, pairwise(parts)))
+
+
+def _stem(part: str) -> str:
+    return _stemmed(part) if 2 < len(part) <= _LONGEST and part.isascii() and part.isalpha() else part[:_LONGEST]
+
+
+@lru_cache(1 << 16)
+def _stemmed(word: str) -> str:
+    return str(PorterStemmer().stemWord(_BASES.get(word, word)))

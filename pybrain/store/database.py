@@ -39,7 +39,7 @@ class Database:
         self._watchers: list[Callable[[bool], None]] = []
         self._connection = file.connection
         self._control = file.connection.cursor().execute
-        self._shared = path is not None
+        self.is_shared = path is not None
         self.lock = threading.RLock()
         self._running: str | None = None
         self._closed = False
@@ -83,7 +83,7 @@ class Database:
     def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `work` on one snapshot of the file."""
         with self.lock:
-            if self._running == _READ or not (self._running or self._shared or self._failed):
+            if self._running == _READ or not (self._running or self.is_shared or self._failed):
                 try:
                     return work(*args, **kwargs)
                 except _INTERRUPTIONS:
@@ -94,7 +94,7 @@ class Database:
     def optimistic_read(self, work: Callable[..., T], *args: object) -> T:
         """`read`, for brief work that may be run twice. It needs no transaction unless somebody has committed."""
         with self.lock:
-            if self._shared and not (self._running or self._failed or self._file.unlocked or self._preparations):
+            if self.is_shared and not (self._running or self._failed or self._file.unlocked or self._preparations):
                 try:
                     result = work(*args)
                     if self._control(_VERSION).fetchone()[0] == self._version:

@@ -11,7 +11,7 @@ from pybrain.store.file import FILES_TABLE, FORMAT_VERSION
 
 _ORDERED = ("token", "event", "line", "unread")
 _OLD_SETTINGS = ("world", "caches")
-_OLD_TABLES = ("text_prose_progress", "text_all_progress")
+_OLD_TABLES = ("text_all", "text_prose_progress", "text_all_progress")
 
 
 def is_due(database: Database) -> bool:

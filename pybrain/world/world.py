@@ -14,7 +14,7 @@ from pybrain.model.queries import Lookup, Query
 from pybrain.model.wording import listed
 from pybrain.store.log import EpisodicStore
 from pybrain.world.answers import attribute_of, respond
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, Cell
+from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, Cell, same
 from pybrain.world.event_queries import latest
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.occupants import candidates
@@ -94,6 +94,24 @@ class World:
         if attribute not in (known := sorted({LOCATION, INVENTORY, HELD_BY, ALIVE, *inquiry.world.attributes()})):
             raise InputError(f"nothing has an attribute {attribute!r}; there are: {listed(known)}")
         return list(versions(inquiry.world.history, name, attribute, context, present))
+
+    def superseding(self, step: int, context: Context) -> int | None:
+        """The event that has since given another value to something that this one set."""
+        world, log = self.view.as_of(context.moment), self._log
+        then = world.at((log.tick(step), step + 1))
+        names = {context.names.canonical(log.cell(step, role)) for role in ("resolved_subject", "subject", "object")}
+        # Of those that an event brings into being, it says only in passing that they are alive.
+        attributes = [log.cell(step, "object")] if log.cell(step, "action") == "sets" else world.attributes()
+        changes = (
+            (then.standing(name, attribute), world.standing(name, attribute))
+            for name in filter(None, names)
+            for attribute in attributes
+            if attribute != ALIVE or log.cell(step, "action") in ("dies", "revives", "sets")
+        )
+        later = (
+            now.step for own, now in changes if own and now and own.step == step and not same(own.value, now.value)
+        )
+        return max(later, default=None)
 
     def last_to_happen(self, context: Context, steps: Collection[int] | None = None) -> int:
         """The step of the latest event on the timeline, of all or among some steps, or 0."""

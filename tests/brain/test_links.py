@@ -137,8 +137,8 @@ def test_derive_cannot_be_tried_without_storing(brain, game):
     [
         ("DROP TABLE causal_links", "links"),
         ("INSERT INTO causal_links VALUES (1, 'ghost', 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)", "links"),
-        ("DROP TABLE text_all", "text index"),
-        ("INSERT INTO text_all(rowid, words) VALUES (2, 'ghost')", "text index"),
+        ("DROP TABLE text_other", "index of other records"),
+        ("DELETE FROM text_other WHERE id = (SELECT max(id) FROM text_other)", "index of other records"),
     ],
 )
 def test_damage_to_a_cache_that_is_behind_the_log_is_found_and_repaired(path, game, damage, part):

@@ -127,6 +127,6 @@ def test_a_setting_is_not_read_from_a_file_of_an_open_brain(monkeypatch):
 
 
 def test_search_lists_passages_and_fails_when_there_are_none():
-    assert run("search game.txt roads --limit 1").stdout == "step 5  game.txt:5  Tobin: Is the road empty?\n"
+    assert run("search game.txt roads --limit 1").stdout == "step 6  game.txt:6  Sam: Yes, the road is empty.\n"
     assert [found["line"] for found in objects("search game.txt rope key --at 2")] == [2]
     assert run("search game.txt dragon", 1).stdout == ""

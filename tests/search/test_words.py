@@ -135,7 +135,7 @@ def test_a_read_only_brain_answers_and_is_never_changed(path):
         brain.extend([Event("Ann", "moves_to", "hall"), Line("Ann", "Where is the hall?"), Line("Bob", "Upstairs.")])
     before = path.read_bytes()
     with Brain(path, read_only=True) as brain:
-        assert (len(brain.search("hall")), len(brain.links()), brain.ask("Where is Ann?").value) == (2, 1, "hall")
+        assert (len(brain.search("hall")), len(brain.links()), brain.ask("Where is Ann?").value) == (3, 1, "hall")
         for write in (lambda: brain.tell("Hi."), lambda: brain.retract(1), lambda: brain.forget("appended")):
             with pytest.raises(StoreError, match="read-only"):
                 write()

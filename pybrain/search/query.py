@@ -1,0 +1,90 @@
+"""What a search asks for: its words, whose lines, and of which days."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from pybrain.core.names import Names
+from pybrain.errors import InputError
+from pybrain.search.indexer import SPOKEN_BY
+from pybrain.search.words import SearchWord, Terms, asks, phrases_in, search_words
+
+MAX_WORDS = 1000
+
+_QUESTION = re.compile(
+    r"[?？؟]\W*$|^\W*(wh(at|en|ere|ich|o|om|ose|y)|how|did|does|do|is|are|was|were|has|have)\b", re.IGNORECASE
+)
+_ASKS_TIME = re.compile(r"^\W*(when|how long)\b|\b(what|which) (day|date|week|month|year)\b", re.IGNORECASE)
+_ASKS_NAME = re.compile(r"^\W*(where|who|which)\b|\b(name|names|named|called)\b", re.IGNORECASE)
+
+
+class Search(NamedTuple):
+    words: list[Terms]
+    """The terms of each. Common words are among them only if there are no others."""
+    speaker: list[Terms]
+    """The terms under which the lines of the first speaker whom it names are indexed, for each of their names."""
+    name: list[Terms]
+    """Those of the words that only name that speaker, and say nothing of what a line is about."""
+    is_question: bool
+    asks_time: bool
+    asks_name: bool
+
+
+def read_search(text: str, names: Names, is_indexed: Callable[[Terms], bool]) -> Search:
+    given = search_words(text)
+    if len(given) > MAX_WORDS:
+        raise InputError(f"a search may have {MAX_WORDS:,} different words, and this one has {len(given):,}")
+    proper = _words_in(re.findall(r"(?<=\w )[A-Z]\w+", text))
+    telling = [word for word in given if not word.is_common or word in proper] or given * (not asks(text))
+    aliases = dict(_aliases(text, names))
+    words = [*(word.terms for word in telling), *chain.from_iterable(aliases.values())]
+    speaker, name = _first_speaker(given, set(telling), aliases, is_indexed)
+    capitalised = _words_in(word for word in text.split() if not word.islower())
+    return Search(
+        list(dict.fromkeys(words))[: 2 * MAX_WORDS],
+        speaker,
+        [word.terms for word in name if word in capitalised],  # In lower case it may be a plain word too, like "user".
+        *(pattern.search(text) is not None for pattern in (_QUESTION, _ASKS_TIME, _ASKS_NAME)),
+    )
+
+
+def _first_speaker(
+    given: list[SearchWord],
+    telling: set[SearchWord],
+    aliases: dict[str, list[Terms]],
+    is_indexed: Callable[[Terms], bool],
+) -> tuple[list[Terms], list[SearchWord]]:
+    """The terms of their lines, and the words that name them: any one of their name's, or more in a row."""
+    for index, word in enumerate(given):
+        if word in telling:
+            name, terms = [word], word.terms
+            for other in given[index + 1 :]:
+                if not is_indexed(_spoken(terms + other.terms)):
+                    break
+                name, terms = [*name, other], terms + other.terms
+            ways = terms, *aliases.get(word.terms[0], ())
+            if speaker := list(filter(is_indexed, map(_spoken, ways))):
+                return speaker, name
+    return [], []
+
+
+def _aliases(text: str, names: Names) -> Iterator[tuple[str, list[Terms]]]:
+    """The first term of each name in the text that has aliases, and the terms of each of those."""
+    for phrase in phrases_in(text) if names.has_aliases else ():
+        for name in filter(_terms, names.aliased(phrase)):
+            yield _terms(name)[0], list(filter(None, map(_terms, names.group(names.canonical(name)))))
+
+
+def _words_in(texts: Iterable[str]) -> set[SearchWord]:
+    return set(search_words(" ".join(texts)))
+
+
+def _spoken(terms: Terms) -> Terms:
+    return tuple(SPOKEN_BY + term for term in terms)
+
+
+def _terms(name: str) -> Terms:
+    return tuple(term for word in search_words(name) for term in word.terms)

@@ -1,0 +1,142 @@
+"""One search through the shards of the indexes: which of them it needs, and which of their rows may be found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pybrain.core.context import Context
+from pybrain.model.names import loose
+from pybrain.model.periods import periods_asked
+from pybrain.model.times import EARLIEST, TICK_OFFSET, from_micros, to_micros
+from pybrain.search.indexer import Mark
+from pybrain.search.query import read_search
+from pybrain.search.ranking import Hit, Part, Ranking
+from pybrain.search.shard import Counts, Mask, Shard
+from pybrain.search.weights import BY_WORDS, WITH_MEANING
+from pybrain.search.words import Terms
+from pybrain.vectors import nearest_dot
+
+if TYPE_CHECKING:
+    from pybrain.search.embedder import Vectors
+    from pybrain.search.meanings import MeaningView
+
+NEAREST = 200
+"""How many records are found by their meaning."""
+_YEARS = 50
+"""A date without a year is looked for in so many of the latest."""
+
+
+class Filters(NamedTuple):
+    """`since` is the first step or time that passes, and `until` the first that no longer does."""
+
+    since: int | datetime | None = None
+    until: int | datetime | None = None
+    source: str | None = None
+    speaker: str | None = None
+
+
+UNFILTERED = Filters()
+
+
+class Retrieved(NamedTuple):
+    step: int
+    before: int | None = None
+    """For a line of dialogue, the steps of those beside it that count."""
+    after: int | None = None
+
+
+class Searcher:
+    """Its methods are for work in a transaction. `meaning` has the records' vectors and that of the `text`."""
+
+    def __init__(self, text: str, shards: Sequence[Shard], meaning: tuple[MeaningView, Vectors] | None) -> None:
+        self._text = text
+        self._shards = shards
+        self._meaning = meaning
+
+    def find(self, context: Context, expected: int, filters: Filters = UNFILTERED) -> Iterator[Retrieved]:
+        """The best first, each passage once. It is quickest if about `expected` are taken."""
+        seen = set()
+        for hit in self.ranking(context, filters).best(WITH_MEANING if self._meaning else BY_WORDS, expected):
+            page, row = context.log.locate(step := hit.step)
+            if page.cell("parent", row) and page.cell("span", row):  # It was found in the words of that record.
+                page, row = context.log.locate(step := page.cell("parent", row))
+            # A sentence is one passage, however many records it gave.
+            passage = tuple(page.cell(name, row) for name in ("source", "line", "speaker", "text"))
+            if (key := passage if passage[1] and passage[3] else step) not in seen:
+                seen.add(key)
+                yield Retrieved(step, _beside(hit, -1), _beside(hit, 1))
+
+    def ranking(self, context: Context, filters: Filters = UNFILTERED) -> Ranking:
+        search = read_search(
+            self._text, context.names, lambda terms: any(_has(one, terms) for one in self._shards if one.is_prose)
+        )
+        periods = self._periods(context)
+        terms, is_broad = (*search.words, *search.speaker), bool(periods or self._meaning)
+        needed = (one for one in self._shards if (is_broad and one.is_prose) or any(_has(one, word) for word in terms))
+        parts = [_part(shard, context, filters) for shard in needed]
+        if self._meaning:
+            parts = _with_likeness(parts, *self._meaning)
+        return Ranking(search, parts, sum(shard.size for shard in self._shards), periods)
+
+    def _periods(self, context: Context) -> list[range]:
+        now = from_micros(context.log.now() if context.moment.time is None else context.moment.time)
+        if not periods_asked(self._text, now, range(now.year, now.year + 1)):
+            return []
+        ticks = [tick for one in self._shards if one.is_prose for tick in (one.rows.ticks.min(), one.rows.ticks.max())]
+        years = [from_micros(max(int(tick) - TICK_OFFSET, EARLIEST)).year for tick in ticks] or [now.year]
+        periods = periods_asked(self._text, now, range(min(years), max(years) + 1)[-_YEARS:])
+        return [range(_tick(period.start), _tick(period.end)) for period in periods]
+
+
+def _has(shard: Shard, terms: Terms) -> bool:
+    return len(shard.find(terms).places) > 0
+
+
+def _tick(time: datetime) -> int:
+    return to_micros(time) + TICK_OFFSET
+
+
+def _part(shard: Shard, context: Context, filters: Filters) -> Part:
+    rows, live = shard.rows, None
+    if not context.is_whole or context.corrections.retracts(rows.steps[0], rows.steps[-1], context.moment.known):
+        live = context.counts_each(rows.steps, rows.ticks, rows.marks & Mark.LOCAL_TIME > 0)
+    tests: list[Mask] = [] if live is None else [live]
+    for bound, passes in ((filters.since, np.greater_equal), (filters.until, np.less)):
+        if bound is not None:
+            tests.append(passes(rows.ticks, _tick(bound)) if isinstance(bound, datetime) else passes(rows.steps, bound))
+    if filters.source is not None:
+        tests.append(rows.sources.where(lambda name: name == filters.source))
+    if (speaker := filters.speaker) is not None:
+        names = context.names
+        aliases = (other for name in names.aliased(speaker) for other in names.group(names.canonical(name)))
+        meant = set(map(loose, (speaker, *aliases)))
+        tests.append(rows.speakers.where(lambda name: name is not None and loose(name) in meant))
+    return Part(shard, live, np.logical_and.reduce(tests) if tests else None)
+
+
+def _with_likeness(parts: list[Part], meanings: MeaningView, vector: Vectors) -> list[Part]:
+    """By how much the nearest records are nearer than the next, in their own spread: models' cosines differ widely."""
+    nearest = {}
+    for index, part in enumerate(parts):
+        if part.shard.is_prose:
+            matrix = meanings.matrix(part.shard.rows.steps)
+            rows = np.arange(len(matrix)) if part.wanted is None else np.flatnonzero(part.wanted)
+            best, products = nearest_dot(matrix if len(rows) == len(matrix) else matrix[rows], vector, NEAREST)
+            nearest[index] = rows[best], products
+    top = np.sort(np.concatenate([[0], *(products for _, products in nearest.values())]))[-NEAREST:]
+    floor, spread = max(top[0], 0), max(top.std(), 1)
+    for index, (rows, products) in nearest.items():
+        kept = products > floor
+        parts[index] = parts[index]._replace(likeness=Counts(rows[kept], (products[kept] - floor) / spread))
+    return parts
+
+
+def _beside(hit: Hit, offset: int) -> int | None:
+    shard, live = hit.part.shard, hit.part.live
+    if not shard.talk.is_line[hit.row] or (row := shard.talk.beside(hit.row, offset)) is None:
+        return None
+    return int(shard.rows.steps[row]) if live is None or live[row] else None

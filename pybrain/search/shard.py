@@ -1,0 +1,191 @@
+"""One shard of an index as arrays, with a row for each record: where the words are, and who spoke when."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, reduce
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pybrain.model.batch import Batch
+from pybrain.search.words import Terms
+from pybrain.store.postings import PostingsTable, Segment
+
+Integers: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+REACH = 2
+"""How many turns on each side of a line may lend it their words."""
+
+LINE_TERMS, SITTING_TERMS = 20, 500
+"""The usual lengths. They are fixed, so that shards need not know of each other."""
+
+_PAUSE = 6 * 3600 * 10**6
+"""A silence of this many microseconds ends a conversation."""
+_TURN_TERMS = 60
+_SITTING_TURNS = 48
+"""Longer ones are cut into pieces, since they are no longer about one thing."""
+_KEPT_WORDS = 1024
+
+
+class Counts(NamedTuple):
+    """The rows, turns or sittings that have a word, ascending, and how often each has it."""
+
+    places: Integers
+    uses: NDArray[Any]
+
+    @classmethod
+    def of(cls, places: NDArray[Any], uses: NDArray[Any] | None = None) -> Counts:
+        """From places in any order, each of which stands for its `uses`, or for one."""
+        order = np.argsort(places, kind="stable")
+        places = places[order].astype(np.int64)
+        starts = np.flatnonzero(_changes(places))
+        return cls(places[starts], np.add.reduceat(np.ones(len(places)) if uses is None else uses[order], starts))
+
+
+class Spread(NamedTuple):
+    rows: Counts
+    turns: Counts
+    sittings: Counts
+
+
+class _Coded(NamedTuple):
+    """A column of text, as places in the list of its distinct `names`."""
+
+    names: list[str | None]
+    codes: Integers
+
+    @classmethod
+    def of(cls, cells: Sequence[str | None]) -> _Coded:
+        places = {name: place for place, name in enumerate(dict.fromkeys(cells))}
+        return cls(list(places), np.fromiter(map(places.__getitem__, cells), np.int64, len(cells)))
+
+    @classmethod
+    def join(cls, parts: Sequence[_Coded]) -> _Coded:
+        names, codes = cls.of([name for part in parts for name in part.names])
+        starts = np.cumsum([0, *(len(part.names) for part in parts[:-1])])
+        return cls(
+            names, codes[np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=True)])]
+        )
+
+    def where(self, test: Callable[[str | None], bool]) -> Mask:
+        return np.array(list(map(test, self.names)))[self.codes]
+
+
+class _Columns(NamedTuple):
+    steps: Integers
+    ticks: Integers
+    lengths: Integers
+    marks: Integers
+    sources: _Coded
+    speakers: _Coded
+
+    @classmethod
+    def of(cls, records: Batch) -> _Columns:
+        steps, ticks, lengths, marks = (
+            np.array(records.column(name), np.int64) for name in ("step", "tick", "length", "marks")
+        )
+        return cls(
+            steps, ticks, lengths, marks, _Coded.of(records.column("source")), _Coded.of(records.column("speaker"))
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence[_Columns]) -> _Columns:
+        *numbers, sources, speakers = zip(*parts, strict=True)
+        steps, ticks, lengths, marks = map(np.concatenate, numbers)
+        return cls(steps, ticks, lengths, marks, _Coded.join(sources), _Coded.join(speakers))
+
+
+class Conversations:
+    """A conversation is a source's prose, in the order of time, up to a long pause. Its pieces are sittings.
+
+    A turn is a run of lines by one speaker, or one record of any other kind. Turns are numbered with gaps between
+    conversations, so that the numbers within `REACH` of one are its neighbours or unused.
+    """
+
+    def __init__(self, rows: _Columns, *, is_prose: bool) -> None:
+        self.is_line = rows.speakers.where(bool)
+        self.order = order = np.lexsort((rows.ticks, rows.sources.codes))
+        ticks, lengths = rows.ticks[order], rows.lengths[order]
+        opens = _changes(rows.sources.codes[order]) | (np.diff(ticks, prepend=ticks[0]) >= _PAUSE) | (not is_prose)
+        runs = opens | _changes(rows.speakers.codes[order]) | ~self.is_line[order]
+        turns = runs | _changes(_since(runs, np.cumsum(lengths) - lengths) // _TURN_TERMS)
+        sittings = opens | _changes(_since(opens, np.cumsum(turns)) // _SITTING_TURNS)
+        self.ranks, self.turns, self.sittings = np.empty((3, len(order)), np.int64)
+        self.ranks[order] = np.arange(len(order))
+        self.turns[order] = np.cumsum(turns + REACH * opens) - 1
+        self.sittings[order] = np.cumsum(sittings) - 1
+        self.turn_lengths = np.bincount(self.turns, rows.lengths, self.turns[order[-1]] + REACH + 1)
+        self.sitting_lengths = np.bincount(self.sittings, rows.lengths)
+        self.log_lengths, self.log_turn_lengths = (
+            np.log((lengths + 1) / (LINE_TERMS + 1)) * self.is_line
+            for lengths in (rows.lengths, self.turn_lengths[self.turns])
+        )
+        """For each row. They are 0 for a line of the usual length, and for any other record."""
+
+    def beside(self, row: int, offset: int) -> int | None:
+        """The row just before (-1) or after (1) in its conversation."""
+        if not 0 <= (rank := self.ranks[row] + offset) < len(self.order):
+            return None
+        return int(other) if abs(self.turns[other := self.order[rank]] - self.turns[row]) <= 1 else None
+
+
+class Shard:
+    """It takes over what the `earlier` state of the shard had read of the segments that are still there."""
+
+    def __init__(
+        self, table: PostingsTable, segments: tuple[Segment, ...], earlier: Shard | None, *, is_prose: bool
+    ) -> None:
+        self.segments = segments
+        self.size = sum(segment.size for segment in segments)
+        self.is_prose = is_prose
+        self.find = lru_cache(_KEPT_WORDS)(self._find)
+        self._spread = lru_cache(_KEPT_WORDS)(lambda terms: self._spread_of(self.find(terms)))
+        self._table = table
+        read = earlier._read if earlier else {}
+        self._read: dict[Segment, _Columns] = {segment: read[segment] for segment in segments if segment in read}
+
+    @cached_property
+    def rows(self) -> _Columns:
+        self._read |= {one: _Columns.of(self._table.records(one)) for one in self.segments if one not in self._read}
+        return _Columns.join([self._read[segment] for segment in self.segments])
+
+    @cached_property
+    def talk(self) -> Conversations:
+        return Conversations(self.rows, is_prose=self.is_prose)
+
+    def spread(self, terms: Terms, live: Mask | None = None) -> Spread:
+        """Where a word is, among all rows or the `live` ones."""
+        spread = self._spread(terms)
+        if live is None or (kept := live[spread.rows.places]).all():
+            return spread
+        return self._spread_of(Counts(spread.rows.places[kept], spread.rows.uses[kept]))
+
+    def _spread_of(self, rows: Counts) -> Spread:
+        units = self.talk.turns, self.talk.sittings
+        return Spread(rows, *(Counts.of(unit[rows.places], rows.uses) for unit in units))
+
+    def _find(self, terms: Terms) -> Counts:
+        """The rows that have all of the terms."""
+        stored = (b"".join(self._table.rows(segment, term) for segment in self.segments) for term in terms)
+        return reduce(_in_both, (Counts.of(np.frombuffer(rows, "<u2")) for rows in stored))
+
+
+def _in_both(one: Counts, other: Counts) -> Counts:
+    places, here, there = np.intersect1d(one.places, other.places, assume_unique=True, return_indices=True)
+    return Counts(places, np.minimum(one.uses[here], other.uses[there]))
+
+
+def _changes(values: Integers) -> Mask:
+    """Where a value is not the one before it."""
+    changes = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return changes
+
+
+def _since(starts: Mask, totals: Integers) -> Integers:
+    """How much a running total has grown since the last start."""
+    grown: Integers = totals - np.maximum.accumulate(totals * starts)
+    return grown

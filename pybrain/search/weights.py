@@ -1,0 +1,65 @@
+"""What each signal adds to a record's score. `benchmarks/recall.py` fits them, and measures what each is worth."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Weights(NamedTuple):
+    # For each word of the search, times its rarity, where it is in:
+    own: float = 0.0
+    """The record itself."""
+    turn: float = 0.0
+    question: float = 0.0
+    """A question in the turn before."""
+    earlier: float = 0.0
+    """The last turn but one, which is mostly the same speaker's."""
+    near: float = 0.0
+    """Its turn or one beside it."""
+    around: float = 0.0
+    """Any turn within reach."""
+    sitting: float = 0.0
+
+    # Once for each record:
+    speaker: float = 0.0
+    """The search names its speaker."""
+    date: float = 0.0
+    """The search names a period that it lies in."""
+    after_date: float = 0.0
+    """It lies in the week after one, when people tell of it."""
+    length: float = 0.0
+    turn_length: float = 0.0
+    time_words: float = 0.0
+    """It has some, and the search asks when."""
+    name: float = 0.0
+    asked_name: float = 0.0
+    """It has a name, and the search asks for one."""
+
+    # For the likeness in meaning to the search of:
+    meaning: float = 0.0
+    """The record itself."""
+    meaning_before: float = 0.0
+    """The turn before."""
+    meaning_after: float = 0.0
+    meaning_earlier: float = 0.0
+    meaning_sitting: float = 0.0
+
+
+BY_WORDS = Weights(
+    own=1.3,
+    turn=0.5,
+    question=0.6,
+    earlier=0.8,
+    near=0.3,
+    around=0.5,
+    sitting=3.8,
+    speaker=2.4,
+    date=5,
+    after_date=2.3,
+    length=1.0,
+    turn_length=-0.5,
+    time_words=2.2,
+    name=0.6,
+    asked_name=1.8,
+)
+WITH_MEANING = BY_WORDS._replace(meaning=1.0)
