@@ -1,8 +1,10 @@
 """The days that words point to."""
 
 import random
+import re
 import time
 from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -60,6 +62,11 @@ POINTED = table("""
     I'm loving the book I got on Friday | 2026-03-06
     I was ill but I'm going to come on Friday | 2026-03-13
     We ate out Saturday night | 2026-03-07
+    I went skiing Saturday | 2026-03-07
+    Are you free on Friday? | 2026-03-13
+    Last week I went hiking on Monday | 2026-03-02 to 2026-03-08
+    Last week was slow but I'll run on Friday | 2026-03-02 to 2026-03-08; 2026-03-13
+    We went in June, back in 2019 | 2019
     no coffee since Monday | 2026-03-09
     last week | 2026-03-02 to 2026-03-08
     this week | 2026-03-09 to 2026-03-15
@@ -131,6 +138,8 @@ NO_TIME = """
     2048 bytes | it fits in 2048 bytes | in 2000 MB | Cyberpunk 2077 | 03/04/2026 | 30 February 2024 | 2024-13-01
     example.com/2023/05/08 | I lived on the 15th floor | I won on the first try | I read it in three days
     I haven't slept in two days | push it two weeks back | 1.5 years ago | half a year ago | years ago
+    I put it off until June | I moved it to Friday | I got a job interview on Friday | I thought it was on Friday
+    I loved Taco Tuesday | I spent a while there in the spring
     two years and three months ago | like there's no tomorrow | 999 decades ago | ٣ days ago | ² days ago
 """
 
@@ -267,6 +276,7 @@ def test_a_long_text_takes_time_in_proportion(piece):
         Who left the Friday before 9 June 2023? | 2023-06-02; 2023-06-09
         Who left the week before 9 June 2023? | 2023-05-30 to 2023-06-08; 2023-06-09
         Who left between 1 May 2023 and 9 May 2023? | 2023-05-01; 2023-05-09; 2023-05-01 to 2023-05-09
+        Who was in the class of 2019? | 2019
         What may June like? |
     """),
 )
@@ -285,3 +295,15 @@ def test_a_line_that_says_when_or_how_long_has_time_words(text):
 @pytest.mark.parametrize("text", ["", "a nice day", "good night", "you may", "I sat in the sun", "2048 bytes", "😀"])
 def test_other_lines_have_none(text):
     assert not has_time_words(text)
+
+
+def test_the_manuals_table_of_phrases_is_true():
+    page = (Path(__file__).parents[1] / "docs" / "dates.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| (.+) \| (\d{4}[-\d to]*) \|$", page)
+    assert len(rows) > 10
+    assert [
+        (phrase, days(phrase))
+        for phrases, expected in rows
+        for phrase in phrases.split(", ")
+        if days(phrase) != expected
+    ] == []

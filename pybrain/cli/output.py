@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import IO, Any, NoReturn, TypeVar
 
 import click
-from msgspec import json
+from msgspec import Struct, json, to_builtins
+from msgspec.structs import asdict, replace
 
 from pybrain.model.answer import Evidence
 from pybrain.model.findings import Report
-from pybrain.model.wording import counted, step_span
+from pybrain.model.wording import counted, pointed_to, step_span
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ NO_ANSWER = 1
 ERROR = 2
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_NESTING = (Struct, dict, list, tuple)
 _SHOWN_UNREAD = 10
 _PATIENCE_SECONDS = 0.5
 
@@ -51,7 +53,24 @@ def no_answer(reason: str) -> NoReturn:
 
 
 def say_json(result: object) -> None:
-    click.echo(json.encode(result, enc_hook=_plain))
+    click.echo(json.encode(_with_dates(result), enc_hook=_plain))
+
+
+def evidence_json(evidence: Evidence) -> dict[str, Any]:
+    fields: dict[str, Any] = to_builtins(evidence)
+    return fields | {"dates": dates} if (dates := evidence.dates) else fields
+
+
+def _with_dates(value: Any) -> Any:
+    """An encoder sees only a struct's fields, and the dates of evidence are worked out on demand."""
+    if isinstance(value, Evidence):
+        return evidence_json(value)
+    if isinstance(value, Struct):
+        parts = {name: part for name, part in asdict(value).items() if part and isinstance(part, _NESTING)}
+        return replace(value, **_with_dates(parts)) if parts else value
+    if isinstance(value, dict):
+        return {name: _with_dates(part) for name, part in value.items()}
+    return tuple(map(_with_dates, value)) if isinstance(value, list | tuple) else value
 
 
 @contextmanager
@@ -85,8 +104,11 @@ def say_results(results: Iterable[T], as_json: bool, row: Callable[[T], Sequence
 
 
 def cited(evidence: Evidence) -> tuple[str, str, str]:
-    """The cells that show a record: its step, its place, its words."""
-    return f"step {evidence.step}", place(evidence.source, evidence.line), evidence.text
+    """The cells that show a record: its step, its place, its words. A line of dialogue also shows its days."""
+    words = evidence.text
+    if evidence.speaker and evidence.time:
+        words = f"{evidence.time.date()} {words}" + (f" [{dates}]" if (dates := pointed_to(evidence.dates)) else "")
+    return f"step {evidence.step}", place(evidence.source, evidence.line), words
 
 
 def place(source: str, line: int | None = None) -> str:

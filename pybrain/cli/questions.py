@@ -6,13 +6,13 @@ from collections import defaultdict
 from typing import Any
 
 import click
-from msgspec.structs import asdict
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import When, at_option, given_zone, known_at_option, limit_option, moment, with_source
 from pybrain.cli.output import (
     NO_ANSWER,
     cited,
+    evidence_json,
     json_option,
     no_answer,
     note,
@@ -150,7 +150,7 @@ def conflicts(brain: Brain, at: When, as_json: bool) -> None:
     for conflict in brain.conflicts(at):
         evidence = brain.evidence(conflict.step)
         if as_json:
-            say_json({**asdict(evidence), **_conflict_json(conflict)})
+            say_json({**evidence_json(evidence), **_conflict_json(conflict)})
         else:
             say_table([cited(evidence)])
             say_table(((f"{rule}:", message) for rule, message in conflict.violations), indent="  ")

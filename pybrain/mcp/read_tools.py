@@ -207,6 +207,7 @@ class Stored(Result, frozen=True):
     source: str
     text: str
     retracted_by: int | None = None
+    time: datetime | None = None
 
 
 class Records(Result, frozen=True):
@@ -237,7 +238,7 @@ class ReadTool(Tool, frozen=True):
             cited, record = brain.evidence(step), brain.log.get(step).record
             kind = "token" if isinstance(record, int | str) else type(record).__name__.lower()
             text = clipped(cited.text[self.skip if step == steps.start else 0 :])
-            return Stored(step, kind, clipped(cited.source), text, brain.retracted_by(step))
+            return Stored(step, kind, clipped(cited.source), text, brain.retracted_by(step), cited.time)
 
         records, following = page(steps, 0, self.limit, stored)
         return Records(last, records, following and steps[following])

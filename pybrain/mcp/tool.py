@@ -13,6 +13,7 @@ from pybrain.brain import Brain
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence
 from pybrain.model.names import keyword
+from pybrain.model.periods import Period
 from pybrain.records import Event
 
 T = TypeVar("T")
@@ -20,6 +21,7 @@ Shown = TypeVar("Shown")
 
 MAX_TEXT = 1000
 MAX_PAGE_BYTES = 20_000
+_MOST_DATES = 8
 
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=500)]
 Scalar: TypeAlias = Annotated[str, Meta(max_length=10_000)] | int | float | bool
@@ -77,10 +79,19 @@ class Citation(Result, frozen=True):
     source: str
     text: str
     line: int | None = None
+    speaker: str | None = None
+    time: datetime | None = None
+    dates: Annotated[tuple[Period, ...], Meta(description="The days that its words point to; end is exclusive.")] = ()
 
 
 def citation(evidence: Evidence) -> Citation:
-    return Citation(evidence.step, clipped(evidence.source), clipped(evidence.text), evidence.line)
+    source, text, speaker = (
+        clipped(evidence.source),
+        clipped(evidence.text),
+        evidence.speaker and clipped(evidence.speaker),
+    )
+    dates = tuple(period for period in evidence.dates if period.text in text)[:_MOST_DATES]
+    return Citation(evidence.step, source, text, evidence.line, speaker, evidence.time, dates)
 
 
 def clipped(text: str, most: int = MAX_TEXT) -> str:
@@ -120,6 +131,8 @@ def moment(at: int | str | None) -> int | datetime | None:
 def _instant(text: str) -> datetime:
     try:
         instant = datetime.fromisoformat(text)
-        return instant.astimezone(UTC) if instant.tzinfo else instant
+        if instant.tzinfo:
+            instant.astimezone(UTC)  # It may lie outside the years 1 to 9999 there.
+        return instant
     except (ValueError, OverflowError):
         raise InputError(f"{clipped(text, 100)!r} is not a time in ISO 8601, such as 2026-03-01T12:00Z") from None

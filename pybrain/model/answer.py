@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from pybrain.model.times import format_micros, to_micros
+from pybrain.model.times import format_time
 
 if TYPE_CHECKING:
     from pybrain.model.periods import Period
@@ -31,7 +31,7 @@ class Truth(StrEnum):
 class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
     """One record that an answer rests on. `line` is None for a record that came from no text or file.
 
-    `time` is the record's own, and None if it has none.
+    `time` is the record's own, and None if it has none. A record with words keeps the UTC offset that it was given.
     """
 
     step: int
@@ -48,10 +48,13 @@ class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defa
         """The periods that its words point to from its time: "yesterday", "last Friday", "in 2019"."""
         from pybrain.model.periods import periods_in
 
-        words = self.text.removeprefix(f"{self.speaker}: ") if self.speaker else self.text
-        if self.time is not None:
-            words = words.removesuffix(f" at {format_micros(to_micros(self.time))}")
-        return periods_in(words, self.time)
+        return periods_in(_words(self), self.time)
+
+
+def _words(evidence: Evidence) -> str:
+    """Its text, without the speaker that is put before a line, or the time that is put after an event."""
+    words = evidence.text.removeprefix(f"{evidence.speaker}: ") if evidence.speaker else evidence.text
+    return words if evidence.time is None else words.removesuffix(f" at {format_time(evidence.time)}")
 
 
 class Excerpt(Struct, frozen=True):
@@ -82,10 +85,16 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
 
     def _repr_html_(self) -> str:
         from pybrain.model import notebook
+        from pybrain.model.wording import pointed_to
+
+        def row(record: Evidence) -> tuple[object, ...]:
+            time = record.time and format_time(record.time.replace(microsecond=0))
+            cells = record.speaker, _words(record), time, pointed_to(record.dates)
+            return record.step or None, *cells, record.source, record.line
 
         def cited(caption: str, records: tuple[Evidence, ...]) -> str:
-            rows = ((record.step or None, record.text, record.source, record.line) for record in records)
-            return notebook.table(caption, ("step", "record", "source", "line"), rows, len(records))
+            headings = "step", "speaker", "record", "time", "dates", "source", "line"
+            return notebook.table(caption, headings, map(row, records), len(records))
 
         if self.verdict is not Verdict.SUPPORTED:
             head = notebook.headline(self.verdict, self.reason or "")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, convert
 
-from pybrain.model.times import TICK_OFFSET, from_micros, to_micros
+from pybrain.model.times import TICK_OFFSET, from_micros, offset_of, to_micros
 from pybrain.records import KINDS, LEARNED, Entry, Event, Fact, Record, Rule
 
 PAGE = 1024
@@ -33,7 +33,7 @@ def _defaults(record_type: Any) -> dict[str, Any]:
 _DEFAULTS = {name: _defaults(kind.type) if kind.type else {"token": None} for name, kind in KINDS.items()}
 _ORIGIN = {name: default for name, default in _defaults(Entry).items() if name not in ("step", "record")}
 
-FIELDS = {**{kind: (*names, *_ORIGIN, *STAMPS) for kind, names in _DEFAULTS.items()}, "erased": ("written",)}
+FIELDS = {**{kind: (*names, *_ORIGIN, "offset", *STAMPS) for kind, names in _DEFAULTS.items()}, "erased": ("written",)}
 """The columns that each kind of record may have."""
 
 
@@ -62,8 +62,9 @@ class Batch:
     """Consecutive records as columns of equal length.
 
     `kind` holds a key of `KINDS`. Every other column is named after a field of a record or of `Entry`, or is
-    `token` or one of the `STAMPS`. None stands for a field's default, and a column of nothing else may be left
-    out. Times are in microseconds (see `times`), and after `validation` the structs inside a record are dicts.
+    `token`, `offset` or one of the `STAMPS`. None stands for a field's default, and a column of nothing else may be
+    left out. Times are in microseconds (see `times`), and after `validation` the structs inside a record are dicts.
+    Only a record with a `text` has the `offset` of its time, which says what day its "yesterday" was.
     """
 
     __slots__ = ("columns", "size")
@@ -174,7 +175,7 @@ class Batch:
     def entry(self, row: int, step: int = 0) -> Entry:
         cells = {name: cell for name, column in self.columns.items() if (cell := column[row]) is not None}
         if "time" in cells:
-            cells["time"] = from_micros(cells["time"])
+            cells["time"] = from_micros(cells["time"], cells.get("offset"))
         origin = {name: cells[name] for name in _ORIGIN if name in cells}
         return Entry(step=step, record=_record(cells), **origin)
 
@@ -208,6 +209,8 @@ def _cells(entry: Entry) -> dict[str, Any]:
         cells["time"] = _micros(time)
         if timing := _timing(time):
             cells.setdefault("timing", timing)
+        elif "text" in cells and isinstance(cells["time"], int) and (offset := offset_of(time)):
+            cells["offset"] = offset
     return cells
 
 

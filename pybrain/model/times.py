@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import TypeAlias
 
@@ -19,12 +20,28 @@ def to_micros(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
-def from_micros(micros: int) -> datetime:
-    return _EPOCH + micros * _MICROSECOND
+def from_micros(micros: int, offset: int | None = None) -> datetime:
+    """In UTC, or on a clock that is `offset` seconds ahead of it, if that clock shows a year from 1 to 9999."""
+    moment = _EPOCH + micros * _MICROSECOND
+    if offset:
+        with suppress(OverflowError):
+            return moment.astimezone(timezone(timedelta(seconds=offset)))
+    return moment
+
+
+def offset_of(moment: datetime) -> int | None:
+    """The whole seconds by which its clock is ahead of UTC. None for UTC, and without a zone."""
+    offset = moment.utcoffset()
+    return (int(offset.total_seconds()) or None) if offset else None
+
+
+def format_time(moment: datetime) -> str:
+    text = moment.isoformat()
+    return f"{text[:-6]}Z" if text.endswith("+00:00") else text
 
 
 def format_micros(micros: int) -> str:
-    return from_micros(micros).isoformat().replace("+00:00", "Z")
+    return format_time(from_micros(micros))
 
 
 def find_zone(name: str) -> tzinfo:

@@ -275,6 +275,7 @@ _NAMES = ("subject", "action", "object", "recipient", "resolved_subject", "relat
 _TEXTUAL = {*_NAMES, "token", "value", "text", "source"}
 _BOUNDS = {
     **dict.fromkeys(("time", *STAMPS), (EARLIEST, LATEST)),
+    "offset": (-86_399, 86_399),
     "token": (0, MAX_TOKEN),
     "line": (1, 2**63 - 1),
     "value": (-(2**63), 2**63 - 1),
@@ -288,6 +289,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "value": checked_value,
     "qualifiers": checked_qualifiers,
     **dict.fromkeys(("time", *STAMPS), _time),
+    "offset": _between(*_BOUNDS["offset"]),
     "line": _step,
     "parent": _step,
     "span": tuple_of(_between(0, 2**63 - 1), 2),

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec import json
 
 from pybrain.model.batch import Batch
 from pybrain.model.times import format_micros
 from pybrain.records import Alias, Concept, Declaration, Erased, Fact, Layer, Linking, Retraction, Rule, Table, Usage
+
+if TYPE_CHECKING:
+    from pybrain.model.periods import Period
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -70,6 +74,10 @@ def describe_record(record: object) -> str:
         case Erased():
             return "(erased)"
     return str(record)
+
+
+def pointed_to(periods: Iterable[Period]) -> str:
+    return listed((f"{' '.join(period.text.split())} = {period}" for period in periods), 4)
 
 
 def step_span(first: int, last: int) -> str:

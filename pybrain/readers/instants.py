@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -12,7 +13,7 @@ from operator import floordiv, itemgetter, mul, sub
 from typing import Any, TypeAlias
 
 from pybrain.model.findings import Findings
-from pybrain.model.times import EARLIEST, LATEST, find_zone, from_micros, to_micros
+from pybrain.model.times import EARLIEST, LATEST, find_zone, from_micros, offset_of, to_micros
 from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.dates import (
     DATE_ORDERS,
@@ -118,6 +119,19 @@ class TimeReader:
 
     def local(self, micros: int) -> datetime:
         return from_micros(micros).astimezone(self.zone)
+
+    def as_said(self, cell: Any, micros: int) -> datetime:
+        """The time that a cell was read as, in the offset that it gives. For a cell in UTC, in that of `zone`."""
+        if isinstance(cell, datetime):
+            offset = offset_of(cell)
+        elif isinstance(cell, str) and (written := split_time(cell.strip())) and written.offset:
+            offset = int(written.offset.total_seconds())
+        else:
+            offset = None
+        if offset is None and self.zone:
+            with suppress(OverflowError):
+                offset = offset_of(self.local(micros))
+        return from_micros(micros, offset)
 
     def second_pass(self, micros: int) -> int:
         """When the clocks showed a repeated time again."""

@@ -37,6 +37,7 @@ class FactDetails(NamedTuple):
     plausible: bool | None
     time: int | None
     timing: str | None
+    offset: int | None
 
 
 class TermIndex:
@@ -235,9 +236,9 @@ class FactIndex:
                 )
             else:
                 text = f"{subject} {relation} {target}"
-        time = self.details[row].time if row in self.details else None
-        said = None if time is None else from_micros(time)
-        return Evidence(self.steps[row], self._sources[row] or "", self._lines[row], text, None, said)
+        details = self.details.get(row)
+        time = None if details is None or details.time is None else from_micros(details.time, details.offset)
+        return Evidence(self.steps[row], self._sources[row] or "", self._lines[row], text, None, time)
 
     def first_rows(self) -> dict[Term, int]:
         """Every term, with the first row that has it."""

@@ -127,9 +127,9 @@ class EpisodicStore:
         source = columns["source"][row] if "source" in columns else None
         speaker = columns["speaker"][row] if "speaker" in columns else None
         time = columns["time"][row] if "time" in columns else None
-        return Evidence(
-            step, source or "", line, describe(page, row), speaker, None if time is None else from_micros(time)
-        )
+        if time is not None:
+            time = from_micros(time, columns["offset"][row] if "offset" in columns else None)
+        return Evidence(step, source or "", line, describe(page, row), speaker, time)
 
     def now(self) -> int:
         """The clock's time. It never runs backwards past a write."""

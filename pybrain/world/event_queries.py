@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from functools import cache, partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from pybrain.model.answer import Answer
 from pybrain.model.names import keyword
 from pybrain.model.queries import LastEvent
-from pybrain.model.times import format_micros, to_micros
+from pybrain.model.times import format_micros, format_time
+from pybrain.records import Entry, Event, Line
 from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import HELD_BY, LOCATION
 from pybrain.world.domain import Row
 from pybrain.world.inquiry import Inquiry, clause_of
 from pybrain.world.places import lies_in
+
+if TYPE_CHECKING:
+    from pybrain.model.periods import Period
 
 _ROLES = ("subject", "object", "recipient")
 _MOVES = ("moves_to", "enters")
@@ -78,8 +83,32 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
         return inquiry.answer(found if found[1:] else found[0], ", ".join(found))
     if query.want == "happened":
         return inquiry.answer(True, "yes")
-    time = inquiry.entry(step).time
-    return inquiry.answer(step, f"step {step}" + (f", {format_micros(to_micros(time))}" if time else ""))
+    return inquiry.answer(step, _when(inquiry, inquiry.entry(step)))
+
+
+def _when(inquiry: Inquiry, entry: Entry) -> str:
+    """The best that is known of an event's time, and its step."""
+    step, time, words, remark = f"step {entry.step}", entry.time, entry.text, ""
+    line = inquiry.entry(entry.parent) if entry.parent else None
+    if line and isinstance(line.record, Line) and time in (None, line.time):
+        time, words, remark = line.time, words or line.record.text, " (when it was said)"
+    if words and isinstance(entry.record, Event) and (period := _period_of(entry.record, words, time)):
+        since = f", said {format_time(time)}" if time else ""
+        return f'{period} ("{period.text}"{since}), {step}'
+    if time:
+        return f"{format_time(time)}{remark}, {step}"
+    if (written := inquiry.context.log.cell(entry.step, "written")) is None:
+        return f"{step}; no time was given"
+    return f"{step}; no time was given, and it was written at {format_micros(written - written % 10**6)}"
+
+
+def _period_of(event: Event, words: str, said: datetime | None) -> Period | None:
+    """The one period in an event's words, unless that is part of a name or a value, or was still to come."""
+    from pybrain.model.periods import periods_in
+
+    names = f"{event.subject}|{event.object}|{event.recipient}|{event.value}".lower()
+    found = [period for period in periods_in(words, said) if period.text.lower() not in names]
+    return found[0] if len(found) == 1 and (said is None or found[0].start <= said) else None
 
 
 def _naming(inquiry: Inquiry, names: list[str]) -> list[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pybrain.model.batch import STAMPS, Batch
 
-_NOT_CONTENT = frozenset({"source", "line", "own_step", "antecedents", "timing", *STAMPS})
+_NOT_CONTENT = frozenset({"source", "line", "own_step", "antecedents", "timing", "offset", *STAMPS})
 
 
 class Changed(Exception):  # noqa: N818

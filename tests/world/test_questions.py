@@ -50,7 +50,6 @@ def steps(answer):
         ("Where was the key before the kitchen?", "cellar", "cellar", [1, 2, 4]),
         ("Who gave the key to John?", "Mary", "Mary", [5]),
         ("What did Mary give to John?", "key", "key", [5]),
-        ("When did John take the lamp?", 7, "step 7", [7]),
         ("Who is in the kitchen at t=4?", ["John", "Mary"], "John, Mary", [3, 4]),
         ("What is in the tower at t=10?", ["key"], "key", [6, 8]),
     ],
@@ -199,12 +198,6 @@ def test_what_a_story_says_outright_is_certain_and_an_idiom_is_no_place(brain, q
     brain.tell("Ann went to the hall. Ann stole the key. Ann left the key in the shed.")
     answer = brain.ask(question)
     assert (answer.value, answer.truth) == (value, "TRUE_CERTAIN" if value else "UNKNOWN")
-
-
-def test_when_gives_only_an_events_own_time(brain):
-    brain.extend([Event("Ann", "enters", "hall", time=minute(5)), Event("Bob", "enters", "hall")])
-    texts = [brain.ask(f"When did {name} enter the hall?").text for name in ("Ann", "Bob")]
-    assert texts == ["step 1, 2026-01-01T00:05:00Z", "step 2"]
 
 
 def test_having_a_thing_is_not_taking_it(brain):

@@ -7,6 +7,7 @@ none, and a question gets them all.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, tzinfo
 from itertools import pairwise
@@ -19,6 +20,7 @@ from pybrain.model.periods.phrases import Phrase, phrases_in
 
 __all__ = ["Period", "has_time_words", "periods_asked", "periods_in"]
 
+_is_parted = re.compile(r"[.!?;\n]|\b(?:but|and|so|then)\b", re.IGNORECASE).search
 _RANGE_LINKS = {"and": ("between",), "to": ("from", "between"), "until": ("from",), "through": ("from",)}
 
 
@@ -46,11 +48,15 @@ def periods_in(text: str, said: datetime | None) -> tuple[Period, ...]:
 
     A phrase that can be read in two ways gives nothing, or one period that holds both readings.
     """
-    found = (
-        _period(phrase.text, phrase.readings[0], said)
-        for phrase in phrases_in(text, said, None)
-        if len(phrase.readings) == 1
-    )
+    phrases = [phrase for phrase in phrases_in(text, said, None) if len(phrase.readings) == 1]
+    misread = {
+        phrase.start
+        for one, other in pairwise(phrases)
+        if not _is_parted(text, one.end, other.start)
+        for phrase, frame in ((one, other), (other, one))
+        if _falls_outside(phrase, frame)
+    }
+    found = (_period(phrase.text, phrase.readings[0], said) for phrase in phrases if phrase.start not in misread)
     return tuple(dict.fromkeys(found))
 
 
@@ -74,6 +80,12 @@ def has_time_words(text: str) -> bool:
         if word in tags.TELLING_AFTER and (before in tags.TELLING_AFTER[word] or before.isdigit()):
             return True
     return not tags.YEARS.isdisjoint(words) and any(phrase.readings for phrase in phrases_in(text, None, range(0)))
+
+
+def _falls_outside(phrase: Phrase, frame: Phrase) -> bool:
+    """In "back in 2019 we went in June", the June is not the last one."""
+    days, around = phrase.readings[0], frame.readings[0]
+    return phrase.recurs and around.length > days.length and around.distance(days.start) > 0
 
 
 def _between(question: str, one: Phrase, other: Phrase) -> Iterator[tuple[str, Days]]:

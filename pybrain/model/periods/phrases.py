@@ -18,6 +18,7 @@ class Phrase(NamedTuple):
     start: int
     end: int
     readings: list[Days]
+    recurs: bool
 
 
 class _Form(NamedTuple):
@@ -51,7 +52,8 @@ _DETERMINER = "the|an?|my|your|his|its|our|their|whose|every|each|any|very"
 # "I saw her last week" names a time, and "it was her last week" does not.
 _OWNED = rf"""{_DETERMINER}|i|we|he|she|they|'s(?= last)|(?:[.,!?]|is|was|'s|on|in|during|spent|enjoy) (?:her|that)
     |(?:[.,!?]|for|spent|spend) C1"""
-_OTHER_WEEKDAY = rf"{_DETERMINER}|that|other|black|good|cyber|easter|following|previous|same|C1|O\d+"
+_OTHER_WEEKDAY = rf"""{_DETERMINER}|that|other|following|previous|same|C1|O\d+|to|for|from|about|like|than|was|or|[-/]
+    |before|after|black|good|cyber|easter|palm|ash|fat|super|taco|happy|casual|called|named"""
 _LONGER_COUNT = "half|than|under|within|(?:hundred|thousand|years?|months?|weeks?)(?: and)?"
 
 _FORMS = (
@@ -91,7 +93,7 @@ _FORMS = (
     _Form("weekend ", "(?:over|during|on|at) the weekend |the (?P<which>past|coming) weekend ", readings.weekly),
     _Form(
         "W",
-        rf"""(?:(?P<lead>on|by|until|since) |(?<=see you )|(?=W\d (?:{_TIME_OF_DAY}|was |at [N0-9])))
+        rf"""(?:(?P<lead>on|by|until|since) |(?<=see you )|(?=W\d (?:{_TIME_OF_DAY}|was |at [N0-9]|[.,!?]|$)))
         {_WEEKDAY}(?:{_TIME_OF_DAY})?""",
         readings.weekly,
         _OTHER_WEEKDAY,
@@ -115,8 +117,6 @@ _FORMS = (
 _NOT_BEFORE = r"""of (?!course)|(?:morning|afternoon|evening|night)s |school |live |fever |lights
     [ ]|(?:that|the (?:same|following|next)) (?:year|week|month) |(?:before|after|prior) (?:that|last|next|[.,!?]) """
 _SHIFT = rf" (?P<shift>(?:the |{_COUNT})?(?:{_UNIT}|{_WEEKDAY})(?P<way>before|after|from|prior to) )$"
-_LINKS = ("of", "for", "from", "between", "and", "to", "before", "after")
-"""Words that a form looks at, and that are no part of its phrase."""
 
 
 @cache
@@ -142,7 +142,7 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
             continue
         if years is None and not cue["year"] and _compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
             continue
-        first = cue.first + (cue["lead"] in _LINKS)
+        first = cue.first + (cue["lead"] in readings.LINKS)
         try:
             found = form.read(cue)
             if shift := _compiled(_SHIFT).search(tagged.before(first, 8)):
@@ -151,7 +151,7 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
         except (ValueError, OverflowError):
             continue
         start, end = tagged.spans[first][0], tagged.spans[cue.end - 1][1]
-        yield Phrase(text[start:end], start, end, found)
+        yield Phrase(text[start:end], start, end, found, cue.recurs)
 
 
 def _chosen(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Match[str], _Form]]:

@@ -11,6 +11,9 @@ from pybrain.model.periods.days import Days, about, calendar_unit, days_from, ex
 from pybrain.model.periods.tags import Tagged
 from pybrain.model.periods.tense import Tense, tense_at
 
+LINKS = ("of", "for", "from", "between", "and", "to", "before", "after")
+"""Words that may lead to a month or a year, and are no part of its phrase."""
+
 _STEPS = {"last": -1, "past": -1, "this past": -1, "this": 0, "next": 1, "coming": 1, "this coming": 1}
 _DAY_WORDS = {"yesterday": -1, "last": -1, "today": 0, "tonight": 0, "this": 0, "tomorrow": 1}
 _VAGUE_COUNTS = {"couple": (2, 3), "few": (2, 6), "several": (3, 9)}
@@ -47,7 +50,17 @@ class Cue:
     def tense(self) -> Tense:
         if self.years is not None:
             return None
-        return "past" if self["lead"] == "since" else tense_at(self.tagged, self.first, self.end)
+        if self["lead"] == "since":
+            return "past"
+        tense = tense_at(self.tagged, self.first, self.end)
+        # "I put it off until June" has a past verb, and looks ahead.
+        return None if tense == "past" and self["lead"] in ("until", "by") else tense
+
+    @property
+    def recurs(self) -> bool:
+        """Whether it names a weekday, a day or a month, and does not say which one."""
+        names = self["weekday"] or self["month"] or self["season"] or self["day"].isdigit()
+        return bool(names) and not (self["year"] or self["step"] or self["which"])
 
     @property
     def stands_alone(self) -> bool:
@@ -171,7 +184,8 @@ def month_or_season(cue: Cue) -> list[Days]:
 
 
 def year(cue: Cue) -> list[Days]:
-    if not (cue["lead"] or cue["part"] or cue["nth"]):
+    is_asked = cue.years is not None and cue.tagged.word(cue.first - 1) in LINKS
+    if not (cue["lead"] or cue["part"] or cue["nth"] or is_asked):
         return []
     is_verb = cue.tagged.word(cue.end).endswith("ed")
     return [_part(cue, months_from(cue.number("year"), 1, 12))] if cue.stands_alone or is_verb else []
@@ -220,6 +234,8 @@ def _yearly(cue: Cue, make: Callable[[int], Days]) -> list[Days]:
         return []
     close = [days for days in (*past[-1:], *current, *future[:1]) if days.distance(today) <= 366]
     near = [days for days in close if days.distance(today) <= _SAME_SEASON]
+    if current and cue["season"] and not which:
+        return []
     if current:
         return _on_weekday(cue, current)
     if which and not near and cue.tense is None:

@@ -25,11 +25,13 @@ _MARKS = {
     "timeless": "every|each|usually|always|often|sometimes|normally|typically|born|used to",
     # A past act that arranges or reports something says nothing of when that is.
     "unclear": """booked|planned|scheduled|rescheduled|invited|decided|wanted|hoped|agreed|promised|supposed|meant|said
-        |told|heard|asked|signed up|registered|reserved|arranged|postponed|needed|wondered|would|'d|could|tickets?
-        |(?:was|were) [a-z]+ing|(?:was|were) gonna|(?:'ve|have|has) (?:got|been)|(?:haven|hasn) 't|havent|hasnt""",
+        |told|heard|thought|asked|signed up|registered|reserved|arranged|postponed|needed|wondered
+        |would|'d|could|tickets?
+        |(?:was|were) [a-z]+ing|(?:was|were) gonna|(?:'ve|have|has) (?:got|been)|(?:haven|hasn) 't|havent|hasnt
+        |got (?:an?|my) (?:[a-z]+ )?(?:interview|appointment|exam|test|meeting|game|date|class|flight)""",
     "future": rf"""(?:will|'ll|won 't|wont|shall|gonna|wanna|gotta|let 's|lets|going to|(?:can 't|cant|cannot) wait
         |looking forward|see you|(?:want|need|have|has|plan|planning|hope|hoping) to|(?:can|should) (?:we|you|i)
-        |(?:have|has) (?:an?|my)|{_BE} {_ADVERB}(?:[a-z]{{2,20}}(?<!th)ing|due|off|free)
+        |(?:have|has) (?:an?|my)|{_BE} (?:you )?{_ADVERB}(?:[a-z]{{2,20}}(?<!th)ing|due|off|free)
         |starts|begins|ends|leaves|opens|upcoming)(?: married)?""",
     "none": rf"(?:{_BE}|be|being|get|getting|a|an|the|my|so|very) {_ADVERB}{_PAST}|hundred",
     "past": rf"went for|{_PAST}",

@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
-from pybrain.model.times import from_micros
 from pybrain.model.wording import listed
 from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.instants import TimeReader
@@ -130,8 +129,8 @@ class Speech:
         marker = TimingMarker(time_reader, [rows._replace(times=times[:], timings=timings[:])].__iter__)
         marker.mark(rows, {row for row, time in enumerate(times) if time is None} if needed else ())
         marker.report(self.findings)
-        for piece, time, timing in zip(pieces, times, timings, strict=True):
-            piece.time, piece.timing = None if time is None else from_micros(time), timing
+        for piece, stamp, time, timing in zip(pieces, stamps, times, timings, strict=True):
+            piece.time, piece.timing = None if time is None else time_reader.as_said(stamp, time), timing
         if needed:
             self.pieces = [piece for row, piece in enumerate(pieces) if row not in faults]
 
