@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import cache
 from typing import NamedTuple
 
 from pybrain.model.periods import readings, tags
@@ -119,12 +118,6 @@ _NOT_BEFORE = r"""of (?!course)|(?:morning|afternoon|evening|night)s |school |li
 _SHIFT = rf" (?P<shift>(?:the |{_COUNT})?(?:{_UNIT}|{_WEEKDAY})(?P<way>before|after|from|prior to) )$"
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """On first use, since most texts need few of the patterns."""
-    return re.compile(re.sub(r"\n *", "", pattern))
-
-
 def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterator[Phrase]:
     """In order. `years` is given for a question."""
     if "/" not in text and tags.TELLING.isdisjoint(tags.plain_words(text)):
@@ -134,18 +127,18 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
         (match, form)
         for form in _FORMS
         if any(needed in tagged.shape for needed in form.needs.split("|"))
-        for match in _compiled(f"(?<![^ ]){form.pattern}").finditer(tagged.shape)
+        for match in tags.compiled(f"(?<![^ ]){form.pattern}").finditer(tagged.shape)
     ]
     for match, form in _chosen(matches):
         cue = Cue(tagged, match, said, years)
         if _is_ruled_out(form, cue):
             continue
-        if years is None and not cue["year"] and _compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
+        if years is None and not cue["year"] and tags.compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
             continue
         first = cue.first + (cue["lead"] in readings.LINKS)
         try:
             found = form.read(cue)
-            if shift := _compiled(_SHIFT).search(tagged.before(first, 8)):
+            if shift := tags.compiled(_SHIFT).search(tagged.before(first, 8)):
                 found = _shifted(shift, found) + (found if years is not None else [])
                 first -= shift["shift"].count(" ")
         except (ValueError, OverflowError):
@@ -168,7 +161,7 @@ def _chosen(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Mat
 def _is_ruled_out(form: _Form, cue: Cue) -> bool:
     if not form.not_after or cue["lead"] or cue["part"] or cue["nth"]:
         return False
-    return bool(_compiled(rf" (?:{form.not_after}) \S+ $").search(cue.tagged.before(cue.first + 1)))
+    return bool(tags.compiled(rf" (?:{form.not_after}) \S+ $").search(cue.tagged.before(cue.first + 1)))
 
 
 def _shifted(shift: re.Match[str], found: list[Days]) -> list[Days]:

@@ -14,6 +14,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cache
 from itertools import accumulate
 
 from pybrain.model.numerals import NUMBER_WORDS
@@ -79,6 +80,12 @@ _NO_NOUNS = _words("""
     where right already again last next ago alone instead actually anyway lol haha btw tho morning afternoon evening
     night around about during
 """)
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """On first use, since most texts need few of the patterns. A line break and its indent are left out."""
+    return re.compile(re.sub(r"\n *", "", pattern))
 
 
 class Tagged:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal, TypeAlias
 
-from pybrain.model.periods.tags import Tagged
+from pybrain.model.periods.tags import Tagged, compiled
 
 Tense: TypeAlias = Literal["past", "future", "timeless"] | None
 """`timeless` is a habit, or a day in some other year, such as that of a birth."""
@@ -38,9 +37,8 @@ _MARKS = {
     # What follows is about some other time than the verb's: "I'm recovering from the party on Friday".
     "aside": "for|about|from|since|after|before",
 }
-_ANY_MARK = re.sub(r"\n *", "", "|".join(f"(?P<{name}>{marks})" for name, marks in _MARKS.items()))
-_marks = re.compile(f"(?<= )(?:{_ANY_MARK}) ").finditer
-_ends_in_present = re.compile(rf" (?:{_BE}|(?:i|we|they) (?:leave|start|fly)) (?:(?:only|just|not|now) )?$").search
+_ANY_MARK = "(?<= )(?:{}) ".format("|".join(f"(?P<{name}>{marks})" for name, marks in _MARKS.items()))
+_ENDS_IN_PRESENT = f" (?:{_BE}|(?:i|we|they) (?:leave|start|fly)) (?:(?:only|just|not|now) )?$"
 
 
 def tense_at(tagged: Tagged, first: int, end: int) -> Tense:
@@ -51,17 +49,21 @@ def tense_at(tagged: Tagged, first: int, end: int) -> Tense:
     # A question's verb stands before its subject.
     start -= tagged.word(start) in _SUBJECTS and tagged.word(start - 1) in ("did", "will", "shall", "can", "should")
     clause = tagged.before(first, first - start)
-    marks = [mark.lastgroup for mark in _marks(clause)]
-    if _ends_in_present(clause) and "timeless" not in marks:
+    marks = _marks(clause)
+    if compiled(_ENDS_IN_PRESENT).search(clause) and "timeless" not in marks:
         return "future"
     opens = first - start < 2 or (first - start == 2 and tagged.word(start) in ("and", "so", "oh"))
     stop = end = end + (opens and tagged.word(end) == ",")
     while stop - end < _REACH and not _is_break(tagged.word(stop)):
         stop += 1
-    later = [mark.lastgroup for mark in _marks(tagged.before(stop, stop - end))]
+    later = _marks(tagged.before(stop, stop - end))
     if "timeless" in later:
         return "timeless"
     return _agreed(later[:1] if opens and not marks else marks)
+
+
+def _marks(shape: str) -> list[str | None]:
+    return [mark.lastgroup for mark in compiled(_ANY_MARK).finditer(shape)]
 
 
 def _is_break(word: str) -> bool:
