@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from pybrain.model.periods import tags
 from pybrain.model.periods.days import Days
-from pybrain.model.periods.phrases import Phrase, phrases_in
+from pybrain.model.periods.phrases import TimePhrase, phrases_in
 
 __all__ = ["Period", "has_time_words", "periods_asked", "periods_in"]
 
@@ -82,13 +82,13 @@ def has_time_words(text: str) -> bool:
     return not tags.YEARS.isdisjoint(words) and any(phrase.readings for phrase in phrases_in(text, None, range(0)))
 
 
-def _falls_outside(phrase: Phrase, frame: Phrase) -> bool:
+def _falls_outside(phrase: TimePhrase, frame: TimePhrase) -> bool:
     """In "back in 2019 we went in June", the June is not the last one."""
     days, around = phrase.readings[0], frame.readings[0]
     return phrase.recurs and around.length > days.length and around.distance(days.start) > 0
 
 
-def _between(question: str, one: Phrase, other: Phrase) -> Iterator[tuple[str, Days]]:
+def _between(question: str, one: TimePhrase, other: TimePhrase) -> Iterator[tuple[str, Days]]:
     """The stretch that "between 11 August and 15 August" spans, from each start to the first end after it."""
     openers = _RANGE_LINKS.get(question[one.end : other.start].strip().lower(), ())
     if question[max(one.start - 10, 0) : one.start].rstrip().lower().endswith(openers):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from pybrain.model.periods import readings, tags
 from pybrain.model.periods.days import Days, about, days_from, moved
-from pybrain.model.periods.readings import Cue
+from pybrain.model.periods.readings import TimeCue
 
 
-class Phrase(NamedTuple):
+class TimePhrase(NamedTuple):
     text: str
     start: int
     end: int
@@ -25,7 +25,7 @@ class _Form(NamedTuple):
 
     needs: str
     pattern: str
-    read: Callable[[Cue], list[Days]]
+    read: Callable[[TimeCue], list[Days]]
     not_after: str = ""
 
 
@@ -118,7 +118,7 @@ _NOT_BEFORE = r"""of (?!course)|(?:morning|afternoon|evening|night)s |school |li
 _SHIFT = rf" (?P<shift>(?:the |{_COUNT})?(?:{_UNIT}|{_WEEKDAY})(?P<way>before|after|from|prior to) )$"
 
 
-def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterator[Phrase]:
+def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterator[TimePhrase]:
     """In order. `years` is given for a question."""
     if "/" not in text and tags.TELLING.isdisjoint(tags.plain_words(text)):
         return
@@ -130,7 +130,7 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
         for match in tags.compiled(f"(?<![^ ]){form.pattern}").finditer(tagged.shape)
     ]
     for match, form in _chosen(matches):
-        cue = Cue(tagged, match, said, years)
+        cue = TimeCue(tagged, match, said, years)
         if _is_ruled_out(form, cue):
             continue
         if years is None and not cue["year"] and tags.compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
@@ -144,7 +144,7 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
         except (ValueError, OverflowError):
             continue
         start, end = tagged.spans[first][0], tagged.spans[cue.end - 1][1]
-        yield Phrase(text[start:end], start, end, found, cue.recurs)
+        yield TimePhrase(text[start:end], start, end, found, cue.recurs)
 
 
 def _chosen(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Match[str], _Form]]:
@@ -158,7 +158,7 @@ def _chosen(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Mat
     return reversed(kept)
 
 
-def _is_ruled_out(form: _Form, cue: Cue) -> bool:
+def _is_ruled_out(form: _Form, cue: TimeCue) -> bool:
     if not form.not_after or cue["lead"] or cue["part"] or cue["nth"]:
         return False
     return bool(tags.compiled(rf" (?:{form.not_after}) \S+ $").search(cue.tagged.before(cue.first + 1)))

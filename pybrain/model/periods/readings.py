@@ -22,7 +22,7 @@ _SAME_SEASON = 62
 """In days. A date with no year that is this near is meant, unless the tense points away from it."""
 
 
-class Cue:
+class TimeCue:
     """A match of a form. `years` is given for a question, which wants every reading whatever its tense."""
 
     def __init__(self, tagged: Tagged, match: re.Match[str], said: datetime | None, years: range | None) -> None:
@@ -67,11 +67,11 @@ class Cue:
         return self.tagged.ends_phrase(self.end)
 
 
-def day_word(cue: Cue) -> list[Days]:
+def day_word(cue: TimeCue) -> list[Days]:
     return [days_from(cue.today, _DAY_WORDS[cue["day"]])]
 
 
-def other_day(cue: Cue) -> list[Days]:
+def other_day(cue: TimeCue) -> list[Days]:
     return [] if cue.tense == "future" else [days_from(cue.today, -14, 14)]
 
 
@@ -82,16 +82,16 @@ def counts(words: str) -> tuple[int, int]:
     return next((span for word, span in _VAGUE_COUNTS.items() if word in words), (1, 1))
 
 
-def ago(cue: Cue) -> list[Days]:
+def ago(cue: TimeCue) -> list[Days]:
     return _counted(cue, -1) if cue["way"] == "ago" or cue.tense == "past" or cue.years is not None else []
 
 
-def ahead(cue: Cue) -> list[Days]:
+def ahead(cue: TimeCue) -> list[Days]:
     """Without a future, "in three days" is how long something took."""
     return _counted(cue, 1) if cue["way"] or cue.tense == "future" else []
 
 
-def _counted(cue: Cue, sign: int) -> list[Days]:
+def _counted(cue: TimeCue, sign: int) -> list[Days]:
     (low, high), unit = counts(cue["count"]), cue["unit"]
     high += bool(cue["over"])
     if unit in ("hour", "minute"):
@@ -101,7 +101,7 @@ def _counted(cue: Cue, sign: int) -> list[Days]:
     return [about(cue.today, sign * low, sign * high, unit)]
 
 
-def stretch(cue: Cue) -> list[Days]:
+def stretch(cue: TimeCue) -> list[Days]:
     """The stretch that ends or starts today: "in the past two weeks"."""
     sign = _STEPS[cue["which"]]
     if cue.tense == ("past" if sign > 0 else "future") or cue["unit"] in ("hour", "minute", "weekend", "night"):
@@ -109,7 +109,7 @@ def stretch(cue: Cue) -> list[Days]:
     return [hull(days_from(cue.today), days_from(moved(cue.today, sign * counts(cue["count"])[1], cue["unit"])))]
 
 
-def unit(cue: Cue) -> list[Days]:
+def unit(cue: TimeCue) -> list[Days]:
     step, name = _STEPS[cue["which"]] * (2 if cue["twice"] else 1), cue["unit"]
     if name == "weekend" and cue["twice"]:
         return [about(cue.today, step, step, name)]
@@ -122,7 +122,7 @@ def unit(cue: Cue) -> list[Days]:
     return [_part(cue, days)]
 
 
-def weekly(cue: Cue) -> list[Days]:
+def weekly(cue: TimeCue) -> list[Days]:
     """A weekday, or the weekend."""
     today, which = cue.today, cue["which"]
     first, length = (cue.number("weekday"), 1) if cue["weekday"] else (5, 2)
@@ -146,7 +146,7 @@ def weekly(cue: Cue) -> list[Days]:
     return _by_tense(cue, past[-1:], current, future[:1])
 
 
-def day_of_month(cue: Cue) -> list[Days]:
+def day_of_month(cue: TimeCue) -> list[Days]:
     today = cue.today
 
     def in_month(step: int) -> Days:
@@ -160,7 +160,7 @@ def day_of_month(cue: Cue) -> list[Days]:
     return _on_weekday(cue, current or _by_tense(cue, past[-1:], [], future[:1]))
 
 
-def day_and_month(cue: Cue) -> list[Days]:
+def day_and_month(cue: TimeCue) -> list[Days]:
     if not (cue["year"] or cue["step"] or cue.stands_alone or cue["kind"] == "O" or cue["lead"]):
         return []
     month, first, last = cue.number("month"), cue.number("day"), int(cue["until"] or cue["day"])
@@ -169,7 +169,7 @@ def day_and_month(cue: Cue) -> list[Days]:
     return _yearly(cue, lambda year: hull(days_from(date(year, month, first)), days_from(date(year, month, last))))
 
 
-def month_or_season(cue: Cue) -> list[Days]:
+def month_or_season(cue: TimeCue) -> list[Days]:
     named = cue["year"] or cue["step"] or cue["which"] or cue["part"] or cue["nth"] or cue["lead"] in ("in", "during")
     # April and June are also people, and "the summer" is often any summer.
     if not (named or (cue["lead"] and cue["month"] and cue.stands_alone) or (cue.years is not None and cue["lead"])):
@@ -183,7 +183,7 @@ def month_or_season(cue: Cue) -> list[Days]:
     return [_part(cue, days) for days in found]
 
 
-def year(cue: Cue) -> list[Days]:
+def year(cue: TimeCue) -> list[Days]:
     is_asked = cue.years is not None and cue.tagged.word(cue.first - 1) in LINKS
     if not (cue["lead"] or cue["part"] or cue["nth"] or is_asked):
         return []
@@ -191,7 +191,7 @@ def year(cue: Cue) -> list[Days]:
     return [_part(cue, months_from(cue.number("year"), 1, 12))] if cue.stands_alone or is_verb else []
 
 
-def digits(cue: Cue) -> list[Days]:
+def digits(cue: TimeCue) -> list[Days]:
     fields = re.split("[-/.]", cue["digits"])
     one, other, *rest = map(int, fields)
     if len(fields[0]) == 4:
@@ -217,7 +217,7 @@ def _maker(month: int, day: int) -> Callable[[int], Days]:
     return lambda year: days_from(date(year, month, day))
 
 
-def _yearly(cue: Cue, make: Callable[[int], Days]) -> list[Days]:
+def _yearly(cue: TimeCue, make: Callable[[int], Days]) -> list[Days]:
     """What comes once a year, in the year that is meant."""
     if cue["year"] or cue["step"]:
         return [make(cue.number("year") if cue["year"] else cue.today.year + _STEPS[cue["step"]])]
@@ -253,17 +253,17 @@ def _around(stretches: list[Days], today: date) -> tuple[list[Days], list[Days],
     return past, [days for days in stretches if not days.distance(today)], future
 
 
-def _by_tense(cue: Cue, past: list[Days], current: list[Days], future: list[Days]) -> list[Days]:
+def _by_tense(cue: TimeCue, past: list[Days], current: list[Days], future: list[Days]) -> list[Days]:
     if cue.tense is None:
         return past + current + future if cue.years is not None else []
     return {"past": past + current, "future": current + future, "timeless": []}[cue.tense]
 
 
-def _on_weekday(cue: Cue, found: list[Days]) -> list[Days]:
+def _on_weekday(cue: TimeCue, found: list[Days]) -> list[Days]:
     return [days for days in found if not cue["weekday"] or days.start.weekday() == cue.number("weekday")]
 
 
-def _part(cue: Cue, days: Days) -> Days:
+def _part(cue: TimeCue, days: Days) -> Days:
     """The part of a stretch that the phrase names. The thirds overlap, since "mid-June" has no edges."""
     if cue["part"]:
         start, length = days.length * _THIRDS[cue["part"]] * 3 // 10, -(-days.length * 4 // 10)
