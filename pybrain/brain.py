@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from pybrain.causal import CausalLink, Extraction
     from pybrain.causal.view import Source
     from pybrain.concepts.view import Concepts
-    from pybrain.language import Grammar, ModelExtractor
+    from pybrain.language import Grammar, ModelExtractor, ModelReader
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
     from pybrain.memory.view import Course, Window
     from pybrain.reason import Config, Reasoner
@@ -216,15 +216,23 @@ class Brain:
     # What was true
 
     def ask(
-        self, question: str, at: At = None, *, assume: Any = None, known_at: KnownAt = None, zone: str | None = None
+        self,
+        question: str,
+        at: At = None,
+        *,
+        assume: Any = None,
+        known_at: KnownAt = None,
+        zone: str | None = None,
+        reader: ModelReader | None = None,
     ) -> Answer:
         """Answer a question in English, a statement to check, or `STATE? time=5 entity=A attribute=inventory`.
 
         `assume` holds for this question alone: sentences, a `TheoryLayer` or a stored one's name, or several of those.
-        A time that the question names without a zone is in `zone`, or else in UTC.
+        A time that the question names without a zone is in `zone`, or else in UTC. If the question is not understood,
+        or no event or fact answers it, a `reader` is asked with the `context`. Its answer is only plausible.
         """
         question, at = checked_text(question, "the question"), checked_at(at)
-        return ask(self._router, question, at, checked_known_at(known_at), assume, self._grammar, zone)
+        return ask(self._router, question, at, checked_known_at(known_at), assume, self._grammar, zone, reader)
 
     def lookup(
         self, name: str, attribute: str, at: At = None, *, localize: bool = False, known_at: KnownAt = None

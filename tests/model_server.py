@@ -25,6 +25,10 @@ def says(content, finish_reason="stop", usage=None, **message):
     return reply(200, {"choices": [choice], "usage": usage})
 
 
+def answers(answer, *quotes):
+    return says(json.dumps({"quotes": quotes, "answer": answer}))
+
+
 def stalls(handler):
     handler.server.done.wait(10)
 

@@ -12,20 +12,32 @@ from pybrain.ask.passages import nearest
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.core.moment import Moment
-from pybrain.errors import InputError
-from pybrain.model.absence import with_mentions
+from pybrain.errors import InputError, InputTypeError
+from pybrain.model.absence import is_left_open, with_mentions
 from pybrain.model.answer import Answer, Verdict
 from pybrain.model.values import At, KnownAt
 
 if TYPE_CHECKING:
-    from pybrain.language import Grammar
+    from pybrain.language import Grammar, ModelReader
 
 
 def ask(
-    router: QueryRouter, text: str, at: At, known_at: KnownAt, assume: Any, grammar: Grammar | None, zone: str | None
+    router: QueryRouter,
+    text: str,
+    at: At,
+    known_at: KnownAt,
+    assume: Any,
+    grammar: Grammar | None,
+    zone: str | None,
+    reader: ModelReader | None,
 ) -> Answer:
     from pybrain.language.questions import parse_question
 
+    if reader is not None:
+        from pybrain.language import ModelReader
+
+        if not isinstance(reader, ModelReader):
+            raise InputTypeError(f"reader must be a pybrain.language.ModelReader, not {type(reader).__name__}")
     question = parse_question(text, grammar, zone)
     question = replace(question, ever=question.ever and at is None)
     if at is not None and question.at is not None and at != question.at:
@@ -57,4 +69,10 @@ def ask(
     if found.verdict is not Verdict.UNSUPPORTED or not moments:
         return found
     passages = partial(nearest, router, context=partial(views.ledger.context, moments[0]))
-    return with_mentions(replace(found, passages=passages(text)), passages)
+    found = with_mentions(replace(found, passages=passages(text)), passages)
+    # The links answer "why" whatever the moment, so their reason may hide that it is unclear.
+    if reader is None or assume is not None or not is_left_open(found) or question.reason == "unclear_moment":
+        return found
+    from pybrain.ask.reading import consult
+
+    return consult(reader, router, text, moments[0], found)

@@ -11,17 +11,22 @@ from functools import wraps
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.cli.file_options import file_options, named_inputs
 from pybrain.cli.output import note_report, progress_bar
 from pybrain.errors import DomainError, InputError, PybrainError, StoreError
 from pybrain.model.files import is_database, open_bytes
+from pybrain.model.findings import NOT_PROSE
 from pybrain.model.times import find_zone
 from pybrain.world import Domain
+
+if TYPE_CHECKING:
+    from pybrain.language import ModelReader
 
 Command = Callable[..., Any]
 When = int | datetime | None
@@ -61,12 +66,17 @@ def limit_option(default: int) -> Callable[[Command], Command]:
     )
 
 
-def with_source(command: Command) -> Command:
-    """Give a command that only reads a first argument SOURCE, and call it with that as a `brain`."""
+def with_source(command: Command, *, takes_reader: bool = False) -> Command:
+    """Give a command that only reads a first argument SOURCE, and call it with that as a `brain`.
+
+    One that `takes_reader` also gets the model of --llm-url as a `reader`, or None.
+    """
 
     @wraps(command)
     def opened(source: str, reading: dict[str, Any], actions: str | None, **parameters: Any) -> Any:
-        with open_source(source, reading, actions) as brain:
+        if takes_reader:
+            parameters["reader"] = _reader() if "extractor" in reading else None
+        with open_source(source, reading, actions, has_reader=takes_reader) as brain:
             return command(brain, **parameters)
 
     # Click lists parameters in the reverse of this order.
@@ -74,6 +84,13 @@ def with_source(command: Command) -> Command:
     decorated = actions_option(file_options(opened))
     decorated.__dict__["__click_params__"] += own
     return click.argument("source")(decorated)
+
+
+def _reader() -> ModelReader:
+    from pybrain.language import ModelReader
+
+    given = click.get_current_context().params
+    return ModelReader(given["reading_llm_url"], given["reading_llm_model"])
 
 
 def with_brain(command: Command) -> Command:
@@ -94,10 +111,17 @@ def is_brain(source: str) -> bool:
 
 
 @contextmanager
-def open_source(source: str | list[str], reading: dict[str, Any], actions: str | None) -> Iterator[Brain]:
-    """A brain file, or else a brain in memory with the file, or with the tracks of a transcript."""
+def open_source(
+    source: str | list[str], reading: dict[str, Any], actions: str | None, *, has_reader: bool = False
+) -> Iterator[Brain]:
+    """A brain file, or else a brain in memory with the file, or with the tracks of a transcript.
+
+    If the command `has_reader`, the model has a use even where there is no prose to extract from.
+    """
     if isinstance(source, str) and is_brain(source):
         find_zone(reading.pop("zone", "UTC"))  # Here it is only for the times in the arguments.
+        if has_reader:
+            reading.pop("extractor", None)
         if reading:
             option = next(iter(reading)).replace("_", "-").replace("extractor", "llm-url")
             raise InputError(f"--{option} says how to read a file, and this is a brain already", source)
@@ -108,6 +132,8 @@ def open_source(source: str | list[str], reading: dict[str, Any], actions: str |
     with Brain(**extensions(actions)) as brain:
         with progress_bar(label) as progress:
             report = brain.ingest(source, progress=progress, **reading)
+        if has_reader:
+            report = replace(report, notes=tuple(note for note in report.notes if not note.startswith(NOT_PROSE)))
         note_report(report, label, every_row=bool(reading.get("skip_bad")))
         yield brain
 

@@ -112,7 +112,10 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
         "multiple": True,
         "help": "A setting for a transcript's links, as JSON: k_local=4, derive=false, actors=@cast.json. Repeatable.",
     },
-    "llm_url": {"metavar": "URL", "help": "An OpenAI-compatible endpoint, to read prose. Key: PYBRAIN_LLM_KEY."},
+    "llm_url": {
+        "metavar": "URL",
+        "help": "An OpenAI-compatible endpoint, to read prose, and to answer for `ask`. Key: PYBRAIN_LLM_KEY.",
+    },
     "llm_model": {"metavar": "NAME", "help": "The model to ask there."},
 }
 

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterable
+from functools import partial
+from shutil import get_terminal_size
+from textwrap import TextWrapper
+from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import When, at_option, given_zone, known_at_option, limit_option, moment, with_source
@@ -21,13 +26,21 @@ from pybrain.cli.output import (
     say_json,
     say_results,
     say_table,
+    visible,
 )
-from pybrain.model.answer import Answer, Truth, Verdict
+from pybrain.model.absence import is_left_open
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.wording import clipped
 from pybrain.world import Conflict, Entity, Item, Version
+
+if TYPE_CHECKING:
+    from pybrain.language import ModelReader
+
+_MAX_WIDTH, _MAX_PASSAGE = 100, 500
 
 
 @click.command()
-@with_source
+@partial(with_source, takes_reader=True)
 @click.argument("question")
 @at_option
 @known_at_option
@@ -37,9 +50,18 @@ from pybrain.world import Conflict, Entity, Item, Version
 @click.option("--explain", is_flag=True, help="Draw the proof, down to the lines that it rests on.")
 @json_option
 def ask(
-    brain: Brain, question: str, at: When, known_at: When, assume: tuple[str, ...], explain: bool, as_json: bool
+    brain: Brain,
+    question: str,
+    at: When,
+    known_at: When,
+    assume: tuple[str, ...],
+    explain: bool,
+    as_json: bool,
+    reader: ModelReader | None,
 ) -> None:
     """Answer a question, and cite the evidence.
+
+    Where no event or fact answers it, the nearest passages are shown. With --llm-url, a model answers from them.
 
     \b
     Examples:
@@ -49,16 +71,17 @@ def ask(
       pybrain ask story.txt "Where is the key?" --assume "Tobin went to the cellar."
       pybrain ask shop.brain "What is the status of A-17?" --at 2026-03-01T12:00
       pybrain ask events.jsonl "STATE? time=5 entity=Alice attribute=inventory" --json
+      pybrain ask chat.brain "Why did Dana move?" --llm-url http://localhost:8080/v1 --llm-model NAME
     """
-    answer = brain.ask(question, at, assume=assume or None, known_at=known_at, zone=given_zone())
+    answer = brain.ask(question, at, assume=assume or None, known_at=known_at, zone=given_zone(), reader=reader)
     if as_json:
         say_json(answer)
     else:
-        say_answer(answer, explain=explain)
-        say_table((("assuming", text) for text in answer.provenance.get("assumed", ())), indent="  ")
-        if answer.passages:
-            say("These passages have similar words, but are not evidence:")
-            say_table(map(cited, answer.passages), indent="  ")
+        _say_reply(answer, explain=explain)
+        if reader is None and not assume and answer.passages and is_left_open(answer):
+            note("A model can answer from the passages: add --llm-url URL --llm-model NAME.")
+        elif reader and answer.verdict is Verdict.UNSUPPORTED and "model" not in answer.provenance:
+            note("The question was not put to the model.")
     if answer.verdict is not Verdict.SUPPORTED:
         raise SystemExit(NO_ANSWER)
 
@@ -184,6 +207,32 @@ def say_answer(answer: Answer, label: str = "", *, explain: bool = False) -> Non
             say(f"  {line}")
         drawn = {evidence.step for inference in proof.inferences for evidence in inference.evidence}
     say_table((cited(evidence) for evidence in answer.evidence if evidence.step not in drawn), indent="  ")
+
+
+def _say_reply(answer: Answer, *, explain: bool) -> None:
+    """Passages come first, since they are what may answer it. The forms that are understood are then of little help."""
+    if answer.passages:
+        say("These passages come nearest, but are not evidence:")
+        _say_passages(answer.passages)
+        if answer.reason == "question_not_understood" and not explain:
+            answer = replace(answer, explanation="The question was not understood.")
+    if answer.reason == "model_answer":
+        say(_headline(answer))
+        _say_passages(answer.evidence)
+    else:
+        say_answer(answer, explain=explain)
+    say_table((("assuming", text) for text in answer.provenance.get("assumed", ())), indent="  ")
+
+
+def _say_passages(passages: Iterable[Evidence]) -> None:
+    """The words are indented further than their heading, so that they cannot pass for one."""
+    width = min(max(get_terminal_size().columns, 40), _MAX_WIDTH)
+    wrapper = TextWrapper(width, "    ", "    ", break_on_hyphens=False)
+    for passage in passages:
+        step, where, words = cited(replace(passage, text=clipped(passage.text, _MAX_PASSAGE)))
+        say("  " + "  ".join(filter(None, (step, where))))
+        for line in wrapper.wrap(visible(words)):
+            say(line)
 
 
 def _headline(answer: Answer) -> str:

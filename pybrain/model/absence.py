@@ -1,4 +1,4 @@
-"""The answer about a name that a view lacks. It says no more than the view knows, since lines may have the name."""
+"""Answers that say only that the brain cannot tell. They claim no more, since stored lines may hold the answer."""
 
 from __future__ import annotations
 
@@ -8,11 +8,25 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pybrain.model.answer import Answer, Evidence, unsupported
+from pybrain.model.answer import Answer, Evidence, Verdict, unsupported
 from pybrain.model.names import UNSPACED, loose
 from pybrain.model.wording import listed
 
 _UNKNOWN = "unknown_names"
+_LEFT_OPEN = (
+    "question_not_understood",
+    "entity_not_found",
+    "attribute_not_found",
+    "no_evidence",
+    "no_link",
+    "no_consequence",
+)
+"""Any other reason says that something is unclear or in dispute, which a model would gloss over."""
+
+
+def is_left_open(answer: Answer) -> bool:
+    """Whether a model may be asked instead."""
+    return answer.verdict is Verdict.UNSUPPORTED and answer.reason in _LEFT_OPEN
 
 
 def not_found(names: Sequence[str], kinds: str, provenance: dict[str, Any], ending: str = ".") -> Answer:

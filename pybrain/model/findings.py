@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from pybrain.errors import InputError
 
+NOT_PROSE = "the model was not asked: it reads prose"
+"""How the note begins that an extractor had no use."""
+
 
 class Skipped(Struct, frozen=True):
     """A row that was left out, or a sentence that was stored but not understood."""

@@ -13,7 +13,7 @@ from msgspec import structs
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.batch import Batch
 from pybrain.model.files import source_of
-from pybrain.model.findings import Findings, Report
+from pybrain.model.findings import NOT_PROSE, Findings, Report
 from pybrain.model.wording import counted
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import Input, open_input
@@ -184,7 +184,7 @@ class _Ingestion:
             for batch in batches:
                 writer.add(batch)
         if self._reading.extractor is not None and not self._proposed:
-            writer.findings.note(f"the model was not asked: it reads prose, and this is {self._file.format}")
+            writer.findings.note(f"{NOT_PROSE}, and this is {self._file.format}")
 
     def _writer(self, source: str) -> Writer:
         options = self._reading.options

@@ -159,8 +159,9 @@ def test_ask_shows_what_it_assumed_and_passages_that_are_no_evidence():
         "  assuming  Mary went to the garden.",
     ]
     lines = run("ask story.txt 'Where is the gong?'", 1).stdout.splitlines()
-    assert lines[1:] == [
-        "These passages have similar words, but are not evidence:",
-        "  step 3  story.txt:2  The gong, oddly, resounds.",
+    assert lines[:-1] == [
+        "These passages come nearest, but are not evidence:",
+        "  step 3  story.txt:2",
+        "    The gong, oddly, resounds.",
     ]
     assert json.loads(run("ask story.txt 'Where is the gong?' --json", 1).stdout)["passages"][0]["step"] == 3

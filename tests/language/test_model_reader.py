@@ -7,7 +7,7 @@ import socket
 import traceback
 
 import pytest
-from model_server import KEY, drips, reply, says, stalls
+from model_server import KEY, answers, drips, reply, says, stalls
 
 from pybrain import Evidence, Excerpt, InputError
 from pybrain.language import ModelError, ModelReader
@@ -30,10 +30,6 @@ EXCERPT = Excerpt(
     + "\n".join(f"[{step}] {who}: {json.dumps(words)} (yesterday = 2026-03-09)" for step, (who, words) in SAID.items()),
     PASSAGES,
 )
-
-
-def answers(answer, *quotes):
-    return says(json.dumps({"quotes": quotes, "answer": answer}))
 
 
 def read(server, response, **options):
