@@ -140,7 +140,7 @@ def test_the_command_asks_the_model_about_a_brain(server, chat, path):
     result = run(server, "ask", path, UNPARSED)
     assert (result.stdout.splitlines(), result.stderr) == (
         [
-            "the light (plausible: stand-in read it from the passages. Its quotes were checked, but not its conclusion.)",
+            "the light (plausible: stand-in read it from the passages. Only its quotes were checked.)",
             "  step 1  chat",
             "    2026-03-10 Dana: I moved to Lisbon yesterday, for the light. [yesterday =",
             "    2026-03-09]",

@@ -103,7 +103,7 @@ class ModelReader(ModelClient):
             evidence=tuple(one for one in excerpt.passages if one.step in steps),
             provenance={**provenance, "quotes": list(map(without_key, quotes))},
             reason="model_answer",
-            explanation=f"{self.model} read it from the passages. Its quotes were checked, but not its conclusion.",
+            explanation=f"{self.model} read it from the passages. Only its quotes were checked.",
         )
 
 
