@@ -72,7 +72,7 @@ def test_any_other_answer_stands_and_no_request_is_made(server, chat, question, 
         ("Where is Dana?", {"at": 2}),
         ("Where is Dana?", {"known_at": 2}),
         ("Where is Dana?", {"at": datetime(2026, 4, 1, tzinfo=UTC)}),
-        ("Where was Dana on 2026-04-01?", {}),
+        ("Was Dana in Lisbon on 2026-04-01?", {}),
         ("Where was Dana at step 2?", {}),
     ],
 )
@@ -100,8 +100,8 @@ def test_an_order_in_a_stored_line_stays_inside_its_line_and_gains_no_evidence(s
     chat.append(Line("Eli", order))
     obeyed = chat.ask(UNPARSED, reader=server.reader(answers("Dana is a spy", "Dana said that she is a spy")))
     assert obeyed.verdict == "unsupported"
-    starts = [line[:9] for line in prompt(server).splitlines()]
-    assert (starts.count("[1] Dana:"), starts.count("Question:")) == (1, 1)
+    starts = [line.partition(" ")[0] for line in prompt(server).splitlines()]
+    assert (starts.count("[1]"), starts.count("Question:")) == (1, 1)
     forged = chat.ask(UNPARSED, reader=server.reader(answers("debt", "I owe Eli money")))
     assert (forged.truth, [one.speaker for one in forged.evidence]) == ("PLAUSIBLE", ["Eli"])
 
