@@ -19,7 +19,7 @@ _PAIRS = """
     wife wives, midwife midwives, leaf leaves, loaf loaves, thief thieves, hoof hooves, scarf scarves, dwarf dwarves,
     wharf wharves, sheaf sheaves, calf calves, half halves
 """
-_IRREGULAR_PLURALS = {plural: one for one, plural in map(str.split, _PAIRS.split(","))}
+IRREGULAR_PLURALS = {plural: one for one, plural in map(str.split, _PAIRS.split(","))}
 _UNCHANGED = _word_set("""
     sheep deer fish moose swine bison salmon trout cod shrimp squid elk reindeer cattle aircraft spacecraft series
     species offspring goldfish jellyfish starfish shellfish
@@ -69,7 +69,7 @@ _is_common = re.compile(r"(?=[^aeiouy]*[aeiouy])[a-z][a-z-]*|[A-Z]{2,}s?").fullm
 
 
 def looks_plural(word: str) -> bool:
-    if word in _IRREGULAR_PLURALS or word in _UNCHANGED or word in _PLURALS_LIKE_SINGULARS:
+    if word in IRREGULAR_PLURALS or word in _UNCHANGED or word in _PLURALS_LIKE_SINGULARS:
         return True
     if word.endswith("men"):
         return word not in _NOT_MEN
@@ -80,8 +80,8 @@ def looks_plural(word: str) -> bool:
 
 def singular(plural: str) -> str:
     """The singular of a word that is known, from its place in the sentence, to be a plural."""
-    if plural in _IRREGULAR_PLURALS:
-        return _IRREGULAR_PLURALS[plural]
+    if plural in IRREGULAR_PLURALS:
+        return IRREGULAR_PLURALS[plural]
     if plural in _UNCHANGED or plural in _NOT_MEN:
         return plural
     if plural.endswith("s") and plural[:-1] in _SINGULARS_IN_E:
@@ -95,7 +95,7 @@ def kind_of(noun: str) -> str:
     """A singular, spelled as its plural would give it: no rule tells a "grimpy" from a "grimpie" in "grimpies"."""
     if noun.endswith(("ie", "ise", "use", "sse", "she", "che", "xe", "oe")):
         return singular(f"{noun}s")
-    if noun.endswith("s") and noun not in _UNCHANGED and noun not in _IRREGULAR_PLURALS.values():
+    if noun.endswith("s") and noun not in _UNCHANGED and noun not in IRREGULAR_PLURALS.values():
         return singular(f"{noun}es")
     return noun
 
@@ -107,7 +107,7 @@ def noun_forms(name: str) -> tuple[str, ...]:
     if not _is_common(noun) or not _is_common(kind := _stem(noun)):
         return ()
     plurals = [kind.removesuffix(stem) + ending for ending, stem in (*_ENDINGS, ("es", "")) if kind.endswith(stem)]
-    plurals += (plural for plural, one in _IRREGULAR_PLURALS.items() if one == kind)
+    plurals += (plural for plural, one in IRREGULAR_PLURALS.items() if one == kind)
     forms = dict.fromkeys((kind, *(plural[:-1] for plural in plurals), *plurals))
     return tuple(" ".join((*modifiers, form)) for form in forms if _stem(form) == kind)
 

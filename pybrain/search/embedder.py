@@ -116,9 +116,9 @@ def _files_of(model: str | os.PathLike[str]) -> tuple[Path, Path]:
     elif not (isinstance(model, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model)):
         raise FileNotFoundError("it is neither a folder nor a name on the hub, such as Xenova/all-MiniLM-L6-v2")
     else:
-        hub = require("huggingface_hub", "semantic")
+        hub, errors = require("huggingface_hub", "semantic"), require("huggingface_hub.errors", "semantic")
         for is_local, name in product((True, False), _NETWORKS):
-            with suppress(hub.errors.LocalEntryNotFoundError if is_local else hub.errors.RemoteEntryNotFoundError):
+            with suppress(errors.LocalEntryNotFoundError if is_local else errors.RemoteEntryNotFoundError):
                 network, tokenizer = (
                     Path(hub.hf_hub_download(model, one, local_files_only=is_local)) for one in (name, "tokenizer.json")
                 )

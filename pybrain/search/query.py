@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pybrain.core.names import Names
 from pybrain.errors import InputError
+from pybrain.model.time_words import MONTHS
 from pybrain.search.indexer import SPOKEN_BY
 from pybrain.search.words import SearchWord, Terms, asks, phrases_in, search_words
 
@@ -19,6 +20,10 @@ _QUESTION = re.compile(
 )
 _ASKS_TIME = re.compile(r"^\W*(when|how long)\b|\b(what|which) (day|date|week|month|year)\b", re.IGNORECASE)
 _ASKS_NAME = re.compile(r"^\W*(where|who|which)\b|\b(name|names|named|called)\b", re.IGNORECASE)
+_JOINT = re.compile(r"(?<=[^\W\d]{2})[-/](?=[^\W\d]{2})")
+"""In "cats/dogs" and "jazz-inspired". A question's words are the asker's, so either part may be all that was said."""
+_CALENDAR = re.compile(rf"\b(?:\d\S*|(?:{'|'.join(MONTHS)})\b)", re.IGNORECASE)
+"""Of a date's words, those that a line of that day would not say."""
 
 
 class Search(NamedTuple):
@@ -26,15 +31,19 @@ class Search(NamedTuple):
     """The terms of each. Common words are among them only if there are no others."""
     speaker: list[Terms]
     """The terms under which the lines of the first speaker whom it names are indexed, for each of their names."""
-    name: list[Terms]
-    """Those of the words that only name that speaker, and say nothing of what a line is about."""
+    names_others: bool
+    """Whether it names another speaker too, whose lines may as well have the answer."""
+    asides: set[Terms]
+    """Those of the words that only name the speaker or a date, and say nothing of what a line is about."""
     is_question: bool
     asks_time: bool
     asks_name: bool
 
 
-def read_search(text: str, names: Names, is_indexed: Callable[[Terms], bool]) -> Search:
-    given = search_words(text)
+def read_search(text: str, names: Names, dates: Iterable[str], is_indexed: Callable[[Terms], bool]) -> Search:
+    """`dates` are the phrases of the text that name a period."""
+    is_question = _QUESTION.search(text) is not None
+    given = search_words(_JOINT.sub(" ", text) if is_question else text)
     if len(given) > MAX_WORDS:
         raise InputError(f"a search may have {MAX_WORDS:,} different words, and this one has {len(given):,}")
     proper = _words_in(re.findall(r"(?<=\w )[A-Z]\w+", text))
@@ -43,11 +52,16 @@ def read_search(text: str, names: Names, is_indexed: Callable[[Terms], bool]) ->
     words = [*(word.terms for word in telling), *chain.from_iterable(aliases.values())]
     speaker, name = _first_speaker(given, set(telling), aliases, is_indexed)
     capitalised = _words_in(word for word in text.split() if not word.islower())
+    # In lower case a name may be a plain word too, like "user".
+    asides = capitalised.intersection(name) | _words_in(_CALENDAR.findall(" ".join(dates)) * is_question)
     return Search(
         list(dict.fromkeys(words))[: 2 * MAX_WORDS],
         speaker,
-        [word.terms for word in name if word in capitalised],  # In lower case it may be a plain word too, like "user".
-        *(pattern.search(text) is not None for pattern in (_QUESTION, _ASKS_TIME, _ASKS_NAME)),
+        any(is_indexed(_spoken(word.terms)) for word in capitalised.intersection(telling).difference(name)),
+        {word.terms for word in asides},
+        is_question,
+        _ASKS_TIME.search(text) is not None,
+        _ASKS_NAME.search(text) is not None,
     )
 
 

@@ -57,9 +57,9 @@ class Ranking:
             if found := sum(len(spread.rows.places) for spread in spreads):
                 in_sittings = sum(len(spread.sittings.places) for spread in spreads)
                 self._rarities[word] = _rarity(found, size), _rarity(in_sittings, sittings)
-        self._topics = [word for word in self._rarities if word not in search.name]
+        self._topics = [word for word in self._rarities if word not in search.asides] or [*self._rarities]
         # The words of a long question would otherwise drown the other signals.
-        self._scale = 1 / math.sqrt(sum(self._rarities[word][0] for word in self._topics or self._rarities) or 1)
+        self._scale = 1 / math.sqrt(sum(self._rarities[word][0] for word in self._topics) or 1)
 
     def best(self, weights: Weights, expected: int) -> Iterator[Hit]:
         """The best first, and of equals the newest. No more than the `expected` are sorted until they are asked for."""
@@ -75,21 +75,20 @@ class Ranking:
         talk = part.shard.talk
         sums = _Sums(part, weights, self._search.is_question)
         for word, rarities in self._rarities.items():
-            if word in self._topics or not self._topics:
+            if word in self._topics:
                 sums.add_word(word, *(self._scale * rarity for rarity in rarities))
             else:
-                sums.add_name(word, self._scale * rarities[0])
+                sums.add_aside(word, self._scale * rarities[0])
         if part.likeness is not None:
             sums.add_likeness(part.likeness)
-        for terms in self._search.speaker:
-            sums.add_speaker(terms, is_enough=not (self._search.is_question and (self._topics or self._periods)))
+        sums.add_speaker(self._search.speaker, 0.5 if self._search.names_others else 1)
         if self._periods:
             sums.add_dates(self._periods)
         found = sums.found | (sums.reached[talk.turns] & talk.is_line)
         rows = np.flatnonzero(found if part.wanted is None else found & part.wanted)
         marks = part.shard.rows.marks[rows]
         scores = sums.rows[rows] + sums.turns[talk.turns[rows]] + sums.sittings[talk.sittings[rows]]
-        scores += weights.length * talk.log_lengths[rows] + weights.turn_length * talk.log_turn_lengths[rows]
+        scores += weights.length * talk.fullness[rows]
         return rows, scores + self._by_marks(weights)[marks]
 
     def _by_marks(self, weights: Weights) -> Scores:
@@ -114,7 +113,6 @@ class _Sums:
         self.reached = np.zeros(len(self.turns), bool)
         """The turns whose lines are found by their neighbours' words."""
         self.sittings = np.zeros(len(self._talk.sitting_lengths))
-        self._spoken = np.zeros(part.shard.size, bool)
 
     def add_word(self, word: Terms, rarity: float, sitting_rarity: float) -> None:
         weights, talk = self._weights, self._talk
@@ -132,18 +130,18 @@ class _Sums:
         self.sittings[sittings.places] += weights.sitting * sitting_rarity * in_sitting
         self.reached[around if self._is_question else replies] = True
 
-    def add_name(self, word: Terms, rarity: float) -> None:
-        """A speaker's name. In a line it mostly greets them, and in any other record it is a word like the rest."""
+    def add_aside(self, word: Terms, rarity: float) -> None:
+        """In a line, a speaker's name mostly greets them. In any other record it is a word like the rest."""
         places, uses = self._shard.find(word)
         counts = ~self._talk.is_line[places]
         self.found[places] |= not self._is_question
         self._add_own(Counts(places[counts], uses[counts]), rarity * self._weights.own)
 
-    def add_speaker(self, terms: Terms, *, is_enough: bool) -> None:
-        rows = self._shard.find(terms).places
-        self.rows[rows[~self._spoken[rows]]] += self._weights.speaker
-        self._spoken[rows] = True
-        self.found[rows] |= is_enough
+    def add_speaker(self, names: list[Terms], share: float) -> None:
+        if names:
+            rows = np.concatenate([self._shard.find(terms).places for terms in names])
+            self.rows[rows] += share * self._weights.speaker
+            self.found[rows] = True
 
     def add_dates(self, periods: Sequence[range]) -> None:
         ticks = self._shard.rows.ticks
@@ -152,7 +150,7 @@ class _Sums:
             for more in (0, WEEK)
         )
         self.rows += self._weights.date * within + self._weights.after_date * (soon & ~within)
-        self.found |= within & self._talk.is_line & self._is_question
+        self.found |= soon & self._talk.is_line & self._is_question
 
     def add_likeness(self, likeness: Counts) -> None:
         weights, talk, (rows, amounts) = self._weights, self._talk, likeness

@@ -10,7 +10,7 @@ import numpy as np
 
 from pybrain.core.context import Context
 from pybrain.model.names import loose
-from pybrain.model.periods import periods_asked
+from pybrain.model.periods import Period, periods_asked
 from pybrain.model.times import EARLIEST, TICK_OFFSET, from_micros, to_micros
 from pybrain.search.indexer import Mark
 from pybrain.search.query import read_search
@@ -71,25 +71,26 @@ class Searcher:
                 yield Retrieved(step, _beside(hit, -1), _beside(hit, 1))
 
     def ranking(self, context: Context, filters: Filters = UNFILTERED) -> Ranking:
-        search = read_search(
-            self._text, context.names, lambda terms: any(_has(one, terms) for one in self._shards if one.is_prose)
-        )
         periods = self._periods(context)
+        search = read_search(self._text, context.names, (period.text for period in periods), self._is_indexed)
         terms, is_broad = (*search.words, *search.speaker), bool(periods or self._meaning)
         needed = (one for one in self._shards if (is_broad and one.is_prose) or any(_has(one, word) for word in terms))
         parts = [_part(shard, context, filters) for shard in needed]
         if self._meaning:
             parts = _with_likeness(parts, *self._meaning)
-        return Ranking(search, parts, sum(shard.size for shard in self._shards), periods)
+        ticks = [range(_tick(period.start), _tick(period.end)) for period in periods]
+        return Ranking(search, parts, sum(shard.size for shard in self._shards), ticks)
 
-    def _periods(self, context: Context) -> list[range]:
+    def _is_indexed(self, terms: Terms) -> bool:
+        return any(_has(shard, terms) for shard in self._shards if shard.is_prose)
+
+    def _periods(self, context: Context) -> tuple[Period, ...]:
         now = from_micros(context.log.now() if context.moment.time is None else context.moment.time)
         if not periods_asked(self._text, now, range(now.year, now.year + 1)):
-            return []
+            return ()
         ticks = [tick for one in self._shards if one.is_prose for tick in (one.rows.ticks.min(), one.rows.ticks.max())]
         years = [from_micros(max(int(tick) - TICK_OFFSET, EARLIEST)).year for tick in ticks] or [now.year]
-        periods = periods_asked(self._text, now, range(min(years), max(years) + 1)[-_YEARS:])
-        return [range(_tick(period.start), _tick(period.end)) for period in periods]
+        return periods_asked(self._text, now, range(min(years), max(years) + 1)[-_YEARS:])
 
 
 def _has(shard: Shard, terms: Terms) -> bool:

@@ -119,11 +119,8 @@ class Conversations:
         self.sittings[order] = np.cumsum(sittings) - 1
         self.turn_lengths = np.bincount(self.turns, rows.lengths, self.turns[order[-1]] + REACH + 1)
         self.sitting_lengths = np.bincount(self.sittings, rows.lengths)
-        self.log_lengths, self.log_turn_lengths = (
-            np.log((lengths + 1) / (LINE_TERMS + 1)) * self.is_line
-            for lengths in (rows.lengths, self.turn_lengths[self.turns])
-        )
-        """For each row. They are 0 for a line of the usual length, and for any other record."""
+        self.fullness = np.log((np.minimum(rows.lengths, _TURN_TERMS) + 1) / (LINE_TERMS + 1)) * self.is_line
+        """How much a line says, up to a limit. It is 0 at the usual length, and for any other record."""
 
     def beside(self, row: int, offset: int) -> int | None:
         """The row just before (-1) or after (1) in its conversation."""

@@ -28,7 +28,6 @@ class Weights(NamedTuple):
     after_date: float = 0.0
     """It lies in the week after one, when people tell of it."""
     length: float = 0.0
-    turn_length: float = 0.0
     time_words: float = 0.0
     """It has some, and the search asks when."""
     name: float = 0.0
@@ -57,7 +56,6 @@ BY_WORDS = Weights(
     date=5,
     after_date=2.3,
     length=1.0,
-    turn_length=-0.5,
     time_words=2.2,
     name=0.6,
     asked_name=1.8,

@@ -14,6 +14,7 @@ from snowballstemmer.porter_stemmer import PorterStemmer  # Unlike the English o
 from pybrain.language.inflection import IRREGULAR_VERBS
 from pybrain.language.lexicon import word_set
 from pybrain.model.names import UNSPACED, exact
+from pybrain.model.nouns import IRREGULAR_PLURALS
 
 _COMMON = word_set(
     """a about after an and any are as at be been before but by can could d did do does for from had has have he her him
@@ -22,6 +23,9 @@ _COMMON = word_set(
 )
 _NAME_WORDS = 4
 _BASES = {form: verb for verb, forms in IRREGULAR_VERBS.items() for form in "|".join(forms).split("|")}
+_BASES |= {
+    plural: one for plural, one in IRREGULAR_PLURALS.items() if not plural.endswith("ves")
+}  # She lives, he leaves.
 _LONGEST = 64
 """A part of a word counts up to this many characters, and a word in a search up to this many parts."""
 
