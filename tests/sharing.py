@@ -22,7 +22,7 @@ def work(brain, worker, rounds):
             assert entity.attributes["round"] == entity.attributes["echo"]
         assert brain.localize([mark])[0].end == steps[2]
         assert brain.reasoner.fact_exists(mark, "IS_A", "mark").value is True
-        assert sorted(found.step for found in brain.search(mark)) == list(steps[2:])
+        assert sorted(found.step for found in brain.search(mark) if mark in found.text) == list(steps[2:])
         assert len(brain.links(actor=name)) == number + 1
         latest = brain.log.get(len(brain) - 2).record  # Maybe another's: its commit must show in every view.
         assert brain.localize([latest])

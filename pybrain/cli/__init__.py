@@ -14,7 +14,8 @@ from pybrain.errors import PybrainError
 
 _INTERRUPTED = 130
 _COMMANDS = {
-    "questions": ("ask", "state", "history", "changes", "conflicts", "search"),
+    "questions": ("ask", "state", "history", "changes", "conflicts"),
+    "search": ("search", "context"),
     "sequences": ("localize", "predict", "surprises", "stats"),
     "links": ("links",),
     "concepts": ("learn", "classify"),

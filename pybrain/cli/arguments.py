@@ -31,16 +31,30 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 When = int | datetime | None
 
+_EMBEDDER = "pybrain.embedder"
+
 actions_option = click.option(
     "--actions",
     metavar="MODULE",
     help="A Python file or module with your own actions and rules in `domain`, words in `grammar`, or `reasoning`.",
+)
+embedder_option = click.option(
+    "--embedder",
+    metavar="NAME|FOLDER",
+    expose_value=False,
+    callback=lambda context, _, model: context.meta.update({_EMBEDDER: model}),
+    help="A model by which to search for meanings too, such as Xenova/all-MiniLM-L6-v2 from the Hugging Face hub.",
 )
 
 
 def given_zone() -> str | None:
     zone = click.get_current_context().params.get("reading_zone")
     return zone if isinstance(zone, str) else None  # While it parses, Click has a mark of its own for one not given.
+
+
+def given_embedder() -> str | None:
+    context = click.get_current_context(silent=True)
+    return context.meta.get(_EMBEDDER) if context else None
 
 
 def moment(text: str) -> int | datetime:
@@ -129,7 +143,7 @@ def open_source(
             yield brain
         return
     label = source if isinstance(source, str) else " + ".join(source)
-    with Brain(**extensions(actions)) as brain:
+    with Brain(embedder=given_embedder(), **extensions(actions)) as brain:
         with progress_bar(label) as progress:
             report = brain.ingest(source, progress=progress, **reading)
         if has_reader:
@@ -140,7 +154,7 @@ def open_source(
 
 def _open_brain(path: str, actions: str | None) -> Brain:
     require_brain(path)
-    return Brain(path, **extensions(actions))
+    return Brain(path, embedder=given_embedder(), **extensions(actions))
 
 
 @contextmanager

@@ -108,6 +108,8 @@ def cited(evidence: Evidence) -> tuple[str, str, str]:
     words = evidence.text
     if evidence.speaker and evidence.time:
         words = f"{evidence.time.date()} {words}" + (f" [{dates}]" if (dates := pointed_to(evidence.dates)) else "")
+    if evidence.superseded_by:
+        words = f"{words} (superseded by step {evidence.superseded_by})"
     return f"step {evidence.step}", place(evidence.source, evidence.line), words
 
 

@@ -1,4 +1,4 @@
-"""The commands that ask what was true, and what was said."""
+"""The commands that ask what was true."""
 
 from __future__ import annotations
 
@@ -13,7 +13,15 @@ import click
 from msgspec.structs import replace
 
 from pybrain.brain import Brain
-from pybrain.cli.arguments import When, at_option, given_zone, known_at_option, limit_option, moment, with_source
+from pybrain.cli.arguments import (
+    When,
+    at_option,
+    embedder_option,
+    given_zone,
+    known_at_option,
+    moment,
+    with_source,
+)
 from pybrain.cli.output import (
     NO_ANSWER,
     cited,
@@ -48,6 +56,7 @@ _MAX_WIDTH, _MAX_PASSAGE = 100, 500
     "--assume", metavar="TEXT", multiple=True, help="Sentences, or a stored layer, for this question alone. Repeatable."
 )
 @click.option("--explain", is_flag=True, help="Draw the proof, down to the lines that it rests on.")
+@embedder_option
 @json_option
 def ask(
     brain: Brain,
@@ -177,25 +186,6 @@ def conflicts(brain: Brain, at: When, as_json: bool) -> None:
         else:
             say_table([cited(evidence)])
             say_table(((f"{rule}:", message) for rule, message in conflict.violations), indent="  ")
-
-
-@click.command()
-@with_source
-@click.argument("words", metavar="WORD...", nargs=-1, required=True)
-@limit_option(10)
-@at_option
-@json_option
-def search(brain: Brain, words: tuple[str, ...], limit: int, at: When, as_json: bool) -> None:
-    """List the passages that best match some words, whether they were understood or not.
-
-    \b
-    Examples:
-      pybrain search game.vtt brass key
-      pybrain search agent.brain "favourite restaurant" --at 120 --json
-    """
-    if not (passages := brain.search(" ".join(words), limit, at=at)):
-        no_answer("No record has any of these words.")
-    say_results(passages, as_json, cited)
 
 
 def say_answer(answer: Answer, label: str = "", *, explain: bool = False) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from pybrain.brain import Brain
-from pybrain.cli.arguments import actions_option, extensions
+from pybrain.cli.arguments import actions_option, embedder_option, extensions, given_embedder
 from pybrain.model.extras import require
 
 
@@ -17,6 +17,7 @@ from pybrain.model.extras import require
 @click.argument("path", metavar="BRAIN")
 @click.option("--read-only", is_flag=True, help="Offer only the tools that read, and never change the file.")
 @actions_option
+@embedder_option
 def mcp(path: str, read_only: bool, actions: str | None) -> None:
     """Serve a brain to an agent, over the Model Context Protocol on standard input and output.
 
@@ -32,6 +33,6 @@ def mcp(path: str, read_only: bool, actions: str | None) -> None:
 
     with redirect_stdout(sys.stderr):  # What the actions' module prints is not part of the protocol.
         # A client starts the server without a shell, which would have expanded "~".
-        brain = Brain(Path(path).expanduser(), read_only=read_only, **extensions(actions))
+        brain = Brain(Path(path).expanduser(), read_only=read_only, embedder=given_embedder(), **extensions(actions))
     with brain:
         serve(brain, read_only=read_only)

@@ -97,21 +97,49 @@ class Found(Result, frozen=True):
 
 
 class SearchTool(Tool, frozen=True):
-    """Find stored text by its words, the best match first, whether or not it was understood.
+    """Find stored text, the best match first, whether or not it was understood.
 
-    Give plain keywords: there are no operators, and synonyms do not match. Retracted records are left out.
+    Give a whole question, or plain keywords: there are no operators. Retracted records are left out.
     """
 
     title = "Search by words"
 
     words: _Words
     at: At = None
+    since: Annotated[int | str | None, Meta(description="Only passages from this step or time on.")] = None
+    until: Annotated[int | str | None, Meta(description="Only passages before this step or time.")] = None
+    source: Name | None = None
+    speaker: Name | None = None
     limit: Limit = 10
     offset: _Rank = 0
 
     def run(self, brain: Brain) -> Found:
-        found = brain.search(self.words, self.offset + self.limit + 1, at=moment(self.at))
+        at, since, until = map(moment, (self.at, self.since, self.until))
+        count = self.offset + self.limit + 1
+        found = brain.search(
+            self.words, count, at=at, since=since, until=until, source=self.source, speaker=self.speaker
+        )
         return Found(*page(found, self.offset, self.limit, citation))
+
+
+class Recalled(Result, frozen=True):
+    text: str
+
+
+class ContextTool(Tool, frozen=True):
+    """Recall what bears on a question: the best passages, dated and in time order, with the current values and facts.
+
+    Use it for any question about what was said, and answer from the text yourself.
+    """
+
+    title = "Recall for a question"
+
+    question: _Words
+    at: At = None
+    max_chars: Annotated[int, Meta(ge=500, le=16_000)] = 8000
+
+    def run(self, brain: Brain) -> Recalled:
+        return Recalled(brain.context(self.question, self.max_chars, at=moment(self.at)).text or "Nothing was found.")
 
 
 class ValueGiven(Result, frozen=True):
@@ -276,4 +304,4 @@ class SourcesTool(Tool, frozen=True):
         return brain.in_snapshot(listing)
 
 
-TOOLS: tuple[type[Tool], ...] = (AskTool, SearchTool, HistoryTool, LocalizeTool, ReadTool, SourcesTool)
+TOOLS: tuple[type[Tool], ...] = (AskTool, SearchTool, ContextTool, HistoryTool, LocalizeTool, ReadTool, SourcesTool)

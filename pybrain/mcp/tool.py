@@ -82,6 +82,7 @@ class Citation(Result, frozen=True):
     speaker: str | None = None
     time: datetime | None = None
     dates: Annotated[tuple[Period, ...], Meta(description="The days that its words point to; end is exclusive.")] = ()
+    superseded_by: Annotated[int | None, Meta(description="A later step that takes the place of its value.")] = None
 
 
 def citation(evidence: Evidence) -> Citation:
@@ -91,7 +92,7 @@ def citation(evidence: Evidence) -> Citation:
         evidence.speaker and clipped(evidence.speaker),
     )
     dates = tuple(period for period in evidence.dates if period.text in text)[:_MOST_DATES]
-    return Citation(evidence.step, source, text, evidence.line, speaker, evidence.time, dates)
+    return Citation(evidence.step, source, text, evidence.line, speaker, evidence.time, dates, evidence.superseded_by)
 
 
 def clipped(text: str, most: int = MAX_TEXT) -> str:

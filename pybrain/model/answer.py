@@ -89,7 +89,8 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
 
         def row(record: Evidence) -> tuple[object, ...]:
             time = record.time and format_time(record.time.replace(microsecond=0))
-            cells = record.speaker, _words(record), time, pointed_to(record.dates)
+            mark = f" (superseded by step {record.superseded_by})" * bool(record.superseded_by)
+            cells = record.speaker, _words(record) + mark, time, pointed_to(record.dates)
             return record.step or None, *cells, record.source, record.line
 
         def cited(caption: str, records: tuple[Evidence, ...]) -> str:

@@ -27,19 +27,18 @@ class Finder:
         self._indexes = [ledger.attach(TextView(ledger.log, prose=prose)) for prose in (True, False)]
         self._temporary: dict[TextView, TextView] = {}
         self._meanings = ledger.attach(MeaningView(ledger, embedder))
-        self._embedder = embedder
+        self._has_embedder = embedder is not None
 
     def run(self, text: str, work: Callable[[Searcher], T], *, only_prose: bool = False) -> T:
         """The result of `work`, in a transaction in which all that is written can be searched for this text."""
         from pybrain.search.searcher import Searcher
 
-        ledger, indexes, meaning = self._ledger, self._indexes[: 2 - only_prose], None
-        if self._embedder and text.strip():
-            self._meanings.update()
-            meaning = self._meanings, self._embedder.embed([text])[0]
+        ledger, indexes = self._ledger, self._indexes[:1] if only_prose else self._indexes
+        if meanings := self._meanings if self._has_embedder and text.strip() else None:
+            meanings.update()
 
         def searching() -> T:
-            return work(Searcher(text, [shard for one in indexes for shard in self._current(one).shards()], meaning))
+            return work(Searcher(text, [shard for one in indexes for shard in self._current(one).shards()], meanings))
 
         return ledger.read_updated(
             lambda: all(map(self._is_current, indexes)), lambda: ledger.catch_up(*indexes), searching

@@ -39,6 +39,14 @@ class Search(NamedTuple):
     asks_time: bool
     asks_name: bool
 
+    def topic(self, text: str) -> str:
+        """The text without its asides, if that leaves any of its words."""
+        if self.asides.issuperset(self.words):
+            return text
+        return " ".join(
+            word for word in text.split() if self.asides.isdisjoint(one.terms for one in search_words(word))
+        )
+
 
 def read_search(text: str, names: Names, dates: Iterable[str], is_indexed: Callable[[Terms], bool]) -> Search:
     """`dates` are the phrases of the text that name a period."""

@@ -21,7 +21,6 @@ from pybrain.search.words import Terms
 from pybrain.vectors import nearest_dot
 
 if TYPE_CHECKING:
-    from pybrain.search.embedder import Vectors
     from pybrain.search.meanings import MeaningView
 
 NEAREST = 200
@@ -50,17 +49,17 @@ class Retrieved(NamedTuple):
 
 
 class Searcher:
-    """Its methods are for work in a transaction. `meaning` has the records' vectors and that of the `text`."""
+    """Its methods are for work in a transaction. With `meanings`, it also goes by those."""
 
-    def __init__(self, text: str, shards: Sequence[Shard], meaning: tuple[MeaningView, Vectors] | None) -> None:
+    def __init__(self, text: str, shards: Sequence[Shard], meanings: MeaningView | None) -> None:
         self._text = text
         self._shards = shards
-        self._meaning = meaning
+        self._meanings = meanings
 
     def find(self, context: Context, expected: int, filters: Filters = UNFILTERED) -> Iterator[Retrieved]:
         """The best first, each passage once. It is quickest if about `expected` are taken."""
         seen = set()
-        for hit in self.ranking(context, filters).best(WITH_MEANING if self._meaning else BY_WORDS, expected):
+        for hit in self.ranking(context, filters).best(WITH_MEANING if self._meanings else BY_WORDS, expected):
             page, row = context.log.locate(step := hit.step)
             if page.cell("parent", row) and page.cell("span", row):  # It was found in the words of that record.
                 page, row = context.log.locate(step := page.cell("parent", row))
@@ -73,11 +72,11 @@ class Searcher:
     def ranking(self, context: Context, filters: Filters = UNFILTERED) -> Ranking:
         periods = self._periods(context)
         search = read_search(self._text, context.names, (period.text for period in periods), self._is_indexed)
-        terms, is_broad = (*search.words, *search.speaker), bool(periods or self._meaning)
+        terms, is_broad = (*search.words, *search.speaker), bool(periods or self._meanings)
         needed = (one for one in self._shards if (is_broad and one.is_prose) or any(_has(one, word) for word in terms))
         parts = [_part(shard, context, filters) for shard in needed]
-        if self._meaning:
-            parts = _with_likeness(parts, *self._meaning)
+        if self._meanings:
+            parts = _with_likeness(parts, self._meanings, search.topic(self._text))
         ticks = [range(_tick(period.start), _tick(period.end)) for period in periods]
         return Ranking(search, parts, sum(shard.size for shard in self._shards), ticks)
 
@@ -119,9 +118,9 @@ def _part(shard: Shard, context: Context, filters: Filters) -> Part:
     return Part(shard, live, np.logical_and.reduce(tests) if tests else None)
 
 
-def _with_likeness(parts: list[Part], meanings: MeaningView, vector: Vectors) -> list[Part]:
+def _with_likeness(parts: list[Part], meanings: MeaningView, text: str) -> list[Part]:
     """By how much the nearest records are nearer than the next, in their own spread: models' cosines differ widely."""
-    nearest = {}
+    nearest, vector = {}, meanings.embedder.embed([text])[0]
     for index, part in enumerate(parts):
         if part.shard.is_prose:
             matrix = meanings.matrix(part.shard.rows.steps)

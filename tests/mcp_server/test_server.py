@@ -14,7 +14,7 @@ from pybrain import Brain, Event, Fact
 mcp = pytest.importorskip("mcp")
 pytestmark = pytest.mark.anyio
 
-READERS = ["ask", "search", "history", "localize", "read", "sources"]
+READERS = ["ask", "search", "context", "history", "localize", "read", "sources"]
 WRITERS = ["tell", "record", "alias", "retract", "forget"]
 COMMAND = [sys.executable, "-m", "pybrain", "mcp"]
 

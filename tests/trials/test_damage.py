@@ -101,8 +101,8 @@ def test_a_truncated_file_is_never_taken_for_a_whole_one(path, sound):
         "UPDATE world_spans SET latest = earliest",
         "DELETE FROM link_sources",
         "DELETE FROM causal_links WHERE rowid % 2",
-        "DELETE FROM text_all_docsize WHERE id % 2",
-        "INSERT INTO text_prose(rowid, words) VALUES (1, 'ghost')",
+        "DELETE FROM text_other WHERE id % 2",
+        "UPDATE text_prose SET data = (SELECT data FROM text_other WHERE id < 0) WHERE id < 0",
     ],
 )
 def test_lost_or_changed_derived_rows_are_found_and_made_anew(path, sound, damage):
