@@ -79,12 +79,18 @@ class Ledger:
 
     def read_updated(self, is_current: Callable[[], bool], update: Callable[[], object], work: Callable[[], T]) -> T:
         """`read`, for work on stored data that writes leave behind. In a read-only brain the work has to make do."""
+
+        def updated() -> T:
+            update()
+            with self._database.only_reading():
+                return work()
+
         with self._database.lock:
             if self._database.read_only or self._database.is_reading:
                 return self.read(work)
             if found := self.read(lambda: [work()] if is_current() else []):
                 return found[0]
-            return self.write(lambda: (update(), work())[1])
+            return self.write(updated)
 
     def current(self, view: V) -> V:
         if view.step != self.log.last:

@@ -114,6 +114,15 @@ class Database:
             self._file.checkpoint_if_due()
             return result
 
+    @contextmanager
+    def only_reading(self) -> Iterator[None]:
+        """For a part of a write that is work for `read`, and so may call that again."""
+        self._running = _READ
+        try:
+            yield
+        finally:
+            self._running = _WRITE
+
     def prepare(self, work: Callable[[], None]) -> None:
         """`write`, for work without which the file cannot be read.
 
