@@ -16,13 +16,14 @@ if TYPE_CHECKING:
     from pybrain.search.embedder import Embedder, Vectors
     from pybrain.search.shard import Integers
 
-_COLUMNS = frozenset(("text", "speaker", "parent", "span"))
+_COLUMNS = frozenset(("text", "parent", "span"))
 
 
 class MeaningView(View):
     """Every brain has it, so that one without an embedder erases vectors too. Only `update` brings it forward.
 
     A vector takes milliseconds to make. So it is made between transactions, and outlasts a `reset` if its record does.
+    It is of that record's words alone, so that an erased one leaves nothing in another's.
     """
 
     name = "text_vectors"
@@ -91,7 +92,7 @@ class MeaningView(View):
         known = self._matrices.get(number, embedder.embed([]))
         if added := steps[len(known) :].tolist():
             vectors = self._table.between(added[0], added[-1]) if self._has_own_vectors() else {}
-            texts = {step: _text_of(*self._log.locate(step)) for step in added if step not in vectors}
+            texts = {step: self._log.cell(step, "text") for step in added if step not in vectors}
             made = self._embedded(texts.values())
             rows = b"".join(vectors.get(step) or made[texts[step]] for step in added)
             known = self._matrices[number] = np.vstack([known, np.frombuffer(rows, np.int8).reshape(len(added), -1)])
@@ -116,7 +117,7 @@ class MeaningView(View):
 
     def _missing(self, steps: range, batch: Batch) -> dict[int, str]:
         stored = self._table.between(steps[0], steps[-1])
-        return {steps[row]: _text_of(batch, row) for row in prose_rows(batch) if steps[row] not in stored}
+        return {steps[row]: batch.cell("text", row) for row in prose_rows(batch) if steps[row] not in stored}
 
     def _embedded(self, texts: Iterable[str]) -> dict[str, bytes]:
         distinct = list(dict.fromkeys(texts))
@@ -125,12 +126,6 @@ class MeaningView(View):
     def _prose_steps(self, last: int) -> Iterable[int]:
         batches = self._log.batches(self.kinds, 0, last, _COLUMNS)
         return (steps[row] for steps, batch in batches for row in prose_rows(batch))
-
-
-def _text_of(batch: Batch, row: int) -> str:
-    """Its own words alone, so that erasing a record leaves nothing of it in another's vector."""
-    speaker, text = batch.cell("speaker", row), batch.cell("text", row)
-    return f"{speaker}: {text}" if speaker else str(text)
 
 
 def _with_progress(stops: list[int]) -> Iterable[int]:

@@ -15,11 +15,11 @@ from pybrain.search.words import SearchWord, Terms, asks, phrases_in, search_wor
 
 MAX_WORDS = 1000
 
-_QUESTION = re.compile(
-    r"[?？؟]\W*$|^\W*(wh(at|en|ere|ich|o|om|ose|y)|how|did|does|do|is|are|was|were|has|have)\b", re.IGNORECASE
+_OPENS_QUESTION = re.compile(
+    r"\W*+(wh(at|en|ere|ich|om?|ose|y)|how|did|does|is|are|was|were|has|have)\b", re.IGNORECASE
 )
-_ASKS_TIME = re.compile(r"^\W*(when|how long)\b|\b(what|which) (day|date|week|month|year)\b", re.IGNORECASE)
-_ASKS_NAME = re.compile(r"^\W*(where|who|which)\b|\b(name|names|named|called)\b", re.IGNORECASE)
+_ASKS_TIME = re.compile(r"^\W*+(when|how long)\b|\b(what|which) (day|date|week|month|year)\b", re.IGNORECASE)
+_ASKS_NAME = re.compile(r"^\W*+(where|who|which)\b|\b(name|names|named|called)\b", re.IGNORECASE)
 _JOINT = re.compile(r"(?<=[^\W\d]{2})[-/](?=[^\W\d]{2})")
 """In "cats/dogs" and "jazz-inspired". A question's words are the asker's, so either part may be all that was said."""
 _CALENDAR = re.compile(rf"\b(?:\d\S*|(?:{'|'.join(MONTHS)})\b)", re.IGNORECASE)
@@ -50,7 +50,7 @@ class Search(NamedTuple):
 
 def read_search(text: str, names: Names, dates: Iterable[str], is_indexed: Callable[[Terms], bool]) -> Search:
     """`dates` are the phrases of the text that name a period."""
-    is_question = _QUESTION.search(text) is not None
+    is_question = asks(text) or _OPENS_QUESTION.match(text) is not None
     given = search_words(_JOINT.sub(" ", text) if is_question else text)
     if len(given) > MAX_WORDS:
         raise InputError(f"a search may have {MAX_WORDS:,} different words, and this one has {len(given):,}")

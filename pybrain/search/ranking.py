@@ -19,7 +19,10 @@ Scores = NDArray[np.float64]
 
 K1, B = 1.2, 0.5
 """Of BM25: how soon more uses of a word stop counting, and how much a text's length counts against them."""
+FEWEST = 500
+"""A word's rarity is reckoned among at least so many records, or in a short chat it would count for nothing."""
 WEEK = 8 * 24 * 3600 * 10**6
+"""With a day to spare."""
 
 _NEAR, _AROUND = np.arange(-1, 2)[:, None], np.arange(-REACH, REACH + 1)[:, None]
 
@@ -56,7 +59,7 @@ class Ranking:
             spreads = [part.shard.spread(word) for part in parts]
             if found := sum(len(spread.rows.places) for spread in spreads):
                 in_sittings = sum(len(spread.sittings.places) for spread in spreads)
-                self._rarities[word] = _rarity(found, size), _rarity(in_sittings, sittings)
+                self._rarities[word] = _rarity(found, max(size, FEWEST)), _rarity(in_sittings, sittings)
         self._topics = [word for word in self._rarities if word not in search.asides] or [*self._rarities]
         # The words of a long question would otherwise drown the other signals.
         self._scale = 1 / math.sqrt(sum(self._rarities[word][0] for word in self._topics) or 1)
@@ -84,12 +87,14 @@ class Ranking:
         sums.add_speaker(self._search.speaker, 0.5 if self._search.names_others else 1)
         if self._periods:
             sums.add_dates(self._periods)
-        found = sums.found | (sums.reached[talk.turns] & talk.is_line)
+        found = sums.found | sums.has_word | (sums.reached[talk.turns] & talk.is_line)
         rows = np.flatnonzero(found if part.wanted is None else found & part.wanted)
-        marks = part.shard.rows.marks[rows]
         scores = sums.rows[rows] + sums.turns[talk.turns[rows]] + sums.sittings[talk.sittings[rows]]
-        scores += weights.length * talk.fullness[rows]
-        return rows, scores + self._by_marks(weights)[marks]
+        if self._search.is_question:  # These tell whether a line is likely to answer one.
+            fullness = talk.fullness[rows]  # Being short does not count against a line that has a word itself.
+            scores += weights.length * np.where(sums.has_word[rows], np.maximum(fullness, 0), fullness)
+            scores += self._by_marks(weights)[part.shard.rows.marks[rows]]
+        return rows, scores
 
     def _by_marks(self, weights: Weights) -> Scores:
         marks, search = np.arange(2 * max(Mark)), self._search
@@ -109,6 +114,7 @@ class _Sums:
         self._weights = weights
         self._is_question = is_question
         self.rows, self.found = np.zeros(part.shard.size), np.zeros(part.shard.size, bool)
+        self.has_word = np.zeros(part.shard.size, bool)
         self.turns = np.zeros(len(self._talk.turn_lengths))
         self.reached = np.zeros(len(self.turns), bool)
         """The turns whose lines are found by their neighbours' words."""
@@ -159,14 +165,13 @@ class _Sums:
         by_turn, by_sitting = np.zeros(len(self.turns)), np.zeros(len(self.sittings))
         np.maximum.at(by_turn, talk.turns[rows], amounts)
         np.maximum.at(by_sitting, talk.sittings[rows], amounts)
-        self.turns[1:] += weights.meaning_before * by_turn[:-1]
         self.turns[2:] += weights.meaning_earlier * by_turn[:-2]
         self.turns[:-1] += weights.meaning_after * by_turn[1:]
         self.sittings += weights.meaning_sitting * by_sitting
 
     def _add_own(self, rows: Counts, weight: float) -> None:
         self.rows[rows.places] += weight * _saturated(rows, self._shard.rows.lengths, LINE_TERMS)
-        self.found[rows.places] = True
+        self.has_word[rows.places] = True
 
 
 def _rarity(found: int, among: int) -> float:

@@ -23,7 +23,7 @@ from pybrain.vectors import nearest_dot
 if TYPE_CHECKING:
     from pybrain.search.meanings import MeaningView
 
-NEAREST = 200
+NEAREST = 500
 """How many records are found by their meaning."""
 _YEARS = 50
 """A date without a year is looked for in so many of the latest."""

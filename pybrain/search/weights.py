@@ -37,8 +37,6 @@ class Weights(NamedTuple):
     # For the likeness in meaning to the search of:
     meaning: float = 0.0
     """The record itself."""
-    meaning_before: float = 0.0
-    """The turn before."""
     meaning_after: float = 0.0
     meaning_earlier: float = 0.0
     meaning_sitting: float = 0.0

@@ -51,10 +51,24 @@ def test_a_search_without_words_finds_nothing(brain, text):
         ("a ﬁsh", "fish"),
         ("किताब", "किताब"),
         ("my key", "door...key"),
+        ("The pizza was great🥰", "great"),
+        ("The pizza was great🥰", "🥰"),
+        ("👍🏽", "👍"),
+        ("Acme™ rocks", "acme"),
+        ("it costs 5€", "€"),
+        ("I write C++17 daily", "C++"),
+        ("F#, mostly", "f#"),
+        ("she bought two knives for the children", "buy"),
+        ("she bought two knives for the children", "child"),
+        ("self care", "self-care"),
+        ("O’Brien’s", "o'brien"),
+        ("soft\u00adware", "software"),
+        ("ＡＢＣ ｶﾞｽ", "ガス"),
+        ("see src/main.c", "main.c"),
     ],
 )
-def test_accents_case_and_scripts_without_spaces_are_found(brain, stored, asked):
-    brain.extend([Line("Ann", stored), Line("Bob", "京都 17 a कातिब")])
+def test_accents_case_symbols_and_scripts_without_spaces_are_found(brain, stored, asked):
+    brain.extend([Line("Ann", stored), Line("Bob", "京都 17 a कातिब, vitamin C, F, main, self")])
     assert steps(brain.search(asked)) == [1]
 
 
