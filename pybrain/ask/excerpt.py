@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, islice
 
-from pybrain.ask.passages import passage
+from pybrain.ask.passages import passage, told_with
 from pybrain.ask.prompt import Prompt
 from pybrain.ask.router import QueryRouter
 from pybrain.ask.standing import topics
@@ -14,7 +14,7 @@ from pybrain.core.context import Context
 from pybrain.core.names import AmbiguousName
 from pybrain.model.answer import Excerpt
 from pybrain.search.searcher import Retrieved, Searcher
-from pybrain.search.words import asks, phrases_in, search_words, terms_in
+from pybrain.search.words import asks, runs_of_words, search_words, terms_in
 
 _LINE_CHARACTERS = 100
 _LEADING = 5
@@ -34,7 +34,7 @@ def excerpt(router: QueryRouter, question: str, max_chars: int, context: Callabl
 
 def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: int, context: Context) -> Excerpt:
     terms = {term for word in search_words(question) if not word.is_common for term in word.terms}
-    prompt = Prompt(context, max_chars, terms)
+    prompt = Prompt(context, max_chars, question)
     ranked = searcher.find(context, max_chars // _LINE_CHARACTERS + _MISSES)
     leading = list(islice(ranked, _LEADING))
     names = _names(question, leading, context)
@@ -46,10 +46,11 @@ def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: 
             break
     misses = 0
     for rank, found in enumerate(chain(leading, ranked)):
-        best = passage(router, found.step, context)
-        steps = chain(filter(None, [best.superseded_by]), _neighbours(found, context, is_leading=rank < _LEADING))
-        needed = [passage(router, step, context) for step in steps]
-        if not (prompt.add([best, *needed]) or prompt.add([best])) and (misses := misses + 1) == _MISSES:
+        asking, answering = _neighbours(found, context, is_leading=rank < _LEADING)
+        best = passage(router, found.step, context), asking
+        others = (best[0].superseded_by, None), (asking, None), (answering, found.step)
+        needed = [(passage(router, step, context), follows) for step, follows in others if step]
+        if not (prompt.add([best, *needed]) or prompt.add([(best[0], None)])) and (misses := misses + 1) == _MISSES:
             break
     return prompt.finished()
 
@@ -57,20 +58,20 @@ def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: 
 def _names(question: str, leading: list[Retrieved], context: Context) -> list[str]:
     """The stored names in the question, then those of whom the best passages tell."""
     roles = "speaker", "resolved_subject", "subject"
-    tellers = (next(filter(None, (context.log.cell(one.step, role) for role in roles)), "") for one in leading)
+    steps = (step for one in leading for step in told_with(one.step, context))
+    tellers = (next(filter(None, (context.log.cell(step, role) for role in roles)), "") for step in steps)
     names = []
-    for phrase in filter(None, chain(islice(phrases_in(question), _MAX_PHRASES), tellers)):
+    for phrase in filter(None, chain(islice(runs_of_words(question), _MAX_PHRASES), tellers)):
         with suppress(AmbiguousName):
             if not all(word.is_common for word in search_words(phrase)) and (name := context.resolve(phrase)):
                 names.append(context.names.canonical(name))
     return list(dict.fromkeys(names))
 
 
-def _neighbours(found: Retrieved, context: Context, *, is_leading: bool) -> Iterator[int]:
-    """The question that a line answers, and the answer to one that it asks."""
+def _neighbours(found: Retrieved, context: Context, *, is_leading: bool) -> tuple[int | None, int | None]:
+    """The steps of the question that a line answers, and of the answer to one that it asks, if they are needed."""
     text = context.log.cell(found.step, "text") or ""
-    is_short = len(text.split(maxsplit=_SHORT_WORDS)) <= _SHORT_WORDS
-    if found.before and (is_leading or is_short) and asks(context.log.cell(found.before, "text")):
-        yield found.before
-    if found.after and (is_leading or is_short) and asks(text):
-        yield found.after
+    if not is_leading and len(text.split(maxsplit=_SHORT_WORDS)) > _SHORT_WORDS:
+        return None, None
+    is_answer = found.before and asks(context.log.cell(found.before, "text"))
+    return found.before if is_answer else None, found.after if asks(text) else None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -31,20 +31,48 @@ def search(router: QueryRouter, text: str, limit: int, at: At, filters: Filters)
 
 def nearest(router: QueryRouter, question: str, context: Callable[[], Context]) -> tuple[Evidence, ...]:
     """The prose and dialogue to offer where there is no answer."""
+    from pybrain.search.words import search_words
+
+    question = question[:_QUESTION_CHARACTERS]
+    if all(word.is_common for word in search_words(question)):
+        return ()
 
     def best(searcher: Searcher) -> tuple[Evidence, ...]:
         found = islice(searcher.find(then := context(), _OFFERED), _OFFERED)
         return tuple(passage(router, one.step, then) for one in found)
 
-    return router.views.search.run(question[:_QUESTION_CHARACTERS], best, only_prose=True)
+    return router.views.search.run(question, best, only_prose=True)
 
 
 def passage(router: QueryRouter, step: int, context: Context) -> Evidence:
-    views, later = router.views, None
+    """A sentence is superseded only if all that it told is."""
+    cited, later = router.views.log.cite(step), []
+    for one in told_with(step, context):
+        if (replacing := _superseding(router, one, context)) is None:
+            return cited
+        later.append(replacing)
+    return replace(cited, superseded_by=max(later, default=None))
+
+
+def told_with(step: int, context: Context) -> Iterator[int]:
+    """The step, then the others that count and were read from the same sentence."""
+    log = context.log
+
+    def sentence(one: int) -> list[object]:
+        return [log.cell(one, name) for name in ("source", "line", "speaker", "text")]
+
+    yield step
+    if log.cell(step, "line") and log.cell(step, "text"):
+        for others in (range(step - 1, 0, -1), range(step + 1, log.last + 1)):
+            yield from filter(context.counts, takewhile(lambda other: sentence(other) == sentence(step), others))
+
+
+def _superseding(router: QueryRouter, step: int, context: Context) -> int | None:
+    views = router.views
     if (kind := views.log.cell(step, "kind")) == "event":
-        later = views.world.superseding(step, context)
-    elif kind == "fact" and views.log.cell(step, "text"):  # Facts that nobody told may all hold at once.
+        return views.world.superseding(step, context)
+    if kind == "fact" and views.log.cell(step, "text"):  # Facts that nobody told may all hold at once.
         from pybrain.ask.outdated import superseding
 
-        later = superseding(step, context, router.knowledge.snapshot(context), views.world)
-    return replace(views.log.cite(step), superseded_by=later) if later else views.log.cite(step)
+        return superseding(step, context, router.knowledge.snapshot(context), views.world)
+    return None

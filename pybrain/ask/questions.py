@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from pybrain.ask.moments import answer_at
 from pybrain.ask.passages import nearest
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
-from pybrain.core.moment import Moment
+from pybrain.core.moment import Moment, moment_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.absence import is_left_open, with_mentions
 from pybrain.model.answer import Answer, Verdict
@@ -47,7 +48,9 @@ def ask(
     moments: list[Moment] = []
 
     def answer(context: Context) -> Answer:
-        moments.append(context.moment)
+        # People tell of a day after it, so a time in the question hides no passage. It only favours those near it.
+        is_dated = at is None and isinstance(question.at, datetime)
+        moments.append(moment_of(views.log, None, known_at) if is_dated else context.moment)
         if assume is None or question.query is None:
             found = router.ask(question, context)
         else:
@@ -70,8 +73,7 @@ def ask(
         return found
     passages = partial(nearest, router, context=partial(views.ledger.context, moments[0]))
     found = with_mentions(replace(found, passages=passages(text)), passages)
-    # The links answer "why" whatever the moment, so their reason may hide that it is unclear.
-    if reader is None or assume is not None or not is_left_open(found) or question.reason == "unclear_moment":
+    if reader is None or assume is not None or not is_left_open(found):
         return found
     from pybrain.ask.reading import consult
 

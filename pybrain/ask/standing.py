@@ -25,13 +25,15 @@ class Topic(NamedTuple):
     query: Lookup | Claim
 
     def settled(self, router: QueryRouter, context: Context) -> tuple[str, Answer] | None:
-        """It in words, and the answer behind them, unless that is unsupported or a denial."""
+        """It in words, and the answer behind them, unless that is unsupported, a denial or out of date."""
         answer = router.settle(self.query, context)
         if answer.verdict is Verdict.CONFLICTING:
             return self.words, answer
-        if answer.verdict is Verdict.UNSUPPORTED or (isinstance(self.query, Claim) and answer.value is not True):
+        if answer.verdict is Verdict.UNSUPPORTED or answer.reason == "outdated":
             return None
-        return self.words if isinstance(self.query, Claim) else f"{self.words} = {answer.text}", answer
+        if isinstance(self.query, Lookup):
+            return f"{self.words} = {answer.text}", answer
+        return (self.words, answer) if answer.value is True else None
 
 
 def topics(router: QueryRouter, name: str, context: Context) -> Iterator[Topic]:

@@ -104,7 +104,8 @@ def _reader() -> ModelReader:
     from pybrain.language import ModelReader
 
     given = click.get_current_context().params
-    return ModelReader(given["reading_llm_url"], given["reading_llm_model"])
+    patience = {} if (timeout := given["reading_llm_timeout"]) is None else {"timeout": timeout}
+    return ModelReader(given["reading_llm_url"], given["reading_llm_model"], **patience)
 
 
 def with_brain(command: Command) -> Command:

@@ -117,6 +117,7 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "An OpenAI-compatible endpoint, to read prose, and to answer for `ask`. Key: PYBRAIN_LLM_KEY.",
     },
     "llm_model": {"metavar": "NAME", "help": "The model to ask there."},
+    "llm_timeout": {"type": float, "metavar": "SECONDS", "help": "How long one request to it may take. Default: 60."},
 }
 
 
@@ -134,11 +135,12 @@ def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
             LinkSettings.of(**{name: value for name, value in settings.items() if name != "derive"})
         url, model = reading.pop("llm_url", ""), reading.pop("llm_model", "")
+        patience = {"timeout": reading.pop("llm_timeout")} if "llm_timeout" in reading else {}
         if url and model:
             from pybrain.language import ModelExtractor
 
-            settings["extractor"] = ModelExtractor(url, model)
-        elif url or model:
+            settings["extractor"] = ModelExtractor(url, model, **patience)
+        elif url or model or patience:
             raise click.UsageError("--llm-url and --llm-model go together")
         return command(*arguments, reading=reading | settings, **parameters)
 

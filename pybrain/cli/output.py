@@ -19,7 +19,7 @@ from msgspec.structs import asdict, replace
 
 from pybrain.model.answer import Evidence
 from pybrain.model.findings import Report
-from pybrain.model.wording import counted, pointed_to, step_span
+from pybrain.model.wording import clipped, counted, pointed_to, step_span, stretch_about
 
 T = TypeVar("T")
 
@@ -29,6 +29,7 @@ ERROR = 2
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NESTING = (Struct, dict, list, tuple)
 _SHOWN_UNREAD = 10
+_MAX_PASSAGE = 500
 _PATIENCE_SECONDS = 0.5
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
@@ -103,9 +104,16 @@ def say_results(results: Iterable[T], as_json: bool, row: Callable[[T], Sequence
         say_table(map(row, results))
 
 
-def cited(evidence: Evidence) -> tuple[str, str, str]:
-    """The cells that show a record: its step, its place, its words. A line of dialogue also shows its days."""
+def cited(evidence: Evidence, about: str | None = None) -> tuple[str, str, str]:
+    """The cells that show a record: its step, its place, its words. A line of dialogue also shows its days.
+
+    A long one that was found by some words is cut to the stretch that is `about` them.
+    """
     words = evidence.text
+    if about is not None:
+        start = stretch_about(words, about, _MAX_PASSAGE)
+        lead = f"{evidence.speaker}: ..." if evidence.speaker else "..."
+        words = (lead if start else "") + clipped(words[start:], _MAX_PASSAGE)
     if evidence.speaker and evidence.time:
         words = f"{evidence.time.date()} {words}" + (f" [{dates}]" if (dates := pointed_to(evidence.dates)) else "")
     if evidence.superseded_by:

@@ -38,13 +38,12 @@ from pybrain.cli.output import (
 )
 from pybrain.model.absence import is_left_open
 from pybrain.model.answer import Answer, Evidence, Truth, Verdict
-from pybrain.model.wording import clipped
 from pybrain.world import Conflict, Entity, Item, Version
 
 if TYPE_CHECKING:
     from pybrain.language import ModelReader
 
-_MAX_WIDTH, _MAX_PASSAGE = 100, 500
+_MAX_WIDTH = 100
 
 
 @click.command()
@@ -86,7 +85,7 @@ def ask(
     if as_json:
         say_json(answer)
     else:
-        _say_reply(answer, explain=explain)
+        _say_reply(answer, question, explain=explain)
         if reader is None and not assume and answer.passages and is_left_open(answer):
             note("A model can answer from the passages: add --llm-url URL --llm-model NAME.")
         elif reader and answer.verdict is Verdict.UNSUPPORTED and "model" not in answer.provenance:
@@ -199,27 +198,27 @@ def say_answer(answer: Answer, label: str = "", *, explain: bool = False) -> Non
     say_table((cited(evidence) for evidence in answer.evidence if evidence.step not in drawn), indent="  ")
 
 
-def _say_reply(answer: Answer, *, explain: bool) -> None:
+def _say_reply(answer: Answer, question: str, *, explain: bool) -> None:
     """Passages come first, since they are what may answer it. The forms that are understood are then of little help."""
     if answer.passages:
         say("These passages come nearest, but are not evidence:")
-        _say_passages(answer.passages)
+        _say_passages(answer.passages, question)
         if answer.reason == "question_not_understood" and not explain:
             answer = replace(answer, explanation="The question was not understood.")
     if answer.reason == "model_answer":
         say(_headline(answer))
-        _say_passages(answer.evidence)
+        _say_passages(answer.evidence, " ".join(answer.provenance["quotes"]))
     else:
         say_answer(answer, explain=explain)
     say_table((("assuming", text) for text in answer.provenance.get("assumed", ())), indent="  ")
 
 
-def _say_passages(passages: Iterable[Evidence]) -> None:
+def _say_passages(passages: Iterable[Evidence], about: str) -> None:
     """The words are indented further than their heading, so that they cannot pass for one."""
     width = min(max(get_terminal_size().columns, 40), _MAX_WIDTH)
     wrapper = TextWrapper(width, "    ", "    ", break_on_hyphens=False)
     for passage in passages:
-        step, where, words = cited(replace(passage, text=clipped(passage.text, _MAX_PASSAGE)))
+        step, where, words = cited(passage, about)
         say("  " + "  ".join(filter(None, (step, where))))
         for line in wrapper.wrap(visible(words)):
             say(line)

@@ -36,7 +36,7 @@ def search(
     if not (passages := brain.search(" ".join(words), limit, at=at, source=origin, **filters)):
         is_filtered = any(value is not None for value in (origin, *filters.values()))
         no_answer(f"No record{' that passes the filters' * is_filtered} has any of these words.")
-    say_results(passages, as_json, cited)
+    say_results(passages, as_json, lambda passage: cited(passage, " ".join(words)))
 
 
 @click.command()

@@ -15,13 +15,14 @@ from pybrain.model.wording import listed
 _UNKNOWN = "unknown_names"
 _LEFT_OPEN = (
     "question_not_understood",
+    "unclear_moment",
     "entity_not_found",
     "attribute_not_found",
     "no_evidence",
     "no_link",
     "no_consequence",
 )
-"""Any other reason says that something is unclear or in dispute, which a model would gloss over."""
+"""Any other reason says that a name is unclear or something is in dispute, which a model would gloss over."""
 
 
 def is_left_open(answer: Answer) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -108,3 +109,16 @@ def spreadsheet_cell(cell: object) -> object:
     if isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)):
         return "'" + cell
     return cell
+
+
+def stretch_about(text: str, question: str, size: int) -> int:
+    """Where to start quoting `size` characters of a text, so as to have most of a question's words in some form."""
+    if len(text) <= size:
+        return 0
+    stems = {word[:5] for word in re.findall(r"\w+", question.casefold())}
+
+    def worth(start: int) -> int:
+        stretch = text[start : start + size].casefold()
+        return sum(len(stem) ** 2 for stem in stems if stem in stretch)
+
+    return max(range(0, len(text) - size // 2, max(size // 2, 1)), key=worth)

@@ -5,28 +5,21 @@ from __future__ import annotations
 import re
 import struct
 from collections import defaultdict
-from enum import IntEnum
 
 from pybrain.core.context import tick_of
 from pybrain.model.batch import Batch
 from pybrain.model.periods import has_time_words
 from pybrain.model.wording import describe
-from pybrain.search.words import asks, terms_in
+from pybrain.search.words import asks, search_words, spoken_by, terms_in
 from pybrain.store.postings import Postings
 
-SPOKEN_BY = "@"
-"""Before a term of a speaker's name. No text gives such a term."""
-
-_COLUMNS = ("step", "tick", "source", "speaker", "length", "marks")
-_NAME = re.compile(r"\b[a-z]++ [A-Z][a-z]")
+_COLUMNS = ("step", "tick", "offset", "source", "speaker", "length", "marks")
+_NAME = re.compile(r" [a-z]++ [A-Z][a-z]")
 """A capital inside a sentence. After a comma or a greeting it is mostly the person spoken to."""
 
 
-class Mark(IntEnum):
-    LOCAL_TIME = 1
-    QUESTION = 2
-    TIME_WORDS = 4
-    NAME = 8
+LOCAL_TIME, QUESTION, TIME_WORDS, NAME, ALL_MARKS = 1, 2, 4, 8, 15
+"""The bits of a record's marks."""
 
 
 class PostingsBuilder:
@@ -40,13 +33,16 @@ class PostingsBuilder:
 
     def add(self, steps: range, batch: Batch, rows: list[int]) -> None:
         timeless = Batch(batch.size, {name: column for name, column in batch.columns.items() if name != "time"})
-        texts, sources, speakers = map(batch.column, ("text", "source", "speaker"))
+        texts, offsets, sources, speakers = map(batch.column, ("text", "offset", "source", "speaker"))
+        voices = {speaker: spoken_by(search_words(speaker or "")) for speaker in set(speakers)}
+        uses = self._terms
         for number, row in enumerate(rows, self._before + len(self._records)):
             terms, speaker = terms_in(text := texts[row] or describe(timeless, row)), speakers[row]
-            marks = Mark.LOCAL_TIME * batch.is_local(row) + (_marks(text) if speaker else 0)
-            self._records.append((steps[row], tick_of(batch, row), sources[row], speaker, len(terms), marks))
-            for term in terms + [SPOKEN_BY + term for term in terms_in(speaker or "")]:
-                self._terms[term].append(number)
+            marks = LOCAL_TIME * batch.is_local(row) + (_marks(text) if speaker else 0)
+            when = tick_of(batch, row), offsets[row] or 0
+            self._records.append((steps[row], *when, sources[row], speaker, len(terms), marks))
+            for term in (*terms, *voices[speaker]):
+                uses[term].append(number)
 
     def postings(self) -> Postings:
         records = Batch(
@@ -56,4 +52,4 @@ class PostingsBuilder:
 
 
 def _marks(text: str) -> int:
-    return Mark.QUESTION * asks(text) + Mark.TIME_WORDS * has_time_words(text) + Mark.NAME * bool(_NAME.search(text))
+    return QUESTION * asks(text) + TIME_WORDS * has_time_words(text) + NAME * bool(_NAME.search(text))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pybrain.search.shard import Integers
 
 _COLUMNS = frozenset(("text", "parent", "span"))
+_SAMPLE = 16
 
 
 class MeaningView(View):
@@ -38,6 +39,7 @@ class MeaningView(View):
         self._table = EmbeddingTable(ledger.log.database)
         self._erasures = ledger.log.erasures
         self._ready: dict[str, bytes] = {}
+        self._sampled: dict[str, bytes] = {}
         self._matrices: dict[int, Vectors] = {}
 
     @property
@@ -53,7 +55,7 @@ class MeaningView(View):
 
     def reload(self, *, failed: bool) -> None:
         if failed or self._erasures != self._log.erasures:
-            self._matrices, self._erasures = {}, self._log.erasures
+            self._matrices, self._sampled, self._erasures = {}, {}, self._log.erasures
 
     def take(self, steps: range, batch: Batch) -> None:
         texts = self._missing(steps, batch)
@@ -99,7 +101,15 @@ class MeaningView(View):
         return known
 
     def _has_own_vectors(self) -> bool:
-        return self.embedder.has_signature(self._table.signature())
+        embedder, signature = self.embedder, self._table.signature()
+        if not embedder.has_signature(signature):
+            return False
+        if any(signature):
+            return True
+        # A model that knows no word of the probe, such as one fitted to another language, is told by what it stored.
+        sample = {self._log.cell(step, "text"): vector for step, vector in self._table.first(_SAMPLE).items()}
+        self._sampled |= self._embedded(sample.keys() - self._sampled.keys())
+        return sample.items() <= self._sampled.items()
 
     def _advance(self, last: int) -> None:
         if not self._has_own_vectors():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pybrain.search.indexer import Mark
+from pybrain.search.indexer import ALL_MARKS, NAME, QUESTION, TIME_WORDS
 from pybrain.search.query import Search
 from pybrain.search.shard import LINE_TERMS, REACH, SITTING_TERMS, Counts, Integers, Mask, Shard
 from pybrain.search.weights import Weights
@@ -47,7 +47,7 @@ class Hit(NamedTuple):
 
 
 class Ranking:
-    """`size` is the number of records in all shards, and `periods` are the ranges of ticks that the search names."""
+    """`size` is the number of records in all shards, and `periods` are the ticks of the local days that it names."""
 
     def __init__(self, search: Search, parts: Sequence[Part], size: int, periods: Sequence[range]) -> None:
         self._search = search
@@ -77,11 +77,10 @@ class Ranking:
         """The rows that are found, ascending, and their scores."""
         talk = part.shard.talk
         sums = _Sums(part, weights, self._search.is_question)
-        for word, rarities in self._rarities.items():
+        for word, (rarity, sitting_rarity) in self._rarities.items():
+            sums.add_own(word, self._scale * rarity)
             if word in self._topics:
-                sums.add_word(word, *(self._scale * rarity for rarity in rarities))
-            else:
-                sums.add_aside(word, self._scale * rarities[0])
+                sums.add_surroundings(word, self._scale * rarity, self._scale * sitting_rarity)
         if part.likeness is not None:
             sums.add_likeness(part.likeness)
         sums.add_speaker(self._search.speaker, 0.5 if self._search.names_others else 1)
@@ -97,10 +96,10 @@ class Ranking:
         return rows, scores
 
     def _by_marks(self, weights: Weights) -> Scores:
-        marks, search = np.arange(2 * max(Mark)), self._search
+        marks, search = np.arange(ALL_MARKS + 1), self._search
         for_name = weights.name + weights.asked_name * search.asks_name
         for_time = weights.time_words * search.asks_time
-        return np.where(marks & Mark.TIME_WORDS, for_time, 0.0) + np.where(marks & Mark.NAME, for_name, 0.0)
+        return np.where(marks & TIME_WORDS, for_time, 0.0) + np.where(marks & NAME, for_name, 0.0)
 
 
 class _Sums:
@@ -120,14 +119,12 @@ class _Sums:
         """The turns whose lines are found by their neighbours' words."""
         self.sittings = np.zeros(len(self._talk.sitting_lengths))
 
-    def add_word(self, word: Terms, rarity: float, sitting_rarity: float) -> None:
+    def add_surroundings(self, word: Terms, rarity: float, sitting_rarity: float) -> None:
         weights, talk = self._weights, self._talk
         rows, turns, sittings = self._shard.spread(word, self._live)
-        self._add_own(rows, rarity * weights.own)
         in_turn = rarity * _saturated(turns, talk.turn_lengths, LINE_TERMS)
-        replies = talk.turns[rows.places[self._shard.rows.marks[rows.places] & Mark.QUESTION > 0]] + 1
+        replies = talk.turns[rows.places[self._shard.rows.marks[rows.places] & QUESTION > 0]] + 1
         around = (turns.places + _AROUND).ravel()
-        self.turns[turns.places] += weights.turn * in_turn
         self.turns[turns.places + 2] += weights.earlier * in_turn
         self.turns[replies] += weights.question * rarity
         self.turns[(turns.places + _NEAR).ravel()] += weights.near * rarity
@@ -136,21 +133,19 @@ class _Sums:
         self.sittings[sittings.places] += weights.sitting * sitting_rarity * in_sitting
         self.reached[around if self._is_question else replies] = True
 
-    def add_aside(self, word: Terms, rarity: float) -> None:
-        """In a line, a speaker's name mostly greets them. In any other record it is a word like the rest."""
-        places, uses = self._shard.find(word)
-        counts = ~self._talk.is_line[places]
-        self.found[places] |= not self._is_question
-        self._add_own(Counts(places[counts], uses[counts]), rarity * self._weights.own)
+    def add_own(self, word: Terms, rarity: float) -> None:
+        rows = self._shard.find(word)
+        self.rows[rows.places] += self._weights.own * rarity * _saturated(rows, self._shard.rows.lengths, LINE_TERMS)
+        self.has_word[rows.places] = True
 
-    def add_speaker(self, names: list[Terms], share: float) -> None:
+    def add_speaker(self, names: Sequence[Terms], share: float) -> None:
         if names:
             rows = np.concatenate([self._shard.find(terms).places for terms in names])
             self.rows[rows] += share * self._weights.speaker
             self.found[rows] = True
 
     def add_dates(self, periods: Sequence[range]) -> None:
-        ticks = self._shard.rows.ticks
+        ticks = self._shard.rows.ticks + self._shard.rows.offsets * 10**6
         within, soon = (
             np.logical_or.reduce([(period.start <= ticks) & (ticks < period.stop + more) for period in periods])
             for more in (0, WEEK)
@@ -162,16 +157,9 @@ class _Sums:
         weights, talk, (rows, amounts) = self._weights, self._talk, likeness
         self.rows[rows] += weights.meaning * amounts
         self.found[rows] = True
-        by_turn, by_sitting = np.zeros(len(self.turns)), np.zeros(len(self.sittings))
-        np.maximum.at(by_turn, talk.turns[rows], amounts)
+        by_sitting = np.zeros(len(self.sittings))
         np.maximum.at(by_sitting, talk.sittings[rows], amounts)
-        self.turns[2:] += weights.meaning_earlier * by_turn[:-2]
-        self.turns[:-1] += weights.meaning_after * by_turn[1:]
         self.sittings += weights.meaning_sitting * by_sitting
-
-    def _add_own(self, rows: Counts, weight: float) -> None:
-        self.rows[rows.places] += weight * _saturated(rows, self._shard.rows.lengths, LINE_TERMS)
-        self.has_word[rows.places] = True
 
 
 def _rarity(found: int, among: int) -> float:

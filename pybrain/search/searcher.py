@@ -12,7 +12,7 @@ from pybrain.core.context import Context
 from pybrain.model.names import loose
 from pybrain.model.periods import Period, periods_asked
 from pybrain.model.times import EARLIEST, TICK_OFFSET, from_micros, to_micros
-from pybrain.search.indexer import Mark
+from pybrain.search.indexer import LOCAL_TIME
 from pybrain.search.query import read_search
 from pybrain.search.ranking import Hit, Part, Ranking
 from pybrain.search.shard import Counts, Mask, Shard
@@ -77,19 +77,23 @@ class Searcher:
         parts = [_part(shard, context, filters) for shard in needed]
         if self._meanings:
             parts = _with_likeness(parts, self._meanings, search.topic(self._text))
-        ticks = [range(_tick(period.start), _tick(period.end)) for period in periods]
+        ticks = [range(*(_tick(end.replace(tzinfo=None)) for end in (one.start, one.end))) for one in periods]
         return Ranking(search, parts, sum(shard.size for shard in self._shards), ticks)
 
     def _is_indexed(self, terms: Terms) -> bool:
         return any(_has(shard, terms) for shard in self._shards if shard.is_prose)
 
     def _periods(self, context: Context) -> tuple[Period, ...]:
-        now = from_micros(context.log.now() if context.moment.time is None else context.moment.time)
-        if not periods_asked(self._text, now, range(now.year, now.year + 1)):
+        """The asker's clock is taken to be that of the latest line."""
+        now = context.log.now() if context.moment.time is None else context.moment.time
+        year = from_micros(now).year
+        if not periods_asked(self._text, from_micros(now), range(year, year + 1)):
             return ()
-        ticks = [tick for one in self._shards if one.is_prose for tick in (one.rows.ticks.min(), one.rows.ticks.max())]
-        years = [from_micros(max(int(tick) - TICK_OFFSET, EARLIEST)).year for tick in ticks] or [now.year]
-        return periods_asked(self._text, now, range(min(years), max(years) + 1)[-_YEARS:])
+        prose = [shard.rows for shard in self._shards if shard.is_prose]
+        ticks = [int(tick) for rows in prose for tick in (rows.ticks.min(), rows.ticks.max())]
+        years = [from_micros(max(tick - TICK_OFFSET, EARLIEST)).year for tick in ticks] or [year]
+        local = from_micros(now, int(prose[-1].offsets[-1]) if prose else None)
+        return periods_asked(self._text, local, range(min(years), max(years) + 1)[-_YEARS:])
 
 
 def _has(shard: Shard, terms: Terms) -> bool:
@@ -103,7 +107,7 @@ def _tick(time: datetime) -> int:
 def _part(shard: Shard, context: Context, filters: Filters) -> Part:
     rows, live = shard.rows, None
     if not context.is_whole or context.corrections.retracts(rows.steps[0], rows.steps[-1], context.moment.known):
-        live = context.counts_each(rows.steps, rows.ticks, rows.marks & Mark.LOCAL_TIME > 0)
+        live = context.counts_each(rows.steps, rows.ticks, rows.marks & LOCAL_TIME > 0)
     tests: list[Mask] = [] if live is None else [live]
     for bound, passes in ((filters.since, np.greater_equal), (filters.until, np.less)):
         if bound is not None:

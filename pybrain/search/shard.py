@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -27,7 +27,7 @@ _PAUSE = 6 * 3600 * 10**6
 _TURN_TERMS = 60
 _SITTING_TURNS = 48
 """Longer ones are cut into pieces, since they are no longer about one thing."""
-_KEPT_WORDS = 1024
+_KEPT_WORDS = 4096
 
 
 class Counts(NamedTuple):
@@ -77,6 +77,8 @@ class _Coded(NamedTuple):
 class _Columns(NamedTuple):
     steps: Integers
     ticks: Integers
+    offsets: Integers
+    """The seconds by which the speaker's clock was ahead of UTC."""
     lengths: Integers
     marks: Integers
     sources: _Coded
@@ -84,18 +86,24 @@ class _Columns(NamedTuple):
 
     @classmethod
     def of(cls, records: Batch) -> _Columns:
-        steps, ticks, lengths, marks = (
-            np.array(records.column(name), np.int64) for name in ("step", "tick", "length", "marks")
+        steps, ticks, offsets, lengths, marks = (
+            np.array(records.column(name), np.int64) for name in ("step", "tick", "offset", "length", "marks")
         )
         return cls(
-            steps, ticks, lengths, marks, _Coded.of(records.column("source")), _Coded.of(records.column("speaker"))
+            steps,
+            ticks,
+            offsets,
+            lengths,
+            marks,
+            _Coded.of(records.column("source")),
+            _Coded.of(records.column("speaker")),
         )
 
     @classmethod
     def join(cls, parts: Sequence[_Columns]) -> _Columns:
         *numbers, sources, speakers = zip(*parts, strict=True)
-        steps, ticks, lengths, marks = map(np.concatenate, numbers)
-        return cls(steps, ticks, lengths, marks, _Coded.join(sources), _Coded.join(speakers))
+        steps, ticks, offsets, lengths, marks = map(np.concatenate, numbers)
+        return cls(steps, ticks, offsets, lengths, marks, _Coded.join(sources), _Coded.join(speakers))
 
 
 class Conversations:
@@ -138,8 +146,8 @@ class Shard:
         self.segments = segments
         self.size = sum(segment.size for segment in segments)
         self.is_prose = is_prose
-        self.find = lru_cache(_KEPT_WORDS)(self._find)
-        self._spread = lru_cache(_KEPT_WORDS)(lambda terms: self._spread_of(self.find(terms)))
+        self._found: dict[Terms, Counts] = {}
+        self._spreads: dict[Terms, Spread] = {}
         self._table = table
         read = earlier._read if earlier else {}
         self._read: dict[Segment, _Columns] = {segment: read[segment] for segment in segments if segment in read}
@@ -153,9 +161,19 @@ class Shard:
     def talk(self) -> Conversations:
         return Conversations(self.rows, is_prose=self.is_prose)
 
+    def find(self, terms: Terms) -> Counts:
+        """The rows that have all of the terms."""
+        if (found := self._found.get(terms)) is None:
+            if len(self._found) == _KEPT_WORDS:
+                self._found, self._spreads = {}, {}
+            stored = (b"".join(self._table.rows(segment, term) for segment in self.segments) for term in terms)
+            found = self._found[terms] = reduce(_in_both, (Counts.of(np.frombuffer(rows, "<u2")) for rows in stored))
+        return found
+
     def spread(self, terms: Terms, live: Mask | None = None) -> Spread:
         """Where a word is, among all rows or the `live` ones."""
-        spread = self._spread(terms)
+        if (spread := self._spreads.get(terms)) is None:
+            spread = self._spreads[terms] = self._spread_of(self.find(terms))
         if live is None or (kept := live[spread.rows.places]).all():
             return spread
         return self._spread_of(Counts(spread.rows.places[kept], spread.rows.uses[kept]))
@@ -163,11 +181,6 @@ class Shard:
     def _spread_of(self, rows: Counts) -> Spread:
         units = self.talk.turns, self.talk.sittings
         return Spread(rows, *(Counts.of(unit[rows.places], rows.uses) for unit in units))
-
-    def _find(self, terms: Terms) -> Counts:
-        """The rows that have all of the terms."""
-        stored = (b"".join(self._table.rows(segment, term) for segment in self.segments) for term in terms)
-        return reduce(_in_both, (Counts.of(np.frombuffer(rows, "<u2")) for rows in stored))
 
 
 def _in_both(one: Counts, other: Counts) -> Counts:

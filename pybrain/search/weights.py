@@ -9,7 +9,6 @@ class Weights(NamedTuple):
     # For each word of the search, times its rarity, where it is in:
     own: float = 0.0
     """The record itself."""
-    turn: float = 0.0
     question: float = 0.0
     """A question in the turn before."""
     earlier: float = 0.0
@@ -37,25 +36,23 @@ class Weights(NamedTuple):
     # For the likeness in meaning to the search of:
     meaning: float = 0.0
     """The record itself."""
-    meaning_after: float = 0.0
-    meaning_earlier: float = 0.0
     meaning_sitting: float = 0.0
+    """The nearest record in its sitting."""
 
 
 BY_WORDS = Weights(
-    own=1.3,
-    turn=0.5,
+    own=1.7,
     question=0.6,
     earlier=0.8,
     near=0.3,
-    around=0.5,
-    sitting=3.8,
+    around=0.6,
+    sitting=4.2,
     speaker=2.4,
-    date=5,
-    after_date=2.3,
-    length=1.0,
-    time_words=2.2,
-    name=0.6,
+    date=4.8,
+    after_date=2.9,
+    length=1.1,
+    time_words=2.6,
+    name=0.8,
     asked_name=1.8,
 )
-WITH_MEANING = BY_WORDS._replace(meaning=1.0)
+WITH_MEANING = BY_WORDS._replace(own=1, sitting=2.5, meaning=0.3, meaning_sitting=0.4)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -35,6 +35,11 @@ _JOINERS = {"’": "'", "‐": "-", "‑": "-"}
 _UNSPACED = re.compile(f"([{UNSPACED}]+)")
 _BETWEEN_WORDS = re.compile(r"'s\b|:(?![0-9])|\.\.+|--+|[\x00-\x1f,;!?()\[\]{}<>\"*|]+")
 _QUESTION_MARK = re.compile(r"[?？؟](?![0-9A-Za-z])")
+_QUESTION_OPENING = re.compile(
+    r"(?i)\W*+((what|when|where|who|how)s?|which|whom|whose|why|did|does|is|are|was|were|has|(do|can|have) you)\b"
+)
+_WIDE_ASCII = range(0xFF01, 0xFF5F)
+_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _PART = re.compile(r"[0-9a-z\x80-\U0010ffff]+|(?<=[a-z])(?:\+\+|#)(?![a-z])|\$")
 _PLAIN = re.compile(r"[\W_]*[^\W\d_]+(?:['_-][^\W\d_]+)*[^\w+#]*")
 """Such as self-care, which is also written with a space."""
@@ -47,6 +52,8 @@ class SearchWord(NamedTuple):
     """A record has the word if it has all of its `terms`."""
 
     terms: Terms
+    spelling: Terms
+    """Its parts as they are, by which Daniel is not Danielle."""
     is_common: bool = False
 
 
@@ -57,7 +64,9 @@ class _Folding(dict[int, str]):
         character = chr(code)
         category = unicodedata.category(character)
         plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold()))
-        if category in ("So", "Sc", "Sm") and not (character.isascii() or 0xFF00 < code < 0xFF5F):
+        if _FLAG.match(character * 2):  # Its two letters stay together.
+            plain = character
+        elif category in ("So", "Sc", "Sm") and not (character.isascii() or code in _WIDE_ASCII):
             plain = f" {character} "
         elif category == "Cf":
             plain = " " * (character == "\u200b")
@@ -71,11 +80,13 @@ _FOLDING = _Folding()
 
 
 def folded(text: str) -> str:
-    return text.lower() if text.isascii() else exact(text.translate(_FOLDING))
+    return text.lower() if text.isascii() else exact(_FLAG.sub(r" \g<0> ", text).translate(_FOLDING))
 
 
 def asks(text: str) -> bool:
-    return _QUESTION_MARK.search(text) is not None
+    """People often leave the mark out, but "What a day!" is no question."""
+    is_open = not text.rstrip().endswith((".", "!")) and _QUESTION_OPENING.match(text) is not None
+    return is_open or _QUESTION_MARK.search(text) is not None
 
 
 def terms_in(text: str) -> list[str]:
@@ -89,15 +100,20 @@ def search_words(text: str) -> list[SearchWord]:
     found: list[SearchWord] = []
     for word in chain.from_iterable(map(_words_of, folded(text).split())):
         if _UNSPACED.match(word):
-            found += (SearchWord((pair,)) for pair in _pairs(list(word)) or word)
+            found += (SearchWord((pair,), (pair,)) for pair in _pairs(list(word)) or word)
         elif parts := _PART.findall(word)[:_LONGEST]:
             stems = list(map(_stem, parts))
             terms = stems if _PLAIN.fullmatch(word) else _pairs(stems) or stems
-            found.append(SearchWord(tuple(dict.fromkeys(terms)), _COMMON.issuperset(parts)))
+            found.append(SearchWord(tuple(dict.fromkeys(terms)), tuple(parts), _COMMON.issuperset(parts)))
     return list(dict.fromkeys(found))
 
 
-def phrases_in(text: str) -> Iterator[str]:
+def spoken_by(name: Iterable[SearchWord]) -> Terms:
+    """The terms that stand for a line's speaker. No text gives such a term."""
+    return tuple(f"@{part}" for word in name for part in word.spelling)
+
+
+def runs_of_words(text: str) -> Iterator[str]:
     """Each run of a few words, which may be a name. The longest come first."""
     words = [word.strip(".:'") for word in re.split(r"['’]s\b|[\s,;!?()\[\]\"“”«»—。、？]+", text) if word]
     sizes = range(min(_NAME_WORDS, len(words)), 0, -1)

@@ -34,6 +34,10 @@ class EmbeddingTable:
         rows = self._execute("SELECT step, data FROM text_vectors WHERE step BETWEEN ? AND ?", (first, last))
         return {step: self._database.unsealed(cell, step) for step, cell in rows.fetchall()}
 
+    def first(self, count: int) -> dict[int, bytes]:
+        rows = self._execute("SELECT step FROM text_vectors WHERE step > ? ORDER BY step LIMIT ?", (_SIGNATURE, count))
+        return self.between(_SIGNATURE + 1, max((step for (step,) in rows), default=_SIGNATURE))
+
     def add(self, vectors: Iterable[tuple[int, bytes]]) -> None:
         rows = ((step, sealed(vector, step)) for step, vector in vectors)
         self._database.execute_many("INSERT INTO text_vectors VALUES (?, ?)", rows)

@@ -130,3 +130,22 @@ def test_search_lists_passages_and_fails_when_there_are_none():
     assert run("search game.txt roads --limit 1").stdout == "step 6  game.txt:6  Sam: Yes, the road is empty.\n"
     assert [found["line"] for found in objects("search game.txt rope key --at 2")] == [2]
     assert run("search game.txt dragon", 1).stdout == ""
+
+
+def test_search_takes_filters_and_shows_the_part_of_a_long_line_that_matters():
+    assert [found["speaker"] for found in objects("search game.txt road --speaker sam --since 6 --until 7")] == ["Sam"]
+    assert "passes the filters" in run("search game.txt road --source elsewhere", 1).stderr
+    Path("long.txt").write_text(f"Ann: Hello.\nBob: {'la ' * 900}zebra\nAnn: Bye.\nBob: Bye.\n")
+    shown = run("search long.txt zebra").stdout
+    assert ("Bob: ..." in shown, shown.endswith("zebra\n"), len(shown) < 600) == (True, True, True)
+
+
+def test_context_prints_a_text_for_a_prompt():
+    assert '[6] Sam: "Yes, the road is empty."' in run("context game.txt 'Is the road empty?'").stdout.splitlines()
+    assert 6 in [one["step"] for one in objects("context game.txt road")[0]["passages"]]
+    assert "10 characters" in run("context game.txt road --max-chars 10", 1).stderr
+
+
+def test_an_embedder_that_cannot_be_loaded_is_an_error():
+    for command in ("search", "context", "ask"):
+        assert "cannot be loaded" in run(f"{command} game.txt road --embedder ./nowhere", 2).stderr

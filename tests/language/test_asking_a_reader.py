@@ -50,20 +50,23 @@ def test_a_question_that_is_left_open_goes_to_the_reader(server, chat, question,
     [
         ("Where is Ann?", {}),
         ("Who has the key?", {}),
-        ("Where was Dana in March?", {}),
-        ("Why did Dana move in March?", {}),
         (UNPARSED, {"at": 99}),
         (UNPARSED, {"at": [Event("Zed", "enters", "void")]}),
         (UNPARSED, {"assume": "Ann went to Lisbon."}),
         ("Where is Dana?", {"assume": "Ann went to Lisbon."}),
         ("Zeppelins, perchance?", {}),
     ],
-    ids=["supported", "conflicting", "unclear", "why", "range", "window", "assume", "assume parsed", "no passages"],
+    ids=["supported", "conflicting", "range", "window", "assume", "assume parsed", "no passages"],
 )
 def test_any_other_answer_stands_and_no_request_is_made(server, chat, question, options):
     chat.extend([Event("Ann", "enters", "hall"), Event("Ann", "picks_up", "key"), Event("Bob", "drops", "key")])
     assert chat.ask(question, reader=server.reader(LIGHT), **options) == chat.ask(question, **options)
     assert server.requests == []
+
+
+@pytest.mark.parametrize("question", ["Where was Dana in March?", "Where was Dana on 2026-01-01?"])
+def test_a_date_in_the_question_is_left_to_the_reader(server, chat, question):
+    assert chat.ask(question, reader=server.reader(LIGHT)).reason == "model_answer"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +75,6 @@ def test_any_other_answer_stands_and_no_request_is_made(server, chat, question, 
         ("Where is Dana?", {"at": 2}),
         ("Where is Dana?", {"known_at": 2}),
         ("Where is Dana?", {"at": datetime(2026, 4, 1, tzinfo=UTC)}),
-        ("Was Dana in Lisbon on 2026-04-01?", {}),
         ("Where was Dana at step 2?", {}),
     ],
 )
@@ -155,7 +157,8 @@ def test_the_command_says_why_it_has_no_answer_from_the_model(server, chat, path
     server.script = [answers(None), reply(404)]
     assert run(server, "ask", path, UNPARSED, status=1).stdout.endswith("stand-in found no answer in the passages.\n")
     assert "HTTP 404" in run(server, "ask", path, UNPARSED, status=2).stderr
-    assert "not put to the model" in run(server, "ask", path, "Where was Dana in March?", status=1).stderr
+    assert "not put to the model" in run(server, "ask", path, "Where was Dana at step 99?", status=1).stderr
+    assert "timeout must be" in run(server, "ask", path, UNPARSED, "--llm-timeout", "-1", status=2).stderr
 
 
 def test_a_chat_costs_one_request_and_prose_one_more_for_each_unread_sentence(server, tmp_path):

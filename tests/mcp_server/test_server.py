@@ -119,6 +119,14 @@ async def test_text_that_is_not_understood_is_said_to_be_so_and_can_be_found(age
     assert (answer["verdict"], answer["evidence"], answer["passages"][0]["text"]) == ("unsupported", [], sentence)
 
 
+async def test_context_and_search_give_what_was_said_with_superseded_values_marked(agent):
+    events = [{"subject": "Dana", "action": "sets", "object": "city", "value": city} for city in ("Oslo", "Rome")]
+    first = (await agent("record", events=events, source="moves"))["first_step"]
+    assert '"Dana city = Rome"' in (await agent("context", question="Which city does Dana live in?"))["text"]
+    (old,) = (await agent("search", words="city", source="moves", until=first + 1))["passages"]
+    assert (old["step"], old["superseded_by"]) == (first, first + 1)
+
+
 async def test_recorded_events_have_a_history_and_can_be_retracted(agent):
     events = [
         sets("A-17", "status", "paid", time="2026-03-01"),

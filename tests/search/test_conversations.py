@@ -155,3 +155,52 @@ def test_a_move_a_holder_and_a_told_fact_are_marked_too(brain):
     for sentence in ("Ann works at Acme.", "Ann likes tea.", "Ann works at Globex.", "Ann likes jazz."):
         brain.tell(sentence)
     assert marks(brain, "Ann") == {1: 3, 2: 4, 3: None, 4: None, 5: 7, 6: None, 7: None, 8: None}
+
+
+@pytest.mark.parametrize("first", ["Ann", "Bob"])
+def test_a_sentence_is_marked_only_once_all_that_it_told_is_superseded(brain, first):
+    brain.tell(f"Ann and Bob went to the kitchen. {first} went to the cellar.")
+    assert list(marks(brain, "kitchen").values()) == [None]
+    brain.tell(f"{'Bob' if first == 'Ann' else 'Ann'} went to the loft.")
+    assert list(marks(brain, "kitchen").values()) == [4]
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        ("dentist on March 20th", "What is planned for March 20th?"),
+        ("I moved to Leeds in 2019", "What was planned in 2019?"),
+        ("Dana is a vet", "What has Dana planned?"),
+        ("who are you?", "who are you?"),
+        ("Will owns a dog", "Will?"),
+    ],
+)
+def test_a_line_is_found_by_a_date_or_a_name_in_its_own_words(brain, said, asked):
+    say(brain, f"Bob: {said}", time=MARCH - timedelta(days=20))
+    say(brain, "Dana: hi", "Cy: nothing planned", time=MARCH + timedelta(days=60))
+    assert 1 in steps(brain.search(asked))
+
+
+def test_among_keywords_a_speakers_name_is_a_word_too(brain):
+    say(brain, "Ann: I installed Claude Code", *["Claude: Here is the code."] * 20)
+    assert steps(brain.search("Claude Code"))[0] == 1
+
+
+def test_speakers_with_like_names_stay_apart(brain):
+    say(brain, "Daniel: I adopted a cat")
+    say(brain, "Danielle: I adopted a rat", time=MARCH + timedelta(days=2))
+    assert [steps(brain.search(f"What did {name} adopt?"))[0] for name in ("Daniel", "Danielle")] == [1, 2]
+
+
+@pytest.mark.parametrize("clock", ["08:00+09:00", "20:00-08:00"])
+def test_a_day_is_the_speakers_own(clock):
+    times = [datetime.fromisoformat(f"2026-03-{day}T{clock}") for day in ("09", "10", "11")]
+    brain = Brain(clock=lambda: times[2])
+    brain.extend(Line("Ann", "we had sushi", time=time) for time in times)
+    assert [steps(brain.search(f"What happened {day}?"))[0] for day in ("on 10 March 2026", "yesterday")] == [2, 2]
+
+
+def test_a_date_in_a_question_hides_no_passage_that_tells_of_it_later(brain):
+    say(brain, "Dana: I was in Rome two days ago.")
+    assert steps(brain.ask("Where was Dana on 2026-03-08?").passages) == [1]
+    assert brain.ask("Where was Dana?", at=datetime(2026, 3, 8)).passages == ()

@@ -85,6 +85,17 @@ def test_another_model_makes_them_anew(filled):
         assert vectors(filled) == before
 
 
+def test_models_that_know_no_english_are_told_apart(path):
+    def counting(*words):
+        return lambda texts: [[text.count(word) for word in words] for text in texts]
+
+    with Brain(path) as brain:
+        brain.extend([Line("Ann", "Hunde"), Line("Bob", "Katzen")])
+    for words in (("Hund", "Katz"), ("Katz", "Hund")):
+        with Brain(path, embedder=counting(*words)) as brain:
+            assert best(brain, "Hundchen") == 1
+
+
 @pytest.mark.parametrize("embedder", [None, Model()])
 def test_forgetting_erases_a_vector_and_keeps_the_others(filled, embedder):
     before = vectors(filled)

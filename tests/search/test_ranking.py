@@ -66,7 +66,7 @@ def scanned(entries, live, words, speaker):
         for word, steps in having.items():
             has = {offset: share(word, turns[offset], 20) for offset in turns}
             is_asked = any(one in asks and one in live and word in said[one] for one in turns[-1])
-            signals = weights.own * share(word, [step], 20) + weights.turn * has[0] + weights.earlier * has[-2]
+            signals = weights.own * share(word, [step], 20) + weights.earlier * has[-2]
             signals += weights.question * is_asked + weights.around * any(has.values())
             signals += weights.near * any((has[-1], has[0], has[1]))
             in_sitting = share(word, [one for one in places if places[one][:2] == (conversation, sitting)], 500)

@@ -54,6 +54,7 @@ def test_a_search_without_words_finds_nothing(brain, text):
         ("The pizza was great🥰", "great"),
         ("The pizza was great🥰", "🥰"),
         ("👍🏽", "👍"),
+        ("go 🇫🇷🇷🇺", "🇷🇺"),
         ("Acme™ rocks", "acme"),
         ("it costs 5€", "€"),
         ("I write C++17 daily", "C++"),
@@ -68,7 +69,7 @@ def test_a_search_without_words_finds_nothing(brain, text):
     ],
 )
 def test_accents_case_symbols_and_scripts_without_spaces_are_found(brain, stored, asked):
-    brain.extend([Line("Ann", stored), Line("Bob", "京都 17 a कातिब, vitamin C, F, main, self")])
+    brain.extend([Line("Ann", stored), Line("Bob", "京都 17 a कातिब, vitamin C, 🇫🇷, F, main, self")])
     assert steps(brain.search(asked)) == [1]
 
 
