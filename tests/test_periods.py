@@ -123,6 +123,61 @@ POINTED = table("""
     I'm back on 3/15 | 2026-03-15
     In 2019 Dana moved | 2019
     I was born in 1990. | 1990
+    I took the kids to the zoo on Saturday | 2026-03-07
+    dad had surgery in November | 2025-11
+    they confirmed it on the 20th | 2026-02-20
+    we tried curling on Sunday | 2026-03-08
+    she said she saw him on Monday | 2026-03-09
+    I'll take the exam on Monday | 2026-03-16
+    I'll start in June | 2026-06
+    I booked the flights for April 12 | 2026-04-12
+    I will never forget that day in February | 2026-02
+    I was sick this Friday | 2026-03-06
+    I moved it to this Friday | 2026-03-13
+    excited about the party this Saturday | 2026-03-14
+    I'm off for two weeks tomorrow | 2026-03-12
+    I worked 3 hours today | 2026-03-11
+    we're moving in may and I'm nervous | 2026-05
+    the first of may | 2026-05-01
+    I fixed `date.today()` yesterday | 2026-03-10
+    I`m off tomorrow, it`s true | 2026-03-12
+    deployed api.py yesterday <3 | 2026-03-10
+""")
+
+# Each with a day that is meant. The words alone do not make it sure, so no period is right too.
+MISLEADING = table("""
+    I accepted a job starting in June | 2026-06-15
+    they confirmed the surgery on the 20th | 2026-03-20
+    just found out my sister arrives on Friday | 2026-03-13
+    I got a reservation on Friday | 2026-03-13
+    I bought flights leaving on Friday | 2026-03-13
+    I made a dentist appointment on Tuesday | 2026-03-17
+    snagged a campsite in July | 2026-07-15
+    I won a trip to Hawaii in October | 2026-10-15
+    they fitted me in on Friday | 2026-03-13
+    we pushed the launch to June | 2026-06-15
+    went to the doctor getting results on monday | 2026-03-16
+    the school sent a note no classes on friday | 2026-03-13
+    he asked if I was free on Saturday | 2026-03-14
+    he forgot we had a test on Friday | 2026-03-13
+    what if we went on Sunday | 2026-03-15
+    game on Saturday was called off | 2026-03-14
+    I will never forget that day in June | 2025-06-15
+    I'll never forget what you did on May 3rd | 2025-05-03
+    I'll be paying off that holiday in July | 2025-07-15
+    you will love the video of the recital on Saturday | 2026-03-07
+    I'm going to print the photos from June | 2025-06-15
+    I have a scar from the crash in April | 2025-04-15
+    I'm editing the footage shot on Sunday | 2026-03-08
+    I need to expense the dinner on Monday | 2026-03-09
+    I booked it in April | 2025-04-15
+    so on Saturday I'm walking the dog and this guy comes up | 2026-03-07
+    I repotted the ferns this Saturday | 2026-03-07
+    a week tomorrow | 2026-03-19
+    the wedding is 3 weeks today | 2026-04-01
+    I'm leaving a week on Friday | 2026-03-20
+    I'll be back on Tuesday week | 2026-03-24
+    it was a year ago yesterday that he died | 2025-03-10
 """)
 
 NO_TIME = """
@@ -141,6 +196,9 @@ NO_TIME = """
     I put it off until June | I moved it to Friday | I got a job interview on Friday | I thought it was on Friday
     I loved Taco Tuesday | I spent a while there in the spring
     two years and three months ago | like there's no tomorrow | 999 decades ago | ٣ days ago | ² days ago
+    the first may be wrong | the 3rd may not compile | opting in may take a while | on the first march we got lost
+    const today = new Date() | date.today() | call `today` | if (yesterday > cutoff) | return today; | echo $today
+    git log --since yesterday | self.tomorrow | parse("2026-03-03")
 """
 
 
@@ -155,12 +213,26 @@ def test_words_that_name_no_sure_time_give_none(text):
     assert days(text) == ""
 
 
+@pytest.mark.parametrize(("text", "meant"), MISLEADING)
+def test_a_misleading_sentence_gives_the_day_meant_or_none(text, meant):
+    day = datetime.fromisoformat(meant).replace(tzinfo=UTC)
+    assert [str(period) for period in periods_in(text, WEDNESDAY) if not period.start <= day < period.end] == []
+
+
+@pytest.mark.parametrize("block", ["```sh\nrun today\n```", "~~~\nrun today\n~~~"])
+def test_a_fenced_block_is_skipped_to_its_end_or_to_that_of_the_text(block):
+    assert days(f"It broke yesterday:\n{block}\nI'll look tomorrow") == "2026-03-10; 2026-03-12"
+    assert days(f"It broke yesterday:\n{block[:-3]}") == "2026-03-10"
+
+
 @pytest.mark.parametrize(
     ("said", "text", "expected"),
     table("""
         2026-03-09 | We skied this weekend | 2026-03-07 to 2026-03-08
         2026-03-09 | I'm skiing this weekend | 2026-03-14 to 2026-03-15
         2026-03-09 | skiing this weekend |
+        2026-03-12 | I went hiking this Saturday | 2026-03-07
+        2026-03-12 | I'm going hiking this Saturday | 2026-03-14
         2026-03-13 | I swam on Friday |
         2026-03-14 | next weekend | 2026-03-21 to 2026-03-22
         2026-03-15 | last weekend | 2026-03-07 to 2026-03-08
@@ -249,7 +321,25 @@ def test_any_jumble_of_time_words_is_read_without_error(seed):
             assert period.start < period.end
 
 
-@pytest.mark.parametrize("piece", ["on Friday ", "1-", "1,000", "last ", "a", "two or ", "May 3 and ", "twenty "])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "on Friday ",
+        "1-",
+        "1,000",
+        "last ",
+        "a",
+        "two or ",
+        "May 3 and ",
+        "twenty ",
+        "`a ",
+        "a.",
+        "ab.",
+        "f(",
+        "--a",
+        "I went up on Friday ",
+    ],
+)
 def test_a_long_text_takes_time_in_proportion(piece):
     def seconds(count):
         start = time.process_time()
@@ -278,6 +368,8 @@ def test_a_long_text_takes_time_in_proportion(piece):
         Who left between 1 May 2023 and 9 May 2023? | 2023-05-01; 2023-05-09; 2023-05-01 to 2023-05-09
         Who was in the class of 2019? | 2019
         What may June like? |
+        Who confirmed the surgery on the 20th? | 2026-02-20; 2026-03-20
+        What did I start in June? | 2023-06; 2024-06
     """),
 )
 def test_a_question_gets_every_reading(question, expected):

@@ -1,8 +1,8 @@
 """The days that English words point to: "yesterday", "last Friday", "two weeks ago", "7 July 2023".
 
 `tags` marks the words that may tell of time, `phrases` finds each phrase and every reading of it, `days` does the
-calendar's arithmetic, and `tense` says which way a clause looks. Here a text gets the one reading that is sure, or
-none, and a question gets them all.
+calendar's arithmetic, `tense` says which way a clause looks, `attachment` whether the date belongs to its verb, and
+`snippets` blanks out code. Here a text gets the one reading that is sure, or none, and a question gets them all.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from msgspec import Struct
 from pybrain.model.periods import tags
 from pybrain.model.periods.days import Days
 from pybrain.model.periods.phrases import TimePhrase, phrases_in
+from pybrain.model.periods.snippets import without_code
 
 __all__ = ["Period", "has_time_words", "periods_asked", "periods_in"]
 
@@ -48,7 +49,9 @@ def periods_in(text: str, said: datetime | None) -> tuple[Period, ...]:
 
     A phrase that can be read in two ways gives nothing, or one period that holds both readings.
     """
-    phrases = [phrase for phrase in phrases_in(text, said, None) if len(phrase.readings) == 1]
+    if not tags.may_tell_time(text):
+        return ()
+    phrases = [phrase for phrase in phrases_in(without_code(text), said, None) if len(phrase.readings) == 1]
     misread = {
         phrase.start
         for one, other in pairwise(phrases)

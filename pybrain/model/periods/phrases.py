@@ -38,7 +38,7 @@ _WEEKDAY = r"W(?P<weekday>\d) "
 _LEAD = "(?:(?P<lead>on|by|until|since) )?"
 _YEAR = r"(?:(?:[,-] |of |in )?Y(?P<year>\d+) |(?:, |of )?(?P<step>last|this|next) year )?"
 _PART = (
-    "(?:(?P<part>early|mid|late|beginning|start|middle|end) (?:of |in |- )?"
+    "(?:(?P<part>early|mid|late|middle|(?:beginning|start|end)(?! in )) (?:of |in |- )?"
     r"|(?P<nth>O[1-5]|last) (?P<piece>day|week|weekend|half|W\d) (?:of|in) )?"
 )
 _DAY = r"(?P<kind>[NOR])(?P<day>\d+)(?:(?:-| - [NO]| to [NO])(?P<until>\d+))? "
@@ -116,11 +116,15 @@ _FORMS = (
 _NOT_BEFORE = r"""of (?!course)|(?:morning|afternoon|evening|night)s |school |live |fever |lights
     [ ]|(?:that|the (?:same|following|next)) (?:year|week|month) |(?:before|after|prior) (?:that|last|next|[.,!?]) """
 _SHIFT = rf" (?P<shift>(?:the |{_COUNT})?(?:{_UNIT}|{_WEEKDAY})(?P<way>before|after|from|prior to) )$"
+# "A week tomorrow" and "Friday week" count from the day, and "sober a year tomorrow" counts up to it.
+_AFTER_A_COUNT = rf"(?<! for)(?<! for a) {_COUNT}(?:week|fortnight|month|year)s? (?:ago )?$"
+_ONE_DAY = r"(?:(?:on|last|this|next|this past|this coming) )?(?:W\d|yesterday|today|tonight|tomorrow) "
+_AFTER_A_MODAL = frozenset({"have", "now", "then", "again", "already", "actually", "instead", "or"})
 
 
 def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterator[TimePhrase]:
     """In order. `years` is given for a question."""
-    if "/" not in text and tags.TELLING.isdisjoint(tags.plain_words(text)):
+    if not tags.may_tell_time(text):
         return
     tagged = tags.Tagged(text)
     matches = [
@@ -134,6 +138,8 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
         if _is_ruled_out(form, cue):
             continue
         if years is None and not cue["year"] and tags.compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
+            continue
+        if years is None and (_is_counted_from(cue, match[0]) or _ends_in_a_verb(cue)):
             continue
         first = cue.first + (cue["lead"] in readings.LINKS)
         try:
@@ -162,6 +168,24 @@ def _is_ruled_out(form: _Form, cue: TimeCue) -> bool:
     if not form.not_after or cue["lead"] or cue["part"] or cue["nth"]:
         return False
     return bool(tags.compiled(rf" (?:{form.not_after}) \S+ $").search(cue.tagged.before(cue.first + 1)))
+
+
+def _is_counted_from(cue: TimeCue, shape: str) -> bool:
+    if not tags.compiled(_ONE_DAY).match(shape):
+        return False
+    is_led = tags.compiled(_AFTER_A_COUNT).search(cue.tagged.before(cue.first, 6))
+    return bool(is_led) or cue.tagged.word(cue.end) in ("week", "fortnight")
+
+
+def _ends_in_a_verb(cue: TimeCue) -> bool:
+    """Or in a noun: "the first may be wrong", "logging in may fail", "on the second march"."""
+    tagged, last = cue.tagged, cue.end - 1
+    word = tagged.written(last)
+    if word not in ("may", "MAY", "march"):
+        return False
+    if tagged.word(last - 1)[0] == "O" and tagged.written(last - 1)[0].isalpha():
+        return True
+    return word != "march" and (not cue.stands_alone or tagged.word(cue.end) in _AFTER_A_MODAL)
 
 
 def _shifted(shift: re.Match[str], found: list[Days]) -> list[Days]:

@@ -18,6 +18,7 @@ _STEPS = {"last": -1, "past": -1, "this past": -1, "this": 0, "next": 1, "coming
 _DAY_WORDS = {"yesterday": -1, "last": -1, "today": 0, "tonight": 0, "this": 0, "tomorrow": 1}
 _VAGUE_COUNTS = {"couple": (2, 3), "few": (2, 6), "several": (3, 9)}
 _THIRDS = {"early": 0, "beginning": 0, "start": 0, "mid": 1, "middle": 1, "late": 2, "end": 2}
+_BACK, _AHEAD = ("past", "maybe past"), ("future", "maybe future")
 _SAME_SEASON = 62
 """In days. A date with no year that is this near is meant, unless the tense points away from it."""
 
@@ -54,7 +55,7 @@ class TimeCue:
             return "past"
         tense = tense_at(self.tagged, self.first, self.end)
         # "I put it off until June" has a past verb, and looks ahead.
-        return None if tense == "past" and self["lead"] in ("until", "by") else tense
+        return None if tense in _BACK and self["lead"] in ("until", "by") else tense
 
     @property
     def recurs(self) -> bool:
@@ -83,12 +84,15 @@ def counts(words: str) -> tuple[int, int]:
 
 
 def ago(cue: TimeCue) -> list[Days]:
-    return _counted(cue, -1) if cue["way"] == "ago" or cue.tense == "past" or cue.years is not None else []
+    """Things are also put "two weeks back", but hardly "a few weeks back"."""
+    is_vague = any(word in cue["count"] for word in _VAGUE_COUNTS)
+    looks_back = cue.tense == "past" or (is_vague and cue.tense in _BACK)
+    return _counted(cue, -1) if cue["way"] == "ago" or looks_back or cue.years is not None else []
 
 
 def ahead(cue: TimeCue) -> list[Days]:
     """Without a future, "in three days" is how long something took."""
-    return _counted(cue, 1) if cue["way"] or cue.tense == "future" else []
+    return _counted(cue, 1) if cue["way"] or cue.tense in _AHEAD else []
 
 
 def _counted(cue: TimeCue, sign: int) -> list[Days]:
@@ -104,7 +108,7 @@ def _counted(cue: TimeCue, sign: int) -> list[Days]:
 def stretch(cue: TimeCue) -> list[Days]:
     """The stretch that ends or starts today: "in the past two weeks"."""
     sign = _STEPS[cue["which"]]
-    if cue.tense == ("past" if sign > 0 else "future") or cue["unit"] in ("hour", "minute", "weekend", "night"):
+    if cue.tense in (_BACK if sign > 0 else _AHEAD) or cue["unit"] in ("hour", "minute", "weekend", "night"):
         return []
     return [hull(days_from(cue.today), days_from(moved(cue.today, sign * counts(cue["count"])[1], cue["unit"])))]
 
@@ -141,7 +145,8 @@ def weekly(cue: TimeCue) -> list[Days]:
         return current
     if which and first > today.weekday():
         just_gone = first >= 4 and past[-1].distance(today) <= 3
-        if not just_gone or (cue.tense is None and today.weekday() > 0 and cue.years is None):
+        is_open = just_gone and (cue.tense is not None or today.weekday() == 0 or cue.years is not None)
+        if not is_open and cue.tense not in _BACK:
             return future[:1]
     return _by_tense(cue, past[-1:], current, future[:1])
 
@@ -242,7 +247,13 @@ def _yearly(cue: TimeCue, make: Callable[[int], Days]) -> list[Days]:
         near = [days for days in future[:1] if days.start.year == today.year]
     if cue.tense is None:
         return _on_weekday(cue, near or close)
-    pointed = [days for days in close if (days.start > today) == (cue.tense == "future")]
+    pointed = [days for days in close if (days.start > today) == (cue.tense in _AHEAD)]
+    if cue.tense not in ("past", "future"):
+        # Nearness chooses, as with no tense, unless the clause looks the other way.
+        is_this_year = which and cue.tense in _AHEAD
+        return _on_weekday(
+            cue, [days for days in pointed if days in near or (is_this_year and days.start.year == today.year)]
+        )
     # A tense that points eleven months away may belong to another event than the date does.
     return _on_weekday(cue, sorted({*pointed, *(days for days in near if days.distance(today) <= 31)}))
 
@@ -256,7 +267,10 @@ def _around(stretches: list[Days], today: date) -> tuple[list[Days], list[Days],
 def _by_tense(cue: TimeCue, past: list[Days], current: list[Days], future: list[Days]) -> list[Days]:
     if cue.tense is None:
         return past + current + future if cue.years is not None else []
-    return {"past": past + current, "future": current + future, "timeless": []}[cue.tense]
+    return {
+        "past": past + current,
+        "future": current + future,
+    }.get(cue.tense, [])
 
 
 def _on_weekday(cue: TimeCue, found: list[Days]) -> list[Days]:

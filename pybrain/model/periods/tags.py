@@ -199,3 +199,8 @@ TELLING_AFTER = {
 """The words that tell of time only after certain others, or after digits."""
 TELLING = TELLING_ALONE.union(TELLING_AFTER, YEARS)
 """A text with none of these has no time phrase, unless it is a date such as 3/15."""
+
+
+def may_tell_time(text: str) -> bool:
+    """A quick test that spares most texts the patterns."""
+    return "/" in text or not TELLING.isdisjoint(plain_words(text))
