@@ -129,6 +129,7 @@ def main() -> None:
     recalls = held_out(questions, used, weights)
     for kind in (None, *sorted({one.kind for one in questions})):
         print("{:16} {:6.3f} {:6.3f}".format(kind or "all", *means(recalls, kind)), flush=True)
+    print("{:16} {:6.3f} {:6.3f}".format("own words alone", *means(held_out(questions, np.eye(len(used))[0], weights))))
     print("\nEach signal's weight, and the recall that is lost without it")
     for index in np.flatnonzero(used):
         lost = means(recalls) - means(held_out(questions, used * (np.arange(len(used)) != index), weights))

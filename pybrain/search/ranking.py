@@ -15,7 +15,7 @@ from pybrain.search.shard import LINE_TERMS, REACH, SITTING_TERMS, Counts, Integ
 from pybrain.search.weights import Weights
 from pybrain.search.words import Terms
 
-Scores = NDArray[np.float64]
+Scores = NDArray[np.float32]
 
 K1, B = 1.2, 0.5
 """Of BM25: how soon more uses of a word stop counting, and how much a text's length counts against them."""
@@ -86,20 +86,22 @@ class Ranking:
         sums.add_speaker(self._search.speaker, 0.5 if self._search.names_others else 1)
         if self._periods:
             sums.add_dates(self._periods)
-        found = sums.found | sums.has_word | (sums.reached[talk.turns] & talk.is_line)
-        rows = np.flatnonzero(found if part.wanted is None else found & part.wanted)
-        scores = sums.rows[rows] + sums.turns[talk.turns[rows]] + sums.sittings[talk.sittings[rows]]
+        scores = sums.rows
+        scores += sums.turns.take(talk.turns)
+        scores += sums.sittings.take(talk.sittings)
         if self._search.is_question:  # These tell whether a line is likely to answer one.
-            fullness = talk.fullness[rows]  # Being short does not count against a line that has a word itself.
-            scores += weights.length * np.where(sums.has_word[rows], np.maximum(fullness, 0), fullness)
-            scores += self._by_marks(weights)[part.shard.rows.marks[rows]]
-        return rows, scores
+            # Being short does not count against a line that has a word itself.
+            scores += weights.length * talk.fullness * ((talk.fullness > 0) | ~sums.has_word)
+            scores += self._by_marks(weights).take(part.shard.rows.marks)
+        found = sums.found | sums.has_word | (sums.reached.take(talk.turns) & talk.is_line)
+        rows = np.flatnonzero(found if part.wanted is None else found & part.wanted)
+        return rows, scores.take(rows)
 
     def _by_marks(self, weights: Weights) -> Scores:
         marks, search = np.arange(ALL_MARKS + 1), self._search
         for_name = weights.name + weights.asked_name * search.asks_name
         for_time = weights.time_words * search.asks_time
-        return np.where(marks & TIME_WORDS, for_time, 0.0) + np.where(marks & NAME, for_name, 0.0)
+        return np.add(np.where(marks & TIME_WORDS, for_time, 0), np.where(marks & NAME, for_name, 0), dtype=np.float32)
 
 
 class _Sums:
@@ -112,12 +114,12 @@ class _Sums:
         self._shard, self._live, self._talk = part.shard, part.live, part.shard.talk
         self._weights = weights
         self._is_question = is_question
-        self.rows, self.found = np.zeros(part.shard.size), np.zeros(part.shard.size, bool)
+        self.rows, self.found = np.zeros(part.shard.size, np.float32), np.zeros(part.shard.size, bool)
         self.has_word = np.zeros(part.shard.size, bool)
-        self.turns = np.zeros(len(self._talk.turn_lengths))
+        self.turns = np.zeros(len(self._talk.turn_lengths), np.float32)
         self.reached = np.zeros(len(self.turns), bool)
         """The turns whose lines are found by their neighbours' words."""
-        self.sittings = np.zeros(len(self._talk.sitting_lengths))
+        self.sittings = np.zeros(len(self._talk.sitting_lengths), np.float32)
 
     def add_surroundings(self, word: Terms, rarity: float, sitting_rarity: float) -> None:
         weights, talk = self._weights, self._talk

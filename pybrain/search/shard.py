@@ -127,7 +127,8 @@ class Conversations:
         self.sittings[order] = np.cumsum(sittings) - 1
         self.turn_lengths = np.bincount(self.turns, rows.lengths, self.turns[order[-1]] + REACH + 1)
         self.sitting_lengths = np.bincount(self.sittings, rows.lengths)
-        self.fullness = np.log((np.minimum(rows.lengths, _TURN_TERMS) + 1) / (LINE_TERMS + 1)) * self.is_line
+        fullness = np.log((np.minimum(rows.lengths, _TURN_TERMS) + 1) / (LINE_TERMS + 1))
+        self.fullness = fullness.astype(np.float32) * self.is_line
         """How much a line says, up to a limit. It is 0 at the usual length, and for any other record."""
 
     def beside(self, row: int, offset: int) -> int | None:

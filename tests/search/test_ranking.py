@@ -100,7 +100,7 @@ def test_the_order_is_that_of_a_scan_however_the_lines_were_written(path, seed, 
             expected = scanned(brain.log.get_many(steps), live, words, speaker)
             limit = rng.choice((1, 5, 999))
             found = [expected.pop(one.step) for one in brain.search(f"{speaker} {' '.join(words)}?", limit)]
-            assert found == pytest.approx(sorted([*found, *expected.values()], reverse=True)[:limit])
+            assert found == pytest.approx(sorted([*found, *expected.values()], reverse=True)[:limit], abs=1e-4)
     assert check(path).faults == ()
 
 
