@@ -24,7 +24,7 @@ FEWEST = 500
 WEEK = 8 * 24 * 3600 * 10**6
 """With a day to spare."""
 
-_NEAR, _AROUND = np.arange(-1, 2)[:, None], np.arange(-REACH, REACH + 1)[:, None]
+_AROUND = np.arange(-REACH, REACH + 1)[:, None]
 
 
 class Part(NamedTuple):
@@ -129,7 +129,6 @@ class _Sums:
         around = (turns.places + _AROUND).ravel()
         self.turns[turns.places + 2] += weights.earlier * in_turn
         self.turns[replies] += weights.question * rarity
-        self.turns[(turns.places + _NEAR).ravel()] += weights.near * rarity
         self.turns[around] += weights.around * rarity
         in_sitting = _saturated(sittings, talk.sitting_lengths, SITTING_TERMS)
         self.sittings[sittings.places] += weights.sitting * sitting_rarity * in_sitting

@@ -13,10 +13,8 @@ class Weights(NamedTuple):
     """A question in the turn before."""
     earlier: float = 0.0
     """The last turn but one, which is mostly the same speaker's."""
-    near: float = 0.0
-    """Its turn or one beside it."""
     around: float = 0.0
-    """Any turn within reach."""
+    """Its turn, or one of the two on either side."""
     sitting: float = 0.0
 
     # Once for each record:
@@ -44,7 +42,6 @@ BY_WORDS = Weights(
     own=1.7,
     question=0.6,
     earlier=0.8,
-    near=0.3,
     around=0.6,
     sitting=4.2,
     speaker=2.4,

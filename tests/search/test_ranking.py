@@ -68,7 +68,6 @@ def scanned(entries, live, words, speaker):
             is_asked = any(one in asks and one in live and word in said[one] for one in turns[-1])
             signals = weights.own * share(word, [step], 20) + weights.earlier * has[-2]
             signals += weights.question * is_asked + weights.around * any(has.values())
-            signals += weights.near * any((has[-1], has[0], has[1]))
             in_sitting = share(word, [one for one in places if places[one][:2] == (conversation, sitting)], 500)
             spread = rarity(len({places[one][:2] for one in steps}), len(sittings))
             score += scale * (rarities[word] * signals + weights.sitting * spread * in_sitting)
