@@ -39,17 +39,32 @@ class Weights(NamedTuple):
 
 
 BY_WORDS = Weights(
-    own=1.7,
-    question=0.6,
-    earlier=0.8,
-    around=0.6,
-    sitting=4.2,
-    speaker=2.4,
+    own=1.8,
+    question=0.7,
+    earlier=0.5,
+    around=0.8,
+    sitting=4.3,
+    speaker=2.6,
     date=4.8,
-    after_date=2.9,
+    after_date=2.8,
     length=1.1,
-    time_words=2.6,
+    time_words=2.5,
     name=0.8,
-    asked_name=1.8,
+    asked_name=1.6,
 )
-WITH_MEANING = BY_WORDS._replace(own=1, sitting=2.5, meaning=0.3, meaning_sitting=0.4)
+WITH_MEANING = Weights(
+    own=0.8,
+    question=0.6,
+    earlier=0.3,
+    around=0.8,
+    sitting=2.5,
+    speaker=2.5,
+    date=4.6,
+    after_date=2.7,
+    length=1.0,
+    time_words=2.6,
+    name=0.7,
+    asked_name=1.6,
+    meaning=0.3,
+    meaning_sitting=0.4,
+)
