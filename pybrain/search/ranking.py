@@ -87,7 +87,7 @@ class Ranking:
         if self._periods:
             sums.add_dates(self._periods)
         scores = sums.rows
-        scores += sums.turns.take(talk.turns)
+        scores += sums.turns.take(talk.turns) * talk.dependence
         scores += sums.sittings.take(talk.sittings)
         if self._search.is_question:  # These tell whether a line is likely to answer one.
             # Being short does not count against a line that has a word itself.

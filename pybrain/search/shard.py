@@ -27,6 +27,8 @@ _PAUSE = 6 * 3600 * 10**6
 _TURN_TERMS = 60
 _SITTING_TURNS = 48
 """Longer ones are cut into pieces, since they are no longer about one thing."""
+_PROSE_DEPENDENCE = 0.4
+"""A written sentence says more of its own subject than a line of dialogue does."""
 _KEPT_WORDS = 4096
 
 
@@ -130,6 +132,8 @@ class Conversations:
         fullness = np.log((np.minimum(rows.lengths, _TURN_TERMS) + 1) / (LINE_TERMS + 1))
         self.fullness = fullness.astype(np.float32) * self.is_line
         """How much a line says, up to a limit. It is 0 at the usual length, and for any other record."""
+        self.dependence = np.where(self.is_line, np.float32(1), np.float32(_PROSE_DEPENDENCE))
+        """How much the words of its neighbours count for a row."""
 
     def beside(self, row: int, offset: int) -> int | None:
         """The row just before (-1) or after (1) in its conversation."""
