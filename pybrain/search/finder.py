@@ -34,7 +34,8 @@ class Finder:
         from pybrain.search.searcher import Searcher
 
         ledger, indexes = self._ledger, self._indexes[:1] if only_prose else self._indexes
-        if meanings := self._meanings if self._has_embedder and text.strip() else None:
+        meanings = self._meanings if self._has_embedder and text.strip() else None
+        if meanings:
             meanings.update()
 
         def searching() -> T:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pybrain.core.ledger import Ledger
 from pybrain.core.view import STALE, View
-from pybrain.model.batch import PAGE, Batch, page_of, steps_of
+from pybrain.model.batch import PAGE, Batch, steps_of
 from pybrain.search.view import prose_rows
 from pybrain.store.embeddings import EmbeddingTable
 from pybrain.store.postings import shard_of
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _COLUMNS = frozenset(("text", "parent", "span"))
 _SAMPLE = 16
+_UNSHOWN = 100
+"""So many steps are embedded without a progress bar."""
 
 
 class MeaningView(View):
@@ -64,12 +66,9 @@ class MeaningView(View):
 
     def is_sound(self) -> bool:
         """Without the model, it can tell only that each record has a vector, and that none has changed."""
-        stored = {
-            step
-            for number in range(page_of(self._log.last) + 1)
-            for step in self._table.between(number * PAGE + 1, (number + 1) * PAGE)
-        }
-        self._table.signature()
+        for first in range(0, self._log.last + 1, PAGE):
+            self._table.between(first, first + PAGE - 1)  # This checks the checksums.
+        stored = set(self._table.steps())
         return stored.issuperset(self._prose_steps(self.step)) and stored.issubset(self._prose_steps(self._log.last))
 
     def update(self) -> None:
@@ -81,7 +80,8 @@ class MeaningView(View):
                 return
         if not ledger.read(self._has_own_vectors):
             ledger.write(self._advance, 0)
-        for last in _with_progress(ledger.read(self._stops)):
+        stops = ledger.read(self._stops)
+        for last in _with_progress(stops) if stops and stops[-1] - self.step > _UNSHOWN else stops:
             self._ready = self._embedded(ledger.read(self._texts_until, last))
             ledger.write(self._advance, last)
             self._ready = {}
@@ -139,9 +139,7 @@ class MeaningView(View):
 
 
 def _with_progress(stops: list[int]) -> Iterable[int]:
-    """A bar on standard error, if that is a terminal or a notebook and the work is more than a moment's."""
-    if len(stops) < 2:
-        return stops
+    """A bar on standard error, if that is a terminal or a notebook."""
     from rich.console import Console
     from rich.progress import track
 

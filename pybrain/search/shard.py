@@ -88,24 +88,13 @@ class _Columns(NamedTuple):
 
     @classmethod
     def of(cls, records: Batch) -> _Columns:
-        steps, ticks, offsets, lengths, marks = (
-            np.array(records.column(name), np.int64) for name in ("step", "tick", "offset", "length", "marks")
-        )
-        return cls(
-            steps,
-            ticks,
-            offsets,
-            lengths,
-            marks,
-            _Coded.of(records.column("source")),
-            _Coded.of(records.column("speaker")),
-        )
+        numbers = (np.array(records.column(name), np.int64) for name in ("step", "tick", "offset", "length", "marks"))
+        return cls._make([*numbers, _Coded.of(records.column("source")), _Coded.of(records.column("speaker"))])
 
     @classmethod
     def join(cls, parts: Sequence[_Columns]) -> _Columns:
         *numbers, sources, speakers = zip(*parts, strict=True)
-        steps, ticks, offsets, lengths, marks = map(np.concatenate, numbers)
-        return cls(steps, ticks, offsets, lengths, marks, _Coded.join(sources), _Coded.join(speakers))
+        return cls._make([*map(np.concatenate, numbers), _Coded.join(sources), _Coded.join(speakers)])
 
 
 class Conversations:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pybrain.search.indexer import PostingsBuilder
     from pybrain.search.shard import Shard
 
-_SEARCHABLE = tuple(name for name, kind in KINDS.items() if kind.searchable)
+_OTHERS = tuple(name for name, kind in KINDS.items() if kind.searchable and name not in ("line", "unread"))
 
 
 def prose_rows(batch: Batch) -> list[int]:
@@ -30,7 +30,7 @@ class TextView(View):
     def __init__(self, log: EpisodicStore, *, prose: bool, temporary: bool = False) -> None:
         self.name = "text_prose" if prose else "text_other"
         self.title = "the index of prose" if prose else "the index of other records"
-        self.kinds = ("text",) if prose else _SEARCHABLE
+        self.kinds = ("text",) if prose else (*_OTHERS, "parent")
         self.version = None if temporary else 2
         # Indexing events as they come would slow a stream down, and a brain in memory may never be searched.
         self.is_eager = prose and not temporary and log.database.is_shared
@@ -73,10 +73,8 @@ class TextView(View):
             indexer = PostingsBuilder(number, 0)
             for steps, batch in self._log.batches(self.kinds, number * SHARD, min((number + 1) * SHARD, self.step)):
                 indexer.add(steps, batch, self._rows(batch))
-            stored, fresh = (
-                Postings.join(map(self._table.whole, self._table.shards().get(number, ()))),
-                indexer.postings(),
-            )
+            fresh = indexer.postings()
+            stored = Postings.join(map(self._table.whole, self._table.shards().get(number, ())))
             columns = fresh.records.columns.items()
             if stored.terms != fresh.terms or any(stored.records.column(name) != cells for name, cells in columns):
                 return False
@@ -94,7 +92,6 @@ class TextView(View):
     def _rows(self, batch: Batch) -> list[int]:
         if self.is_prose:
             return prose_rows(batch)
-        prose, cells = set(prose_rows(batch)), enumerate(zip(*map(batch.column, ("kind", "token")), strict=True))
-        return [
-            row for row, (kind, token) in cells if kind in _SEARCHABLE and type(token) is not int and row not in prose
-        ]
+        cells = enumerate(zip(*map(batch.column, ("kind", "token", "text")), strict=True))
+        worded = {row for row, (kind, token, text) in cells if text or (kind in _OTHERS and type(token) is not int)}
+        return sorted(worded.difference(prose_rows(batch)))

@@ -159,3 +159,11 @@ def test_a_search_of_a_damaged_index_says_so_and_does_not_miss(path, damage):
     assert check(path, repair=True).repaired
     with Brain(path) as brain:
         assert len(brain.search("owl")) == 1
+
+
+def test_a_search_of_dialogue_alone_writes_nothing(path):
+    with Brain(path) as brain, closing(sqlite3.connect(path)) as watcher:
+        brain.append(Line("Ann", "owl"))
+        before = watcher.execute("PRAGMA data_version").fetchone()
+        assert len(brain.search("owl")) == 1
+        assert watcher.execute("PRAGMA data_version").fetchone() == before
