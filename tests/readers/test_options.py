@@ -71,7 +71,7 @@ def test_a_command_gets_only_the_options_that_were_given():
 
 def test_the_command_line_has_every_option_with_choices_that_are_accepted():
     options = {each.name.removeprefix("reading_"): each for each in command.params if each.name.startswith("reading_")}
-    assert set(options) == {*ReadOptions.__struct_fields__, "gm", "link", "llm_url", "llm_model"}
+    assert set(options) == {*ReadOptions.__struct_fields__, "gm", "link", "llm_url", "llm_model", "llm_timeout"}
     for name, option in options.items():
         for choice in getattr(option.type, "choices", ()):
             assert getattr(ReadOptions.of(**{name: choice}), name) == choice
