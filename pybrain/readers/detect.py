@@ -53,7 +53,9 @@ class Sample:
         """Which of "jsonl", "json", "csv" and "story" the text is most like, whatever it is about."""
         options, lines = self.options, self.lines[:SAMPLED_LINES]
         if _MARKUP.match(self.text.head):
-            raise InputError("this looks like XML or HTML; save it as CSV, JSON or plain text", self.text.name)
+            raise InputError(
+                "this looks like XML or HTML, and is not XES; save it as CSV, JSON or plain text", self.text.name
+            )
         # A comment or a code fence does not make JSON a story: its reader will point at the line.
         body = _PREAMBLE.sub("", self.text.head, count=1)
         if _JSON_START.match(body):

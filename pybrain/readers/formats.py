@@ -25,6 +25,7 @@ from pybrain.readers.transcripts.speech import Speech
 from pybrain.readers.transcripts.subtitles import is_subrip, is_webvtt, read_subtitles
 from pybrain.readers.transcripts.tables import is_chat_csv, read_chat_csv
 from pybrain.readers.triples import is_triples, read_triples
+from pybrain.readers.xes import is_xes, read_xes, xes_defaults
 
 
 class Format(Struct, frozen=True):
@@ -41,6 +42,8 @@ class Format(Struct, frozen=True):
     """Whether it is recognised by weak signs, so that an option which does not apply to it rules it out."""
     has_keys: bool = False
     """Whether its columns are JSON keys, of which a later row may bring more."""
+    defaults: Callable[[Text, ReadOptions], ReadOptions] = lambda _text, options: options
+    """Fills in the options that the format itself settles."""
     stored_as: tuple[str, ...] = ()
     """The formats of rows whose names stand for this one where a transcript is asked for."""
 
@@ -49,6 +52,7 @@ _JSON_OPTIONS = (*FILE_OPTIONS, *ROW_OPTIONS, "as_text")
 
 FORMATS = [
     Format("export", "an export of a brain", FILE_OPTIONS, is_export),
+    Format("xes", "an XES log", _JSON_OPTIONS, is_xes, rows=read_xes, defaults=xes_defaults),
     Format("vtt", "WebVTT subtitles", CHAT_OPTIONS, is_webvtt, speech=partial(read_subtitles, has_entities=True)),
     Format("srt", "SubRip subtitles", CHAT_OPTIONS, is_subrip, speech=read_subtitles),
     Format(

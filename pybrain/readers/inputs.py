@@ -26,8 +26,8 @@ class Input:
 
     def __init__(self, text: Text, options: ReadOptions) -> None:
         self._text = text
-        self._options = options
         self._format = find_format(text, options)
+        self._options = self._format.defaults(text, options)
         self.name = text.name
         self.format = self._format.name
         self.is_transcript = self._format.speech is not None

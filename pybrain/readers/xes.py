@@ -1,0 +1,154 @@
+"""Rows from XES, the XML format of process mining (IEEE 1849).
+
+Each event is a row, and each attribute's key a column. Those of its trace begin with `case:`, as pm4py names them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from pybrain.errors import InputError
+from pybrain.model.findings import Findings
+from pybrain.model.names import keyword
+from pybrain.readers.detect import Sample
+from pybrain.readers.json_rows import MAX_KEYS
+from pybrain.readers.options import ReadOptions
+from pybrain.readers.rows import Rows, quoted, without_nan
+from pybrain.readers.text import MAX_ROW_CHARACTERS, Text
+
+_Attributes: TypeAlias = dict[str, Any]
+
+_CASE, _ACTIVITY, _TIME = "case:concept:name", "concept:name", "time:timestamp"
+_ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?log[\s>]", re.DOTALL)
+_SIGN = re.compile(r"<(?:\w+:)?trace[\s>]|xes\.version|xes-standard")
+_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
+_TYPES: dict[str, Callable[[str], Any]] = {"int": int, "float": float, "boolean": lambda text: _TRUTH[text.lower()]}
+_ROWS_AT_ONCE = 8192
+
+
+def is_xes(sample: Sample) -> bool:
+    return bool(_ROOT.match(sample.text.head) and _SIGN.search(sample.text.head))
+
+
+def xes_defaults(text: Text, options: ReadOptions) -> ReadOptions:
+    """The standard says which attribute is what, so one that happens to be called "Action" or "value" has no part."""
+    parts = ("object", "recipient", "value", "relation", "token")
+    defaults: dict[str, Any] = {"subject": _CASE, "action": _ACTIVITY, "empty": "keep", **dict.fromkeys(parts, "")}
+    if options.token or options.relation:
+        defaults = {}
+    elif any(keyword(column.partition("=")[0]) == keyword(_ACTIVITY) for column in options.set):
+        defaults["action"] = ""
+    if not options.time and text.mentions([re.compile(_TIME)]):
+        options = replace(options, time=(_TIME,))
+    return replace(options, **{name: value for name, value in defaults.items() if getattr(options, name) is None})
+
+
+def read_xes(text: Text, options: ReadOptions, findings: Findings) -> Iterator[Rows]:
+    if not options.encoding and (declared := _DECLARED_ENCODING.match(text.head)):
+        text = Text(text.file, ReadOptions(encoding=declared[1]).encoding)
+    log = _XesParser(text.name, findings)
+    for chunk in text.chunks(findings):
+        log.feed(chunk.text)
+        if len(log.events) >= _ROWS_AT_ONCE:
+            yield log.take_rows()
+    log.feed("", is_last=True)
+    if log.events:
+        yield log.take_rows()
+
+
+class _XesParser:
+    """Collects the `events` of each trace when it closes, since the trace's own attributes may come last."""
+
+    def __init__(self, source: str, findings: Findings) -> None:
+        from xml.parsers import expat
+
+        self.events: list[tuple[int, _Attributes, _Attributes]] = []
+        self._source = source
+        self._findings = findings
+        self._names: dict[str, None] = {}
+        self._cases: set[Any] = set()
+        self._open: list[_Attributes | None] = []
+        """For each open element, where its attributes go. None for the log's, and for those of other attributes."""
+        self._trace: _Attributes | None = None
+        self._trace_events: list[tuple[int, _Attributes, _Attributes]] = []
+        self._bytes_fed = 0
+        self._parser = expat.ParserCreate()
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+        self._parser.EntityDeclHandler = self._refuse_entity
+
+    def feed(self, text: str, *, is_last: bool = False) -> None:
+        from xml.parsers import expat
+
+        try:
+            self._parser.Parse(text, is_last)
+        except expat.ExpatError as error:
+            cause = "it ends too soon, so the file is truncated" if is_last else expat.ErrorString(error.code)
+            raise InputError(f"the XML is broken: {cause}", self._source, error.lineno) from None
+        self._bytes_fed += len(text.encode())
+        if self._bytes_fed - self._parser.CurrentByteIndex > MAX_ROW_CHARACTERS:
+            raise self._error(f"a tag or a comment is longer than {MAX_ROW_CHARACTERS:,} bytes")
+
+    def take_rows(self) -> Rows:
+        lines, traces, events = zip(*self.events, strict=True)
+        self.events, names = [], list(self._names)
+        table = [trace | event for trace, event in zip(traces, events, strict=True)]
+        return Rows(
+            names,
+            list(lines),
+            lambda index: without_nan([row.get(names[index]) for row in table]),
+            has_cell=lambda index, row: names[index] in table[row],
+        )
+
+    def _start(self, tag: str, markup: dict[str, str]) -> None:
+        tag, depth, own = tag.rpartition(":")[2], len(self._open), None
+        if depth and (owner := self._open[-1]) is not None and tag != "event":
+            self._add(owner, tag, markup)
+        elif tag == "trace" and depth == 1:
+            own = self._trace = {}
+        elif tag == "event":
+            own = {}
+            events = self.events if self._trace is None else self._trace_events
+            events.append((self._parser.CurrentLineNumber, {} if self._trace is None else self._trace, own))
+        self._open.append(own)
+
+    def _end(self, _tag: str) -> None:
+        if (closed := self._open.pop()) is None or closed is not self._trace:
+            return
+        if not self._trace_events:
+            self._findings.note("traces without events were left out")
+        elif (name := closed.get(_CASE)) is not None:
+            if name in self._cases:
+                self._findings.note("some traces have the same name, and are read as one case")
+            self._cases.add(name)
+        self.events += self._trace_events
+        self._trace, self._trace_events = None, []
+
+    def _add(self, owner: _Attributes, kind: str, markup: dict[str, str]) -> None:
+        if kind in ("list", "container"):
+            self._findings.note("attributes that are lists or containers were not read")
+            return
+        if (key := markup.get("key")) is None or (text := markup.get("value")) is None:
+            raise self._error(f"<{kind}> needs a key and a value")
+        key = f"case:{key}" if owner is self._trace else key
+        try:
+            value = _TYPES[kind](text) if kind in _TYPES else text
+        except (ValueError, KeyError):
+            value = text
+        if owner.setdefault(key, value) is not value and owner[key] != value:
+            raise self._error(f"{quoted(key)} is given twice, as {quoted(owner[key])} and {quoted(value)}")
+        if key not in self._names:
+            self._names[key] = None
+            if len(self._names) > MAX_KEYS:
+                raise self._error(f"the events have more than {MAX_KEYS:,} different keys")
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        raise self._error(f"the XML declares the entity {quoted(name)}; XES needs none, and they are not expanded")
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(cause, self._source, self._parser.CurrentLineNumber)
