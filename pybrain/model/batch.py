@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, convert
 
+from pybrain.model.columns import cells_in, picked
 from pybrain.model.times import TICK_OFFSET, from_micros, offset_of, to_micros
 from pybrain.records import KINDS, LEARNED, Entry, Event, Fact, Record, Rule
 
@@ -52,7 +53,7 @@ def steps_of(page: int) -> range:
 def distinct_texts(column: Sequence[Any]) -> list[str | None] | None:
     """The column's distinct cells, in order, if it has nothing but text and None."""
     try:
-        distinct = list(dict.fromkeys(column))
+        distinct = list(dict.fromkeys(cells_in(column)))
     except TypeError:
         return None
     return distinct if set(map(type, distinct)) <= {str, NoneType} else None
@@ -64,6 +65,7 @@ class Batch:
     `kind` holds a key of `KINDS`. Every other column is named after a field of a record or of `Entry`, or is
     `token`, `offset` or one of the `STAMPS`. None stands for a field's default, and a column of nothing else may be
     left out. Times are in microseconds (see `times`), and after `validation` the structs inside a record are dicts.
+    A column is any sequence; see `columns` for those of large tables.
     Only a record with a `text` has the `offset` of its time, which says what day its "yesterday" was.
     """
 
@@ -115,8 +117,8 @@ class Batch:
         return [None] * self.size if column is None else column
 
     def kinds(self) -> set[str]:
-        kinds = self.columns["kind"]
-        return {kinds[0]} if kinds and kinds.count(kinds[0]) == self.size else set(kinds)
+        kinds = cells_in(self.columns["kind"])
+        return {kinds[0]} if kinds and kinds.count(kinds[0]) == len(kinds) else set(kinds)
 
     def cell(self, name: str, row: int) -> Any:
         column = self.columns.get(name)
@@ -170,7 +172,9 @@ class Batch:
         return Batch(stop - start, {name: column[start:stop] for name, column in self.columns.items()})
 
     def select(self, rows: Sequence[int]) -> Batch:
-        return Batch(len(rows), {name: [column[row] for row in rows] for name, column in self.columns.items()})
+        if rows == range(self.size):
+            return self
+        return Batch(len(rows), {name: picked(column, rows) for name, column in self.columns.items()})
 
     def entry(self, row: int, step: int = 0) -> Entry:
         cells = {name: cell for name, column in self.columns.items() if (cell := column[row]) is not None}

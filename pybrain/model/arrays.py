@@ -1,0 +1,117 @@
+"""Any column of a batch as NumPy arrays, and the work that is done on whole columns. See `columns`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pybrain.model.batch import Batch, distinct_texts
+from pybrain.model.columns import Coded, Integers
+from pybrain.model.times import TICK_OFFSET
+
+Numbers: TypeAlias = NDArray[np.int64]
+
+_ROW_BITS = 32
+
+
+def coded(column: Sequence[Any]) -> Coded:
+    """The cells must be hashable. 1, 1.0 and True stay apart."""
+    if isinstance(column, Coded):
+        return column
+    if (cells := distinct_texts(column)) is not None:
+        keys, index = column, dict(zip(cells, range(len(cells)), strict=True))
+    else:
+        keys = list(zip(map(type, column), column, strict=True))
+        index = {key: code for code, key in enumerate(dict.fromkeys(keys))}
+        cells = [key[1] for key in index if key]
+    return Coded(cells, np.fromiter(map(index.__getitem__, keys), np.int32, len(keys)))
+
+
+def repeated(cell: Any, size: int) -> Coded:
+    return Coded([cell] * bool(size), np.zeros(size, np.uint8))
+
+
+def recoded(column: Coded, cells: Sequence[Any]) -> Coded:
+    """The column with other cells in place of its own, some of which may be equal."""
+    merged = coded(cells)
+    return Coded(merged.cells, column.codes if len(merged.cells) == len(cells) else merged.codes[column.codes])
+
+
+def compacted(cells: list[Any], codes: NDArray[Any]) -> Coded:
+    """A column of those of the cells that the codes use, in the same order."""
+    if len(cells) == 1:
+        return Coded(cells[: len(codes)], codes)
+    if not len(codes):
+        return Coded([], codes)
+    low = int(codes.min())
+    if int(codes.max()) - low > 8 * len(codes):
+        used, codes = np.unique(codes, return_inverse=True)
+    else:
+        is_used = np.bincount(codes := codes - low).astype(bool)
+        used, codes = is_used.nonzero()[0] + low, (is_used.cumsum(dtype=np.int32) - 1)[codes]
+    return Coded(cells if len(used) == len(cells) else list(map(cells.__getitem__, used.tolist())), codes)
+
+
+def joined(columns: Sequence[Sequence[Any]]) -> Coded:
+    parts = list(map(coded, columns))
+    if len(parts) == 1:
+        return parts[0]
+    merged, start, codes = coded(list(chain.from_iterable(part.cells for part in parts))), 0, []
+    for part in parts:
+        codes.append(merged.codes[start:][part.codes])
+        start += len(part.cells)
+    return Coded(merged.cells, np.concatenate(codes) if codes else merged.codes)
+
+
+def in_order(column: Coded) -> Coded:
+    """The same column of text, with its cells sorted, so that its codes compare as they do."""
+    order = sorted(range(len(column.cells)), key=column.cells.__getitem__)
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    return Coded(list(map(column.cells.__getitem__, order)), ranks[column.codes])
+
+
+def numbers(column: Sequence[int]) -> Numbers:
+    if isinstance(column, range):
+        return np.arange(column.start, column.stop, column.step, dtype=np.int64)
+    if isinstance(column, Coded):
+        return numbers(column.cells)[column.codes]
+    return column.values if isinstance(column, Integers) else np.array(column, np.int64)
+
+
+def ticks(batch: Batch) -> Numbers:
+    """`Batch.ticks` as an array."""
+    times = batch.columns.get("time", batch.columns.get("written"))
+    if times is None or None in times or "placed" in batch.columns:
+        return np.array(batch.ticks(), np.int64)
+    return numbers(times) + TICK_OFFSET
+
+
+def first_and_last_rows(column: Coded) -> tuple[Numbers, Numbers]:
+    """Of each of its cells."""
+    rows = np.arange(len(column))
+    first, last = np.full(len(column.cells), len(column)), np.zeros(len(column.cells), np.int64)
+    np.minimum.at(first, column.codes, rows)
+    np.maximum.at(last, column.codes, rows)
+    return first, last
+
+
+def stable_order(keys: NDArray[Any]) -> Numbers:
+    """The rows by keys from 0 to 2**31, and then as they are. One sort of packed pairs is much quicker than argsort."""
+    packed: Numbers = keys.astype(np.int64) << _ROW_BITS | np.arange(len(keys))
+    packed.sort()
+    return packed & (1 << _ROW_BITS) - 1
+
+
+def order_within(groups: NDArray[Any], keys: Numbers) -> Numbers:
+    """The rows by group, then by key, and then as they are."""
+    order = stable_order(groups)
+    sorted_groups, sorted_keys = groups[order], keys[order]
+    if np.all((sorted_keys[1:] >= sorted_keys[:-1]) | (sorted_groups[1:] != sorted_groups[:-1])):
+        return order
+    order = keys.argsort(kind="stable")
+    return order[stable_order(groups[order])]

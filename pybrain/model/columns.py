@@ -1,0 +1,97 @@
+"""Columns that hold no Python object for each row. To whoever does not know them, they are sequences like any other.
+
+They are made by `arrays`, which needs NumPy. The functions here take any column, and do not import it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Coded(Sequence[Any]):
+    """The distinct `cells`, each of which some row has, and for each row its index into them."""
+
+    __slots__ = ("cells", "codes")
+
+    def __init__(self, cells: list[Any], codes: NDArray[np.integer[Any]]) -> None:
+        self.cells = cells
+        self.codes = codes
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Any) -> Any:
+        """One row's cell, or the column of the rows in a slice, a list or an array."""
+        if isinstance(rows, int):
+            return self.cells[self.codes[rows]]
+        from pybrain.model.arrays import compacted
+
+        return compacted(self.cells, self.codes[rows])
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.cells.__getitem__, self.codes.data)
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self.cells
+
+
+class Integers(Sequence[int]):
+    __slots__ = ("values",)
+
+    def __init__(self, values: NDArray[np.int64]) -> None:
+        self.values = values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: Any) -> Any:
+        """One row's cell, or the column of the rows in a slice, a list or an array."""
+        return int(self.values[rows]) if isinstance(rows, int) else Integers(self.values[rows])
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.values.data)
+
+    def __contains__(self, cell: Any) -> bool:
+        return cell is not None and cell in self.values
+
+
+def cells_in(column: Sequence[Any]) -> Sequence[Any]:
+    """Every cell of the column at least once, for work that does not care how often."""
+    return column.cells if isinstance(column, Coded) else column
+
+
+def picked(column: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    chosen: Sequence[Any] = column[rows] if isinstance(column, Coded | Integers) else [column[row] for row in rows]
+    return chosen
+
+
+def bounds(column: Sequence[int]) -> tuple[int, int]:
+    """The least and the greatest cell."""
+    if isinstance(column, Integers):
+        return int(column.values.min()), int(column.values.max())
+    return min(column), max(column)
+
+
+def counts(column: Sequence[Any], cells: Collection[Any]) -> dict[Any, int]:
+    """How many rows have each of some cells."""
+    if not isinstance(column, Coded):
+        return Counter(filter(cells.__contains__, column))
+    import numpy as np
+
+    found = zip(column.cells, np.bincount(column.codes).tolist(), strict=True)
+    return {cell: count for cell, count in found if cell in cells}
+
+
+def last_by(keys: Sequence[Any], column: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
+    """Pairs for a dict that is to have, under each key, the cell in the last row with that key."""
+    if not isinstance(keys, Coded):
+        return zip(keys, column, strict=True)
+    from pybrain.model.arrays import first_and_last_rows
+
+    return zip(keys.cells, picked(column, first_and_last_rows(keys)[1].data), strict=True)
