@@ -147,14 +147,28 @@ class Brain:
         reading = IngestOptions.of(options, self._grammar, extractor)
         return ingest(self._views, path, _source(source), reading, progress, replace=replace)
 
-    def tell(self, text: str, *, source: str | None = None, extractor: ModelExtractor | None = None) -> Report:
-        """Read sentences. Those that are not understood are stored too, and listed in the report's `skipped`.
+    def tell(
+        self,
+        text: str,
+        *,
+        speaker: str | None = None,
+        time: datetime | None = None,
+        source: str | None = None,
+        extractor: ModelExtractor | None = None,
+    ) -> Report:
+        """Keep a `speaker`'s message word for word as one `Line`, said at `time` or now. Without one, read sentences.
 
-        An `extractor` is asked about those, and what it finds in them is stored as plausible.
+        Those that are not understood are stored too, and listed in the report's `skipped`. An `extractor` is asked
+        about them, and what it finds is stored as plausible. All hold from `time`, if it is given.
         """
-        from pybrain.write.telling import tell
+        from pybrain.write.telling import tell, tell_message
 
-        return tell(self._views, checked_text(text, "the text"), _source(source), self._grammar, extractor)
+        text, source = checked_text(text, "the text"), _source(source)
+        if speaker is None:
+            return tell(self._views, text, time, source, self._grammar, extractor)
+        if extractor is not None:
+            raise InputError("a message is kept as it is, so an extractor cannot be given with a speaker")
+        return tell_message(self._views, text, speaker, time, source)
 
     def append(
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
@@ -201,14 +215,24 @@ class Brain:
             )
         return self._write(self._ledger.add, batch, _source(source) or CORRECTIONS).start
 
-    def forget(self, source: Source) -> Erasure:
-        """Erase a source, given by its name or its file's path, and all that was derived from it.
+    def forget(
+        self,
+        source: Source | None = None,
+        *,
+        steps: Iterable[int] | None = None,
+        mentioning: str | None = None,
+        dry_run: bool = False,
+    ) -> Erasure:
+        """Erase a source, by its name or its file's path, or some `steps`, or the records `mentioning` a name.
 
-        Step numbers stay. If another reader keeps the old bytes in the file, the result is not `complete`
-        and there is a warning; the next opening of the brain removes them.
+        All that was derived from them goes too, and step numbers stay. A `dry_run` only lists it, as `evidence`.
+        If another reader keeps the old bytes in the file, the result is not `complete` and there is a warning; the
+        next opening of the brain removes them.
         """
-        erasure = self._ledger.forget(self._read(self.log.known_source, source))
-        if not erasure.complete:
+        from pybrain.ask.forgetting import forget
+
+        erasure = forget(self._ledger, source, steps, mentioning, dry_run=dry_run)
+        if not (erasure.complete or dry_run):
             message = "another reader, or a full disk, keeps the erased bytes in the file until it is next opened"
             warnings.warn(f"{self._database.name}: {message}", stacklevel=2)
         return erasure

@@ -13,6 +13,7 @@ from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.model.answer import Evidence
 from pybrain.model.values import At
+from pybrain.store.log import EpisodicStore
 
 if TYPE_CHECKING:
     from pybrain.search.searcher import Filters, Searcher
@@ -55,8 +56,12 @@ def passage(router: QueryRouter, step: int, context: Context) -> Evidence:
 
 
 def told_with(step: int, context: Context) -> Iterator[int]:
-    """The step, then the others that count and were read from the same sentence."""
-    log = context.log
+    """Those of `read_with` that count, and the step in any case."""
+    return (one for one in read_with(step, context.log) if one == step or context.counts(one))
+
+
+def read_with(step: int, log: EpisodicStore) -> Iterator[int]:
+    """The step, then the others that were read from the same sentence."""
 
     def sentence(one: int) -> list[object]:
         return [log.cell(one, name) for name in ("source", "line", "speaker", "text")]
@@ -64,7 +69,7 @@ def told_with(step: int, context: Context) -> Iterator[int]:
     yield step
     if log.cell(step, "line") and log.cell(step, "text"):
         for others in (range(step - 1, 0, -1), range(step + 1, log.last + 1)):
-            yield from filter(context.counts, takewhile(lambda other: sentence(other) == sentence(step), others))
+            yield from takewhile(lambda other: sentence(other) == sentence(step), others)
 
 
 def _superseding(router: QueryRouter, step: int, context: Context) -> int | None:

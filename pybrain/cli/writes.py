@@ -13,6 +13,7 @@ from pybrain.brain import Brain
 from pybrain.cli.arguments import actions_option, extensions, open_or_create, require_brain, with_brain
 from pybrain.cli.file_options import file_options
 from pybrain.cli.output import (
+    cited,
     json_option,
     note,
     note_report,
@@ -22,6 +23,7 @@ from pybrain.cli.output import (
     say_added,
     say_json,
     say_results,
+    say_table,
 )
 from pybrain.errors import StoreError
 from pybrain.model.wording import counted
@@ -104,24 +106,33 @@ def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
 
 @click.command()
 @with_brain
-@click.argument("source")
+@click.argument("source", required=False)
+@click.option("--step", "steps", type=click.IntRange(1), multiple=True, help="Erase this step. It may be repeated.")
+@click.option("--mentioning", metavar="NAME", help="Erase each record that has this name, or an alias of it.")
+@click.option("--dry-run", is_flag=True, help="List what would go, and erase nothing.")
 @json_option
-def forget(brain: Brain, source: str, as_json: bool) -> None:
-    """Erase a source and all that was derived from it, for good.
+def forget(
+    brain: Brain, source: str | None, steps: tuple[int, ...], mentioning: str | None, dry_run: bool, as_json: bool
+) -> None:
+    """Erase a source or some records, and all that was derived from them, for good.
 
     SOURCE is a file's path, or a name that `pybrain sources` lists.
 
     \b
-    Example:
+    Examples:
       pybrain forget shop.brain customers.csv
+      pybrain forget campaign.brain --mentioning Bob --dry-run
+      pybrain forget shop.brain --step 42
     """
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
-        erasure = brain.forget(source)
+        erasure = brain.forget(source, steps=steps or None, mentioning=mentioning, dry_run=dry_run)
     if as_json:
         say_json(erasure)
     else:
-        say(f"{place(erasure.source)}: {counted(erasure.records, 'record')} erased")
-    if not erasure.complete:
+        say_table(map(cited, erasure.evidence))
+        whose = f"{place(erasure.source)}: " if erasure.source else ""
+        say(f"{whose}{counted(erasure.records, 'record')} {'would be ' * dry_run}erased")
+    if not (erasure.complete or dry_run):
         raise StoreError(str(raised[-1].message))
 
 

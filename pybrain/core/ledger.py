@@ -16,8 +16,6 @@ from pybrain.core.names import Names, NameSource
 from pybrain.core.view import STALE, View
 from pybrain.errors import DomainError, InputError
 from pybrain.model.batch import Batch, steps_of
-from pybrain.model.findings import Erasure
-from pybrain.model.wording import listed
 from pybrain.records import Alias, Entry, Erased, Fact, Retraction, Rule
 from pybrain.store import erasure
 from pybrain.store.log import EpisodicStore
@@ -185,20 +183,20 @@ class Ledger:
                 if kind in kinds and step >= first and not self.corrections.retraction_of(step):
                     yield step
 
-    def forget(self, source: str) -> Erasure:
-        records = self.write(self._erase, source)
-        return Erasure(source, records, erasure.finish(self._database))
+    def forget(self, chosen: Callable[[], Iterable[int]]) -> tuple[int, bool]:
+        """Erase steps and what was derived from them. Returns how many went, and whether their bytes did too."""
+        return self.write(self._erase, chosen), erasure.finish(self._database)
 
-    def _erase(self, source: str) -> int:
-        if not self.log.extent(source):
-            raise InputError(f"there is no source {source!r}; the sources are: {listed(self.log.sources()) or 'none'}")
-        records = erasure.erase(self.log, source)
+    def _erase(self, chosen: Callable[[], Iterable[int]]) -> int:
+        if not (eraser := erasure.Eraser(self.log, chosen())).erased:
+            return 0
+        eraser.erase()
         self._erasures = self.log.erasures
         for view in self.views:
             view.step = STALE
         self.catch_up(self.corrections)
         self._start_stale()
-        return records
+        return len(eraser.erased)
 
     def _stale(self) -> list[View]:
         return [view for view in self.views if view.step == STALE and view.version is not None]

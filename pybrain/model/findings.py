@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from pybrain.errors import InputError
+from pybrain.model.answer import Evidence
 
 NOT_PROSE = "the model was not asked: it reads prose"
 """How the note begins that an extractor had no use."""
@@ -28,11 +29,15 @@ class Report(Struct, frozen=True):
 
 
 class Erasure(Struct, frozen=True):
-    """The outcome of `forget`. It is not `complete` while another reader keeps the erased bytes in the file."""
+    """The outcome of `forget`. It is not `complete` while another reader keeps the erased bytes in the file.
 
-    source: str
+    `source` is the one that was named, if any. Only a dry run has `evidence`: the records that would go.
+    """
+
+    source: str | None
     records: int
     complete: bool
+    evidence: tuple[Evidence, ...] = ()
 
 
 class Findings:

@@ -44,7 +44,10 @@ class Proposed:
             entries.append(entry)
             if isinstance(entry.record, Unread) and (proposals := self._proposals.get(entry.record.text)):
                 step, sentence = writer.last + len(entries), entry.record.text
-                entries += (replace(kept, line=entry.line, parent=step) for kept in proposals.kept)
+                entries += (
+                    replace(kept, line=entry.line, time=entry.time, timing=entry.timing, parent=step)
+                    for kept in proposals.kept
+                )
                 understood |= {sentence} if proposals.kept else set()
                 self._kept += len(proposals.kept)
                 self._rejected += len(proposals.rejected)
