@@ -19,6 +19,7 @@ from pybrain.readers.json_rows import read_json, read_json_lines
 from pybrain.readers.options import CHAT_OPTIONS, CSV_OPTIONS, FILE_OPTIONS, ROW_OPTIONS, ReadOptions, check_choice
 from pybrain.readers.rows import Rows
 from pybrain.readers.text import Text
+from pybrain.readers.transcripts.archives import is_chat_archive, read_chat_archive
 from pybrain.readers.transcripts.logs import is_log, read_log
 from pybrain.readers.transcripts.messages import is_chat_json, read_messages
 from pybrain.readers.transcripts.speech import Speech
@@ -51,6 +52,7 @@ class Format(Struct, frozen=True):
 _JSON_OPTIONS = (*FILE_OPTIONS, *ROW_OPTIONS, "as_text")
 
 FORMATS = [
+    Format("chat-zip", "an archive of chats", CHAT_OPTIONS, is_chat_archive, speech=read_chat_archive),
     Format("export", "an export of a brain", FILE_OPTIONS, is_export),
     Format("xes", "an XES log", _JSON_OPTIONS, is_xes, rows=read_xes, defaults=xes_defaults),
     Format("vtt", "WebVTT subtitles", CHAT_OPTIONS, is_webvtt, speech=partial(read_subtitles, has_entities=True)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
@@ -47,7 +47,15 @@ class Input:
 
     def transcript(self, findings: Findings) -> list[Entry]:
         """What was said, in order: each entry has a `Line`, and the line of the file on which that starts."""
-        return turns([self.speech(findings)])
+        speech, entries = self._transcript
+        findings.notes += speech.findings.notes
+        findings.skipped += speech.findings.skipped
+        return entries
+
+    @property
+    def has_conversations(self) -> bool:
+        """Whether it is an export that tells its conversations apart, which are then the sources of its lines."""
+        return self.is_transcript and self._transcript[0].has_conversations
 
     def speech(self, findings: Findings, *, is_track: bool = False) -> Speech:
         """A transcript's cues or messages, not yet named, ordered or joined."""
@@ -56,6 +64,11 @@ class Input:
         speech = Speech(self._text, self._options, findings, is_track=is_track)
         self._format.speech(speech)
         return speech
+
+    @cached_property
+    def _transcript(self) -> tuple[Speech, list[Entry]]:
+        speech = self.speech(Findings(self.name, skip_bad=self._options.skip_bad))
+        return speech, turns([speech])
 
 
 @contextmanager

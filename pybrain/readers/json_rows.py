@@ -52,24 +52,27 @@ def read_json(text: Text, _options: ReadOptions, findings: Findings) -> Iterator
         findings.note(f"keys beside the list of rows were not read: {', '.join(map(quoted, document.unread_keys))}")
 
 
-def line_values(block: TextBlock, file: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
+def line_values(
+    block: TextBlock, file: Text, findings: Findings, *, keep_surrogates: bool = False
+) -> Iterator[tuple[int, Any]]:
     for line, text in zip(block.lines, map(str.strip, block.split()), strict=True):
         if text:
             try:
-                yield line, _line_value(text)
+                yield line, _line_value(text, keep_surrogates)
             except json.JSONDecodeError as error:
                 is_cut = line == file.unended_line and is_cut_short(error)
                 findings.bad_row(line, json_fault(error) + ": the file is truncated" * is_cut, text)
 
 
-def _line_value(text: str) -> Any:
+def _line_value(text: str, keep_surrogates: bool) -> Any:
     try:
         value = _VALUES.decode(text)
         if len(text) <= 2 * MAX_DEPTH or not is_too_deep(value, text):
             return value
     except (msgspec.DecodeError, RecursionError):
         pass
-    value, end = parse_value(text, 0)  # It takes NaN, and says more about what it does not take.
+    # It takes NaN, and says more about what it does not take.
+    value, end = parse_value(text, 0, keep_surrogates=keep_surrogates)
     if end < len(text):
         raise json.JSONDecodeError("more text after the value", text, end)
     return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, chain, repeat
 from typing import Any
 
@@ -26,13 +26,13 @@ _OBJECTS = msgspec.json.Decoder(list[dict[str, Any]], float_hook=parse_float)
 _CUT_MARGIN = 16
 
 
-def parse_value(text: str, start: int) -> tuple[Any, int]:
+def parse_value(text: str, start: int, *, keep_surrogates: bool = False) -> tuple[Any, int]:
     """The value at `start`, and where it ends. Takes the NaN that Python writes; raises only `JSONDecodeError`."""
     try:
         value, end = _DECODER.raw_decode(text, start)
         if is_too_deep(value, text[start:end]):
             raise RecursionError
-        if _SURROGATE_ESCAPE.search(text, start, end):
+        if not keep_surrogates and _SURROGATE_ESCAPE.search(text, start, end):
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError:
         raise
@@ -77,13 +77,14 @@ def json_fault(error: json.JSONDecodeError) -> str:
 class JsonDocument:
     """Walks arrays, objects that follow one another, and envelopes such as `{"events": [...]}`."""
 
-    def __init__(self, chunks: Iterator[TextBlock], source: str) -> None:
+    def __init__(self, chunks: Iterator[TextBlock], source: str, *, keep_surrogates: bool = False) -> None:
         self.unread_keys: list[str] = []
         """The keys that an envelope has beside its rows."""
         self.refills = 0
         """How often more text has been read. The items between two refills fit in memory together."""
         self._chunks = chunks
         self._source = source
+        self._keep_surrogates = keep_surrogates
         self._text = ""
         self._position = 0
         self._line = 1
@@ -111,6 +112,21 @@ class JsonDocument:
                     members[key] = self._value()
             if not has_items:
                 yield line, members
+
+    def items_at(self, path: Sequence[Container[str]]) -> Iterator[tuple[int, Any, dict[str, Any]]]:
+        """The items of the lists that a path of keys leads to, each with the members that stand before its list.
+
+        Each step has a choice of keys, and a list on the way stands for each of its objects.
+        """
+        for _ in self._members("[", "]") if self._peek() == "[" else [None]:
+            members: dict[str, Any] = {}
+            for key in self._keys():
+                if self._peek() not in ("[", "{") or key not in path[0]:
+                    members[key] = self._value()
+                elif path[1:]:
+                    yield from self.items_at(path[1:])
+                else:
+                    yield from ((line, item, members) for line, item in self._array())
 
     def only_value(self) -> Any:
         self._peek()
@@ -203,7 +219,7 @@ class JsonDocument:
     def _value(self) -> Any:
         while True:
             try:
-                value, end = parse_value(self._text, self._position)
+                value, end = parse_value(self._text, self._position, keep_surrogates=self._keep_surrogates)
             except json.JSONDecodeError as error:
                 in_string = error.msg.startswith("Unterminated")
                 if (in_string or error.pos + _CUT_MARGIN > len(self._text)) and self._fill():

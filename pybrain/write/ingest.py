@@ -77,6 +77,11 @@ def ingest(
             if source or replace or reading.options.skip_bad:
                 raise InputError("an export is restored whole: --source, --replace and --skip-bad do not apply", place)
             return views.ledger.write(export.restore, views, file.lines(), place, files)
+        if file.has_conversations:
+            from pybrain.write.conversations import write_conversations
+
+            linking, grammar = reading.linking, reading.grammar
+            return views.ledger.write(write_conversations, views, file, files, source, linking, grammar, anew=replace)
         if file.format == "csv" and export.is_csv_header(next(file.lines(), "")):
             raise InputError("a CSV export is for spreadsheets; export as JSON Lines to restore a brain", place)
         return _Ingestion(views, file, place, reading, files).run(source or next(iter(files), None), replace=replace)

@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 
 import pytest
 
@@ -182,3 +184,84 @@ def test_a_slack_account_is_one_speaker_with_or_without_its_profile(hear):
 def test_only_a_part_that_is_a_thought_is_left_out(hear):
     parts = [{"text": "Hm.", "thought": True}, {"text": "Oh.", "thought": False}]
     assert hear([{"role": "model", "parts": parts}]).said == [("model", "Oh.")]
+
+
+def slack(user, text, second=0, **fields):
+    return {"type": "message", "user": user, "text": text, "ts": f"17740839{second:02}.000100", **fields}
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("a &amp; b &lt; c &gt; d, &amp;lt; and &copy;", "a & b < c > d, &lt; and &copy;"),
+        ("<@U2>, <@U9> and <@U8|cy>", "@Pim Vos, @U9 and @cy"),
+        ("&lt;@U2&gt;", "<@U2>"),
+        ("<!here> <!subteam^S1|@crew> in <#C1|boats>", "@here @crew in #boats"),
+        ("<https://example.com/?a=1&amp;b=2>", "https://example.com/?a=1&b=2"),
+        ("<https://example.com|the map>", "the map (https://example.com)"),
+        ("<mailto:a@example.com|a@example.com>", "a@example.com"),
+    ],
+)
+def test_slacks_markup_becomes_the_words_that_it_shows(hear, written, shown):
+    assert hear([slack("U1", written), slack("U2", "Yes.", 1, user_profile={"real_name": "Pim Vos"})]).said == [
+        ("U1", shown),
+        ("Pim Vos", "Yes."),
+    ]
+
+
+def test_slacks_api_is_put_in_order_without_its_bots(hear):
+    thread = slack("Ann", "Hi there.", 1, replies=[{"user": "U7", "ts": "1"}, slack("Cy", "So.", 4)])
+    messages = [slack("U3", "Built.", 3, bot_id="B1"), slack("Bob", "Oh.", 2), thread]
+    assert hear({"ok": True, "messages": messages}).said == [*EXCHANGE, ("Cy", "So.")]
+
+
+def test_two_accounts_with_one_name_are_two_speakers(hear):
+    messages = [slack(user, "Hi.", user_profile={"real_name": "Ann"}) for user in ("U1", "U2")]
+    assert [who for who, _ in hear(messages).said] == ["Ann (U1)", "Ann (U2)"]
+    assert [who for who, _ in hear(messages, speakers={"U2": "Annie"}).said] == ["Ann", "Annie"]
+
+
+def test_a_workspace_is_read_from_its_archive_a_channel_a_conversation(hear):
+    files = {
+        "users.json": [{"id": "U1", "name": "ann", "profile": {"real_name": "Ann"}}, {"id": "U2", "name": "Bob"}],
+        "channels.json": [{"id": "C1", "name": "boats"}],
+        "boats/2026-03-21.json": [slack("U1", "Ask <@U2> in <#C1>.")],
+        "D7/2026-03-21.json": [slack("U2", "Oh.", 1)],
+    }
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, json.dumps(content))
+    heard = hear(packed.getvalue())
+    assert heard.said == [("Ann", "Ask @Bob in #boats."), ("Bob", "Oh.")]
+    assert [entry.source for entry in heard.entries] == ["slack/C1", "slack/D7"]
+
+
+def telegram(name, text, **fields):
+    times = {"date": "2026-03-21T12:01:00", "date_unixtime": "1774083660"}
+    return {"id": 1, "type": "message", **times, "from": name, "from_id": f"user{name}", "text": text, **fields}
+
+
+@pytest.mark.parametrize("zone", [None, "America/New_York"])
+def test_telegrams_time_is_its_instant_in_the_exporters_offset(hear, zone):
+    [entry] = hear({"messages": [telegram("Ann", "Hi.")]}, zone=zone).entries
+    assert (entry.record.time.isoformat(), entry.timing) == ("2026-03-21T12:01:00+03:00", None)
+
+
+def test_an_older_telegram_export_has_only_local_times(hear):
+    [entry] = hear({"messages": [telegram("Ann", "Hi.", date_unixtime=None)]}, zone="+01:00").entries
+    assert entry.record.time.isoformat() == "2026-03-21T12:01:00+01:00"
+
+
+def test_telegram_marks_what_was_forwarded_and_keeps_a_deleted_account_apart(hear):
+    messages = [telegram("Ann", "I quit.", forwarded_from="Bob"), telegram(None, "Oh.", from_id="user9")]
+    assert hear({"messages": messages}).said == [("Ann", "(forwarded from Bob) I quit."), ("user9", "Oh.")]
+
+
+def test_a_telegram_account_has_a_conversation_for_each_chat(hear, chunk_size):
+    chunk_size(64)
+    chats = [
+        {"name": who, "id": number, "messages": [telegram(who, text)]} for number, (who, text) in enumerate(EXCHANGE)
+    ]
+    account = {"about": "Your data from Telegram.", "contacts": {"list": [{"first_name": "Cy"}]}}
+    heard = hear(account | {"chats": {"about": "All chats.", "list": chats[:1]}, "left_chats": {"list": chats[1:]}})
+    assert (heard.said, [entry.source for entry in heard.entries]) == (EXCHANGE, ["telegram/0", "telegram/1"])

@@ -1,4 +1,4 @@
 """From a recording's subtitles or a chat's export to who said what.
 
-text ─ `subtitles`, `logs`, `messages` or `tables` ─► `Speech` ─ `turns` ─► lines
+text ─ `subtitles`, `logs`, `messages`, `tables` or a platform's own module ─► `Speech` ─ `turns` ─► lines
 """

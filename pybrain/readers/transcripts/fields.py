@@ -34,6 +34,8 @@ class Fields(Struct, frozen=True):
     """Whether they are those of process mining, in which a text may be only a remark on some rows."""
     is_plain: bool
     """Whether the names alone show that the row is speech, and not an event with a remark."""
+    is_verbatim: bool
+    """Whether they are those of a language model's messages, in which line breaks and indents matter."""
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +57,8 @@ def find_fields(names: tuple[str, ...]) -> Fields:
     if is_event_log or _present(_CASES + _EVENT_NAMES, found):
         is_plain = is_plain and bool(speakers or is_slack) and keyword(texts[0]) in ("text", "utterance")
     speakers += _present(_USERS, found)
-    return Fields(speakers, found.get("role"), texts, times, start, end, is_other, is_event_log, is_plain)
+    is_verbatim = by_role or {"from", "value"} <= found.keys()
+    return Fields(speakers, found.get("role"), texts, times, start, end, is_other, is_event_log, is_plain, is_verbatim)
 
 
 def is_machine(role: object, speaker: str | None) -> bool:

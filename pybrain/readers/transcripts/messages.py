@@ -1,11 +1,12 @@
-"""Conversations in JSON: chat messages, exports of chat programs, a recogniser's segments, and CRD3's turns."""
+"""Conversations in JSON: which platform wrote them, and else chat messages, a recogniser's segments or CRD3's turns."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TypeAlias
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
@@ -16,55 +17,88 @@ from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, JsonDocument
 from pybrain.readers.rows import quoted
 from pybrain.readers.text import Lookahead, Text
+from pybrain.readers.transcripts.chatgpt import is_chatgpt, read_chatgpt
+from pybrain.readers.transcripts.claude import is_claude, read_claude
+from pybrain.readers.transcripts.claude_code import is_claude_code, read_claude_code
+from pybrain.readers.transcripts.content import NOT_SAID, joined, text_parts
 from pybrain.readers.transcripts.fields import Fields, find_fields, is_machine
+from pybrain.readers.transcripts.langchain import with_role
+from pybrain.readers.transcripts.slack import is_slack, read_slack
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
+from pybrain.readers.transcripts.telegram import is_telegram, is_telegram_account, read_telegram, read_telegram_account
 
+_ItemReader: TypeAlias = Callable[[Iterable[tuple[int, Any]], Speech], None]
+
+_PLATFORMS: dict[Callable[[dict[str, Any]], bool], _ItemReader] = {
+    is_chatgpt: read_chatgpt,
+    is_claude: read_claude,
+    is_claude_code: read_claude_code,
+    is_slack: read_slack,
+    is_telegram: read_telegram,
+}
 _LISTS = ("messages", "segments", "TURNS", "turns", "utterances", "lines", "conversations", "conversation",
-          "chat_messages", "contents", "dialogue", "transcript")  # fmt: skip
+          "contents", "dialogue", "transcript")  # fmt: skip
 _THREADS = (*_LISTS, "replies", "comments", "children")
-_TOOL_TYPES = ("function_call", "function_call_output", "reasoning")
-_TEXT_PARTS = ("text", "input_text", "output_text")
+_TOOL_ITEM = re.compile(r"\w+_call(?:_output)?|mcp_\w+|tool_search_output|reasoning|compaction|item_reference")
 _DISCORD_SPEECH = ("default", "reply", "0", "19")
-_SLACK_SPEECH = (None, "thread_broadcast", "me_message", "file_share")
 _SAMPLED = 20
 
 
 def read_messages(speech: Speech) -> None:
-    conversations, is_event_log = 0, False
-    accounts: dict[str | None, str] = {}
-    for line, item in _items(speech.text, speech.findings):
-        conversation = _conversation(item)
-        conversations += conversation is not None
-        for message in _with_replies([item] if conversation is None else conversation):
-            if isinstance(message, dict):
-                fields = find_fields(tuple(message))
-                is_event_log = is_event_log or fields.is_event_log
-                speaker = _speaker(message, fields, speech)
-                if speaker and "user_profile" in message and isinstance(message.get("user"), str):
-                    accounts[message["user"]] = speaker
-                _read_message(message, speaker, fields, speech, line)
-            else:
-                speech.findings.bad_row(
-                    line, f"a message must be a JSON object, not {quoted(message)}", quoted(message)
-                )
-    for piece in speech.pieces:  # Slack gives the profile with only some of an account's messages.
-        piece.speaker = accounts.get(piece.speaker, piece.speaker)
-    if conversations > 1:
-        speech.findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
-    if is_event_log:
-        speech.sort_events()
+    if is_telegram_account(speech.text):
+        read_telegram_account(speech)
+    else:
+        items = json_items(speech.text, speech.findings)
+        first = list(islice(items, _SAMPLED))
+        (_platform(item for _, item in first) or _read_plain)(chain(first, items), speech)
 
 
 def is_chat_json(sample: Sample) -> bool:
     """Whether most of the first items are plainly speech. Whatever is wrong with them is for their reader to say."""
-    if not sample.is_json or sample.expects_speech:
+    if not sample.is_json or sample.expects_speech or is_telegram_account(sample.text):
         return sample.is_json
     votes: list[bool] = []
     with suppress(InputError):
-        for _, item in islice(_items(sample.text, Lookahead(sample.text.name)), _SAMPLED):
+        for _, item in islice(json_items(sample.text, Lookahead(sample.text.name)), _SAMPLED):
+            if _platform([item]):
+                return True
             is_other = isinstance(item, dict) and find_fields(tuple(item)).is_other
-            votes += map(_is_plainly_speech, ((not is_other and _conversation(item)) or [item])[:_SAMPLED])
+            messages = map(with_role, (not is_other and _conversation(item)) or [item])
+            votes += islice((_is_plainly_speech(one) for one in messages if not _is_for_tools(one)), _SAMPLED)
     return sum(votes) * 2 > len(votes)
+
+
+def json_items(text: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
+    """Where there is certainly one value a line, a bad line can be skipped."""
+    first, _, rest = text.head.strip().partition("\n")
+    if first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{"):
+        blocks = text.blocks(findings)
+        return (item for block in blocks for item in line_values(block, text, findings, keep_surrogates=True))
+    return JsonDocument(text.chunks(findings), text.name, keep_surrogates=True).items_under((*_LISTS, *ENVELOPE_KEYS))
+
+
+def _platform(items: Iterable[Any]) -> _ItemReader | None:
+    objects = (item for item in items if isinstance(item, dict))
+    return next((read for item in objects for fits, read in _PLATFORMS.items() if fits(item)), None)
+
+
+def _read_plain(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
+    conversations, is_event_log = 0, False
+    for line, item in items:
+        conversation = _conversation(item)
+        conversations += conversation is not None
+        for message in map(with_role, _with_replies([item] if conversation is None else conversation)):
+            if isinstance(message, dict):
+                fields = find_fields(tuple(message))
+                is_event_log = is_event_log or fields.is_event_log
+                _read_message(message, fields, speech, line)
+            else:
+                cause = f"a message must be a JSON object, not {quoted(message)}"
+                speech.findings.bad_row(line, cause, quoted(message))
+    if conversations > 1:
+        speech.findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
+    if is_event_log:
+        speech.sort_events()
 
 
 def _is_plainly_speech(message: Any) -> bool:
@@ -76,25 +110,29 @@ def _is_plainly_speech(message: Any) -> bool:
     return not fields.is_other and {"start", "end", "text"} <= message.keys()
 
 
-def _items(text: Text, findings: Findings) -> Iterator[tuple[int, Any]]:
-    """Where there is certainly one value a line, a bad line can be skipped."""
-    first, _, rest = text.head.strip().partition("\n")
-    if first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{"):
-        return (item for block in text.blocks(findings) for item in line_values(block, text, findings))
-    return JsonDocument(text.chunks(findings), text.name).items_under((*_LISTS, *ENVELOPE_KEYS))
-
-
 def _conversation(item: Any) -> list[Any] | None:
     """The messages of an item that holds several."""
     if isinstance(item, dict):
         fields = find_fields(tuple(item))
         if fields.is_plain and isinstance(item[fields.texts[0]], str):
             return None
-        for key in _LISTS:
+        if exchange := _exchange(item):
+            return exchange
+        for key in (*_LISTS, "chat_messages"):
             if isinstance(inner := item.get(key), list) and inner and isinstance(inner[0], dict):
                 return inner
         return [] if item.get("messages") == [] else None
     return item if isinstance(item, list) else None
+
+
+def _exchange(item: dict[str, Any]) -> list[Any]:
+    """The items of a request to OpenAI's Responses API, of its response, or of both."""
+    asked, answered = (part if isinstance(part := item.get(key), list) else [] for key in ("input", "output"))
+    if not any(isinstance(one, dict) and ("role" in one or _is_for_tools(one)) for one in (*asked, *answered)):
+        return []
+    if isinstance(prompt := item.get("input"), str):
+        asked = [{"role": "user", "content": prompt}]
+    return [*asked, *answered]
 
 
 def _with_replies(messages: list[Any]) -> Iterator[Any]:
@@ -112,15 +150,16 @@ def _is_reply(item: Any) -> bool:
     return bool(fields.texts and (fields.speakers or fields.role))
 
 
-def _read_message(message: dict[str, Any], speaker: str | None, fields: Fields, speech: Speech, line: int) -> None:
+def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line: int) -> None:
+    speaker = _speaker(message, fields, speech)
     if kind := _other_than_speech(message, speaker, fields):
         speech.drop(kind, line)
     elif fields.texts or fields.role or fields.is_event_log:
-        text = next(filter(None, (_text(message[name], fields, speech, line) for name in fields.texts)), "")
+        text = next(filter(None, (joined(text_parts(message[name], speech, line)) for name in fields.texts)), "")
         start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
         stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float, PaddedFloat)]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
-        speech.add(SpeechPiece(speaker, text, line, start, end), stamp)
+        speech.add(SpeechPiece(speaker, text, line, start, end), stamp, verbatim=fields.is_verbatim)
     elif fields.speakers:
         speech.skip(line, f"the message has no text: its keys are {quoted(list(message))}", quoted(message))
     else:
@@ -137,51 +176,28 @@ def _other_than_speech(message: dict[str, Any], speaker: str | None, fields: Fie
         if author.get("isBot") or author.get("bot"):
             return "messages of bots"
     role = message[fields.role] if fields.role else message.get("from")
-    if is_machine(role, speaker) or kind in _TOOL_TYPES:
-        return "system and tool messages"
-    if "ts" in message and message.get("bot_id"):
-        return "messages of bots"
-    if kind == "service" or ("ts" in message and message.get("subtype") not in _SLACK_SPEECH):
-        return "notices"
-    return None
+    return NOT_SAID if is_machine(role, speaker) or _is_for_tools(message) else None
+
+
+def _is_for_tools(message: Any) -> bool:
+    """An agent's log may have many more of these than of messages."""
+    if not isinstance(message, dict):
+        return False
+    if message.get("role") in ("tool", "function"):
+        return True
+    return bool(_TOOL_ITEM.fullmatch(str(message.get("type")))) and not find_fields(tuple(message)).is_plain
 
 
 def _speaker(message: dict[str, Any], fields: Fields, speech: Speech) -> str | None:
     speakers = speech.options.speakers or {}
-    is_mapped = isinstance(account := message.get("user"), str) and account in speakers
-    cells = [None if is_mapped else message.get("user_profile"), *(message[name] for name in fields.speakers)]
-    for cell in (*cells, message[fields.role] if fields.role else None):
+    for cell in (message[name] for name in (*fields.speakers, fields.role) if name):
         if isinstance(cell, dict):
             # The map may know someone by the account's name, which stays when a nickname changes.
-            keys = ("nickname", "real_name", "display_name", "name", "username", "role")
-            names = [name for key in keys if isinstance(name := cell.get(key), str) and name.strip()]
-            cell = next((name for name in names if name in speakers), names[0] if names else None)
+            cell = speech.preferred(
+                map(cell.get, ("nickname", "real_name", "display_name", "name", "username", "role"))
+            )
         elif isinstance(cell, list):
             cell = " & ".join(speakers.get(name, name) for name in cell if isinstance(name, str))
         if type(cell) is int or (isinstance(cell, str) and cell.strip()):
             return str(cell)
     return None
-
-
-def _text(content: Any, fields: Fields, speech: Speech, line: int) -> str:
-    if isinstance(content, str):
-        return content
-    if isinstance(content, dict):
-        content = content.get("parts", [content])
-    if not isinstance(content, list):
-        return "" if content is None else str(content)
-    # Telegram cuts a sentence wherever its style changes, and names the style as the part's type.
-    is_styled = fields.texts[0] == "text" and "from" in fields.speakers
-    texts = []
-    for part in content:
-        if (
-            isinstance(part, dict)
-            and (is_styled or part.get("type", "text") in _TEXT_PARTS)
-            and not part.get("thought")
-        ):
-            part = part.get("text")
-        if isinstance(part, str):
-            texts.append(part)
-        else:
-            speech.drop("parts that are not text, such as images and tool calls", line)
-    return ("" if is_styled else " ").join(texts)

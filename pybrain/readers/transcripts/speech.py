@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert, structs
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
@@ -16,10 +17,12 @@ from pybrain.model.wording import listed
 from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
-from pybrain.readers.rows import AmbiguityError, CellError
+from pybrain.readers.rows import AmbiguityError, CellError, quoted
 from pybrain.readers.text import Lookahead, Text
 from pybrain.readers.timing import TimedRows, TimingMarker
 from pybrain.records import Timing
+
+S = TypeVar("S", bound=Struct)
 
 MAX_PIECES = 2_000_000
 MAX_CHARACTERS = 1 << 28
@@ -32,6 +35,7 @@ _SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
 _LONGEST_SECONDS = 1e12
 # A terminal's colours, IRC's colours and styles, and padding.
 _CONTROL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x03(?:\d\d?(?:,\d\d?)?)?|[\0\x02\x0f\x16\x1a]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSING_QUOTES = "\"'”’»」』"
 
 
@@ -47,6 +51,8 @@ class SpeechPiece(Struct, gc=False):
     """Only for what a recording's software has cut up, and may need joining."""
     time: datetime | None = None
     timing: Timing | None = None
+    conversation: str | None = None
+    """Only in an export that tells its conversations apart: a name that stays the same in the next export."""
 
 
 class Speech:
@@ -58,6 +64,7 @@ class Speech:
         self.findings = findings
         self.is_track = is_track
         self.pieces: list[SpeechPiece] = []
+        self.has_conversations = False
         self._stamps: list[Any] = []
         self._characters = 0
         self._counts: dict[str, int] = {}
@@ -72,11 +79,24 @@ class Speech:
         for block in self.text.blocks(self.findings):
             yield from zip(block.lines, without_colours(block.text).split("\n"), strict=False)
 
-    def add(self, piece: SpeechPiece, stamp: Any = None) -> None:
+    def shaped(self, items: Iterable[tuple[int, Any]], shape: type[S], what: str) -> Iterator[tuple[int, S]]:
+        """Numbered JSON values as structs. One that does not fit is a bad row."""
+        for line, item in items:
+            try:
+                yield line, convert(item, shape)
+            except (ValidationError, UnicodeEncodeError) as error:
+                self.findings.bad_row(line, f"this is not {what}: {error}", quoted(item))
+
+    def assume(self, **options: str) -> None:
+        """Set options that the user has not, where the platform's rules settle them."""
+        unset = {name: option for name, option in options.items() if getattr(self.options, name) is None}
+        self.options = structs.replace(self.options, **unset)
+
+    def add(self, piece: SpeechPiece, stamp: Any = None, *, verbatim: bool = False) -> None:
         """Keep a piece, if it says anything. `stamp` is its time as the file writes it."""
-        piece.text = " ".join(piece.text.split())
-        piece.speaker = " ".join(piece.speaker.split()) or None if piece.speaker else None
-        if not piece.text:
+        piece.text = self._mended(piece.text if verbatim else " ".join(piece.text.split()), piece.line)
+        piece.speaker = self._mended(" ".join((piece.speaker or "").split()), piece.line) or None
+        if not piece.text.strip():
             self.drop("having no text", piece.line)
         elif piece.speaker is None and is_sound(piece.text):
             self.drop("sounds, such as [music]", piece.line)
@@ -87,6 +107,25 @@ class Speech:
             if isinstance(stamp, str) and (clock := _clock_millis(stamp)) is not None:
                 piece.start, stamp = clock, None
             self._stamps.append(stamp)
+
+    def preferred(self, names: Iterable[object]) -> str | None:
+        """Of someone's names, the first that the speaker map has, or else the first."""
+        given = [name for name in names if isinstance(name, str) and name.strip()]
+        return next((name for name in given if name in (self.options.speakers or ())), given[0] if given else None)
+
+    def name_accounts(self, names: Mapping[str, str]) -> dict[str, str]:
+        """Name the speakers that are ids of accounts, and return the names. Two accounts never share one unasked."""
+        speakers, spoken = self.options.speakers or {}, {piece.speaker for piece in self.pieces}
+        names = {account: _SURROGATE.sub("\ufffd", " ".join(name.split())) for account, name in names.items()}
+        counts = Counter(name for account, name in names.items() if account in spoken and account not in speakers)
+        labels = {
+            account: f"{name} ({account})" if counts[name] > 1 else name
+            for account, name in names.items()
+            if name and account not in speakers
+        }
+        for piece in self.pieces:
+            piece.speaker = labels.get(piece.speaker or "", piece.speaker)
+        return speakers | {account: speakers.get(label, label) for account, label in labels.items()}
 
     def drop(self, what: str, line: int) -> None:
         self.count(f"{LEFT_OUT} as {what}", line)
@@ -118,7 +157,8 @@ class Speech:
         pieces, faults = self.pieces, dict[int, CellError]()
         time_reader = TimeReader(self.options, lambda: stamps, self.findings)
         times, timings = time_reader.read_column(stamps, faults.__setitem__)
-        rows = TimedRows([piece.line for piece in pieces], [piece.speaker for piece in pieces], stamps, times, timings)
+        subjects = [(piece.conversation, piece.speaker) for piece in pieces]
+        rows = TimedRows([piece.line for piece in pieces], subjects, stamps, times, timings)
         for row, error in faults.items():
             if needed and isinstance(error, AmbiguityError):
                 raise InputError(str(error), self.text.name, pieces[row].line)
@@ -149,6 +189,13 @@ class Speech:
         line = self.text.unended_line
         if line and not is_finished(last_words) and not last_words.rstrip().endswith((")", "]", "--", "==")):
             self.findings.note(f"line {line} stops in mid-sentence: the file may be truncated")
+
+    def _mended(self, text: str, line: int) -> str:
+        """A program that cuts a message to a length may leave half of an emoji."""
+        if text.isascii() or not _SURROGATE.search(text):
+            return text
+        self.count("with half of a character, which is replaced by U+FFFD", line)
+        return _SURROGATE.sub("\ufffd", text)
 
     def _check_size(self, pieces: int, characters: int, line: int | None) -> None:
         if pieces > MAX_PIECES or characters > MAX_CHARACTERS:

@@ -12,6 +12,7 @@ from pybrain.readers.detect import Sample
 from pybrain.readers.headers import find_header, header_candidates
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import quoted
+from pybrain.readers.transcripts.content import NOT_SAID
 from pybrain.readers.transcripts.fields import find_fields, is_machine
 from pybrain.readers.transcripts.logs import looks_like_log
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
@@ -52,10 +53,10 @@ def read_chat_csv(speech: Speech) -> None:
             if is_discord and _DISCORD_NOTICE.fullmatch(text or ""):
                 speech.drop("notices", line)
             elif is_machine(role, speaker):
-                speech.drop("system and tool messages", line)
+                speech.drop(NOT_SAID, line)
             else:
                 piece = SpeechPiece(speaker or role, text or "", line, offset_millis(start))
-                speech.add(piece, " ".join(filter(None, stamp)) or None)
+                speech.add(piece, " ".join(filter(None, stamp)) or None, verbatim=fields.is_verbatim)
     if speech.pieces and names[-1] == fields.texts[0]:
         speech.note_if_truncated(speech.pieces[-1].text)
     if fields.is_event_log:

@@ -25,10 +25,13 @@ _EXTENSIONS = re.compile(r"(?:\.(?:aac|flac|m4a|mp3|mp4|ogg|opus|wav))?(?:\.\w{2
 
 
 def turns(tracks: Sequence[Speech]) -> list[Entry]:
-    """The lines of one file, or of tracks merged by time. Each file's findings get its notes."""
+    """The lines of one file, or of tracks merged by time. Each file's findings get its notes.
+
+    An entry's `source` is its track, or the name that an export has for its conversation.
+    """
     for speech in tracks:
         speech.read_times()
-    if not any(speech.pieces for speech in tracks):
+    if not any(speech.pieces or speech.has_conversations for speech in tracks):
         raise _no_speech(tracks[0])
     _name_tracks([speech for speech in tracks if speech.is_track])
     for speech in tracks:
@@ -36,7 +39,7 @@ def turns(tracks: Sequence[Speech]) -> list[Entry]:
     entries = [
         Entry(
             record=Line(piece.speaker or UNKNOWN_SPEAKER, piece.text, time=piece.time),
-            source=speech.text.name if speech.is_track else None,
+            source=speech.text.name if speech.is_track else piece.conversation,
             line=piece.line,
             timing=piece.timing,
         )
@@ -111,7 +114,8 @@ def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, SpeechPiece]]:
     for speech in tracks:
         if _is_recording(speech):
             speech.pieces = [piece for _, _, piece in sorted(_placed(speech, by_time=False), key=itemgetter(0))]
-        elif (times := [piece.time for piece in speech.pieces if piece.time]) and times[0] > times[-1]:
+        times = [piece.time for piece in speech.pieces if piece.time and not piece.conversation]
+        if times and times[0] > times[-1]:
             speech.findings.note("the last line is older than the first, but the lines are kept in the file's order")
     if len(tracks) == 1:
         return ((tracks[0], piece) for piece in tracks[0].pieces)

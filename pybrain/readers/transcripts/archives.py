@@ -1,0 +1,105 @@
+"""The zip archives that ChatGPT, Claude, Slack, Telegram and WhatsApp hand out."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from pybrain.errors import InputError
+from pybrain.readers.detect import Sample
+from pybrain.readers.files import MAX_PACKING_RATIO, MAX_UNPACKED_BYTES, File
+from pybrain.readers.text import Text
+from pybrain.readers.transcripts.logs import read_log
+from pybrain.readers.transcripts.messages import json_items, read_messages
+from pybrain.readers.transcripts.slack import SlackWorkspace
+from pybrain.readers.transcripts.speech import Speech
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+_EXPORT = re.compile(r"conversations(?:-\d+)?\.json|result\.json")
+_WHATSAPP = re.compile(r"_chat\.txt|(?!\._).*WhatsApp.*\.txt")
+_SLACK_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
+_SLACK_ACCOUNTS = re.compile(r"users\.json")
+_SLACK_CHANNELS = re.compile(r"(?:channels|groups|mpims)\.json")
+
+
+def is_chat_archive(sample: Sample) -> bool:
+    if not sample.text.file.start.startswith(b"PK\x03\x04"):
+        return False
+    archive = _Archive(sample.text.file)
+    return any(map(archive.find, (_EXPORT, _WHATSAPP, _SLACK_DAY)))
+
+
+def read_chat_archive(speech: Speech) -> None:
+    archive = _Archive(speech.text.file)
+    if exports := archive.find(_EXPORT):
+        for _ in archive.visit(exports, speech):
+            read_messages(speech)
+    elif archive.find(_SLACK_DAY):
+        _read_workspace(archive, speech)
+    elif len(chats := archive.find(_WHATSAPP)) == 1:
+        for _ in archive.visit(chats, speech):
+            read_log(speech)
+    else:
+        raise InputError(f"expected one chat in the archive, and found {len(chats)}; unpack it first", speech.text.name)
+
+
+def _read_workspace(archive: _Archive, speech: Speech) -> None:
+    """Each channel is a folder with a file for each day."""
+    speech.has_conversations, workspace = True, SlackWorkspace(speech)
+    for _ in archive.visit(archive.find(_SLACK_ACCOUNTS), speech):
+        workspace.read_accounts(json_items(speech.text, speech.findings))
+    for _ in archive.visit(archive.find(_SLACK_CHANNELS), speech):
+        workspace.read_channels(json_items(speech.text, speech.findings))
+    for day in archive.visit(archive.find(_SLACK_DAY), speech):
+        workspace.read_messages(json_items(speech.text, speech.findings), PurePosixPath(day).parent.name)
+    workspace.finish()
+
+
+class _Archive:
+    def __init__(self, file: File) -> None:
+        from zipfile import ZipFile
+
+        self._name = file.name
+        with self._unpacking():
+            self._zip: ZipFile = ZipFile(file.stream)
+
+    def find(self, name: re.Pattern[str]) -> list[str]:
+        return sorted(path for path in self._zip.namelist() if name.fullmatch(path.rpartition("/")[2]))
+
+    def visit(self, members: Iterable[str], speech: Speech) -> Iterator[str]:
+        """Make each member in turn the text that `speech` is read from, and the place that its errors name."""
+        import shutil
+        import tempfile
+
+        whole, place = speech.text, speech.findings.source
+        for member in members:
+            with tempfile.TemporaryFile() as copy:
+                self._check_size(member)
+                with self._unpacking(), self._zip.open(member) as packed:
+                    shutil.copyfileobj(packed, copy)
+                speech.findings.source = name = f"{self._name}/{member}"
+                speech.text = Text(File(name, copy, copy.tell(), None), speech.options.encoding)
+                yield member
+        speech.text, speech.findings.source = whole, place
+
+    def _check_size(self, member: str) -> None:
+        info = self._zip.getinfo(member)
+        if info.file_size > (most := max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * info.compress_size)):
+            cause = f"{member} unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
+            raise InputError(f"{cause}; if that is meant, unpack it first", self._name)
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[None]:
+        from zipfile import BadZipFile
+
+        try:
+            yield
+        except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error) as error:
+            cause = f"the zip archive cannot be unpacked, and may be truncated or damaged ({error})"
+            raise InputError(cause, self._name) from None

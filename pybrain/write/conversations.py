@@ -1,0 +1,140 @@
+"""Writing an export of many conversations. Each is a source, which a later export of the same account continues."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from pybrain.core.ledger import Ledger
+from pybrain.language import Grammar
+from pybrain.model.findings import Findings, Report
+from pybrain.model.wording import counted
+from pybrain.readers.inputs import Input
+from pybrain.records import Entry, Line
+from pybrain.views import Views
+from pybrain.write.transcripts import write_transcript
+from pybrain.write.writer import Writer, in_batches
+
+_NOTES = {
+    "known": "already in the brain, and not added again: {}",
+    "forgotten": "not added, as they stand where records were forgotten: {}; --replace adds them",
+    "missing": "in the brain, but not in this export, or not on its current branch: {}; --replace retracts them",
+    "replaced": "retracted, as their conversations are read anew: {}",
+}
+
+
+def write_conversations(
+    views: Views,
+    file: Input,
+    paths: Iterable[str],
+    prefix: str | None,
+    linking: Mapping[str, Any],
+    grammar: Grammar | None,
+    *,
+    anew: bool,
+) -> Report:
+    """Add the lines that the brain lacks. A source's name is that of its conversation, after any `prefix`."""
+    findings, conversations = Findings(file.name), defaultdict[str, list[Entry]](list)
+    for entry in file.transcript(findings):
+        conversations[f"{prefix}/{entry.source}" if prefix else entry.source or ""].append(replace(entry, source=None))
+    first, stored = views.log.last + 1, _StoredConversations(views.ledger, conversations)
+    for source, said in conversations.items():
+        if new := stored.replace(source, said) if anew else stored.lacking(source, said):
+            writer = Writer(views, source, findings, pronouns=False, fresh=True)
+            batches = map(writer.admit, in_batches(new, findings.source))
+            if linking or source in stored.linked:
+                lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
+                write_transcript(writer, lines, linking, grammar)
+            else:  # Its links are found when they are first asked for.
+                for batch in batches:
+                    writer.add(batch)
+        elif linking:
+            write_transcript(Writer(views, source, findings, pronouns=False), [], linking, grammar)
+    for outcome, note in _NOTES.items():
+        if count := stored.counts[outcome]:
+            findings.note(note.format(counted(count, "message")))
+    if len(conversations) > 1:
+        findings.note(f"each of its {len(conversations):,} conversations is a source, such as {min(conversations)}")
+    name = next(iter(conversations)) if len(conversations) == 1 else prefix or findings.source
+    for path in paths:
+        views.log.extents.note_file(path, name)
+    return findings.report(name, range(first, views.log.last + 1))
+
+
+class _StoredConversations:
+    """What the log has of some conversations, from one pass over it."""
+
+    def __init__(self, ledger: Ledger, sources: Iterable[str]) -> None:
+        self.linked: set[str | None] = set()
+        self.counts: dict[str, int] = defaultdict(int)
+        self._ledger = ledger
+        self._lines: dict[str | None, list[Entry]] = {source: [] for source in sources}
+        extents = list(filter(None, map(ledger.log.extent, sources)))
+        after = min((extent.start - 1 for extent in extents), default=ledger.log.last)
+        for entry in ledger.log.entries_of(("line", "linking"), after):
+            if not isinstance(entry.record, Line):
+                self.linked.add(entry.source)
+            elif entry.source in self._lines and not self._was_replaced(entry):
+                self._lines[entry.source].append(entry)
+
+    def lacking(self, source: str, said: list[Entry]) -> list[Entry]:
+        """The messages to add. Nothing is left of a forgotten one but its step, so it is known by its place."""
+        extent = self._ledger.log.extent(source)
+        steps: dict[object, deque[int]] = defaultdict(deque)
+        for entry in self._lines[source]:
+            steps[_identity(entry)].append(entry.step)
+        new: list[Entry] = []
+        gap: list[Entry] = []
+        after = range(0)
+        for entry in said:
+            if twins := steps.get(_identity(entry)):
+                step = twins.popleft()
+                new += self._unforgotten(gap, after, range(step - 1, extent.start - 1, -1))
+                gap, after = [], range(step + 1, extent.stop)
+                self.counts["known"] += 1
+            else:
+                gap.append(entry)
+        self.counts["missing"] += sum(self._is_live(step) for twins in steps.values() for step in twins)
+        return new + self._unforgotten(gap, after, range(0))
+
+    def replace(self, source: str, said: list[Entry]) -> list[Entry]:
+        """If a conversation differs, retract it and return all of it but what the user has retracted."""
+        live = [entry for entry in self._lines[source] if self._is_live(entry.step)]
+        vetoed = {_identity(entry) for entry in self._lines[source] if not self._is_live(entry.step)}
+        vetoed -= set(map(_identity, live))
+        said = [entry for entry in said if _identity(entry) not in vetoed]
+        if [entry.record for entry in live] == [entry.record for entry in said[: len(live)]]:
+            self.counts["known"] += len(live)
+            return said[len(live) :]
+        self._ledger.withdraw([entry.step for entry in live], source, restart=True)
+        self.counts["replaced"] += len(live)
+        return said
+
+    def _is_live(self, step: int) -> bool:
+        return self._ledger.corrections.retraction_of(step) is None
+
+    def _was_replaced(self, entry: Entry) -> bool:
+        retraction = self._ledger.corrections.retraction_of(entry.step)
+        return retraction is not None and self._ledger.log.cell(retraction, "source") == entry.source
+
+    def _unforgotten(self, gap: list[Entry], after: range, before: range) -> list[Entry]:
+        """A gap between known messages, less a message for each erased step `after` the one and `before` the other."""
+        if not gap:
+            return gap
+        start, end = (len(list(takewhile(self._is_erased, steps[: len(gap)]))) for steps in (after, before))
+        kept = gap[start : len(gap) - end]
+        self.counts["forgotten"] += len(gap) - len(kept)
+        return kept
+
+    def _is_erased(self, step: int) -> bool:
+        return bool(self._ledger.log.cell(step, "kind") == "erased")
+
+
+def _identity(entry: Entry) -> object:
+    """Without the speaker, who may have another name in a later export."""
+    line = cast(Line, entry.record)
+    return line.time, line.text

@@ -1,0 +1,145 @@
+"""Ingesting an export of many conversations, and then later ones."""
+
+import json
+import zipfile
+
+import pytest
+
+from pybrain import Brain, InputError, Line, check
+
+TEXTS = ["I moved.", "Where to?", "Bergen.", "It rains there.", "I open the door.", "It is locked."]
+
+
+def chat(name, texts):
+    messages = [
+        {"uuid": text, "sender": ("human", "assistant")[at % 2], "text": text, "created_at": f"2026-03-14T21:3{at}:00Z"}
+        for at, text in enumerate(texts)
+    ]
+    return {"uuid": name, "name": f"Talk of {len(texts)}", "chat_messages": messages}
+
+
+@pytest.fixture
+def export(tmp_path):
+    """Write conversations to an archive with a name of its own, as each download has."""
+
+    def export(**conversations):
+        path = tmp_path / f"export-{len(list(tmp_path.iterdir()))}.zip"
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("users.json", "[]")
+            for number, (name, texts) in enumerate(conversations.items()):
+                archive.writestr(f"data/conversations-{number:03}.json", json.dumps([chat(name, texts)]))
+        return path
+
+    return export
+
+
+def said(brain, source):
+    entries = brain.log.get_range(1, len(brain))
+    lines = (one for one in entries if one.source == source and isinstance(one.record, Line))
+    return [one.record.text for one in lines if not brain.retracted_by(one.step)]
+
+
+def test_each_conversation_is_a_source(export):
+    brain = Brain()
+    report = brain.ingest(export(a=TEXTS[:2], b=TEXTS[2:4]))
+    assert (brain.sources(), report.steps) == (["claude/a", "claude/b"], range(1, 5))
+    assert report.notes == ("each of its 2 conversations is a source, such as claude/a",)
+    assert brain.search("Bergen")[0].source == "claude/b"
+    brain.forget("claude/b")
+    assert brain.search("Bergen") == []
+
+
+def test_a_given_source_goes_before_each_name(export):
+    brain = Brain()
+    assert brain.ingest(export(a=TEXTS), source="work").source == "work/claude/a"
+    assert not brain.ingest(export(a=TEXTS), source="work").steps
+
+
+def test_a_later_export_adds_only_what_is_new_and_an_earlier_one_nothing(export, tmp_path):
+    early, late = export(a=TEXTS[:2], b=TEXTS[:1]), export(c=TEXTS[:1], a=TEXTS[:4], b=TEXTS[:1])
+    with Brain(tmp_path / "a.brain") as brain:
+        assert [len(brain.ingest(path).steps) for path in (early, late, late, early)] == [3, 3, 0, 0]
+        assert said(brain, "claude/a") == TEXTS[:4]
+    assert not check(tmp_path / "a.brain").faults
+
+
+def test_other_names_for_the_speakers_add_nothing_until_they_replace(export):
+    brain, path = Brain(), export(a=TEXTS[:2])
+    brain.ingest(path)
+    assert not brain.ingest(path, speakers={"user": "Dana"}).steps
+    brain.ingest(path, speakers={"user": "Dana"}, replace=True)
+    assert [hit.speaker for hit in brain.search("moved")] == ["Dana"]
+
+
+def test_a_new_branch_is_added_and_replace_retracts_the_old_one(export):
+    brain, edited = Brain(), [*TEXTS[:2], "Oslo."]
+    brain.ingest(export(a=TEXTS[:4], b=TEXTS))
+    report = brain.ingest(export(a=edited))
+    assert said(brain, "claude/a") == [*TEXTS[:4], "Oslo."]
+    assert "current branch: 2 messages; --replace retracts them" in report.notes[-1]
+    brain.ingest(export(a=edited), replace=True)
+    assert (said(brain, "claude/a"), said(brain, "claude/b")) == (edited, TEXTS)
+    assert not brain.ingest(export(a=edited), replace=True).steps
+
+
+@pytest.mark.parametrize("steps", [[1], [2, 3], [4], [1, 3, 4]])
+def test_a_forgotten_message_does_not_come_back(export, steps):
+    brain = Brain()
+    brain.ingest(export(a=TEXTS[:4]))
+    brain.forget(steps=steps)
+    for _ in range(2):
+        report = brain.ingest(export(a=TEXTS))
+        assert said(brain, "claude/a") == [text for step, text in enumerate(TEXTS, 1) if step not in steps]
+        assert any(f"forgotten: {len(steps)} message" in note for note in report.notes)
+
+
+def test_forgetting_the_next_conversation_keeps_nothing_out_of_this_one(export):
+    brain = Brain()
+    brain.ingest(export(a=TEXTS[:2], b=TEXTS))
+    brain.forget("claude/b")
+    for texts in (TEXTS[:4], TEXTS):
+        brain.ingest(export(a=texts))
+        assert said(brain, "claude/a") == texts
+
+
+def test_a_retracted_message_does_not_come_back_even_with_replace(export):
+    brain = Brain()
+    brain.ingest(export(a=TEXTS[:4]))
+    brain.retract(2)
+    for replace in (False, True, False):
+        brain.ingest(export(a=TEXTS[:3]), replace=replace)
+        assert TEXTS[1] not in said(brain, "claude/a")
+    assert said(brain, "claude/a") == [TEXTS[0], TEXTS[2]]
+
+
+def test_a_linked_conversation_is_linked_on_as_it_grows(export):
+    brain = Brain()
+    brain.ingest(export(a=TEXTS[:4]), gm="assistant")
+    brain.ingest(export(a=TEXTS))
+    assert [link.consequence_text for link in brain.links(strength="strong")] == ["It is locked."]
+
+
+def test_an_export_of_the_brain_does_not_replace_the_archive(export):
+    brain, path = Brain(), export(a=TEXTS, b=TEXTS)
+    brain.ingest(path)
+    with pytest.raises(InputError):
+        brain.export(path)
+    assert zipfile.is_zipfile(path)
+
+
+def test_a_cut_archive_or_a_bad_member_is_named_and_nothing_is_written(export):
+    brain, path = Brain(), export(a=TEXTS)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("data/conversations-001.json", '[{"uuid": "b",\n"chat_messages": 3}]')
+    with pytest.raises(InputError, match=r"zip/data/conversations-001\.json:1: this is not a conversation of Claude"):
+        brain.ingest(path)
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match="truncated or damaged"):
+        brain.ingest(path)
+    assert len(brain) == 0
+
+
+def test_an_archive_that_unpacks_beyond_reason_is_refused(export, monkeypatch):
+    monkeypatch.setattr("pybrain.readers.transcripts.archives.MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        Brain().ingest(export(a=["a" * 10**6]))
