@@ -291,7 +291,7 @@ class Brain:
 
         def attributes() -> dict[str, list[str]]:
             world = self._world.view.as_of(self._ledger.context().moment)
-            return {attribute: sorted(world.history.names(attribute)) for attribute in sorted(world.attributes())}
+            return {attribute: world.names(attribute) for attribute in world.attributes()}
 
         return self._read(attributes)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from pybrain import Brain
-from pybrain.store import history
+from pybrain.store import history, runs
 from pybrain.world import affected, checkpoints, holdings, indexer, patches, view
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -39,7 +39,9 @@ def shrink(monkeypatch):
             (indexer, "FEW_LATE", (0, 2, 1000)),
             (indexer, "CREDIT_PER_PAGE", (0, 3, 1000)),
             (indexer, "_WINDOW_PAGES", (0, 32)),
-            (indexer, "_PASSED_PAGES", (0, 4, 1000)),
+            (runs, "SMALL", (0, 3, 64)),
+            (runs, "LARGE", (1, 20, 1 << 19)),
+            (runs, "BLOCK", (1, 2, 5, 1024)),
             (view, "CELLS_PER_EVENT", (0, 0, 64)),
             (indexer, "_FLUSH_EVENTS", (1, 1 << 17)),
         ):

@@ -132,19 +132,19 @@ class WorldFacts:
     @cached_property
     def _places(self) -> list[Term]:
         places: set[Any] = set()
-        for name in self._then.history.names(LOCATION):
+        for name in self._then.names(LOCATION):
             for location in self._ever(name, LOCATION):
                 places.update(location[1:] if isinstance(location, tuple) else [location])
         return self._unaliased(places - {None})
 
     def _ever(self, name: Term, attribute: str) -> Iterator[Any]:
-        return (change.value for change in self._then.history.track(name, attribute).back(self._context.moment.known))
+        return (change.value for change in self._then.ever(name, attribute))
 
     def _given(self, name: Term | None, *attributes: str) -> Iterable[Term]:
         """The name, or if there is none every name that has had one of the attributes."""
         if name is not None:
             return [name]
-        return self._unaliased({name for one in attributes for name in self._then.history.names(one)})
+        return self._unaliased({name for one in attributes for name in self._then.names(one)})
 
     def _unaliased(self, names: set[Term]) -> list[Term]:
         return sorted(name for name in names if not self._context.names.link(name))

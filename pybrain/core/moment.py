@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from pybrain.errors import InputError
 from pybrain.model.answer import Unanswerable, unsupported
-from pybrain.model.times import TICK_OFFSET, ZONE_SPREAD, Position, format_micros, to_micros
+from pybrain.model.times import LATEST, TICK_OFFSET, ZONE_SPREAD, Position, format_micros, to_micros
 from pybrain.model.values import KnownAt
 from pybrain.store.log import EpisodicStore
 
@@ -32,6 +32,11 @@ class Moment(Struct, frozen=True):
     def reach(self) -> Position | None:
         """Nothing from there on counts, whatever clock has timed it."""
         return (self.before[0] + ZONE_SPREAD, 0) if self.before and self.is_now else self.before
+
+    @property
+    def end(self) -> int:
+        """All that is known and has a lesser tick has happened."""
+        return self.before[0] if self.before else LATEST + TICK_OFFSET + 1
 
     def includes(self, position: Position, *, is_local: bool) -> bool:
         limit = self.reach if is_local else self.before

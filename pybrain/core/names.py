@@ -102,6 +102,10 @@ class Names:
             names += (other for other in linked if other not in names and (self.link(other) or ("",))[0] == one)
         return names
 
+    def linked(self) -> set[str]:
+        """The names on either side of an alias."""
+        return {one for name in self._corrections.links if self.link(name) for one in self.chain(str(name))}
+
     def steps(self, *names: object) -> list[int]:
         """The aliases by which these names are read as others."""
         aliased = (str(name) for name in names if name in self._corrections.links)

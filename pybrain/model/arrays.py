@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from pybrain.model.batch import Batch, distinct_texts
 from pybrain.model.columns import Coded, Integers
-from pybrain.model.times import TICK_OFFSET
 
 Numbers: TypeAlias = NDArray[np.int64]
 
@@ -79,16 +78,40 @@ def numbers(column: Sequence[int]) -> Numbers:
     if isinstance(column, range):
         return np.arange(column.start, column.stop, column.step, dtype=np.int64)
     if isinstance(column, Coded):
-        return numbers(column.cells)[column.codes]
+        return numbers(column.cells).take(column.codes)
     return column.values if isinstance(column, Integers) else np.array(column, np.int64)
 
 
+def concatenated(parts: Sequence[Batch], cells: Sequence[str], integers: Sequence[str]) -> Batch:
+    """Some columns of the parts: those of any `cells` as `Coded`, and those of `integers` alone as `Integers`."""
+    columns: dict[str, Sequence[Any]] = {name: joined([part.column(name) for part in parts]) for name in cells}
+    for name in integers:
+        columns[name] = Integers(np.concatenate([numbers(part.columns[name]) for part in parts]))
+    return Batch(sum(part.size for part in parts), columns)
+
+
+def reordered(batch: Batch, order: Numbers) -> Batch:
+    """The same as `select` with every row once, which leaves no cell unused."""
+    columns = batch.columns.items()
+    return Batch(
+        batch.size,
+        {
+            name: Coded(one.cells, one.codes[order]) if isinstance(one, Coded) else Integers(numbers(one)[order])
+            for name, one in columns
+        },
+    )
+
+
+def paired(major: Coded, minor: Coded) -> NDArray[Any]:
+    """For each row, a number below 2**31 that compares as the pair of its codes does."""
+    if len(minor.cells) == 1:
+        return major.codes
+    pairs = major.codes.astype(np.int64) * len(minor.cells) + minor.codes
+    return pairs if len(major.cells) * len(minor.cells) < 1 << 31 else np.unique(pairs, return_inverse=True)[1]
+
+
 def ticks(batch: Batch) -> Numbers:
-    """`Batch.ticks` as an array."""
-    times = batch.columns.get("time", batch.columns.get("written"))
-    if times is None or None in times or "placed" in batch.columns:
-        return np.array(batch.ticks(), np.int64)
-    return numbers(times) + TICK_OFFSET
+    return numbers(batch.ticks())
 
 
 def first_and_last_rows(column: Coded) -> tuple[Numbers, Numbers]:
@@ -104,7 +127,8 @@ def stable_order(keys: NDArray[Any]) -> Numbers:
     """The rows by keys from 0 to 2**31, and then as they are. One sort of packed pairs is much quicker than argsort."""
     packed: Numbers = keys.astype(np.int64) << _ROW_BITS | np.arange(len(keys))
     packed.sort()
-    return packed & (1 << _ROW_BITS) - 1
+    packed &= (1 << _ROW_BITS) - 1
+    return packed
 
 
 def order_within(groups: NDArray[Any], keys: Numbers) -> Numbers:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, convert
 
-from pybrain.model.columns import cells_in, picked
+from pybrain.model.columns import Integers, cells_in, picked
 from pybrain.model.times import TICK_OFFSET, from_micros, offset_of, to_micros
 from pybrain.records import KINDS, LEARNED, Entry, Event, Fact, Record, Rule
 
@@ -138,8 +138,10 @@ class Batch:
                 return int(time + TICK_OFFSET)
         return 0
 
-    def ticks(self) -> list[int]:
+    def ticks(self) -> Sequence[int]:
         placed, times, written = map(self.columns.get, ("placed", "time", "written"))
+        if not placed and isinstance(times, Integers):
+            return Integers(times.values + TICK_OFFSET)
         if not (placed or times) and (not written or written[0] == written[-1]):
             return [self.tick(0)] * self.size
         if not placed and times and None not in times:

@@ -67,6 +67,8 @@ def cells_in(column: Sequence[Any]) -> Sequence[Any]:
 
 
 def picked(column: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    if rows == range(len(column)):
+        return column
     chosen: Sequence[Any] = column[rows] if isinstance(column, Coded | Integers) else [column[row] for row in rows]
     return chosen
 

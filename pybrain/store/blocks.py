@@ -15,6 +15,7 @@ from typing import Any
 from msgspec import Raw, msgpack
 
 from pybrain.model.batch import Batch, distinct_texts
+from pybrain.model.columns import Coded, Integers, bounds
 
 _UNSIGNED = (("B", 1 << 8), ("H", 1 << 16), ("I", 1 << 32))
 _TYPECODES = {1: "B", 2: "H", 4: "I", 8: "q"}
@@ -38,7 +39,16 @@ def decode(data: bytes, size: int, only: Container[str] | None = None) -> Batch:
     return Batch(size, {name: _decode_column(raw, size) for name, raw in columns if only is None or name in only})
 
 
+def decode_arrays(data: bytes, size: int) -> Batch:
+    """The same as `decode`, with no object made for a row whose encoding has none."""
+    return Batch(size, {name: _decode_array(raw, size) for name, raw in _split_columns(data).items()})
+
+
 def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
+    if isinstance(column, Coded):
+        return _encode_coded(column)
+    if isinstance(column, Integers):
+        return _encode_scaled(column)
     if isinstance(column, range) and column.step == 1:
         return "count", column.start
     if isinstance(column, array):
@@ -55,6 +65,37 @@ def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
         counts = integers[-1] - first == len(column) - 1 and list(column) == list(range(first, first + len(column)))
         return ("count", first) if counts else _encode_column(integers)
     return "nested" if tuple in types else "list", list(column)
+
+
+def _encode_coded(column: Coded) -> tuple[Any, ...]:
+    if len(column.cells) == 1:
+        return "same", column.cells[0]
+    width = 1 if len(column.cells) <= 256 else 2
+    return "coded", column.cells, width, column.codes.astype(f"<u{width}").tobytes()
+
+
+def _encode_scaled(column: Integers) -> tuple[Any, ...]:
+    """Times are mostly whole seconds or milliseconds, and lie close together."""
+    low, high = bounds(column)
+    if low == high:
+        return "same", low
+    offsets, unit = column.values - low, 1
+    while unit < 10**6 and (high - low) // unit % 1000 == 0 and ((fewer := offsets // 1000) * 1000 == offsets).all():
+        offsets, unit = fewer, unit * 1000
+    width = (((high - low) // unit).bit_length() + 7) // 8
+    return "scaled", low, unit, width, offsets.astype("<u8").view("u1").reshape(-1, 8).T[:width].tobytes()
+
+
+def _offsets(size: int, width: int, planes: bytes) -> bytearray:
+    """As little-endian integers of eight bytes."""
+    offsets = bytearray(8 * size)
+    for byte in range(width):
+        offsets[byte::8] = planes[byte * size : (byte + 1) * size]
+    return offsets
+
+
+def _decode_scaled(size: int, low: int, unit: int, width: int, planes: bytes) -> list[int]:
+    return [low + unit * offset for offset in _integers(8, _offsets(size, width, planes))]
 
 
 def _encode_texts(column: Sequence[str | None], distinct: list[str | None]) -> tuple[Any, ...]:
@@ -87,7 +128,7 @@ def _little_endian(integers: array[int]) -> array[int]:
     return integers
 
 
-def _integers(width: int, data: bytes) -> array[int]:
+def _integers(width: int, data: bytes | bytearray) -> array[int]:
     return _little_endian(array(_TYPECODES[width], data))
 
 
@@ -99,6 +140,7 @@ _DECODERS: dict[str, Callable[..., Sequence[Any]]] = {
     "same": lambda size, cell: [cell] * size,
     "count": lambda size, first: range(first, first + size),
     "integers": lambda _, width, data: _integers(width, data),
+    "scaled": _decode_scaled,
     "coded": lambda _, cells, width, data: list(_looked_up(cells, _integers(width, data))),
     "list": lambda _, cells: cells,
     "nested": lambda _, cells: list(map(_frozen, cells)),
@@ -109,3 +151,16 @@ _DECODERS: dict[str, Callable[..., Sequence[Any]]] = {
 def _decode_column(raw: Raw, size: int) -> Sequence[Any]:
     encoding, *parts = msgpack.decode(raw)
     return _DECODERS[encoding](size, *parts)
+
+
+def _decode_array(raw: Raw, size: int) -> Sequence[Any]:
+    import numpy as np
+
+    match msgpack.decode(raw):
+        case "same", cell:
+            return Coded([cell], np.zeros(size, np.uint8))
+        case "coded", cells, width, data:
+            return Coded(cells, np.frombuffer(data, f"<u{width}").astype(np.int32))
+        case "scaled", low, unit, width, planes:
+            return Integers(np.frombuffer(_offsets(size, width, planes), "<i8") * unit + low)
+    return _decode_column(raw, size)

@@ -14,6 +14,7 @@ from typing import Any, Self, TypeAlias
 from pybrain.errors import InputError, StoreError
 from pybrain.model.answer import Evidence
 from pybrain.model.batch import FIELDS, PAGE, STAMPS, Batch, page_of, steps_of
+from pybrain.model.columns import bounds
 from pybrain.model.files import source_of
 from pybrain.model.findings import Findings
 from pybrain.model.times import EARLIEST, LATEST, from_micros, to_micros
@@ -293,7 +294,7 @@ class EpisodicStore:
     def _note_times(self, batch: Batch, written: int | None = None) -> None:
         times = batch.columns.get("time", ())
         given = [time for time in times if time is not None] if None in times else times
-        self.latest_time = max(self.latest_time, max(given, default=EARLIEST))
+        self.latest_time = max(self.latest_time, bounds(given)[1] if given else EARLIEST)
         self.last_written = max(self.last_written, EARLIEST if written is None else written)
         self.database.set("times", (self.last_written, self.latest_time))
 

@@ -8,10 +8,13 @@ from typing import Any
 from pybrain.store.checksums import sealed
 from pybrain.store.database import Database
 
+EVENT_SPANS, FOLD_SPANS = "world_spans", "world_fold_spans"
+"""Each page that has events, or events that are folded, with their least and their greatest tick."""
+
 _TABLES = {
     "world_checkpoints": "step INTEGER PRIMARY KEY, data BLOB",
     "world_patches": "step INTEGER PRIMARY KEY, data BLOB",
-    "world_spans": "page INTEGER PRIMARY KEY, earliest INTEGER, latest INTEGER",
+    **dict.fromkeys((EVENT_SPANS, FOLD_SPANS), "page INTEGER PRIMARY KEY, earliest INTEGER, latest INTEGER"),
     "world_blurred": "first INTEGER PRIMARY KEY, last INTEGER",
 }
 
@@ -44,18 +47,17 @@ class WorldCache:
     def save_patch(self, step: int, data: bytes) -> None:
         self._execute("INSERT INTO world_patches VALUES (?, ?)", (step, sealed(data, step)))
 
-    def spans(self) -> list[tuple[int, int, int]]:
-        """Each page that has events, with their least and their greatest tick."""
-        return self._whole("world_spans")
+    def spans(self, table: str) -> list[tuple[int, int, int]]:
+        return self._whole(table)
 
-    def widen_span(self, page: int, earliest: int, latest: int) -> tuple[int, int]:
-        old = self._execute("SELECT * FROM world_spans WHERE page = ?", (page,)).fetchall()
+    def widen_span(self, table: str, page: int, earliest: int, latest: int) -> tuple[int, int]:
+        old = self._execute(f"SELECT * FROM {table} WHERE page = ?", (page,)).fetchall()
         for _, low, high in old:
             self._database.require(type(low) is type(high) is int)
             earliest, latest = min(earliest, low), max(latest, high)
         if old != [row := (page, earliest, latest)]:
-            self._execute("INSERT OR REPLACE INTO world_spans VALUES (?, ?, ?)", row)
-            self._database.keep_tally("world_spans", added=[row], removed=old)
+            self._execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)
+            self._database.keep_tally(table, added=[row], removed=old)
         return earliest, latest
 
     def blurred(self) -> list[tuple[int, int]]:
@@ -67,7 +69,7 @@ class WorldCache:
 
     def verify(self) -> None:
         """Read every row, as questions would."""
-        self.spans(), self.blurred()
+        self.spans(EVENT_SPANS), self.spans(FOLD_SPANS), self.blurred()
         for step, cell in self._execute("SELECT * FROM world_checkpoints UNION ALL SELECT * FROM world_patches"):
             self._database.unsealed(cell, step)
 

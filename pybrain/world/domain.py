@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
 from pybrain.errors import DomainError
+from pybrain.model.batch import Batch
+from pybrain.model.columns import cells_in
 from pybrain.model.names import keyword
 from pybrain.model.times import TICK_OFFSET, from_micros
 from pybrain.model.values import checked_name
 from pybrain.records import Event
 from pybrain.world.actions import ACTIONS, Action, Apply, Lane
-from pybrain.world.cells import CONFLICTS, Effect, Read
+from pybrain.world.cells import CONFLICTS, LOCATION, Effect, Read
 from pybrain.world.fingerprint import fingerprint
 from pybrain.world.scene import Scene
 from pybrain.world.verifier import RULES, Check, Verifier
@@ -112,6 +114,27 @@ class Semantics:
             action = self._actions.get(keyword(spelling)) or Action(spelling, None, local=True)
             self._spelled[spelling] = action
         return action
+
+    def paths(self, events: Batch) -> tuple[Sequence[int], Sequence[int]]:
+        """The rows that have to be folded, and the `assignments`. The others change nothing."""
+        actions, every = events.column("action"), range(events.size)
+        acting = {spelling for spelling in set(cells_in(actions)) if self.action(spelling).apply}
+        setting = {spelling for spelling in acting if self.is_assignment(spelling, None)}
+        if not acting:
+            return (), ()
+        if not setting and acting.issuperset(cells_in(actions)):
+            return every, ()
+        if setting.issuperset(cells_in(actions)) and LOCATION not in events.column("object"):
+            return (), every
+        folded, assigned = list[int](), list[int]()
+        for row, action, target in zip(every, actions, events.column("object"), strict=True):
+            if action in acting:
+                (assigned if action in setting and target != LOCATION else folded).append(row)
+        return folded, assigned
+
+    def is_assignment(self, spelling: str, target: str | None) -> bool:
+        """Whether such an event sets an attribute that no action and no rule can read."""
+        return not self.versions and self.action(spelling).name == "sets" and target != LOCATION
 
     def effects(self, read: Read, row: Row, *, verify: bool = True) -> list[Effect]:
         """What the event writes, or if it breaks a rule what it tried to write and the conflict."""

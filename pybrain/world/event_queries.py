@@ -72,7 +72,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     elif query.verb:
         rows = worded
     for tick, step, *_ in rows:
-        if violation := inquiry.violation(tick, step):
+        if violation := inquiry.world.violation(tick, step):
             inquiry.contest(violation)
         inquiry.cite(None, step)
     # A later sentence about these names may tell of a later such event, but cannot undo this one.

@@ -1,15 +1,14 @@
 """Brings the state, the history and the checkpoints up to the end of the log.
 
-Events in order are folded, and so are those that come only before events about other names, such as a plan. A late
-event is a `Revision` of its own, so that the history is exact at every step. Where that would cost too much, as in a
-file that runs newest first, a whole stretch is *pooled*: sorted once and taken in as one revision. The steps inside it
-are *blurred*, and a question about one works it out when asked.
+Events in order are folded. A late event is a `Revision` of its own, so that the history is exact at every step. Where
+that would cost too much, as in a story that runs newest first, a whole stretch is *pooled*: sorted once and taken in as
+one revision. The steps inside it are *blurred*, and a question about one works it out when asked.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, islice
 
@@ -21,24 +20,21 @@ from pybrain.store.history import History
 from pybrain.store.tracks import new_journal
 from pybrain.store.world_cache import WorldCache
 from pybrain.world import holdings, patches
-from pybrain.world.actions import Lane
 from pybrain.world.affected import Affected
-from pybrain.world.cells import INVENTORY, LOCATION
+from pybrain.world.cells import INVENTORY
 from pybrain.world.checkpoints import Checkpoint, CheckpointManager
 from pybrain.world.domain import Row, Semantics
 from pybrain.world.fold import fold
 from pybrain.world.occupants import Occupants
 from pybrain.world.revision import Pair, Revision, with_new
 from pybrain.world.state import Tables
-from pybrain.world.timeline import Timeline
+from pybrain.world.timeline import FoldTimeline
 
 FEW_LATE = 16
 """A page is pooled if more of its events are late than this, and than an eighth of them."""
 CREDIT_PER_PAGE = 128
 """How many pages the revisions of a write may pass over, for each page written."""
 _WINDOW_PAGES = 32
-_PASSED_PAGES = 4
-"""Events may be folded past the later ones of so many pages, if they have nothing to do with those."""
 _PATCH_WEIGHT = 8
 """A patch costs a replay about as much as so many events."""
 _FLUSH_EVENTS = 1 << 16
@@ -48,7 +44,7 @@ class Progress(Struct, array_like=True):
     """How far the derived data has got."""
 
     now: int = 0
-    """No live event has a greater tick."""
+    """No live event of the fold has a greater tick."""
     unsaved: int = 0
     """Events since the last checkpoint."""
     cells: int = 0
@@ -74,7 +70,7 @@ class Indexer:
 
     def __init__(
         self,
-        timeline: Timeline,
+        timeline: FoldTimeline,
         history: History,
         affected: Affected,
         semantics: Semantics,
@@ -133,27 +129,12 @@ class Indexer:
         first = min(rows[index] for index in late)[:2] if late else (0, 0)
         reach = len(self._timeline.pages_from(first, steps[-1])) if late else 0
         is_windowed = reach <= min(len(late), _WINDOW_PAGES)
-        if late and not self._pool and reach <= _PASSED_PAGES and (tangled := self._tangled(rows)) is not None:
-            late, is_windowed = tangled, False
         if self._pool or len(late) > max(FEW_LATE, len(rows) // 8) or len(late) * reach > self._credit:
             self._add_to_pool(rows, steps[0] - 1)
         else:
             self._credit -= len(late) * reach
             self._take_late(rows, late, first if late and is_windowed else None)
         self._flush_if_due()
-
-    def _tangled(self, rows: list[Row]) -> list[int] | None:
-        """Of rows that are in order, the indexes of those that a later event of an earlier step may depend on.
-
-        It is None unless that is plain to see: where one side only sets attributes, which concern their subject alone.
-        """
-        if self._semantics.versions or _late(rows, 0):
-            return None
-        later = list(chain.from_iterable(self._timeline.onward(rows[0][:2], rows[0][1] - 1)))
-        if not (all(map(_only_sets, later)) or all(map(_only_sets, rows))):
-            return None
-        names = set(chain.from_iterable(map(_names, later)))
-        return [index for index, row in enumerate(rows) if not names.isdisjoint(_names(row))]
 
     def _correct(self, step: int) -> None:
         """Take in the retraction or alias at `step`."""
@@ -222,7 +203,7 @@ class Indexer:
         self._progress.unsaved += _PATCH_WEIGHT
 
     def _fold(self, rows: list[Row]) -> None:
-        """Take in events that no later one depends on, stopping for checkpoints."""
+        """Take in events in order, stopping for checkpoints."""
         progress, tables, done = self._progress, self._tables, 0
         while done < len(rows):
             room = self._checkpoints.gap(tables.size()) - progress.unsaved if tables and self._checkpoints else PAGE
@@ -261,14 +242,6 @@ class Indexer:
             holdings.summarise(self._history, holder)
         if self._cache:
             self._history.flush()
-
-
-def _only_sets(row: Row) -> bool:
-    return row[3].apply is None or (row[3].lane is Lane.SET and row[4] != LOCATION)
-
-
-def _names(row: Row) -> Iterator[str]:
-    return iter(row[2:3]) if _only_sets(row) else (name for name in (row[2], row[4], row[5]) if name)
 
 
 def _late(rows: list[Row], now: int) -> list[int]:

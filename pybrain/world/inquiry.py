@@ -17,7 +17,7 @@ from pybrain.model.names import exact, has_digits
 from pybrain.records import Entry, Event
 from pybrain.store.tracks import Change
 from pybrain.world.as_of import WorldAsOf
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.state import to_conflict
 from pybrain.world.timeline import Timeline
 
@@ -70,8 +70,7 @@ class Inquiry:
 
     def _is_named(self, name: str) -> bool:
         """Whether it exists at any time, so far as is known."""
-        latest, known = self.world.history.latest, self.world.known
-        return bool(latest(name, ALIVE, known) or latest(name, HELD_BY, known) or latest(name, LOCATION, known))
+        return any(next(self.world.ever(name, attribute), None) for attribute in (ALIVE, HELD_BY, LOCATION))
 
     def rest_on(self, name: str, change: Change) -> None:
         """Take the change, which is to a cell of `name`, as evidence."""
@@ -118,7 +117,7 @@ class Inquiry:
 
     def contest(self, tried: Change, standing: Change | None = None) -> NoReturn:
         """End with a conflicting answer, which cites the violation, what shows it, and the value that stands."""
-        violation = self.violation(tried.tick, tried.step)
+        violation = self.world.violation(tried.tick, tried.step)
         assert violation is not None
         value: Any = violation.value
         conflict = to_conflict(tried.step, value)
@@ -130,10 +129,6 @@ class Inquiry:
         raise Unanswerable(
             Answer(Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, self.provenance, "violation", explanation)
         )
-
-    def violation(self, tick: int, step: int) -> Change | None:
-        change = self.world.history.track("", CONFLICTS).latest(self.world.known, (tick, step + 1))
-        return change if change and change.step == step else None
 
     def reserve(self, reason: str, explanation: str) -> None:
         """Whatever the answer turns out to be, it is only plausible."""
@@ -186,7 +181,7 @@ class Inquiry:
         """From an event that may stand elsewhere in time, and then change what was read."""
         order = self.context.doubts.order
         for name, attribute, step in self._cells:
-            changes = self.world.history.track(name, attribute).back(self.world.known)
+            changes = self.world.ever(name, attribute)
             if doubt := order(name, attribute, step, is_sole=len(list(islice(changes, 2))) == 1):
                 return doubt
         return next(filter(None, (order(watch.name, "", watch.after) for watch in dict.fromkeys(watches))), None)
@@ -200,14 +195,10 @@ class Inquiry:
     def _contest_outcomes(self) -> None:
         """What a clause tells of a deed's object falls with the deed: a dead Ann who "killed Bob" shows no death."""
         world = self.world
-        if world.latest("", CONFLICTS) is None:
-            return
-        for entry in map(self._log.entry, sorted(self._steps)):
-            if entry.span is None:
-                continue
+        for entry in [self._log.entry(step) for step in sorted(self._steps) if self._log.cell(step, "span")]:
             for step in (entry.step - 1, entry.step + 1):
                 row = self.timeline.row(step, world.known) if 0 < step <= world.known else None
-                violation = row and self.violation(*row[:2])
+                violation = row and world.violation(*row[:2])
                 if violation and _is_outcome(entry, self._log.entry(step)):
                     self.contest(violation)
 

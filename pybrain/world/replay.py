@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
 from pybrain.core.corrections import CORRECTING, Corrections
 from pybrain.core.names import Names
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.batch import PAGE, Batch, steps_of
+from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.model.values import checked_step
 from pybrain.records import Entry, Event
@@ -19,7 +17,7 @@ from pybrain.world.domain import Domain, Row, Semantics
 from pybrain.world.fold import fold
 from pybrain.world.patches import Patch
 from pybrain.world.state import State, Tables
-from pybrain.world.timeline import rows_of
+from pybrain.world.timeline import FoldTimeline, rows_of
 from pybrain.world.validator import EventValidator, check_events
 
 
@@ -62,16 +60,15 @@ class Replayer:
             self._checkpoints.save(Checkpoint(step, rows[-1][0], self._semantics.versions, tables))
         return State(tables)
 
-    def resume(self, step: int, corrections: Corrections, cache: WorldCache) -> Tables | None:
-        """The tables at `step`, unless something since the last checkpoint has changed the past and left no patch."""
+    def resume(self, step: int, timeline: FoldTimeline, corrections: Corrections, cache: WorldCache) -> Tables | None:
+        """The fold's tables at `step`, unless the past has changed since the last checkpoint, and left no patch."""
         start = self._checkpoints.load_before(step, self._semantics.versions)
         tables, now, done = start.tables or Tables(), start.now, start.step
         for patch in [*patches.load(cache, done, step), Patch(step, step)]:
             if corrections.between(done, patch.after):
                 return None
-            for steps, events in self._events(done, patch.after, corrections):
-                rows = rows_of(steps, events, self._semantics)
-                if rows[0][0] < now or (events.columns.keys() & {"time", "placed"} and rows != sorted(rows)):
+            for rows in filter(None, timeline.between(done, patch.after)):
+                if rows[0][0] < now or rows != sorted(rows):
                     return None
                 fold(tables, rows, self._semantics)
                 now = rows[-1][0]
@@ -82,17 +79,9 @@ class Replayer:
     def _checked_rows(self, start: Checkpoint, last: int, corrections: Corrections) -> list[Row]:
         """In the order of the timeline. They are checked, since a bare store takes any event."""
         rows = []
-        for steps, events in self._events(start.step, last, corrections):
-            check_events(steps, events, self._semantics)
-            rows += rows_of(steps, events, self._semantics)
+        for steps, batch in self._log.batches(("event",), start.step, last):
+            found, events = corrections.live(steps, batch, ("event",), last)
+            if found:
+                check_events(found, events := Names(corrections, last).renamed(events), self._semantics)
+                rows += rows_of(found, events, self._semantics)
         return sorted(rows)
-
-    def _events(self, after: int, last: int, corrections: Corrections) -> Iterator[tuple[Sequence[int], Batch]]:
-        """Its pages stay in memory, since one replay is often near the next."""
-        for number in self._log.pages_with(("event",), after + 1, last):
-            part = slice(max(after - number * PAGE, 0), last - number * PAGE)
-            if steps := steps_of(number)[part]:
-                batch = self._log.page(number).slice(part.start, part.stop)
-                found, events = corrections.live(steps, batch, ("event",), last)
-                if found:
-                    yield found, Names(corrections, last).renamed(events)

@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 from pybrain.core.corrections import Corrections
 from pybrain.core.names import NAMING, Names, rows_naming
 from pybrain.model.batch import PAGE, STAMPS, Batch, page_of, steps_of
+from pybrain.model.columns import picked
 from pybrain.model.times import Position
 from pybrain.store.log import EpisodicStore
-from pybrain.store.world_cache import WorldCache
+from pybrain.store.world_cache import EVENT_SPANS, FOLD_SPANS, WorldCache
 from pybrain.world.domain import Row, Semantics
 
 R = TypeVar("R", bound=tuple[Any, ...])
@@ -52,6 +53,8 @@ def merged(pages: Iterable[tuple[Position, int]], load: Callable[[int], list[R]]
 class Timeline:
     """`known` is always a step: later events, retractions and aliases are not seen."""
 
+    _table = EVENT_SPANS
+
     def __init__(self, log: EpisodicStore, corrections: Corrections, semantics: Semantics, cache: WorldCache) -> None:
         self._log = log
         self._corrections = corrections
@@ -62,15 +65,15 @@ class Timeline:
     @cached_property
     def spans(self) -> dict[int, tuple[int, int]]:
         """For each page with events, retracted or not, their least and their greatest tick."""
-        return {number: (earliest, latest) for number, earliest, latest in self._cache.spans()}
+        return {number: (earliest, latest) for number, earliest, latest in self._cache.spans(self._table)}
 
     @cached_property
     def _by_latest(self) -> list[tuple[int, int]]:
         return sorted((latest, number) for number, (_, latest) in self.spans.items())
 
-    def widen(self, number: int, ticks: list[int]) -> None:
+    def widen(self, number: int, earliest: int, latest: int) -> None:
         """Take note of more events on the last page."""
-        span = self._cache.widen_span(number, min(ticks), max(ticks))
+        span = self._cache.widen_span(self._table, number, earliest, latest)
         if "_by_latest" in vars(self):
             if old := self.spans.get(number):
                 del self._by_latest[bisect_left(self._by_latest, (old[1], number))]
@@ -80,8 +83,11 @@ class Timeline:
 
     def events(self, steps: Sequence[int], batch: Batch, known: int) -> list[Row]:
         """The rows for part of the log, in step order."""
-        found, events = self._corrections.live(steps, batch, ("event",), known)
+        found, events = self._chosen(*self._corrections.live(steps, batch, ("event",), known))
         return rows_of(found, Names(self._corrections, known).renamed(events), self._semantics) if found else []
+
+    def _chosen(self, steps: Sequence[int], events: Batch) -> tuple[Sequence[int], Batch]:
+        return steps, events
 
     def page(self, number: int, known: int, names: set[str] | None = None) -> list[Row]:
         """With `names`, only the rows that were written with one of them."""
@@ -130,3 +136,20 @@ class Timeline:
                 found = next(filter(matches, sorted(self.page(number, known), reverse=True)), None)
                 best = max(best, found) if best and found else best or found
         return best
+
+
+class FoldTimeline(Timeline):
+    """Only the events that have to be folded."""
+
+    _table = FOLD_SPANS
+
+    def between(self, after: int, last: int) -> Iterator[list[Row]]:
+        """The rows of the steps in `(after, last]`, by page. Pages stay in memory, for the next replay nearby."""
+        for number in filter(self.spans.__contains__, range(page_of(after + 1), page_of(last) + 1)):
+            part = slice(max(after - number * PAGE, 0), last - number * PAGE)
+            if steps := steps_of(number)[part]:
+                yield self.events(steps, self._log.page(number).slice(part.start, part.stop), last)
+
+    def _chosen(self, steps: Sequence[int], events: Batch) -> tuple[Sequence[int], Batch]:
+        rows, _ = self._semantics.paths(events)
+        return picked(steps, rows), events.select(rows)

@@ -21,9 +21,13 @@ Check: TypeAlias = Callable[[Scene, Event], str | None]
 _NOT_ACTS = frozenset({"revives", "holds", "is_in", "is_not_in", "is_either_in", SCENE_RESET})
 
 
+def dead_actor_violation(name: str) -> Violation:
+    return Violation("dead_actor", f"{name} is dead")
+
+
 def _dead_actor(scene: Scene, event: Event) -> str | None:
     if event.action not in _NOT_ACTS and scene.get(event.subject, ALIVE) is False:
-        return f"{event.subject} is dead"
+        return dead_actor_violation(event.subject).message
     return None
 
 

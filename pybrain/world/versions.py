@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -13,9 +12,9 @@ from pybrain.core.context import Context
 from pybrain.core.moment import Moment
 from pybrain.model.answer import Evidence
 from pybrain.model.times import from_micros
-from pybrain.store.history import History
-from pybrain.store.tracks import Change, changes_in, position_of
+from pybrain.store.tracks import Change, position_of
 from pybrain.world import holdings
+from pybrain.world.as_of import WorldAsOf
 from pybrain.world.cells import INVENTORY
 
 
@@ -37,15 +36,15 @@ class Version(Struct, frozen=True, repr_omit_defaults=True):
     written: datetime | None = None
 
 
-def versions(history: History, name: str, attribute: str, context: Context, present: Moment) -> Iterator[Version]:
+def versions(world: WorldAsOf, name: str, attribute: str, context: Context, present: Moment) -> Iterator[Version]:
     """In the order in which they happened."""
     log, known, before = context.log, context.moment.known, context.moment.before
     items: dict[str, int] = {}
-    for change in chain.from_iterable(map(changes_in, history.track(name, attribute).onward())):
+    for change in world.versions(name, attribute):
         if before is not None and position_of(change) >= before:
             break
         undone = 0 < change.until <= known
-        if (change.since or change.step) > known or (undone and not _withdrawn(change, context)):
+        if undone and not _withdrawn(change, context):
             continue
         value: Any = None if isinstance(change.value, tuple) else change.value
         if attribute == INVENTORY:

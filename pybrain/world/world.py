@@ -39,10 +39,9 @@ class World:
 
     def plain_lookup(self, name: str, attribute: str, step: int) -> Answer | None:
         """The answer to a `Lookup` at a step, if that is text which one event plainly wrote to the exact name."""
-        log, track = self._log, self.view.plain_track(name, attribute, step)
-        if not (track and (found := track.plain_text(step))):
+        if not (found := self.view.plain_text(name, attribute, step)):
             return None
-        evidence, provenance = (log.cite(found[0]),), {"method": "direct", "target_step": step}
+        evidence, provenance = (self._log.cite(found[0]),), {"method": "direct", "target_step": step}
         return Answer(_SUPPORTED, _CERTAIN, found[1], found[1], evidence, provenance)
 
     def state(self, context: Context, names: Collection[str] | None, *, doubts: bool) -> State:
@@ -72,7 +71,7 @@ class World:
         return {cell: str(answer.reason) for cell, answer in answers if answer.truth is Truth.PLAUSIBLE}
 
     def has_events(self) -> bool:
-        return bool(self.view.history.attributes())
+        return bool(self.view.history.attributes() or self.view.runs.runs)
 
     def near(self, place: str, context: Context) -> set[str]:
         """The names that may be in the place, or are in one that it lies in."""
@@ -93,7 +92,7 @@ class World:
         attribute = attribute_of(inquiry, name, attribute)
         if attribute not in (known := sorted({LOCATION, INVENTORY, HELD_BY, ALIVE, *inquiry.world.attributes()})):
             raise InputError(f"nothing has an attribute {attribute!r}; there are: {listed(known)}")
-        return list(versions(inquiry.world.history, name, attribute, context, present))
+        return list(versions(inquiry.world, name, attribute, context, present))
 
     def superseding(self, step: int, context: Context) -> int | None:
         """The event that has since given another value to something that this one set."""
@@ -124,7 +123,7 @@ class World:
         for step in steps:
             inquiry.cite(None, step)
             if row := self.view.timeline.row(step, context.moment.known):
-                if violation := inquiry.violation(*row[:2]):
+                if violation := inquiry.world.violation(*row[:2]):
                     inquiry.contest(violation)
                 watches.append(Watch(row[2], steps[-1]))
         if later := inquiry.unread(watches):

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from pybrain.core.index import cells_of
 from pybrain.model.batch import Batch
+from pybrain.model.columns import bounds, last_by
 from pybrain.model.times import EARLIEST, TICK_OFFSET, ZONE_SPREAD
 from pybrain.views import Views
 from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
@@ -36,7 +37,7 @@ class Placer:
     def _blanks(self, batch: Batch) -> Iterator[tuple[int, int]]:
         times, timings = batch.columns.get("time"), batch.columns.get("timing", ())
         if "unknown" not in timings and None not in (times or ()):
-            self._previous.update(zip(batch.actors(), times, strict=True) if times else ())
+            self._previous.update(last_by(batch.actors(), times) if times else ())
             return
         for row, (subject, time) in enumerate(zip(batch.actors(), batch.column("time"), strict=True)):
             if time is not None:
@@ -57,6 +58,8 @@ class Placer:
             return
         first_write = log.cell(1, "written") if log.last else now
         earliest = (EARLIEST if first_write is None else first_write) - ZONE_SPREAD
+        if None not in times and ((ends := bounds(times))[1] < earliest or ends[0] >= latest):
+            return
         here: dict[tuple[tuple[str, str], bool], int] = {}
         """The latest of this batch's own events, by cell and by whether its clock is local."""
         for row, (action, time, timing) in enumerate(zip(batch.columns["action"], times, timings, strict=True)):
@@ -81,13 +84,13 @@ class Placer:
         """The latest time, soon after this one, of a change to the cell that the other clock has timed."""
         self._views.ledger.catch_up()
         view, log, (name, attribute) = self._views.world.view, self._log, cell
+        context = self._views.ledger.context()
+        world, name = view.as_of(context.moment), context.names.canonical(name)
         own = view.history.attributes() if view.semantics.versions else (LOCATION, HELD_BY, INVENTORY, ALIVE)
         tick, found = time + TICK_OFFSET, time
         for one in (attribute,) if attribute else own:
-            track = view.history.track(self._views.ledger.context().names.canonical(name), one)
-            for change in takewhile(
-                lambda change: change.tick > tick, track.back(log.last, (tick + ZONE_SPREAD + 1, 0))
-            ):
+            changes = world.ever(name, one, (tick + ZONE_SPREAD + 1, 0))
+            for change in takewhile(lambda change: change.tick > tick, changes):
                 page, row = log.locate(change.step)
                 if page.is_undated(row) if is_local else page.is_local(row):
                     found = max(found, change.tick - TICK_OFFSET)

@@ -1,0 +1,202 @@
+"""Assignments, sorted by name, attribute and position, in *runs* that each cover a stretch of the log.
+
+A write adds one run, whatever the order of its rows and of the earlier ones. Small runs are merged, so a question
+looks in few, and reads a block of each. They are no part of the file format.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec import Struct, msgpack
+
+from pybrain.model.batch import Batch
+from pybrain.model.columns import bounds, cells_in
+from pybrain.model.times import Position
+from pybrain.store import blocks
+from pybrain.store.checksums import sealed
+from pybrain.store.database import Database
+
+Assignment: TypeAlias = tuple[str, str, int, int, Any]
+COLUMNS = ("subject", "object", "tick", "step", "value")
+"""Of an `Assignment`. No two have the same step, so values are never compared."""
+
+BLOCK = 1024
+SMALL = 64
+"""The next write joins a run with fewer rows than this."""
+LARGE = 1 << 19
+"""One with so many is never merged, which bounds the time and the memory of a write."""
+_GROWTH = 4
+_KEPT_BLOCKS = 1024
+_END = (1 << 63, 0)
+
+
+class _Header(NamedTuple):
+    number: int
+    """Of the row with its directory. Its blocks follow."""
+    size: int
+    first_step: int
+    last_step: int
+
+
+class _Directory(Struct, array_like=True):
+    attributes: list[str]
+    starts: list[tuple[str, str, int, int]]
+    """The first row of each block, less its value."""
+    least_steps: list[int]
+
+
+_decode_directory = msgpack.Decoder(_Directory).decode
+
+
+class SortedRun:
+    def __init__(self, database: Database, header: _Header) -> None:
+        self.header = header
+        self.blocks: dict[int, list[Assignment]] = {}
+        self._database = database
+
+    @cached_property
+    def directory(self) -> _Directory:
+        return _decode_directory(self._read(self.header.number))
+
+    def back(self, name: str, attribute: str, known: int, before: Position | None) -> Iterator[Assignment]:
+        """The cell's rows before a position and up to a step, the latest first."""
+        directory, cell, limit = self.directory, (name, attribute), (name, attribute, *(before or _END))
+        for index in range(bisect_left(directory.starts, limit) - 1, -1, -1):
+            if directory.least_steps[index] <= known:
+                rows = self._block(index)
+                for row in reversed(rows[bisect_left(rows, cell) : bisect_left(rows, limit)]):
+                    if row[3] <= known:
+                        yield row
+            if directory.starts[index] < cell:
+                return
+
+    def onward(self, name: str, attribute: str, known: int) -> Iterator[Assignment]:
+        """The cell's rows up to a step, the earliest first."""
+        starts, cell, limit = self.directory.starts, (name, attribute), (name, attribute, *_END)
+        for index in range(max(bisect_left(starts, cell) - 1, 0), bisect_left(starts, limit)):
+            if self.directory.least_steps[index] <= known:
+                rows = self._block(index)
+                yield from (row for row in rows[bisect_left(rows, cell) : bisect_left(rows, limit)] if row[3] <= known)
+
+    def rows(self) -> Iterator[Assignment]:
+        return chain.from_iterable(map(self._block, range(len(self.directory.starts))))
+
+    def parts(self) -> Iterator[Batch]:
+        """Its blocks, as arrays."""
+        for index in range(len(self.directory.starts)):
+            yield blocks.decode_arrays(*self._stored(index))
+
+    def _block(self, index: int) -> list[Assignment]:
+        if (rows := self.blocks.get(index)) is None:
+            if len(self.blocks) >= _KEPT_BLOCKS:
+                self.blocks.clear()
+            rows = self.blocks[index] = _rows_of(blocks.decode(*self._stored(index)))
+        return rows
+
+    def _stored(self, index: int) -> tuple[bytes, int]:
+        return self._read(self.header.number + 1 + index), min(BLOCK, self.header.size - index * BLOCK)
+
+    def _read(self, number: int) -> bytes:
+        (cell,) = self._database.execute("SELECT data FROM world_runs WHERE id = ?", (number,)).fetchone() or (None,)
+        return self._database.unsealed(cell, number, self.header.last_step)
+
+
+class RunStack:
+    """The `runs`, from the oldest on. What is added can be read after the next `flush`."""
+
+    def __init__(self, database: Database) -> None:
+        self.runs: list[SortedRun] = []
+        self._database = database
+        self._waiting: list[Batch] = []
+        self._size = 0
+        self._erasures: object = None
+
+    def create(self) -> None:
+        self._database.recreate("world_runs", "id INTEGER PRIMARY KEY, data BLOB")
+        self._database.set("world_runs", [])
+
+    def reload(self, *, failed: bool) -> None:
+        """Only an erasure changes what a run of the same steps has."""
+        erasures, self._erasures = self._erasures, self._database.setting("erasures")
+        kept = {} if failed or erasures != self._erasures else {run.header: run for run in self.runs}
+        headers = map(_Header._make, self._database.setting("world_runs") or ())
+        self.runs = [kept.get(header) or SortedRun(self._database, header) for header in headers]
+        self._waiting, self._size = [], 0
+
+    def attributes(self) -> set[str]:
+        return {attribute for run in self.runs for attribute in run.directory.attributes}
+
+    def trim(self) -> None:
+        """Between two questions, let go of what has been read if that has become much."""
+        if sum(len(run.blocks) for run in self.runs) > _KEPT_BLOCKS:
+            for run in self.runs:
+                run.blocks.clear()
+
+    def verify(self) -> None:
+        for run in self.runs:
+            self._database.require(sum(1 for _ in run.rows()) == run.header.size)
+            self.trim()
+
+    def add(self, batch: Batch) -> None:
+        """The next assignments, as their `COLUMNS` and in the order of their steps."""
+        self._waiting.append(batch)
+        self._size += batch.size
+        if self._size >= LARGE:
+            self.flush()
+
+    def flush(self) -> None:
+        if not (new := self._waiting):
+            return
+        size, merged = self._size, list[SortedRun]()
+        while self.runs and self.runs[-1].header.size < min(max(SMALL, _GROWTH * size), LARGE):
+            merged.insert(0, self.runs.pop())
+            size += merged[0].header.size
+        first = merged[0].header.first_step if merged else new[0].columns["step"][0]
+        below = self.runs[-1].header if self.runs else None
+        number = below.number + 2 + (below.size - 1) // BLOCK if below else 0
+        run = SortedRun(self._database, _Header(number, size, first, new[-1].columns["step"][-1]))
+        if size <= BLOCK:  # A small write does without NumPy.
+            rows = run.blocks[0] = sorted(chain(*(one.rows() for one in merged), *map(_rows_of, new)))
+            self._save(run, Batch(size, dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))))
+        else:
+            self._save(run, _sorted([*chain.from_iterable(one.parts() for one in merged), *new]))
+        self._waiting, self._size = [], 0
+
+    def _save(self, run: SortedRun, batch: Batch) -> None:
+        """Put it on top, in place of any that lay there."""
+        directory = run.directory = _Directory(sorted(set(cells_in(batch.columns["object"]))), [], [])
+        stored = []
+        for start in range(0, batch.size, BLOCK):
+            block = batch.slice(start, start + BLOCK)
+            name, attribute, tick, step = (block.columns[name][0] for name in COLUMNS[:4])
+            directory.starts.append((name, attribute, tick, step))
+            directory.least_steps.append(bounds(block.columns["step"])[0])
+            stored.append(blocks.encode(block))
+        first, key = run.header.number, run.header.last_step
+        rows = enumerate([msgpack.encode(directory), *stored], first)
+        self._database.execute("DELETE FROM world_runs WHERE id >= ?", (first,))
+        self._database.execute_many(
+            "INSERT INTO world_runs VALUES (?, ?)", ((number, sealed(data, number, key)) for number, data in rows)
+        )
+        self.runs.append(run)
+        self._database.set("world_runs", [one.header for one in self.runs])
+
+
+def _rows_of(batch: Batch) -> list[Assignment]:
+    return list(zip(*map(batch.column, COLUMNS), strict=True))
+
+
+def _sorted(parts: Sequence[Batch]) -> Batch:
+    """Of parts in which the rows with one cell and one tick come by step."""
+    from pybrain.model import arrays
+
+    batch = arrays.concatenated(parts, ("subject", "object", "value"), ("tick", "step"))
+    names, attributes = (arrays.in_order(arrays.coded(batch.columns[role])) for role in ("subject", "object"))
+    batch.columns.update(subject=names, object=attributes)
+    cells = arrays.paired(names, attributes)
+    return arrays.reordered(batch, arrays.order_within(cells, arrays.numbers(batch.columns["tick"])))
