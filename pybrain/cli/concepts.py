@@ -19,7 +19,7 @@ from pybrain.model.wording import counted, listed, spreadsheet_cell
 if TYPE_CHECKING:
     from pybrain.concepts.view import Classification
 
-_NEGATIVE = re.compile(r"-[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"-?(?!0[0-9]|[0-9]{12})[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)
 
 
@@ -128,5 +128,5 @@ def _csv_rows(judged: Classification) -> Iterator[list[object]]:
 
 
 def _as_written(cell: object) -> object:
-    """A negative number starts like a formula, and is none."""
-    return cell if isinstance(cell, str) and _NEGATIVE.fullmatch(cell) else spreadsheet_cell(cell)
+    """The numbers of a CSV file are still text here, and are to stay numbers."""
+    return cell if isinstance(cell, str) and _NUMBER.fullmatch(cell) else spreadsheet_cell(cell)

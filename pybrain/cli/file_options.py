@@ -86,6 +86,7 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
     "format": {"type": _FormatChoice(), "metavar": "FORMAT", "help": "The file's format, if its content misleads."},
     "encoding": {"metavar": "NAME", "help": "The text encoding, where the content does not show it: e.g. cp1251."},
     "delimiter": {"metavar": "CHAR", "help": "What separates cells, if not a comma, semicolon, tab or bar."},
+    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook, if several may hold the table."},
     "decimal": {"metavar": "[.|,]", "help": "The decimal mark, where 1,234 or 1.234 could be read both ways."},
     "as_text": {
         "metavar": "COLUMN",
@@ -100,6 +101,8 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
         "type": click.Choice(["s", "ms", "us", "ns", "excel"]),
         "help": "What numeric times count: units since 1970, or a spreadsheet's days.",
     },
+    "time_format": {"metavar": "PATTERN", "help": "How times are written, as for strptime: '%d-%m-%Y %H.%M'."},
+    "year": {"type": int, "metavar": "YEAR", "help": "The year of the first row, where times have none."},
     "zone": {
         "metavar": "ZONE",
         "is_eager": True,  # Other parameters' times are read in it.

@@ -16,6 +16,16 @@ if TYPE_CHECKING:
     from pybrain.model.periods import Period
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|ember|ober)?"
+_CONVERTED = re.compile(
+    rf"""(?=.*\d)(?: [\s$€£¥(]*+[\d.,][\d\s.,:/%$€£)-]*+(?:e[-+]?\d++|[ap]m)?\s*+
+                  | [\d\s./-]*+{_MONTH}[\d\s.,/-]*+ )
+      | \s*+(?:true|false)\s*+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""What a spreadsheet takes for a number, a date, a time or a truth value."""
+_KEPT_NUMBER = re.compile(r"(?=.{1,11}$)(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
+_SPREADSHEET_DIGITS = 15
 
 
 def describe(batch: Batch, row: int) -> str:
@@ -103,12 +113,13 @@ def listed(phrases: Iterable[str], most: int = 8) -> str:
 
 
 def spreadsheet_cell(cell: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which marks it as text."""
+    """A cell for a CSV file. What a spreadsheet would run or change gets an apostrophe, which marks it as text."""
     if isinstance(cell, tuple | dict):
         return json.encode(cell).decode()
-    if isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)):
-        return "'" + cell
-    return cell
+    if isinstance(cell, str):
+        is_formula = cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
+        return f"'{cell}" if is_formula or (_CONVERTED.fullmatch(cell) and not _KEPT_NUMBER.fullmatch(cell)) else cell
+    return f"'{cell}" if isinstance(cell, int) and abs(cell) >= 10**_SPREADSHEET_DIGITS else cell
 
 
 def stretch_about(text: str, question: str, size: int) -> int:

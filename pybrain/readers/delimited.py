@@ -27,7 +27,7 @@ _OMISSIBLE = ("object", "recipient", "value", "negated", "polarity", "qualifiers
 _FIELD_SIZE_LOCK = threading.RLock()
 _RULED_LINE = re.compile(r"(?=.*---)[-+:| ]+")  # Under the header of a Markdown table.
 _TOTAL = re.compile(r"(?:Totals?|TOTALS?|Grand [Tt]otal|GRAND TOTAL):?")
-_FIGURE = re.compile(r"\W{0,3}\d[\d\s.,']*\W{0,3}")
+_FIGURE = re.compile(r"\W{0,3}\d[\d\s.,']*\W{0,3}|=.+")
 
 
 class CsvHeader(Struct, frozen=True):
@@ -61,7 +61,7 @@ def sample_rows(lines: list[str], delimiter: str, most: int | None = 200) -> lis
 def read_delimited(header: CsvHeader, text: Text, findings: Findings) -> Iterator[Rows]:
     if header.has_title:
         findings.note(f"the header is on line {header.lines.start}; what is above it was not read")
-    return _without_totals(_BodyReader(header, text, findings).read(text.blocks(findings)), findings)
+    return without_totals(_BodyReader(header, text, findings).read(text.blocks(findings)), findings)
 
 
 class _BodyReader:
@@ -204,7 +204,7 @@ def _trimmed(cells: list[str]) -> list[Any]:
     return cells if all(cells) else [cell or None for cell in cells]
 
 
-def _without_totals(blocks: Iterator[Rows], findings: Findings) -> Iterator[Rows]:
+def without_totals(blocks: Iterator[Rows], findings: Findings) -> Iterator[Rows]:
     """Leave out a spreadsheet's row of sums, if it is the last of the file."""
     held = None
     for rows in blocks:
@@ -222,7 +222,7 @@ def _without_totals(blocks: Iterator[Rows], findings: Findings) -> Iterator[Rows
 
 
 def _is_totals(rows: Rows, row: int) -> bool:
-    cells = (cell for index in range(len(rows.names)) if (cell := rows.column(index)[row]))
+    cells = (str(cell) for index in range(len(rows.names)) if (cell := rows.column(index)[row]) is not None)
     if not _TOTAL.fullmatch(next(cells)):
         return False
     figures = list(cells)

@@ -26,7 +26,10 @@ MAX_PACKING_RATIO = 200
 _SPOOL_BYTES = 1 << 24
 _START_BYTES = 4096
 _BINARY_KINDS = (
-    (rb"(?s)PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)", "a workbook; save the sheet as CSV"),
+    (
+        rb"(?s)PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)",
+        "a workbook; only a table in xlsx is read, so save the sheet as CSV",
+    ),
     (rb"(?s)PK\x03\x04.*?(?:word/|opendocument\.text)", "a word processor's document; save it as plain text"),
     (rb"PK(?:\x03\x04|\x05\x06)", "a zip archive; unpack it first"),
     (rb"\xd0\xcf\x11\xe0", "an old Excel workbook or Word document; save it as CSV or plain text"),

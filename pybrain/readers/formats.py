@@ -26,6 +26,7 @@ from pybrain.readers.transcripts.speech import Speech
 from pybrain.readers.transcripts.subtitles import is_subrip, is_webvtt, read_subtitles
 from pybrain.readers.transcripts.tables import is_chat_csv, read_chat_csv
 from pybrain.readers.triples import is_triples, read_triples
+from pybrain.readers.workbooks import is_workbook, read_workbook
 from pybrain.readers.xes import is_xes, read_xes, xes_defaults
 
 
@@ -52,6 +53,7 @@ class Format(Struct, frozen=True):
 _JSON_OPTIONS = (*FILE_OPTIONS, *ROW_OPTIONS, "as_text")
 
 FORMATS = [
+    Format("xlsx", "a workbook", ("format", "sheet", "as_text", *ROW_OPTIONS), is_workbook, rows=read_workbook),
     Format("chat-zip", "an archive of chats", CHAT_OPTIONS, is_chat_archive, speech=read_chat_archive),
     Format("export", "an export of a brain", FILE_OPTIONS, is_export),
     Format("xes", "an XES log", _JSON_OPTIONS, is_xes, rows=read_xes, defaults=xes_defaults),

@@ -25,6 +25,7 @@ from pybrain.readers.dates import (
     split_time,
 )
 from pybrain.readers.options import ReadOptions
+from pybrain.readers.patterns import TimePattern
 from pybrain.readers.rows import AmbiguityError, CellError, FarDate, quoted, read_each, shapes
 from pybrain.records import Timing
 
@@ -55,6 +56,8 @@ class TimeReader:
     def __init__(self, options: ReadOptions, survey: Callable[[], Iterable[Any]], findings: Findings) -> None:
         self._date_order = options.date_order
         self._unit = options.time_unit
+        self._pattern = TimePattern(options.time_format) if options.time_format else None
+        self._year = options.year
         self.zone = find_zone(options.zone) if options.zone else None
         self.has_nanoseconds = False
         """Whether any cell so far may have had digits below a microsecond."""
@@ -81,6 +84,8 @@ class TimeReader:
     def read_regular(self, cells: list[Any]) -> tuple[list[int], Timing | None] | None:
         """Cells all at once, if they are all ISO 8601, all epoch times in one unit, or all datetimes."""
         kinds = set(map(type, cells))
+        if self._pattern and not all(issubclass(kind, datetime) for kind in kinds):
+            return None
         if kinds == {str}:
             forms = shapes(cells)
             if all(map(_ISO_SHAPE.fullmatch, forms)):
@@ -102,7 +107,7 @@ class TimeReader:
             cell = cell.strip()
             if not cell:
                 return None
-            if instant := self._within_known_hour(cell):
+            if not self._pattern and (instant := self._within_known_hour(cell)):
                 return instant
         try:
             instant = self._read(cell)
@@ -141,8 +146,8 @@ class TimeReader:
         """What was lost of a cell's time in reading it."""
         if isinstance(cell, date):
             return int(getattr(cell, "nanosecond", 0))
-        if (count := read_count(cell)) is None:
-            found = _BELOW_A_MICROSECOND.search(cell)
+        if self._pattern or (count := read_count(cell)) is None:
+            found = _BELOW_A_MICROSECOND.search(str(cell))
             return int(found[1].ljust(3, "0")) if found else 0
         if (unit := self._unit or evident_unit(count)) in (None, "excel") or (type(count) is int and unit != "ns"):
             return 0
@@ -211,6 +216,8 @@ class TimeReader:
             raise CellError(f"{quoted(cell)} is outside the years 1 to 9999" if isinstance(cell, str) else str(cell))
         if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal):
             raise CellError(f"{quoted(cell)} is not a date or a time")
+        if self._pattern:
+            return self._read(self._in_pattern(self._pattern, _digits_or_text(cell)))
         text = str(cell)
         count = read_count(cell)
         if count is not None and (unit := self._unit or evident_unit(count)) and not self._digit_layouts:
@@ -225,7 +232,20 @@ class TimeReader:
             raise CellError(f"the number {text} is not evidently a time: give --time-unit ({units})")
         if written and not written.day:
             raise CellError(f"{quoted(text)} is a time of day with no date")
-        raise CellError(f"{quoted(text)} is not a date or a time")
+        raise CellError(f"{quoted(text)} is not a date or a time in a known form: give its pattern with --time-format")
+
+    def _in_pattern(self, pattern: TimePattern, text: str) -> datetime:
+        moment = pattern.read(text)
+        return moment if pattern.has_year else pattern.read(text, self._years[moment.month])
+
+    @cached_property
+    def _years(self) -> dict[int, int]:
+        assert self._pattern
+        assert self._year
+        years = self._pattern.years(map(_digits_or_text, self._survey()), self._year)
+        for year in sorted(set(years.values()) - {self._year}):
+            self._findings.note(f"the months pass a new year, so some times are read as in {year}")
+        return years
 
     def _from_count(self, count: float, unit: str) -> Instant:
         nanoseconds = _NANOSECONDS[unit]
@@ -319,6 +339,11 @@ class TimeReader:
                 if len(orders) == 1:
                     break
         return orders
+
+
+def _digits_or_text(cell: Any) -> str:
+    """pandas turns a column of integers into floats as soon as one is missing."""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
 def is_far(cell: Any) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import fields
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.times import find_zone
+from pybrain.readers.patterns import TimePattern
 from pybrain.readers.speakers import speaker_map
 
 _CHOICES = {
@@ -23,7 +24,7 @@ _REPEATABLE = ("time", "set", "qualifier", "as_text")
 
 _EVENT = ("subject", "action", "object", "recipient", "value", "set")
 _FACT = ("relation", "negated", "qualifier")
-_TIME = ("date_order", "time_unit", "zone")
+_TIME = ("date_order", "time_unit", "time_format", "year", "zone")
 
 FILE_OPTIONS = ("format", "encoding", "skip_bad")
 ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "empty", "skip_bad")
@@ -40,6 +41,7 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     format: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
+    sheet: str | None = None
     subject: str | None = None
     action: str | None = None
     object: str | None = None
@@ -60,6 +62,10 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     """Columns whose values stay text even where they look like numbers."""
     date_order: str | None = None
     time_unit: str | None = None
+    time_format: str | None = None
+    """The pattern of the times, as for `datetime.strptime`."""
+    year: int | None = None
+    """The year of the first row, where times are written without one."""
     zone: str | None = None
     decimal: str | None = None
     speakers: dict[str, str] | None = None
@@ -78,6 +84,11 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
                 raise InputError(f"--encoding {self.encoding!r} is not a known text encoding") from None
         if self.zone is not None:
             find_zone(self.zone)
+        if self.time_format is not None:
+            if not (TimePattern(self.time_format).has_year or self.year):
+                raise InputError(f"--time-format {self.time_format!r} has no year: give the first row's with --year")
+            if clash := [name for name in ("date_order", "time_unit") if getattr(self, name)]:
+                raise InputError(f"--time-format and {flag(clash[0])} both say how to read times: give only one")
         if self.subject == "":
             raise InputError("--subject needs the name of a column")
         if self.token and (clash := [name for name in _EVENT if getattr(self, name)]):
@@ -121,6 +132,10 @@ def _checked(name: str, given: Any) -> Any:
         if isinstance(given, bool):
             return given
         expected = "True or False"
+    elif name == "year":
+        if type(given) is int and 1000 <= given <= 9998:
+            return given
+        expected = "a year of four digits"
     elif name in _REPEATABLE:
         columns = [given] if isinstance(given, str) else given
         if isinstance(columns, list | tuple) and all(isinstance(column, str) for column in columns):

@@ -11,14 +11,14 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.readers.detect import Sample
 from pybrain.readers.json_rows import MAX_KEYS
+from pybrain.readers.markup import XmlParser
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import Rows, quoted, without_nan
-from pybrain.readers.text import MAX_ROW_CHARACTERS, Text
+from pybrain.readers.text import Text
 
 _Attributes: TypeAlias = dict[str, Any]
 
@@ -61,14 +61,12 @@ def read_xes(text: Text, options: ReadOptions, findings: Findings) -> Iterator[R
         yield log.take_rows()
 
 
-class _XesParser:
+class _XesParser(XmlParser):
     """Collects the `events` of each trace when it closes, since the trace's own attributes may come last."""
 
     def __init__(self, source: str, findings: Findings) -> None:
-        from xml.parsers import expat
-
+        super().__init__(source)
         self.events: list[tuple[int, _Attributes, _Attributes]] = []
-        self._source = source
         self._findings = findings
         self._names: dict[str, None] = {}
         self._cases: set[Any] = set()
@@ -76,23 +74,8 @@ class _XesParser:
         """For each open element, where its attributes go. None for the log's, and for those of other attributes."""
         self._trace: _Attributes | None = None
         self._trace_events: list[tuple[int, _Attributes, _Attributes]] = []
-        self._bytes_fed = 0
-        self._parser = expat.ParserCreate()
-        self._parser.StartElementHandler = self._start
-        self._parser.EndElementHandler = self._end
-        self._parser.EntityDeclHandler = self._refuse_entity
-
-    def feed(self, text: str, *, is_last: bool = False) -> None:
-        from xml.parsers import expat
-
-        try:
-            self._parser.Parse(text, is_last)
-        except expat.ExpatError as error:
-            cause = "it ends too soon, so the file is truncated" if is_last else expat.ErrorString(error.code)
-            raise InputError(f"the XML is broken: {cause}", self._source, error.lineno) from None
-        self._bytes_fed += len(text.encode())
-        if self._bytes_fed - self._parser.CurrentByteIndex > MAX_ROW_CHARACTERS:
-            raise self._error(f"a tag or a comment is longer than {MAX_ROW_CHARACTERS:,} bytes")
+        self.expat.StartElementHandler = self._start
+        self.expat.EndElementHandler = self._end
 
     def take_rows(self) -> Rows:
         lines, traces, events = zip(*self.events, strict=True)
@@ -114,7 +97,7 @@ class _XesParser:
         elif tag == "event":
             own = {}
             events = self.events if self._trace is None else self._trace_events
-            events.append((self._parser.CurrentLineNumber, {} if self._trace is None else self._trace, own))
+            events.append((self.expat.CurrentLineNumber, {} if self._trace is None else self._trace, own))
         self._open.append(own)
 
     def _end(self, _tag: str) -> None:
@@ -134,21 +117,15 @@ class _XesParser:
             self._findings.note("attributes that are lists or containers were not read")
             return
         if (key := markup.get("key")) is None or (text := markup.get("value")) is None:
-            raise self._error(f"<{kind}> needs a key and a value")
+            raise self.error(f"<{kind}> needs a key and a value")
         key = f"case:{key}" if owner is self._trace else key
         try:
             value = _TYPES[kind](text) if kind in _TYPES else text
         except (ValueError, KeyError):
             value = text
         if owner.setdefault(key, value) is not value and owner[key] != value:
-            raise self._error(f"{quoted(key)} is given twice, as {quoted(owner[key])} and {quoted(value)}")
+            raise self.error(f"{quoted(key)} is given twice, as {quoted(owner[key])} and {quoted(value)}")
         if key not in self._names:
             self._names[key] = None
             if len(self._names) > MAX_KEYS:
-                raise self._error(f"the events have more than {MAX_KEYS:,} different keys")
-
-    def _refuse_entity(self, name: str, *_: object) -> None:
-        raise self._error(f"the XML declares the entity {quoted(name)}; XES needs none, and they are not expanded")
-
-    def _error(self, cause: str) -> InputError:
-        return InputError(cause, self._source, self._parser.CurrentLineNumber)
+                raise self.error(f"the events have more than {MAX_KEYS:,} different keys")

@@ -58,10 +58,13 @@ def _write_json_lines(views: Views, file: IO[str]) -> None:
 
 
 def _write_csv(views: Views, file: IO[str]) -> None:
-    writer = csv.DictWriter(file, _COLUMNS)
+    writer = csv.DictWriter(file, [*_COLUMNS, "retracted_by"])
     writer.writeheader()
+    retraction_of = views.ledger.corrections.retraction_of
     for steps, page in views.log.batches(KINDS):
-        writer.writerows({name: spreadsheet_cell(cell) for name, cell in row.items()} for row in _rows(page, steps))
+        for row in _rows(page, steps):
+            row["retracted_by"] = retraction_of(row["step"])
+            writer.writerow({name: spreadsheet_cell(cell) for name, cell in row.items()})
 
 
 def is_csv_header(line: str) -> bool:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from datetime import UTC, datetime
 
 import pytest
 from world_model import minute
@@ -100,12 +101,33 @@ def test_csv_hands_a_spreadsheet_no_formula(brain):
     texts = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\r=1", "＝1"]
     brain.extend([Line("=cmd", text) for text in texts], source="@source")
     brain.append(Event("Ann", "sets", "balance", value=-5))
-    brain.export(out := io.StringIO(newline=""), format="csv")
-    *lines, event = csv.DictReader(io.StringIO(out.getvalue(), newline=""))
+    *lines, event = csv_rows(brain)
     assert [(row["speaker"], row["text"], row["source"]) for row in lines] == [
         ("'=cmd", f"'{t}", "'@source") for t in texts
     ]
     assert event["value"] == "-5"
+
+
+def csv_rows(brain):
+    brain.export(out := io.StringIO(newline=""), format="csv")
+    return list(csv.DictReader(io.StringIO(out.getvalue(), newline="")))
+
+
+def test_csv_marks_as_text_what_a_spreadsheet_would_change(brain):
+    numbers = ["007", "123456789012", "1.10", "12e3", "5%", "(12)", 2**60]
+    changed = [*numbers, "3-4", "1/2", "10:30", "MAR1", "1 Sept", "TRUE"]
+    kept = ["12", "1.5", "A-007", "May", "3 cats", "decimal 5", 123456789012, 1.1, True]
+    time = datetime(2026, 3, 1, tzinfo=UTC)
+    brain.extend(Event("Ann", "sets", "code", value=value, time=time) for value in changed + kept)
+    rows = csv_rows(brain)
+    assert [row["value"] for row in rows] == [f"'{value}" for value in changed] + list(map(str, kept))
+    assert datetime.fromisoformat(rows[0]["time"]) == time
+
+
+def test_csv_says_which_step_retracted_a_row(brain):
+    brain.extend(["a", "b", "c"])
+    brain.retract(2)
+    assert [row["retracted_by"] for row in csv_rows(brain)] == ["", "4", "", ""]
 
 
 def test_an_export_never_overwrites_its_brain(tmp_path):

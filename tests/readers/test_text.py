@@ -163,7 +163,7 @@ def test_damaged_gzip_is_refused(refusal):
 def test_a_workbook_is_named(refusal):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as workbook:
-        workbook.writestr("xl/workbook.xml", "<workbook/>")
+        workbook.writestr("xl/workbook.bin", "<workbook/>")
     assert "a workbook" in refusal(archive.getvalue()).cause
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pybrain import Brain
-from pybrain.readers import xes
+from pybrain.readers import markup, xes
 
 LOG = """<?xml version="1.0" encoding="UTF-8"?>
 <!-- Made for a test -->
@@ -108,7 +108,7 @@ def test_a_fault_is_refused_with_its_line(refusal, content, cause, line):
 
 
 def test_an_endless_tag_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(xes, "MAX_ROW_CHARACTERS", 1000)
+    monkeypatch.setattr(markup, "MAX_ROW_CHARACTERS", 1000)
     assert "longer than 1,000" in str(refusal('<log><trace><string key="' + "a" * 2000))
 
 

@@ -1,0 +1,241 @@
+"""Rows from a sheet of an Excel workbook (xlsx), through openpyxl. A row's line is its number in the sheet."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import IO, Any
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from pybrain.errors import InputError, PybrainError
+from pybrain.model.extras import require
+from pybrain.model.findings import Findings
+from pybrain.model.wording import listed
+from pybrain.readers import files
+from pybrain.readers.cells import parse_float
+from pybrain.readers.delimited import without_totals
+from pybrain.readers.detect import Sample
+from pybrain.readers.headers import SAMPLED_LINES, find_header, fitting_header
+from pybrain.readers.markup import XmlParser
+from pybrain.readers.options import ReadOptions
+from pybrain.readers.rows import Rows, quoted
+from pybrain.readers.text import Text
+
+_MOST_ROWS = 1 << 20
+_CELLS_AT_ONCE = 1 << 16
+_PADDED_FORMAT = re.compile(r"0{2,30}|0\.(0{2,15})")
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
+_TABLES: WeakKeyDictionary[files.File, _SheetTable] = WeakKeyDictionary()
+"""A reader is called again to look ahead, and opening a workbook takes a pass over all of it."""
+
+
+def is_workbook(sample: Sample) -> bool:
+    import zipfile
+
+    file = sample.text.file
+    if not file.start.startswith(b"PK\x03\x04"):
+        return False
+    with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
+        return "xl/workbook.xml" in zipfile.ZipFile(file.stream).namelist()
+    return False
+
+
+def read_workbook(text: Text, options: ReadOptions, findings: Findings) -> Iterator[Rows]:
+    if text.file not in _TABLES:
+        with _reading(text.name):
+            _TABLES[text.file] = _find_table(_open(text.file), options, findings)
+    return without_totals(_TABLES[text.file].read(findings), findings)
+
+
+@contextmanager
+def _reading(source: str) -> Iterator[None]:
+    """openpyxl meets a damaged file with errors of any type, and warns of styles that it would not save again."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")
+        try:
+            yield
+        except (PybrainError, MemoryError):
+            raise
+        except Exception as error:
+            raise InputError(f"the workbook is damaged ({error})", source) from error
+
+
+def _open(file: files.File) -> Any:
+    import zipfile
+
+    openpyxl = require("openpyxl", "tables")
+    archive = zipfile.ZipFile(file.stream)
+    packed, unpacked = file.stream.seek(0, 2), sum(part.file_size for part in archive.infolist())
+    if unpacked > (most := max(files.MAX_UNPACKED_BYTES, files.MAX_PACKING_RATIO * packed)):
+        cause = f"the workbook unpacks to more than {most:,} bytes, over {files.MAX_PACKING_RATIO} times its size"
+        raise InputError(f"{cause}; if that is meant, save the sheet as CSV", file.name)
+    for name in archive.namelist():
+        if name.endswith((".xml", ".rels")):
+            _parse(archive.open(name), XmlParser(f"{file.name}, part {name}"))
+    return openpyxl.load_workbook(file.stream, read_only=True, data_only=True, keep_links=False)
+
+
+def _parse(part: IO[bytes], parser: XmlParser) -> None:
+    with part:
+        while chunk := part.read(files.CHUNK_BYTES):
+            parser.feed(chunk)
+
+
+def _find_table(workbook: Any, options: ReadOptions, findings: Findings) -> _SheetTable:
+    """The sheet that was asked for, or else the only one with the columns that are needed."""
+    sheets = workbook.worksheets
+    if options.sheet is None:
+        wanted = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    elif not (wanted := [sheet for sheet in sheets if sheet.title.casefold() == options.sheet.casefold()]):
+        names = listed(quoted(sheet.title) for sheet in sheets)
+        raise InputError(f"no sheet {quoted(options.sheet)}; the sheets are {names}", findings.source)
+    tables = [table for sheet in wanted if (table := _SheetTable(sheet, options, findings.source)).width]
+    fitting = [table for table in tables if table.fits] or tables
+    if not fitting:
+        raise InputError("the workbook is empty" if options.sheet is None else "the sheet is empty", findings.source)
+    if len(fitting) > 1:
+        cause = f"the table may be on any of the sheets {listed(quoted(table.title) for table in fitting)}"
+        raise InputError(f"{cause}: give --sheet, and to read several, a --source for each", findings.source)
+    if len(tables) > 1:
+        findings.note(f"only the sheet {quoted(fitting[0].title)} was read; --sheet names another")
+    return fitting[0]
+
+
+class _SheetTable:
+    """The header of a sheet, found as a CSV file's is, and the rows below it."""
+
+    def __init__(self, sheet: Any, options: ReadOptions, source: str) -> None:
+        sheet.reset_dimensions()  # Some programs write wrong ones.
+        self.title: str = sheet.title
+        self._sheet = sheet
+        self._source = source
+        top = [[_text(_value(cell)) for cell in row] for row in islice(sheet.iter_rows(), SAMPLED_LINES)]
+        self.width = max((len("\t".join(row).rstrip("\t").split("\t")) for row in top if any(row)), default=0)
+        top = [(row + [""] * self.width)[: self.width] for row in top] or [[]]
+        lines, as_csv = ["\t".join(row).replace('"', "'") for row in top], replace(options, delimiter="\t")
+        self.fits = fitting_header(lines, as_csv) is not None
+        self._header = find_header(lines, as_csv)
+        self._names = top[self._header.lines.start - 1]
+
+    def read(self, findings: Findings) -> Iterator[Rows]:
+        if self._header.has_title:
+            findings.note(f"the header is in row {self._header.lines.start}; what is above it was not read")
+        yield self._rows([])
+        body = self._body(findings)
+        while True:
+            with _reading(self._source):
+                some = list(islice(body, _CELLS_AT_ONCE // self.width))
+            if not some:
+                return
+            yield self._rows(some)
+
+    def _rows(self, some: list[tuple[int, list[Any]]]) -> Rows:
+        return Rows(self._names, [line for line, _ in some], lambda index: [row[index] for _, row in some])
+
+    def _body(self, findings: Findings) -> Iterator[tuple[int, list[Any]]]:
+        first, scan, repeated = self._header.lines.stop, self._scan, [name or None for name in self._names]
+        merged: dict[int, tuple[int, Any]] = {}
+        for line, cells in enumerate(self._sheet.iter_rows(min_row=first, max_col=self.width), first):
+            row = [None if cell.value is None else _value(cell) for cell in cells]
+            for column in filter(self.width.__gt__, scan.uncalculated.get(line, ())):
+                row[column] = _Uncalculated()
+            has_cells = row.count(None) < self.width
+            for column, last in scan.merged.get(line, ()):
+                if column < self.width:
+                    merged[column] = last, row[column]
+            for column, (last, value) in merged.items():
+                if line <= last:
+                    row[column] = value
+            if row == repeated and self.width > 1:
+                findings.note("the header is repeated among the rows; the repeats were left out")
+            elif has_cells:
+                yield line, row
+
+    @cached_property
+    def _scan(self) -> _SheetScan:
+        _parse(self._sheet._get_source(), scan := _SheetScan(self._source))
+        return scan
+
+
+class _SheetScan(XmlParser):
+    """Finds the cells that openpyxl gives as empty when it streams, though they are not. They would end a value."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self.merged: dict[int, list[tuple[int, int]]] = {}
+        """By first row, the index of the column and the last row of each cell that is merged downwards."""
+        self.uncalculated: dict[int, list[int]] = {}
+        """By row, the indexes of the formulas with no result. Programs that write them leave that to a spreadsheet."""
+        self._bounds = require("openpyxl.utils", "tables").range_boundaries
+        self._row = 0
+        self._cells: list[dict[str, str]] = []
+        self._lacks_result = False
+        self.expat.StartElementHandler = self._start
+        self.expat.EndElementHandler = self._end
+
+    def _start(self, tag: str, markup: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            self._cells.append(markup)
+        elif tag == "f" and self._cells:
+            self._lacks_result = self._cells[-1].get("t") != "str"  # A result that is text may be empty.
+        elif tag == "v" and self._lacks_result:
+            self.expat.CharacterDataHandler = self._result
+        elif tag == "row":
+            above, self._row, self._cells = self._row, int(float(markup.get("r", self._row + 1))), []
+            if not above < self._row <= _MOST_ROWS:
+                raise ValueError(f"row {self._row} comes after row {above}")
+        elif tag == "mergeCell":
+            column, first, _, last = self._bounds(markup["ref"])
+            self.merged.setdefault(first, []).append((column - 1, last))
+
+    def _result(self, _text: str) -> None:
+        self._lacks_result, self.expat.CharacterDataHandler = False, None
+
+    def _end(self, tag: str) -> None:
+        if self._lacks_result and tag.rpartition(":")[2] != "f":
+            column = self._bounds(place)[0] if (place := self._cells[-1].get("r")) else len(self._cells)
+            self.uncalculated.setdefault(self._row, []).append(column - 1)
+            self._result("")
+
+
+class _Uncalculated:
+    """Stands for a formula's missing result, so that its row is a bad one only if its column is read."""
+
+    def __repr__(self) -> str:
+        return "a formula with no result: save the file from a spreadsheet"
+
+    def __str__(self) -> str:
+        return "=?"
+
+
+def _value(cell: Any) -> Any:
+    """A cell's value, with what only its format shows: the zeros of 007 and of 1.10, and that a date has no time."""
+    value = cell.value
+    if isinstance(value, str):
+        text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value) if "_x00" in value else value
+        return text.replace("\r\n", "\n").replace("\xa0", " ").strip() or None
+    if isinstance(value, datetime):
+        return value.date() if value.time() == value.min.time() and _is_date_format(cell.number_format) else value
+    if type(value) in (int, float) and (padded := _PADDED_FORMAT.fullmatch(cell.number_format)):
+        if not padded[1] and type(value) is int and 0 <= value < 10 ** (len(padded[0]) - 1):
+            return str(value).zfill(len(padded[0]))
+        if padded[1] and type(value) is float and float(shown := f"{value:.{len(padded[1])}f}") == value:
+            return parse_float(shown)
+    return str(value) if isinstance(value, timedelta) else value
+
+
+@lru_cache(maxsize=256)
+def _is_date_format(number_format: str) -> bool:
+    return bool(require("openpyxl.styles.numbers", "tables").is_datetime(number_format.lower()) == "date")
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else " ".join(str(value).split())
