@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, Self, TypeVar
 
@@ -38,6 +38,7 @@ from pybrain.store.log import Clock, EpisodicStore
 from pybrain.views import Views
 from pybrain.world import Conflict, Difference, Domain, State, Version
 from pybrain.write import outputs, writer
+from pybrain.write.keys import write_once
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -132,6 +133,8 @@ class Brain:
         *,
         source: str | None = None,
         replace: bool = False,
+        key: str | None = None,
+        snapshot: datetime | None = None,
         extractor: ModelExtractor | None = None,
         progress: Callable[[int, int | None], None] | None = None,
         **options: Any,
@@ -139,13 +142,15 @@ class Brain:
         """Read a file of events, facts, tokens, story text or a transcript, or an export; "-" is standard input.
 
         A list of paths is the tracks of one transcript, to be merged by time. What the brain already has of the file
-        is not added again. A file that has changed is refused, unless `replace` is given. `options` are those of
-        `pybrain.readers.ReadOptions`, and of `link`. `progress` is called with the bytes read and their total.
+        is not added again, even if it has been moved or rotated. A file that has changed is refused, unless `replace`
+        is given. `key` and `snapshot` are as for `extend`. `options` are those of `pybrain.readers.ReadOptions`, and of
+        `link`. `progress` is called with the bytes read and their total.
         """
-        from pybrain.write.ingest import IngestOptions, ingest
+        from pybrain.write.ingest import Delivery, ingest
+        from pybrain.write.reading import IngestOptions
 
         reading = IngestOptions.of(options, self._grammar, extractor)
-        return ingest(self._views, path, _source(source), reading, progress, replace=replace)
+        return ingest(self._views, path, Delivery(_source(source), replace, key, snapshot), reading, progress)
 
     def tell(
         self,
@@ -176,13 +181,29 @@ class Brain:
         """Write one record, and return its step. An `Entry` gives a record a line, a time, a parent and so on."""
         return _heeded(self._write(writer.append, self._views, record, _source(source))).start
 
-    def extend(self, records: Any, *, source: str | None = None, **options: Any) -> range:
+    def extend(
+        self,
+        records: Any,
+        *,
+        source: str | None = None,
+        key: str | None = None,
+        snapshot: datetime | None = None,
+        **options: Any,
+    ) -> range:
         """Write many records, and return their steps.
 
         `records` is an iterable of them, a NumPy array of integer tokens, or a pandas, Polars or Arrow table,
         whose columns `options` name as they do for `ingest`. What that would report comes as warnings.
+
+        A write whose `key` is known adds nothing, and is refused if its records are others. With `snapshot` the table
+        is whole as of that time, so that a row which the snapshot before it had, and it lacks, has ended.
         """
-        return _heeded(self._write(writer.extend, self._views, records, _source(source), options))
+        if snapshot is not None:
+            from pybrain.write.snapshots import extend_snapshot
+
+            return _heeded(extend_snapshot(self._views, records, _source(source), snapshot, key, options))
+        write = partial(writer.extend, self._views, records, _source(source), options)
+        return _heeded(write_once(self._ledger, key, write))
 
     def record(self, records: Iterable[Token | Event | Fact | Rule | Entry], *, source: str | None = None) -> Report:
         """`extend` for records, in the manner of `tell`: it returns a report, and by default makes a new source."""
@@ -231,7 +252,7 @@ class Brain:
         """
         from pybrain.ask.forgetting import forget
 
-        erasure = forget(self._ledger, source, steps, mentioning, dry_run=dry_run)
+        erasure = forget(self._views, source, steps, mentioning, dry_run=dry_run)
         if not (erasure.complete or dry_run):
             message = "another reader, or a full disk, keeps the erased bytes in the file until it is next opened"
             warnings.warn(f"{self._database.name}: {message}", stacklevel=2)

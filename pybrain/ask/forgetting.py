@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pybrain.ask.mentions import mentions
@@ -13,15 +14,16 @@ from pybrain.model.values import checked_name, checked_step, wrong_type
 from pybrain.model.wording import listed
 from pybrain.records import Erased
 from pybrain.store.erasure import Eraser
+from pybrain.write.endings import release
 
 if TYPE_CHECKING:
     from pybrain.causal.view import Source
-    from pybrain.core.ledger import Ledger
     from pybrain.store.log import EpisodicStore
+    from pybrain.views import Views
 
 
-def forget(ledger: Ledger, source: Source | None, steps: Any, mentioning: str | None, *, dry_run: bool) -> Erasure:
-    log = ledger.log
+def forget(views: Views, source: Source | None, steps: Any, mentioning: str | None, *, dry_run: bool) -> Erasure:
+    ledger, log = views.ledger, views.log
     if sum(one is not None for one in (source, steps, mentioning)) != 1:
         raise InputError("say what to forget by exactly one of source, steps and mentioning")
     if isinstance(steps, str | bytes) or not isinstance(steps, Iterable | None):
@@ -31,7 +33,7 @@ def forget(ledger: Ledger, source: Source | None, steps: Any, mentioning: str | 
 
     def chosen() -> Iterable[int]:
         if name is not None:
-            return _steps_of(log, name)
+            return chain(release(views, name, dry_run=dry_run), _steps_of(log, name))
         if mentioning is None:
             return _sentences(log, given)
         return _sentences(log, mentions(checked_name(mentioning, "the name"), ledger.context()))

@@ -80,6 +80,10 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
         "type": click.Choice(["end", "keep"]),
         "help": "Whether an empty cell or a null ends an attribute's value, or means no change. Default: end.",
     },
+    "deleted": {
+        "metavar": "COLUMN[=VALUES]",
+        "help": "The column that marks the rows of a change feed which end all their attributes: op=d.",
+    },
     "token": {"metavar": "COLUMN", "help": "Read this column as a stream of tokens, instead of rows as events."},
     "speakers": {"metavar": "MAP.json", "help": 'Names for a transcript\'s labels: {"SPEAKER_00": "Sam"}.'},
     "gm": {"metavar": "NAME", "multiple": True, "help": "The speaker who is a transcript's game master. Repeatable."},

@@ -10,7 +10,7 @@ import click
 
 import pybrain
 from pybrain.brain import Brain
-from pybrain.cli.arguments import actions_option, extensions, open_or_create, require_brain, with_brain
+from pybrain.cli.arguments import actions_option, extensions, moment, open_or_create, require_brain, with_brain
 from pybrain.cli.file_options import file_options
 from pybrain.cli.output import (
     cited,
@@ -34,6 +34,10 @@ from pybrain.model.wording import counted
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True))
 @click.option("--source", metavar="NAME", help="The name to cite the file by. Default: its path.")
 @click.option("--replace", is_flag=True, help="If the file has changed, retract its old records and read it anew.")
+@click.option("--key", metavar="KEY", help="Add the file as a batch, unless one with this key has been added.")
+@click.option(
+    "--snapshot", type=moment, metavar="TIME", help="The file is a whole table at this time: missing rows end."
+)
 @click.option("--tracks", is_flag=True, help="The files are one conversation, a speaker each: merge them by time.")
 @json_option
 @actions_option
@@ -43,6 +47,8 @@ def ingest(
     files: tuple[str, ...],
     source: str | None,
     replace: bool,
+    key: str | None,
+    snapshot: Any,
     tracks: bool,
     as_json: bool,
     actions: str | None,
@@ -52,22 +58,28 @@ def ingest(
 
     A file holds events or facts (JSON Lines, JSON or CSV), a column of tokens, story text, a transcript, or an
     export; - is standard input. Each is added whole or not at all. Reading one again adds only what has been
-    appended to it.
+    appended to it, also once it has been moved or rotated.
 
     \b
     Examples:
       pybrain ingest campaign.brain chapter1.txt events.jsonl
       pybrain ingest shop.brain orders.csv --subject order --set status --time when
+      pybrain ingest shop.brain monday.csv --subject order --set status --snapshot 2026-03-02
       pybrain ingest campaign.brain game.vtt --gm Sam
       pybrain ingest logs.brain server.csv.gz --token EventId
     """
-    if source is not None and len(files) > 1 and not tracks:
-        raise click.UsageError("--source names one file, and several are given")
+    for option, value in {"source": source, "key": key, "snapshot": snapshot}.items():
+        if value is not None and len(files) > 1 and not tracks:
+            raise click.UsageError(f"--{option} names one file, and several are given")
+    if isinstance(snapshot, int):
+        raise click.UsageError("--snapshot takes a time, such as 2026-03-01")
     with open_or_create(path, actions) as brain:
         for file in [" + ".join(files)] if tracks else files:
             with progress_bar(file) as progress:
                 given = list(files) if tracks else file
-                report = brain.ingest(given, source=source, replace=replace, progress=progress, **reading)
+                report = brain.ingest(
+                    given, source=source, replace=replace, key=key, snapshot=snapshot, progress=progress, **reading
+                )
             if as_json:
                 say_json(report)
             else:

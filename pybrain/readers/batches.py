@@ -16,6 +16,7 @@ from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.readers.block import RowBlock, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import PaddedFloat, as_written, read_name, read_step, read_token, read_value
+from pybrain.readers.deletions import with_deletions
 from pybrain.readers.facts import fact_columns, split_events_from_facts
 from pybrain.readers.instants import TimeReader, is_far
 from pybrain.readers.layout import Layout
@@ -51,6 +52,8 @@ def read_batches(
 
     `may_gain_times` says whether later rows might bring a column of times that the first rows lack.
     """
+    if options.deleted:
+        scan, options = with_deletions(scan, options, source)
     table, any_rows = None, False
     for rows in scan(findings):
         if table is None:

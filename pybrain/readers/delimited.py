@@ -77,7 +77,8 @@ class _BodyReader:
         yield self._rows([], [])
         unclosed: TextBlock | None = None
         tried = 0
-        for block in map(self._without_padding, self._below_header(blocks)):
+        below_header = (part for block in blocks for part in block.without(range(self._header.lines.stop)))
+        for block in map(self._without_padding, below_header):
             if unclosed:
                 unclosed = TextBlock(unclosed.text + block.text, range(unclosed.lines.start, block.lines.stop))
                 if len(unclosed.text) < 2 * tried:  # Parsing it again only when it has doubled keeps this linear.
@@ -95,14 +96,6 @@ class _BodyReader:
         if unclosed:
             cause = "a quote opens in this row and is never closed: it is a stray one, or the file is truncated"
             raise InputError(cause, self._text.name, unclosed.lines.start)
-
-    def _below_header(self, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
-        first = self._header.lines.stop
-        for block in blocks:
-            if block.lines.start >= first:
-                yield block
-            elif block.lines.stop > first:
-                yield TextBlock(block.text.split("\n", first - block.lines.start)[-1], range(first, block.lines.stop))
 
     def _without_padding(self, block: TextBlock) -> TextBlock:
         """Exports of fixed-width fields leave NULs at the end of a cell, and spreadsheets no-break spaces in it."""

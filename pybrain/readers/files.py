@@ -8,9 +8,10 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -25,6 +26,7 @@ MAX_PACKING_RATIO = 200
 """Gzip is refused only beyond both limits. A file made to exhaust its reader packs a thousandfold."""
 _SPOOL_BYTES = 1 << 24
 _START_BYTES = 4096
+_UNENDED_BYTES = 1 << 20
 _BINARY_KINDS = (
     (
         rb"(?s)PK\x03\x04.*?(?:xl/|opendocument\.spreadsheet)",
@@ -69,6 +71,29 @@ class File:
         for signature, kind in _BINARY_KINDS:
             if re.match(signature, self.start):
                 raise InputError(f"this is not plain text: it looks like {kind}", self.name)
+
+    def checksums(self, sizes: Iterable[int], *, whole: bool = True) -> dict[int, str]:
+        """In one pass, those of the first unpacked bytes for each size that the file has, and of the `whole`."""
+        wanted, found = sorted(set(sizes), reverse=True), {}
+        digest, done = sha256(), 0
+        for chunk in (memoryview(chunk) for chunk in self.chunks(quietly=True)):
+            while wanted and (size := wanted[-1] - done) <= len(chunk):
+                digest.update(chunk[:size])
+                chunk, done = chunk[size:], wanted.pop()
+                found[done] = digest.hexdigest()[:32]
+            if not (wanted or whole):
+                break
+            digest.update(chunk)
+            done += len(chunk)
+        return {**found, done: digest.hexdigest()[:32]} if whole else found
+
+    def without_unended_line(self) -> File | None:
+        """None if there is no such line, or if the bytes are packed or wide, and so cannot be cut at one."""
+        start = self.stream.seek(max(self._size - _UNENDED_BYTES, 0))
+        size = start + self.stream.read(self._size - start).rfind(b"\n") + 1
+        if self._is_gzip or b"\0" in self.start or size in (start, self._size):
+            return None
+        return File(self.name, self.stream, size, self._progress)
 
     def chunks(self, size: int | None = None, *, quietly: bool) -> Iterator[bytes]:
         """The unpacked bytes. Unless it goes `quietly`, the pass reports its progress."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property, partial
 
 from pybrain.errors import InputError
@@ -15,7 +16,8 @@ from pybrain.readers.files import Progress, open_file
 from pybrain.readers.formats import find_format
 from pybrain.readers.layout import TIME_KEYS
 from pybrain.readers.options import ReadOptions
-from pybrain.readers.text import Text
+from pybrain.readers.resuming import has_unread_times
+from pybrain.readers.text import Lookahead, Text
 from pybrain.readers.transcripts.speech import Speech
 from pybrain.readers.transcripts.turns import turns
 from pybrain.records import Entry
@@ -28,6 +30,7 @@ class Input:
         self._text = text
         self._format = find_format(text, options)
         self._options = self._format.defaults(text, options)
+        self.bytes = text.file
         self.name = text.name
         self.format = self._format.name
         self.is_transcript = self._format.speech is not None
@@ -44,6 +47,21 @@ class Input:
         scan = partial(self._format.rows, self._text, self._options)
         may_gain_times = partial(self._text.mentions, TIME_KEYS) if self._format.has_keys else None
         return read_batches(scan, self._options, findings, self.name, may_gain_times)
+
+    def without_lines(self, lines: range) -> Input | None:
+        """The same file of rows, less those on some lines. None if the rows after them could be read wrongly."""
+        scan = self._format.rows(self._text, self._options, Lookahead(self.name)) if self._format.rows else ()
+        rows = next(filter(None, scan), None)
+        if not rows or has_unread_times(rows, self._options):
+            return None
+        skimmed = copy(self)
+        skimmed._text = copy(self._text)
+        skimmed._text.passed_over = lines
+        return skimmed
+
+    def without_unended_line(self) -> Input | None:
+        file = self.bytes.without_unended_line()
+        return Input(Text(file, self._options.encoding), self._options) if file else None
 
     def transcript(self, findings: Findings) -> list[Entry]:
         """What was said, in order: each entry has a `Line`, and the line of the file on which that starts."""

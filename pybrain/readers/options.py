@@ -27,7 +27,7 @@ _FACT = ("relation", "negated", "qualifier")
 _TIME = ("date_order", "time_unit", "time_format", "year", "zone")
 
 FILE_OPTIONS = ("format", "encoding", "skip_bad")
-ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "empty", "skip_bad")
+ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "empty", "deleted", "skip_bad")
 CSV_OPTIONS = (*FILE_OPTIONS, "delimiter", "decimal", "as_text")
 CHAT_OPTIONS = (*FILE_OPTIONS, *_TIME, "speakers")
 
@@ -56,6 +56,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     """Columns that are attributes of the subject, each as `COLUMN` or `COLUMN=attribute`."""
     empty: str | None = None
     """Whether a null or an empty cell is to "end" an attribute's value, as by default, or to "keep" it."""
+    deleted: str | None = None
+    """The column that marks a row as ending all of `set`, as `COLUMN` or `COLUMN=VALUE,VALUE`."""
     qualifier: tuple[str, ...] = ()
     """Columns that say where a fact applies, each as `COLUMN` or `COLUMN=qualifier`."""
     as_text: tuple[str, ...] = ()
@@ -93,6 +95,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
             raise InputError("--subject needs the name of a column")
         if self.token and (clash := [name for name in _EVENT if getattr(self, name)]):
             raise InputError(f"--token reads rows as tokens and {flag(clash[0])} reads them as events: give only one")
+        if self.deleted and (self.action or not self.set):
+            raise InputError("--deleted is for a table of attributes: it needs --set, and no --action")
         facts = [name for name in _FACT if getattr(self, name)]
         if facts and (clash := [name for name in ("token", "set") if getattr(self, name)]):
             raise InputError(f"{flag(facts[0])} reads rows as facts and {flag(clash[0])} does not: give only one")

@@ -61,6 +61,17 @@ class TextBlock(Struct, frozen=True):
         """The lines that end here. `str.splitlines` would also split at form feeds and Unicode separators."""
         return self.text.split("\n")[:-1]
 
+    def without(self, lines: range) -> Iterator[TextBlock]:
+        """What comes before some lines, and what after them, of a block of whole lines."""
+        first, stop = self.lines.start, self.lines.stop
+        if lines.stop <= first or stop <= lines.start or not lines:
+            yield self
+            return
+        if first < lines.start:
+            yield TextBlock("\n".join([*self.split()[: lines.start - first], ""]), range(first, lines.start))
+        if lines.stop < stop:
+            yield TextBlock(self.text.split("\n", lines.stop - first)[-1], range(lines.stop, stop))
+
 
 class Text:
     """One file's text. Each method makes a new pass over it, and nothing is decoded until one is called."""
@@ -70,6 +81,8 @@ class Text:
         self.name = file.name
         self.unended_line: int | None = None
         """The last line, if it has no line end, as in a file that was cut. Known once `blocks` has come to it."""
+        self.passed_over = range(0)
+        """Lines that `blocks` leaves out, except in a look ahead."""
         self._given_encoding = encoding
 
     @cached_property
@@ -122,12 +135,13 @@ class Text:
     def blocks(self, findings: Findings) -> Iterator[TextBlock]:
         """The text in runs of whole lines. The last line gets a line feed if it has none."""
         rest, line = "", 1
+        passed_over = range(0) if isinstance(findings, Lookahead) else self.passed_over
         for chunk in self.chunks(findings):
             if len(rest) + (chunk.text.index("\n") if chunk.lines else len(chunk.text)) > MAX_ROW_CHARACTERS:
                 raise InputError(f"the line is longer than {MAX_ROW_CHARACTERS:,} characters", self.name, line)
             end = chunk.text.rfind("\n") + 1
             if end:
-                yield TextBlock(_unmarked(rest + chunk.text[:end]), chunk.lines)
+                yield from TextBlock(_unmarked(rest + chunk.text[:end]), chunk.lines).without(passed_over)
                 rest, line = "", chunk.lines.stop
             rest += chunk.text[end:]
         if rest:

@@ -29,7 +29,13 @@ _NAP_SECONDS = 0.5
 _JOURNAL_BYTES = 4 << 20
 """A longer journal is written back."""
 _SCRUB_NAPS = 4
-FILES_TABLE = "CREATE TABLE files(path TEXT, source TEXT, PRIMARY KEY (path, source)) WITHOUT ROWID"
+INPUT_TABLES = (
+    "CREATE TABLE files(path TEXT, source TEXT, PRIMARY KEY (path, source)) WITHOUT ROWID",
+    """CREATE TABLE receipts(
+        source TEXT, kind TEXT, id TEXT, label TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (source, kind, id))
+        WITHOUT ROWID""",
+    "CREATE INDEX receipts_label ON receipts(label)",
+)
 _SCHEMA = (
     "CREATE TABLE settings(data BLOB NOT NULL)",
     f"INSERT INTO settings VALUES (x'{sealed(msgpack.encode({})).hex()}')",
@@ -40,7 +46,7 @@ _SCHEMA = (
     """CREATE TABLE sources(
         name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL, checksum INTEGER NOT NULL)
         WITHOUT ROWID""",
-    FILES_TABLE,
+    *INPUT_TABLES,
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )

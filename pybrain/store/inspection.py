@@ -10,6 +10,7 @@ from pybrain.store import blocks
 from pybrain.store.database import Database
 from pybrain.store.file import FAULTS
 from pybrain.store.log import block_checksum
+from pybrain.store.receipts import Receipt, receipt_in
 
 
 class Inspection:
@@ -36,6 +37,14 @@ class Inspection:
         except FAULTS:
             return []
         return [(path, source) for path, source in rows if type(path) is type(source) is str]
+
+    def receipts(self) -> list[Receipt]:
+        """Those that are sound."""
+        try:
+            rows = self._database.execute("SELECT data FROM receipts").fetchall()
+        except FAULTS:
+            return []
+        return [receipt for (cell,) in rows if (receipt := receipt_in(cell))]
 
     def batches(self) -> Iterator[Batch]:
         """The sound blocks of the log, in order. Afterwards `log_faults` names the steps that are not among them."""

@@ -194,7 +194,7 @@ class EpisodicStore:
     def known_source(self, source: str | os.PathLike[str]) -> str:
         """The name of a source that is given by its name, or by any path to its file."""
         name = checked_text(os.fspath(source) if isinstance(source, os.PathLike) else source, "the source")
-        return source_of(name) if "\0" not in name and not self.extent(name) and self.extent(source_of(name)) else name
+        return name if "\0" in name or self.extent(name) else self.extents.source_at(source_of(name)) or name
 
     def sources(self) -> list[str]:
         return self.extents.names()

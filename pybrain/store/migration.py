@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pybrain.model.batch import Batch
 from pybrain.records import Entry, Retraction
 from pybrain.store.database import Database
-from pybrain.store.file import FILES_TABLE, FORMAT_VERSION
+from pybrain.store.file import FORMAT_VERSION, INPUT_TABLES
 
 _ORDERED = ("token", "event", "line", "unread")
 _OLD_SETTINGS = ("world", "caches")
@@ -20,7 +20,7 @@ def is_due(database: Database) -> bool:
 
 def upgrade_schema(database: Database) -> None:
     """Without its settings, a format 1 program that still has the file open refuses to write."""
-    for statement in (FILES_TABLE, *(f"DROP TABLE IF EXISTS {table}" for table in _OLD_TABLES)):
+    for statement in (*INPUT_TABLES, *(f"DROP TABLE IF EXISTS {table}" for table in _OLD_TABLES)):
         database.execute(statement)
     for name in _OLD_SETTINGS:
         database.set(name, None)

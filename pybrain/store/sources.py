@@ -5,6 +5,7 @@ from __future__ import annotations
 from pybrain.model.batch import Batch
 from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
+from pybrain.store.receipts import FileReceipt, Receipt, ReceiptTable
 
 
 class SourceTable:
@@ -14,6 +15,7 @@ class SourceTable:
         self._database = database
         self._execute = database.execute
         self._is_whole = False
+        self.receipts = ReceiptTable(database)
 
     def names(self) -> list[str]:
         """In the order of their first steps."""
@@ -49,6 +51,7 @@ class SourceTable:
     def remove(self, name: str) -> None:
         self._execute("DELETE FROM sources WHERE name = ?", (name,))
         self._execute("DELETE FROM files WHERE source = ?", (name,))
+        self.receipts.remove(name)
         self._database.keep_tally("sources", removed=[(name,)])
 
     def note_file(self, path: str, source: str) -> None:
@@ -56,8 +59,25 @@ class SourceTable:
         if path != source or not self.extent(source):
             self._execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (path, source))
 
-    def has_read(self, path: str) -> bool:
-        return bool(self.extent(path) or self._execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone())
+    def read_from(self, path: str) -> list[str]:
+        """The sources that have had something from a file."""
+        others = [name for (name,) in self._execute("SELECT source FROM files WHERE path = ?", (path,))]
+        return list(dict.fromkeys([path, *others])) if self.extent(path) else others
+
+    def source_at(self, path: str) -> str | None:
+        """The source that is named after a path, or whose one file has been moved there."""
+        if self.extent(path):
+            return path
+        for name in self.read_from(path):
+            if [(one.path, one.is_named) for one in self.receipts.find(FileReceipt, source=name)] == [(path, False)]:
+                return name
+        return None
+
+    def restore(self, receipt: Receipt) -> None:
+        """Take over a receipt from an export, or from a damaged file."""
+        self.receipts.put(receipt)
+        if isinstance(receipt, FileReceipt) and receipt.path:
+            self.note_file(receipt.path, receipt.source)
 
     def _checked(self, name: str, first: int, last: int, stored: int) -> tuple[str, int, int]:
         if stored != checksum(name, first, last):

@@ -57,6 +57,7 @@ def _derived_faults(path: str | os.PathLike[str], domain: Domain | None) -> Iter
         yield _cause(error, path)
         return
     checks: dict[str, Callable[[], bool]] = {"the list of sources": lambda: _has_its_sources(views.log)}
+    checks["the list of receipts"] = lambda: all(views.log.extents.receipts)
     checks |= {view.title: view.is_sound for view in views.ledger.views if view.version is not None}
     with views.log:
         for part, is_sound in checks.items():
@@ -104,3 +105,5 @@ def _copy(damaged: Database, log: EpisodicStore) -> None:
         log.place_undated()
     for path, source in inspection.files():
         log.extents.note_file(path, source)
+    for receipt in inspection.receipts():
+        log.extents.restore(receipt)

@@ -20,6 +20,7 @@ from pybrain.model.times import format_micros, to_micros
 from pybrain.model.wording import counted, spreadsheet_cell
 from pybrain.records import KINDS
 from pybrain.store.log import EpisodicStore
+from pybrain.store.receipts import checked_receipts
 from pybrain.views import Views
 from pybrain.world.validator import EventValidator
 from pybrain.write.outputs import output
@@ -52,9 +53,12 @@ def export(views: Views, target: Any, format: str) -> None:
 
 def _write_json_lines(views: Views, file: IO[str]) -> None:
     file.write(json.encode(_Header(VERSION, views.log.last, views.world.view.semantics.versions)).decode() + "\n")
-    encode = json.Encoder().encode_lines
+    encode, receipts = json.Encoder().encode_lines, views.log.extents.receipts.by_step()
     for steps, page in views.log.batches(KINDS):
-        file.write(encode(_rows(page, steps)).decode())
+        rows = _rows(page, steps)
+        for step in receipts.keys() & steps:
+            rows[step - steps.start]["receipts"] = receipts[step]
+        file.write(encode(rows).decode())
 
 
 def _write_csv(views: Views, file: IO[str]) -> None:
@@ -82,6 +86,7 @@ def restore(views: Views, lines: Iterator[str], place: str, paths: list[str]) ->
     had, step = log.last, 0
     while some := list(islice(numbered, PAGE)):
         rows = [_read_row(line, step + index, place, number) for index, (number, line) in enumerate(some, 1)]
+        _restore_receipts(log, rows, some, place, header.steps, is_newer=header.steps >= had)
         batch = Batch.of_cells(rows)
         batch.columns["ordinal"] = [number for number, _ in some]
         batch = validator.admit(batch)
@@ -107,6 +112,24 @@ def restore(views: Views, lines: Iterator[str], place: str, paths: list[str]) ->
     if had and step:
         findings.note(f"already in the brain, and not added again: {counted(min(had, step), 'record')}")
     return findings.report(place, range(had + 1, log.last + 1))
+
+
+def _restore_receipts(
+    log: EpisodicStore,
+    rows: list[dict[str, Any]],
+    lines: list[tuple[int, str]],
+    place: str,
+    last: int,
+    *,
+    is_newer: bool,
+) -> None:
+    for row, (number, _) in zip(rows, lines, strict=True):
+        try:
+            receipts = checked_receipts(row.pop("receipts"), last) if "receipts" in row else []
+        except InputError as error:
+            raise InputError(error.cause, place, number) from None
+        for receipt in receipts if is_newer else ():
+            log.extents.restore(receipt)
 
 
 def _check_write_times(log: EpisodicStore, times: Sequence[Any], lines: list[tuple[int, str]], place: str) -> None:
@@ -153,7 +176,7 @@ def _read_row(line: str, step: int, place: str, number: int) -> dict[str, Any]:
         cause = f"step {step} should come here, not {found}"
     elif not isinstance(kind, str) or kind not in FIELDS:
         cause = f"{kind!r} is not a kind of record"
-    elif unknown := row.keys() - {"kind", *FIELDS[kind]}:
+    elif unknown := row.keys() - {"kind", "receipts", *FIELDS[kind]}:
         cause = f"{kind} records have no field {min(unknown)!r}"
     elif kind != "erased" and not row.get("source"):
         cause = "the record has no source"

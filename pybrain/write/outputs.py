@@ -22,7 +22,7 @@ def output(log: EpisodicStore, path: AnyPath) -> Iterator[IO[bytes]]:
     try:
         if Path(path).suffix == ".brain" or belongs_to_database(path):
             raise InputError("an output cannot take the place of a brain, or of any database", name)
-        if Path(path).exists() and log.database.read(log.extents.has_read, source_of(path)):
+        if Path(path).exists() and log.database.read(log.extents.read_from, source_of(path)):
             raise InputError("an output cannot take the place of a file that the brain was read from", name)
         with replacing(path, log.database.output_mode()) as file:
             yield file

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain
+from operator import itemgetter
+from typing import TypeAlias
 
-from pybrain.model.batch import STAMPS, Batch
+from pybrain.model.batch import STAMPS, Batch, page_of
+from pybrain.records import KINDS
+from pybrain.store.log import EpisodicStore
+from pybrain.store.receipts import Receipt, Runs
 
-_NOT_CONTENT = frozenset({"source", "line", "own_step", "antecedents", "timing", "offset", *STAMPS})
+Stored: TypeAlias = tuple[list[int], Batch]
+"""Some records, with their steps."""
+
+NOT_CONTENT = frozenset({"source", "line", "own_step", "parent", "antecedents", "timing", "offset", *STAMPS})
 
 
 class Changed(Exception):  # noqa: N818
@@ -16,34 +26,108 @@ class Changed(Exception):  # noqa: N818
         self.line = line
 
 
-class Overlap:
-    def __init__(self, stored: Iterator[Batch]) -> None:
-        self.count = 0
-        self.moved = False
-        """Whether some of the same records now stand on other lines."""
-        self._stored = stored
-        self._next = next(stored, None)
+def stored_records(log: EpisodicStore, receipt: Receipt, first: int = 1) -> Iterator[Stored]:
+    """What was read from an input, from step `first` on; not corrections, and nothing derived."""
+    runs = receipt.runs
+    for steps, batch in log.batches_from(receipt.source, max(first, runs[0][0])) if runs else ():
+        cells = enumerate(zip(steps, batch.columns["kind"], batch.column("parent"), strict=True))
+        if rows := [
+            row for row, (step, kind, parent) in cells if not (KINDS[kind].made_by or parent) and within(runs, step)
+        ]:
+            yield [steps[row] for row in rows], batch if len(rows) == batch.size else batch.select(rows)
+        if page_of(steps[-1]) >= page_of(runs[-1][1]):
+            return
 
-    def beyond(self, batch: Batch) -> Batch:
-        """What is left of the next batch of the input once the stored records are used up."""
-        while (old := self._next) is not None and batch.size:
-            size = min(old.size, batch.size)
-            self._compare(old.slice(0, size), batch.slice(0, size))
-            self.count += size
-            batch = batch.slice(size, batch.size)
-            self._next = old.slice(size, old.size) if size < old.size else next(self._stored, None)
-        return batch
 
-    def finish(self) -> None:
-        if self._next is not None:
-            raise Changed(None)
+def stored_steps(log: EpisodicStore, receipt: Receipt) -> list[int]:
+    return [step for steps, _ in stored_records(log, receipt) for step in steps]
 
-    def _compare(self, old: Batch, new: Batch) -> None:
-        differing = []
-        for name in {*old.columns, *new.columns} - _NOT_CONTENT:
+
+def count_of(stored: Iterable[Stored]) -> int:
+    return sum(batch.size for _, batch in stored)
+
+
+def rows_on(batch: Batch, lines: range) -> list[int]:
+    return [row for row, line in enumerate(batch.column("line")) if line in lines]
+
+
+def has_erasures(log: EpisodicStore, receipt: Receipt) -> bool:
+    """Whether a step within its runs has been forgotten."""
+    pages = (page for first, last in receipt.runs for _, page in log.batches(("erased",), first - 1, last, ("kind",)))
+    return any("erased" in page.kinds() for page in pages)
+
+
+def within(runs: Runs, step: int) -> bool:
+    return (index := bisect_right(runs, step, key=itemgetter(0))) > 0 and step <= runs[index - 1][1]
+
+
+def first_difference(old: Batch, new: Batch, ignored: Container[str] = NOT_CONTENT) -> int | None:
+    """The first row in which two batches of one size say different things."""
+    differing = []
+    for name in {*old.columns, *new.columns}:
+        if name not in ignored:
             was, now = ([(type(cell), cell) for cell in batch.column(name)] for batch in (old, new))
             if was != now:
                 differing.append(next(row for row in range(old.size) if was[row] != now[row]))
-        if differing:
-            raise Changed(new.column("line")[min(differing)])
-        self.moved = self.moved or list(old.column("line")) != list(new.column("line"))
+    return min(differing, default=None)
+
+
+class Overlap:
+    """The stored records of `open_line`, the last, may have been read before it was complete, and so may differ."""
+
+    def __init__(
+        self, stored: Iterable[Stored], open_line: int | None = None, ignored: Container[str] = NOT_CONTENT
+    ) -> None:
+        self.count = 0
+        self.line = 0
+        """The last of the records that were the same."""
+        self.moved = False
+        """Whether some of the same records now stand on other lines."""
+        self.superseded: list[int] = []
+        self._open_line = open_line
+        self._ignored = ignored
+        self._stored = iter(stored)
+        self._next = next(self._stored, None)
+
+    def beyond(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """What is left of the input once the stored records are used up. `Changed` comes before any of that."""
+        for batch in batches:
+            if (rest := self._rest(batch)).size:
+                yield rest
+        self._supersede(None)
+
+    def covers(self, batches: Iterable[Batch]) -> bool:
+        """Whether the input starts with all the stored records."""
+        try:
+            next(self.beyond(batches), None)
+        except Changed:
+            return False
+        return True
+
+    def equals(self, batches: Iterable[Batch]) -> bool:
+        try:
+            return next(self.beyond(batches), None) is None
+        except Changed:
+            return False
+
+    def _rest(self, batch: Batch) -> Batch:
+        done = 0
+        while self._next is not None and done < batch.size:
+            steps, old = self._next
+            size = min(old.size, batch.size - done)
+            new = batch.slice(done, done + size)
+            same = size if (row := first_difference(old.slice(0, size), new, self._ignored)) is None else row
+            self.moved = self.moved or list(old.column("line")[:same]) != list(new.column("line")[:same])
+            self.line = max([self.line, *filter(None, new.column("line")[:same])])
+            self.count, done = self.count + same, done + same
+            self._next = (steps[same:], old.slice(same, old.size)) if same < old.size else next(self._stored, None)
+            if row is not None:
+                self._supersede(new.cell("line", row))
+        return batch.slice(done, batch.size)
+
+    def _supersede(self, line: int | None) -> None:
+        for steps, old in chain([self._next], self._stored) if self._next else ():
+            if self._open_line is None or set(old.column("line")) != {self._open_line}:
+                raise Changed(line)
+            self.superseded += steps
+        self._next = None
