@@ -24,8 +24,10 @@ from .memory import GridMap as GridMap
 from .memory import LocationIndex as LocationIndex
 from .memory import Match as Match
 from .model.answer import Answer as Answer
+from .model.answer import Detail as Detail
 from .model.answer import Evidence as Evidence
 from .model.answer import Excerpt as Excerpt
+from .model.answer import Profile as Profile
 from .model.answer import Truth as Truth
 from .model.answer import Verdict as Verdict
 from .model.findings import Erasure as Erasure

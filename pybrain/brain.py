@@ -17,10 +17,11 @@ from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.core.moment import moment_of
 from pybrain.errors import InputError, InputTypeError
-from pybrain.model.answer import Answer, Evidence, Excerpt
+from pybrain.model.answer import Answer, Evidence, Excerpt, Profile
 from pybrain.model.batch import Batch
-from pybrain.model.findings import Erasure, Report
+from pybrain.model.findings import MESSAGES, Erasure, Report
 from pybrain.model.queries import Lookup
+from pybrain.model.times import from_micros
 from pybrain.model.values import (
     At,
     KnownAt,
@@ -95,6 +96,7 @@ class Brain:
         self._database = views.log.database
         self._router = QueryRouter(views, reasoning)
         self._grammar = grammar
+        self._clock = clock
         self._path = None if path is None else Path(path)
 
     def __enter__(self) -> Self:
@@ -120,6 +122,11 @@ class Brain:
 
     def close(self) -> None:
         self.log.close()
+
+    def now(self) -> datetime:
+        """The present, in the zone of the brain's clock, or else in UTC. It is never before a write."""
+        now = from_micros(self._read(self.log.now))
+        return now if self._clock is None else now.astimezone(self._clock().tzinfo)
 
     def in_snapshot(self, work: Callable[[], T]) -> T:
         """The result of `work`, whose reads all see the same steps, whoever writes meanwhile. It must not write."""
@@ -166,14 +173,15 @@ class Brain:
         Those that are not understood are stored too, and listed in the report's `skipped`. An `extractor` is asked
         about them, and what it finds is stored as plausible. All hold from `time`, if it is given.
         """
-        from pybrain.write.telling import tell, tell_message
+        from pybrain.write.telling import tell
 
         text, source = checked_text(text, "the text"), _source(source)
         if speaker is None:
             return tell(self._views, text, time, source, self._grammar, extractor)
         if extractor is not None:
             raise InputError("a message is kept as it is, so an extractor cannot be given with a speaker")
-        return tell_message(self._views, text, speaker, time, source)
+        message = Line(speaker, text, time=self.now() if time is None else time)
+        return self._write(writer.append, self._views, message, source or MESSAGES)
 
     def append(
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
@@ -205,7 +213,9 @@ class Brain:
         write = partial(writer.extend, self._views, records, _source(source), options)
         return _heeded(write_once(self._ledger, key, write))
 
-    def record(self, records: Iterable[Token | Event | Fact | Rule | Entry], *, source: str | None = None) -> Report:
+    def record(
+        self, records: Iterable[Token | Event | Fact | Rule | Line | Entry], *, source: str | None = None
+    ) -> Report:
         """`extend` for records, in the manner of `tell`: it returns a report, and by default makes a new source."""
         return self._write(writer.record, self._views, records, _source(source))
 
@@ -243,16 +253,18 @@ class Brain:
         steps: Iterable[int] | None = None,
         mentioning: str | None = None,
         dry_run: bool = False,
+        confirm: Callable[[], object] | None = None,
     ) -> Erasure:
         """Erase a source, by its name or its file's path, or some `steps`, or the records `mentioning` a name.
 
         All that was derived from them goes too, and step numbers stay. A `dry_run` only lists it, as `evidence`.
+        `confirm` is called once other writers have been waited for, and if it raises, nothing is erased.
         If another reader keeps the old bytes in the file, the result is not `complete` and there is a warning; the
         next opening of the brain removes them.
         """
         from pybrain.ask.forgetting import forget
 
-        erasure = forget(self._views, source, steps, mentioning, dry_run=dry_run)
+        erasure = forget(self._views, source, steps, mentioning, confirm, dry_run=dry_run)
         if not (erasure.complete or dry_run):
             message = "another reader, or a full disk, keeps the erased bytes in the file until it is next opened"
             warnings.warn(f"{self._database.name}: {message}", stacklevel=2)
@@ -383,6 +395,13 @@ class Brain:
         question, max_chars, at = checked_text(question, "the question"), _count(max_chars, "max_chars"), checked_at(at)
         return as_errors(lambda: excerpt(self._router, question, max_chars, lambda: context_at(self._views, at)))
 
+    def about(self, name: str, at: At = None, *, max_chars: int = 8000) -> Profile:
+        """A name's values with since when, its plans, facts and earlier values, and the latest passages with it."""
+        from pybrain.ask.about import about
+
+        name, max_chars = checked_name(name, "the name"), _count(max_chars, "max_chars")
+        return self._at(lambda context: about(self._router, name, max_chars, context), at)
+
     # What led to what
 
     def links(
@@ -467,6 +486,11 @@ class Brain:
     def evidence(self, step: int) -> Evidence:
         """A step's record in words, with its source and line."""
         return self._read(lambda: self.log.cite(self.log.entry(step).step))
+
+    def written_at(self, step: int) -> datetime | None:
+        """When a step was written. Format 1 kept no such times."""
+        written = self._read(lambda: self.log.cell(self.log.entry(step).step, "written"))
+        return None if written is None else from_micros(written)
 
     def evidence_of(self, match: Match) -> list[Evidence]:
         """The tokens and events that a match covers."""

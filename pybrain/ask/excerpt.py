@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from pybrain.ask.passages import passage, told_with
-from pybrain.ask.prompt import Prompt
+from pybrain.ask.prompt import PLANS, Prompt
 from pybrain.ask.router import QueryRouter
-from pybrain.ask.standing import topics
+from pybrain.ask.standing import plans, topics
 from pybrain.core.context import Context
 from pybrain.core.names import AmbiguousName
 from pybrain.model.answer import Excerpt
@@ -21,6 +21,8 @@ _LEADING = 5
 """How many of the best passages bring their names' values and facts, and their neighbours whatever their length."""
 _SHORT_WORDS = 8
 _FACTS_SHARE = 0.25
+_PLANS_SHARE = 0.3
+"""With the values and facts."""
 _MISSES = 8
 """After so many passages that do not fit, the text counts as full."""
 _MAX_PHRASES = 400
@@ -34,16 +36,15 @@ def excerpt(router: QueryRouter, question: str, max_chars: int, context: Callabl
 
 def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: int, context: Context) -> Excerpt:
     terms = {term for word in search_words(question) if not word.is_common for term in word.terms}
-    prompt = Prompt(context, max_chars, question)
+    prompt = Prompt(context, max_chars, question, max_chars // 4)
     ranked = searcher.find(context, max_chars // _LINE_CHARACTERS + _MISSES)
     leading = list(islice(ranked, _LEADING))
     names = _names(question, leading, context)
     known = [(topic, -rank) for rank, name in enumerate(names) for topic in topics(router, name, context)]
     known.sort(key=lambda one: (len(terms.intersection(terms_in(one[0].words))), one[1], one[0].step), reverse=True)
-    settled = (topic.settled(router, context) for topic, _ in known)
-    for words, answer in filter(None, settled):
-        if not prompt.add_standing(words, answer, int(max_chars * _FACTS_SHARE)):
-            break
+    settled = filter(None, (topic.settled(router, context) for topic, _ in known))
+    prompt.add_list("Values and facts as of then", settled, max_chars * _FACTS_SHARE)
+    prompt.add_list(PLANS, (one for name in names for one in plans(router, name, context)), max_chars * _PLANS_SHARE)
     misses = 0
     for rank, found in enumerate(chain(leading, ranked)):
         asking, answering = _neighbours(found, context, is_leading=rank < _LEADING)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,15 @@ if TYPE_CHECKING:
     from pybrain.views import Views
 
 
-def forget(views: Views, source: Source | None, steps: Any, mentioning: str | None, *, dry_run: bool) -> Erasure:
+def forget(
+    views: Views,
+    source: Source | None,
+    steps: Any,
+    mentioning: str | None,
+    confirm: Callable[[], object] | None,
+    *,
+    dry_run: bool,
+) -> Erasure:
     ledger, log = views.ledger, views.log
     if sum(one is not None for one in (source, steps, mentioning)) != 1:
         raise InputError("say what to forget by exactly one of source, steps and mentioning")
@@ -32,6 +40,8 @@ def forget(views: Views, source: Source | None, steps: Any, mentioning: str | No
     given = [] if steps is None else list(map(checked_step, steps))
 
     def chosen() -> Iterable[int]:
+        if confirm is not None:
+            confirm()
         if name is not None:
             return chain(release(views, name, dry_run=dry_run), _steps_of(log, name))
         if mentioning is None:

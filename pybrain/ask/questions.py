@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from pybrain.ask.moments import answer_at
+from pybrain.ask.moments import answer_at, context_at
 from pybrain.ask.passages import nearest
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
-from pybrain.core.moment import Moment, moment_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.absence import is_left_open, with_mentions
-from pybrain.model.answer import Answer, Verdict
+from pybrain.model.answer import Answer, Unanswerable, Verdict
 from pybrain.model.values import At, KnownAt
 
 if TYPE_CHECKING:
@@ -44,13 +43,9 @@ def ask(
     if at is not None and question.at is not None and at != question.at:
         raise InputError("the question names a moment of its own, so at= (--at) cannot be given too")
     views = router.views
-
-    moments: list[Moment] = []
+    when = at if question.at is None else question.at
 
     def answer(context: Context) -> Answer:
-        # People tell of a day after it, so a time in the question hides no passage. It only favours those near it.
-        is_dated = at is None and isinstance(question.at, datetime)
-        moments.append(moment_of(views.log, None, known_at) if is_dated else context.moment)
         if assume is None or question.query is None:
             found = router.ask(question, context)
         else:
@@ -68,13 +63,19 @@ def ask(
             return context.doubts.cast(found, mistaken_kind(found.provenance["proof"], question=text))
         return found
 
-    found = views.ledger.read(answer_at, views, answer, at if question.at is None else question.at, known_at)
-    if found.verdict is not Verdict.UNSUPPORTED or not moments:
+    found = views.ledger.read(answer_at, views, answer, when, known_at)
+    if found.verdict is not Verdict.UNSUPPORTED:
         return found
-    passages = partial(nearest, router, context=partial(views.ledger.context, moments[0]))
+    # People tell of a day after it, so a time in the question hides no passage. It only favours those near it.
+    is_dated = at is None and isinstance(when, datetime)
+    try:
+        moment = views.ledger.read(context_at, views, None if is_dated else when, known_at).moment
+    except Unanswerable:
+        return found
+    passages = partial(nearest, router, context=partial(views.ledger.context, moment))
     found = with_mentions(replace(found, passages=passages(text)), passages)
     if reader is None or assume is not None or not is_left_open(found):
         return found
     from pybrain.ask.reading import consult
 
-    return consult(reader, router, text, moments[0], found)
+    return consult(reader, router, text, moment, found)

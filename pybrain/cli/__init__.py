@@ -15,7 +15,7 @@ from pybrain.errors import PybrainError
 _INTERRUPTED = 130
 _COMMANDS = {
     "questions": ("ask", "state", "history", "changes", "conflicts"),
-    "search": ("search", "context"),
+    "search": ("search", "context", "about"),
     "sequences": ("localize", "predict", "surprises", "stats"),
     "links": ("links",),
     "concepts": ("learn", "classify"),

@@ -11,7 +11,7 @@ from functools import wraps
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from msgspec.structs import replace
@@ -24,9 +24,6 @@ from pybrain.model.files import is_database, open_bytes
 from pybrain.model.findings import NOT_PROSE
 from pybrain.model.times import find_zone
 from pybrain.world import Domain
-
-if TYPE_CHECKING:
-    from pybrain.language import ModelReader
 
 Command = Callable[..., Any]
 When = int | datetime | None
@@ -83,29 +80,19 @@ def limit_option(default: int) -> Callable[[Command], Command]:
 def with_source(command: Command, *, takes_reader: bool = False) -> Command:
     """Give a command that only reads a first argument SOURCE, and call it with that as a `brain`.
 
-    One that `takes_reader` also gets the model of --llm-url as a `reader`, or None.
+    One that `takes_reader` also gets the model of --llm-url as a `reader`, if that is given.
     """
 
     @wraps(command)
     def opened(source: str, reading: dict[str, Any], actions: str | None, **parameters: Any) -> Any:
-        if takes_reader:
-            parameters["reader"] = _reader() if "extractor" in reading else None
         with open_source(source, reading, actions, has_reader=takes_reader) as brain:
             return command(brain, **parameters)
 
     # Click lists parameters in the reverse of this order.
     own = opened.__dict__.pop("__click_params__", [])
-    decorated = actions_option(file_options(opened))
+    decorated = actions_option(file_options(opened, takes_reader=takes_reader))
     decorated.__dict__["__click_params__"] += own
     return click.argument("source")(decorated)
-
-
-def _reader() -> ModelReader:
-    from pybrain.language import ModelReader
-
-    given = click.get_current_context().params
-    patience = {} if (timeout := given["reading_llm_timeout"]) is None else {"timeout": timeout}
-    return ModelReader(given["reading_llm_url"], given["reading_llm_model"], **patience)
 
 
 def with_brain(command: Command) -> Command:

@@ -128,7 +128,7 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def file_options(command: Callable[..., Any], *, takes_reader: bool = False) -> Callable[..., Any]:
     """Add the options to a command, which gets those that were given as `reading`: arguments for `Brain.ingest`."""
 
     @wraps(command)
@@ -144,9 +144,10 @@ def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
         url, model = reading.pop("llm_url", ""), reading.pop("llm_model", "")
         patience = {"timeout": reading.pop("llm_timeout")} if "llm_timeout" in reading else {}
         if url and model:
-            from pybrain.language import ModelExtractor
+            from pybrain.language import ModelExtractor, ModelReader
 
             settings["extractor"] = ModelExtractor(url, model, **patience)
+            parameters |= {"reader": ModelReader(url, model, **patience)} if takes_reader else {}
         elif url or model or patience:
             raise click.UsageError("--llm-url and --llm-model go together")
         return command(*arguments, reading=reading | settings, **parameters)

@@ -113,7 +113,7 @@ def cited(evidence: Evidence, about: str | None = None) -> tuple[str, str, str]:
     if about is not None:
         start = stretch_about(words, about, _MAX_PASSAGE)
         lead = f"{evidence.speaker}: ..." if evidence.speaker else "..."
-        words = (lead if start else "") + clipped(words[start:], _MAX_PASSAGE)
+        words = (lead if start else "") + clipped(" ".join(words[start:].split()), _MAX_PASSAGE)
     if evidence.speaker and evidence.time:
         words = f"{evidence.time.date()} {words}" + (f" [{dates}]" if (dates := pointed_to(evidence.dates)) else "")
     if evidence.superseded_by:

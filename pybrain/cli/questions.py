@@ -65,7 +65,7 @@ def ask(
     assume: tuple[str, ...],
     explain: bool,
     as_json: bool,
-    reader: ModelReader | None,
+    reader: ModelReader | None = None,
 ) -> None:
     """Answer a question, and cite the evidence.
 

@@ -9,6 +9,11 @@ import click
 from pybrain.brain import Brain
 from pybrain.cli.arguments import When, at_option, embedder_option, limit_option, moment, with_source
 from pybrain.cli.output import cited, json_option, no_answer, say, say_json, say_results
+from pybrain.model.answer import Excerpt, Profile
+
+_size_option = click.option(
+    "--max-chars", type=click.IntRange(1), default=8000, show_default=True, help="How long the text may be."
+)
 
 
 @click.command()
@@ -42,7 +47,7 @@ def search(
 @click.command()
 @with_source
 @click.argument("question")
-@click.option("--max-chars", type=click.IntRange(1), default=8000, show_default=True, help="How long the text may be.")
+@_size_option
 @at_option
 @embedder_option
 @json_option
@@ -56,8 +61,31 @@ def context(brain: Brain, question: str, max_chars: int, at: When, as_json: bool
     """
     if not (excerpt := brain.context(question, max_chars, at=at)).text:
         no_answer(f"Nothing that bears on this was found that fits into {max_chars:,} characters.")
+    _say_text(excerpt, as_json)
+
+
+@click.command()
+@with_source
+@click.argument("name")
+@_size_option
+@at_option
+@json_option
+def about(brain: Brain, name: str, max_chars: int, at: When, as_json: bool) -> None:
+    """Print a name's values, plans, facts and earlier values, and the latest passages that mention it.
+
+    \b
+    Examples:
+      pybrain about chat.brain Dana
+      pybrain about game.vtt key --max-chars 2000 --json
+    """
+    if not (profile := brain.about(name, at, max_chars=max_chars)).text:
+        no_answer(f"Nothing about {name} was found that fits into {max_chars:,} characters.")
+    _say_text(profile, as_json)
+
+
+def _say_text(result: Excerpt | Profile, as_json: bool) -> None:
     if as_json:
-        say_json(excerpt)
+        say_json(result)
     else:
-        for line in excerpt.text.splitlines():
+        for line in result.text.splitlines():
             say(line)

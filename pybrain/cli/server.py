@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import redirect_stdout
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -33,6 +34,17 @@ def mcp(path: str, read_only: bool, actions: str | None) -> None:
 
     with redirect_stdout(sys.stderr):  # What the actions' module prints is not part of the protocol.
         # A client starts the server without a shell, which would have expanded "~".
-        brain = Brain(Path(path).expanduser(), read_only=read_only, embedder=given_embedder(), **extensions(actions))
+        brain = Brain(
+            Path(path).expanduser(),
+            read_only=read_only,
+            clock=_local_time,
+            embedder=given_embedder(),
+            **extensions(actions),
+        )
     with brain:
         serve(brain, read_only=read_only)
+
+
+def _local_time() -> datetime:
+    """So that "yesterday" in a message without a time is the user's."""
+    return datetime.now().astimezone()

@@ -1,41 +1,104 @@
-"""The tools that change nothing."""
+"""The tools that recall: what was said, and what is or was true."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from itertools import zip_longest
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from pybrain.brain import Brain
-from pybrain.errors import InputError
 from pybrain.mcp.tool import (
     MAX_TEXT,
     At,
     Citation,
-    EventArguments,
     Limit,
     Name,
     Offset,
+    Rank,
     Result,
-    Step,
     Tool,
+    Words,
     bounded,
     citation,
-    clipped,
     moment,
     page,
 )
-from pybrain.memory import Match
-from pybrain.model.answer import Evidence, Truth, Verdict
-from pybrain.records import Event
-from pybrain.world import Version
+from pybrain.model.answer import Answer, Evidence, Truth, Verdict
+from pybrain.model.times import to_micros
+from pybrain.records import Fact
+from pybrain.world import Difference, Version
 
-_Words = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
-_Rank = Annotated[int, Meta(ge=0, le=10_000, description="The next_offset of the page before.")]
-_KnownAt = Annotated[int | str | None, Meta(description="Leave out what was stored after this step or time.")]
-_SHOWN_STEPS = 8
+_Size = Annotated[int, Meta(ge=500, le=16_000, description="500 to 16000. Default: 8000.")]
+_LATER = 3
+_UNREAD = "Messages are not understood, and a later one may change this. The nearest are in passages."
+
+
+class Recalled(Result, frozen=True):
+    text: str
+
+
+class ContextTool(Tool, frozen=True):
+    """Recall what bears on a question: the best messages and records, dated and in time order, with current values.
+
+    Start here for any question, and answer from the text yourself. It matches words, so add likely synonyms. The
+    question may name a time ("last week", "in March").
+    """
+
+    title = "Recall for a question"
+
+    question: Words
+    at: At = None
+    max_chars: _Size = 8000
+
+    def run(self, brain: Brain) -> Recalled:
+        return Recalled(brain.context(self.question, self.max_chars, at=moment(self.at)).text or "Nothing was found.")
+
+
+class AboutTool(Tool, frozen=True):
+    """All about a person or thing: current values with their dates, plans, facts, earlier values, latest mentions."""
+
+    title = "Recall all about a name"
+
+    name: Name
+    at: At = None
+    max_chars: _Size = 8000
+
+    def run(self, brain: Brain) -> Recalled:
+        profile = brain.about(self.name, moment(self.at), max_chars=self.max_chars)
+        return Recalled(profile.text or "No record has that name.")
+
+
+class Found(Result, frozen=True):
+    passages: list[Citation]
+    next_offset: int | None = None
+
+
+class SearchTool(Tool, frozen=True):
+    """Find messages and records by a question or plain keywords, the best first. Retracted ones are left out."""
+
+    title = "Search by words"
+
+    words: Words
+    at: At = None
+    since: Annotated[int | str | None, Meta(description="Only from this time or step on.")] = None
+    until: Annotated[int | str | None, Meta(description="Only before this time or step.")] = None
+    source: Name | None = None
+    speaker: Name | None = None
+    limit: Limit = 10
+    offset: Rank = 0
+
+    def run(self, brain: Brain) -> Found:
+        at, since, until = map(moment, (self.at, self.since, self.until))
+        count = self.offset + self.limit + 1
+        found = brain.search(
+            self.words, count, at=at, since=since, until=until, source=self.source, speaker=self.speaker
+        )
+        return Found(*page(found, self.offset, self.limit, partial(citation, brain)))
 
 
 class Answered(Result, frozen=True):
@@ -51,95 +114,126 @@ class Answered(Result, frozen=True):
 
 
 class AskTool(Tool, frozen=True):
-    """Answer a question in simple English from what is stored, and cite the evidence.
+    """Answer a simple question exactly, from recorded events and facts only. For what messages say, use context.
 
-    Examples: "Where is Ann?", "Who has the key?", "What is the status of order 17?", "Who trusts Bob?", "Is Tom an
-    animal?", "What is the timeout in version 2?", or a pattern such as "Ann WORKS_AT ?where".
-    The verdict is "supported", "conflicting" (the records disagree, and both sides are cited) or "unsupported" (not
-    known, which does not mean no). A truth of PLAUSIBLE comes with the reason for the doubt. An unsupported answer
-    offers the nearest passages; they are not evidence, so read them yourself, or use search.
-    A record without a time holds from when it was stored. One dated ahead is a plan, which counts only at a later `at`.
+    Such as "What is Ann's employer?", "Who has the key?", "Is Tom an animal?" or "Ann LIKES ?what". "unsupported" means
+    not known, not no. If the truth is PLAUSIBLE, read the explanation and the passages before you rely on it.
     """
 
     title = "Ask a question"
 
-    question: _Words
+    question: Words
     at: At = None
-    known_at: _KnownAt = None
+    known_at: Annotated[int | str | None, Meta(description="Leave out what was stored after this time or step.")] = None
     limit: Limit = 20
     offset: Offset = 0
 
     def run(self, brain: Brain) -> Answered:
         answer = brain.ask(self.question, moment(self.at), known_at=moment(self.known_at))
+        if answer.verdict is Verdict.SUPPORTED and (later := self._later_messages(brain, answer)):
+            reason, explanation = answer.reason or "later_message", answer.explanation or _UNREAD
+            answer = replace(answer, truth=Truth.PLAUSIBLE, reason=reason, explanation=explanation, passages=later)
         values = answer.value if isinstance(answer.value, list) else []
-        rows, following = page(list(zip_longest(values, answer.evidence)), self.offset, self.limit, _row)
+
+        def row(pair: tuple[Any, Evidence | None]) -> tuple[Any, Citation | None]:
+            """A list of values and its evidence are paged side by side."""
+            return bounded(pair[0]), None if pair[1] is None else citation(brain, pair[1])
+
+        rows, following = page(list(zip_longest(values, answer.evidence)), self.offset, self.limit, row)
         return Answered(
             answer.verdict,
             answer.truth,
             [value for value, _ in rows[: max(len(values) - self.offset, 0)]] if values else bounded(answer.value),
             [cited for _, cited in rows if cited],
-            answer.text and clipped(answer.text),
+            bounded(answer.text),
             answer.reason,
-            answer.explanation and clipped(answer.explanation),
-            tuple(map(citation, answer.passages)),
+            bounded(answer.explanation),
+            tuple(citation(brain, passage) for passage in answer.passages),
             following,
         )
 
+    def _later_messages(self, brain: Brain, answer: Answer) -> tuple[Evidence, ...]:
+        """Those that have words of the question or the answer, and were said after its evidence was learned."""
+        learned = [_learned(brain, cited.step) for cited in answer.evidence if cited.step]
+        if not (times := list(filter(None, learned))):
+            return ()
+        words, at = f"{self.question} {answer.text or ''}"[: 2 * MAX_TEXT], moment(self.at)
+        found = brain.search(words, 100, at=at, since=max(times))
+        heard = {brain.log.get(cited.step).parent or 0 for cited in answer.evidence if cited.step}
+        later = (one for one in found if one.speaker and (one.time != max(times) or one.step > max(heard)))
+        return tuple(later)[:_LATER]
 
-def _row(row: tuple[Any, Evidence | None]) -> tuple[Any, Citation | None]:
-    """A list of values and its evidence are paged side by side."""
-    return bounded(row[0]), None if row[1] is None else citation(row[1])
+
+def _learned(brain: Brain, step: int) -> datetime | None:
+    """When its message was said. Without one, its own time, unless it was stored ahead of that."""
+    entry = brain.log.get(brain.log.get(step).parent or step)
+    return min(filter(None, (entry.time, brain.written_at(entry.step))), default=None)
 
 
-class Found(Result, frozen=True):
-    passages: list[Citation]
+class ChangedValue(Result, frozen=True):
+    name: str
+    attribute: str
+    before: Any
+    after: Any
+    evidence: list[Citation]
+
+
+class Changes(Result, frozen=True):
+    total: int
+    changes: list[ChangedValue]
     next_offset: int | None = None
 
 
-class SearchTool(Tool, frozen=True):
-    """Find stored text, the best match first, whether or not it was understood.
+class ChangesTool(Tool, frozen=True):
+    """List the recorded values that differ between two times, and the facts added in between.
 
-    Give a whole question, or plain keywords: there are no operators. Retracted records are left out.
+    For the plans ahead, give since as now and until in the future. For the values in between, use history.
     """
 
-    title = "Search by words"
+    title = "List what changed"
 
-    words: _Words
-    at: At = None
-    since: Annotated[int | str | None, Meta(description="Only passages from this step or time on.")] = None
-    until: Annotated[int | str | None, Meta(description="Only passages before this step or time.")] = None
-    source: Name | None = None
-    speaker: Name | None = None
-    limit: Limit = 10
-    offset: _Rank = 0
+    since: Annotated[int | str, Meta(description="An ISO 8601 time, or a step.")]
+    until: Annotated[int | str | None, Meta(description="Default: now.")] = None
+    limit: Limit = 50
+    offset: Offset = 0
 
-    def run(self, brain: Brain) -> Found:
-        at, since, until = map(moment, (self.at, self.since, self.until))
-        count = self.offset + self.limit + 1
-        found = brain.search(
-            self.words, count, at=at, since=since, until=until, source=self.source, speaker=self.speaker
-        )
-        return Found(*page(found, self.offset, self.limit, citation))
+    def run(self, brain: Brain) -> Changes:
+        since, until = moment(self.since), moment(self.until)
+
+        def shown(one: Difference | int) -> ChangedValue:
+            if isinstance(one, Difference):
+                cited = brain.lookup(one.name, one.attribute, until).evidence[-_LATER:]
+                parts = one.name, one.attribute, one.before, one.after
+            else:
+                fact, cited = brain.log.get(one).record, (brain.evidence(one),)
+                assert isinstance(fact, Fact)
+                parts = fact.subject, f"{'not ' * fact.negated}{fact.relation}", None, fact.object
+            name, attribute, before, after = map(bounded, parts)
+            return ChangedValue(name, attribute, before, after, [citation(brain, record) for record in cited])
+
+        def changes() -> Changes:
+            differences = (one for one in brain.changes(since, until) if not _comes_to_be(one))
+            facts = _facts_between(brain, since, brain.now() if until is None else until)
+            every: list[Difference | int] = [*differences, *facts]
+            return Changes(len(every), *page(every, self.offset, self.limit, shown))
+
+        return brain.in_snapshot(changes)
 
 
-class Recalled(Result, frozen=True):
-    text: str
+def _comes_to_be(difference: Difference) -> bool:
+    """A name's first event says in passing that it is alive."""
+    return difference.attribute == "alive" and {difference.before, difference.after} == {None, True}
 
 
-class ContextTool(Tool, frozen=True):
-    """Recall what bears on a question: the best passages, dated and in time order, with the current values and facts.
+def _facts_between(brain: Brain, since: int | datetime | None, until: int | datetime) -> Iterator[int]:
+    def is_after(step: int, limit: int | datetime | None) -> bool:
+        if not isinstance(limit, datetime):
+            return step > (limit or 0)
+        time = brain.log.get(step).time or brain.written_at(step)
+        return time is not None and to_micros(time) > to_micros(limit)
 
-    Use it for any question about what was said, and answer from the text yourself.
-    """
-
-    title = "Recall for a question"
-
-    question: _Words
-    at: At = None
-    max_chars: Annotated[int, Meta(ge=500, le=16_000)] = 8000
-
-    def run(self, brain: Brain) -> Recalled:
-        return Recalled(brain.context(self.question, self.max_chars, at=moment(self.at)).text or "Nothing was found.")
+    facts = (step for step, kind in enumerate(brain.log.column("kind"), 1) if kind == "fact")
+    return (step for step in facts if is_after(step, since) and not (is_after(step, until) or brain.retracted_by(step)))
 
 
 class ValueGiven(Result, frozen=True):
@@ -159,149 +253,23 @@ class ValueHistory(Result, frozen=True):
 
 
 class HistoryTool(Tool, frozen=True):
-    """List the values that events have given one attribute of somebody or something, the latest first.
-
-    The attribute is location, inventory, held_by, alive, or any that a "sets" event has set, such as status.
-    Plans are listed too, and marked, so the first value need not be the present one.
-    """
+    """List every value of one attribute of a name, the latest first. Planned and retracted ones are marked."""
 
     title = "List an attribute's values"
 
     name: Name
-    attribute: Name
+    attribute: Annotated[Name, Meta(description="One that was set, or location, inventory, held_by or alive.")]
     at: At = None
     limit: Limit = 20
     offset: Offset = 0
 
     def run(self, brain: Brain) -> ValueHistory:
+        def given(one: Version) -> ValueGiven:
+            marks = one.conflicting, one.retracted_by, one.planned, None if one.time else one.written
+            return ValueGiven(bounded(one.value), citation(brain, one.evidence), one.time, *marks)
+
         versions = brain.history(self.name, self.attribute, moment(self.at))
-        return ValueHistory(len(versions), *page(versions[::-1], self.offset, self.limit, _change))
+        return ValueHistory(len(versions), *page(versions[::-1], self.offset, self.limit, given))
 
 
-def _change(version: Version) -> ValueGiven:
-    marks = version.conflicting, version.retracted_by, version.planned, None if version.time else version.written
-    return ValueGiven(bounded(version.value), citation(version.evidence), version.time, *marks)
-
-
-class Occurrence(Result, frozen=True):
-    first_step: int
-    last_step: int
-    score: Annotated[float, Meta(description="1 for an exact occurrence.")]
-    opening: Annotated[list[Citation], Meta(description=f"Up to {_SHOWN_STEPS} of its records.")]
-
-
-class Occurrences(Result, frozen=True):
-    exact: Annotated[int, Meta(description="How many exact occurrences there are in all.")]
-    matches: list[Occurrence]
-    next_offset: int | None = None
-
-
-class LocalizeTool(Tool, frozen=True):
-    """Find when a run of events happened before, exactly or with some changed or missing: the best, then the newest.
-
-    Each item of the window is an event, with its names as they were recorded, or a token of an ingested stream.
-    """
-
-    title = "Find a run of events"
-
-    window: Annotated[list[EventArguments | Name | int], Meta(min_length=1, max_length=200)]
-    limit: Limit = 5
-    offset: _Rank = 0
-
-    def run(self, brain: Brain) -> Occurrences:
-        window: list[Event | str | int] = [
-            one.event() if isinstance(one, EventArguments) else one for one in self.window
-        ]
-
-        def occurrence(match: Match) -> Occurrence:
-            opening, _ = page(brain.evidence_of(match), 0, _SHOWN_STEPS, citation, 4 * MAX_TEXT)
-            return Occurrence(match.start, match.end, round(match.score, 4), opening)
-
-        def find() -> Occurrences:
-            for token in window:
-                if isinstance(token, str) and " " in token and not len(brain.occurrences([token])):
-                    raise InputError(
-                        f"{token!r} is not a stored token; give an event as its subject, action and object"
-                    )
-            matches = brain.localize(window, self.offset + self.limit + 1)
-            return Occurrences(len(brain.occurrences(window)), *page(matches, self.offset, self.limit, occurrence))
-
-        return brain.in_snapshot(find)
-
-
-class Stored(Result, frozen=True):
-    step: int
-    kind: Annotated[str, Meta(description='Such as "event", "fact", or "unread" for text that was not understood.')]
-    source: str
-    text: str
-    retracted_by: int | None = None
-    time: datetime | None = None
-
-
-class Records(Result, frozen=True):
-    last_step: int
-    records: list[Stored]
-    next_step: int | None = None
-
-
-class ReadTool(Tool, frozen=True):
-    """Read the log in order: what was stored last, what surrounds a passage, or the rest of a text that was cut."""
-
-    title = "Read the log"
-
-    step: Annotated[Step | None, Meta(description="The first step to read. Default: the last page.")] = None
-    limit: Limit = 20
-    skip: Annotated[int, Meta(ge=0, description="How many characters of the first record to pass over.")] = 0
-
-    def run(self, brain: Brain) -> Records:
-        return brain.in_snapshot(lambda: self._records(brain))
-
-    def _records(self, brain: Brain) -> Records:
-        last = len(brain)
-        if self.step and self.step > last:
-            raise InputError(f"there is no step {self.step}: the last is {last}")
-        steps = range(self.step or max(last - self.limit + 1, 1), last + 1)
-
-        def stored(step: int) -> Stored:
-            cited, record = brain.evidence(step), brain.log.get(step).record
-            kind = "token" if isinstance(record, int | str) else type(record).__name__.lower()
-            text = clipped(cited.text[self.skip if step == steps.start else 0 :])
-            return Stored(step, kind, clipped(cited.source), text, brain.retracted_by(step), cited.time)
-
-        records, following = page(steps, 0, self.limit, stored)
-        return Records(last, records, following and steps[following])
-
-
-class SourceSpan(Result, frozen=True):
-    name: str
-    first_step: int
-    last_step: int
-
-
-class SourceList(Result, frozen=True):
-    total: int
-    sources: list[SourceSpan]
-    next_offset: int | None = None
-
-
-class SourcesTool(Tool, frozen=True):
-    """List the names under which records were stored, the newest first. Other sources may have steps in between."""
-
-    title = "List the sources"
-
-    limit: Limit = 50
-    offset: Offset = 0
-
-    def run(self, brain: Brain) -> SourceList:
-        def source(name: str) -> SourceSpan:
-            steps = brain.log.span(name)
-            return SourceSpan(clipped(name), steps[0], steps[-1])
-
-        def listing() -> SourceList:
-            names = brain.sources()[::-1]
-            return SourceList(len(names), *page(names, self.offset, self.limit, source))
-
-        return brain.in_snapshot(listing)
-
-
-TOOLS: tuple[type[Tool], ...] = (AskTool, SearchTool, ContextTool, HistoryTool, LocalizeTool, ReadTool, SourcesTool)
+TOOLS: tuple[type[Tool], ...] = (ContextTool, AboutTool, SearchTool, AskTool, ChangesTool, HistoryTool)

@@ -14,6 +14,7 @@ from pybrain.errors import InputError
 from pybrain.model.answer import Evidence
 from pybrain.model.names import keyword
 from pybrain.model.periods import Period
+from pybrain.model.wording import clipped
 from pybrain.records import Event
 
 T = TypeVar("T")
@@ -26,12 +27,11 @@ _MOST_DATES = 8
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=500)]
 Scalar: TypeAlias = Annotated[str, Meta(max_length=10_000)] | int | float | bool
 Step: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
-At: TypeAlias = Annotated[
-    int | str | None,
-    Meta(description="A step, for all known then, or a time such as 2026-03-01T12:00Z. Default: the present."),
-]
-Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100, description="The most items on a page.")]
-Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**31, description="The next_offset of the page before.")]
+Words: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
+At: TypeAlias = Annotated[int | str | None, Meta(description="As of this ISO 8601 time or step. Default: now.")]
+Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100, description="1 to 100.")]
+Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**31, description="0, or a result's next_offset.")]
+Rank: TypeAlias = Annotated[int, Meta(ge=0, le=10_000, description="0, or a result's next_offset.")]
 
 
 class Arguments(Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,10 +57,11 @@ class EventArguments(Arguments, frozen=True):
     action: Name
     object: Name | None = None
     recipient: Name | None = None
-    value: Annotated[Scalar | None, Meta(description="For sets, null ends the value.")] | UnsetType = UNSET
-    time: Annotated[str | None, Meta(description="In ISO 8601; without a zone it is UTC. Default: now.")] = None
+    value: Scalar | UnsetType | None = UNSET
+    time: str | None = None
 
     def event(self) -> Event:
+        """Without its time, which is no part of what it is."""
         if self.value is UNSET and keyword(self.action) == "sets":
             raise InputError("the action sets needs a value, or null to end it")
         return Event(
@@ -69,7 +70,6 @@ class EventArguments(Arguments, frozen=True):
             self.object,
             recipient=self.recipient,
             value=None if self.value is UNSET else self.value,
-            time=None if self.time is None else _instant(self.time),
             resolved_subject="P" if self.subject.strip() == "P" else None,  # A name, and not the pronoun.
         )
 
@@ -81,32 +81,36 @@ class Citation(Result, frozen=True):
     line: int | None = None
     speaker: str | None = None
     time: datetime | None = None
+    stored: Annotated[datetime | None, Meta(description="For a record without a time: when it was written.")] = None
     dates: Annotated[tuple[Period, ...], Meta(description="The days that its words point to; end is exclusive.")] = ()
+    from_step: Annotated[int | None, Meta(description="The message that it was recorded from.")] = None
     superseded_by: Annotated[int | None, Meta(description="A later step that takes the place of its value.")] = None
 
 
-def citation(evidence: Evidence) -> Citation:
-    source, text, speaker = (
-        clipped(evidence.source),
-        clipped(evidence.text),
-        evidence.speaker and clipped(evidence.speaker),
+def citation(brain: Brain, evidence: Evidence) -> Citation:
+    step, text = evidence.step, bounded(evidence.text)
+    return Citation(
+        step,
+        bounded(evidence.source),
+        text,
+        evidence.line,
+        bounded(evidence.speaker),
+        evidence.time,
+        brain.written_at(step) if step and not evidence.time else None,
+        tuple(period for period in evidence.dates if period.text in text)[:_MOST_DATES],
+        brain.log.get(step).parent if step else None,
+        evidence.superseded_by,
     )
-    dates = tuple(period for period in evidence.dates if period.text in text)[:_MOST_DATES]
-    return Citation(evidence.step, source, text, evidence.line, speaker, evidence.time, dates, evidence.superseded_by)
 
 
-def clipped(text: str, most: int = MAX_TEXT) -> str:
-    return text if len(text) <= most else f"{text[:most]}… [{len(text) - most:,} more characters]"
-
-
-def bounded(value: Any) -> Any:
+def bounded(value: Any, most: int = MAX_TEXT) -> Any:
     """A value for JSON, with long text and long lists cut short, and marked so."""
     if isinstance(value, list | tuple):
         shown, rest = page(value, 0, 100, bounded, MAX_PAGE_BYTES // 4)
         return shown if rest is None else [*shown, f"… [{len(value) - rest:,} more]"]
     if isinstance(value, dict):
-        return {clipped(str(name)): bounded(part) for name, part in value.items()}
-    return value if isinstance(value, int | float | None) else clipped(str(value))
+        return {bounded(str(name)): bounded(part) for name, part in value.items()}
+    return value if isinstance(value, int | float | None) else clipped(str(value), most, "… [{:,} more characters]")
 
 
 def page(
@@ -126,14 +130,14 @@ def page(
 def moment(at: int | str | None) -> int | datetime | None:
     if not isinstance(at, str):
         return at
-    return int(at) if re.fullmatch(r"[0-9]{1,18}", at) else _instant(at)
+    return int(at) if re.fullmatch(r"[0-9]{1,18}", at) else instant(at)
 
 
-def _instant(text: str) -> datetime:
+def instant(text: str) -> datetime:
     try:
-        instant = datetime.fromisoformat(text)
-        if instant.tzinfo:
-            instant.astimezone(UTC)  # It may lie outside the years 1 to 9999 there.
-        return instant
+        time = datetime.fromisoformat(text)
+        if time.tzinfo:
+            time.astimezone(UTC)  # It may lie outside the years 1 to 9999 there.
+        return time
     except (ValueError, OverflowError):
-        raise InputError(f"{clipped(text, 100)!r} is not a time in ISO 8601, such as 2026-03-01T12:00Z") from None
+        raise InputError(f"{bounded(text, 100)!r} is not a time in ISO 8601, such as 2026-03-01T12:00Z") from None

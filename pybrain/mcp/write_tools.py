@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import Annotated
 
+from anyio.from_thread import check_cancelled
 from msgspec import Meta
 
 from pybrain.brain import Brain
@@ -16,24 +20,27 @@ from pybrain.mcp.tool import (
     Citation,
     EventArguments,
     Name,
+    Offset,
     Result,
     Scalar,
     Step,
     Tool,
+    bounded,
     citation,
-    clipped,
+    instant,
     page,
 )
-from pybrain.model.findings import Report
+from pybrain.model.findings import MESSAGES, Report
+from pybrain.model.names import keyword
 from pybrain.model.wording import counted
-from pybrain.records import Event, Fact, Value
+from pybrain.records import Entry, Event, Fact, Line, Value
 
 _MAX_RECORDS = 1000
 _SHOWN = 10
 _Source = Annotated[
-    Annotated[str, Meta(pattern=r"\S", max_length=500)] | None,
-    Meta(description="A label, such as a conversation's, by which it can all be forgotten. Default: a new one."),
+    Annotated[str, Meta(max_length=500)] | None, Meta(description="A label, such as a conversation's. Optional.")
 ]
+_Text = Annotated[str, Meta(max_length=100_000)]
 
 
 class UnreadSentence(Result, frozen=True):
@@ -50,74 +57,119 @@ class Written(Result, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-class TellTool(Tool, frozen=True):
-    """Store text. All of it becomes searchable, and its simple sentences become events, facts and rules for ask.
+class MessageArguments(Arguments, frozen=True):
+    speaker: Name
+    text: _Text
+    time: Annotated[str | None, Meta(description="When it was said, in ISO 8601 with its offset. Default: now.")] = None
 
-    Understood are sentences such as "Ann went to the kitchen.", "Ann gave Bob the key.", "The status of order 17 is
-    shipped.", "Ann works at Acme." and "Every cat is an animal." Most free prose is not: the result lists those
-    sentences, and you can state what matters in them with record. A fact does not replace an earlier one: after
-    "Ann works at Globex." she works at both, until you retract the first.
+
+class TellTool(Tool, frozen=True):
+    """Store messages word for word, one step each, in order from first_step. They can then be searched.
+
+    They set no values: use record for what they say that matters or may change. Give text instead of messages only for
+    narrative, whose simple sentences ("Ann gave Bob the key.") become events and facts.
     """
 
-    title = "Store text"
+    title = "Store messages or text"
 
-    text: Annotated[str, Meta(max_length=100_000)]
+    messages: Annotated[tuple[MessageArguments, ...], Meta(max_length=_MAX_RECORDS)] = ()
+    text: _Text | None = None
     source: _Source = None
 
     def run(self, brain: Brain) -> Written:
-        report = brain.tell(self.text, source=self.source)
-        if not report.steps:
-            raise InputError("the text has no words, so nothing was stored")
-        return _written(brain, report)
+        if bool(self.messages) == bool(self.text):
+            raise InputError("give either messages or text")
+        if self.text:
+            if not (report := brain.tell(self.text, source=self.source)).steps:
+                raise InputError("the text has no words, so nothing was stored")
+            return _written(brain, report)
+        now = brain.now()
+        lines = [Line(one.speaker, one.text, time=instant(one.time) if one.time else now) for one in self.messages]
+        return _written(brain, brain.record(lines, source=MESSAGES if self.source is None else self.source))
 
 
-class FactArguments(Arguments, frozen=True):
+_When = Annotated[str | None, Meta(description="From when it holds, in ISO 8601. Default: its message's time, or now.")]
+_Origin = Annotated[Step | None, Meta(description="The message it comes from. Forgetting that erases this too.")]
+
+
+class DatedEvent(EventArguments, frozen=True):
+    time: _When = None
+    from_step: _Origin = None
+
+
+class Qualifier(Arguments, frozen=True):
+    name: Name
+    value: Scalar
+
+
+class DatedFact(Arguments, frozen=True):
     subject: Name
-    relation: Annotated[Name, Meta(description="Such as IS_A, IS (a quality), LIKES or WORKS_AT.")]
+    relation: Annotated[Name, Meta(description="Such as IS_A, LIKES or ALLERGIC_TO.")]
     object: Scalar
     negated: bool = False
-    qualifiers: Annotated[dict[str, Scalar] | None, Meta(description='Where it holds: {"version": "2"}.')] = None
+    qualifiers: Annotated[tuple[Qualifier, ...] | None, Meta(description="Where it holds, such as a version.")] = None
+    time: _When = None
+    from_step: _Origin = None
 
     def fact(self) -> Fact:
-        qualifiers: dict[str, Value] | None = {**self.qualifiers} if self.qualifiers else None
-        return Fact(self.subject, self.relation, self.object, negated=self.negated, qualifiers=qualifiers)
+        qualifiers: dict[str, Value] = {one.name: one.value for one in self.qualifiers or ()}
+        return Fact(self.subject, self.relation, self.object, negated=self.negated, qualifiers=qualifiers or None)
 
 
 class RecordTool(Tool, frozen=True):
-    """Store events and facts exactly as given, all of them or none. Spell each name one way, without "the".
+    """Store events and facts. Spell each name and attribute one way: about shows those in use.
 
-    An event changes the state, and the earlier state stays in the history. Use one for whatever may change:
-    {"subject": "Ann", "action": "sets", "object": "employer", "value": "Acme"} sets any attribute. The other actions
-    are moves_to, enters, exits and is_in (object: a place), picks_up, drops and gives (object: a thing; gives has a
-    recipient), dies, revives and kills (object: who). Any other action is stored and changes nothing.
-    An event holds from its time, or without one from now. One dated ahead is a plan, and changes nothing until then.
-    A fact holds from now until it is retracted: {"subject": "Tom", "relation": "IS_A", "object": "cat"}.
+    For what may change: {"subject": "Ann", "action": "sets", "object": "employer", "value": "Acme", "from_step": 7}.
+    The latest in time holds, and the earlier stay as history. A value of null ends it. Give a past time for what began
+    earlier; a future time makes a plan, which holds once that comes (retract it if it is called off).
+    Other actions: moves_to, picks_up, drops, gives (with recipient), dies. Any other is stored and changes nothing.
+    Facts add up and never replace each other: {"subject": "Ann", "relation": "LIKES", "object": "tea"}.
     """
 
     title = "Store events and facts"
 
-    events: Annotated[tuple[EventArguments, ...], Meta(max_length=_MAX_RECORDS)] = ()
-    facts: Annotated[
-        tuple[FactArguments, ...], Meta(max_length=_MAX_RECORDS, description="They get the steps after the events.")
-    ] = ()
+    events: Annotated[tuple[DatedEvent, ...], Meta(max_length=_MAX_RECORDS)] = ()
+    facts: Annotated[tuple[DatedFact, ...], Meta(max_length=_MAX_RECORDS)] = ()
     source: _Source = None
 
     def run(self, brain: Brain) -> Written:
         if not self.events and not self.facts:
             raise InputError("give at least one of events and facts")
-        records: list[Event | Fact] = [*(one.event() for one in self.events), *(one.fact() for one in self.facts)]
+        records = [_entry(brain, one.event(), one) for one in self.events]
+        records += (_entry(brain, one.fact(), one) for one in self.facts)
         try:
-            return _written(brain, brain.record(records, source=self.source))
+            report = brain.record(records, source=self.source)
         except InputError as error:
             if not (found := re.fullmatch(r"record ([0-9,]+): (.*)", error.cause, re.DOTALL)):
                 raise
             number, events = int(found[1].replace(",", "")), len(self.events)
             item = f"{number} of events" if number <= events else f"{number - events} of facts"
             raise InputError(f"item {item}: {found[2]}") from None
+        return _written(brain, report, *islice(_overtaken(brain, records, report.steps), _SHOWN))
 
 
-def _written(brain: Brain, report: Report) -> Written:
-    notes = list(report.notes)
+def _overtaken(brain: Brain, records: list[Entry], steps: range) -> Iterator[str]:
+    """Notes on the values that a time has put ahead of the clock, or behind another: the agent may not mean that."""
+    events = ((step, one.record) for step, one in zip(steps, records, strict=True) if one.time)
+    last = {
+        (event.subject, event.object or ""): step
+        for step, event in events
+        if isinstance(event, Event) and keyword(event.action) == "sets"
+    }
+    for (name, attribute), step in last.items():
+        now = brain.lookup(name, attribute)
+        if not any(cited.step in steps for cited in now.evidence):
+            held = f"{name}'s {attribute} is {now.text}, by step {now.evidence[0].step}" if now.text else "it is a plan"
+            yield f"step {step} is not the present value: {held}"
+
+
+def _entry(brain: Brain, record: Event | Fact, given: DatedEvent | DatedFact) -> Entry:
+    said = None if given.from_step is None else brain.evidence(given.from_step).time
+    return Entry(record=record, time=said if given.time is None else instant(given.time), parent=given.from_step)
+
+
+def _written(brain: Brain, report: Report, *remarks: str) -> Written:
+    notes = [*report.notes, *remarks]
     if report.skipped:
         notes.append(
             f"{counted(len(report.skipped), 'sentence')} could not be understood. Such text is stored, and search finds"
@@ -130,10 +182,10 @@ def _written(brain: Brain, report: Report) -> Written:
     if len(broken) > _SHOWN:
         notes.append(f"so do {len(broken) - _SHOWN:,} more steps")
     unread, _ = page(
-        report.skipped, 0, _SHOWN, lambda row: UnreadSentence(row.line, clipped(row.text, 200)), MAX_PAGE_BYTES // 4
+        report.skipped, 0, _SHOWN, lambda row: UnreadSentence(row.line, bounded(row.text, 200)), MAX_PAGE_BYTES // 4
     )
     steps = report.steps
-    return Written(report.source, steps[0], steps[-1], len(report.skipped), tuple(unread), tuple(map(clipped, notes)))
+    return Written(report.source, steps[0], steps[-1], len(report.skipped), tuple(unread), tuple(map(bounded, notes)))
 
 
 class Retracted(Result, frozen=True):
@@ -143,9 +195,9 @@ class Retracted(Result, frozen=True):
 
 
 class RetractTool(Tool, frozen=True):
-    """Withdraw one record that was wrong, and what was derived from it. Its step is in the evidence.
+    """Withdraw a record that was never true, or a plan that is called off, with what was recorded from it.
 
-    Questions about earlier steps still see it. For a change, record the new state instead; to erase, use forget.
+    For a change, record the new value instead. To erase, use forget.
     """
 
     title = "Withdraw a record"
@@ -154,7 +206,7 @@ class RetractTool(Tool, frozen=True):
     step: Step
 
     def run(self, brain: Brain) -> Retracted:
-        record = citation(brain.evidence(self.step))
+        record = citation(brain, brain.evidence(self.step))
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
             step = brain.retract(self.step)
         return Retracted(record, step, str(raised[0].message) if raised else None)
@@ -165,10 +217,7 @@ class Aliased(Result, frozen=True):
 
 
 class AliasTool(Tool, frozen=True):
-    """Read one name as another from now on, in earlier records too: for two spellings of one person or thing.
-
-    Give both exactly as they were stored.
-    """
+    """Read one stored name as another, in earlier records too: for two spellings of one person or thing."""
 
     title = "Join two names"
 
@@ -186,24 +235,39 @@ class AliasTool(Tool, frozen=True):
 class Forgotten(Result, frozen=True):
     records: int
     complete: Annotated[
-        bool, Meta(description="If false, another reader keeps the bytes in the file until it is next opened.")
-    ]
+        bool | None, Meta(description="If false, another reader keeps the bytes in the file until it is next opened.")
+    ] = None
+    would_erase: list[Citation] | None = None
+    next_offset: int | None = None
 
 
 class ForgetTool(Tool, frozen=True):
-    """Erase for good everything stored under one source, from the past too. This cannot be undone."""
+    """Erase some steps, or a whole source, for good, with all that was recorded from them.
 
-    title = "Erase a source"
+    To forget a topic, first give mentioning, a name or a word: that only lists the records that have it, replies too.
+    Then erase those that are meant by their steps. With dry_run, nothing is erased and all that would go is listed.
+    """
+
+    title = "Erase records"
     destructive = True
 
-    source: Annotated[str, Meta(max_length=5000, description="Its exact name, as evidence and sources give it.")]
+    steps: tuple[Step, ...] = ()
+    source: Annotated[str, Meta(max_length=5000)] | None = None
+    mentioning: Name | None = None
+    dry_run: bool = False
+    offset: Offset = 0
 
     def run(self, brain: Brain) -> Forgotten:
         # `Brain.forget` would take any other name for a path, and so tell the caller where links on the disk lead.
-        if self.source not in brain.sources():
-            raise InputError(f"no source is named {clipped(self.source, 100)!r}; the tool sources lists the names")
-        erasure = brain.forget(self.source)
-        return Forgotten(erasure.records, erasure.complete)
+        if self.source is not None and self.source not in brain.sources():
+            raise InputError(f"no source is named {bounded(self.source, 100)!r}; the tool sources lists the names")
+        dry_run = self.dry_run or self.mentioning is not None
+        erasure = brain.forget(
+            self.source, steps=self.steps or None, mentioning=self.mentioning, dry_run=dry_run, confirm=check_cancelled
+        )
+        if not dry_run:
+            return Forgotten(erasure.records, erasure.complete)
+        return Forgotten(erasure.records, None, *page(erasure.evidence, self.offset, 100, partial(citation, brain)))
 
 
 TOOLS: tuple[type[Tool], ...] = (TellTool, RecordTool, AliasTool, RetractTool, ForgetTool)

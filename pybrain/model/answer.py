@@ -48,10 +48,10 @@ class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defa
         """The periods that its words point to from its time: "yesterday", "last Friday", "in 2019"."""
         from pybrain.model.periods import periods_in
 
-        return periods_in(_words(self), self.time)
+        return periods_in(own_words(self), self.time)
 
 
-def _words(evidence: Evidence) -> str:
+def own_words(evidence: Evidence) -> str:
     """Its text, without the speaker that is put before a line, or the time that is put after an event."""
     words = evidence.text.removeprefix(f"{evidence.speaker}: ") if evidence.speaker else evidence.text
     return words if evidence.time is None else words.removesuffix(f" at {format_time(evidence.time)}")
@@ -61,6 +61,35 @@ class Excerpt(Struct, frozen=True):
     """What bears on a question, as one `text` for a prompt. The `passages` are the records that it quotes, in order."""
 
     text: str
+    passages: tuple[Evidence, ...]
+
+
+class Detail(Struct, frozen=True, repr_omit_defaults=True):
+    """A value that a name's `attribute` has, had or is to have; or a relation, with the `Fact` as its value.
+
+    `step` is the record that it began with, and `since` is that one's time, or without one when it was written.
+    `doubt` is "conflicting", or the reason why it is only plausible.
+    """
+
+    text: str
+    attribute: str
+    value: Any
+    evidence: tuple[Evidence, ...]
+    step: int
+    since: datetime | None
+    until: datetime | None = None
+    doubt: str | None = None
+
+
+class Profile(Struct, frozen=True):
+    """What is known of one name, as a `text` for a prompt, and all that is in the text as data."""
+
+    name: str
+    text: str
+    values: tuple[Detail, ...]
+    plans: tuple[Detail, ...]
+    facts: tuple[Detail, ...]
+    earlier: tuple[Detail, ...]
     passages: tuple[Evidence, ...]
 
 
@@ -90,7 +119,7 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
         def row(record: Evidence) -> tuple[object, ...]:
             time = record.time and format_time(record.time.replace(microsecond=0))
             mark = f" (superseded by step {record.superseded_by})" * bool(record.superseded_by)
-            cells = record.speaker, _words(record) + mark, time, pointed_to(record.dates)
+            cells = record.speaker, own_words(record) + mark, time, pointed_to(record.dates)
             return record.step or None, *cells, record.source, record.line
 
         def cited(caption: str, records: tuple[Evidence, ...]) -> str:

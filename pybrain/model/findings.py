@@ -7,6 +7,9 @@ from msgspec import Struct
 from pybrain.errors import InputError
 from pybrain.model.answer import Evidence
 
+MESSAGES = "messages"
+"""The source of messages that are given none, which makes them one conversation."""
+
 NOT_PROSE = "the model was not asked: it reads prose"
 """How the note begins that an extractor had no use."""
 

@@ -99,10 +99,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def clipped(text: str, most: int) -> str:
-    """On one line, and of at most so many characters."""
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - 3].rstrip()}..."
+def clipped(text: str, most: int, mark: str = "...", *, tail: int = 0) -> str:
+    """At most so many of its characters, `tail` of them from its end. The `mark` may have a field for how many go."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most - tail]}{mark.format(len(text) - most)}{text[len(text) - tail :]}"
 
 
 def listed(phrases: Iterable[str], most: int = 8) -> str:

@@ -23,7 +23,7 @@ from pybrain.model.wording import counted, describe_record
 from pybrain.records import Entry
 from pybrain.report import column
 from pybrain.report.contents import LISTED, Contents, contradictions
-from pybrain.report.text import NAME, Labels, clipped
+from pybrain.report.text import NAME, Labels, legible
 from pybrain.report.timeline import Slider
 from pybrain.report.transcript import LinkedTranscript
 
@@ -159,8 +159,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        clipped=clipped,
-        name=lambda text: clipped(text, NAME),
+        legible=legible,
+        name=lambda text: legible(text, NAME),
         number="{:,}".format,
         counted=counted,
         described=describe_record,

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
 
+from pybrain.model.wording import clipped
+
 NAME = 80
 SENTENCE = 300
 _CITED = 24
@@ -14,11 +16,9 @@ _PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t
 _VISIBLE = _PICTURES | dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000)], 0xFFFD)
 
 
-def clipped(text: object, most: int = SENTENCE) -> str:
+def legible(text: object, most: int = SENTENCE) -> str:
     """A long text loses its middle, since names that begin alike often differ at the end."""
-    if len(text := str(text)) > most:
-        text = f"{text[: most - most // 4 - 1]}…{text[-(most // 4) :]}"
-    return text.translate(_VISIBLE)
+    return clipped(str(text), most, "…", tail=most // 4).translate(_VISIBLE)
 
 
 class Labels:
@@ -30,4 +30,4 @@ class Labels:
     def __call__(self, source: str, line: int | None = None) -> str:
         if (path := PurePath(source)).is_absolute() and path.name:
             source = path.name if self._files[path.name] == 1 else f"{path.parent.name}/{path.name}"
-        return clipped(source, NAME) if line is None else f"{clipped(source, _CITED)}:{line}"
+        return legible(source, NAME) if line is None else f"{legible(source, _CITED)}:{line}"

@@ -14,7 +14,7 @@ from msgspec import json
 from pybrain.brain import Brain
 from pybrain.records import Unread
 from pybrain.report.contents import Contents
-from pybrain.report.text import NAME, Labels, clipped
+from pybrain.report.text import NAME, Labels, legible
 from pybrain.world import Conflict, Entity, Item, State
 
 NAMES = 1000
@@ -131,12 +131,12 @@ class Slider:
     def _caption(self, step: int, conflicts: list[Conflict]) -> dict[str, Any]:
         evidence, entry = self._brain.evidence(step), self._brain.log.get(step)
         caption = {
-            "text": clipped(evidence.text),
+            "text": legible(evidence.text),
             "origin": self._label(evidence.source, evidence.line),
             "plausible": entry.plausible,
             "unread": isinstance(entry.record, Unread),
             "retractedAt": self._brain.retracted_by(step),
-            "broke": clipped("; ".join(message for _, message in dict(conflicts).get(step, ()))),
+            "broke": legible("; ".join(message for _, message in dict(conflicts).get(step, ()))),
             "conflicts": len(conflicts),
         }
         return {key: value for key, value in caption.items() if value}
@@ -171,8 +171,8 @@ class Slider:
             ]
             rows.append({"step": step, **caption, "changes": cells})
         data = {
-            "attributes": [clipped(attribute, NAME) for attribute in columns],
-            "texts": [clipped(text, NAME) for text, _ in texts],
+            "attributes": [legible(attribute, NAME) for attribute in columns],
+            "texts": [legible(text, NAME) for text, _ in texts],
             "stops": rows,
         }
         return json.encode(data).decode().replace("<", "\\u003c")

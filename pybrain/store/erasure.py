@@ -74,7 +74,7 @@ class Eraser:
         log, entry = self._log, self._log.entry(step)
         write = entry.source, log.cell(step, "written")
         for name in (*_names(entry), *entry.unsettles):
-            if not re.search(rf"(?i)(?<!\w){re.escape(name)}(e?s)?(?!\w)", _own_words(entry)):
+            if not re.search(rf"(?i)(?<!\w){re.escape(name)}(e?s)?(?!\w)", _as_written(entry)):
                 earlier = range(step - 1, max(step - PAGE, 0), -1)
                 alike = takewhile(lambda one: (log.cell(one, "source"), log.cell(one, "written")) == write, earlier)
                 yield from islice((one for one in alike if name in _names(log.entry(one))), 1)
@@ -122,7 +122,7 @@ def _names(entry: Entry) -> list[str]:
     return [part for part in parts if isinstance(part, str)]
 
 
-def _own_words(entry: Entry) -> str:
+def _as_written(entry: Entry) -> str:
     if entry.text or not isinstance(event := entry.record, Event):
         return entry.text or ""
     parts = event.subject, event.action, event.object, event.recipient, event.value
@@ -145,5 +145,5 @@ def _without(entry: Entry, lost: str, erased: set[int]) -> Entry:
     kept = [name for name in _names(entry) if name not in lost and gone.isdisjoint(re.findall(r"\w+", name.casefold()))]
     antecedents = tuple(step for step in entry.antecedents if step not in erased)
     return replace(
-        entry, record=Unread(_own_words(entry), tuple(kept)), antecedents=antecedents, unsettles=(), span=None
+        entry, record=Unread(_as_written(entry), tuple(kept)), antecedents=antecedents, unsettles=(), span=None
     )

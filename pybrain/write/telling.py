@@ -1,4 +1,4 @@
-"""What is told, on its way into the log: a message as it is, or sentences read on from those before."""
+"""Sentences on their way into the log, read on from those that were told before."""
 
 from __future__ import annotations
 
@@ -13,29 +13,17 @@ from msgspec.structs import replace
 from pybrain.language import StoryReader
 from pybrain.model.batch import PAGE
 from pybrain.model.findings import Findings, Report
-from pybrain.model.times import from_micros
-from pybrain.records import Entry, Line
+from pybrain.records import Entry
 from pybrain.views import Views
 from pybrain.write.proposals import Proposed
-from pybrain.write.writer import Writer, append, in_batches, unused_source
+from pybrain.write.writer import Writer, in_batches, unused_source
 
 if TYPE_CHECKING:
     from pybrain.language import Grammar, ModelExtractor
 
-_MESSAGES = "messages"
 _TELL = "tell-"
 _TELL_REACH = 4 * PAGE
 """How many steps a `tell` looks through for the sentences before it."""
-
-
-def tell_message(views: Views, text: str, speaker: str, time: datetime | None, source: str | None) -> Report:
-    """Without a time it is said now, so that its "yesterday" has a day. Those without a source are one conversation."""
-
-    def write() -> Report:
-        said = from_micros(views.ledger.written) if time is None else time
-        return append(views, Line(speaker, text, time=said), source or _MESSAGES)
-
-    return views.ledger.write(write)
 
 
 def tell(

@@ -117,9 +117,9 @@ def test_the_command_shows_a_lines_days(path):
 
 def test_the_server_and_a_notebook_show_a_lines_days(brain):
     brain.extend([KEYS, "token"])
-    cited = to_builtins(citation(brain.evidence(1)))
+    cited = to_builtins(citation(brain, brain.evidence(1)))
     assert (cited["speaker"], cited["time"], cited["dates"][0]["text"]) == ("Dana", SAID.isoformat(), "yesterday")
-    assert list(to_builtins(citation(brain.evidence(2)))) == ["step", "source", "text"]
+    assert list(to_builtins(citation(brain, brain.evidence(2)))) == ["step", "source", "text", "stored"]
     html = brain.ask("Why the keys, really?")._repr_html_()
     assert all(f">{cell}<" in html for cell in ("Dana", SAID.isoformat(), "yesterday = 2026-03-10"))
 

@@ -1,60 +1,22 @@
-"""Each test drives the real server process with the SDK's own client."""
+"""Each tool of the server, and the protocol."""
 
 import asyncio
 import json
+import sqlite3
 import subprocess
-import sys
-from contextlib import asynccontextmanager
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
+from mcp_agent import COMMAND, served, sets
 
 from pybrain import Brain, Event, Fact
 
-mcp = pytest.importorskip("mcp")
 pytestmark = pytest.mark.anyio
 
-READERS = ["ask", "search", "context", "history", "localize", "read", "sources"]
+READERS = ["context", "about", "search", "ask", "changes", "history", "localize", "read", "sources"]
 WRITERS = ["tell", "record", "alias", "retract", "forget"]
-COMMAND = [sys.executable, "-m", "pybrain", "mcp"]
-
-
-class Agent:
-    def __init__(self, client):
-        self.client = client
-
-    async def __call__(self, tool, **arguments):
-        """The client has checked the result against the tool's output schema."""
-        result = await self.client.call_tool(tool, arguments)
-        assert not result.is_error, result.content
-        assert json.loads(result.content[0].text) == result.structured_content
-        assert len(result.content[0].text.encode()) < 30_000
-        return result.structured_content
-
-    async def error(self, tool, **arguments):
-        result = await self.client.call_tool(tool, arguments)
-        assert result.is_error
-        return result.content[0].text
-
-    async def pages(self, tool, field, **arguments):
-        items, offset = [], 0
-        while offset is not None:
-            result = await self(tool, offset=offset, **arguments)
-            items += result[field]
-            offset = result.get("next_offset")
-        return items
-
-
-@asynccontextmanager
-async def served(path, *options, mode="auto", env=None):
-    server = mcp.StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], str(path), *options], env=env)
-    async with mcp.Client(mcp.stdio_client(server), mode=mode, read_timeout_seconds=120) as client:
-        yield Agent(client)
-
-
-@pytest.fixture(scope="module")
-def anyio_backend():
-    return "asyncio"
 
 
 @pytest.fixture(scope="module")
@@ -67,10 +29,6 @@ async def agent(shared):
     """One server for the tests that keep to names of their own."""
     async with served(shared) as agent:
         yield agent
-
-
-def sets(subject, attribute, value, **more):
-    return {"subject": subject, "action": "sets", "object": attribute, "value": value, **more}
 
 
 async def test_a_plan_is_marked_and_known_at_leaves_out_later_writes(agent):
@@ -98,13 +56,75 @@ async def test_tools_have_descriptions_hints_and_self_contained_schemas(agent):
         assert "$ref" not in json.dumps([tool.input_schema, tool.output_schema])
 
 
+async def test_arguments_keep_to_what_grammars_and_strict_modes_take(agent):
+    def check(schema):
+        assert schema.keys() <= {
+            "type",
+            "description",
+            "properties",
+            "required",
+            "additionalProperties",
+            "items",
+            "anyOf",
+        }
+        assert schema.get("type") != "object" or schema["additionalProperties"] is False
+        for part in (*schema.get("properties", {}).values(), *schema.get("anyOf", ()), schema.get("items")):
+            if part is not None:
+                check(part)
+
+    for tool in (await agent.client.list_tools()).tools:
+        check(tool.input_schema)
+
+
+async def test_a_whole_float_is_an_integer_and_null_is_an_argument_left_out(agent):
+    await agent("record", events=[sets("Ilse", "shoe", size) for size in (38.0, "39", 40)], facts=None, source=None)
+    changes = (await agent("history", name="Ilse", attribute="shoe", limit=3.0, offset=None))["changes"]
+    assert [repr(one["value"]) for one in changes] == ["40", "'39'", "38.0"]
+    assert (await agent("ask", question="What is Ilse's shoe?", at=changes[1]["evidence"]["step"] * 1.0))[
+        "value"
+    ] == "39"
+
+
+async def test_a_fact_holds_where_its_qualifiers_say(agent):
+    def port(number, version):
+        return {
+            "subject": "gateway",
+            "relation": "PORT",
+            "object": number,
+            "qualifiers": [{"name": "version", "value": version}],
+        }
+
+    await agent("record", facts=[port(80, 1), port(443, 2)])
+    assert (await agent("ask", question="What is the port of gateway in version 2?"))["value"] == 443
+
+
+async def test_code_in_a_message_comes_back_as_it_was(agent):
+    code = "Try:\n```python\n" + "def ibex(x):\n\treturn x\r\n" * 100 + "```"
+    step = (await agent("tell", messages=[{"speaker": "coder", "text": code}]))["first_step"]
+    assert (await agent("read", step=step, limit=1))["records"][0]["text"] == f"coder: {code}"
+
+
+async def test_a_forget_that_is_cancelled_while_another_writes_does_not_erase(agent, shared):
+    step = (await agent("record", events=[sets("Hana", "pet", "okapi")]))["first_step"]
+    with closing(sqlite3.connect(shared, isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        waiting = asyncio.create_task(agent("forget", steps=[step]))
+        for _ in range(20):  # Each round trip lets the server get further with the call.
+            await agent.client.list_tools(cache_mode="bypass")
+        waiting.cancel()
+        await asyncio.wait([waiting])
+        for _ in range(20):
+            await agent.client.list_tools(cache_mode="bypass")
+    assert (await agent("ask", question="What is Hana's pet?"))["value"] == "okapi"
+
+
 async def test_what_is_told_is_answered_with_its_evidence_now_and_then(agent):
     told = await agent("tell", text="Mira went to the cellar.\nMira went to the garden.", source="story")
     assert "unread" not in told
     answer = await agent("ask", question="Where is Mira?")
     assert (answer["verdict"], answer["truth"], answer["value"]) == ("supported", "TRUE_CERTAIN", "garden")
     cited = {"step": told["last_step"], "source": "story", "line": 2, "text": "Mira went to the garden."}
-    assert answer["evidence"] == [cited]
+    assert answer["evidence"] == [cited | {"stored": ANY}]
     for at in (told["first_step"], str(told["first_step"])):
         assert (await agent("ask", question="Where is Mira?", at=at))["value"] == "cellar"
 
@@ -150,7 +170,7 @@ async def test_recorded_events_have_a_history_and_can_be_retracted(agent):
         ("fact", False),
         ("retraction", False),
     ]
-    assert "status" in await agent.error("history", name="A-17", attribute="colour")
+    assert "there are: alive" in await agent.error("history", name="A-17", attribute="colour")
 
 
 async def test_a_write_that_changes_no_state_says_so(agent):
@@ -219,6 +239,18 @@ async def test_a_text_that_is_cut_says_so_and_the_rest_can_be_read(agent):
             {"events": [sets("a", "b", 1)], "facts": [{"subject": "?a", "relation": "R", "object": 1}]},
             "facts",
         ),
+        ("tell", {}, "either messages or text"),
+        (
+            "tell",
+            {"messages": [{"speaker": "Ann", "text": "Hi."}, {"speaker": " ", "text": "Hi."}]},
+            "record 2: the sp",
+        ),
+        ("tell", {"messages": [{"speaker": "Ann", "text": "Hi.", "time": "noon"}]}, "is not a time"),
+        ("record", {"events": [sets("a", "b", 1, from_step=10**9)]}, "no step"),
+        ("forget", {}, "exactly one of"),
+        ("forget", {"steps": [1, 10**9]}, "no step"),
+        ("search", {"words": "key", "limit": 5.5}, "Expected `int`"),
+        ("changes", {"since": "last week"}, "is not a time"),
         ("record", {}, "at least one"),
         (
             "record",
@@ -232,7 +264,7 @@ async def test_a_text_that_is_cut_says_so_and_the_rest_can_be_read(agent):
         ("retract", {"step": 10**9}, "no step"),
         ("localize", {"window": ["Mira went to the cellar"]}, "give an event as"),
         ("read", {"step": 10**9}, "no step"),
-        ("ingest", {"path": "story.txt"}, "use ask, search"),
+        ("ingest", {"path": "story.txt"}, "use context, about"),
     ],
 )
 async def test_a_bad_call_says_what_to_mend_and_changes_nothing(agent, tool, arguments, message):

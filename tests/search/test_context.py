@@ -28,19 +28,19 @@ def test_it_is_in_time_order_dated_and_attributed_with_what_holds_now(brain):
     assert excerpt.text.splitlines()[1:] == [
         "",
         "Monday 2025-03-10:",
-        '[3] 09:00 "Dana sets city = Boston at 2025-03-10T09:00:00Z" (superseded by [4])',
+        '[3] 09:00 "Dana sets city = Boston" (superseded by [4])',
         "",
         "Tuesday 2026-03-10:",
         '[1] 09:00 Sam: "Which city is it now?"',
         '[2] 09:00 Dana: "Seattle, since yesterday" (yesterday = 2026-03-09)',
-        '[4] 10:00 "Dana sets city = Seattle at 2026-03-10T10:00:00Z"',
+        '[4] 10:00 "Dana sets city = Seattle"',
         "",
         "Undated, stored on 2026-04-09:",
         '[5] "Dana ALLERGIC_TO peanuts"',
         "",
         "Values and facts as of then:",
-        '[4] "Dana city = Seattle" (recorded for 2026-03-10)',
-        '[5] "Dana ALLERGIC_TO peanuts"',
+        '[4] "Dana city = Seattle" (from 2026-03-10 10:00 UTC)',
+        '[5] "Dana ALLERGIC_TO peanuts" (stored on 2026-04-09)',
     ]
     assert [passage.step for passage in excerpt.passages] == [3, 1, 2, 4, 5]
     assert '"Dana city = Boston"' in (earlier := brain.context("Dana's city", at=datetime(2025, 6, 1)).text)
@@ -59,7 +59,9 @@ def test_a_short_answer_brings_its_question(brain):
 
 def test_a_value_in_doubt_says_so(brain):
     brain.tell("Ann went to the hall. Ann, they whispered, had slipped away.")
-    assert re.search(r'"Ann location = hall" \(only plausible', brain.context("Where is Ann?").text)
+    assert re.search(
+        r'"Ann location = hall" \(stored on 2026-04-09; only plausible', brain.context("Where is Ann?").text
+    )
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r", "\x0b", "\x85", "\u2028", '"\n', '\\"\n'])
@@ -155,4 +157,7 @@ def test_what_holds_covers_all_of_a_sentence_and_nothing_out_of_date(brain):
     ):
         brain.tell(text)
     assert '"Ann location = kitchen"' in brain.context("Who is in the kitchen?").text
-    assert body(brain.context("Cy"))[-2:] == ["Values and facts as of then:", '[5] "Cy LIVES_IN Rome"']
+    assert body(brain.context("Cy"))[-2:] == [
+        "Values and facts as of then:",
+        '[5] "Cy LIVES_IN Rome" (stored on 2026-04-09)',
+    ]

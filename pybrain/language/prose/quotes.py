@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from pybrain.language.lexicon import DETERMINERS, FIRST_PERSON, LINKING_WORDS, PRONOUNS, SUBJECT_PRONOUNS
-from pybrain.model.answer import Evidence
+from pybrain.model.answer import Evidence, own_words
 from pybrain.model.names import UNSPACED
 
 _ONE_MARK = str.maketrans(dict.fromkeys('"‘’‚‛“”„‟«»‹›', "'"))
@@ -20,7 +20,7 @@ _JOINED = rf"[^\W{UNSPACED}]['-]?[^\W{UNSPACED}]|\d[.,:/]\d|(?<!\w)[-−.]\d"
 
 class QuoteFinder:
     def __init__(self, passages: Sequence[Evidence]) -> None:
-        self._passages = [(one, _plain(_own_words(one))) for one in passages]
+        self._passages = [(one, _plain(own_words(one))) for one in passages]
         self._speakers = {word for one in passages for word in _words(one.speaker or "")}
 
     def holders(self, quote: str) -> list[Evidence]:
@@ -35,10 +35,6 @@ class QuoteFinder:
         if words[1:]:
             return False
         return words[0] not in _words(answer) and all(words != _words(own) for _, own in self._passages)
-
-
-def _own_words(passage: Evidence) -> str:
-    return passage.text.removeprefix(f"{passage.speaker}: ") if passage.speaker else passage.text
 
 
 def _plain(text: str) -> str:

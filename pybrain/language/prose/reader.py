@@ -89,7 +89,7 @@ class ModelReader(ModelClient):
         finder = QuoteFinder(excerpt.passages)
         steps: set[int] = set()
         for quote in quotes:
-            shown = clipped(without_key(quote), _MAX_SHOWN)
+            shown = clipped(" ".join(without_key(quote).split()), _MAX_SHOWN)
             if finder.is_trivial(quote, text):
                 return refused("model_quote_refused", f'its quote "{shown}" says too little')
             if not (holders := finder.holders(quote)):

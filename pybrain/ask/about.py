@@ -1,0 +1,42 @@
+"""All that is known of one name, within a number of characters."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from pybrain.ask.mentions import mentions
+from pybrain.ask.passages import passage, told_with
+from pybrain.ask.prompt import PLANS, Prompt
+from pybrain.ask.router import QueryRouter
+from pybrain.ask.standing import earlier, plans, topics
+from pybrain.core.context import Context
+from pybrain.model.answer import Profile
+from pybrain.model.queries import Lookup
+
+_CANDIDATES = 500
+"""The passages are the latest in time among so many of the last that were written."""
+
+
+def about(router: QueryRouter, asked: str, max_chars: int, context: Context) -> Profile:
+    name = context.names.canonical(context.resolve(asked) or asked)
+    prompt = Prompt(context, max_chars, asked, max_chars // 12)
+    known = sorted(topics(router, name, context), key=lambda topic: topic.step, reverse=True)
+    values, facts = (
+        filter(None, [one.settled(router, context) for one in known if isinstance(one.query, Lookup)]),
+        filter(None, (one.settled(router, context) for one in known if not isinstance(one.query, Lookup))),
+    )
+    lists = (
+        prompt.add_list("Values as of then", values, 0.35 * max_chars),
+        prompt.add_list(PLANS, plans(router, name, context), 0.45 * max_chars),
+        prompt.add_list("Facts", facts, 0.65 * max_chars),
+        prompt.add_list("Earlier values, which no longer hold", earlier(router, name, context), 0.75 * max_chars),
+    )
+    shown = {detail.step for details in lists for detail in details}
+    steps = islice(filter(context.counts, mentions(name, context)), _CANDIDATES)
+    for step in sorted(steps, key=lambda step: (context.log.tick(step), step), reverse=True):
+        if step not in shown:
+            if not prompt.add([(passage(router, step, context), None)]):
+                break
+            shown.update(told_with(step, context))
+    excerpt = prompt.finished()
+    return Profile(name, excerpt.text, *lists, excerpt.passages)
