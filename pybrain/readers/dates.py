@@ -14,7 +14,7 @@ MAX_TIME_CHARACTERS = 100
 _CLOCK = re.compile(
     r"""(?:(?<=\d)[T_]|(?<=\d{4}):|(?<![\d:+-]))
     (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?![\d:])
-    (?:\s*(?P<half>[AP])\.?M\b\.?)?
+    (?:\s*(?P<half>[AP])(?:\.\s?)?M\b\.?)?
     (?:\s*(?:UTC|GMT)?(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?(?!\d)(?:\s*(?:\(.*\)|[A-Z]{3,5}$))?
      | \s*(?P<zone>Z\b|(?-i:[A-Z]{1,3}[CT]|MSK)\b))?""",
     re.VERBOSE | re.IGNORECASE,

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from langchain_core import load
+from langchain_core import messages as lc
 
 from pybrain import InputError, read_transcript
 
@@ -153,15 +155,15 @@ def log(*records):
         ("<bash-stdout>a</bash-stdout><bash-stderr></bash-stderr>", {}, None),
         ([{"type": "text", "text": "[Request interrupted by user for tool use]"}], {}, None),
         ([{"type": "tool_result", "content": "x=1"}], {}, None),
-        ("<command-message>x</command-message>\n<command-name>/fix</command-name>\n<command-args>a <b></command-args>", {}, "/fix a <b>"),
-        ([{"type": "text", "text": "<ide_opened_file>a.py</ide_opened_file>"}, {"type": "text", "text": "Why?"}], {}, "Why?"),
+        ("<command-name>/fix</command-name>\n<command-args>a <b></command-args>", {}, "/fix a <b>"),
+        ([{"text": "<ide_opened_file>a.py</ide_opened_file>"}, {"text": "Why?"}], {}, "Why?"),
         ("<system-reminder>Plan.</system-reminder>\nWhy?\n<system-reminder>Now.</system-reminder>", {}, "Why?"),
         ("What is <system-reminder> for?", {}, "What is <system-reminder> for?"),
         ("<div>\n  a\n</div>", {}, "<div>\n  a\n</div>"),
         (None, {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "And tests."}}, "And tests."),
         (None, {"type": "attachment", "attachment": {"type": "file", "content": "x"}}, None),
     ],
-)  # fmt: skip
+)
 def test_claude_code_gives_the_user_only_what_was_typed(hear, content, fields, typed):
     heard = hear(log(record("1", None, "assistant", "Hi."), record("2", "1", "user", content, **fields)))
     assert heard.said[1:] == ([("user", typed)] if typed else [])
@@ -215,7 +217,6 @@ def test_a_refusal_is_said_and_a_cited_sentence_stays_whole(hear):
 
 @pytest.mark.parametrize("dump", ["messages_to_dict", "dumpd", "model_dump", "state"])
 def test_langchains_own_dumps_are_read(hear, dump):
-    load, lc = (pytest.importorskip(f"langchain_core.{name}") for name in ("load", "messages"))
     messages = [
         lc.SystemMessage("Be brief."),
         lc.HumanMessage(ASKED),

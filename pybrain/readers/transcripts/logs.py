@@ -13,7 +13,7 @@ from pybrain.readers.detect import Sample
 from pybrain.readers.transcripts.labels import Label, SpeakerLabels, could_be_name, is_plain_name, split_label
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished, is_sound, without_colours
 
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap]\.?[Mm]\b\.?)?"
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap](?:\.\s?)?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 _STAMP = re.compile(
     rf"""(?: \[(?P<enclosed>(?=[^\[\]]{{0,60}}?\d:\d\d)[^\[\]]{{1,80}}+)\]
@@ -197,7 +197,7 @@ def _row(number: int, line: str) -> _LogLine:
         stamp, text = found["enclosed"] or found["round"] or found["bare"], whole[found.end() :].lstrip(_INVISIBLE)
     label = _label(text, is_timed=bool(stamp))
     # A wrapped line may start with "10:30 tomorrow".
-    if found and found["bare"] and not label and len(found["bare"]) <= len("10:30 a.m.") and not _is_aside(found, text):
+    if found and found["bare"] and not label and len(found["bare"]) <= len("10:30 a. m.") and not _is_aside(found, text):
         stamp, text = None, whole
     return _LogLine(number, indent, whole, stamp, text, label)
 

@@ -30,7 +30,7 @@ LEFT_OUT = "left out"
 
 _SHOWN_LINES = 5
 _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?(?:\s?([AP])\.?M\.?)?", re.IGNORECASE)
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?(?:\s?([AP])(?:\.\s?)?M\.?)?", re.IGNORECASE)
 _SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
 _LONGEST_SECONDS = 1e12
 # A terminal's colours, IRC's colours and styles, and padding.
