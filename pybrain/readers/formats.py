@@ -20,6 +20,8 @@ from pybrain.readers.options import CHAT_OPTIONS, CSV_OPTIONS, FILE_OPTIONS, ROW
 from pybrain.readers.rows import Rows
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.archives import is_chat_archive, read_chat_archive
+from pybrain.readers.transcripts.discord import is_discord_text, read_discord_text
+from pybrain.readers.transcripts.whatsapp import is_whatsapp, read_whatsapp
 from pybrain.readers.transcripts.logs import is_log, read_log
 from pybrain.readers.transcripts.messages import is_chat_json, read_messages
 from pybrain.readers.transcripts.speech import Speech
@@ -59,6 +61,8 @@ FORMATS = [
     Format("xes", "an XES log", _JSON_OPTIONS, is_xes, rows=read_xes, defaults=xes_defaults),
     Format("vtt", "WebVTT subtitles", CHAT_OPTIONS, is_webvtt, speech=partial(read_subtitles, has_entities=True)),
     Format("srt", "SubRip subtitles", CHAT_OPTIONS, is_subrip, speech=read_subtitles),
+    Format("whatsapp", "a chat of WhatsApp", CHAT_OPTIONS, is_whatsapp, speech=read_whatsapp, is_guess=True),
+    Format("discord", "a text export of Discord", CHAT_OPTIONS, is_discord_text, speech=read_discord_text),
     Format(
         "chat-json",
         "a conversation in JSON",

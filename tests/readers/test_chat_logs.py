@@ -25,6 +25,7 @@ LAYOUTS = {
     "discord text": "[3/14/2026 9:30 PM] {name}\n{text}\n\n",
     "name above": "{name}:\n{text}\n\n",
     "indented": "    {name}: {text}\n",
+    "spaced half of the day": "21/3/2026 7:15 p. m. {name}: {text}\n",
     "french": "{name} : {text}\n",
 }
 
@@ -150,8 +151,8 @@ def test_a_chat_without_punctuation_is_a_transcript(hear):
 
 def test_a_dated_message_keeps_all_its_lines_and_gets_nobody_elses(hear):
     heard = hear(
-        "14/03/2026, 21:30 - Ann: List\n# of eggs\n(four)\nBob: owes me\n14/03/2026, 21:31 - Bob: ok\n"
-        "14/03/2026, 21:31 - Ann added Cy\n14/03/2026, 21:32 - Ann: So.\n"
+        "[2026-03-14 21:30] Ann: List\n# of eggs\n(four)\nBob: owes me\n[2026-03-14 21:31] Bob: ok\n"
+        "[2026-03-14 21:31] Ann added Cy\n[2026-03-14 21:32] Ann: So.\n"
     )
     assert heard.said[:3] == [("Ann", "List # of eggs (four) Bob: owes me"), ("Bob", "ok"), ("Unknown", "Ann added Cy")]
 
@@ -173,3 +174,69 @@ def test_what_may_be_narration_is_noted(hear):
 def test_a_new_group_with_many_notices_is_a_transcript(hear):
     lines = ["Ann created this group", "Ann: Hi", "Ann added Cy", "Bob: Oh", "Cy: So"]
     assert ("Cy", "So") in hear("".join(f"14/03/2026, 21:30 - {line}\n" for line in lines)).said
+
+
+def test_a_date_that_cannot_be_read_is_never_a_name(hear):
+    content = "Ann: Hi.\n" + "21.3.2026 klo 9.05 Bob: Oh.\n" * 2 + "Cy: So.\n"
+    assert [who for who, _ in hear(content, format="log").said] == ["Ann", "Cy"]
+
+
+@pytest.mark.parametrize("label", ["Ann Lee [she/her]", 'Robert "Bob" Hall'])
+def test_a_name_may_have_pronouns_or_a_nickname(hear, label):
+    assert hear(f"Sam: A chest.\n{label}: I hide.\nSam: Good.\n").said[1] == (label, "I hide.")
+
+
+@pytest.mark.parametrize("label", ["<<ann>>", "DM: Sam", "*Ann*", "a=b;c"])
+def test_a_mapped_label_is_a_speaker_however_it_is_spelled(hear, label):
+    heard = hear(f"Sam: A chest.\n{label}: I hide.\n", speakers={label: "Ann"})
+    assert heard.said == [("Sam", "A chest."), ("Ann", "I hide.")]
+
+
+RULE = "=" * 62
+DISCORD = f"""{RULE}
+Guild: Boat Club
+Channel: Text / general
+{RULE}
+
+[{{0}}] _mira (pinned)
+I open it.
+
+[1] Strength: 12
+
+{{{{Reactions}}}}
+👍 (2)
+
+[{{0}}] 2cool
+Pinned a message.
+
+
+[{{0}}] 2cool
+
+
+{{{{Attachments}}}}
+https://example.com/a.png
+
+
+[{{0}}] 2cool
+It holds: a key.
+
+{{{{Embed}}}}
+A title
+
+
+{RULE}
+Exported 4 message(s)
+{RULE}
+"""
+
+
+@pytest.mark.parametrize("stamp", ["3/14/2026 9:30 PM", "14.03.2026 21:30", "2026-03-14 오후 9:30", "14-Mar-26 09:30 PM"])
+def test_discords_text_gives_only_what_was_said(hear, stamp):
+    heard = hear(DISCORD.format(stamp))
+    assert heard.said == [("_mira", "I open it. [1] Strength: 12"), ("2cool", "It holds: a key.")]
+    assert {entry.record.time for entry in heard.entries} == {datetime(2026, 3, 14, 21, 30, tzinfo=UTC)}
+
+
+def test_discords_names_are_read_without_its_preamble_too(hear):
+    heard = hear("".join(f"[3/14/2026 9:30 PM] {name}\nHi.\n\n" for name in ("_mira", "2cool", "_mira")))
+    assert [who for who, _ in heard.said] == ["_mira", "2cool", "_mira"]

@@ -120,8 +120,39 @@ def test_an_unnamed_cue_that_starts_a_line_is_noted(hear):
 
 
 def test_one_colon_does_not_give_captions_a_speaker(hear):
-    with pytest.raises(InputError, match="no speakers"):
-        hear(vtt("Hello.", "Well.", "Honestly: no.", "Why?", "Oh."))
+    texts = ["Hello.", "Well.", "Honestly: no.", "Why?", "Oh."]
+    heard = hear(vtt(*texts))
+    assert heard.said == [("Unknown", text) for text in texts]
+    assert "no speakers" in heard.notes
+    assert hear(vtt("Hello."), speakers={"Unknown": "Sam"}).said == [("Sam", "Hello.")]
+
+
+def test_captions_without_a_full_stop_are_not_one_endless_line(hear):
+    texts = [text for _, text in hear(vtt(*(f"and then {number:0>91}" for number in range(25)))).said]
+    assert [text.count("and then") for text in texts] == [10, 10, 5]
+
+
+def test_whisper_cpp_marks_its_speakers(hear):
+    heard = hear(vtt("(speaker 0) Ready?", "(speaker 1) Yes.", "(speaker ?) Go."), speakers={"speaker 0": "Oda"})
+    assert heard.said == [("Oda", "Ready?"), ("speaker 1", "Yes."), ("speaker ?", "Go.")]
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+def test_japanese_with_highlighted_words_is_read_once(hear, gap):
+    words = ["扉", "を", "開ける。"]
+    copies = [gap.join(f"<u>{word}</u>" if word == lit else word for word in words) for lit in words]
+    copies.insert(1, "".join(words))
+    assert hear(vtt(*(f"[SPEAKER_00]: {copy}" for copy in copies))).said == [("SPEAKER_00", "扉を開ける。")]
+
+
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_a_recognisers_table_counts_seconds_or_milliseconds(tmp_path, unit):
+    rows = [(0, 1, "A"), (1, 2, "chest."), (9, 11, '"Key" is on it.')]
+    table = "".join(f"{start * unit}\t{end * unit}\t{text}\n" for start, end, text in rows)
+    (tmp_path / "sam.tsv").write_text("start\tend\ttext\n" + table)
+    (tmp_path / "mira.vtt").write_text(timed((4000, 5000, "I open it."), (15000, 16000, "I take it.")))
+    lines = read_transcript([tmp_path / "sam.tsv", tmp_path / "mira.vtt"])
+    assert [line.text for line in lines] == ["A chest.", "I open it.", '"Key" is on it.', "I take it."]
 
 
 def test_text_outside_a_cue_is_listed(hear):

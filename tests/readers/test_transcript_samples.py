@@ -124,8 +124,6 @@ def test_guesses_are_logged_as_warnings_and_routine_omissions_are_not(tmp_path, 
     [
         ("Mary went home.\nBob went out.\n", "no speakers"),
         ("WEBVTT\n", "no speakers"),
-        ("WEBVTT\n\n00:01.000 --> 00:02.000\nHello.\n", "no speakers"),
-        ('{"segments": [{"start": 1, "end": 2, "text": "Hello."}]}', "no speakers"),
         ("order,status\n1,new\n", "has 'order', 'status'"),
         ('{"order": 1, "status": "new"}\n', "its keys are ['order', 'status']"),
         ('{"messages": []}', "nor anything said"),

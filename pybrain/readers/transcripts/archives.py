@@ -13,10 +13,10 @@ from pybrain.errors import InputError
 from pybrain.readers.detect import Sample
 from pybrain.readers.files import MAX_PACKING_RATIO, MAX_UNPACKED_BYTES, File
 from pybrain.readers.text import Text
-from pybrain.readers.transcripts.logs import read_log
 from pybrain.readers.transcripts.messages import json_items, read_messages
 from pybrain.readers.transcripts.slack import SlackWorkspace
 from pybrain.readers.transcripts.speech import Speech
+from pybrain.readers.transcripts.whatsapp import read_whatsapp
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -32,7 +32,7 @@ def is_chat_archive(sample: Sample) -> bool:
     if not sample.text.file.start.startswith(b"PK\x03\x04"):
         return False
     archive = _Archive(sample.text.file)
-    return any(map(archive.find, (_EXPORT, _WHATSAPP, _SLACK_DAY)))
+    return any(map(archive.find, (_EXPORT, _WHATSAPP, _SLACK_CHANNELS)))
 
 
 def read_chat_archive(speech: Speech) -> None:
@@ -40,11 +40,11 @@ def read_chat_archive(speech: Speech) -> None:
     if exports := archive.find(_EXPORT):
         for _ in archive.visit(exports, speech):
             read_messages(speech)
-    elif archive.find(_SLACK_DAY):
+    elif archive.find(_SLACK_CHANNELS):
         _read_workspace(archive, speech)
     elif len(chats := archive.find(_WHATSAPP)) == 1:
         for _ in archive.visit(chats, speech):
-            read_log(speech)
+            read_whatsapp(speech)
     else:
         raise InputError(f"expected one chat in the archive, and found {len(chats)}; unpack it first", speech.text.name)
 

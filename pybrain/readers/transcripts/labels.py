@@ -4,21 +4,29 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
 from pybrain.model.names import exact
 
-_NAME = r"[^\s:：\[\]*<>\"“”=;{}()（][^:：\[\]*<>\"“”=;{}()（\t]{0,60}+(?:[(（][^()（）]{1,60}+[)）])?"
+_IN_NAME = r"[^:：\[\]*<>\"“”=;{}()（\t]"
+_NICKNAME = rf"(?<=\ )[\"“]{_IN_NAME}{{1,30}}+[\"”]\ (?=\w)"
+_IN_BRACKETS = r"[(（][^()（）]{1,60}+[)）]|(?<=\ )\[[^\W\d][^\[\]]{0,60}+\]"
+_NAME = rf"(?!\s){_IN_NAME}{{1,61}}+(?:{_NICKNAME}{_IN_NAME}{{1,60}}+)?(?:{_IN_BRACKETS})?"
 _LABEL = re.compile(
     rf"""(?: \[(?P<bracketed>[^\[\]]{{1,120}}+)\][:：]
            | (?:[-*]\ )?\*\*(?P<bold>{_NAME})(?:[:：]\*\*|\*\*[:：])
            | (?P<bare>{_NAME})[ ]?[:：] )""",
     re.VERBOSE,
 )
-_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]$")
+_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]$| \[[^\[\]]*\]$")
+_COLON = re.compile("[:：]")
+_ANONYMOUS = re.compile(r"\((speaker (?:\d+|\?))\)")
+"""As whisper.cpp marks a cue."""
+_DATE = re.compile(r"\d[-/.] ?\d\d?[-/.] ?\d\d")
+_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL)\b")
 _PUNCTUATION = re.compile(r"[,!?|/，。、！？]")
 _NUMBERED = re.compile(r"(?:speaker|player|guest|user|participant|person|agent|caller|student) #?\d+", re.IGNORECASE)
 
@@ -43,6 +51,7 @@ _SENTENCE_WORDS = _words("""
     replied answers whispers shouts writes wrote it's that's here's there's i'm
 """)
 _MOST_WORDS = 6
+_LONGEST_LABEL = 200
 _MANY_LABELS = 10
 
 
@@ -56,20 +65,31 @@ class Label(Struct, frozen=True, gc=False):
     """Whether brackets or the like show that it is a name, whatever its words."""
 
 
-def split_label(text: str) -> Label | None:
+def split_label(text: str, speakers: Mapping[str, str] | None) -> Label | None:
+    """A label in the speaker map may be spelled in any way."""
+    for colon in _COLON.finditer(text, 0, _LONGEST_LABEL) if speakers else ():
+        if exact(name := " ".join(text[: colon.start()].split())) in (speakers or ()):
+            return Label(name, text[colon.end() :], is_marked=True)
+    if anonymous := _ANONYMOUS.match(text):
+        return Label(anonymous[1], text[anonymous.end() :], is_marked=True)
     found = _LABEL.match(text)
     if not found:
         return None
     name, rest = (found["bracketed"] or found["bold"] or found["bare"]).strip(), text[found.end() :]
     is_spaced = bool(rest.strip()) and (rest[0].isspace() or "：" in found[0])
-    if not name or rest.startswith("//") or (name[-1].isdigit() and rest[:1].isdigit()):
+    if not name or rest.startswith("//") or (name[-1].isdigit() and rest[:1].isdigit()) or _DATE.search(name):
         return None
     return Label(name, rest, is_spaced, bool(found["bracketed"]) and name[0].isalpha())
 
 
+def are_levels(names: Sequence[str]) -> bool:
+    """Whether most labels are those of a program's log."""
+    return sum(bool(_LEVEL.search(name)) for name in names) * 2 > len(names)
+
+
 def without_aside(name: str) -> str:
     """`Sam` of `Sam (he/him)`."""
-    return _ASIDE.sub("", name) or name if name.endswith((")", "）")) else name
+    return _ASIDE.sub("", name) or name if name.endswith((")", "）", "]")) else name
 
 
 class SpeakerLabels:
@@ -140,7 +160,7 @@ def is_plain_name(name: str) -> bool:
     name = without_aside(name)
     if not name[0].isalpha() or _PUNCTUATION.search(name):
         return False
-    first, *others = name.split()
+    first, *others = (word.lstrip('"“') or word for word in name.split())
     if not others or _NUMBERED.fullmatch(name):
         return True
     words = [first, *(word for word in others[:-1] if word not in _PARTICLES), others[-1]]

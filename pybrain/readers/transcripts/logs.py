@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from pybrain.readers.detect import Sample
-from pybrain.readers.transcripts.labels import Label, SpeakerLabels, could_be_name, is_plain_name, split_label
+from pybrain.readers.transcripts.labels import Label, SpeakerLabels, are_levels, could_be_name, is_plain_name, split_label
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished, is_sound, without_colours
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap](?:\.\s?)?[Mm]\b\.?)?"
@@ -39,7 +39,6 @@ _HEADING = re.compile(rf"\[?(?P<name>[^\[\]:]{{1,60}}?)\]?\s{{1,8}}[(\[]?(?P<sta
 _PERIOD = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|morning|afternoon|evening|night", re.IGNORECASE
 )
-_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL)\b")
 _KEY = re.compile(r"(?:\w+[ _])?(?:name|id|type|status|description|address|email|version|value)", re.IGNORECASE)
 _TALK = re.compile(r"\b(?:i|me|my|we|you|your|hi|hey|hello|ok|okay|yeah|thanks|lol)\b", re.IGNORECASE)
 _LONGEST_VALUE = 24
@@ -140,7 +139,7 @@ def _is_no_speech(text: str) -> bool:
 def _is_data(said: list[tuple[_LogLine, Label | None]]) -> bool:
     """Whether the labels are the levels of a program's log, or the keys of records."""
     labels = [label for _, label in said if label]
-    if sum(bool(_LEVEL.search(label.name)) for label in labels) * 2 > len(labels):
+    if are_levels([label.name for label in labels]):
         return True
     if any(label and (row.stamp or label.is_marked) for row, label in said):
         return False
@@ -159,7 +158,7 @@ def _narration(said: list[tuple[_LogLine, Label | None]]) -> int:
 def _parse(
     lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None
 ) -> tuple[list[_LogLine], SpeakerLabels]:
-    rows = [_row(number, line) for number, line in lines if line.strip().strip(_INVISIBLE)]
+    rows = [_row(number, line, speakers) for number, line in lines if line.strip().strip(_INVISIBLE)]
     _read_headings(rows)
     _quote_code(rows)
     _quote_undated(rows, speakers or {})
@@ -190,12 +189,12 @@ def _is_dated(row: _LogLine) -> bool:
     return bool(row.stamp and re.match(_DATE, row.stamp))
 
 
-def _row(number: int, line: str) -> _LogLine:
+def _row(number: int, line: str, speakers: Mapping[str, str] | None) -> _LogLine:
     whole = text = line.strip().lstrip(_INVISIBLE)
     indent, stamp = len(line) - len(line.lstrip()), None
     if found := _STAMP.match(whole):
         stamp, text = found["enclosed"] or found["round"] or found["bare"], whole[found.end() :].lstrip(_INVISIBLE)
-    label = _label(text, is_timed=bool(stamp))
+    label = _label(text, speakers, is_timed=bool(stamp))
     # A wrapped line may start with "10:30 tomorrow".
     if found and found["bare"] and not label and len(found["bare"]) <= len("10:30 a. m.") and not _is_aside(found, text):
         stamp, text = None, whole
@@ -206,14 +205,14 @@ def _is_aside(stamp: re.Match[str], text: str) -> bool:
     return bool(_FULL_CLOCK.match(stamp[0]) or _BANNER.match(text) or _NOTICE.match(text) or _ACTION.match(text))
 
 
-def _label(text: str, *, is_timed: bool) -> Label | None:
+def _label(text: str, speakers: Mapping[str, str] | None, *, is_timed: bool) -> Label | None:
     if _BANNER.match(text):
         return None
     if marked := _NICK.match(text) or (_ADDRESSED.match(text) if is_timed else None):
         return Label(marked[1].strip(), text[marked.end() :], is_marked=True) if marked[1].strip() else None
     if is_timed and (action := _ACTION.match(text)) and not _NOTICE.match(text):
         return Label(action[1], text[2:], is_marked=True)
-    return split_label(text)
+    return split_label(text, speakers)
 
 
 def _read_headings(rows: list[_LogLine]) -> None:
@@ -228,7 +227,7 @@ def _read_headings(rows: list[_LogLine]) -> None:
             is_heading = True
         else:
             continue
-        if is_heading and name[:1].isalpha() and could_be_name(name) and not _BANNER.match(name):
+        if is_heading and (name[:1].isalpha() or (name and _is_dated(row))) and could_be_name(name) and not _BANNER.match(name):
             headings.append((row, stamp, Label(name, rest, is_marked=True)))
     lines = {row.number for row, _, _ in headings}
     others = sum(bool(row.label and could_be_name(row.label.name)) for row in rows if row.number not in lines)

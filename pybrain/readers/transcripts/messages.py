@@ -97,6 +97,7 @@ def _read_plain(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
                 speech.findings.bad_row(line, cause, quoted(message))
     if conversations > 1:
         speech.findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
+    speech.settle_unit()
     if is_event_log:
         speech.sort_events()
 

@@ -33,6 +33,7 @@ _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?(?:\s?([AP])(?:\.\s?)?M\.?)?", re.IGNORECASE)
 _SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
 _LONGEST_SECONDS = 1e12
+_SLOWEST_LETTER = 5000
 # A terminal's colours, IRC's colours and styles, and padding.
 _CONTROL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x03(?:\d\d?(?:,\d\d?)?)?|[\0\x02\x0f\x16\x1a]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -183,6 +184,13 @@ class Speech:
                 if piece.time is None:
                     self.findings.bad_row(piece.line, "the row has no time, so its place is unknown", piece.text)
             self.pieces = sorted(timed, key=attrgetter("time"))
+
+    def settle_unit(self) -> None:
+        """Some recognisers count milliseconds. Read as seconds, those have each letter take most of a minute."""
+        cut = [(piece, piece.start, piece.end) for piece in self.pieces if piece.start is not None and piece.end]
+        if sum(end - start > _SLOWEST_LETTER * len(piece.text) for piece, start, end in cut) * 2 > len(cut):
+            for piece, start, end in cut:
+                piece.start, piece.end = start // 1000, end // 1000
 
     def note_if_truncated(self, last_words: str) -> None:
         """Plain text has no closing mark, so a cut in its last line can only be suspected."""

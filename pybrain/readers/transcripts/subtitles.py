@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import TypeAlias
 
@@ -40,6 +40,9 @@ _TAG = re.compile(
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _REFERENCE = re.compile(r"&(?:\w{2,32}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _WORD_TIME = re.compile(r"<\d[\d:.]*+><c")
+_HIGHLIGHTING = re.compile(r"</?u>|\s")
+_WIDE = r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+_WIDE_GAP = re.compile(rf"(?<={_WIDE}) | (?={_WIDE})")
 _CHANGE = re.compile(r"(?:>>++|[-–—])\s*+")
 _ROLLING_GAP = 100
 
@@ -80,7 +83,7 @@ def _first_cue_times(sample: Sample) -> str:
 def read_subtitles(speech: Speech, *, has_entities: bool = False) -> None:
     cues = list(_without_highlights(_cues(speech), speech))
     _drop_rolled_rows(cues, speech)
-    rows = [row for cue in cues for row in _rows(cue, has_entities)]
+    rows = [row for cue in cues for row in _rows(cue, has_entities, speech.options.speakers)]
     known = SpeakerLabels((row.label for row in rows if row.label and row.is_first), speech.options.speakers)
     leaders = {row.label.name for row in rows if row.label and row.is_first}
     has_labels = _has_labels(rows, known, speech.is_track)
@@ -196,8 +199,11 @@ def _millis(hours: str, minutes: str, seconds: str, millis: str) -> int:
 
 
 def _without_highlights(cues: list[_Cue], speech: Speech) -> Iterator[_Cue]:
-    """Whisper can write a cue again for each of its words, with that word underlined."""
-    for _, run in groupby(cues, lambda cue: "\n".join(cue.rows).replace("<u>", "").replace("</u>", "")):
+    """Whisper can write a cue again for each of its words, with that word underlined.
+
+    WhisperX then puts spaces between the words of Japanese and Chinese, though not in a copy without an underline.
+    """
+    for _, run in groupby(cues, lambda cue: _HIGHLIGHTING.sub("", "".join(cue.rows))):
         copies = list(run)
         seen: set[tuple[str, ...]] = set()
         kept: list[_Cue] = []
@@ -212,6 +218,8 @@ def _without_highlights(cues: list[_Cue], speech: Speech) -> Iterator[_Cue]:
                 speech.drop("repeats that highlight a word", cue.line)
             if is_highlighted and "<u>" in "".join(cue.rows):
                 seen.add(tuple(cue.rows))
+        for cue in kept if is_highlighted else ():
+            cue.rows = [_WIDE_GAP.sub("", row.replace("<u>", "").replace("</u>", "")) for row in cue.rows]
         yield from kept
 
 
@@ -233,7 +241,7 @@ def _drop_rolled_rows(cues: list[_Cue], speech: Speech) -> None:
         cues[:] = [cue for cue in cues if cue.line not in emptied]
 
 
-def _rows(cue: _Cue, has_entities: bool) -> Iterator[_CueRow]:
+def _rows(cue: _Cue, has_entities: bool, speakers: Mapping[str, str] | None) -> Iterator[_CueRow]:
     before, *voiced = _VOICE.split("\n".join(cue.rows))
     parts: list[tuple[str | None, str]] = list(zip(voiced[::2], voiced[1::2], strict=True))
     if not parts or _plain(before, has_entities).strip("-–— \n"):
@@ -243,7 +251,7 @@ def _rows(cue: _Cue, has_entities: bool) -> Iterator[_CueRow]:
         for index, row in enumerate(_plain(text, has_entities).strip().split("\n")):
             row = row.strip()
             change = _CHANGE.match(row)
-            label = None if name else split_label(row[change.end() :] if change else row)
+            label = None if name else split_label(row[change.end() :] if change else row, speakers)
             yield _CueRow(cue, row, name, index == 0, label)
 
 

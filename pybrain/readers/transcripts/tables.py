@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from pybrain.errors import InputError
 from pybrain.model.names import keyword
 from pybrain.model.wording import listed
@@ -13,16 +11,13 @@ from pybrain.readers.headers import find_header, header_candidates
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import quoted
 from pybrain.readers.transcripts.content import NOT_SAID
+from pybrain.readers.transcripts.discord import NOTICE
 from pybrain.readers.transcripts.fields import find_fields, is_machine
 from pybrain.readers.transcripts.logs import looks_like_log
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
 
-# The export has no column for a message's type, so its notices can be told only by their words.
-_DISCORD_NOTICE = re.compile(
-    r"Joined the server\.|Pinned a message\.|Started a thread\.|Changed the channel icon\.|Left the group\."
-    r"|(?:Added|Removed) a recipient\.|Changed the channel name(?:\.|: .{1,100})"
-    r"|Started a call that lasted [\d,]{1,9} minutes\."
-)
+_RECOGNISED = {"start", "end", "speaker", "text"}
+"""The columns of a table that Whisper writes."""
 
 
 def is_chat_csv(sample: Sample) -> bool:
@@ -45,20 +40,22 @@ def read_chat_csv(speech: Speech) -> None:
     for column in times:
         if keyword(column) not in spelled:
             raise InputError(f"no column {quoted(column)} for --time", speech.text.name)
-    wanted = (fields.speakers[0] if fields.speakers else None, fields.role, fields.texts[0], fields.start, *times)
+    places = fields.start, fields.end if _is_recognisers(names) else None
+    wanted = (fields.speakers[0] if fields.speakers else None, fields.role, fields.texts[0], *places, *times)
     indexes = [spelled[keyword(name)] if name else len(names) for name in wanted]
     is_discord = "authorid" in spelled
     for rows in read_delimited(header, speech.text, speech.findings):
-        for line, speaker, role, text, start, *stamp in zip(rows.lines, *map(rows.column, indexes), strict=True):
-            if is_discord and _DISCORD_NOTICE.fullmatch(text or ""):
+        for line, speaker, role, text, start, end, *stamp in zip(rows.lines, *map(rows.column, indexes), strict=True):
+            if is_discord and NOTICE.fullmatch(text or ""):
                 speech.drop("notices", line)
             elif is_machine(role, speaker):
                 speech.drop(NOT_SAID, line)
             else:
-                piece = SpeechPiece(speaker or role, text or "", line, offset_millis(start))
+                piece = SpeechPiece(speaker or role, text or "", line, offset_millis(start), offset_millis(end))
                 speech.add(piece, " ".join(filter(None, stamp)) or None, verbatim=fields.is_verbatim)
     if speech.pieces and names[-1] == fields.texts[0]:
         speech.note_if_truncated(speech.pieces[-1].text)
+    speech.settle_unit()
     if fields.is_event_log:
         speech.sort_events()
 
@@ -68,11 +65,15 @@ def _speech_header(lines: list[str], options: ReadOptions, *, expected: bool) ->
     for header in header_candidates(lines, options):
         fields = find_fields(header.names)
         fits = expected and fields.texts and (fields.speakers or fields.role or fields.start)
-        if fits or (fields.is_plain and (not fields.is_event_log or _is_mostly_filled(lines, header, fields.texts[0]))):
+        if fits or _is_recognisers(header.names) or (fields.is_plain and (not fields.is_event_log or _is_mostly_filled(lines, header, fields.texts[0]))):
             return find_header(lines, options, header)
         if fields.is_other:
             break
     return None
+
+
+def _is_recognisers(names: tuple[str, ...]) -> bool:
+    return {"speaker", *names} == _RECOGNISED
 
 
 def _is_mostly_filled(lines: list[str], header: CsvHeader, column: str) -> bool:

@@ -20,6 +20,8 @@ UNKNOWN_SPEAKER = "Unknown"
 
 _LONGEST_PAUSE = 2000
 _LONGEST_LAG = 60_000
+_LONGEST_JOIN = 1000
+"""In characters. Automatic captions may run for an hour without a full stop."""
 _ANONYMOUS = re.compile(r"(?:speaker|spk)[ _]?\w{1,3}", re.IGNORECASE)
 _EXTENSIONS = re.compile(r"(?:\.(?:aac|flac|m4a|mp3|mp4|ogg|opus|wav))?(?:\.\w{2,6})?(?:\.gz)?$", re.IGNORECASE)
 
@@ -80,10 +82,14 @@ def _name_tracks(tracks: list[Speech]) -> None:
 
 def _name_speakers(speech: Speech) -> None:
     labels = {piece.speaker for piece in speech.pieces if piece.speaker}
-    if speech.pieces and not labels:
-        cause = "the transcript has no speakers: export it with their names, or give one file for each speaker"
-        raise InputError(cause, speech.text.name)
     speakers = speech.options.speakers or {}
+    if speech.pieces and not labels:
+        name = speakers.get(UNKNOWN_SPEAKER, UNKNOWN_SPEAKER)
+        advice = "for links, export it with their names, or give one file for each speaker"
+        speech.findings.note(f"the transcript has no speakers, so all of it is given to {name!r}; {advice}")
+        for piece in speech.pieces:
+            piece.speaker = name
+        return
     names = {label: _name(label, labels, speakers) for label in labels}
     is_recording = _is_recording(speech)
     for piece in speech.pieces:
@@ -163,7 +169,7 @@ def _joined(pieces: Iterator[tuple[Speech, SpeechPiece]]) -> Iterator[tuple[Spee
             if unfinished:
                 unfinished = {track: held for track, held in unfinished.items() if _pause(held[0], piece) < 0}
         texts.append(piece.text)
-        if line.end is not None and not is_finished(piece.text):
+        if line.end is not None and not is_finished(piece.text) and sum(map(len, texts)) < _LONGEST_JOIN:
             unfinished[speech] = line, texts
     for speech, line, texts in lines:
         line.text = " ".join(texts)

@@ -1,0 +1,52 @@
+"""DiscordChatExporter's plain text. Its JSON and CSV are read like any others."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+
+from pybrain.readers.detect import Sample
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece
+from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, add_dated
+
+NOTICE = re.compile(
+    r"Joined the server\.|Pinned a message\.|Started a thread\.|Changed the channel icon\.|Left the group\."
+    r"|(?:Added|Removed) a recipient\.|Changed the channel name(?:\.|: .{1,100})"
+    r"|Started a call that lasted [\d,]{1,9} minutes\."
+)
+"""Neither the text nor the CSV gives a message's type, so that notices can be told only by their words."""
+
+_RULE = "=" * 62
+_PREAMBLE = re.compile(rf"\s*{_RULE}\nGuild: .*\nChannel: ")
+_HEADING = re.compile(r"\[(?P<stamp>(?:[^\d\]]{0,30}+\d++){4,7}[^\d\]]{0,30}+)\] (?P<name>[^:]{1,80}?)(?: \(pinned\))?")
+_SECTIONS = ("{Attachments}", "{Components}", "{Embed}", "{Forwarded Message}", "{Reactions}", "{Stickers}")
+
+
+def is_discord_text(sample: Sample) -> bool:
+    return bool(_PREAMBLE.match(sample.text.head))
+
+
+def read_discord_text(speech: Speech) -> None:
+    posts: list[tuple[int, re.Match[str], list[str]]] = []
+    above, is_banner = "", False
+    for number, line in speech.lines():
+        if line == _RULE and (is_banner or not above):
+            is_banner = not is_banner
+        elif not above and (heading := _HEADING.fullmatch(line.translate(DIRECTION_MARKS).rstrip())):
+            posts.append((number, heading, []))
+            is_banner = False
+        elif posts and not is_banner:
+            posts[-1][2].append(line)
+        above = "" if line == _RULE else line.strip()
+    messages = []
+    for number, heading, rows in posts:
+        said = list(takewhile(lambda row: row.strip() not in _SECTIONS, rows))
+        if len(said) < len(rows):
+            speech.drop("attachments, embeds and reactions", number)
+        if NOTICE.fullmatch(text := "\n".join(said).strip()):
+            speech.drop("notices", number)
+        else:
+            messages.append((SpeechPiece(heading["name"], text, number), heading["stamp"]))
+    add_dated(speech, messages)
+    if messages:
+        speech.note_if_truncated(messages[-1][0].text)

@@ -1,0 +1,100 @@
+"""WhatsApp's "Export chat", in any locale. Its own words are translated, so they are known by their form."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from pybrain.readers.detect import Sample
+from pybrain.readers.transcripts.labels import are_levels
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece
+from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, STAMP, add_dated
+
+_SENDER = r"(?:(?:~\s?)?(?P<name>[^\s<*].{0,100}?)\s?[:：](?:\s|$))?"
+_IPHONE = re.compile(rf"\[(?P<stamp>{STAMP})\]\s{_SENDER}")
+_ANDROID = re.compile(rf"(?P<stamp>{STAMP})\s[-–]\s{_SENDER}")
+_OF_OTHER_PROGRAMS = re.compile(r"\s*(?:\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d|\[[-/.\d]+,? \d+:\d\d(?: ?[AP]M)?\])")
+_FORM = re.compile(r"^(?=\D)|(?<=\d)[-/.:,]")
+_COLON = re.compile("[:：]")
+_QUOTE = re.compile('["“”„«»「」]')
+_MARK = "\u200e"
+"""An iPhone puts it before its own words, and before a line that has an attachment."""
+_MEDIA = re.compile(
+    r"<[^\W\da-z][^<>\d=]{2,60}>|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)|null|This message was deleted|You deleted this message"
+)
+_EDITED = re.compile(r" (?:[\u200e\u200f]<[^<>]{1,200}>|<[A-ZА-Я][^\s<>]*(?: [^\s<>]+){2,5}>)$")
+
+
+class _ChatEntry(Struct):
+    line: int
+    stamp: str
+    name: str | None
+    rows: list[str]
+    is_marked: bool
+
+
+def is_whatsapp(sample: Sample) -> bool:
+    """Whether it starts with a dated line, and most such lines are somebody's. Other programs' logs look much alike."""
+    head, entries = sample.text.head, list(_entries(enumerate(sample.text.head_lines)))
+    names = [entry.name for entry in entries if entry.name]
+    is_unlike_iphone = head.lstrip().startswith("[") and len(names) < len(entries)
+    if _MARK not in head and (is_unlike_iphone or _OF_OTHER_PROGRAMS.match(head)):
+        return False
+    is_evident = len(entries) > 1 and len(names) * 2 > len(entries)
+    return bool(names) and (is_evident or "WhatsApp" in PurePath(sample.text.name).name) and not are_levels(names)
+
+
+def read_whatsapp(speech: Speech) -> None:
+    messages = []
+    for entry in _entries(speech.lines()):
+        text = "\n".join(entry.rows).strip()
+        if not entry.name or text.startswith(_MARK):
+            speech.drop("notices and attachments", entry.line)
+            continue
+        if _MEDIA.fullmatch(entry.rows[0].translate(DIRECTION_MARKS).strip()):
+            words = "\n".join(entry.rows[1:])
+        else:
+            words = text.partition(_MARK)[0] if entry.is_marked else _EDITED.sub("", text)
+        if words != text:
+            speech.drop("WhatsApp's words for an attachment, a deletion or an edit", entry.line)
+        if words or not text:
+            messages.append((SpeechPiece(entry.name, words.translate(DIRECTION_MARKS), entry.line), entry.stamp))
+    add_dated(speech, messages)
+    if messages:
+        speech.note_if_truncated(messages[-1][0].text)
+
+
+def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
+    """Each message or notice. The first shows how they start, and any other line was typed into the one above."""
+    entry: _ChatEntry | None = None
+    for number, line in lines:
+        plain = line.translate(DIRECTION_MARKS)
+        if not entry:
+            style = _IPHONE if plain.startswith("[") else _ANDROID
+        found = style.match(plain)
+        if found and (not entry or _is_like(found, entry.stamp)):
+            yield from [entry] if entry else ()
+            # A notice may quote a group's name that has a colon in it.
+            name = None if len(_QUOTE.findall(found["name"] or "")) % 2 else found["name"]
+            words = _after_colons(line, found[0]) if name else ""
+            entry = _ChatEntry(number, found["stamp"], name, [words], line.startswith(_MARK))
+        elif entry:
+            entry.rows.append(line)
+        elif plain.strip():
+            return
+    yield from [entry] if entry else ()
+
+
+def _is_like(found: re.Match[str], stamp: str) -> bool:
+    """People type dates too. In another form than the last, one starts a message only with a figure and a name."""
+    is_named = bool(found["name"]) and found["stamp"][0].isdigit()
+    return is_named or _FORM.findall(found["stamp"]) == _FORM.findall(stamp)
+
+
+def _after_colons(line: str, start: str) -> str:
+    """What follows the `start` of a line, which was found without the marks that the words still need."""
+    return _COLON.split(line, len(_COLON.findall(start)))[-1]
