@@ -1,5 +1,6 @@
 from . import causal as causal
 from . import hashing as hashing
+from . import integrations as integrations
 from . import language as language
 from . import memory as memory
 from . import parallel as parallel

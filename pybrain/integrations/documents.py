@@ -21,7 +21,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def name_of(*labels: str) -> str:
     """Names match loosely, so all but lowercase letters, digits and hyphens is escaped as in a URL."""
-    return "/".join(_ESCAPED.sub(lambda run: "%" + run[0].encode(errors="surrogatepass").hex("%"), one) for one in labels)
+    return "/".join(
+        _ESCAPED.sub(lambda run: "%" + run[0].encode(errors="surrogatepass").hex("%"), one) for one in labels
+    )
 
 
 def labels_of(name: str) -> tuple[str, ...]:

@@ -21,12 +21,12 @@ from pybrain.readers.rows import Rows
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.archives import is_chat_archive, read_chat_archive
 from pybrain.readers.transcripts.discord import is_discord_text, read_discord_text
-from pybrain.readers.transcripts.whatsapp import is_whatsapp, read_whatsapp
 from pybrain.readers.transcripts.logs import is_log, read_log
 from pybrain.readers.transcripts.messages import is_chat_json, read_messages
 from pybrain.readers.transcripts.speech import Speech
 from pybrain.readers.transcripts.subtitles import is_subrip, is_webvtt, read_subtitles
 from pybrain.readers.transcripts.tables import is_chat_csv, read_chat_csv
+from pybrain.readers.transcripts.whatsapp import is_whatsapp, read_whatsapp
 from pybrain.readers.triples import is_triples, read_triples
 from pybrain.readers.workbooks import is_workbook, read_workbook
 from pybrain.readers.xes import is_xes, read_xes, xes_defaults

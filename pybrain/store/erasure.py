@@ -72,6 +72,8 @@ class Eraser:
     def _lenders(self, step: int) -> Iterator[int]:
         """Within one write no antecedents are kept: a name that a record does not spell is from the last to have it."""
         log, entry = self._log, self._log.entry(step)
+        if not (entry.line or entry.span or log.cell(step, "resolved_subject")):
+            return  # It was given as a record, and took no name from its text.
         write = entry.source, log.cell(step, "written")
         for name in (*_names(entry), *entry.unsettles):
             if not re.search(rf"(?i)(?<!\w){re.escape(name)}(e?s)?(?!\w)", _as_written(entry)):

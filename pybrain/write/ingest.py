@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,7 +65,8 @@ def ingest(
             from pybrain.write.conversations import write_conversations
 
             how = delivery.source, reading.linking, reading.grammar
-            return views.ledger.write(write_conversations, views, file, files, *how, anew=delivery.replace)
+            write = partial(write_conversations, views, file, files, *how, anew=delivery.replace)
+            return write_once(views.ledger, delivery.key, write)
         if file.format == "csv" and export.is_csv_header(next(file.lines(), "")):
             raise InputError("a CSV export is for spreadsheets; export as JSON Lines to restore a brain", place)
         return _write(FileReading(views, file, reading, files), delivery, snapshot)

@@ -13,7 +13,7 @@ import click
 import pybrain
 from pybrain.cli import main
 
-MODULES = "causal hashing language memory parallel readers reason records report store vectors world"
+MODULES = "causal hashing integrations language memory parallel readers reason records report store vectors world"
 ONLY = {
     "EpisodicStore": "append close column get get_many get_range span",
     "FactStore": "add extend match retract",

@@ -128,6 +128,12 @@ def test_a_delete_erases_every_version_and_the_key_from_the_file(tmp_path):
     assert not any(word in stored for word in (b"quillon", b"divorce", b"zephyr", b"xanthe"))
 
 
+def test_a_delete_leaves_an_equal_value_that_was_put_with_it(store):
+    store.batch([PutOp(HOME, key, {"likes": "tea"}) for key in "ab"])
+    store.delete(HOME, "a")
+    assert store.get(HOME, "b").value == {"likes": "tea"}
+
+
 def test_retracting_a_version_brings_back_the_one_before(store):
     store.put(HOME, "k", {"v": 1})
     store.put(HOME, "k", {"v": 2})

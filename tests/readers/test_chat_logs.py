@@ -230,7 +230,9 @@ Exported 4 message(s)
 """
 
 
-@pytest.mark.parametrize("stamp", ["3/14/2026 9:30 PM", "14.03.2026 21:30", "2026-03-14 오후 9:30", "14-Mar-26 09:30 PM"])
+@pytest.mark.parametrize(
+    "stamp", ["3/14/2026 9:30 PM", "14.03.2026 21:30", "2026-03-14 오후 9:30", "14-Mar-26 09:30 PM"]
+)
 def test_discords_text_gives_only_what_was_said(hear, stamp):
     heard = hear(DISCORD.format(stamp))
     assert heard.said == [("_mira", "I open it. [1] Strength: 12"), ("2cool", "It holds: a key.")]

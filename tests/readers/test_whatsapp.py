@@ -5,7 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 NAMES = ["Oda Berg", "+1 (555) 010-0199", "🐙"]
-TIMES = [datetime(2026, 3, day, hour, minute, tzinfo=UTC) for day, hour, minute in [(21, 9, 5), (21, 19, 15), (22, 0, 10)]]
+TIMES = [
+    datetime(2026, 3, day, hour, minute, tzinfo=UTC) for day, hour, minute in [(21, 9, 5), (21, 19, 15), (22, 0, 10)]
+]
 STAMPS = {
     "en_US": "3/21/26, 9:05\u202fAM|3/21/26, 7:15\u202fPM|3/22/26, 12:10\u202fAM",
     "en_GB": "21/03/26, 09:05:00|21/03/26, 19:15:00|22/03/26, 00:10:00",
@@ -69,7 +71,10 @@ def test_dates_that_run_forward_in_only_one_order_are_in_that_order(hear):
 
 def test_a_zone_and_a_pattern_apply(hear):
     content = chat("21/3/2026 9:05 zib|21/3/2026 7:15 zib")
-    assert times(hear(content, time_format="%d/%m/%Y %H:%M zib", zone="+01:00"))[0].isoformat() == "2026-03-21T09:05:00+01:00"
+    assert (
+        times(hear(content, time_format="%d/%m/%Y %H:%M zib", zone="+01:00"))[0].isoformat()
+        == "2026-03-21T09:05:00+01:00"
+    )
 
 
 def test_androids_own_words_are_nobodys(hear):
@@ -85,7 +90,12 @@ def test_androids_own_words_are_nobodys(hear):
             "~\u202fCy: <sigh>",
         )
     )
-    assert heard.said == [("Ann", "The pier."), ("Bob", "At nine."), ('Robert "Bob" Hall', "Press <Page Down>"), ("Cy", "<sigh>")]
+    assert heard.said == [
+        ("Ann", "The pier."),
+        ("Bob", "At nine."),
+        ('Robert "Bob" Hall', "Press <Page Down>"),
+        ("Cy", "<sigh>"),
+    ]
     assert "notices and attachments: 2 (lines 1, 2)" in heard.notes
 
 

@@ -10,7 +10,14 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from pybrain.readers.detect import Sample
-from pybrain.readers.transcripts.labels import Label, SpeakerLabels, are_levels, could_be_name, is_plain_name, split_label
+from pybrain.readers.transcripts.labels import (
+    Label,
+    SpeakerLabels,
+    are_levels,
+    could_be_name,
+    is_plain_name,
+    split_label,
+)
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished, is_sound, without_colours
 
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap](?:\.\s?)?[Mm]\b\.?)?"
@@ -196,7 +203,13 @@ def _row(number: int, line: str, speakers: Mapping[str, str] | None) -> _LogLine
         stamp, text = found["enclosed"] or found["round"] or found["bare"], whole[found.end() :].lstrip(_INVISIBLE)
     label = _label(text, speakers, is_timed=bool(stamp))
     # A wrapped line may start with "10:30 tomorrow".
-    if found and found["bare"] and not label and len(found["bare"]) <= len("10:30 a. m.") and not _is_aside(found, text):
+    if (
+        found
+        and found["bare"]
+        and not label
+        and len(found["bare"]) <= len("10:30 a. m.")
+        and not _is_aside(found, text)
+    ):
         stamp, text = None, whole
     return _LogLine(number, indent, whole, stamp, text, label)
 
@@ -227,7 +240,12 @@ def _read_headings(rows: list[_LogLine]) -> None:
             is_heading = True
         else:
             continue
-        if is_heading and (name[:1].isalpha() or (name and _is_dated(row))) and could_be_name(name) and not _BANNER.match(name):
+        if (
+            is_heading
+            and (name[:1].isalpha() or (name and _is_dated(row)))
+            and could_be_name(name)
+            and not _BANNER.match(name)
+        ):
             headings.append((row, stamp, Label(name, rest, is_marked=True)))
     lines = {row.number for row, _, _ in headings}
     others = sum(bool(row.label and could_be_name(row.label.name)) for row in rows if row.number not in lines)

@@ -65,7 +65,11 @@ def _speech_header(lines: list[str], options: ReadOptions, *, expected: bool) ->
     for header in header_candidates(lines, options):
         fields = find_fields(header.names)
         fits = expected and fields.texts and (fields.speakers or fields.role or fields.start)
-        if fits or _is_recognisers(header.names) or (fields.is_plain and (not fields.is_event_log or _is_mostly_filled(lines, header, fields.texts[0]))):
+        if (
+            fits
+            or _is_recognisers(header.names)
+            or (fields.is_plain and (not fields.is_event_log or _is_mostly_filled(lines, header, fields.texts[0])))
+        ):
             return find_header(lines, options, header)
         if fields.is_other:
             break

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-
 from pathlib import PurePath
 
 from msgspec import Struct
@@ -38,7 +37,7 @@ class _ChatEntry(Struct):
 
 
 def is_whatsapp(sample: Sample) -> bool:
-    """Whether it starts with a dated line, and most such lines are somebody's. Other programs' logs look much alike."""
+    """Whether it starts with a dated line, and most such lines are somebody's. Other logs look much alike."""
     head, entries = sample.text.head, list(_entries(enumerate(sample.text.head_lines)))
     names = [entry.name for entry in entries if entry.name]
     is_unlike_iphone = head.lstrip().startswith("[") and len(names) < len(entries)
