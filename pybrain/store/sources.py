@@ -5,7 +5,7 @@ from __future__ import annotations
 from pybrain.model.batch import Batch
 from pybrain.store.checksums import checksum
 from pybrain.store.database import Database
-from pybrain.store.receipts import FileReceipt, Receipt, ReceiptTable
+from pybrain.store.receipts import FileReceipt, Receipt, ReceiptTable, SnapshotReceipt
 
 
 class SourceTable:
@@ -51,7 +51,10 @@ class SourceTable:
     def remove(self, name: str) -> None:
         self._execute("DELETE FROM sources WHERE name = ?", (name,))
         self._execute("DELETE FROM files WHERE source = ?", (name,))
+        empty = [one for one in self.receipts.find(SnapshotReceipt, source=name) if not one.runs]
         self.receipts.remove(name)
+        for snapshot in empty:  # It still says that the table was empty, though it has no name left to end.
+            self.receipts.put(snapshot)
         self._database.keep_tally("sources", removed=[(name,)])
 
     def note_file(self, path: str, source: str) -> None:

@@ -94,6 +94,8 @@ def release(views: Views, source: str, *, dry_run: bool) -> list[int]:
         obsolete += series.obsolete()
         if not dry_run:
             series.settle()
+    if not dry_run:
+        receipts.remove(source)
     return obsolete
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
 
 from msgspec import structs
@@ -18,9 +19,9 @@ from pybrain.readers.inputs import Input
 from pybrain.readers.resuming import LINE_FORMATS, has_repeated_hour
 from pybrain.records import KINDS
 from pybrain.store.receipts import FileReceipt
-from pybrain.write.overlap import Changed, Overlap, count_of, has_erasures, rows_on, stored_records, stored_steps
+from pybrain.write.overlap import Changed, Overlap, count_of, has_erasures, on_lines, rows_on, stored_records, stored_steps
 from pybrain.write.reading import FileReading
-from pybrain.write.recognition import Recognition
+from pybrain.write.recognition import Recognition, is_rotated_beside
 from pybrain.write.skimming import Skim, skim
 from pybrain.write.vetoes import Vetoes
 from pybrain.write.writer import Writer
@@ -108,17 +109,23 @@ class _Feed:
         file, found, writer = self._reading.file, self._found, self._writer(old.source)
         open_line = old.line if found.has_only_grown and found.size > old.size else None
         if found.has_only_grown and isinstance(file, Input):
-            if has_erasures(self._log, old) and count_of(stored_records(self._log, old)) < old.records:
-                # What has been forgotten cannot be compared, and must not come back.
-                later = range(old.line + 1, sys.maxsize)
-                batches = (batch.select(rows_on(batch, later)) for batch in self._reading.batches(writer))
-                return self._continue(writer, old, Overlap(()), batches)
+            if has_erasures(self._log, old.runs) and count_of(stored_records(self._log, old)) < old.records:
+                return self._continue_thinned(writer, old, open_line)
             if skims and file.format in LINE_FORMATS and (some := skim(self._log, file, old)):
                 return self._continue_skimming(writer, old, some, open_line)
             if skims and not (open_line or file.is_transcript or file.format in ("story", *LINE_FORMATS)):
                 return self._continue(writer, old, Overlap(()), ())
         overlap = Overlap(stored_records(self._log, old), open_line)
         return self._continue(writer, old, overlap, self._reading.batches(writer))
+
+    def _continue_thinned(self, writer: Writer, old: FileReceipt, open_line: int | None) -> Report:
+        """What has been forgotten must not come back, so only the last line is compared, if it is whole."""
+        last = list(on_lines(stored_records(self._log, old), range(old.line, old.line + 1)))
+        around = ((last[0][0][0] - 1, last[-1][0][-1] + 1),) if last else ()
+        is_whole = bool(last) and not has_erasures(self._log, around)
+        lines = range(old.line + (not is_whole), sys.maxsize)
+        batches = (batch.select(rows_on(batch, lines)) for batch in self._reading.batches(writer))
+        return self._continue(writer, old, Overlap(last if is_whole else (), open_line), batches)
 
     def _continue_skimming(self, writer: Writer, old: FileReceipt, some: Skim, open_line: int | None) -> Report:
         def batches() -> Iterator[Batch]:
@@ -138,7 +145,7 @@ class _Feed:
         note, unseen = writer.findings.note, overlap.beyond(batches)
         first = list(islice(unseen, 1))  # With that, the comparison is over.
         if self._replaces and (overlap.moved or (overlap.count and self._reading.proposed)):
-            raise Changed(None)
+            raise Changed(None, overlap.count)
         known, line, runs = overlap.count, overlap.line, old.runs
         if self._found.has_only_grown:
             known, line = old.records - len(overlap.superseded), max(line, 0 if overlap.superseded else old.line)
@@ -159,29 +166,29 @@ class _Feed:
         return writer.report()
 
     def _rotate(self, old: FileReceipt, change: Changed) -> Report:
-        """Take the file for a new generation, unless its times say otherwise."""
+        """Take the file for a new generation, if its times say so, or else the old one that lies beside it."""
         live = (self._ledger.corrections.live(*one, KINDS, self._log.last) for one in stored_records(self._log, old))
         latest = max((span[1] for _, batch in live if (span := _span(batch))), default=None)
-        if latest is None:
-            raise change
+        is_beside = cache(lambda: is_rotated_beside(old))
         writer, receipt = self._begin()
 
         def later() -> Iterator[Batch]:
-            sizes = {False: 0, True: 0}
+            is_empty, is_later = True, False
             for batch in self._reading.batches(writer):
-                if (span := _span(batch)) and span[0] <= latest:
-                    raise change
-                sizes[bool(span)] += batch.size
+                is_empty = is_empty and not batch.size
+                if latest is not None and (span := _span(batch)):
+                    if not (is_later := span[0] > latest or (span[0] == latest and is_beside())):
+                        raise change
                 yield batch
-            if sizes[False] and not sizes[True]:
+            if not (is_empty or is_later or is_beside()):
                 raise change
 
+        if change.count or (latest is None and not is_beside()):
+            raise change
         if (receipt := self._add(writer, receipt, later())).records:
             self._log.extents.receipts.put(old)
             self._found.keep(receipt)
-            writer.findings.note(
-                "its rows all come after those that were read before: it has been rotated, and both stay"
-            )
+            writer.findings.note("the file has been rotated; what was read from it before stays")
         return writer.report()
 
     def _replace(self, old: FileReceipt) -> Report:

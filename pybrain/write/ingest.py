@@ -45,12 +45,16 @@ def ingest(
     snapshot = TableSnapshot.of(delivery.snapshot, reading.options, delivery.source, delivery.key)
     if snapshot:
         reading = reading._replace(options=snapshot.options)
-    if isinstance(path, list | tuple) and not snapshot:
+    if isinstance(path, list | tuple):
+        if snapshot:
+            raise InputError("a snapshot is one file, and several are given")
         tracks = Tracks(path, reading.options)
         files = list(map(source_of, tracks.paths))
         named = delivery._replace(source=delivery.source or " + ".join(files))
         return _write(FileReading(views, tracks, reading, files), named, None)
-    with open_input(path, reading.options, progress) as file:  # type: ignore[arg-type]
+    if not (delivery.replace or snapshot) and _is_emptied(views, path):
+        return Report(delivery.source or source_of(path), range(0), notes=("the file is empty",))
+    with open_input(path, reading.options, progress) as file:
         place = file.name
         files = [source_of(place)] if path != "-" and Path(place).is_file() else []
         if reading.linking and not file.is_transcript:
@@ -92,3 +96,10 @@ def _write(reading: FileReading, delivery: Delivery, snapshot: TableSnapshot | N
         return writer.report()
 
     return write_once(views.ledger, delivery.key, write)
+
+
+def _is_emptied(views: Views, path: object) -> bool:
+    """Whether a file that has been read has no bytes now, as a log has just after its rotation."""
+    if not isinstance(path, str | os.PathLike) or not Path(path).is_file() or Path(path).stat().st_size:
+        return False
+    return bool(views.ledger.read(views.log.extents.read_from, source_of(path)))

@@ -38,7 +38,7 @@ def write_once(ledger: Ledger, key: str | None, write: Callable[[], Report]) -> 
         if known:
             ((first, last),), steps = known[0].runs, report.steps
             # What is forgotten cannot be compared, and an iterator that has been used up gives nothing to compare.
-            if steps and not has_erasures(log, known[0]) and _differ(log, range(first, last + 1), steps):
+            if steps and not has_erasures(log, known[0].runs) and _differ(log, range(first, last + 1), steps):
                 cause = (
                     f"the key {key!r} was used for other records, from step {first} on; give these a key of their own"
                 )

@@ -20,10 +20,10 @@ NOT_CONTENT = frozenset({"source", "line", "own_step", "parent", "antecedents", 
 
 
 class Changed(Exception):  # noqa: N818
-    """The input differs from what was stored: at `line`, or with None by ending too soon."""
+    """The input differs from what was stored: at `line`, or with None by ending too soon. `count` were the same."""
 
-    def __init__(self, line: int | None) -> None:
-        self.line = line
+    def __init__(self, line: int | None, count: int) -> None:
+        self.line, self.count = line, count
 
 
 def stored_records(log: EpisodicStore, receipt: Receipt, first: int = 1) -> Iterator[Stored]:
@@ -51,9 +51,14 @@ def rows_on(batch: Batch, lines: range) -> list[int]:
     return [row for row, line in enumerate(batch.column("line")) if line in lines]
 
 
-def has_erasures(log: EpisodicStore, receipt: Receipt) -> bool:
-    """Whether a step within its runs has been forgotten."""
-    pages = (page for first, last in receipt.runs for _, page in log.batches(("erased",), first - 1, last, ("kind",)))
+def on_lines(stored: Iterable[Stored], lines: range) -> Iterator[Stored]:
+    for steps, batch in stored:
+        if rows := rows_on(batch, lines):
+            yield [steps[row] for row in rows], batch.select(rows)
+
+
+def has_erasures(log: EpisodicStore, runs: Runs) -> bool:
+    pages = (page for first, last in runs for _, page in log.batches(("erased",), first - 1, last, ("kind",)))
     return any("erased" in page.kinds() for page in pages)
 
 
@@ -128,6 +133,6 @@ class Overlap:
     def _supersede(self, line: int | None) -> None:
         for steps, old in chain([self._next], self._stored) if self._next else ():
             if self._open_line is None or set(old.column("line")) != {self._open_line}:
-                raise Changed(line)
+                raise Changed(line, self.count)
             self.superseded += steps
         self._next = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -127,11 +128,31 @@ class Recognition:
         return max(self._own, key=lambda one: one.runs[:1], default=None)
 
 
+def is_rotated_beside(receipt: FileReceipt) -> bool:
+    """Whether what was read, and no more, is now under the file's name with a number or a date in it."""
+    if not receipt.path:
+        return False
+    path = Path(receipt.path)
+    stem, suffix = re.escape(path.stem), re.escape(path.suffix)
+    rotated = re.compile(rf"{stem}({suffix})?[-_.]\d[-_.:T\d]*({suffix})?(\.gz)?")
+    start = max((size for size in _START_SIZES if size <= receipt.size), default=0)
+    return any(
+        _checksums(other, start).get(start) == receipt.label
+        and _checksums(other, receipt.size, receipt.size + 1) == {receipt.size: receipt.checksum}
+        for other in map(str, path.parent.glob("*"))
+        if rotated.fullmatch(Path(other).name)
+    )
+
+
 def _is_in_place(receipt: FileReceipt) -> bool:
-    if receipt.path and Path(receipt.path).is_file():
-        with suppress(InputError), open_file(receipt.path) as file:
-            return file.checksums([receipt.size], whole=False).get(receipt.size) == receipt.checksum
-    return False
+    return _checksums(receipt.path, receipt.size).get(receipt.size) == receipt.checksum
+
+
+def _checksums(path: str | None, *sizes: int) -> dict[int, str]:
+    if path and Path(path).is_file():
+        with suppress(InputError), open_file(path) as file:
+            return file.checksums(sizes, whole=False)
+    return {}
 
 
 def _holds(reading: FileReading, receipt: FileReceipt) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pybrain.readers.inputs import Input
 from pybrain.store.log import EpisodicStore
 from pybrain.store.receipts import FileReceipt
-from pybrain.write.overlap import Stored, count_of, rows_on, stored_records
+from pybrain.write.overlap import Stored, count_of, on_lines, stored_records
 
 MARGIN = 256
 """At least so many records are still read at each end of the known part, to show that they are read as before."""
@@ -39,10 +39,4 @@ def skim(log: EpisodicStore, file: Input, receipt: FileReceipt) -> Skim | None:
     is_newest_first = first_time and last_time and last_time < first_time  # Then any row may tie with a new one.
     if not stop < start < receipt.line or is_newest_first or not (skimmed := file.without_lines(range(stop, start))):
         return None
-    return Skim(skimmed, [*_on_lines(head, range(stop)), *_on_lines(tail, range(start, receipt.line + 1))])
-
-
-def _on_lines(stored: Iterable[Stored], lines: range) -> Iterator[Stored]:
-    for steps, batch in stored:
-        if rows := rows_on(batch, lines):
-            yield [steps[row] for row in rows], batch.select(rows)
+    return Skim(skimmed, [*on_lines(head, range(stop)), *on_lines(tail, range(start, receipt.line + 1))])

@@ -92,7 +92,7 @@ class TableSnapshot:
         batches = [dated(batch, new) for batch in read(writer)]
         vetoes = None
         if old:
-            if Overlap(stored_records(log, old)).equals(batches) or (has_erasures(log, old) and not replaces):
+            if Overlap(stored_records(log, old)).equals(batches) or (has_erasures(log, old.runs) and not replaces):
                 writer.findings.note("the brain has this snapshot already")
                 return writer.report()
             if not replaces:
