@@ -19,7 +19,16 @@ from pybrain.readers.inputs import Input
 from pybrain.readers.resuming import LINE_FORMATS, has_repeated_hour
 from pybrain.records import KINDS
 from pybrain.store.receipts import FileReceipt
-from pybrain.write.overlap import Changed, Overlap, count_of, has_erasures, on_lines, rows_on, stored_records, stored_steps
+from pybrain.write.overlap import (
+    Changed,
+    Overlap,
+    count_of,
+    has_erasures,
+    on_lines,
+    rows_on,
+    stored_records,
+    stored_steps,
+)
 from pybrain.write.reading import FileReading
 from pybrain.write.recognition import Recognition, is_rotated_beside
 from pybrain.write.skimming import Skim, skim

@@ -59,7 +59,9 @@ class Logger:
             stop = len(newest.text) + len(line)
             newest.rows.append((stop - len(row["status"]) * self.is_csv, stop, row["order"], row["status"]))
             newest.text += line + self.end
-        newest.written = max(newest.written, len(newest.text) - rng.choice((0, 0, rng.randrange(10), rng.randrange(40))))
+        newest.written = max(
+            newest.written, len(newest.text) - rng.choice((0, 0, rng.randrange(10), rng.randrange(40)))
+        )
         newest.save()
 
     def finish(self):

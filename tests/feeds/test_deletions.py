@@ -36,7 +36,9 @@ def test_a_sparse_feed_keeps_its_values_until_a_row_deletes(brain, load, live):
 
 def test_a_json_row_deletes_with_no_other_keys(brain, load, live):
     load(lines({"order": "A", "gone": True}), deleted="gone")
-    load(lines({"order": "B", "gone": True}, {"order": "B"}, {"order": "B", "status": "new"}), "2.jsonl", deleted="gone")
+    load(
+        lines({"order": "B", "gone": True}, {"order": "B"}, {"order": "B", "status": "new"}), "2.jsonl", deleted="gone"
+    )
     assert live(brain) == [("A", None), ("B", None), ("B", "new")]
 
 

@@ -137,7 +137,10 @@ def test_a_sentence_and_a_message_may_be_completed_too(brain):
     for text in ("Mary went to the hall.\nMary went to the ki", "Mary went to the hall.\nMary went to the kitchen.\n"):
         Path("story.txt").write_text(text)
         brain.ingest("story.txt")
-    assert (brain.lookup("Mary", "location").value, brain.lookup("Mary", "location").truth) == ("kitchen", "TRUE_CERTAIN")
+    assert (brain.lookup("Mary", "location").value, brain.lookup("Mary", "location").truth) == (
+        "kitchen",
+        "TRUE_CERTAIN",
+    )
     for end in ("lan", "lantern.\nAnn: Good.\n"):
         Path("chat.txt").write_text(f"Ann: Hello.\nBob: Hi.\nAnn: What is there?\nBob: A {end}")
         brain.ingest("chat.txt", format="transcript")
@@ -268,7 +271,11 @@ def hourly(start, count):
 
 
 LONG = {
-    "quoted lines": (DATED + "".join(f'o{row},"a\nb{row}",2026-03-01\n' for row in range(3000)), "o1,x,2026-03-02\n", {}),
+    "quoted lines": (
+        DATED + "".join(f'o{row},"a\nb{row}",2026-03-01\n' for row in range(3000)),
+        "o1,x,2026-03-02\n",
+        {},
+    ),
     "json": ("".join(f'{{"order": {row % 7}, "status": {row}}}\n' for row in range(3000)), '{"order": 1}\n' * 2, {}),
     "a date order from the middle": (
         DATED + "".join(f"A,{row},{13 if row == 1500 else 1}/02/2026\n" for row in range(3000)),
@@ -276,7 +283,8 @@ LONG = {
         {},
     ),
     "a change's time": (
-        "order,status,updated_at\n" + "".join(f"A,x,{time}\n" for time in hourly(datetime(2020, 1, 1, tzinfo=UTC), 3000)),
+        "order,status,updated_at\n"
+        + "".join(f"A,x,{time}\n" for time in hourly(datetime(2020, 1, 1, tzinfo=UTC), 3000)),
         "A,y,2020-01-02\n",
         {},
     ),

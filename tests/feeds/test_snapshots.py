@@ -37,14 +37,20 @@ def test_each_time_shows_the_last_snapshot_before_it_however_they_come_and_go(se
             load(text, f"{number}.csv", brain, snapshot=day(number), replace=True)
             assert not load(text, "copy.csv", brain, snapshot=day(number)).steps
         for number in range(1, 8):
-            assert statuses(brain, day(number, 12)) == shown.get(max((one for one in shown if one <= number), default=0), {})
+            assert statuses(brain, day(number, 12)) == shown.get(
+                max((one for one in shown if one <= number), default=0), {}
+            )
 
 
 def test_an_ended_value_is_certain_and_cites_the_snapshot_that_lacks_it(brain, load, folder):
     load(HEADER + "A,open\nB,open\n", "monday.csv", snapshot=day(2))
     (note,) = load(HEADER + "A,open\n", "tuesday.csv", snapshot=day(3)).notes
     answer = brain.lookup("B", "status")
-    assert (answer.value, answer.truth, answer.evidence[0].source) == (None, "TRUE_CERTAIN", str(folder / "tuesday.csv"))
+    assert (answer.value, answer.truth, answer.evidence[0].source) == (
+        None,
+        "TRUE_CERTAIN",
+        str(folder / "tuesday.csv"),
+    )
     assert note == "missing from the snapshot of 2026-03-03T00:00:00Z, and so ended: 1 name"
 
 
@@ -121,7 +127,8 @@ def test_a_table_in_memory_is_a_snapshot_too_and_its_own_times_are_not_read(brai
 
 
 @pytest.mark.parametrize(
-    "option", [{"time": "date"}, {"skip_bad": True}, {"empty": "keep"}, {"set": None}, {"key": "k"}, {"snapshot": "today"}]
+    "option",
+    [{"time": "date"}, {"skip_bad": True}, {"empty": "keep"}, {"set": None}, {"key": "k"}, {"snapshot": "today"}],
 )
 def test_what_would_make_a_snapshot_wrong_is_refused(load, option):
     with pytest.raises(InputError, match="snapshot"):
