@@ -23,7 +23,8 @@ _QUOTE = re.compile('["“”„«»「」]')
 _MARK = "\u200e"
 """An iPhone puts it before its own words, and before a line that has an attachment."""
 _MEDIA = re.compile(
-    r"<[^\W\da-z][^<>\d=]{2,60}>|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)|null|This message was deleted|You deleted this message"
+    r"<[^\W\da-z][^<>\d=]{2,60}>|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)"
+    r"|null|This message was deleted|You deleted this message"
 )
 _EDITED = re.compile(r" (?:[\u200e\u200f]<[^<>]{1,200}>|<[A-ZА-Я][^\s<>]*(?: [^\s<>]+){2,5}>)$")
 
