@@ -27,7 +27,7 @@ def about(router: QueryRouter, asked: str, max_chars: int, context: Context) -> 
     )
     lists = (
         prompt.add_list("Values as of then", values, 0.35 * max_chars),
-        prompt.add_list(PLANS, plans(router, name, context), 0.45 * max_chars),
+        prompt.add_list(PLANS, (plan for names, plan in plans(context) if name in names), 0.45 * max_chars),
         prompt.add_list("Facts", facts, 0.65 * max_chars),
         prompt.add_list("Earlier values, which no longer hold", earlier(router, name, context), 0.75 * max_chars),
     )

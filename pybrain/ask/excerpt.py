@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -14,7 +14,7 @@ from pybrain.core.context import Context
 from pybrain.core.names import AmbiguousName
 from pybrain.model.answer import Excerpt
 from pybrain.search.searcher import Retrieved, Searcher
-from pybrain.search.words import asks, runs_of_words, search_words, terms_in
+from pybrain.search.words import askers, asks, runs_of_words, search_words, terms_in
 
 _LINE_CHARACTERS = 100
 _LEADING = 5
@@ -44,7 +44,8 @@ def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: 
     known.sort(key=lambda one: (len(terms.intersection(terms_in(one[0].words))), one[1], one[0].step), reverse=True)
     settled = filter(None, (topic.settled(router, context) for topic, _ in known))
     prompt.add_list("Values and facts as of then", settled, max_chars * _FACTS_SHARE)
-    prompt.add_list(PLANS, (one for name in names for one in plans(router, name, context)), max_chars * _PLANS_SHARE)
+    planned = (one for named, one in plans(context) if named.intersection(names) or terms & set(terms_in(one.text)))
+    prompt.add_list(PLANS, planned, max_chars * _PLANS_SHARE)
     misses = 0
     for rank, found in enumerate(chain(leading, ranked)):
         asking, answering = _neighbours(found, context, is_leading=rank < _LEADING)
@@ -57,16 +58,23 @@ def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: 
 
 
 def _names(question: str, leading: list[Retrieved], context: Context) -> list[str]:
-    """The stored names in the question, then those of whom the best passages tell."""
+    """The stored names in the question, then those of whom the best passages and their records tell."""
     roles = "speaker", "resolved_subject", "subject"
-    steps = (step for one in leading for step in told_with(one.step, context))
+    told = [step for one in leading for step in told_with(one.step, context)]
+    steps = chain(told, _recorded_from(told, context))
     tellers = (next(filter(None, (context.log.cell(step, role) for role in roles)), "") for step in steps)
     names = []
-    for phrase in filter(None, chain(islice(runs_of_words(question), _MAX_PHRASES), tellers)):
+    for phrase in filter(None, chain(islice(runs_of_words(question), _MAX_PHRASES), askers(question), tellers)):
         with suppress(AmbiguousName):
             if not all(word.is_common for word in search_words(phrase)) and (name := context.resolve(phrase)):
                 names.append(context.names.canonical(name))
     return list(dict.fromkeys(names))
+
+
+def _recorded_from(messages: list[int], context: Context) -> Iterator[int]:
+    later = context.log.batches(("parent",), min(messages, default=context.log.last), context.moment.known, ("parent",))
+    for steps, batch in later:
+        yield from (step for step, parent in zip(steps, batch.column("parent"), strict=True) if parent in messages)
 
 
 def _neighbours(found: Retrieved, context: Context, *, is_leading: bool) -> tuple[int | None, int | None]:

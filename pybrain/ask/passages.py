@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
@@ -53,6 +54,13 @@ def passage(router: QueryRouter, step: int, context: Context) -> Evidence:
             return cited
         later.append(replacing)
     return replace(cited, superseded_by=max(later, default=None))
+
+
+def time_of(step: int, log: EpisodicStore) -> datetime | None:
+    """A record that has the time of the message it came from has its zone too, and so falls on the same day."""
+    time = log.cite(step).time
+    said = log.cite(parent).time if (parent := log.cell(step, "parent")) else None
+    return said if said == time else time
 
 
 def told_with(step: int, context: Context) -> Iterator[int]:

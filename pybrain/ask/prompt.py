@@ -14,6 +14,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from pybrain.ask.passages import time_of
 from pybrain.core.context import Context
 from pybrain.model.answer import Detail, Evidence, Excerpt, own_words
 from pybrain.model.periods import periods_in
@@ -117,7 +118,7 @@ class Prompt:
         return f"{steps} {_quoted(detail.text, 0, _LONGEST_STATEMENT)}{_noted(notes)}\n"
 
     def _quotation(self, passage: Evidence, follows: int | None) -> _Quotation:
-        step, speaker, time = passage.step, passage.speaker, passage.time
+        step, speaker, time = passage.step, passage.speaker, time_of(passage.step, self._log)
         if time is not None:
             heading = _day(time.date()) + (f" ({time.tzname()})" if time.utcoffset() else "")
         elif (written := self._log.cell(step, "written")) is not None:
@@ -152,7 +153,7 @@ def _day(day: date) -> str:
 
 
 def _instant(time: datetime) -> str:
-    return f"{time.date()} {time:%H:%M} UTC".removesuffix(" 00:00 UTC")
+    return f"{time.date()} {time:%H:%M %Z}".removesuffix(" 00:00 UTC")
 
 
 def _quoted(text: str, start: int, size: int) -> str:

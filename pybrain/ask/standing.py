@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import groupby, islice, pairwise, takewhile
-from operator import itemgetter
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from pybrain.ask.passages import time_of
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
-from pybrain.core.moment import Moment
-from pybrain.model.answer import Detail, Truth, Verdict
+from pybrain.core.names import NAMING
+from pybrain.model.answer import Detail, Truth, Verdict, own_words
 from pybrain.model.queries import Claim, Lookup
-from pybrain.model.times import from_micros
+from pybrain.model.times import TICK_OFFSET, from_micros
 from pybrain.model.wording import describe_record
-from pybrain.records import Fact
+from pybrain.records import Event, Fact
 from pybrain.store.tracks import Change, position_of
 from pybrain.world.cells import ALIVE, INVENTORY
 
 _LATEST = 100
 """How many of a name's facts of one relation, or earlier values of one attribute, are taken."""
+_SOONEST = 10_000
+"""How many plans are."""
 
 
 class Topic(NamedTuple):
@@ -69,26 +73,41 @@ def earlier(router: QueryRouter, name: str, context: Context) -> list[Detail]:
     """The values that others have taken the place of, the latest first."""
     world = router.views.world.view.as_of(context.moment)
     ended = [
-        (position_of(following), _given(name, attribute, change, context, _since(following.step, context)))
+        (following, _given(name, attribute, change.value, change.step, context))
         for attribute in world.attributes()
         for following, change in islice(pairwise(_beginnings(world.changes(name, attribute))), _LATEST)
         if attribute != ALIVE and not isinstance(change.value, tuple | None)
     ]
-    return [detail for _, detail in sorted(ended, key=itemgetter(0), reverse=True)]
+    ended.sort(key=lambda pair: position_of(pair[0]), reverse=True)
+    return [replace(detail, until=_since(following.step, context)) for following, detail in ended]
 
 
-def plans(router: QueryRouter, name: str, context: Context) -> list[Detail]:
-    """The values that are dated ahead of the clock, the soonest first. Seen from another time, there are none."""
-    if not context.moment.is_now:
-        return []
-    now, ever = map(router.views.world.view.as_of, (context.moment, Moment(context.moment.known)))
-    ahead = [
-        (position_of(change), _given(name, attribute, change, context))
-        for attribute in ever.attributes()
-        for change in takewhile(lambda one: not now.has_happened(position_of(one)), ever.changes(name, attribute))
-        if not (change.tried or isinstance(change.value, tuple) or (attribute == ALIVE and change.value is True))
-    ]
-    return [detail for _, detail in sorted(ahead, key=itemgetter(0))]
+def plans(context: Context) -> Iterator[tuple[set[object], Detail]]:
+    """The events and facts that are dated ahead of the clock, the soonest first, each after its names.
+
+    Seen from another time, there are none.
+    """
+    log, moment = context.log, context.moment
+    if not (moment.is_now and moment.before):
+        return
+    now = moment.before[0] - TICK_OFFSET
+    ahead = sorted(
+        (time, step)
+        for steps, batch in log.batches(("event", "fact"), 0, moment.known, ("time",))
+        for step, time in zip(steps, batch.columns.get("time", ()), strict=False)
+        if time is not None and time >= now
+    )
+    for _, step in ahead[:_SOONEST]:
+        if context.counts(step) or context.corrections.retracts(step, step, moment.known):
+            continue
+        names = {context.names.canonical(log.cell(step, role)) for role in NAMING}
+        match record := log.entry(step).record:
+            case Event(action="sets", object=str(attribute)):
+                yield names, _given(record.actor, attribute, record.value, step, context)
+            case Event():
+                yield names, _stated(own_words(log.cite(step)), record.action, record, step, context)
+            case Fact():
+                yield names, _stated(describe_record(record), record.relation, record, step, context)
 
 
 def _beginnings(changes: Iterable[Change]) -> Iterator[Change]:
@@ -97,12 +116,15 @@ def _beginnings(changes: Iterable[Change]) -> Iterator[Change]:
     return (min(run, key=position_of) for _, run in groupby(made, lambda one: (type(one.value), one.value)))
 
 
-def _given(name: str, attribute: str, change: Change, context: Context, until: datetime | None = None) -> Detail:
-    step, value, doubt = change.step, change.value, context.doubts.records([change.step])
-    words, evidence = f"{name} {attribute} = {'none' if value is None else value}", (context.log.cite(step),)
-    return Detail(words, attribute, value, evidence, step, _since(step, context), until, doubt and doubt.reason)
+def _given(name: str, attribute: str, value: object, step: int, context: Context) -> Detail:
+    return _stated(f"{name} {attribute} = {'none' if value is None else value}", attribute, value, step, context)
+
+
+def _stated(words: str, attribute: str, value: object, step: int, context: Context) -> Detail:
+    evidence, doubt = (context.log.cite(step),), context.doubts.records([step])
+    return Detail(words, attribute, value, evidence, step, _since(step, context), doubt=doubt and doubt.reason)
 
 
 def _since(step: int, context: Context) -> datetime | None:
-    given = (context.log.cell(step, column) for column in ("time", "written"))
-    return next((from_micros(time) for time in given if time is not None), None)
+    written = context.log.cell(step, "written")
+    return time_of(step, context.log) or (None if written is None else from_micros(written))

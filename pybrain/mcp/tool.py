@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType, json
+from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
-from pybrain.model.answer import Evidence
+from pybrain.model.answer import Evidence, own_words
 from pybrain.model.names import keyword
 from pybrain.model.periods import Period
 from pybrain.model.wording import clipped
@@ -88,7 +89,11 @@ class Citation(Result, frozen=True):
 
 
 def citation(brain: Brain, evidence: Evidence) -> Citation:
-    step, text = evidence.step, bounded(evidence.text)
+    step = evidence.step
+    parent = brain.log.get(step).parent if step else None
+    if parent and evidence.time and (said := brain.evidence(parent).time) == evidence.time:
+        evidence = replace(evidence, text=own_words(evidence), time=said)  # Its day is the speaker's.
+    text = bounded(evidence.text)
     return Citation(
         step,
         bounded(evidence.source),
@@ -98,7 +103,7 @@ def citation(brain: Brain, evidence: Evidence) -> Citation:
         evidence.time,
         brain.written_at(step) if step and not evidence.time else None,
         tuple(period for period in evidence.dates if period.text in text)[:_MOST_DATES],
-        brain.log.get(step).parent if step else None,
+        parent,
         evidence.superseded_by,
     )
 

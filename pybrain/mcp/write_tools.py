@@ -32,6 +32,7 @@ from pybrain.mcp.tool import (
 )
 from pybrain.model.findings import MESSAGES, Report
 from pybrain.model.names import keyword
+from pybrain.model.times import to_micros
 from pybrain.model.wording import counted
 from pybrain.records import Entry, Event, Fact, Line, Value
 
@@ -58,7 +59,7 @@ class Written(Result, frozen=True):
 
 
 class MessageArguments(Arguments, frozen=True):
-    speaker: Name
+    speaker: Annotated[Name, Meta(description='Such as "user" or "assistant". Give them the same name in record.')]
     text: _Text
     time: Annotated[str | None, Meta(description="When it was said, in ISO 8601 with its offset. Default: now.")] = None
 
@@ -123,7 +124,8 @@ class RecordTool(Tool, frozen=True):
     The latest in time holds, and the earlier stay as history. A value of null ends it. Give a past time for what began
     earlier; a future time makes a plan, which holds once that comes (retract it if it is called off).
     Other actions: moves_to, picks_up, drops, gives (with recipient), dies. Any other is stored and changes nothing.
-    Facts add up and never replace each other: {"subject": "Ann", "relation": "LIKES", "object": "tea"}.
+    Facts add up and never replace each other, so retract one that ends: {"subject": "Ann", "relation": "LIKES",
+    "object": "tea"}.
     """
 
     title = "Store events and facts"
@@ -150,16 +152,19 @@ class RecordTool(Tool, frozen=True):
 
 def _overtaken(brain: Brain, records: list[Entry], steps: range) -> Iterator[str]:
     """Notes on the values that a time has put ahead of the clock, or behind another: the agent may not mean that."""
-    events = ((step, one.record) for step, one in zip(steps, records, strict=True) if one.time)
     last = {
-        (event.subject, event.object or ""): step
-        for step, event in events
-        if isinstance(event, Event) and keyword(event.action) == "sets"
+        (event.subject, event.object or ""): (step, one.time)
+        for step, one in zip(steps, records, strict=True)
+        if one.time and isinstance(event := one.record, Event) and keyword(event.action) == "sets"
     }
-    for (name, attribute), step in last.items():
-        now = brain.lookup(name, attribute)
-        if not any(cited.step in steps for cited in now.evidence):
-            held = f"{name}'s {attribute} is {now.text}, by step {now.evidence[0].step}" if now.text else "it is a plan"
+    for (name, attribute), (step, time) in last.items():
+        present = brain.lookup(name, attribute)
+        if any(cited.step in steps for cited in present.evidence):
+            continue
+        if to_micros(time) > to_micros(brain.now()):
+            yield f"step {step} is a plan, and does not hold until its time"
+        elif present.evidence:
+            held = f"{name}'s {attribute} is {present.text}, by step {present.evidence[0].step}"
             yield f"step {step} is not the present value: {held}"
 
 
@@ -195,7 +200,7 @@ class Retracted(Result, frozen=True):
 
 
 class RetractTool(Tool, frozen=True):
-    """Withdraw a record that was never true, or a plan that is called off, with what was recorded from it.
+    """Withdraw a record that was wrong, a plan that is called off or a fact that has ended, and what cites it.
 
     For a change, record the new value instead. To erase, use forget.
     """

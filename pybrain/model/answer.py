@@ -65,7 +65,7 @@ class Excerpt(Struct, frozen=True):
 
 
 class Detail(Struct, frozen=True, repr_omit_defaults=True):
-    """A value that a name's `attribute` has, had or is to have; or a relation, with the `Fact` as its value.
+    """A value that an `attribute` has, had or is to have; or a relation or an action, with its record as the value.
 
     `step` is the record that it began with, and `since` is that one's time, or without one when it was written.
     `doubt` is "conflicting", or the reason why it is only plausible.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pybrain.core.names import Names
 from pybrain.errors import InputError
 from pybrain.model.time_words import MONTHS
-from pybrain.search.words import SearchWord, Terms, asks, runs_of_words, search_words, spoken_by
+from pybrain.search.words import SearchWord, Terms, askers, asks, runs_of_words, search_words, spoken_by
 
 MAX_WORDS = 1000
 
@@ -31,7 +31,7 @@ class Search(NamedTuple):
     speaker: Sequence[Terms] = ()
     """The terms of the first speaker whom a question names, for each of their names."""
     names_others: bool = False
-    """Whether it names another speaker too, whose lines may as well have the answer."""
+    """Whether it names another speaker too, or only says "I", so that others' lines may as well have the answer."""
     asks_time: bool = False
     asks_name: bool = False
 
@@ -62,12 +62,13 @@ def read_search(text: str, names: Names, dates: Iterable[str], is_indexed: Calla
     # In lower case a name may be a plain word too, like "user".
     capitalised = _words_in(word for word in text.split() if not word.islower()).intersection(telling)
     asides = capitalised.intersection(name) | _words_in(_CALENDAR.findall(" ".join(dates)))
+    asker = [] if speaker else list(filter(is_indexed, (spoken_by(search_words(one)) for one in askers(text))))
     return Search(
         words,
         {word.terms for word in asides},
         is_question=True,
-        speaker=speaker,
-        names_others=any(is_indexed(spoken_by([word])) for word in capitalised.difference(name)),
+        speaker=speaker or asker,
+        names_others=bool(asker) or any(is_indexed(spoken_by([word])) for word in capitalised.difference(name)),
         asks_time=_ASKS_TIME.search(text) is not None,
         asks_name=_ASKS_NAME.search(text) is not None,
     )

@@ -89,6 +89,11 @@ def asks(text: str) -> bool:
     return is_open or _QUESTION_MARK.search(text) is not None
 
 
+def askers(question: str) -> list[str]:
+    """Whom its "I" stands for, if it has one: assistants' logs call that speaker "user"."""
+    return ["user"] if re.search(r"\bI\b|\b(?i:my|mine)\b", question) else []
+
+
 def terms_in(text: str) -> list[str]:
     """Each as often as it is used."""
     chunks = folded(text).split()

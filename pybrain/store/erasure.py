@@ -17,7 +17,7 @@ from pybrain.store.log import EpisodicStore
 CORRECTIONS = "corrections"
 """The source of retractions and aliases that are given none."""
 
-_LINKS = ("source", "parent", "antecedents", "text", "resolved_subject")
+_LINKS = ("kind", "source", "parent", "antecedents", "text", "resolved_subject")
 
 
 class Eraser:
@@ -58,12 +58,13 @@ class Eraser:
 
     def _follow(self, steps: range, page: Batch) -> None:
         log, erased, reworded = self._log, self.erased, self._reworded
-        for step, source, parent, antecedents, *words in zip(steps, *map(page.column, _LINKS), strict=False):
+        for step, kind, source, parent, antecedents, *words in zip(steps, *map(page.column, _LINKS), strict=False):
             if step in erased or parent in erased:
                 erased.add(step)
                 self._thinned.add(source)
                 continue
-            lenders = chain(antecedents or (), self._lenders(step) if source in self._thinned and any(words) else ())
+            may_borrow = source in self._thinned and kind != "line" and any(words)
+            lenders = chain(antecedents or (), self._lenders(step) if may_borrow else ())
             if lost := [
                 _lost(log.entry(one), reworded.get(one)) for one in lenders if one in erased or one in reworded
             ]:

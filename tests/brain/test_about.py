@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from pybrain import Brain, Event, Fact, InputError
+from pybrain import Brain, Entry, Event, Fact, InputError
 
 
 def month(number):
@@ -78,3 +78,10 @@ def test_an_unknown_name_has_no_text_and_an_ambiguous_one_is_an_error(brain):
 
 def test_the_context_of_a_question_has_the_plans_of_its_names(brain):
     assert '[4] "Sam city = Oslo" (from 2026-09-01)' in brain.context("Is Sam going to move?").text
+
+
+def test_any_event_or_fact_that_is_dated_ahead_is_a_plan(brain):
+    trip, lease = Event("Sam", "flies_to", "Lisbon", time=month(7)), Fact("Sam", "RENTS", "a flat")
+    brain.extend([Entry(record=lease, time=month(8)), trip])
+    assert [one.value for one in brain.about("Sam").plans] == [trip, lease, "Oslo"]
+    assert "Sam flies_to Lisbon" in brain.context("Who is off to Lisbon?").text

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 
-from pybrain import Brain, InputError, Line
+from pybrain import Brain, Entry, Event, InputError, Line
 
 NOW = datetime(2026, 3, 10, 9, tzinfo=UTC)
 
@@ -55,3 +55,22 @@ def test_a_bad_call_stores_nothing(brain, options, cause):
     with pytest.raises(InputError, match=cause):
         brain.tell("Hello.", **options)
     assert len(brain) == 0
+
+
+def test_a_message_without_a_time_is_said_in_the_clocks_zone():
+    brain = Brain(clock=lambda: NOW.astimezone(timezone(timedelta(hours=-10))))
+    brain.tell("It rained yesterday.", speaker="Dana")
+    assert (brain.evidence(1).dates[0].start.date(), brain.written_at(1)) == (date(2026, 3, 8), NOW)
+
+
+def test_i_in_a_question_favours_the_user(brain):
+    for speaker in ("user", "assistant"):
+        brain.tell("I would go for the green sofa.", speaker=speaker, source=speaker)
+    assert [brain.search(f"Which sofa did {who} pick?")[0].speaker for who in ("I", "you")] == ["user", "assistant"]
+
+
+def test_a_message_brings_what_holds_now_of_the_names_that_were_recorded_from_it(brain):
+    for text, city in (("I live in Boston.", "Boston"), ("Boxes everywhere!", "Seattle")):
+        (step,) = brain.tell(text, speaker="caller", source=city).steps
+        brain.record([Entry(record=Event("Dana", "sets", "city", value=city), parent=step)])
+    assert '"Dana city = Seattle"' in brain.context("Who lives where?").text

@@ -149,3 +149,13 @@ def test_context_prints_a_text_for_a_prompt():
 def test_an_embedder_that_cannot_be_loaded_is_an_error():
     for command in ("search", "context", "ask"):
         assert "cannot be loaded" in run(f"{command} game.txt road --embedder ./nowhere", 2).stderr
+
+
+def test_about_shows_a_name_and_forget_lists_its_mentions_before_it_erases_them():
+    run("ingest a.brain game.txt")
+    assert '[3] Tobin: "I take the rope."' in run("about a.brain rope").stdout
+    assert objects("about a.brain rope")[0]["passages"][0]["step"] == 3
+    listed = run("forget a.brain --mentioning rope --dry-run").stdout.splitlines()
+    assert listed == ["step 3  game.txt:3  Tobin: I take the rope.", "1 record would be erased"]
+    assert run("forget a.brain --step 3 --step 7").stdout == "2 records erased\n"
+    assert "Nothing about rope" in run("about a.brain rope", 1).stderr

@@ -98,6 +98,27 @@ async def test_a_fact_holds_where_its_qualifiers_say(agent):
     assert (await agent("ask", question="What is the port of gateway in version 2?"))["value"] == 443
 
 
+async def test_an_answer_is_in_doubt_once_whoever_told_it_has_said_more(agent):
+    async def tell(text):
+        return (await agent("tell", messages=[{"speaker": "caller", "text": text}]))["first_step"]
+
+    await agent("record", events=[sets("Nuno", "town", "Faro", from_step=await tell("I am Nuno, from Faro."))])
+    assert (await agent("ask", question="What is Nuno's town?"))["truth"] == "TRUE_CERTAIN"
+    later = await tell("We have settled up north.")
+    answer = await agent("ask", question="What is Nuno's town?")
+    assert (answer["truth"], [one["step"] for one in answer["passages"]]) == ("PLAUSIBLE", [later])
+    assert (await agent("ask", question="What is Nuno's town?", at=later - 1))["truth"] == "TRUE_CERTAIN"
+
+
+async def test_changes_has_the_events_that_set_nothing_and_not_what_is_retracted(agent):
+    await agent("record", events=[sets("Rui", "job", "none", time="2999-01-01")])
+    events = [sets("Rui", "age", 40), *({"subject": "Rui", "action": "visits", "object": one} for one in "AB")]
+    written = await agent("record", events=events)
+    await agent("retract", step=written["last_step"])
+    changes = await agent.pages("changes", "changes", since=written["first_step"] - 1, limit=1)
+    assert [(one["attribute"], one["after"]) for one in changes] == [("age", 40), ("visits", "A")]
+
+
 async def test_code_in_a_message_comes_back_as_it_was(agent):
     code = "Try:\n```python\n" + "def ibex(x):\n\treturn x\r\n" * 100 + "```"
     step = (await agent("tell", messages=[{"speaker": "coder", "text": code}]))["first_step"]
@@ -170,7 +191,7 @@ async def test_recorded_events_have_a_history_and_can_be_retracted(agent):
         ("fact", False),
         ("retraction", False),
     ]
-    assert "there are: alive" in await agent.error("history", name="A-17", attribute="colour")
+    assert "nothing has an attribute 'colour'" in await agent.error("history", name="A-17", attribute="colour")
 
 
 async def test_a_write_that_changes_no_state_says_so(agent):
@@ -251,6 +272,7 @@ async def test_a_text_that_is_cut_says_so_and_the_rest_can_be_read(agent):
         ("forget", {"steps": [1, 10**9]}, "no step"),
         ("search", {"words": "key", "limit": 5.5}, "Expected `int`"),
         ("changes", {"since": "last week"}, "is not a time"),
+        ("changes", {"since": "2999-01-01"}, "since is after until"),
         ("record", {}, "at least one"),
         (
             "record",

@@ -1,10 +1,9 @@
-"""The tools that recall: what was said, and what is or was true."""
+"""The tools that say exactly what is or was true, from events and facts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import datetime
-from functools import partial
 from itertools import zip_longest
 from typing import Annotated, Any
 
@@ -12,6 +11,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from pybrain.brain import Brain
+from pybrain.errors import InputError
 from pybrain.mcp.tool import (
     MAX_TEXT,
     At,
@@ -19,7 +19,6 @@ from pybrain.mcp.tool import (
     Limit,
     Name,
     Offset,
-    Rank,
     Result,
     Tool,
     Words,
@@ -30,75 +29,12 @@ from pybrain.mcp.tool import (
 )
 from pybrain.model.answer import Answer, Evidence, Truth, Verdict
 from pybrain.model.times import to_micros
-from pybrain.records import Fact
+from pybrain.records import Event, Fact
 from pybrain.world import Difference, Version
 
-_Size = Annotated[int, Meta(ge=500, le=16_000, description="500 to 16000. Default: 8000.")]
 _LATER = 3
+_CITED = 3
 _UNREAD = "Messages are not understood, and a later one may change this. The nearest are in passages."
-
-
-class Recalled(Result, frozen=True):
-    text: str
-
-
-class ContextTool(Tool, frozen=True):
-    """Recall what bears on a question: the best messages and records, dated and in time order, with current values.
-
-    Start here for any question, and answer from the text yourself. It matches words, so add likely synonyms. The
-    question may name a time ("last week", "in March").
-    """
-
-    title = "Recall for a question"
-
-    question: Words
-    at: At = None
-    max_chars: _Size = 8000
-
-    def run(self, brain: Brain) -> Recalled:
-        return Recalled(brain.context(self.question, self.max_chars, at=moment(self.at)).text or "Nothing was found.")
-
-
-class AboutTool(Tool, frozen=True):
-    """All about a person or thing: current values with their dates, plans, facts, earlier values, latest mentions."""
-
-    title = "Recall all about a name"
-
-    name: Name
-    at: At = None
-    max_chars: _Size = 8000
-
-    def run(self, brain: Brain) -> Recalled:
-        profile = brain.about(self.name, moment(self.at), max_chars=self.max_chars)
-        return Recalled(profile.text or "No record has that name.")
-
-
-class Found(Result, frozen=True):
-    passages: list[Citation]
-    next_offset: int | None = None
-
-
-class SearchTool(Tool, frozen=True):
-    """Find messages and records by a question or plain keywords, the best first. Retracted ones are left out."""
-
-    title = "Search by words"
-
-    words: Words
-    at: At = None
-    since: Annotated[int | str | None, Meta(description="Only from this time or step on.")] = None
-    until: Annotated[int | str | None, Meta(description="Only before this time or step.")] = None
-    source: Name | None = None
-    speaker: Name | None = None
-    limit: Limit = 10
-    offset: Rank = 0
-
-    def run(self, brain: Brain) -> Found:
-        at, since, until = map(moment, (self.at, self.since, self.until))
-        count = self.offset + self.limit + 1
-        found = brain.search(
-            self.words, count, at=at, since=since, until=until, source=self.source, speaker=self.speaker
-        )
-        return Found(*page(found, self.offset, self.limit, partial(citation, brain)))
 
 
 class Answered(Result, frozen=True):
@@ -116,8 +52,8 @@ class Answered(Result, frozen=True):
 class AskTool(Tool, frozen=True):
     """Answer a simple question exactly, from recorded events and facts only. For what messages say, use context.
 
-    Such as "What is Ann's employer?", "Who has the key?", "Is Tom an animal?" or "Ann LIKES ?what". "unsupported" means
-    not known, not no. If the truth is PLAUSIBLE, read the explanation and the passages before you rely on it.
+    Such as "What is Ann's employer?", "Who has the key?", "Is Tom an animal?" or "Ann LIKES ?what". "unsupported"
+    does not mean no: try about. If the truth is PLAUSIBLE, read the explanation and the passages before you rely on it.
     """
 
     title = "Ask a question"
@@ -153,21 +89,22 @@ class AskTool(Tool, frozen=True):
         )
 
     def _later_messages(self, brain: Brain, answer: Answer) -> tuple[Evidence, ...]:
-        """Those that have words of the question or the answer, and were said after its evidence was learned."""
-        learned = [_learned(brain, cited.step) for cited in answer.evidence if cited.step]
-        if not (times := list(filter(None, learned))):
+        """Those since its evidence was learned that have its speaker, or words of the question or the answer."""
+        told = [brain.evidence(brain.log.get(one.step).parent or one.step) for one in answer.evidence if one.step]
+        if (last := max(filter(None, (_learned(brain, one) for one in told)), default=None)) is None:
             return ()
-        words, at = f"{self.question} {answer.text or ''}"[: 2 * MAX_TEXT], moment(self.at)
-        found = brain.search(words, 100, at=at, since=max(times))
-        heard = {brain.log.get(cited.step).parent or 0 for cited in answer.evidence if cited.step}
-        later = (one for one in found if one.speaker and (one.time != max(times) or one.step > max(heard)))
-        return tuple(later)[:_LATER]
+        speakers = sorted({one.speaker for one in told if one.speaker})
+        keywords = " ".join([self.question.rstrip("? "), *speakers, answer.text or ""])[: 2 * MAX_TEXT]
+        # People tell of a day after it, so only a step hides later messages.
+        known = next((step for step in map(moment, (self.at, self.known_at)) if isinstance(step, int)), None)
+        found = brain.search(f"{keywords}.", 100, at=known, since=last[0])
+        return tuple(one for one in found if one.speaker and (not one.time or (one.time, one.step) > last))[:_LATER]
 
 
-def _learned(brain: Brain, step: int) -> datetime | None:
-    """When its message was said. Without one, its own time, unless it was stored ahead of that."""
-    entry = brain.log.get(brain.log.get(step).parent or step)
-    return min(filter(None, (entry.time, brain.written_at(entry.step))), default=None)
+def _learned(brain: Brain, record: Evidence) -> tuple[datetime, int] | None:
+    """Its time and its step. A plan was learned when it was stored."""
+    time = min(filter(None, (record.time, brain.written_at(record.step))), default=None)
+    return None if time is None else (time, record.step)
 
 
 class ChangedValue(Result, frozen=True):
@@ -185,7 +122,7 @@ class Changes(Result, frozen=True):
 
 
 class ChangesTool(Tool, frozen=True):
-    """List the recorded values that differ between two times, and the facts added in between.
+    """List the recorded values that differ between two times, then the other events and the facts in between.
 
     For the plans ahead, give since as now and until in the future. For the values in between, use history.
     """
@@ -199,25 +136,33 @@ class ChangesTool(Tool, frozen=True):
 
     def run(self, brain: Brain) -> Changes:
         since, until = moment(self.since), moment(self.until)
+        end = brain.now() if until is None else until
+        first, last = (to_micros(one) if isinstance(one, datetime) else one or 0 for one in (since, end))
+        if type(since) is type(end) and first > last:
+            raise InputError("since is after until, which is by default now")
 
         def shown(one: Difference | int) -> ChangedValue:
             if isinstance(one, Difference):
-                cited = brain.lookup(one.name, one.attribute, until).evidence[-_LATER:]
-                parts = one.name, one.attribute, one.before, one.after
+                cited = brain.lookup(one.name, one.attribute, **_as_of(until)).evidence[-_CITED:]
+                parts: tuple[object, ...] = one.name, one.attribute, one.before, one.after
             else:
-                fact, cited = brain.log.get(one).record, (brain.evidence(one),)
-                assert isinstance(fact, Fact)
-                parts = fact.subject, f"{'not ' * fact.negated}{fact.relation}", None, fact.object
+                cited, parts = (brain.evidence(one),), _parts(brain.log.get(one).record)
             name, attribute, before, after = map(bounded, parts)
             return ChangedValue(name, attribute, before, after, [citation(brain, record) for record in cited])
 
         def changes() -> Changes:
-            differences = (one for one in brain.changes(since, until) if not _comes_to_be(one))
-            facts = _facts_between(brain, since, brain.now() if until is None else until)
-            every: list[Difference | int] = [*differences, *facts]
+            before, after = (brain.replay(**_as_of(one), doubts=False) for one in (since, until))
+            differences = (one for one in before.changes_to(after) if not _comes_to_be(one))
+            others = _others_between(brain, since, end)
+            every: list[Difference | int] = [*differences, *others]
             return Changes(len(every), *page(every, self.offset, self.limit, shown))
 
         return brain.in_snapshot(changes)
+
+
+def _as_of(when: int | datetime | None) -> dict[str, Any]:
+    """At a step its plans would count, and so seem to have been undone since."""
+    return {"known_at" if isinstance(when, int) else "at": when}
 
 
 def _comes_to_be(difference: Difference) -> bool:
@@ -225,15 +170,26 @@ def _comes_to_be(difference: Difference) -> bool:
     return difference.attribute == "alive" and {difference.before, difference.after} == {None, True}
 
 
-def _facts_between(brain: Brain, since: int | datetime | None, until: int | datetime) -> Iterator[int]:
-    def is_after(step: int, limit: int | datetime | None) -> bool:
+def _others_between(brain: Brain, since: int | datetime | None, until: int | datetime) -> Iterator[int]:
+    """The steps of the facts, and of the events that do not simply set a value."""
+
+    def is_after(step: int, time: datetime | None, limit: int | datetime | None) -> bool:
         if not isinstance(limit, datetime):
             return step > (limit or 0)
-        time = brain.log.get(step).time or brain.written_at(step)
-        return time is not None and to_micros(time) > to_micros(limit)
+        return (time := time or brain.written_at(step)) is not None and to_micros(time) > to_micros(limit)
 
-    facts = (step for step, kind in enumerate(brain.log.column("kind"), 1) if kind == "fact")
-    return (step for step in facts if is_after(step, since) and not (is_after(step, until) or brain.retracted_by(step)))
+    columns = zip(*map(brain.log.column, ("kind", "action", "time")), strict=True)
+    for step, (kind, action, time) in enumerate(columns, 1):
+        is_other = kind in ("event", "fact") and action != "sets"
+        if is_other and is_after(step, time, since) and not (is_after(step, time, until) or brain.retracted_by(step)):
+            yield step
+
+
+def _parts(record: object) -> tuple[object, ...]:
+    if isinstance(record, Fact):
+        return record.subject, f"{'not ' * record.negated}{record.relation}", None, record.object
+    assert isinstance(record, Event)
+    return record.actor, record.action, None, record.object
 
 
 class ValueGiven(Result, frozen=True):
@@ -272,4 +228,4 @@ class HistoryTool(Tool, frozen=True):
         return ValueHistory(len(versions), *page(versions[::-1], self.offset, self.limit, given))
 
 
-TOOLS: tuple[type[Tool], ...] = (ContextTool, AboutTool, SearchTool, AskTool, ChangesTool, HistoryTool)
+TOOLS: tuple[type[Tool], ...] = (AskTool, ChangesTool, HistoryTool)
