@@ -85,6 +85,7 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "The column that marks the rows of a change feed which end all their attributes: op=d.",
     },
     "token": {"metavar": "COLUMN", "help": "Read this column as a stream of tokens, instead of rows as events."},
+    "case": {"metavar": "PATTERN", "help": "A regular expression for the id of the session in a log's line."},
     "speakers": {"metavar": "MAP.json", "help": 'Names for a transcript\'s labels: {"SPEAKER_00": "Sam"}.'},
     "gm": {"metavar": "NAME", "multiple": True, "help": "The speaker who is a transcript's game master. Repeatable."},
     "format": {"type": _FormatChoice(), "metavar": "FORMAT", "help": "The file's format, if its content misleads."},

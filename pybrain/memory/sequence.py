@@ -202,6 +202,9 @@ class SequenceMemory:
         log.truncate(start + same)
         self._localizer.extend(tail[same:])
 
+    def _has_learned(self, text: str) -> bool:
+        return bool(self._vocabulary.encode([text])[0] < _NUMBERED + len(self._vocabulary))
+
     def _in_log_steps(self, matches: list[Match]) -> list[Match]:
         steps = self._steps
         if not steps.has_gaps:

@@ -216,6 +216,8 @@ class MemoryView(View):
         """The window in the memory's terms. What is no window at all is left for the memory to refuse."""
         if type(window) is np.ndarray and window.dtype.kind in "iu":
             return window
+        if isinstance(window, str) and (lines := self._as_templates([window])) != [window]:
+            return lines
         if isinstance(window, str | bytes | set | frozenset | dict) or not isinstance(window, Iterable):
             return window
         symbols: list[Any] = [exact(symbol) if isinstance(symbol, str) else symbol for symbol in window]
@@ -223,7 +225,16 @@ class MemoryView(View):
             events = Batch.of_events(list(_as_stored([symbols[row] for row in rows])))
             for row, identity in zip(rows, self._identities(events), strict=True):
                 symbols[row] = identity
-        return symbols
+        return self._as_templates(symbols)
+
+    def _as_templates(self, symbols: list[Any]) -> list[Any]:
+        """Lines that are pasted from a program's log stand for their templates."""
+        is_known = self._memory._has_learned
+        if set(map(type, symbols)) != {str} or all(text.isalnum() or is_known(text) for text in symbols):
+            return symbols
+        from pybrain.readers.raw_logs.reader import as_templates
+
+        return as_templates(symbols, is_known)
 
 
 def _as_stored(events: list[Event]) -> Iterator[Event]:

@@ -12,11 +12,21 @@ from functools import partial
 from msgspec import Struct
 
 from pybrain.errors import InputError
+from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.readers.detect import Sample, has_shape, is_export
 from pybrain.readers.headers import read_csv
 from pybrain.readers.json_rows import read_json, read_json_lines
-from pybrain.readers.options import CHAT_OPTIONS, CSV_OPTIONS, FILE_OPTIONS, ROW_OPTIONS, ReadOptions, check_choice
+from pybrain.readers.options import (
+    CHAT_OPTIONS,
+    CSV_OPTIONS,
+    FILE_OPTIONS,
+    LOG_OPTIONS,
+    ROW_OPTIONS,
+    ReadOptions,
+    check_choice,
+)
+from pybrain.readers.raw_logs.reader import is_raw_log, read_raw_log
 from pybrain.readers.rows import Rows
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.archives import is_chat_archive, read_chat_archive
@@ -33,7 +43,7 @@ from pybrain.readers.xes import is_xes, read_xes, xes_defaults
 
 
 class Format(Struct, frozen=True):
-    """A kind of file. It is read as `rows` or as `speech`; with neither, its caller takes its lines."""
+    """A kind of file. It is read as `rows`, as `speech` or as `records`; with none, its caller takes its lines."""
 
     name: str
     description: str
@@ -42,6 +52,7 @@ class Format(Struct, frozen=True):
     recognise: Callable[[Sample], bool]
     rows: Callable[[Text, ReadOptions, Findings], Iterator[Rows]] | None = None
     speech: Callable[[Speech], None] | None = None
+    records: Callable[[Text, ReadOptions, Findings], Iterator[Batch]] | None = None
     is_guess: bool = False
     """Whether it is recognised by weak signs, so that an option which does not apply to it rules it out."""
     has_keys: bool = False
@@ -81,6 +92,7 @@ FORMATS = [
         is_guess=True,
         stored_as=("csv",),
     ),
+    Format("raw-log", "a program's log", LOG_OPTIONS, is_raw_log, records=read_raw_log, is_guess=True),
     Format("triples", "triples without a header", CSV_OPTIONS, is_triples, rows=read_triples, is_guess=True),
     Format("log", "a chat log", CHAT_OPTIONS, is_log, speech=read_log, is_guess=True),
     Format("jsonl", "JSON Lines", _JSON_OPTIONS, has_shape("jsonl"), rows=read_json_lines, has_keys=True),
@@ -100,7 +112,7 @@ def find_format(text: Text, options: ReadOptions) -> Format:
     """The format that the options name, or else the first that recognises the file."""
     sample = Sample(text, options)
     if sample.expects_speech:
-        candidates = [format for format in FORMATS if not format.rows]
+        candidates = [format for format in FORMATS if not (format.rows or format.records)]
     else:
         candidates = [format for format in FORMATS if not (format.is_guess and options.other_than(format.options))]
     if not (format := _first(candidates, sample)):

@@ -41,7 +41,9 @@ class Input:
             yield from block.split()
 
     def batches(self, findings: Findings) -> Iterator[Batch]:
-        """The records of a file of rows."""
+        """The records of a file of rows, or of a program's log."""
+        if self._format.records:
+            return self._format.records(self._text, self._options, findings)
         if not self._format.rows:
             raise InputError(f"this is not a table: its format is {self.format!r}", self.name)
         scan = partial(self._format.rows, self._text, self._options)

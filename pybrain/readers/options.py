@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Sequence
 from typing import Any
 
@@ -29,6 +30,7 @@ _TIME = ("date_order", "time_unit", "time_format", "year", "zone")
 FILE_OPTIONS = ("format", "encoding", "skip_bad")
 ROW_OPTIONS = (*_EVENT, *_FACT, *_TIME, "token", "time", "empty", "deleted", "skip_bad")
 CSV_OPTIONS = (*FILE_OPTIONS, "delimiter", "decimal", "as_text")
+LOG_OPTIONS = (*FILE_OPTIONS, *_TIME, "case")
 CHAT_OPTIONS = (*FILE_OPTIONS, *_TIME, "speakers")
 
 
@@ -62,6 +64,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     """Columns that say where a fact applies, each as `COLUMN` or `COLUMN=qualifier`."""
     as_text: tuple[str, ...] = ()
     """Columns whose values stay text even where they look like numbers."""
+    case: str | None = None
+    """A regular expression for the id of a session in a log's line. If it has a group, that is the id."""
     date_order: str | None = None
     time_unit: str | None = None
     time_format: str | None = None
@@ -91,6 +95,10 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
                 raise InputError(f"--time-format {self.time_format!r} has no year: give the first row's with --year")
             if clash := [name for name in ("date_order", "time_unit") if getattr(self, name)]:
                 raise InputError(f"--time-format and {flag(clash[0])} both say how to read times: give only one")
+        try:
+            re.compile(self.case or "")
+        except re.error as error:
+            raise InputError(f"--case {self.case!r} is not a regular expression: {error}") from None
         if self.subject == "":
             raise InputError("--subject needs the name of a column")
         if self.token and (clash := [name for name in _EVENT if getattr(self, name)]):

@@ -86,7 +86,7 @@ class FileReading(NamedTuple):
 
     def writer(self, source: str) -> Writer:
         options = self.how.options
-        pronouns = self.file.format != "story" and not self.file.is_transcript and not options.set
+        pronouns = not (self.file.format in ("story", "xes", "raw-log") or self.file.is_transcript or options.set)
         findings = Findings(self.file.name, skip_bad=options.skip_bad)
         return Writer(self.views, source, findings, pronouns=pronouns, fresh=True)
 

@@ -133,15 +133,13 @@ def test_an_ambiguous_date_gives_no_time_until_its_order_is_given(hear):
 @pytest.mark.parametrize(
     "content",
     [
-        "2026-03-01 10:00:00 INFO server: up\n2026-03-01 10:00:01 WARN db: slow\n",
-        "[2026-03-01 10:00:00] production.INFO: Up.\n[2026-03-01 10:00:01] production.ERROR: Down.\n",
         "host: a\nport: 80\n\nhost: b\nport: 81\n",
         "Name: Ann\nRemark: She pays late.\n\nName: Bob\nRemark: He has moved.\n",
         "Ann arrived 09:00\nBob arrived 09:10\nAnn left 10:00\nAnn arrived 12:00\n",
         "Ann went to the hall.\nAnn: Where is it?\nBob: Here.\nAnn: Give it.\nBob gave Ann the key.\n",
     ],
 )
-def test_a_programs_log_records_and_a_story_with_dialogue_are_not_transcripts(read, content):
+def test_records_and_a_story_with_dialogue_are_not_transcripts(read, content):
     assert read(content).format == "story"
 
 

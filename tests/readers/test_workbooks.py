@@ -72,6 +72,13 @@ def test_cells_keep_their_types_and_the_zeros_that_their_formats_show(read):
     assert set(result.column("subject")) == {"007"}
 
 
+@pytest.mark.parametrize("text", ["1234.5", "1 234,5", "１２．５", "$12"])
+def test_a_number_that_is_stored_as_text_stays_text_with_a_note(read, text):
+    result = read(workbook(["order", "amount"], ["A", text]), subject="order", set="amount")
+    assert result.column("value") == [text]
+    assert "kept as text" in result.notes
+
+
 def test_a_date_is_joined_to_a_time_of_day(read):
     content = workbook(["order", "status", "date", "time"], ["007", "paid", date(2026, 3, 2), time(9, 30)])
     assert read(content, **ORDERS).records == read(AS_CSV, **ORDERS).records[:1]

@@ -114,3 +114,9 @@ def test_an_endless_tag_is_refused(refusal, monkeypatch):
 
 def test_other_xml_is_not_taken_for_it(refusal):
     assert "is not XES" in str(refusal("<log><record><level>INFO</level></record></log>"))
+
+
+def test_a_trace_called_p_is_no_pronoun(tmp_path):
+    (path := tmp_path / "claims.xes").write_text(LOG.replace("008", "P"), encoding="utf-8")
+    (brain := Brain()).ingest(path)
+    assert brain.log.entry(3).record.actor == "P"

@@ -1,0 +1,50 @@
+"""The times that loggers write."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+WEEKDAYS = "Mon|Tue|Wed|Thu|Fri|Sat|Sun"
+YEARLESS = "--%m-%d %H:%M:%S.%f"
+"""The pattern in which `plain_time` gives a time that has no year."""
+
+_DATE = rf"""\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d) | \d{{8}} | \d{{6}}
+    | (?:(?:{WEEKDAYS}),?\ )? (?: \d\d?[-/\ ](?:{MONTHS})[-/\ ]\d{{4}} | (?:{MONTHS})\ \d\d?,?\ \d{{4}} )"""
+_STAMP = re.compile(
+    rf"""(?<![\w.:/+-])
+    (?: (?: (?P<date>{_DATE}) | (?:(?:{WEEKDAYS})\ )?(?P<day>(?:{MONTHS})\ \ ?\d\d?|\d\d[-/.]\d\d) )
+        (?:[T_:-]|\ -\ |,?\ \ ?)
+        (?P<clock> \d\d?[:.]\d\d?[:.]\d\d? | \d\d:\d\d | (?:[01]\d|2[0-3])[0-5]\d[0-5]\d )
+      | \d\d:\d\d:\d\d )
+    (?P<fraction> [.,]\d{{1,9}} | :\d{{1,3}} )? (?P<half>\ [AP]M)?
+    (?P<zone> Z | \ ?[-+]\d\d:?\d\d | \ (?:UTC|GMT|(?!TEST|HOST|POST|LIST|LAST)[A-Z]{{1,2}}[SD]T|[CEW]ET) )?
+    (?(day)(?P<year>\ (?:19|20)\d\d(?=[]:\ ])(?!\ +\d))?)  # On Android, two numbers are a process and a thread.
+    (?!\w)""",
+    re.VERBOSE,
+)
+_SINCE_1970 = re.compile(r"(?<![\w.:/-])1\d{9}(?:\d{3}|\.\d{1,9})?(?![\w.])")
+
+
+def find_stamp(line: str) -> Iterator[re.Match[str]]:
+    """What may be the line's time: the first that is written out, and then the first count of seconds."""
+    return filter(None, (pattern.search(line) for pattern in (_STAMP, _SINCE_1970)))
+
+
+def plain_time(stamp: str) -> str | None:
+    """A stamp in a form that `TimeReader` takes, or None for a time of day alone."""
+    if not (found := _STAMP.fullmatch(stamp)):
+        return stamp
+    date, day, clock, fraction, half, zone, year = found.groups("")
+    if not clock:
+        return None
+    fraction = fraction[1:].zfill(3 if fraction.startswith(":") else 1)  # After a colon, it counts milliseconds.
+    clock = "{:0>2}:{:0>2}:{:0>2}".format(*re.findall(r"\d\d?", clock), 0) + f".{fraction}{half}{zone}"
+    if len(date) == len("yymmdd") and date.isdigit():
+        date = f"20{date}"
+    if date or year:
+        return f"{date or day}{year} {clock}"
+    if day[0].isalpha():
+        day = f"{MONTHS.split('|').index(day[:3]) + 1}-{day[3:].strip()}"
+    return f"--{day} {clock}"
