@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from pybrain.causal import CausalLink, Extraction
+    from pybrain.causal import CausalLink, Extraction, Recap
     from pybrain.causal.view import Source
     from pybrain.concepts.view import Concepts
     from pybrain.language import Grammar, ModelExtractor, ModelReader
@@ -432,6 +432,10 @@ class Brain:
         links = self._views.links
         transcripts = self._read(lambda: list(map(links.transcript, links.sources(source))))
         return {transcript.source: transcript.extract(**options) for transcript in transcripts}
+
+    def recap(self, source: Source | None = None) -> Recap:
+        """A game by scene and by player, in quotations, with two pages of `text`. By default, the last one."""
+        return self._read(self._views.links.recap, source)
 
     # When it happened before
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from pybrain.causal.analysis import nearer_rivals
-from pybrain.causal.view import Anchored, LinkView
+from pybrain.causal.view import LinkView, Resolved
 from pybrain.core.context import Context
 from pybrain.language.link_matching import LinkMatcher
 from pybrain.model.answer import Answer, Truth, Verdict, unsupported
@@ -20,36 +20,36 @@ def answer_from_links(view: LinkView, query: LinkQuery, context: Context) -> Ans
     def names(actor: str) -> list[str]:
         return context.names.group(context.names.canonical(actor))
 
-    def fits(one: Anchored) -> bool:
+    def fits(one: Resolved) -> bool:
         link = one.link
         if link.intent_strength == "weak" and not question.is_about_asking:
             return False  # A question makes nothing happen.
         if question.is_about_asking and link.intent_type not in ("question", "request"):
             return False
-        return question.fits((link.consequence_text or "") if question.why else link.intent_text, names(link.actor))
+        return question.fits((one.outcome or "") if question.why else link.intent_text, names(link.actor))
 
     links = list(view.at(context))
-    fitting = sorted(filter(fits, links), key=lambda one: one.intent)
+    fitting = sorted(filter(fits, links), key=lambda one: one.steps[0])
     if not fitting:
         told = "as the consequence of an intent" if question.why else "as somebody's intent"
         return unsupported("no_link", f"No transcript has that {told}, in those words.")
-    if not (claimed := [one for one in fitting if one.consequence]):
-        return unsupported(
-            "no_consequence", f"That is said at step {fitting[-1].intent}, but no reply is linked to it."
-        )
-    link, intent, consequence = claimed[-1]
-    value = link.intent_text if question.why else link.consequence_text
-    explanation = "The two lines are linked by their nearness and their words, which is no proof of a cause."
+    if not (resolved := [one for one in fitting if one.outcome]):
+        link, _, steps = fitting[-1]
+        lacking = "nothing tells what came of the roll" if link.claimed else "no reply is linked to it"
+        return unsupported("no_consequence", f"That is said at step {steps[0]}, but {lacking}.")
+    link, outcome, steps = resolved[-1]
+    value = link.intent_text if question.why else outcome
+    explanation = "The lines are linked by their nearness and their words, which is no proof of a cause."
     if rival := nearer_rivals([one.link for one in links]).get(link.id):
         explanation += f" The reply may instead answer {rival.actor}, who spoke in between."
     if len(fitting) > 1:
-        explanation += f" {len(fitting):,} intents fit the question; this is the latest with a reply."
+        explanation += f" {len(fitting):,} intents fit the question; this is the latest with an outcome."
     return Answer(
         Verdict.SUPPORTED,
         Truth.PLAUSIBLE,
         value,
         f"{link.actor}: {value}" if question.why else value,
-        tuple(context.log.cite(step) for step in (intent, consequence) if step),
+        tuple(map(context.log.cite, steps)),
         {"method": "link", "link": link.id, "score": link.score, **context.moment.provenance()},
         "causal_link",
         explanation,

@@ -20,5 +20,10 @@ from .mask import count_consecutive_eligible as count_consecutive_eligible
 from .mask import find_next_eligible_line as find_next_eligible_line
 from .mask import get_exclusion_reasons as get_exclusion_reasons
 from .mask import is_line_eligible as is_line_eligible
+from .recap import Attempt as Attempt
+from .recap import Introduction as Introduction
+from .recap import Quote as Quote
+from .recap import Recap as Recap
+from .recap import RecapScene as RecapScene
 from .settings import LinkSettings as LinkSettings
 from .trace import render_trace as render_trace

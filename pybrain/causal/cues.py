@@ -15,6 +15,7 @@ _SKILLS = (
     "intimidation|investigation|medicine|nature|perception|performance|persuasion|religion|sanity|stealth|strength|"
     "survival|wisdom"
 )
+_SOCIAL = "persuasion|deception|intimidation|diplomacy|bluff"
 _AUXILIARIES = (
     "am|is|are|was|were|do|does|did|has|have|can|could|will|would|shall|should|may|"
     "isn't|aren't|wasn't|doesn't|didn't|can't|won't|wouldn't|shouldn't"
@@ -29,14 +30,18 @@ _LISTS = {
     "leading_clause": "as|when|while|before|after|once i|we|he|she|they|it|the|we're|he's|she's|they're|that's",
     "declare": """i, we, i'll, we'll, i|we will|shall, i'm|im|we're gonna, i am gonna, we are gonna,
         i'm|im|we're going to, i am going to, we are going to, i|we want to, i|we wanna, i'd|we'd like|love to,
-        i|we would like|love to, let me, i|we do a|an|the|my, i feel along|around""",
+        i|we would like|love to, let me, i|we do a|an|the|my, i feel along|around, i|we have a look|drink|sip|seat,
+        i|we see if|whether, i'd|we'd also|just like to, i|we would also|just like to, i|we can try to|and, gonna""",
     "progressive": "i'm, im, we're, i am, we are, i'll|we'll be, i'm|we're going to be",
     "propose": """let's, lets, let us, i|we should, we could, why don't we, how about we|i,
         what if we, i say|suggest|propose|vote we, we ought to""",
     "request": """can|could|may|might i|we, would i|we be able to, am i able to, are we able to, is it possible to,
-        is it possible for me|us to, do i have time to""",
-    # In a chat this asks for a deed and not for an answer. At a game it is said to another player.
+        is it possible for me|us to, do i have time to, is there a|any way i|we can|could, do i|we get to,
+        i'd|we'd like a|an|some, i|we would like a|an|some""",
+    # This asks for a deed and not for an answer.
     "instruction": "can|could|would|will you|u",
+    # On its own, this asks to make the check.
+    "own_check": "insight|perception|investigation check",
     "please": "please, pls, plz",
     # What may come between "I" and its verb, besides any word in -ly.
     "adverbs": """just, also, then, now, first, still, all, both, each, too, again, maybe, kind|sort of, kinda, sorta,
@@ -61,7 +66,10 @@ _LISTS = {
         i take it easy, i'm|we're saying|telling|asking|having|doing|wearing, i'm|we're getting|talking,
         i|we look like, i|we should|could have, let's say|face, let me tell|ask you, can i ask you, can|may i say,
         let me get this, i beg your, i|we thank you, i stand corrected, i'm looking forward, we do not,
-        can|could you tell|explain""",
+        can|could you tell|explain|repeat|spell|remind|say, would you rather|look, can|may i|we ask you,
+        i|we get|take advantage|disadvantage, i|we both roll,
+        i roll at|with|a|an, i add my, i'll be right back, i'll be honest, we'll talk, let's hope|not,
+        i|we should say|warn|mention, i'm|we're trying to think|remember|figure|say|be, i'm checking my""",
     # How a question opens. It is then one even without a question mark.
     "question": f"""what|where|when|why|who|how|which {_AUXILIARIES}|about|else, what's|whats|where's|who's|how's,
         how much|many|long|far|come|to, where to, what kind|sort|type, {_AUXILIARIES} i|you|u|anyone|anybody|someone,
@@ -69,19 +77,61 @@ _LISTS = {
         is|are|does the|my|your, any idea|ideas|chance,
         anyone|anybody have|has|got|want|wants|need|needs|know|knows|here|else|able|willing|up|tried|use|using|seen,
         who has|wants|needs|knows""",
+    # A question with one of these is put to another player.
+    "to_players": "you, your, you're, should|shall we|i, do we want, anybody|anyone want|got|have",
     # Followed by a question mark, these ask nothing.
     "not_questions": """what, huh, eh, really, seriously, you know, you know what, you know what i mean, guess what,
         are you kidding|serious, are you kidding me, what the hell|heck|fuck, why not, oh yeah, oh really""",
     "yes_no": """yes, yeah, yea, yep, yup, aye, sure, correct, indeed, absolutely, certainly, definitely, of course,
         no, nope, nah, none, not really|yet|quite|me, not at all, afraid not|so, i'm afraid not|so""",
+    "permission": "go for it, you can, you may, you can try, you certainly can|may, you can certainly try",
     # A line of only these is neither an intent nor an answer.
     "reactions": """laughs, laughter, laughing, chuckles, giggles, sighs, groans, groaning, gasps, coughs, cheering,
         applause, lol, lmao, haha, hahaha, hehe, heh""",
+    # A reply of only these and fillers says that the player was heard, and not what came of it.
+    "acknowledgements": """yep, yup, right, alrighty, all righty, cool, nice, good, great, perfect, awesome, excellent,
+        very well|good|nice, fair, fair enough, sounds good, got it, gotcha, you got it, noted, understood, indeed,
+        correct, exactly, true, that's|it's true|right|fine|fair|good|correct, there you|we go, mm hmm, mhm, uh huh,
+        ooh, wow, you do, you can, you may, go for it, go ahead, do it, of course, sure thing, no problem|worries,
+        why not, thanks, thank you, good to know, let's see, hold|hang on, one second|moment|sec, oh no|boy|man|god,
+        it|he|she does|is, they do|are, good call|idea, welcome back, that works, if you want|like,
+        if you want|like to""",
+    # A reply that opens with these is about the rules or the table, not about what happens.
+    "gm_aside": """i think|mean|love|like|know|forgot|thought|was|am|have|had|didn't|don't|can't|should|just, i'm, i've,
+        my, let me, that means, that just means""",
+    "rules": """advantage, disadvantage, modifier, proficiency, dc, spell slot, the rules, mark that|it|off,
+        your turn, you're up, up to you""",
+    # What may come between "you" and the verb with which a deed is told back.
+    "before_deed": """guys, two, three, do, begin|start|manage|try|attempt|go|proceed to, begin, start, go and,
+        are, are able to""",
+    # The deeds that a character's words can answer.
+    "speech": """say, ask, tell, shout, yell, call, whisper, greet, offer, give, hand, show, pay, buy, order, knock,
+        have, take, want, like, looking""",
+    # A call for one of these shows that what a player has just said in character was an attempt.
+    "social_roll": f"""make|roll a|an {_SOCIAL}, make|roll {_SOCIAL}, roll for {_SOCIAL}, give me a|an {_SOCIAL},
+        go ahead and make|roll a|an {_SOCIAL}""",
+    # Two lines are not about the same thing for sharing these.
+    "common": """the, and, but, for, not, now, then, than, that, this, these, those, there, here, with, from, into,
+        onto, out, off, over, down, back, around, about, just, also, too, very, really, well, okay, yeah, yes, all,
+        any, some, one, more, little, bit, kind, sort, like, right, you, your, our, him, his, her, she, they, them,
+        their, its, it's, that's, there's, he's, she's, i'm, i'll, i've, i'd, we're, we'll, you're, let's, let, are,
+        was, were, been, have, has, had, does, did, don't, can, could, will, would, should, going, gonna, want, try,
+        get, got, make, see, know, think, what, who, how, where, when, which, while, because, thing, something,
+        anything, guys, good, still, actually, way, time""",
+    # How a player reports the dice.
+    "numbers": """one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen,
+        fifteen, sixteen, seventeen, eighteen, nineteen, twenty, thirty,
+        twenty one|two|three|four|five|six|seven|eight|nine""",
+    "before_roll": """a, an, natural, nat, dirty, that's, it's, that|it is, that'll|that'd be, i|you rolled|got|get,
+        i|you rolled|got|get a|an, total of, another""",
+    "after_roll": "to hit, total, plus, for, on, points, damage, again, slashing, piercing, bludgeoning",
     # The kinds of consequence.
     "roll": f"""{_SKILLS}|ability|skill|hand|handling|attack|luck check|checks|roll|save,
         roll {_SKILLS}|initiative|damage, roll a|an|for|me|your|some|another|again|with, roll to hit|see,
         ahead and roll, make a|another|the check|roll|save, give me a check|roll, you to roll, saving throw|throws,
-        roll d20|d100|1d20|2d6|3d6""",
+        roll d20|d100|1d20|2d6|3d6, make your|an|two|three attack|attacks|strike|strikes,
+        make your two|three attacks|strikes, you to contest""",
+    "verdict": """hits, misses, that'll|will|does hit|miss, that's a hit|miss|failure|success, fails, succeeds""",
     "information": """you see|notice|hear|smell|find|spot|sense|learn|know|recall|remember|realize|realise|recognize,
         you discover|gather|recognise, you can|can't|don't|do see|hear|tell|smell|find|notice|know, you can make out,
         there is|are, there's, it looks|seems|appears|reads|says, looks like, seems|appears to""",
@@ -101,6 +151,10 @@ _LISTS = {
         let's recap, in our|the last session""",
     "opening": """last time|week|session|episode|game, when we last, previously, recap, let's begin,
         let's get started, our story|tale|adventure|campaign begins, we begin""",
+    "announcement": """announcement|announcements, sponsor|sponsors|sponsored, housekeeping, patreon, subscribe,
+        subscribers, podcast, livestream, twitch, youtube, website, merch, promo|discount code, our store|shop,
+        tonight's|today's episode|show|stream, welcome to the|our show|stream|channel, before we begin|start,
+        before we get started""",
     "play": """you see|notice|find|hear|arrive|enter, what do you do, what would you like to do,
         what do you want to do""",
     "break": """let's|we'll|gonna take a|our break, we're going to take a|our break, ahead and take a|our break,
@@ -116,6 +170,11 @@ _LISTS = {
         that's it|all for tonight|today, we'll call it a night""",
     "transition": """meanwhile, cut to, we cut to, cutting to, let's cut|switch to, switching to,
         fast forward, next scene, new scene""",
+    # The game master's narration moves the party on, in place or in time.
+    "scene": """you|guys|all|eventually|finally arrive|reach|enter|return|travel|emerge|leave|head|awaken|progress,
+        you|guys|all|eventually|finally make your way, you|guys|all find yourself|yourselves, you|guys|all wake up,
+        you|guys|all continue on|further|along|down|up, next|following morning|day|evening, morning comes,
+        hour|hours|day|days|weeks later, night falls|passes""",
     "initiative": """roll|rolls|rolling initiative, roll for|your|some|me initiative, give me initiative,
         initiative roll|rolls|order, initiative everyone|everybody|please, combat begins|starts""",
     "combat": """initiative|initiatives, damage, to hit, hits, misses, you hit|miss, attack|attacks, saving throw,
@@ -164,6 +223,9 @@ class Cues:
         if template not in self._patterns:
             self._patterns[template] = re.compile(_LIST.sub(self._expand, template))
         return self._patterns[template]
+
+    def has(self, line: str, template: str) -> bool:
+        return self.compile(template).search(line) is not None
 
     def _expand(self, names: re.Match[str]) -> str:
         return any_of(phrase for name in names[1].split("_or_") for phrase in self[name])

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import starmap
 from typing import overload
 
@@ -20,7 +21,8 @@ from pybrain.causal.replies import reader_for
 from pybrain.causal.roles import Roles
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import any_of, plain_lines
+from pybrain.causal.uptake import ReplyFit, Uptake
+from pybrain.causal.words import any_of, plain, plain_lines
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.values import wrong_type
 from pybrain.records import Line
@@ -45,8 +47,18 @@ class Extraction(Sequence[CausalLink]):
         """The same extraction, with its traces."""
         if len(self.traces) == len(self.links):
             return self
+        return self._again(self.mask, emit_traces=True)
+
+    def with_fights(self) -> Extraction:
+        """The links of the same lines, with those in the fights that were detected."""
+        kept = [span for span in self.mask.excluded_ranges if span.reason != "combat"]
+        if len(kept) == len(self.mask.excluded_ranges):
+            return self
+        return self._again(build_eligibility_mask(self.lines, kept), emit_traces=bool(self.traces))
+
+    def _again(self, mask: EligibilityMask, *, emit_traces: bool) -> Extraction:
         options = self.settings.given()
-        return extract_links(self.lines, session_id=self.mask.session_id, mask=self.mask, emit_traces=True, **options)
+        return extract_links(self.lines, session_id=self.mask.session_id, mask=mask, emit_traces=emit_traces, **options)
 
     @overload
     def __getitem__(self, index: int) -> CausalLink: ...
@@ -104,17 +116,31 @@ def extract_links(
             return False
         return not reader.is_reaction(line)
 
+    uptake = Uptake(lines, said, gms, cues) if gms and settings.match_uptake else None
+
+    @cache
+    def fit(index: int, reply: int) -> ReplyFit:
+        kind = intents[index]
+        return uptake.fit(index, kind, reply) if uptake and kind != "question" else ReplyFit.POSSIBLE
+
     def replies(index: int) -> Iterator[int]:
+        rivals: list[int] = []
         for reply in range(index + 1, min(index + 1 + settings.k_local, len(speakers))):
             if not eligible[reply]:
                 return
-            if (speakers[reply] in gms if gms else speakers[reply] != speakers[index]) and answers(said[reply]):
+            may_answer = speakers[reply] in gms if gms else speakers[reply] != speakers[index]
+            if may_answer and rivals and not (uptake and uptake.singles_out(index, rivals, reply)):
+                return
+            if may_answer and answers(said[reply]) and fit(index, reply):
                 yield reply
             if settings.yield_to_nearer and reply in intents and speakers[reply] != speakers[index]:
-                return
+                if intents[index] in ("question", "propose"):
+                    return
+                rivals.append(reply)
 
     addressees = Addressees(speakers, said, intents, roles) if settings.match_addressees else None
-    allocation = Allocation(intents, replies, Scorer(said, settings, reader, addressees), settings)
+    scorer = Scorer(said, settings, reader, addressees, lambda index, reply: fit(index, reply) is ReplyFit.SHOWN)
+    allocation = Allocation(intents, replies, scorer, settings)
     now = time.time_ns() // 1_000_000
 
     def link(index: int, kind: IntentType) -> CausalLink:
@@ -147,11 +173,12 @@ def _intents(
     if not roles.gms:
         return {index: kind for index in acting if (kind := detector.in_chat(said[index]))}
     names = {speaker: re.compile(" " + any_of(roles.names(speaker))) for speaker in roles.actors}
-    gm_is_next = [speaker in roles.gms for speaker in speakers[1:]] + [True]
+    replies = [line if speaker in roles.gms else "" for speaker, line in zip(speakers, said, strict=True)]
+    replies.append(plain(""))  # The reply to the last line may be yet to come.
     return {
         index: kind
         for index in acting
-        if (kind := detector.at_game(said[index], names[speakers[index]], gm_is_next=gm_is_next[index]))
+        if (kind := detector.at_game(said[index], names[speakers[index]], replies[index + 1]))
     }
 
 

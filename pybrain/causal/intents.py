@@ -21,10 +21,15 @@ _VERBS_IN_ED = frozenset({"feed", "speed", "proceed", "shed", "shred", "embed", 
 _REACH = 200
 """How many characters are read from where an intent might start, so that a line of any length takes linear time."""
 
-_ADVERB = rf"$adverbs|, (?:uh|um|er|like) , |(?!{_VERBS_IN_LY}|(?:on|rare|usual)ly )[a-z]{{2,20}}ly "
+_ASIDE = ", (?:uh |um |er |like |$leading_clause[^.,?]{1,40}), "
+_ADVERB = rf"$adverbs|{_ASIDE}|(?!{_VERBS_IN_LY}|(?:on|rare|usual)ly )[a-z]{{2,20}}ly "
 _VERB = rf"(?P<adverbs>(?:{_ADVERB}){{0,4}})(?P<verb>[^ ]*)"
 _OPENING = rf"{CLAUSE}(?:$leading_clause(?:[^ .,?]+ ){{1,6}}?)??(?P<opening>${'_or_'.join(_OPENINGS)}){_VERB}"
 _INSTRUCTION = f"{CLAUSE}(?P<opening>$instruction){_VERB}"
+_CHECK = rf" [.] {LEAD}$own_check(?:[^ .,?]+ ){{0,3}}(?:[.,?] )*\Z"
+_SOCIAL_ROLL = r" (?>(?:[.,] |$fillers)*)$social_roll"
+_SPEECH = 10
+"""A plain line with no more spaces than this is a remark, not a speech."""
 _ASKING = re.compile(r"[^.,?]*(?:, right )?\?")
 _IDLE_MARK = rf"[.,?] (?:{LEAD}$not_questions|(?<!, ){LEAD})(?=\?)"
 # Someone may be addressed first. A sentence that ends in a comma was cut off.
@@ -42,29 +47,44 @@ class IntentDetector:
         self._state = cues.compile("$not_actions").match
         self._idle_marks = cues.compile(_IDLE_MARK).findall
         self._unmarked = cues.compile(_UNMARKED).search
+        self._names_check = cues.compile(_CHECK).match
+        self._calls_social_roll = cues.compile(_SOCIAL_ROLL).match
 
-    def at_game(self, line: str, names: re.Pattern[str], *, gm_is_next: bool) -> IntentType | None:
+    def at_game(self, line: str, names: re.Pattern[str], reply: str) -> IntentType | None:
         """An action outranks a question. A player, who goes by `names`, may also use the third person.
 
-        "I'm waiting" describes as often as it declares, so it counts only if the game master speaks next.
+        `reply` is the next line, if that is the game master's. "I'm waiting" describes as often as it declares, and
+        "can you help?" is mostly said to another player, so they count only with one. A speech in character is an
+        attempt if the reply calls for a roll to persuade.
         """
-        if kind := self._action(line, progressive=gm_is_next):
+        if kind := self._action(line, progressive=bool(reply)):
             return kind
         if names.search(line) and self._narrates(line, names):
+            return "declare"
+        if reply and (self._names_check(line) or self._instructs(line)):
+            return "request"
+        if self._calls_social_roll(reply) and line.count(" ") > _SPEECH:
             return "declare"
         return "question" if self._asks(line) else None
 
     def in_chat(self, line: str) -> IntentType | None:
         """Whatever asks is a question, unless it asks for something to be done."""
-        match = self._cues.compile(_INSTRUCTION).search(line)
-        if match and not self._is_idiom(match) and self._is_action(match, ""):
+        if self._instructs(line):
             return "request"
         return "question" if self._asks(line) else self._action(line, progressive=False)
+
+    def opens(self, sentence: str, kind: IntentType) -> bool:
+        """Whether this is the sentence of a line that gives it an intent of that kind."""
+        return self._asks(sentence) if kind == "question" else self._action(sentence, progressive=True) == kind
 
     def only_asks(self, line: str) -> bool:
         """Whether the line is a question, and not an answer that goes on to ask something."""
         first = self._cues.compile(r" (?>(?:[.,] |$fillers)*)[^.?]*\?? ?").match(line)
         return first is not None and self._asks(first[0])
+
+    def _instructs(self, line: str) -> bool:
+        match = self._cues.compile(_INSTRUCTION).search(line)
+        return match is not None and not self._is_idiom(match) and self._is_action(match, "")
 
     def _asks(self, line: str) -> bool:
         """Whether a question mark ends more than an exclamation, or a sentence opens as a question does."""

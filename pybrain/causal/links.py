@@ -55,6 +55,7 @@ class Candidate(Struct, frozen=True, gc=False):
     score: float
     taken_by: int | None = None
     """The strong intent that had claimed the line already, and so put it out of reach."""
+    uptake_boost: float = 0.0
 
 
 class IntentDebugTrace(Struct, frozen=True):

@@ -9,15 +9,16 @@ from collections.abc import Iterator, Sequence
 from pybrain.causal.cues import CLAUSE, LEAD, Cues
 from pybrain.causal.mask import ExcludedRange
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.words import START, plain
+from pybrain.causal.words import START, narration, plain
 from pybrain.model.times import to_micros
 from pybrain.records import Line
 
-_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 _DENIAL = re.compile(r"(?: no| not| never|n't| if)(?: [^ .,?]+){0,4}\Z")
 _SILENCE_MICROS = 180_000_000
 _PLAY_BEFORE_RECAP = 3
 """So many lines of play show that a recap is not the session's opening. Announcements may sound like one or two."""
+_NOTICES = 2
+"""So many different cues make announcements. One alone may be the party's sponsor, a duke."""
 _TERMS_A_LINE = 2
 """A line counts for no more, so that one description of a spell does not make a fight."""
 _RARE = "$ooc_or_table_talk_or_break_or_closing_or_initiative_or_combat_end"
@@ -46,15 +47,15 @@ class Regimes:
         return [span for span in found if span.reason in wanted]
 
     def _has(self, index: int, template: str) -> bool:
-        return self._cues.compile(template).search(self._said[index]) is not None
+        return self._cues.has(self._said[index], template)
 
     def _announces(self, index: int, template: str) -> bool:
         """Whether the line has a cue that is not denied, nor in quotation marks, where it is a character who speaks."""
         if not self._has(index, template):
             return False
-        narration = plain(_QUOTED.sub(",", self._lines[index].text))
-        starts = (match.start() for match in self._cues.compile(template).finditer(narration))
-        return any(not _DENIAL.search(narration, max(start - 60, 0), start) for start in starts)
+        narrated = plain(narration(self._lines[index].text))
+        starts = (match.start() for match in self._cues.compile(template).finditer(narrated))
+        return any(not _DENIAL.search(narrated, max(start - 60, 0), start) for start in starts)
 
     def _announcements(self, template: str) -> list[int]:
         lines, gms = self._lines, self._gms
@@ -80,15 +81,19 @@ class Regimes:
         return self._has(index, f" $roll|{CLAUSE}$play")
 
     def _preamble(self) -> Iterator[ExcludedRange]:
-        """What precedes the recap. Failing one, what precedes an opening such as "last time", if play has not begun."""
-        start, played = None, 0
+        """What precedes the recap. Failing one, the announcements, and what precedes an opening such as "last time"."""
+        start, played, notices = 0, 0, set[str]()
         for index in self._gm_lines:
             if index > self._settings.preamble_lines or played == _PLAY_BEFORE_RECAP:
                 break
             if self._announces(index, " $recap"):
                 start = index
                 break
-            if start is None and not played and self._announces(index, f"{CLAUSE}$opening"):
+            if self._announces(index, " $announcement"):
+                notices.update(self._cues.compile(" (?=($announcement))").findall(self._said[index]))
+                if len(notices) >= _NOTICES:
+                    start = index + 1
+            if start in (0, index + 1) and not played and self._announces(index, f"{CLAUSE}$opening"):
                 start = index
             if played and self._announces(index, " $break_or_resume"):
                 break

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from pybrain.causal.cues import Cues, compile_cues, spelled_out
+from pybrain.causal.cues import CLAUSE, Cues, compile_cues, spelled_out
 from pybrain.causal.links import ConsequenceType, IntentType
 from pybrain.causal.words import plain
 
@@ -36,6 +36,13 @@ _REFUSAL_CUES = spelled_out("""
 """)
 _NOTHING_UNDERSTOOD = r" (?>(?:(?:hm+|um+|uh+|er+|well|[^ a-z]+) |$reactions)*)\Z"
 """Only hesitation, laughter, punctuation and words without a Latin letter."""
+_NUMBER = r"(?:[0-9]{1,2} |$numbers)"
+_CALL = (
+    rf" $roll|{CLAUSE}(?:(?:both )?you (?:guys |both |all )?)?roll (?!back |out |over |up )| make (?:[^ .,?]+ ){{1,4}}(?:check|roll|save) "
+)
+_REPORT = rf"{CLAUSE}(?:$before_roll){{0,2}}{_NUMBER}(?:[.,?]|$after_roll|\Z)"
+_HEARD = rf"$acknowledgements_or_fillers_or_reactions|(?:$before_roll)?{_NUMBER}(?:$after_roll)?"
+_ACKNOWLEDGEMENT = rf" (?>(?:[.,?] |(?<=[.?] )[^.?]*\? |(?:{_HEARD}){{1,4}}(?=[.,?]|\Z))*)"
 
 
 class ReplyReader:
@@ -48,13 +55,22 @@ class ReplyReader:
         """Matches if the line opens with a yes or a no, perhaps after an "oh" or a laugh."""
         self.is_reaction = cues.compile(r" (?>(?:[.,?] |$reactions)*)\Z").match
         """Matches if the line says nothing: it has only punctuation, laughter and the like."""
-        self._roll = cues.compile(" $roll").search
+        self.calls_for_roll = cues.compile(_CALL).search
+        self.reports_roll = cues.compile(_REPORT).search
+        """Finds what a player says that the dice show: "Seventeen", "That's a 12", "19 to hit"."""
+        self._acknowledgement = cues.compile(_ACKNOWLEDGEMENT).match
         self._kind = cues.compile(" (?=($information_or_deterministic_or_commitment))").search
         self._kinds = {phrase: kind for kind in _KINDS for phrase in cues[kind]}
 
+    def substance(self, line: str) -> str:
+        """The line from its first clause that does more than acknowledge, ask or repeat a number. It may be empty."""
+        opening = self._acknowledgement(line)
+        assert opening is not None
+        return line[opening.end() - 1 :] if opening.end() < len(line) else ""
+
     def consequence_type(self, intent: IntentType, line: str) -> ConsequenceType:
         """A call for a roll outranks the rest, since it leaves the outcome open. Otherwise the first cue decides."""
-        if self._roll(line):
+        if self.calls_for_roll(line):
             return "roll"
         if intent == "question" and self.is_yes_or_no(line):
             return "information"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from math import fsum, log
 
@@ -15,21 +15,24 @@ from pybrain.causal.words import MARKS, vocabulary
 
 
 class Scorer:
-    """score = distance_score × (1 + lexical_score × weight) × monologue_factor + answer_boost + addressee_boost"""
+    """score = distance_score × (1 + lexical_score × weight) × monologue_factor + the boosts"""
 
     def __init__(
-        self, said: Sequence[str], settings: LinkSettings, reader: ReplyReader, addressees: Addressees | None
+        self,
+        said: Sequence[str],
+        settings: LinkSettings,
+        reader: ReplyReader,
+        addressees: Addressees | None,
+        is_taken_up: Callable[[int, int], bool],
     ) -> None:
         self._said, self._settings, self._addressees = said, settings, addressees
-        self._is_yes_or_no = reader.is_yes_or_no
+        self._is_yes_or_no, self._is_taken_up = reader.is_yes_or_no, is_taken_up
         self._nearness = [
             1 / (1 + (distance / settings.half_distance) ** settings.steepness)
             for distance in range(settings.k_local + 1)
         ]
-        addressee = settings.addressee_boost if addressees else 0.0
-        self.ceilings = [
-            near * (1 + settings.lexical_weight) + settings.answer_boost + addressee for near in self._nearness
-        ]
+        boosts = settings.answer_boost + settings.uptake_boost + (settings.addressee_boost if addressees else 0.0)
+        self.ceilings = [near * (1 + settings.lexical_weight) + boosts for near in self._nearness]
         """By distance, a score that no line at that distance or beyond can exceed."""
         self._weights = _inverse_frequencies(said) if settings.idf else None
 
@@ -40,8 +43,9 @@ class Scorer:
         answer = settings.answer_boost if self._is_yes_or_no(said) else 0.0
         addressee = settings.addressee_boost * self._addressees.agreement(intent, reply) if self._addressees else 0.0
         brevity = self._brevity(said) if settings.penalize_monologues else 1.0
-        score = near * (1 + lexical * settings.lexical_weight) * brevity + answer + addressee
-        return Candidate(reply, reply - intent, near, lexical, answer, addressee, brevity, score, taken_by)
+        uptake = settings.uptake_boost if self._is_taken_up(intent, reply) else 0.0
+        score = near * (1 + lexical * settings.lexical_weight) * brevity + answer + addressee + uptake
+        return Candidate(reply, reply - intent, near, lexical, answer, addressee, brevity, score, taken_by, uptake)
 
     def _overlap(self, asked: set[str], said: set[str]) -> float:
         shared = asked & said

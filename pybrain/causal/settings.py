@@ -37,7 +37,9 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     weak_threshold: _Weight = 0.1
     share_with_strong: bool = False
     skip_questions: bool = False
-    yield_to_nearer: bool = False
+    yield_to_nearer: bool = True
+    match_uptake: bool = True
+    uptake_boost: _Weight = 0.25
     half_distance: Annotated[float, Meta(ge=0.1, le=1000)] = 2.0
     steepness: Annotated[float, Meta(ge=0, le=20)] = 2.2
     lexical_weight: _Weight = 0.5
@@ -94,6 +96,7 @@ _WITHOUT_GM: dict[str, Any] = {
     "answer_boost": 0.4,
     "share_with_strong": True,
     "skip_questions": True,
+    "yield_to_nearer": False,
 }
 
 

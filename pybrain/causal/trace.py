@@ -73,6 +73,8 @@ def _parts(candidate: Candidate, settings: LinkSettings) -> str:
         f"dist={candidate.distance}  dScore={candidate.distance_score:.3f}"
         f"  lex={candidate.lexical_score:.2f}  ans={candidate.answer_boost:.2f}"
     )
+    if candidate.uptake_boost:
+        parts += f"  uptake={candidate.uptake_boost:.2f}"
     if settings.match_addressees:
         parts += f"  addressee={candidate.addressee_boost:+.2f}"
     if settings.penalize_monologues:

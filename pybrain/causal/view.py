@@ -21,6 +21,7 @@ from pybrain.store.link_cache import LINK_FIELDS, LinkCache
 if TYPE_CHECKING:
     from pybrain.causal.extraction import Extraction
     from pybrain.causal.links import CausalLink
+    from pybrain.causal.recap import Recap
     from pybrain.causal.transcript import StoredTranscript
 
 Source = str | os.PathLike[str]
@@ -34,6 +35,14 @@ class Anchored(NamedTuple):
     link: CausalLink
     intent: int
     consequence: int | None
+
+
+class Resolved(NamedTuple):
+    """A link, what came of it if that is known, and the steps of the lines from the intent to the outcome."""
+
+    link: CausalLink
+    outcome: str | None
+    steps: tuple[int, ...]
 
 
 def anchored(transcript: StoredTranscript, extraction: Extraction) -> list[Anchored]:
@@ -51,7 +60,7 @@ class LinkView(View):
     title = "the table of links"
     kinds = (*_TRANSCRIBED, "retraction")
     columns = frozenset({"kind", "source", "ranges"})
-    version = 1  # Raise it when the kernel gives other links for the same lines, or the table's layout changes.
+    version = 2  # Raise it when the kernel gives other links for the same lines, or the table's layout changes.
     is_eager = True
 
     def __init__(self, ledger: Ledger) -> None:
@@ -87,17 +96,35 @@ class LinkView(View):
 
         return StoredTranscript(self._ledger, source, context)
 
-    def at(self, context: Context) -> Iterator[Anchored]:
-        """All the links, as the lines that count give them."""
+    def at(self, context: Context) -> Iterator[Resolved]:
+        """All the links, also those in fights, as the lines that count give them."""
+        from pybrain.causal.outcomes import follow
+
+        configured = {entry.source for entry in self._ledger.log.entries_of(("linking",))}
         for source in self.sources(None):
-            if context.is_whole:
-                yield from self.of(source)
+            if context.is_whole and source not in configured:  # With no game master there are no dice and no fights.
+                for link, intent, reply in self.of(source):
+                    yield Resolved(link, link.consequence_text, (intent, reply) if reply else (intent,))
                 continue
             transcript = self.transcript(source, context)
             options = transcript.linking.options or {}
             # The settings may name speakers who have no line yet, which would be an error.
             transcript.lines += (Line(name, "") for name in (*options.get("gm", ()), *options.get("actors", ())))
-            yield from anchored(transcript, transcript.extract())
+            for link, roll, outcome in follow(transcript.extract().with_fights()):
+                cited = {link.intent_anchor_index, link.consequence_anchor_index, roll, outcome}
+                steps = sorted(transcript.entries[index].step for index in cited if index is not None)
+                yield Resolved(link, None if outcome is None else transcript.lines[outcome].text, tuple(steps))
+
+    def recap(self, source: Source | None) -> Recap:
+        """Here None stands for the transcript that was begun last."""
+        from pybrain.causal.recap import Recapper
+
+        if not (sources := self.sources(source)):
+            raise InputError("there is no transcript to recap")
+        transcript = self.transcript(sources[-1])
+        if not (extraction := transcript.extract()).gms:
+            raise InputError("a recap tells what a game master let happen, so it needs gm (--gm)", transcript.source)
+        return Recapper(extraction, [entry.step for entry in transcript.entries]).recap()
 
     def sources(self, source: Source | None) -> list[str]:
         transcribed = sorted(self._cache.linked(), key=lambda name: self._ledger.log.extent(name).start)

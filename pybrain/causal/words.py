@@ -22,6 +22,8 @@ _PUNCTUATION = {**dict.fromkeys(".!;:\n。", "."), **dict.fromkeys(',()[]{}"*—
 _ADDRESS = re.compile(rb"://[^\s\xff]*[\w/]")
 _DASH = re.compile(rb"--")
 _QUOTATION_MARK = re.compile(rb"'(?:(?<![\w\x80-\xff]')|(?![\w\x80-\xff]))")  # It is not inside a word.
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
+_DIRECTION = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _PIECE = 4096
 _BETWEEN_LINES = b"\xff"  # No UTF-8 has this byte.
 _SPACING = {b".": b" . ", b",": b" , ", b"?": b" ? ", b"\n": b" \n . "}
@@ -59,6 +61,16 @@ def plain_lines(texts: Iterable[str]) -> list[str]:
 
 def plain(text: str) -> str:
     return plain_lines([text])[0]
+
+
+def narration(text: str) -> str:
+    """What a game master says outside quotation marks. Inside them it is a character who speaks."""
+    return _QUOTED.sub(",", text)
+
+
+def without_directions(text: str) -> str:
+    """Without what a transcriber adds in brackets, such as "(door creaks)"."""
+    return _DIRECTION.sub(",", text)
 
 
 def vocabulary(line: str) -> set[str]:

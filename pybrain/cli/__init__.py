@@ -17,7 +17,7 @@ _COMMANDS = {
     "questions": ("ask", "state", "history", "changes", "conflicts"),
     "search": ("search", "context", "about"),
     "sequences": ("localize", "predict", "surprises", "stats"),
-    "links": ("links",),
+    "links": ("links", "recap"),
     "concepts": ("learn", "classify"),
     "exports": ("report", "export"),
     "writes": ("ingest", "retract", "alias", "forget", "sources", "check"),

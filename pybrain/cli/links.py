@@ -1,9 +1,10 @@
-"""The command that shows who asked what in a transcript, and what came of it."""
+"""The commands that show who asked what in a transcript, and what came of it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from itertools import groupby
 from math import ceil
 from operator import attrgetter
@@ -12,7 +13,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict, astuple
 
-from pybrain import causal
+from pybrain import Brain, causal
 from pybrain.causal import CausalLink, Extraction
 from pybrain.causal.analysis import nearer_rivals
 from pybrain.cli.arguments import actions_option, is_brain, open_source
@@ -40,7 +41,11 @@ def _line_range(text: str) -> tuple[int, int]:
 @click.option(
     "--exclude", type=_line_range, metavar="FIRST-LAST", multiple=True, help="Lines to leave out. Repeatable."
 )
-@click.option("--yield-to-nearer", is_flag=True, help="Give a reply to the last speaker with an intent, not the first.")
+@click.option(
+    "--yield-to-nearer/--no-yield-to-nearer",
+    default=None,
+    help="Give a reply to the last speaker with an intent (the default), or to the first.",
+)
 @click.option("--save", is_flag=True, help="In a brain, keep the options and the links that they give.")
 @click.option("--trace", is_flag=True, help="Print the transcript with every candidate, score and decision.")
 @click.option("--stats", is_flag=True, help="Print coverage by actor and strength, and the distances.")
@@ -57,7 +62,7 @@ def links(
     strength: str | None,
     unclaimed_too: bool,
     exclude: tuple[tuple[int, int], ...],
-    yield_to_nearer: bool,
+    yield_to_nearer: bool | None,
     save: bool,
     as_csv: bool,
     as_json: bool,
@@ -85,13 +90,9 @@ def links(
     if as_csv and as_json:
         raise click.UsageError("--csv and --json cannot both be given")
     own = {"exclude": exclude, "yield_to_nearer": yield_to_nearer}
-    options = {**reading, **{option: value for option, value in own.items() if value}}
-    stored = len(paths) == 1 and is_brain(paths[0])
-    if not stored and (save or name):
-        raise click.UsageError("--save and --source are for a brain; `pybrain ingest` puts a transcript into one")
-    with open_source(
-        paths[0] if len(paths) == 1 else list(paths), {} if stored else {"format": "transcript", **options}, actions
-    ) as brain:
+    options = {**reading, **{option: value for option, value in own.items() if value not in (None, ())}}
+    stored = _is_stored(paths, {"--save": save, "--source": name})
+    with _open(paths, {} if stored else {"format": "transcript", **options}, actions) as brain:
         options = options if stored else {}
         if save:
             for source in [name] if name else brain.extractions():
@@ -110,6 +111,46 @@ def links(
         else:
             among = brain.links(name, **options) if actor or strength else found
             say_links(found, among=among, unclaimed_too=unclaimed_too)
+
+
+@click.command()
+@click.argument("paths", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--source", "name", metavar="NAME", help="In a brain, this transcript and not the last.")
+@json_option
+@actions_option
+@file_options
+def recap(
+    paths: tuple[str, ...], name: str | None, as_json: bool, actions: str | None, reading: dict[str, Any]
+) -> None:
+    """Sum up a game on two pages: what each player tried, what came of it, new names and open questions.
+
+    Every line is a quotation, cited by its position as in `links`. --json has all that was found, uncut.
+
+    \b
+    Examples:
+      pybrain recap game.vtt --gm Sam
+      pybrain recap campaign.brain --source game.vtt --json
+    """
+    stored = _is_stored(paths, {"--source": name})
+    with _open(paths, reading if stored else {"format": "transcript", **reading}, actions) as brain:
+        found = brain.recap(name)
+    if as_json:
+        say_json(found)
+    else:
+        for line in f"{place(found.source)}: {found.text}".split("\n"):
+            say(line)
+
+
+def _is_stored(paths: tuple[str, ...], for_brains: dict[str, object]) -> bool:
+    stored = len(paths) == 1 and is_brain(paths[0])
+    for option, value in for_brains.items():
+        if value and not stored:
+            raise click.UsageError(f"{option} is for a brain; `pybrain ingest` puts a transcript into one")
+    return stored
+
+
+def _open(paths: tuple[str, ...], reading: dict[str, Any], actions: str | None) -> AbstractContextManager[Brain]:
+    return open_source(paths[0] if len(paths) == 1 else list(paths), reading, actions)
 
 
 def say_links(found: Sequence[CausalLink], *, among: Sequence[CausalLink] = (), unclaimed_too: bool = False) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from pybrain.language.discourse import Discourse, Remembered
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.inflection import third_person
-from pybrain.language.lexicon import ARTICLES
+from pybrain.language.lexicon import ABSTRACT_ENDINGS, ARTICLES, word_set
 from pybrain.language.patterns import length_at
 from pybrain.language.sentences import split_sentences
 from pybrain.language.words import MAX_SENTENCE, Word, WordRow, split_words
@@ -25,8 +26,20 @@ _SECOND_THOUGHTS = (
     r"(?i)\b(?:if|unless|wait|actually|never ?mind|kidding|scratch that|take (?:that|it) back|second thoughts?"
     r"|changed? my mind|instead|tomorrow|(?<=[.!] )(?:no|i mean))\b"
 )
+_MOVEMENT = (
+    r"(?i)\b(?:(?:go|going)(?! ahead| to (?!the |an? |my |our ))|(?:mov|com|leav|rid)(?:e|ing)|run(?:ning)?|swim|flee"
+    r"|(?:head|walk|climb|follow|return|travel|sneak|fly|rush|dash|wander|enter|exit|teleport|hurry|crawl)(?:ing)?"
+    r"|ma(?:ke|king) (?:my|our) way|(?:get|step|jump) (?:out|back|in|into|outside|inside))\b"
+)
+_TOGETHER = r"(?i)\b(?:we|let['’]s)\b"
+_NO_THINGS = word_set("""
+    form shape disguise invisibility illusion spell cantrip rage guard stance watch shift turn lead point rear flank
+    damage hit dice die roll inspiration word stairs road path route rest
+""")
+"""What players take, drop and give, and nobody can hold."""
+_HANDLING = ("picks_up", "holds", "drops", "gives")
 _JOINTS = ("and", "then", ",")
-_MOVES = ("moves_to", "enters", "exits")
+MOVES = ("moves_to", "enters", "exits")
 _NOT_UP_TO_A_PLAYER = ("dies", "revives", "sets")
 _NEW_LINE = Entry(record=Event("scene", "SCENE_RESET"))
 
@@ -34,6 +47,13 @@ _NEW_LINE = Entry(record=Event("scene", "SCENE_RESET"))
 def has_second_thoughts(text: str) -> bool:
     """Whether a player hedges, puts off or takes back what they say."""
     return re.search(_SECOND_THOUGHTS, text) is not None
+
+
+def who_moves(text: str) -> Literal["i", "we"] | None:
+    """Whether a player's words may take them, or the party, somewhere. In doubt, they do."""
+    if not re.search(_MOVEMENT, text):
+        return None
+    return "we" if re.search(_TOGETHER, text) else "i"
 
 
 class FirstPersonReader:
@@ -63,12 +83,25 @@ class FirstPersonReader:
         memories = read_events(told, self._discourse)
         events = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Event)]
         # Which of "us" took the key is not known, but where "we" go the speaker goes.
-        if _are_own_deeds(speaker, events) and (words[0].key == "i" or all(one.action in _MOVES for one in events)):
+        is_speakers = words[0].key == "i" or all(one.action in MOVES for one in events)
+        if is_speakers and _are_own_deeds(speaker, events) and self._are_about_things(speaker, events):
             shift = len(said := f"{speaker}: {text}") - len(text)
             for memory in memories:
                 self._discourse.remember(memory)
                 start, end = memory.entry.span or (0, len(text))
                 yield Entry(record=memory.entry.record, text=said, span=(start + shift, end + shift), plausible=True)
+
+    def _are_about_things(self, speaker: str, events: list[Event]) -> bool:
+        """Nobody holds a form or the lead. Nor does "I drop my pack" make a pack known, only to have it gone."""
+        if [event.action for event in events] == ["drops"] and (events[0].object or "").startswith(f"{speaker}'s "):
+            return False
+        return all(self._is_thing(event.object or "") for event in events if event.action in _HANDLING)
+
+    def _is_thing(self, name: str) -> bool:
+        if name.lower().rpartition(" ")[2] in _NO_THINGS:
+            return False
+        kind = self._grammar.kind(name)
+        return kind not in ("abstract", "place") and not (kind is None and name.endswith(ABSTRACT_ENDINGS))
 
     def _retold(self, speaker: str, words: list[Word], granted: bool) -> list[Word] | None:
         """The same words in the third person, with their places kept. None unless they are about the present."""

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, takewhile
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
 
-from pybrain.causal import CausalLink, Extraction, LinkSettings
-from pybrain.causal.replies import refuses
+from pybrain.causal import LinkSettings
 from pybrain.causal.transcript import StoredTranscript
 from pybrain.causal.view import Source
 from pybrain.errors import InputError, InputTypeError
 from pybrain.language import Grammar
-from pybrain.language.first_person import FirstPersonReader, has_second_thoughts
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings, Report
 from pybrain.model.wording import counted
-from pybrain.records import Entry, Event, Line, Linking
+from pybrain.records import Entry, Line, Linking
 from pybrain.views import Views
+from pybrain.write.declarations import declared_events
 from pybrain.write.writer import Writer, in_batches
 
 
@@ -49,7 +48,7 @@ def write_transcript(
         writer.add(writer.admit(Batch.of_entries([Entry(record=linking)])))
 
     deriving = linking.derive and extraction.settings.gm
-    declared = _admitted(writer, _declared(transcript, extraction, grammar)) if deriving else {}
+    declared = _admitted(writer, declared_events(transcript, extraction, grammar)) if deriving else {}
     for_stored = (
         replace(event, parent=transcript.entries[index].step)
         for index in declared
@@ -78,39 +77,6 @@ def _changed(linking: Linking, options: Mapping[str, Any]) -> Linking:
         raise InputError("events are derived from what a game master lets happen, so derive needs gm (--gm)")
     changed = Linking(settings.given() or None, derive)
     return linking if (settings, derive) == (LinkSettings.of(**linking.options or {}), linking.derive) else changed
-
-
-def _declared(transcript: StoredTranscript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
-    """The events of the declarations that stand. For now, each one's `parent` is its line's position, from 1."""
-    reader = FirstPersonReader(grammar)
-    people = {line.speaker for line in extraction.lines} | {one.actor for one in extraction}
-    for one in extraction:
-        if one.intent_strength == "strong" and _stands(one, extraction):
-            line = transcript.entries[one.intent_anchor_index]
-            for entry in reader.read(one.actor, one.intent_text, granted=one.claimed):
-                assert isinstance(entry.record, Event)
-                if entry.record.action == "picks_up" and entry.record.object in people:
-                    continue  # "I grab Tobin" puts nobody in a pocket.
-                event = replace(entry.record, time=line.time)
-                yield replace(
-                    entry, record=event, line=line.line, timing=line.timing, parent=one.intent_anchor_index + 1
-                )
-
-
-def _stands(one: CausalLink, extraction: Extraction) -> bool:
-    """Whether the player leaves it at that, and the game master lets it happen.
-
-    Besides its consequence, the game master's next turn counts: it may answer several players, and take several lines.
-    """
-    lines, start = extraction.lines, one.intent_anchor_index
-    spoken = [at for at in range(start + 1, min(start + 1 + extraction.settings.k_local, len(lines))) if lines[at].text]
-    before = list(takewhile(lambda at: not extraction.is_gm(lines[at].speaker), spoken))
-    turn = list(takewhile(lambda at: extraction.is_gm(lines[at].speaker), spoken[len(before) :]))
-    turn[1:] = takewhile(extraction.mask.eligible.__getitem__, turn[1:])  # A fight that then begins is no refusal.
-    replies = one.consequence_text, "\n".join(lines[at].text for at in turn)
-    if any(has_second_thoughts(lines[at].text) for at in before if lines[at].speaker == lines[start].speaker):
-        return False
-    return not any(refuses(reply) for reply in set(replies) if reply)
 
 
 def _admitted(writer: Writer, events: Iterable[Entry]) -> dict[int, list[Entry]]:

@@ -317,3 +317,83 @@ def test_a_fight_that_begins_after_the_reply_does_not_undo_the_declaration(brain
     brain.extend([Line("Mira", "I go to the loft."), *(Line("Sam", text) for text in said)])
     brain.link("appended", gm="Sam")
     assert events(brain) == [("Mira", "moves_to", "loft")]
+
+
+def play(brain, *said):
+    brain.extend(Line(*row.split(": ", 1)) for row in said)
+    brain.link("appended", gm="Sam")
+
+
+LOCK = ["Mira: I pick the lock.", "Sam: Make a dexterity check."]
+BLOW = ["Sam: Roll initiative!", "Mira: I attack the troll. Nineteen to hit.", "Sam: That hits. Roll damage."]
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [
+        (["Mira: Seventeen.", "Sam: It clicks."], "It clicks."),
+        (["Tobin: Good luck.", "Mira: That's a 12?", "Sam: 12, okay.", "Sam: You hear a click."], "You hear a click."),
+        (["Mira: 12.", "Tobin: Is it dark?", "Sam: Yes, very.", "Sam: You snap a pin."], "You snap a pin."),
+        ([], None),
+        (["Sam: A bell rings in the town."], None),
+        (["Mira: 12.", "Sam: Okay.", "Sam: A bell rings in the town."], None),
+        (["Mira: 12. Am I still cursed?", "Sam: No, that wore off."], None),
+        (["Tobin: I hide.", "Sam: Make a stealth check.", "Mira: 4.", "Tobin: 9.", "Sam: You are seen."], None),
+        (["Mira: 12.", "Sam: Roll again."], None),
+    ],
+)
+def test_what_happened_is_the_outcome_of_the_roll_and_never_the_call_for_it(brain, after, outcome):
+    play(brain, *LOCK, *after)
+    answer = brain.ask("What happened when Mira picked the lock?")
+    assert (answer.value, answer.reason) == (outcome, "causal_link" if outcome else "no_consequence")
+
+
+def test_an_outcome_cites_the_call_and_the_dice_and_explains_why(brain):
+    play(brain, *LOCK, "Tobin: Hurry.", "Mira: Nine.", "Sam: The pick snaps.")
+    question = "What happened when Mira picked the lock?"
+    assert [one.step for one in brain.ask(question).evidence] == [1, 2, 4, 5]
+    assert brain.ask("Why did the pick snap?").value == "I pick the lock."
+    brain.retract(5)
+    assert brain.ask(question).reason == "no_consequence"
+
+
+def test_dice_show_that_a_reply_in_other_words_called_for_them(brain):
+    play(brain, LOCK[0], "Sam: Show me what the lock is worth.", "Mira: Natural 20!", "Sam: It springs open.")
+    assert brain.ask("What happened when Mira picked the lock?").value == "It springs open."
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [(["Mira: Seven.", "Sam: The troll topples."], "The troll topples."), (["Mira: Seven."], "That hits. Roll damage.")],
+)
+def test_what_happened_reaches_into_a_fight_that_the_links_leave_out(brain, after, outcome):
+    play(brain, *BLOW, *after)
+    assert (brain.ask("What happened when Mira attacked the troll?").value, brain.links()) == (outcome, [])
+
+
+@pytest.mark.parametrize(
+    ("after", "place"),
+    [
+        (["Mira: I take the key.", "Sam: Okay."], "cellar"),
+        (["Tobin: I go to the loft.", "Sam: You reach the loft."], "cellar"),
+        (["Mira: I'm going to search the shelves.", "Sam: Okay."], "cellar"),
+        (["Mira: I climb back up.", "Sam: Okay."], None),
+        (["Mira: I go to the loft.", "Sam: Make an athletics check."], None),
+        (["Tobin: Let's head out.", "Sam: Okay."], None),
+        (["Tobin: Odd.", "Sam: The next morning, the road is dry."], None),
+    ],
+)
+def test_a_declared_place_lasts_until_the_player_or_the_party_may_have_moved(brain, after, place):
+    play(brain, "Mira: I go to the cellar.", "Sam: You enter the cellar.", *after)
+    assert brain.ask("Where is Mira?").value == place
+    assert not brain.link("appended").steps
+
+
+def test_a_place_that_the_same_line_leaves_again_does_not_last(brain):
+    play(brain, "Mira: I run downstairs. I snatch a mug off the bar, then run back up.", "Sam: Okay.")
+    assert brain.ask("Where is Mira?").verdict == "unsupported"
+
+
+def test_an_okay_grants_a_wish_though_it_is_no_link(brain):
+    play(brain, "Mira: I want to go to the temple.", "Sam: Okay.")
+    assert (events(brain), brain.links()[0].claimed) == ([("Mira", "moves_to", "temple")], False)

@@ -34,7 +34,7 @@ def test_a_link_has_both_lines_and_an_unclaimed_one_has_no_consequence():
     first, second = extract_links(LINES, "Sam", session_id="mill")[:2]
     assert first == CausalLink(
         "mill:0", "mill", "Mira", "I open the door.", "declare", "strong", 0,
-        "The door opens.", "deterministic", 2, 2, 0.625, True,
+        "The door opens.", "deterministic", 2, 2, 0.875, True,
     )  # fmt: skip
     assert second == CausalLink("mill:1", "mill", "Tobin", "I hide.", "declare", "strong", 1)
     assert first.created_at_ms > 0
@@ -145,7 +145,7 @@ def as_json(value):
 
 
 def test_stats_count_coverage_and_distances():
-    stats = as_json(link_stats(extract_links(LINES, "Sam", exclude=[(3, 3, "noise")])))
+    stats = as_json(link_stats(extract_links(LINES, "Sam", yield_to_nearer=False, exclude=[(3, 3, "noise")])))
     assert (stats["lines"], stats["eligible_lines"], stats["excluded_lines"]) == (7, 6, {"ooc_hard": 1, "noise": 1})
     assert [tuple(row.values()) for row in [stats["total"], *stats["by_strength"], *stats["by_actor"]]] == [
         (None, None, 4, 3),
@@ -160,7 +160,7 @@ def test_stats_count_coverage_and_distances():
 
 
 def test_a_line_is_contested_by_those_that_won_it_or_would_have():
-    contested = as_json(contested_lines(extract_links(LINES, "Sam")))
+    contested = as_json(contested_lines(extract_links(LINES, "Sam", yield_to_nearer=False)))
     assert {line["index"]: [(bid["index"], bid["won"]) for bid in line["bids"]] for line in contested} == {
         2: [(0, True), (1, False)],
         6: [(4, True), (5, True)],
@@ -186,8 +186,8 @@ def test_the_trace_shows_every_decision():
   ├─ Eligible: true
   ├─ Candidates (K=8):
   │    [L0002] Sam "The door opens."
-  │      dist=2  dScore=0.500  lex=0.50  ans=0.00
-  │      final=0.625 ✓ CLAIMED
+  │      dist=2  dScore=0.500  lex=0.50  ans=0.00  uptake=0.25
+  │      final=0.875 ✓ CLAIMED
   ├─ CLAIMED: [L0002] (deterministic)
   └─ Reason: best_score
 
@@ -205,7 +205,7 @@ def test_the_trace_shows_every_decision():
 [L0002] Sam
   "The door opens."
   ├─ CONSEQUENCE of [L0000]
-  ├─ CONTESTED: [L0000] strong 0.625 won, [L0001] strong 0.821 lost
+  ├─ CONTESTED: [L0000] strong 0.875 won, [L0001] strong 0.821 lost
 
 ── EXCLUDED [L0003]: ooc_hard ──
 

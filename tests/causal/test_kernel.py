@@ -35,7 +35,7 @@ GAME = {
     "answer_boost": 0.15,
     "share_with_strong": False,
     "skip_questions": False,
-    "yield_to_nearer": False,
+    "yield_to_nearer": True,
     "idf": False,
     "penalize_monologues": False,
     "monologue_words": 60,
@@ -46,6 +46,7 @@ CHAT = GAME | {
     "answer_boost": 0.4,
     "share_with_strong": True,
     "skip_questions": True,
+    "yield_to_nearer": False,
 }
 OTHER_VALUES = {
     "k_local": [1, 3, 20],
@@ -127,7 +128,7 @@ def test_links_and_traces_are_those_of_the_formula_and_the_rules(gm):
         excluded = {index for start, end in ranges for index in range(start, end + 1)}
         expected = model(lines, kinds, yes_no, gm, excluded, (GAME if gm else CHAT) | options)
 
-        links = extract_links(lines, gm, exclude=ranges, emit_traces=True, **options)
+        links = extract_links(lines, gm, exclude=ranges, emit_traces=True, match_uptake=False, **options)
 
         found = [(x.intent_anchor_index, x.intent_type, x.consequence_anchor_index, x.score) for x in links]
         assert found == expected, seed
@@ -140,7 +141,9 @@ def test_links_and_traces_are_those_of_the_formula_and_the_rules(gm):
 
 
 def game(*turns, **options):
-    return extract_links([Line(*turn.split(": ", 1)) for turn in turns], "Sam", **options)
+    """By the scores alone, in line order."""
+    lines = [Line(*turn.split(": ", 1)) for turn in turns]
+    return extract_links(lines, "Sam", yield_to_nearer=False, match_uptake=False, **options)
 
 
 def anchors(links):

@@ -17,18 +17,20 @@ INTENTS = {
         | I'd like to buy a sword | I'm going to the cellar. | I'm just going to sneak in. | I'll be watching the door.
         | I quietly pick the lock. | I fly over. | I, uh, open the door. | I think I'll take the left.
         | Tobin and I go north. | As we walk I keep watch. | I do a backflip. | Let me check the door.
-        | I open the door, what do I see? | Mira opens the door. | I feed the horse.""",
+        | I open the door, what do I see? | Mira opens the door. | I feed the horse.
+        | I'm going to, before we leave, search the desk. | Gonna check the door. | I have a look around.""",
     "propose": "Let's find that boat. | We should leave. | Why don't we split up? | I say we run.",
-    "request": "Can I pick the lock? | Wait, may I cast a spell? | Please open the gate.",
+    "request": "Can I pick the lock? | Wait, may I cast a spell? | Please open the gate. | Insight check. | Could you help us?",
     "question": """Is it locked? | is it locked | so what do i see | Sam, how far is it | We go left?
         | Should we hide?
-        | We go left, right? | If I open it, what happens? | Can you hear it? | Où est la clé ? | 鍵はどこ？""",
+        | We go left, right? | If I open it, what happens? | Can you hear it? | Could you repeat that?
+        | Où est la clé ? | 鍵はどこ？""",
     None: """I think it's a trap. | I know. | I feel sick. | I really love it. | I have a rope. | I do. | I will.
         | I opened it yesterday. | I took it. | I don't open it. | I will not go. | I'm kidding. | I'm a wizard.
         | I'm going to be sick. | I'm just going to be honest. | I should have come. | I'm going to--
         | He said I open doors badly. | Please. | Yes please, thanks. | Mira is tired. | Mira thinks so.
         | Tobin opens the door. | What? | Really? Wow. | That's odd, you know? | What a mess. | Anyone can do that.
-        | See https://example.com/a?b=1 | (laughs) | ...""",
+        | See https://example.com/a?b=1 | (laughs) | ... | I roll with advantage. | I'll be right back.""",
 }
 
 
@@ -128,6 +130,6 @@ def test_a_trie_matches_the_longest_phrase(phrases, text):
 def test_a_huge_line_is_read_to_its_end(piece):
     """A pattern that took quadratic time would not finish."""
     huge = piece * (100_000 // len(piece))
-    lines = [Line("Mira", huge + ". I open the door."), Line("Sam", huge + ". Make a stealth check.")]
+    lines = [Line("Mira", huge + ". I open the door."), Line("Sam", f"You open it. {huge}. Make a stealth check.")]
     assert extract_links(lines, "Sam", match_addressees=True)[0].consequence_type == "roll"
     assert refuses(huge + ". It is locked.")

@@ -62,6 +62,12 @@ def test_what_precedes_the_recap_is_out_of_character(recap):
     assert excluded(*CHAT * 3, f"Sam: {recap}", *CHAT) == [(0, 2, "ooc_hard")]
 
 
+def test_announcements_are_out_of_character_even_where_no_recap_follows():
+    notices = ["Sam: First, a word from our sponsor.", "Mira: I'll read it.", "Sam: The podcast is out on Monday."]
+    assert excluded(*notices, "Sam: It rains on the harbour.", *CHAT) == [(0, 2, "ooc_hard")]
+    assert excluded(*CHAT, "Sam: Your sponsor is the duke.", *CHAT) == []
+
+
 def test_a_true_recap_outranks_an_earlier_last_week():
     assert excluded(*CHAT, "Sam: Last week we sold shirts.", *CHAT, "Sam: Last we left off, it rained.") == [
         (0, 2, "ooc_hard")

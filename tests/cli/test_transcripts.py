@@ -48,10 +48,28 @@ def test_links_prints_each_intent_with_its_reply():
     assert "open the chest.\n       (no reply)" in run("links game.txt --gm Sam --all").stdout
 
 
-def test_a_link_past_another_speakers_intent_is_marked_or_on_request_yields():
+def test_a_link_past_another_speakers_intent_is_marked():
     assert "but it may answer Tobin at L0002" in run("links game.txt --gm Sam --actor Mira").stdout
     assert "may instead answer Tobin" in run("ask game.txt 'What happened when Mira took the key?' --gm Sam").stdout
-    assert "may answer" not in run("links game.txt --gm Sam --yield-to-nearer").stdout
+
+
+@pytest.mark.parametrize(("flag", "actor"), [("", "Tobin"), ("--no-yield-to-nearer", "Mira")])
+def test_the_nearer_intent_gets_the_reply_unless_the_first_is_asked_for(flag, actor):
+    Path("two.txt").write_text("Sam: A hall.\nMira: I hide.\nTobin: I run.\nSam: You slip.\nSam: Okay.\n")
+    assert [link["actor"] for link in objects(f"links two.txt --gm Sam {flag}") if link["claimed"]] == [actor]
+
+
+def test_recap_prints_quotations_as_text_or_as_json():
+    assert run("recap game.txt --gm Sam").stdout.splitlines()[3:6] == [
+        "L0000  You stand in a cellar.",
+        "L0001    Mira: I take the key.",
+        "L0003      -> =1+1 \\x9b31mThe key is cold.",
+    ]
+    run("ingest b.brain game.txt --gm Sam")
+    (recap,) = objects("recap b.brain --source game.txt")
+    assert [quote["text"] for quote in recap["unanswered"]] == ["I open the chest."]
+    assert "--gm" in run("recap game.txt", 2).stderr
+    assert "--source is for a brain" in run("recap game.txt --gm Sam --source game.txt", 2).stderr
 
 
 @pytest.mark.parametrize("view", ["", "--trace", "--contested"])

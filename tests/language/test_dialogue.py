@@ -21,7 +21,7 @@ def told(*texts, speaker="Mira", granted=True):
         ("We go to the tavern.", ["Mira moves_to tavern"]),
         ("I take the lantern and give it to Wren.", ["Mira picks_up lantern", "Mira gives lantern Wren"]),
         ("I put the sword in the chest.", ["Mira drops sword", "sword is_in chest"]),
-        ("I drop my shield.", ["Mira drops Mira's shield"]),
+        ("I put my shield in the chest.", ["Mira drops Mira's shield", "Mira's shield is_in chest"]),
     ],
 )
 def test_a_declaration_reads_as_the_speakers_deed(text, events):
@@ -40,6 +40,14 @@ def test_a_declaration_reads_as_the_speakers_deed(text, events):
         "I kill the goblin.",
         "I take her sword.",
         "I take a look.",
+        "I will drop my form.",
+        "I drop my shield.",
+        "I drop the illusion.",
+        "I drop the concentration.",
+        "I'll take the first watch.",
+        "I take the lead.",
+        "I take the stairs.",
+        "I give my word to Tobin.",
         "I'll take the 18.",
         "I take the key. Wait, no.",
         "I take the key. No, I leave it.",

@@ -1,0 +1,46 @@
+"""Which of a game master's lines take up an intent. A `>` marks the two lines of each strong link."""
+
+import pytest
+
+from pybrain import Line, extract_links
+
+EXCHANGES = {
+    "the nearer intent gets the reply": "Mira: I hide. | >Tobin: I run. | >Sam: You slip.",
+    "unless the reply is about the first": ">Mira: I open the door. | Tobin: I hide. | >Sam: The door creaks.",
+    "a reply about both is the nearer's": "Mira: I ring the bell. | >Tobin: I kick the gate. | >Sam: The bell and gate fall.",
+    "a bare okay is no outcome": "Mira: I cast a ward. | Sam: Okay, cool. Go for it.",
+    "nor is a sound": "Mira: I poke him. | Sam: (snoring)",
+    "nor the player's own words": "Mira: I cast Stone Skin on myself. | Sam: Stone Skin.",
+    "nor a question back": "Mira: I brew a potion. | Sam: Do you have a kettle?",
+    "nor a false start": "Mira: I follow him. | Sam: You come up and--",
+    "nor talk about the rules": "Mira: I help her. | Sam: That just means she has advantage.",
+    "a no is one": ">Mira: I take the crown. | >Sam: No.",
+    "a yes answers a request": ">Mira: Can I rest here? | >Sam: Sure.",
+    "the outcome may follow an okay": ">Mira: I follow them. | Sam: Okay. | Mira: Quietly. | >Sam: They lead you north.",
+    "or a question back": ">Mira: I brew a potion. | Sam: With what? | Mira: Moss. | >Sam: Make a nature check.",
+    "a deed told back is found past chatter": ">Mira: I play a jig. | Tobin: Oh no. | Wren: Again. | >Sam: You play well.",
+    "narration after chatter is not": "Mira: I sit down. | Tobin: Odd. | Sam: The rain grows heavier.",
+    "a yes after chatter answers that": "Mira: I walk on. | Tobin: Is the cart still-- | Sam: Yes, you still have it.",
+    "another's dice are answered first": "Sam: Roll stealth. | Tobin: 18. | Mira: I wave. | Sam: He sees nothing.",
+    "a cut sentence is finished first": "Sam: The gate opens and-- | Mira: I wave. | Sam: --a cart rolls out of it.",
+    "a proposal needs to be acted on": "Mira: Let's find an inn. | Sam: A dog barks.",
+    "as here": ">Mira: Let's find an inn. | >Sam: You soon stand at a red door.",
+    "so does an offer": "Mira: I'll take the last watch. | Sam: The fire dies down.",
+    "a character answers who is spoken to": '>Mira: I ask for a room. | >Sam: "Which floor?"',
+    "and not what is done aside": 'Mira: I cover my ears. | Sam: "The marsh is cursed, I tell you."',
+    "a speech is an attempt to persuade": ">Mira: The duke sent us, and he hates to wait. | >Sam: Make a deception check.",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("exchange", EXCHANGES.values(), ids=EXCHANGES)
+def test_a_strong_intent_is_linked_only_to_a_line_that_takes_it_up(exchange):
+    turns = exchange.split(" | ")
+    links = extract_links([Line(*turn.lstrip(">").split(": ")) for turn in turns], "Sam")
+    linked = [at for link in links if link.claimed for at in (link.intent_anchor_index, link.consequence_anchor_index)]
+    assert any(link.intent_strength == "strong" for link in links)
+    assert linked == [at for at, turn in enumerate(turns) if turn.startswith(">")]
+
+
+def test_without_matching_the_next_line_is_the_reply_whatever_it_says():
+    (link,) = extract_links([Line("Mira", "I cast a ward."), Line("Sam", "Okay.")], "Sam", match_uptake=False)
+    assert link.consequence_text == "Okay."
