@@ -100,7 +100,7 @@ _LISTS = {
     "gm_aside": """i think|mean|love|like|know|forgot|thought|was|am|have|had|didn't|don't|can't|should|just, i'm, i've,
         my, let me, that means, that just means""",
     "rules": """advantage, disadvantage, modifier, proficiency, dc, spell slot, the rules, mark that|it|off,
-        your turn, you're up, up to you""",
+        modifiers, your turn, you're up, on deck, up to you""",
     # What may come between "you" and the verb with which a deed is told back.
     "before_deed": """guys, two, three, do, begin|start|manage|try|attempt|go|proceed to, begin, start, go and,
         are, are able to""",
@@ -117,7 +117,7 @@ _LISTS = {
         their, its, it's, that's, there's, he's, she's, i'm, i'll, i've, i'd, we're, we'll, you're, let's, let, are,
         was, were, been, have, has, had, does, did, don't, can, could, will, would, should, going, gonna, want, try,
         get, got, make, see, know, think, what, who, how, where, when, which, while, because, thing, something,
-        anything, guys, good, still, actually, way, time""",
+        anything, guys, good, still, actually, way, time, roll""",
     # How a player reports the dice.
     "numbers": """one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen,
         fifteen, sixteen, seventeen, eighteen, nineteen, twenty, thirty,

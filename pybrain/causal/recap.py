@@ -21,7 +21,7 @@ from pybrain.causal.words import plain, without_directions
 
 _SENTENCE_START = re.compile(r"""\A\s*|(?:(?<=[.!?])|(?<=[.!?]["”)]))\s+(?=\S)""")
 _FOR_THE_GM = f"{CLAUSE}(?:$request_or_question|i (?!$not_actions)|i'm going to )(?:[^ .?]+ ){{2}}"
-_WAIT = 4
+_WAIT = 3
 """For how many lines an answer may still come."""
 
 
@@ -111,14 +111,14 @@ class Recapper:
                 yield RecapScene(played[0], played[-1], is_fight, opening, tuple(tried))
 
     def _is_passed_over(self, link: CausalLink, intents: set[int]) -> bool:
-        """Whether it was meant for the game master, and the next to speak is a player with an intent of their own."""
+        """Whether it was meant for the game master, who stays silent, and the next player has their own concern."""
         index, said = link.intent_anchor_index, plain(link.intent_text)
         if link.claimed or not self._extraction.mask.eligible[index] or self._cues.has(said, " $to_players"):
             return False
         after = range(index + 1, min(index + 1 + _WAIT, len(self._lines)))
         others = [at for at in after if self._lines[at].speaker != self._lines[index].speaker]
         is_for_gm = self._cues.has(said, _FOR_THE_GM)
-        return is_for_gm and intents.issuperset(others[:1])
+        return is_for_gm and intents.issuperset(others[:1]) and not any(map(self._is_gm, others))
 
     def _intent(self, link: CausalLink) -> Quote:
         def has_it(sentence: str) -> bool:

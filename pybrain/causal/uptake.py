@@ -18,14 +18,16 @@ _ROLL_REACH = 3
 """How many lines back a roll may lie that still waits for its outcome."""
 _FLOOR_REACH = 4
 """For how many lines a player keeps the game master's attention."""
+_FEW_TOPICS = 3
+"""An intent with more words of substance is likely to share one with any line."""
 _ENDING = re.compile(r"(?<=...)(?:(.)\1(?=ing|ed))?(?:ing|ed|es|e|s|'s)?\Z")
 _RETOLD = r" you(?:'re)? (?:$adverbs_or_before_deed|[a-z]{2,20}ly ){0,4}([a-z]+)"
-_ABOUT_PEOPLE = r"\A (?:(?:he|she|they)(?:'s|'re)? |(?:[^ .?]+ ){0,8}you(?:r|'re)? )"
+_ABOUT_PEOPLE = r"\A (?:(?:he|she|they)(?:'s|'re)? |(?:[^ .?]+ ){0,8}(?<! of )you(?:r|'re)? )"
 _RULES = r"\A (?:$gm_aside|(?:[^ .]+ ){0,6}$rules)"
 _SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech|(?:him|her|them) )"
 _INDEFINITE = r"(?: (?:i'll |we'll |$progressive(?!going )[a-z]+ing )[^.?]{0,80}|\? )(?:[.] )?\Z"
 """A line that ends in an offer, a description or a question."""
-_PERMITS = r" (?:[.,] |$fillers_or_reactions){1,6}?(?!no one )(?:$yes_no|$permission[.,])"
+_PERMITS = r"\A (?:[.,] |$fillers_or_reactions){1,6}?(?!no one )(?:$yes_no|$permission[.,])"
 _FRAGMENT = 5
 """A line that is cut off within so many words has told nothing."""
 _CUT_OFF = ("--", "—", "–")
@@ -62,9 +64,10 @@ class Uptake:
         if self._is_busy(intent, reply):
             return ReplyFit.NONE
         text = without_directions(self._lines[reply].text)
-        if not (narrated := self._reader.substance(plain(narration(text)))):
+        narrated = self._reader.substance(plain(narration(text)))
+        if not narrated or (distance == 1 and text.lstrip(", ").startswith(('"', "“"))):  # A character speaks.
             speaks = narration(text) != text and self._reader.substance(plain(text).replace("?", "."))
-            is_spoken_to = kind == "request" or self._cues.has(said, _SPEAKS)
+            is_spoken_to = kind == "request" or (kind == "declare" and self._cues.has(said, _SPEAKS))
             return ReplyFit.POSSIBLE if distance == 1 and speaks and is_spoken_to else ReplyFit.NONE
         is_fragment = text.endswith(_CUT_OFF) and len(text.split()) <= _FRAGMENT
         if is_fragment or (narrated.strip(" .,") in said and not self._reader.is_yes_or_no(narrated)):
@@ -81,7 +84,9 @@ class Uptake:
         has_the_floor = self._has_the_floor(intent, reply)
         if distance > 1 and not has_the_floor and self._reader.is_yes_or_no(self._said[reply]):
             return ReplyFit.NONE  # It answers what somebody asked in between.
-        if len(self._topics(said) & self._topics(narrated)) >= (1 if distance <= 2 or has_the_floor else 2):
+        topics = self._topics(said)
+        is_one_enough = distance == 1 or has_the_floor or (distance == 2 and len(topics) <= _FEW_TOPICS)
+        if len(topics & self._topics(narrated)) >= (1 if is_one_enough else 2):
             return ReplyFit.SHOWN
         if self.is_about_people(narrated) and has_the_floor:
             return ReplyFit.SHOWN
@@ -92,7 +97,9 @@ class Uptake:
 
     def told(self, reply: int) -> str:
         """The start of what a line tells, in plain form. It is empty if the line only acknowledges or asks."""
-        return self._reader.substance(plain(without_directions(self._lines[reply].text)))[:_OPENING]
+        text = self._lines[reply].text
+        spoken = without_directions(text)
+        return self._reader.substance(self._said[reply] if spoken == text else plain(spoken))[:_OPENING]
 
     def is_about_people(self, told: str) -> bool:
         return self._cues.has(told, _ABOUT_PEOPLE)
@@ -114,10 +121,8 @@ class Uptake:
 
     def _has_the_floor(self, intent: int, reply: int) -> bool:
         """Whether the game master has turned to this player since, with an "okay" or a question, and no more."""
-        if reply > intent + _FLOOR_REACH or self._lines[reply - 1].speaker not in (
-            self._lines[intent].speaker,
-            *self._gms,
-        ):
+        pair = {self._lines[intent].speaker, *self._gms}
+        if reply > intent + _FLOOR_REACH or self._lines[reply - 1].speaker not in pair:
             return False
         turns = [index for index in range(intent + 1, reply) if self._lines[index].speaker in self._gms]
         return bool(turns) and not any(map(self.told, turns))
