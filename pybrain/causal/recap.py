@@ -2,27 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-
 from msgspec import Struct
-
-from pybrain.causal.cues import CLAUSE, compile_cues
-from pybrain.causal.extraction import Extraction
-from pybrain.causal.intents import detector_for
-from pybrain.causal.links import CausalLink
-from pybrain.causal.mask import get_exclusion_reasons
-from pybrain.causal.names import introduced
-from pybrain.causal.outcomes import follow
-from pybrain.causal.replies import reader_for
-from pybrain.causal.scenes import scene_starts
-from pybrain.causal.words import plain, without_directions
-
-_SENTENCE_START = re.compile(r"""\A\s*|(?:(?<=[.!?])|(?<=[.!?]["”)]))\s+(?=\S)""")
-_FOR_THE_GM = f"{CLAUSE}(?:$request_or_question|i (?!$not_actions)|i'm going to )(?:[^ .?]+ ){{2}}"
-_WAIT = 3
-"""For how many lines an answer may still come."""
 
 
 class Quote(Struct, frozen=True):
@@ -68,77 +48,5 @@ class Recap(Struct, frozen=True):
     scenes: tuple[RecapScene, ...]
     names: tuple[Introduction, ...]
     unanswered: tuple[Quote, ...]
-
-    @property
-    def text(self) -> str:
-        """A selection that fits on two pages."""
-        from pybrain.causal.recap_text import render
-
-        return "\n".join(render(self))
-
-
-class Recapper:
-    """`steps` has the step of each line."""
-
-    def __init__(self, extraction: Extraction, steps: Sequence[int]) -> None:
-        self._extraction, self._whole, self._steps = extraction, extraction.with_fights(), steps
-        self._lines, self._cues = extraction.lines, compile_cues(extraction.settings.cues)
-        self._reader, self._detector = reader_for(self._cues), detector_for(self._cues)
-
-    def recap(self) -> Recap:
-        names = (
-            Introduction(name, self._quote(index, re.compile(re.escape(name)).search), mentions)
-            for name, index, mentions in introduced(self._whole)
-        )
-        intents = {link.intent_anchor_index for link in self._whole}
-        unanswered = (self._intent(link) for link in self._whole if self._is_passed_over(link, intents))
-        return Recap(self._extraction.mask.session_id, tuple(self._scenes()), tuple(names), tuple(unanswered))
-
-    def _scenes(self) -> Iterator[RecapScene]:
-        starts = scene_starts(self._extraction)
-        attempts: list[list[Attempt]] = [[] for _ in starts]
-        for link, roll, outcome in follow(self._whole):
-            if link.intent_strength == "strong":
-                dice = None if roll is None else self._quote(roll, self._reports_roll)
-                result = None if outcome is None else self._quote(outcome, self._tells)
-                scene = bisect_right(starts, link.intent_anchor_index) - 1
-                attempts[scene].append(Attempt(link.actor, self._intent(link), dice, result))
-        for start, stop, tried in zip(starts, [*starts[1:], len(self._lines)], attempts, strict=True):
-            if played := [index for index in range(start, stop) if self._whole.mask.eligible[index]]:
-                told = (at for at in played if self._is_gm(at) and self._tells(self._lines[at].text))
-                opening = self._quote(next(told, played[0]), self._tells)
-                is_fight = "combat" in get_exclusion_reasons(self._extraction.mask, start)
-                yield RecapScene(played[0], played[-1], is_fight, opening, tuple(tried))
-
-    def _is_passed_over(self, link: CausalLink, intents: set[int]) -> bool:
-        """Whether it was meant for the game master, who stays silent, and the next player has their own concern."""
-        index, said = link.intent_anchor_index, plain(link.intent_text)
-        if link.claimed or not self._extraction.mask.eligible[index] or self._cues.has(said, " $to_players"):
-            return False
-        after = range(index + 1, min(index + 1 + _WAIT, len(self._lines)))
-        others = [at for at in after if self._lines[at].speaker != self._lines[index].speaker]
-        is_for_gm = self._cues.has(said, _FOR_THE_GM)
-        return is_for_gm and intents.issuperset(others[:1]) and not any(map(self._is_gm, others))
-
-    def _intent(self, link: CausalLink) -> Quote:
-        def has_it(sentence: str) -> bool:
-            return self._detector.opens(plain(sentence), link.intent_type)
-
-        return self._quote(link.intent_anchor_index, has_it)
-
-    def _quote(self, index: int, matters: Callable[[str], object]) -> Quote:
-        """From the first sentence that `matters`, or else the whole line."""
-        line = self._lines[index]
-        starts = [gap.end() for gap in _SENTENCE_START.finditer(line.text)]
-        sentences = zip(starts, [*starts[1:], None], strict=True)
-        start = next((start for start, stop in sentences if matters(line.text[start:stop])), 0)
-        return Quote(index, self._steps[index], line.speaker, line.text[start:])
-
-    def _is_gm(self, index: int) -> bool:
-        return self._extraction.is_gm(self._lines[index].speaker)
-
-    def _tells(self, text: str) -> str:
-        return self._reader.substance(plain(without_directions(text)))
-
-    def _reports_roll(self, text: str) -> object:
-        return self._reader.reports_roll(plain(text))
+    text: str = ""
+    """A selection that fits on two pages."""

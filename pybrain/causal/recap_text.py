@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from pybrain.causal.recap import Attempt, Introduction, Quote, Recap, RecapScene
 from pybrain.model.wording import clipped, counted
-
-if TYPE_CHECKING:
-    from pybrain.causal.recap import Attempt, Introduction, Quote, Recap, RecapScene
 
 _WIDTH = 100
 _SCENE_LINES = 84
@@ -43,7 +40,7 @@ def render(recap: Recap) -> Iterator[str]:
 def _chosen(scenes: tuple[RecapScene, ...]) -> set[Attempt]:
     """In turn, the weightiest attempt of the scene and the player that have had the fewest, until the page is full."""
     left = {attempt: scene.first for scene in scenes for attempt in scene.attempts if attempt.outcome}
-    of_scene, of_actor, chosen = Counter[int](), Counter[str](), set["Attempt"]()
+    of_scene, of_actor, chosen = Counter[int](), Counter[str](), set[Attempt]()
     while left:
         best = max(left, key=lambda one: _weight(one) / (1 + of_scene[left[one]]) ** 2 / (1 + of_actor[one.actor]))
         of_scene[left.pop(best)] += 1
@@ -73,7 +70,7 @@ def _cited(quote: Quote, lead: str = "") -> str:
 
 def _row(index: int, lead: str, text: str) -> str:
     head = f"L{index:04}  {lead[: _WIDTH // 2]}"
-    return head + clipped(text, _WIDTH - len(head))
+    return head + clipped(text, _WIDTH - len(head) - len("..."))
 
 
 def _shown(shown: int, total: int) -> str:

@@ -38,7 +38,8 @@ _NOTHING_UNDERSTOOD = r" (?>(?:(?:hm+|um+|uh+|er+|well|[^ a-z]+) |$reactions)*)\
 """Only hesitation, laughter, punctuation and words without a Latin letter."""
 _NUMBER = r"(?:[0-9]{1,2} |$numbers)"
 _CALL = (
-    rf" $roll|{CLAUSE}(?:(?:both )?you (?:guys |both |all )?)?roll (?!back |out |over |up )| make (?:[^ .,?]+ ){{1,4}}(?:check|roll|save) "
+    rf" $roll|{CLAUSE}(?:(?:both )?you (?:guys |both |all )?)?roll (?!back |out |over |up )"
+    r"| make (?:[^ .,?]+ ){1,4}(?:check|roll|save) "
 )
 _REPORT = rf"{CLAUSE}(?:$before_roll){{0,2}}{_NUMBER}(?:[.,?]|$after_roll|\Z)"
 _HEARD = rf"$acknowledgements_or_fillers_or_reactions|(?:$before_roll)?{_NUMBER}(?:$after_roll)?"

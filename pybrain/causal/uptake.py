@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from pybrain.causal.cues import CLAUSE, Cues
 from pybrain.causal.links import IntentType
@@ -142,4 +143,9 @@ class Uptake:
         return False
 
     def _topics(self, line: str) -> set[str]:
-        return {_ENDING.sub(r"\1", word, 1) for word in line.split() if len(word) > 2 and word not in self._common}
+        return {_stem(word) for word in line.split() if len(word) > 2 and word not in self._common}
+
+
+@lru_cache(1 << 14)
+def _stem(word: str) -> str:
+    return _ENDING.sub(r"\1", word, count=1)

@@ -117,7 +117,7 @@ class LinkView(View):
 
     def recap(self, source: Source | None) -> Recap:
         """Here None stands for the transcript that was begun last."""
-        from pybrain.causal.recap import Recapper
+        from pybrain.causal.recapper import Recapper
 
         if not (sources := self.sources(source)):
             raise InputError("there is no transcript to recap")

@@ -364,7 +364,10 @@ def test_dice_show_that_a_reply_in_other_words_called_for_them(brain):
 
 @pytest.mark.parametrize(
     ("after", "outcome"),
-    [(["Mira: Seven.", "Sam: The troll topples."], "The troll topples."), (["Mira: Seven."], "That hits. Roll damage.")],
+    [
+        (["Mira: Seven.", "Sam: The troll topples."], "The troll topples."),
+        (["Mira: Seven."], "That hits. Roll damage."),
+    ],
 )
 def test_what_happened_reaches_into_a_fight_that_the_links_leave_out(brain, after, outcome):
     play(brain, *BLOW, *after)

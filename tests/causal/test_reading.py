@@ -20,7 +20,8 @@ INTENTS = {
         | I open the door, what do I see? | Mira opens the door. | I feed the horse.
         | I'm going to, before we leave, search the desk. | Gonna check the door. | I have a look around.""",
     "propose": "Let's find that boat. | We should leave. | Why don't we split up? | I say we run.",
-    "request": "Can I pick the lock? | Wait, may I cast a spell? | Please open the gate. | Insight check. | Could you help us?",
+    "request": """Can I pick the lock? | Wait, may I cast a spell? | Please open the gate. | Insight check.
+        | Could you help us?""",
     "question": """Is it locked? | is it locked | so what do i see | Sam, how far is it | We go left?
         | Should we hide?
         | We go left, right? | If I open it, what happens? | Can you hear it? | Could you repeat that?

@@ -7,7 +7,7 @@ from pybrain import Line, extract_links
 EXCHANGES = {
     "the nearer intent gets the reply": "Mira: I hide. | >Tobin: I run. | >Sam: You slip.",
     "unless the reply is about the first": ">Mira: I open the door. | Tobin: I hide. | >Sam: The door creaks.",
-    "a reply about both is the nearer's": "Mira: I ring the bell. | >Tobin: I kick the gate. | >Sam: The bell and gate fall.",
+    "and not about both": "Mira: I ring the bell. | >Tobin: I kick the gate. | >Sam: The bell and gate fall.",
     "a bare okay is no outcome": "Mira: I cast a ward. | Sam: Okay, cool. Go for it.",
     "nor is a sound": "Mira: I poke him. | Sam: (snoring)",
     "nor the player's own words": "Mira: I cast Stone Skin on myself. | Sam: Stone Skin.",
@@ -16,9 +16,9 @@ EXCHANGES = {
     "nor talk about the rules": "Mira: I help her. | Sam: That just means she has advantage.",
     "a no is one": ">Mira: I take the crown. | >Sam: No.",
     "a yes answers a request": ">Mira: Can I rest here? | >Sam: Sure.",
-    "the outcome may follow an okay": ">Mira: I follow them. | Sam: Okay. | Mira: Quietly. | >Sam: They lead you north.",
+    "it may follow an okay": ">Mira: I follow them. | Sam: Okay. | Mira: Quietly. | >Sam: They lead you north.",
     "or a question back": ">Mira: I brew a potion. | Sam: With what? | Mira: Moss. | >Sam: Make a nature check.",
-    "a deed told back is found past chatter": ">Mira: I play a jig. | Tobin: Oh no. | Wren: Again. | >Sam: You play well.",
+    "a deed is told back past chatter": ">Mira: I play a jig. | Tobin: Oh no. | Wren: Again. | >Sam: You play well.",
     "narration after chatter is not": "Mira: I sit down. | Tobin: Odd. | Sam: The rain grows heavier.",
     "a yes after chatter answers that": "Mira: I walk on. | Tobin: Is the cart still-- | Sam: Yes, you still have it.",
     "another's dice are answered first": "Sam: Roll stealth. | Tobin: 18. | Mira: I wave. | Sam: He sees nothing.",
@@ -28,7 +28,7 @@ EXCHANGES = {
     "so does an offer": "Mira: I'll take the last watch. | Sam: The fire dies down.",
     "a character answers who is spoken to": '>Mira: I ask for a room. | >Sam: "Which floor?"',
     "and not what is done aside": 'Mira: I cover my ears. | Sam: "The marsh is cursed, I tell you."',
-    "a speech is an attempt to persuade": ">Mira: The duke sent us, and he hates to wait. | >Sam: Make a deception check.",
+    "a speech is an attempt": ">Mira: The duke sent us, and he hates to wait. | >Sam: Make a deception check.",
 }  # fmt: skip
 
 
