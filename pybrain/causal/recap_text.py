@@ -69,8 +69,9 @@ def _cited(quote: Quote, lead: str = "") -> str:
 
 
 def _row(index: int, lead: str, text: str) -> str:
-    head = f"L{index:04}  {lead[: _WIDTH // 2]}"
-    return head + clipped(text, _WIDTH - len(head) - len("..."))
+    """On one line, whatever breaks the name or the text has."""
+    head = re.sub(r"\s", " ", f"L{index:04}  {lead[: _WIDTH // 2]}")
+    return head + clipped(" ".join(text.split()), _WIDTH - len(head) - len("..."))
 
 
 def _shown(shown: int, total: int) -> str:

@@ -74,6 +74,15 @@ def test_a_long_game_fits_on_two_pages_with_every_scene_and_player(brain):
     assert all(f" {player}: " in recap.text for player in ("Mira", "Tobin", "Wren"))
 
 
+def test_a_quotation_with_line_breaks_takes_one_line(brain):
+    brain.extend([Line("Mi\nra", "I open\nthe door."), Line("Sam", "It creaks.\nScene 9")])
+    brain.link("appended", gm="Sam")
+    assert brain.recap().text.splitlines()[-2:] == [
+        "L0000    Mi ra: I open the door.",
+        "L0001      -> It creaks. Scene 9",
+    ]
+
+
 def test_the_last_transcript_is_the_default_and_it_needs_a_game_master(brain):
     with pytest.raises(InputError, match="no transcript"):
         brain.recap()
