@@ -41,7 +41,7 @@ class _NeedsWhole(Exception):  # noqa: N818
 
 
 class _BadRow(Exception):  # noqa: N818
-    """A file that has been read before has a fault, perhaps only in a line that is still being written."""
+    """The file has a fault, perhaps only in a line that is still being written."""
 
     def __init__(self, error: InputError) -> None:
         self.error = error
@@ -92,14 +92,16 @@ class _Feed:
         return overlap.count
 
     def write(self, *, skims: bool) -> Report:
-        if (old := self._found.receipt) is None:
+        try:
+            if old := self._found.receipt:
+                return self._follow(old, skims=skims)
             writer, receipt = self._begin()
             self._found.keep(self._add(writer, receipt, self._reading.batches(writer)))
             return writer.report()
-        try:
-            return self._follow(old, skims=skims)
         except InputError as error:
-            raise _BadRow(error) from None
+            if old or self._reading.how.options.skip_bad:
+                raise _BadRow(error) from None
+            raise  # A file that is new to the brain has more likely been cut short.
         except Changed as change:
             raise self._refusal(change) from None
 
@@ -186,7 +188,8 @@ class _Feed:
             for batch in self._reading.batches(writer):
                 is_empty = is_empty and not batch.size
                 if latest is not None and (span := _span(batch)):
-                    if not (is_later := span[0] > latest or (span[0] == latest and is_beside())):
+                    is_later = span[0] > latest or (span[0] == latest and is_beside())
+                    if not is_later:
                         raise change
                 yield batch
             if not (is_empty or is_later or is_beside()):

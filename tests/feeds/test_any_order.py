@@ -96,10 +96,14 @@ def test_every_row_is_in_the_brain_once_whatever_happens_to_its_file(seed, brain
     monkeypatch.setattr(files, "CHUNK_BYTES", rng.choice((7, 100, 1 << 17)))
     logger = Logger(rng)
 
-    def ingest(one):
-        if one.written:
-            brain.ingest(one.path, subject="order", set="status")
-            one.read = one.written
+    def refusal(one):
+        try:
+            if one.written:
+                brain.ingest(one.path, subject="order", set="status")
+        except InputError as error:
+            return error.cause
+        one.read = one.written
+        return None
 
     for _ in range(50):
         (action,) = rng.choices(("write", "rotate", "archive", "ingest", "restore"), (12, 2, 1, 14, 1))
@@ -109,18 +113,15 @@ def test_every_row_is_in_the_brain_once_whatever_happens_to_its_file(seed, brain
             getattr(logger, action)()
         else:
             one = rng.choice((logger.generations[-1], rng.choice(logger.generations)))
-            try:
-                ingest(one)
-            except InputError as error:
-                is_known = any(one.read >= readable for readable, *_ in one.rows)
+            if cause := refusal(one):  # Only at a file's first reading, and for what will mend itself.
+                assert all(one.read < readable for readable, *_ in one.rows), cause
                 is_whole = one.text[: one.written].endswith("\n")
-                assert not is_known, error
-                assert not is_whole or (not logger.is_dated and "rotated" in error.cause), error
+                assert not is_whole or (not logger.is_dated and "rotated" in cause), cause
             assert Counter(live(brain)) == logger.expected()
 
     logger.finish()
     for one in logger.generations:
-        ingest(one)
+        assert refusal(one) is None
     rows = [(order, status) for one in logger.generations for *_, order, status in one.rows]
     assert Counter(live(brain)) == Counter(rows)
     if logger.is_dated:

@@ -133,6 +133,13 @@ def test_an_unfinished_line_of_a_known_file_is_listed_and_left_for_later(brain, 
         load(f"{text}{rest}a bad row\nD")
 
 
+def test_a_new_file_that_ends_in_an_unfinished_line_needs_skip_bad(load):
+    with pytest.raises(InputError, match="truncated"):
+        load(text := PLAIN + 'A,open\nB,"op')
+    assert [row.line for row in load(text, skip_bad=True).skipped] == [3]
+    assert len(load(text + 'en"\n').steps) == 1
+
+
 def test_a_sentence_and_a_message_may_be_completed_too(brain):
     for text in ("Mary went to the hall.\nMary went to the ki", "Mary went to the hall.\nMary went to the kitchen.\n"):
         Path("story.txt").write_text(text)

@@ -73,7 +73,7 @@ def test_a_snapshot_speaks_only_for_its_own_tables_names_and_attributes(brain, l
 
 def test_tables_that_share_a_subject_column_and_no_name_are_noted_or_refused(brain, load):
     load(HEADER + "A,open\n", snapshot=day(1))
-    with pytest.raises(InputError, match="no name in common.*--source"):
+    with pytest.raises(InputError, match=r"no name in common.*--source"):
         load("order,status,tier\nB,active,gold\n", set=["status", "tier"], snapshot=day(2))
     assert "no name in common" in load(HEADER + "B,open\n", snapshot=day(2)).notes[0]
 
@@ -90,7 +90,7 @@ def test_another_snapshot_of_the_same_time_needs_replace_which_keeps_retractions
     load(HEADER + "A,bogus\nC,open\n", snapshot=day(2))
     for name in "AB":
         brain.retract(brain.lookup(name, "status").evidence[0].step)
-    with pytest.raises(InputError, match="another snapshot.*--replace"):
+    with pytest.raises(InputError, match=r"another snapshot.*--replace"):
         load(HEADER + "A,bogus\n", snapshot=day(2))
     load(HEADER + "A,bogus\n", snapshot=day(2), replace=True)
     assert statuses(brain) == {"A": "open", "B": "open"}
