@@ -39,10 +39,7 @@ def write_once(ledger: Ledger, key: str | None, write: Callable[[], Report]) -> 
             ((first, last),), steps = known[0].runs, report.steps
             # What is forgotten cannot be compared, and an iterator that has been used up gives nothing to compare.
             if steps and not has_erasures(log, known[0].runs) and _differ(log, range(first, last + 1), steps):
-                cause = (
-                    f"the key {key!r} was used for other records, from step {first} on; give these a key of their own"
-                )
-                raise InputError(cause)
+                raise InputError(f"the key {key!r} was used for other records, from step {first} on; give another")
             raise _Repeated(Report(known[0].source, range(steps.start, steps.start)))
         if steps := report.steps:
             source = log.cell(steps[0], "source")

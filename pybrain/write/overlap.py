@@ -30,11 +30,11 @@ def stored_records(log: EpisodicStore, receipt: Receipt, first: int = 1) -> Iter
     """What was read from an input, from step `first` on; not corrections, and nothing derived."""
     runs = receipt.runs
     for steps, batch in log.batches_from(receipt.source, max(first, runs[0][0])) if runs else ():
-        cells = enumerate(zip(steps, batch.columns["kind"], batch.column("parent"), strict=True))
-        if rows := [
-            row for row, (step, kind, parent) in cells if not (KINDS[kind].made_by or parent) and within(runs, step)
-        ]:
-            yield [steps[row] for row in rows], batch if len(rows) == batch.size else batch.select(rows)
+        is_plain = "parent" not in batch.columns and not any(KINDS[kind].made_by for kind in batch.kinds())
+        if is_plain and within(runs, steps[0], steps[-1]):
+            yield steps, batch
+        elif rows := [row for row, step in enumerate(steps) if _is_read(batch, row) and within(runs, step, step)]:
+            yield [steps[row] for row in rows], batch.select(rows)
         if page_of(steps[-1]) >= page_of(runs[-1][1]):
             return
 
@@ -62,8 +62,12 @@ def has_erasures(log: EpisodicStore, runs: Runs) -> bool:
     return any("erased" in page.kinds() for page in pages)
 
 
-def within(runs: Runs, step: int) -> bool:
-    return (index := bisect_right(runs, step, key=itemgetter(0))) > 0 and step <= runs[index - 1][1]
+def within(runs: Runs, first: int, last: int) -> bool:
+    return (index := bisect_right(runs, first, key=itemgetter(0))) > 0 and last <= runs[index - 1][1]
+
+
+def _is_read(batch: Batch, row: int) -> bool:
+    return not (KINDS[batch.cell("kind", row)].made_by or batch.cell("parent", row))
 
 
 def first_difference(old: Batch, new: Batch, ignored: Container[str] = NOT_CONTENT) -> int | None:

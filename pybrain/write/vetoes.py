@@ -62,10 +62,11 @@ class Vetoes:
     def _is_read(self, step: int, receipt: Receipt) -> bool:
         """Whether it is one of the receipt's records, or was derived from one under the same source."""
         page, row = self._ledger.log.locate(step)
+        origin = page.cell("parent", row) or step
         return (
             page.cell("source", row) == self._source
             and not KINDS[page.cell("kind", row)].made_by
-            and within(receipt.runs, page.cell("parent", row) or step)
+            and within(receipt.runs, origin, origin)
         )
 
     def _is_by_user(self, step: int) -> bool:
