@@ -51,10 +51,9 @@ class Input:
         return read_batches(scan, self._options, findings, self.name, may_gain_times)
 
     def without_lines(self, lines: range) -> Input | None:
-        """The same file of rows, less those on some lines. None if the rows after them could be read wrongly."""
+        """The same file without some lines. None if those after them could be read wrongly."""
         scan = self._format.rows(self._text, self._options, Lookahead(self.name)) if self._format.rows else ()
-        rows = next(filter(None, scan), None)
-        if not rows or has_unread_times(rows, self._options):
+        if (rows := next(filter(None, scan), None)) and has_unread_times(rows, self._options):
             return None
         skimmed = copy(self)
         skimmed._text = copy(self._text)

@@ -10,7 +10,7 @@ from pybrain.readers.options import ReadOptions
 from pybrain.readers.order import OrderCheck
 from pybrain.readers.rows import Rows
 
-LINE_FORMATS = ("csv", "jsonl")
+LINE_FORMATS = ("csv", "jsonl", "raw-log")
 """Those that can be read from the start of any row on. What a look ahead settles, it settles from the whole file."""
 
 

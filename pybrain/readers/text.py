@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import chain, count, dropwhile, islice
 from unicodedata import category
 
 from msgspec import Struct
@@ -135,7 +135,7 @@ class Text:
     def blocks(self, findings: Findings) -> Iterator[TextBlock]:
         """The text in runs of whole lines. The last line gets a line feed if it has none."""
         rest, line = "", 1
-        passed_over = range(0) if isinstance(findings, Lookahead) else self.passed_over
+        passed_over = self._left_out(findings)
         for chunk in self.chunks(findings):
             if len(rest) + (chunk.text.index("\n") if chunk.lines else len(chunk.text)) > MAX_ROW_CHARACTERS:
                 raise InputError(f"the line is longer than {MAX_ROW_CHARACTERS:,} characters", self.name, line)
@@ -147,6 +147,14 @@ class Text:
         if rest:
             self.unended_line = line if rest.strip() else None
             yield TextBlock(_unmarked(rest + "\n"), range(line, line + 1))
+
+    def line_numbers(self, findings: Findings) -> Iterator[int]:
+        """Those of the lines that `blocks` gives, and on without end."""
+        lines = self._left_out(findings)
+        return chain(range(1, lines.start), count(lines.stop or 1))
+
+    def _left_out(self, findings: Findings) -> range:
+        return range(0) if isinstance(findings, Lookahead) else self.passed_over
 
     def _decoded(self, encoding: str, *, quietly: bool) -> Iterator[str]:
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)

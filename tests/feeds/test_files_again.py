@@ -8,9 +8,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from pybrain import Brain, Event, InputError, check
 from pybrain.readers import batches
+from pybrain.readers.raw_logs import reader as raw_logs
 
 PLAIN, DATED = "order,status\n", "order,status,date\n"
 ORDERS = {"subject": "order", "set": "status"}
@@ -332,3 +334,21 @@ def test_a_new_row_is_held_against_the_unread_times_of_all_the_old(load):
     load(text := "order,status,seen\n" + "".join(rows))
     with pytest.raises(InputError, match=r"3002: .*goes back in time"):
         load(text + "o1500,y,2020-01-01\n")
+
+
+@pytest.mark.parametrize("case", [None, r"job (\d+)"])
+def test_a_programs_log_is_read_on_through_a_trace_that_is_being_written(brain, case, monkeypatch):
+    times = hourly(datetime(2020, 1, 1), 2001)
+    *lines, last = (f"{time} ERROR db.pool: job {row % 9} failed\n" for row, time in enumerate(times))
+    text = "".join(lines) + (end := f"Traceback (most recent call last):\n  File 'a.py', line 1\nKeyError: 'x'\n{last}")
+    Path("app.log").write_text(text)
+    (whole := Brain()).ingest("app.log", case=case)
+    parsed, real = [], raw_logs.template
+    monkeypatch.setattr(raw_logs, "template", lambda message: parsed.append(message) or real(message))
+    for size in [*range(len(text) - len(end), len(text), 17), len(text)]:
+        Path("app.log").write_text(text[:size])
+        parsed.clear()
+        brain.ingest("app.log", case=case)
+    entries = (one for one in brain.log.get_range(1, len(brain)) if not brain.retracted_by(one.step) and one.line)
+    assert [replace(one, step=0) for one in entries] == [replace(one, step=0) for one in whole.log.get_range(1, 2001)]
+    assert len(parsed) < 1500

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -49,9 +50,9 @@ class _Record(NamedTuple):
         return self.parts.message if self.parts else self.texts[0]
 
 
-def _records(lines: Iterable[str], file: Text | None = None) -> Iterator[_Record]:
+def _records(lines: Iterable[str], file: Text | None = None, numbers: Iterable[int] = ()) -> Iterator[_Record]:
     record, size = None, 0
-    for number, line in enumerate(map(without_colours, lines), 1):
+    for number, line in zip(numbers or range(1, sys.maxsize), map(without_colours, lines), strict=False):
         if not (line := line.rstrip()):
             continue
         is_more = line[0].isspace() or _TRACE.match(line)
@@ -142,7 +143,8 @@ class _LogReader:
     def _pages(self, findings: Findings) -> Iterator[list[tuple[_Record, str | None]]]:
         """The records, each once for every case that it names."""
         lines = (line for block in self._text.blocks(findings) for line in block.split())
-        rows = ((record, case) for record in _records(lines, self._text) for case in self._cases(record))
+        records = _records(lines, self._text, self._text.line_numbers(findings))
+        rows = ((record, case) for record in records for case in self._cases(record))
         return iter(lambda: list(islice(rows, PAGE)), [])
 
     def _cases(self, record: _Record) -> Iterable[str | None]:
