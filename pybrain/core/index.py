@@ -6,7 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
-from itertools import chain, islice
+from heapq import merge
+from itertools import chain, compress, count, islice
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import astuple
@@ -14,20 +16,24 @@ from msgspec.structs import astuple
 from pybrain.core.names import NAMING, rows_naming
 from pybrain.core.view import View
 from pybrain.model.batch import PAGE, Batch, page_of, steps_of
-from pybrain.model.names import UNSPACED, exact, has_digits, keyword, loose
+from pybrain.model.columns import Integers, bounds, cells_in, first_rows, picked
+from pybrain.model.names import UNSPACED, exact, has_digits, keyword, loose, loose_forms
 from pybrain.model.times import TICK_OFFSET, Position
 from pybrain.records import Entry, Unread
 from pybrain.store.history import History
 from pybrain.store.leaves import LeafTables
 from pybrain.store.log import EpisodicStore
+from pybrain.store.runs import RunStack
 from pybrain.store.tracks import Change, new_journal, values_of
 
 _SPELLINGS = "spellings"
-"""Under a name's loose form: the name, at the step that first used it."""
+"""In the runs, under a name's loose form: the name, at the step that first used it."""
+_PAGES = "pages"
+"""In the runs, under the start of a name or an action's keyword after a space: a stretch in which events have it.
+
+Its first step is the row's step, and its last the row's tick. The log's last page is left out until it is full."""
 _MENTIONS = "mentions"
 """Under a word: the unread sentences that have it."""
-_PAGES = "pages"
-"""Under the start of a name, or an action's keyword after a space: full pages with such an event, as ranges."""
 _LONGER = "longer"
 """Under a short form: the names in sentences that have it, each at the step that first used it."""
 _DOUBTS = "doubts"
@@ -35,7 +41,7 @@ _DOUBTS = "doubts"
 
 _WORD = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
 _NEIGHBOURS = 300
-_KEY_LENGTH = 32
+_name_key = itemgetter(slice(32))
 _HELD_KEYS = 1 << 19
 _HOUR = 3600 * 10**6
 
@@ -83,23 +89,28 @@ class NameIndex(View):
     name = "names"
     title = "the index of names"
     kinds = ("event", "fact", "unread")
-    version = 2
+    version = 3
     is_eager = True
 
     def __init__(self, log: EpisodicStore) -> None:
         self._log = log
         self._tables = LeafTables(log.database, self.name)
         self._history = History(self._tables)
+        self._runs = RunStack(log.database, self.name)
 
     def reset(self) -> None:
         self._tables.create()
+        self._runs.create()
         self.reload(failed=True)
 
     def reload(self, *, failed: bool) -> None:
         self._history.refresh(failed=failed)
+        self._runs.reload(failed=failed)
         self._twins: list[tuple[str, str]] = []
         self._journal = new_journal()
         self._seen: set[str | None] = {None}
+        self._new: dict[str, str] = {}
+        """By loose form, the first of the names that this catching up has brought."""
         self._pages: defaultdict[str, list[int]] = defaultdict(list)
         self._unsure: list[tuple[int, int, Unsure, str, int]] = []
 
@@ -110,18 +121,25 @@ class NameIndex(View):
             self._note_readings(steps, batch)
         if "unread" in batch.kinds() or "unsettles" in batch.columns:
             self._note_mentions(steps, batch)
-        if not steps[-1] % PAGE:
+        if page_of(steps[0]) < page_of(steps[-1]):
+            self._note_page(page_of(steps[0]), self._log.scan(page_of(steps[0])))
+            self._note_extents(steps, batch)
+        elif not steps[-1] % PAGE:
             self._note_page(number := page_of(steps[-1]), batch if batch.size == PAGE else self._log.scan(number))
 
     def finish(self) -> None:
         for latest, step, kind, key, earliest in sorted(self._unsure):
             self._journal[kind.value][key] += astuple(Change(step, earliest, latest))
         self._unsure.clear()
-        self._seen = {None}
-        self._flush()
+        self._seen, self._new = {None}, {}
+        self._hand_over_pages()
+        self._runs.flush()
+        self._history.absorb(self._journal)
+        self._history.flush()
 
     def is_sound(self) -> bool:
         self._history.verify()
+        self._runs.verify()
         return True
 
     def take_twins(self) -> list[tuple[str, str]]:
@@ -132,15 +150,15 @@ class NameIndex(View):
     def spellings(self, name: str, known: int) -> list[str]:
         """The names in events that differ from `name` at most in case, spaces and underscores."""
         self._history.trim()
+        self._runs.trim()
         return self._spelled(loose(name), known)
 
     def near(self, name: str, known: int) -> list[str]:
         """Names that look like `name`, the closest first. Among many, only those that start like it."""
         from difflib import get_close_matches
 
-        keys = list(islice(self._history.names(_SPELLINGS), _NEIGHBOURS))
-        if len(keys) == _NEIGHBOURS:
-            keys = list(islice(self._history.names(_SPELLINGS, loose(name)[:-1]), 2 * _NEIGHBOURS))
+        if len(keys := self._loose_forms("", _NEIGHBOURS)) == _NEIGHBOURS:
+            keys = self._loose_forms(loose(name)[:-1], _NEIGHBOURS)
         return [one for close in get_close_matches(loose(name), keys, 6) for one in self._spelled(close, known)]
 
     def longer(self, name: str, known: int) -> list[str]:
@@ -150,11 +168,11 @@ class NameIndex(View):
     def pages(self, known: int, names: Iterable[str] = (), actions: Iterable[str] = ()) -> set[int]:
         """The pages up to that of `known` on which an event may have one of the names, or of the actions."""
         found = {last := page_of(known)}
-        for key in chain((name[:_KEY_LENGTH] for name in names), map(_action_key, actions)):
-            stored = (values_of(run) for run in self._history.track(key, _PAGES).onward())
-            for ends in (*chain.from_iterable(stored), self._pages.get(key, ())):
-                for first, final in zip(ends[::2], ends[1::2], strict=True):
-                    found.update(range(first, min(final, last) + 1))
+        for key in chain(map(_name_key, names), map(_action_key, actions)):
+            stored = ((page_of(row[3]), page_of(row[2])) for row in self._runs.onward(key, _PAGES, known))
+            ends = self._pages.get(key, ())
+            for first, final in chain(stored, zip(ends[::2], ends[1::2], strict=True)):
+                found.update(range(first, min(final, last) + 1))
         return found
 
     def steps_naming(self, names: Collection[str], known: int, after: int = 0) -> Iterator[int]:
@@ -183,29 +201,42 @@ class NameIndex(View):
         return self._history.track("\0".join(cell), kind.value).back(known, before)
 
     def _spelled(self, key: str, known: int) -> list[str]:
-        return sorted({str(change.value) for change in self._history.track(key, _SPELLINGS).back(known)})
+        return sorted({row[4] for row in self._runs.onward(key, _SPELLINGS, known)})
+
+    def _loose_forms(self, start: str, count: int) -> list[str]:
+        each = ((row[0] for row in run.rows(start) if row[1] == _SPELLINGS) for run in self._runs.runs)
+        return list(dict.fromkeys(islice(merge(*each), count)))
 
     def _note_names(self, steps: range, batch: Batch) -> None:
         columns = [batch.actors(), *filter(None, (*map(batch.columns.get, ("object", "recipient")), _places(batch)))]
         if batch.kinds() != {"event"}:
             actions = batch.columns["action"]
             columns = [[action and cell for action, cell in zip(actions, column, strict=True)] for column in columns]
-        if new := set().union(*columns) - self._seen:
+        if new := set().union(*map(cells_in, columns)) - self._seen:
             self._seen |= new
-            for step, *names in zip(steps, *columns, strict=True):
-                for name in names:
-                    if name in new:
-                        new.remove(name)
-                        self._note_name(name, step)
+            firsts = first_rows(columns, new)
+            self._note_spellings(list(firsts), [steps.start + row for row in firsts.values()])
 
-    def _note_name(self, name: str, step: int) -> None:
-        key, noted = loose(name), self._journal[_SPELLINGS]
-        known = values_of(self._history.tail(key, _SPELLINGS) + noted.get(key, []))
-        if name not in known:
-            noted[key] += astuple(Change(step, name))
-            self._twins += [(name, str(twin)) for twin in known[:1]]
-            for one in (name, *known) if known and not has_digits(name) else ():
-                self._note_doubt(step, str(one))
+    def _note_spellings(self, names: list[str], steps: list[int]) -> None:
+        """Of names that this catching up has not seen, each with its first step, in the order of those."""
+        keys = loose_forms(names)
+        if self._runs.runs or len(set(keys)) < len(keys) or not self._new.keys().isdisjoint(keys):
+            is_new = list(map(self._compare_spelling, keys, names, steps))
+            keys, names, steps = (list[Any](compress(column, is_new)) for column in (keys, names, steps))
+        else:
+            self._new.update(zip(keys, names, strict=True))
+        self._runs.add(keys, [_SPELLINGS] * len(keys), [0] * len(keys), steps, names)
+
+    def _compare_spelling(self, key: str, name: str, step: int) -> bool:
+        """Whether the name is new. If it has an older twin, both are in doubt."""
+        known = [row[4] for row in self._runs.onward(key, _SPELLINGS, step)]
+        if name in known:
+            return False
+        if (twin := known[0] if known else self._new.setdefault(key, name)) != name:
+            self._twins.append((name, twin))
+            for one in () if has_digits(name) else (name, twin):
+                self._note_doubt(step, one)
+        return True
 
     def _note_readings(self, steps: range, batch: Batch) -> None:
         """Events that are only plausible, or come from words, which may leave open what a name means."""
@@ -231,10 +262,8 @@ class NameIndex(View):
                     self._journal[_MENTIONS][word] += astuple(Change(steps[row], None))
 
     def _note_times(self, steps: range, batch: Batch) -> None:
-        if _is_sure(batch):
-            return
-        for row, action in enumerate(batch.columns["action"]):
-            if action and (found := _uncertainty(batch, row)):
+        for row in _maybe_unsure(batch):
+            if batch.cell("action", row) and (found := _uncertainty(batch, row)):
                 kind, earliest, latest = found
                 for cell in cells_of(batch, row):
                     self._note_doubt(steps[row], cell[0])
@@ -255,20 +284,36 @@ class NameIndex(View):
             return
         names = set().union(*(page.columns[role] for role in NAMING if role in page.columns))
         actions = map(_action_key, set(page.columns["action"]) - {None})
-        for key in {*actions, *(name[:_KEY_LENGTH] for name in names if type(name) is str)}:
+        for key in {*actions, *(_name_key(name) for name in names if type(name) is str)}:
             if (ends := self._pages[key]) and ends[-1] == number - 1:
                 ends[-1] = number
             else:
                 ends += number, number
         if len(self._pages) > _HELD_KEYS:
-            self._flush()
+            self._hand_over_pages()
+            self._runs.flush()
 
-    def _flush(self) -> None:
-        for key, ends in self._pages.items():
-            self._journal[_PAGES][key] += astuple(Change(steps_of(ends[-1])[-1], tuple(ends)))
+    def _note_extents(self, steps: range, batch: Batch) -> None:
+        """In a large table, a name may be on any page from its first to its last."""
+        from pybrain.model import arrays
+
+        for role in batch.columns.keys() & {"action", *NAMING}:
+            column = arrays.coded(batch.columns[role])
+            named = [code for code, cell in enumerate(column.cells) if type(cell) is str]
+            first, last = (Integers(rows[named] + steps.start) for rows in arrays.first_and_last_rows(column))
+            names = picked(column.cells, named)
+            self._add_stretches(list(map(_action_key if role == "action" else _name_key, names)), first, last)
+        self._runs.flush()
+
+    def _hand_over_pages(self) -> None:
+        keys = [key for key, ends in self._pages.items() for _ in ends[::2]]
+        ends = list(chain.from_iterable(self._pages.values()))
+        self._add_stretches(keys, [page * PAGE + 1 for page in ends[::2]], [(page + 1) * PAGE for page in ends[1::2]])
         self._pages.clear()
-        self._history.absorb(self._journal)
-        self._history.flush()
+
+    def _add_stretches(self, keys: list[str], first: Sequence[int], last: Sequence[int]) -> None:
+        """They need a flush at once, since the world's view may ask for them before this one has finished."""
+        self._runs.add(keys, [_PAGES] * len(keys), last, first, [None] * len(keys))
 
 
 def _action_key(action: str) -> str:
@@ -277,19 +322,23 @@ def _action_key(action: str) -> str:
 
 def _places(batch: Batch) -> list[str | None] | None:
     """The values that name a place."""
-    if "value" not in batch.columns:
+    if "value" not in batch.columns or not (
+        "location" in batch.column("object") or "is_either_in" in batch.columns["action"]
+    ):
         return None
     cells = zip(*map(batch.column, ("action", "object", "value")), strict=True)
     return [str(value) if target == "location" or action == "is_either_in" else None for action, target, value in cells]
 
 
-def _is_sure(batch: Batch) -> bool:
-    """A quick proof that `_uncertainty` finds nothing."""
-    written, times = batch.cell("written", 0), batch.column("time")
+def _maybe_unsure(batch: Batch) -> Iterable[int]:
+    """A quick sieve: `_uncertainty` finds nothing in any other row."""
+    written, times, timings = batch.cell("written", 0), batch.column("time"), batch.columns.get("timing", ())
     if "placed" in batch.columns or (written is None and None in times):
-        return False
-    timings = set(batch.columns.get("timing", ())) - {None}
-    return not timings or (timings == {"local"} and None not in times and max(times) <= written)
+        return range(batch.size)
+    suspect = set(cells_in(timings)) - {None}
+    if "local" in suspect and written is not None and None not in times and bounds(times)[1] <= written:
+        suspect.remove("local")
+    return compress(count(), map(suspect.__contains__, timings)) if suspect else ()
 
 
 def _uncertainty(batch: Batch, row: int) -> tuple[Unsure, int, int] | None:

@@ -15,7 +15,8 @@ from pybrain.core.moment import Moment
 from pybrain.core.names import Names, NameSource
 from pybrain.core.view import STALE, View
 from pybrain.errors import DomainError, InputError
-from pybrain.model.batch import Batch, steps_of
+from pybrain.model.batch import PAGE, Batch, steps_of
+from pybrain.model.columns import Coded
 from pybrain.records import Alias, Entry, Erased, Fact, Retraction, Rule
 from pybrain.store import erasure
 from pybrain.store.log import EpisodicStore
@@ -95,8 +96,8 @@ class Ledger:
             self.catch_up(view)
         return view
 
-    def catch_up(self, *views: View, until: int | None = None) -> None:
-        """Bring these views, or else the eager ones, to a step or to the end of the log."""
+    def catch_up(self, *views: View, until: int | None = None, given: tuple[range, Batch] | None = None) -> None:
+        """Bring these views, or else the eager ones, to a step or to the end. All that they lack may be `given`."""
         log, last = self.log, self.log.last if until is None else until
         behind = [view for view in views or (view for view in self.views if view.is_eager) if view.step < last]
         if not behind:
@@ -109,9 +110,8 @@ class Ledger:
             done[view] = max(step, 0)
         wanted = [view.columns for view in behind]
         columns = None if None in wanted else frozenset[str]().union(*filter(None, wanted))
-        for steps, batch in log.batches(
-            {kind for view in behind for kind in view.kinds}, min(done.values()), last, columns
-        ):
+        kinds = {kind for view in behind for kind in view.kinds}
+        for steps, batch in [given] if given else log.batches(kinds, min(done.values()), last, columns):
             for view, after in done.items():
                 start = max(after + 1 - steps.start, 0)
                 if start < batch.size and log.pages_with(view.kinds, steps[0], steps[-1]):
@@ -139,7 +139,11 @@ class Ledger:
 
     def add(self, batch: Batch, source: str | None, *, is_copy: bool = False) -> range:
         """Append a valid batch, if the steps that it refers to allow that. A copy keeps its own write times."""
+        if is_wide := batch.size > PAGE and isinstance(batch.columns["kind"], Coded):
+            self.catch_up()
         steps = self.log.add(batch, source, None if is_copy else self.written)
+        if is_wide:  # This spares the views the decoding of every page.
+            self.catch_up(given=(steps, Batch(batch.size, {"written": [self.written] * batch.size, **batch.columns})))
         if "parent" in batch.columns or not batch.kinds().isdisjoint(CORRECTING):
             self.catch_up(self.corrections)
             for row, (kind, parent) in enumerate(zip(batch.columns["kind"], batch.column("parent"), strict=True)):

@@ -38,7 +38,10 @@ class View(ABC):
 
     @abstractmethod
     def take(self, steps: range, batch: Batch) -> None:
-        """Take in the next records. They lie on one page, and other kinds may be among them."""
+        """Take in the next records. Other kinds may be among them.
+
+        They lie on one page, except that an eager view gets the events of a large table whole, in coded columns.
+        """
 
     def finish(self) -> None:  # noqa: B027
         """The end of the log has been reached."""

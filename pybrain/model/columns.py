@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -74,7 +75,9 @@ def picked(column: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
 
 
 def bounds(column: Sequence[int]) -> tuple[int, int]:
-    """The least and the greatest cell."""
+    """The least and the greatest cell. A range must ascend."""
+    if isinstance(column, range):
+        return column[0], column[-1]
     if isinstance(column, Integers):
         return int(column.values.min()), int(column.values.max())
     return min(column), max(column)
@@ -87,7 +90,24 @@ def counts(column: Sequence[Any], cells: Collection[Any]) -> dict[Any, int]:
     import numpy as np
 
     found = zip(column.cells, np.bincount(column.codes).tolist(), strict=True)
-    return {cell: count for cell, count in found if cell in cells}
+    return {cell: rows for cell, rows in found if cell in cells}
+
+
+def first_rows(columns: Iterable[Sequence[Any]], cells: Collection[Any]) -> dict[Any, int]:
+    """For each of some cells, the first row that has it in any of the columns. They come in the order of those."""
+    rows, found = list[int](), list[Any]()
+    for column in columns:
+        if isinstance(column, Coded):
+            from pybrain.model.arrays import first_and_last_rows
+
+            rows += first_and_last_rows(column)[0].tolist()
+        else:
+            rows += range(len(column))
+        found += cells_in(column)
+    firsts: dict[Any, int] = {}
+    for index in sorted(compress(count(), map(cells.__contains__, found)), key=rows.__getitem__):
+        firsts.setdefault(found[index], rows[index])
+    return firsts
 
 
 def last_by(keys: Sequence[Any], column: Sequence[Any]) -> Iterable[tuple[Any, Any]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -28,6 +29,12 @@ def exact(name: str) -> str:
 def loose(name: str) -> str:
     """Equal for names that differ only in case, spaces, underscores and the shape of an apostrophe."""
     return _closed(_NAME_GAPS, exact(name).casefold().replace("’", "'"))
+
+
+def loose_forms(names: Sequence[str]) -> list[str]:
+    """`loose` of each stored name. Most identifiers have no gap, and are only lowered."""
+    joined = "".join(names)
+    return list(map(str.lower if joined.isascii() and not _NAME_GAPS.search(joined) else loose, names))
 
 
 def keyword(word: str) -> str:

@@ -14,6 +14,7 @@ from msgspec.structs import asdict
 
 from pybrain.errors import InputError
 from pybrain.model.batch import STAMPS, Batch, NotATime, distinct_texts
+from pybrain.model.columns import Coded, Integers, bounds, cells_in
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.model.times import EARLIEST, LATEST
@@ -87,11 +88,11 @@ def clean(batch: Batch, findings: Findings) -> Batch:
         if name == "object" and "fact" in kinds and not _is_clean(column, name):
             checks = [checked_value if kind == "fact" else checked_name for kind in columns["kind"]]
             columns[name] = _clean_cells(column, checks, f"the {name}", faults)
-        elif name in _CHECKS and not _is_clean(column, name):
-            columns[name] = _clean_cells(column, [_CHECKS[name]] * batch.size, f"the {name}", faults)
+        elif name in _CHECKS and not _is_clean(cells_in(column), name):
+            columns[name] = _clean_column(column, _CHECKS[name], f"the {name}", faults)
     for kind in kinds:
         for name in _REQUIRED[kind]:
-            if not all(column := columns.get(name) or batch.column(name)):
+            if not all(cells_in(column := columns.get(name) or batch.column(name))):
                 for row, cell in enumerate(column):
                     if cell is None and columns["kind"][row] == kind:
                         faults.setdefault(row, _missing(kind, name))
@@ -124,10 +125,22 @@ def _is_clean(column: Sequence[Any], name: str) -> bool:
         return "" not in distinct and "".join(texts).isascii() and list(map(str.strip, texts)) == texts
     if name == "timing":
         return {None, *get_args(Timing)}.issuperset(distinct_texts(column) or [""])
-    if name in _BOUNDS and set(map(type, column)) == {int}:
-        low, high = _BOUNDS[name]
-        return bool(low <= min(column) and max(column) <= high)
+    if name in _BOUNDS and (isinstance(column, Integers) or set(map(type, column)) == {int}):
+        (low, high), (least, greatest) = _BOUNDS[name], bounds(column)
+        return low <= least and greatest <= high
     return False
+
+
+def _clean_column(
+    column: Sequence[Any], check: Callable[[Any, str], Any], what: str, faults: dict[int, InputError]
+) -> Sequence[Any]:
+    if isinstance(column, Coded):
+        from pybrain.model.arrays import recoded
+
+        cells = _clean_cells(column.cells, [check] * len(column.cells), what, bad := dict[int, InputError]())
+        if not bad:
+            return recoded(column, cells)
+    return _clean_cells(column, [check] * len(column), what, faults)
 
 
 def _clean_cells(

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache, partial
-from itertools import compress, islice, product, repeat
+from itertools import chain, compress, islice, product, repeat
 from operator import methodcaller
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
-from pybrain.readers.block import RowBlock, around_gaps, is_text, is_text_with_gaps
+from pybrain.readers.block import RowBlock, Setting, around_gaps, is_text, is_text_with_gaps
 from pybrain.readers.cells import PaddedFloat, as_written, read_name, read_step, read_token, read_value
 from pybrain.readers.deletions import with_deletions
 from pybrain.readers.facts import fact_columns, split_events_from_facts
@@ -30,19 +30,14 @@ from pybrain.readers.timing import TimedRows, TimingMarker
 Scan: TypeAlias = Callable[[Findings], Iterator[Rows]]
 Columns: TypeAlias = dict[str, list[Any] | None]
 
+WIDE_ROWS = 1024
+"""A typed table whose first part has fewer rows is not worth reading by columns."""
+
 _TIME_OF_DAY = re.compile(r"\s*\d\d?:\d\d")
 _PADDED = re.compile(r"[0-9]+\.[0-9]+0")
 _LIKE_A_VERSION = re.compile(r"^[0-9]{1,8}\.[1-9]0$", re.MULTILINE)
 _SURVEYED_VERSIONS = 2000
 _EVENT_PARTS = ("action", "object", "recipient", "value")
-
-
-class _Setting(NamedTuple):
-    """A column of `--set`, with the rows that end the attribute's value."""
-
-    attribute: str
-    values: list[Any]
-    ends: set[int]
 
 
 def read_batches(
@@ -54,27 +49,20 @@ def read_batches(
     """
     if options.deleted:
         scan, options = with_deletions(scan, options, source)
-    table, any_rows = None, False
-    for rows in scan(findings):
-        if table is None:
-            if not rows and not rows.names:
-                continue
-            table = _TableReader(Layout(options, rows.names), findings, source, scan, may_gain_times)
-            # Only a header is final. In JSON, a key that is missing so far may yet appear.
-            table.layout.check(source, final=rows.delimiter is not None or not rows)
-            table.find_change_time()
-        table.layout.learn(rows.names)
-        if rows:
-            any_rows = True
-            batches = (table.batch(run, facts=facts) for run, facts in split_events_from_facts(rows, table.layout))
-            yield from (batch for batch in batches if batch.size)
-    if table:
+    parts, table = scan(findings), None
+    if (first := next((rows for rows in parts if rows or rows.names), None)) is not None:
+        table = _TableReader(Layout(options, first.names), findings, source, scan, may_gain_times)
+        # Only a header is final. In JSON, a key that is missing so far may yet appear.
+        table.layout.check(source, final=first.delimiter is not None or not first)
+        table.find_change_time()
+        batches = (table.wide_batches if table.is_wide(first) else table.batches)(chain([first], parts))
+        yield from (batch for batch in batches if batch.size)
         table.layout.check(source, final=True)
         table.check_order()
         for note in table.layout.notes():
             findings.note(note)
         table.timings.report(findings)
-    if not any_rows:
+    if not (table and table.has_rows):
         findings.note("there are no rows")
 
 
@@ -85,6 +73,7 @@ class _TableReader:
         self, layout: Layout, findings: Findings, source: str, scan: Scan, may_gain_times: Callable[[], bool] | None
     ) -> None:
         self.layout = layout
+        self.has_rows = False
         self._options = layout.options
         self._findings = findings
         self._source = source
@@ -135,7 +124,35 @@ class _TableReader:
         is_count = self._options.time_unit and str(cell)[:1].isdecimal()
         return bool(is_count or is_far(cell) or rough_times(cell))
 
-    def batch(self, rows: Rows, *, facts: bool) -> Batch:
+    def batches(self, parts: Iterable[Rows]) -> Iterator[Batch]:
+        for rows in parts:
+            self.layout.learn(rows.names)
+            if rows:
+                self.has_rows = True
+                yield from (self._batch(run, facts=facts) for run, facts in split_events_from_facts(rows, self.layout))
+
+    def is_wide(self, first: Rows) -> bool:
+        layout = self.layout
+        if len(first) < WIDE_ROWS or not layout.is_plain():
+            return False
+        return first.arrow(layout.indexes(layout.column_of("subject") or "")[0]) is not None
+
+    def wide_batches(self, parts: Iterable[Rows]) -> Iterator[Batch]:
+        """The same records, of a typed table."""
+        from pybrain.readers.wide import Irregular, WideReader
+
+        self.has_rows = True
+        reader = WideReader(self.layout, self._time_reader, self.timings, self._values, partial(self._setting, own={}))
+        for stretch in reader.stretches(parts):
+            try:
+                batch = reader.batch(stretch)
+            except Irregular:
+                yield from self.batches(stretch.pop(0) for _ in range(len(stretch)))  # Each goes when it has been read.
+            else:
+                self._subject_above = batch.cell("subject", -1) if batch.size else None
+                yield batch
+
+    def _batch(self, rows: Rows, *, facts: bool) -> Batch:
         block = RowBlock(rows, self.layout)
         columns = self._tokens(block) if self.layout.is_tokens else self._facts(block) if facts else self._events(block)
         timed, self._subject_above = self._timed(block, self._subject_above)
@@ -173,7 +190,7 @@ class _TableReader:
             values[row] = None
         return rows & empty if self._options.empty == "keep" else set()
 
-    def _setting(self, block: RowBlock, column: str, name: str, own: Columns) -> _Setting:
+    def _setting(self, block: RowBlock, column: str, name: str, own: Columns) -> Setting:
         values, empty = self._values(block, column, name), block.empty_rows(column)
         if empty:
             values = [None if row in empty else value for row, value in enumerate(values)]
@@ -185,7 +202,7 @@ class _TableReader:
         if empty and not self._options.empty:
             advice = "if it means no change, as it did in pybrain 0.1.0, give --empty keep"
             self._findings.note(f"column {quoted(column)}: an empty cell or a null ends the value; {advice}")
-        return _Setting(name, values, empty)
+        return Setting(name, values, empty)
 
     def _tokens(self, block: RowBlock) -> Columns:
         column = self.layout.column_of("token") or ""
@@ -407,7 +424,7 @@ def _texts(rows: Rows) -> list[str | None] | None:
     return [row_text(row) if sum(cell is not None for cell in row) > 1 else None for row in zip(*columns, strict=True)]
 
 
-def _with_settings(events: Batch, settings: list[_Setting], bad: Iterable[int], unchanged: set[int]) -> Batch:
+def _with_settings(events: Batch, settings: list[Setting], bad: Iterable[int], unchanged: set[int]) -> Batch:
     """For each good row, its own event if it has one, then a `sets` event for each attribute that it gives or ends."""
     size = events.size
     own = [{name: events.column(name) for name in _EVENT_PARTS}] if "action" in events.columns else []

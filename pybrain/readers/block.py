@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from pybrain.readers.layout import Layout
 from pybrain.readers.rows import CellError, Rows, quoted, read_each
+
+
+class Setting(NamedTuple):
+    """A column of `--set`, with the rows that end the attribute's value."""
+
+    attribute: str
+    values: list[Any]
+    ends: set[int]
 
 
 class RowBlock:

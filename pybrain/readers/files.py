@@ -36,8 +36,6 @@ _BINARY_KINDS = (
     (rb"PK(?:\x03\x04|\x05\x06)", "a zip archive; unpack it first"),
     (rb"\xd0\xcf\x11\xe0", "an old Excel workbook or Word document; save it as CSV or plain text"),
     (rb"SQLite format 3\0", "a SQLite database, such as a brain; export its rows first"),
-    (rb"PAR1\x15", "a Parquet file; load it with pandas, Polars or Arrow and pass the table to Brain.extend"),
-    (rb"ARROW1\0", "an Arrow file; load it with pandas, Polars or Arrow and pass the table to Brain.extend"),
     (rb"\x93NUMPY", "a NumPy file; load it and pass the array to Brain.extend"),
     (rb"%PDF-", "a PDF document; save it as plain text"),
     (rb"\{\\rtf", "an RTF document; save it as plain text"),

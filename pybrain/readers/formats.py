@@ -14,6 +14,7 @@ from msgspec import Struct
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.findings import Findings
+from pybrain.readers.arrow import is_arrow, is_parquet, read_arrow, read_parquet
 from pybrain.readers.detect import Sample, has_shape, is_export
 from pybrain.readers.headers import read_csv
 from pybrain.readers.json_rows import read_json, read_json_lines
@@ -64,10 +65,13 @@ class Format(Struct, frozen=True):
 
 
 _JSON_OPTIONS = (*FILE_OPTIONS, *ROW_OPTIONS, "as_text")
+_TYPED_OPTIONS = ("format", *ROW_OPTIONS, "as_text")
 
 FORMATS = [
     Format("xlsx", "a workbook", ("format", "sheet", "as_text", *ROW_OPTIONS), is_workbook, rows=read_workbook),
     Format("chat-zip", "an archive of chats", CHAT_OPTIONS, is_chat_archive, speech=read_chat_archive),
+    Format("parquet", "a Parquet file", _TYPED_OPTIONS, is_parquet, rows=read_parquet),
+    Format("arrow", "an Arrow file", _TYPED_OPTIONS, is_arrow, rows=read_arrow),
     Format("export", "an export of a brain", FILE_OPTIONS, is_export),
     Format("xes", "an XES log", _JSON_OPTIONS, is_xes, rows=read_xes, defaults=xes_defaults),
     Format("vtt", "WebVTT subtitles", CHAT_OPTIONS, is_webvtt, speech=partial(read_subtitles, has_entities=True)),

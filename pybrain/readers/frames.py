@@ -1,12 +1,16 @@
-"""Rows from pandas, Polars and Arrow tables, through their own methods: none of the three is imported."""
+"""Rows from pandas, Polars and Arrow tables, through their own methods: none of the three has to be installed."""
 
 from __future__ import annotations
 
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import pairwise
 from typing import Any
 
 from pybrain.model.batch import Batch
@@ -15,6 +19,7 @@ from pybrain.readers.batches import read_batches
 from pybrain.readers.options import ROW_OPTIONS, ReadOptions
 from pybrain.readers.rows import FarDate, Rows, without_nan
 
+_FIRST_ROWS = 1024
 _ROWS_AT_ONCE = 8192
 _FAR_DAYS = 10_000 * 365
 _NARROW_FLOAT = re.compile(r"(?i)(?:sparse\[|dictionary<values=)?(?:(float16|halffloat)|float32|float\b)")
@@ -32,10 +37,19 @@ def is_table(candidate: object) -> bool:
     return _library(candidate) is not None
 
 
+def is_stream(candidate: object) -> bool:
+    """Whether this is a Polars `LazyFrame`, or rows with the Arrow stream interface. A `Series` has that too."""
+    is_column = hasattr(candidate, "__len__") and not hasattr(candidate, "columns") and not hasattr(candidate, "schema")
+    return hasattr(candidate, "collect_batches") or (hasattr(candidate, "__arrow_c_stream__") and not is_column)
+
+
 def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
-    """The records of a table. A record's `line` is its row, counted from 1."""
+    """The records of a table or a stream. A record's `line` is its row, counted from 1."""
+    from pybrain.readers.arrow import rereadable
+
     options.check_within(ROW_OPTIONS, "a table in memory", findings.source)
-    return read_batches(lambda _: table_rows(table, as_printed=True), options, findings, findings.source)
+    with nullcontext(partial(table_rows, table, as_printed=True)) if is_table(table) else rereadable(table) as rows:
+        yield from read_batches(lambda _: rows(), options, findings, findings.source)
 
 
 def _library(table: object) -> str | None:
@@ -46,8 +60,11 @@ def _library(table: object) -> str | None:
     return None
 
 
-def table_rows(table: Any, *, as_printed: bool = False) -> Iterator[Rows]:
-    """With `as_printed`, a float32 or float16 is the shortest decimal for it: 19.99, and not 19.989999771118164."""
+def table_rows(table: Any, *, as_printed: bool = False, after: int = 0) -> Iterator[Rows]:
+    """With `as_printed`, a float32 or float16 is the shortest decimal for it: 19.99, and not 19.989999771118164.
+
+    The rows are numbered from the one `after` this.
+    """
     library = _library(table)
     cells: Callable[[Any, int, int], list[Any]]
     if library == "pandas":
@@ -61,18 +78,59 @@ def table_rows(table: Any, *, as_printed: bool = False) -> Iterator[Rows]:
         names, columns, cells = table.column_names, table.columns, _arrow_cells
 
     def build(start: int, stop: int, index: int) -> list[Any]:
-        try:
-            built = cells(columns[index], start, stop)
-        except (ValueError, OverflowError) as error:
-            if not re.search("out of range|too large|magnitude", str(error)):
-                raise
-            middle = (start + stop) // 2
-            return build(start, middle, index) + build(middle, stop, index) if middle > start else [FarDate()]
-        return without_nan(_as_printed(built, columns[index], start) if as_printed else built)
+        return _built(cells, columns[index], start, stop, as_printed=as_printed)
 
-    for start in range(0, len(table) or 1, _ROWS_AT_ONCE):
-        stop = min(start + _ROWS_AT_ONCE, len(table))
-        yield Rows(list(map(str, names)), range(start + 1, stop + 1), partial(build, start, stop))
+    whole = cache(lambda index: _as_arrow(columns[index], library))
+
+    def arrow(start: int, stop: int, index: int) -> Any:
+        return None if whole(index) is None else whole(index)[start:stop]
+
+    # A look ahead mostly needs only the first rows.
+    cuts = range(_FIRST_ROWS if not after else _ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE)
+    for start, stop in pairwise([0, *cuts, len(table)]):
+        lines = range(after + start + 1, after + stop + 1)
+        yield Rows(list(map(str, names)), lines, partial(build, start, stop), arrow=partial(arrow, start, stop))
+
+
+def arrow_column_cells(column: Any) -> list[Any]:
+    return _built(_arrow_cells, column, 0, len(column), as_printed=True)
+
+
+def decoded(array: Any) -> Any:
+    """An Arrow array with no dictionary and no views, which few of Arrow's functions take."""
+    if hasattr(array, "dictionary"):
+        return decoded(array.dictionary).take(array.indices)
+    return array.cast("large_string") if str(array.type) == "string_view" else array
+
+
+def _built(
+    cells: Callable[[Any, int, int], list[Any]], column: Any, start: int, stop: int, *, as_printed: bool
+) -> list[Any]:
+    try:
+        built = cells(column, start, stop)
+    except (ValueError, OverflowError) as error:
+        if not re.search("out of range|too large|magnitude", str(error)):
+            raise
+        if (middle := (start + stop) // 2) == start:
+            return [FarDate()]
+        halves = (start, middle), (middle, stop)
+        return [cell for half in halves for cell in _built(cells, column, *half, as_printed=as_printed)]
+    return without_nan(_as_printed(built, column, start) if as_printed else built)
+
+
+def _as_arrow(column: Any, library: str | None) -> Any:
+    """None if Arrow is not installed, or would not keep every cell's type: it makes 1 and 1.5 both floats."""
+    if library == "pyarrow":
+        return column
+    if not find_spec("pyarrow"):
+        return None
+    pyarrow = import_module("pyarrow")
+    try:
+        array = pyarrow.array(column) if library == "pandas" else column.to_arrow()
+    except (pyarrow.ArrowException, TypeError, ValueError, OverflowError):
+        return None
+    is_untyped = str(getattr(getattr(column.dtype, "categories", None), "dtype", column.dtype)).lower() == "object"
+    return None if is_untyped and "string" not in str(array.type) else array
 
 
 def _as_printed(cells: list[Any], column: Any, start: int) -> list[Any]:

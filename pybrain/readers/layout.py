@@ -116,6 +116,13 @@ class Layout:
         others = self.change_columns() + ([] if self.time_columns() else usual + self.unread())
         return [name for name in dict.fromkeys(others) if name and name not in self.time_columns()]
 
+    def is_plain(self) -> bool:
+        """Whether its rows are events, or else attributes, and no column but that of the time says when."""
+        if self.is_tokens or self.has_facts or self.other_times() or len(self.time_columns()) > 1:
+            return False
+        barred = ("resolved_subject", "step", *(_ACTION_ROLES if self.options.set else ()))
+        return not (any(map(self.column_of, barred)) or self.lacks(final=True))
+
     def attributes(self) -> list[tuple[str, str]]:
         """Each column of `--set`, with the attribute that it sets."""
         return self._renamed(self.options.set)

@@ -18,6 +18,7 @@ class Rows:
     A column is built only when it is asked for. The later `Rows` of a file may add names at the end.
     With a `delimiter`, every cell is text from a CSV file; without one, cells have their own types.
     `has_cell` takes a column's index and a row, and tells an empty cell or a null from one that the row leaves out.
+    `arrow` gives a column of a typed table as an Arrow array, or None.
     """
 
     def __init__(
@@ -27,7 +28,9 @@ class Rows:
         build: Callable[[int], list[Any]],
         delimiter: str | None = None,
         has_cell: Callable[[int, int], bool] = lambda _index, _row: True,
+        arrow: Callable[[int], Any] = lambda _index: None,
     ) -> None:
+        self.arrow = arrow
         self.has_cell = has_cell
         self.delimiter = delimiter
         self.names = names

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import eq
 from typing import Any, NamedTuple
 
+from pybrain.model.columns import Coded, Integers, last_by
 from pybrain.model.findings import Findings
 from pybrain.model.wording import counted
 from pybrain.readers.instants import TimeReader
@@ -77,6 +79,30 @@ class TimingMarker:
                 timings[row] = timing
                 self._counts[timing] += 1
                 self._first_lines.setdefault(timing, lines[row])
+
+    def mark_columns(self, lines: range, subjects: Coded, times: Integers, timings: Coded) -> Coded:
+        """The timings that `mark` would leave, for rows with whole microseconds and no blank or repeated time."""
+        from pybrain.model import arrays
+
+        last_times, tied = self._last_times, list[int]()
+        is_new = len(subjects.cells) == len(subjects) and last_times.keys().isdisjoint(subjects.cells)
+        self._rows_seen += len(lines)
+        if not is_new and not self._is_newest_first:
+            return timings
+        if not is_new:
+            order, (firsts, _) = arrays.stable_order(subjects.codes), arrays.first_and_last_rows(subjects)
+            codes, values = subjects.codes[order], times.values[order]
+            tied = order[1:][(codes[1:] == codes[:-1]) & (values[1:] == values[:-1])].tolist()
+            tied += compress(firsts.tolist(), map(eq, map(last_times.get, subjects.cells), times[firsts]))
+        last_times.update(last_by(subjects, times))
+        self._last_cells.update(dict.fromkeys(subjects.cells, date.min))  # It stands for any without nanoseconds.
+        if not tied:
+            return timings
+        self._counts["tied"] += len(tied)
+        self._first_lines.setdefault("tied", lines[min(tied)])
+        codes = timings.codes.copy()
+        codes[tied] = len(timings.cells)
+        return arrays.compacted([*timings.cells, "tied"], codes)
 
     def report(self, findings: Findings) -> None:
         for timing, count in self._counts.items():

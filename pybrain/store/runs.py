@@ -1,4 +1,4 @@
-"""Assignments, sorted by name, attribute and position, in *runs* that each cover a stretch of the log.
+"""Rows that are never changed, sorted by name, attribute and position, in *runs* that each cover a stretch of the log.
 
 A write adds one run, whatever the order of its rows and of the earlier ones. Small runs are merged, so a question
 looks in few, and reads a block of each. They are no part of the file format.
@@ -21,9 +21,9 @@ from pybrain.store import blocks
 from pybrain.store.checksums import sealed
 from pybrain.store.database import Database
 
-Assignment: TypeAlias = tuple[str, str, int, int, Any]
-COLUMNS = ("subject", "object", "tick", "step", "value")
-"""Of an `Assignment`. No two have the same step, so values are never compared."""
+KeyedRow: TypeAlias = tuple[str, str, int, int, Any]
+COLUMNS = ("name", "attribute", "tick", "step", "value")
+"""Of a `KeyedRow`. Where two are equal up to their values, those must be comparable."""
 
 BLOCK = 1024
 SMALL = 64
@@ -54,16 +54,17 @@ _decode_directory = msgpack.Decoder(_Directory).decode
 
 
 class SortedRun:
-    def __init__(self, database: Database, header: _Header) -> None:
+    def __init__(self, database: Database, table: str, header: _Header) -> None:
         self.header = header
-        self.blocks: dict[int, list[Assignment]] = {}
+        self._table = table
+        self.blocks: dict[int, list[KeyedRow]] = {}
         self._database = database
 
     @cached_property
     def directory(self) -> _Directory:
         return _decode_directory(self._read(self.header.number))
 
-    def back(self, name: str, attribute: str, known: int, before: Position | None) -> Iterator[Assignment]:
+    def back(self, name: str, attribute: str, known: int, before: Position | None) -> Iterator[KeyedRow]:
         """The cell's rows before a position and up to a step, the latest first."""
         directory, cell, limit = self.directory, (name, attribute), (name, attribute, *(before or _END))
         for index in range(bisect_left(directory.starts, limit) - 1, -1, -1):
@@ -75,7 +76,7 @@ class SortedRun:
             if directory.starts[index] < cell:
                 return
 
-    def onward(self, name: str, attribute: str, known: int) -> Iterator[Assignment]:
+    def onward(self, name: str, attribute: str, known: int) -> Iterator[KeyedRow]:
         """The cell's rows up to a step, the earliest first."""
         starts, cell, limit = self.directory.starts, (name, attribute), (name, attribute, *_END)
         for index in range(max(bisect_left(starts, cell) - 1, 0), bisect_left(starts, limit)):
@@ -83,15 +84,18 @@ class SortedRun:
                 rows = self._block(index)
                 yield from (row for row in rows[bisect_left(rows, cell) : bisect_left(rows, limit)] if row[3] <= known)
 
-    def rows(self) -> Iterator[Assignment]:
-        return chain.from_iterable(map(self._block, range(len(self.directory.starts))))
+    def rows(self, start: str = "") -> Iterator[KeyedRow]:
+        """From a name on."""
+        starts = self.directory.starts
+        for index in range(max(bisect_left(starts, (start,)) - 1, 0), len(starts)):
+            yield from (rows := self._block(index))[bisect_left(rows, (start,)) :]
 
     def parts(self) -> Iterator[Batch]:
         """Its blocks, as arrays."""
         for index in range(len(self.directory.starts)):
             yield blocks.decode_arrays(*self._stored(index))
 
-    def _block(self, index: int) -> list[Assignment]:
+    def _block(self, index: int) -> list[KeyedRow]:
         if (rows := self.blocks.get(index)) is None:
             if len(self.blocks) >= _KEPT_BLOCKS:
                 self.blocks.clear()
@@ -102,14 +106,16 @@ class SortedRun:
         return self._read(self.header.number + 1 + index), min(BLOCK, self.header.size - index * BLOCK)
 
     def _read(self, number: int) -> bytes:
-        (cell,) = self._database.execute("SELECT data FROM world_runs WHERE id = ?", (number,)).fetchone() or (None,)
+        query = f"SELECT data FROM {self._table} WHERE id = ?"
+        (cell,) = self._database.execute(query, (number,)).fetchone() or (None,)
         return self._database.unsealed(cell, number, self.header.last_step)
 
 
 class RunStack:
     """The `runs`, from the oldest on. What is added can be read after the next `flush`."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, name: str) -> None:
+        self._table = f"{name}_runs"
         self.runs: list[SortedRun] = []
         self._database = database
         self._waiting: list[Batch] = []
@@ -117,15 +123,15 @@ class RunStack:
         self._erasures: object = None
 
     def create(self) -> None:
-        self._database.recreate("world_runs", "id INTEGER PRIMARY KEY, data BLOB")
-        self._database.set("world_runs", [])
+        self._database.recreate(self._table, "id INTEGER PRIMARY KEY, data BLOB")
+        self._database.set(self._table, [])
 
     def reload(self, *, failed: bool) -> None:
         """Only an erasure changes what a run of the same steps has."""
         erasures, self._erasures = self._erasures, self._database.setting("erasures")
         kept = {} if failed or erasures != self._erasures else {run.header: run for run in self.runs}
-        headers = map(_Header._make, self._database.setting("world_runs") or ())
-        self.runs = [kept.get(header) or SortedRun(self._database, header) for header in headers]
+        headers = map(_Header._make, self._database.setting(self._table) or ())
+        self.runs = [kept.get(header) or SortedRun(self._database, self._table, header) for header in headers]
         self._waiting, self._size = [], 0
 
     def attributes(self) -> set[str]:
@@ -142,10 +148,15 @@ class RunStack:
             self._database.require(sum(1 for _ in run.rows()) == run.header.size)
             self.trim()
 
-    def add(self, batch: Batch) -> None:
-        """The next assignments, as their `COLUMNS` and in the order of their steps."""
-        self._waiting.append(batch)
-        self._size += batch.size
+    def onward(self, name: str, attribute: str, known: int) -> Iterator[KeyedRow]:
+        """A cell's rows up to a step, run by run."""
+        return chain.from_iterable(run.onward(name, attribute, known) for run in self.runs)
+
+    def add(self, *columns: Sequence[Any]) -> None:
+        """More rows, as their `COLUMNS`. Those with one cell and one tick must come in the order of their steps."""
+        if size := len(columns[0]):
+            self._waiting.append(Batch(size, dict(zip(COLUMNS, columns, strict=True))))
+            self._size += size
         if self._size >= LARGE:
             self.flush()
 
@@ -156,10 +167,11 @@ class RunStack:
         while self.runs and self.runs[-1].header.size < min(max(SMALL, _GROWTH * size), LARGE):
             merged.insert(0, self.runs.pop())
             size += merged[0].header.size
-        first = merged[0].header.first_step if merged else new[0].columns["step"][0]
+        ends = [end for batch in new for end in bounds(batch.columns["step"])]
+        ends += (end for one in merged for end in one.header[2:])
         below = self.runs[-1].header if self.runs else None
         number = below.number + 2 + (below.size - 1) // BLOCK if below else 0
-        run = SortedRun(self._database, _Header(number, size, first, new[-1].columns["step"][-1]))
+        run = SortedRun(self._database, self._table, _Header(number, size, min(ends), max(ends)))
         if size <= BLOCK:  # A small write does without NumPy.
             rows = run.blocks[0] = sorted(chain(*(one.rows() for one in merged), *map(_rows_of, new)))
             self._save(run, Batch(size, dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))))
@@ -169,7 +181,7 @@ class RunStack:
 
     def _save(self, run: SortedRun, batch: Batch) -> None:
         """Put it on top, in place of any that lay there."""
-        directory = run.directory = _Directory(sorted(set(cells_in(batch.columns["object"]))), [], [])
+        directory = run.directory = _Directory(sorted(set(cells_in(batch.columns["attribute"]))), [], [])
         stored = []
         for start in range(0, batch.size, BLOCK):
             block = batch.slice(start, start + BLOCK)
@@ -179,24 +191,23 @@ class RunStack:
             stored.append(blocks.encode(block))
         first, key = run.header.number, run.header.last_step
         rows = enumerate([msgpack.encode(directory), *stored], first)
-        self._database.execute("DELETE FROM world_runs WHERE id >= ?", (first,))
+        self._database.execute(f"DELETE FROM {self._table} WHERE id >= ?", (first,))
         self._database.execute_many(
-            "INSERT INTO world_runs VALUES (?, ?)", ((number, sealed(data, number, key)) for number, data in rows)
+            f"INSERT INTO {self._table} VALUES (?, ?)", ((number, sealed(data, number, key)) for number, data in rows)
         )
         self.runs.append(run)
-        self._database.set("world_runs", [one.header for one in self.runs])
+        self._database.set(self._table, [one.header for one in self.runs])
 
 
-def _rows_of(batch: Batch) -> list[Assignment]:
+def _rows_of(batch: Batch) -> list[KeyedRow]:
     return list(zip(*map(batch.column, COLUMNS), strict=True))
 
 
 def _sorted(parts: Sequence[Batch]) -> Batch:
-    """Of parts in which the rows with one cell and one tick come by step."""
     from pybrain.model import arrays
 
-    batch = arrays.concatenated(parts, ("subject", "object", "value"), ("tick", "step"))
-    names, attributes = (arrays.in_order(arrays.coded(batch.columns[role])) for role in ("subject", "object"))
-    batch.columns.update(subject=names, object=attributes)
+    batch = arrays.concatenated(parts, ("name", "attribute", "value"), ("tick", "step"))
+    names, attributes = (arrays.in_order(arrays.coded(batch.columns[role])) for role in COLUMNS[:2])
+    batch.columns.update(name=names, attribute=attributes)
     cells = arrays.paired(names, attributes)
     return arrays.reordered(batch, arrays.order_within(cells, arrays.numbers(batch.columns["tick"])))

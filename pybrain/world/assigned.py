@@ -64,8 +64,8 @@ _loaded = WeakKeyDictionary[SortedRun, dict[str, _Attribute]]()
 
 def _load(run: SortedRun) -> dict[str, _Attribute]:
     if run not in _loaded:
-        batch = arrays.concatenated(list(run.parts()), ("subject", "object", "value"), ("tick", "step"))
-        names, attributes, values = (arrays.coded(batch.columns[name]) for name in ("subject", "object", "value"))
+        batch = arrays.concatenated(list(run.parts()), ("name", "attribute", "value"), ("tick", "step"))
+        names, attributes, values = (arrays.coded(batch.columns[name]) for name in ("name", "attribute", "value"))
         ticks, steps = (arrays.numbers(batch.columns[name]) for name in ("tick", "step"))
         found = {}
         order, ends = arrays.stable_order(attributes.codes), np.bincount(attributes.codes).cumsum()

@@ -22,7 +22,7 @@ from pybrain.model.names import keyword
 from pybrain.model.times import Position
 from pybrain.store.history import History
 from pybrain.store.log import EpisodicStore
-from pybrain.store.runs import Assignment, RunStack
+from pybrain.store.runs import KeyedRow, RunStack
 from pybrain.store.tracks import Change, position_of
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, same
 from pybrain.world.verifier import dead_actor_violation
@@ -126,11 +126,11 @@ class Assignments:
             return None
         return next((change for change in track.back(self.known, before) if not change.tried), None)
 
-    def _live(self, name: str, attribute: str, before: Position | None) -> Iterator[Assignment]:
+    def _live(self, name: str, attribute: str, before: Position | None) -> Iterator[KeyedRow]:
         rows = self._written(name, attribute, before)
         return (row for row in rows if not self._is_retracted(row[3])) if self.corrections.steps else rows
 
-    def _written(self, name: str, attribute: str, before: Position | None) -> Iterator[Assignment]:
+    def _written(self, name: str, attribute: str, before: Position | None) -> Iterator[KeyedRow]:
         """The latest first."""
         parts = [run.back(one, attribute, self.known, before) for one in self._group(name) for run in self.runs]
         return parts[0] if len(parts) == 1 else merge(*parts, key=_position, reverse=True)

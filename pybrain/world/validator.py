@@ -10,6 +10,7 @@ from typing import Any
 
 from pybrain.errors import DomainError, InputError
 from pybrain.model.batch import Batch
+from pybrain.model.columns import cells_in, counts
 from pybrain.model.findings import Findings
 from pybrain.model.names import PRONOUN, keyword
 from pybrain.model.validation import clean, without_faults
@@ -35,7 +36,7 @@ def _conform(batch: Batch, semantics: Semantics, faults: dict[int, InputError]) 
     if "action" not in batch.columns:
         return batch
     columns, spellings = dict(batch.columns), batch.columns["action"]
-    actions = {spelling: semantics.action(spelling) for spelling in set(spellings) - {None}}
+    actions = {spelling: semantics.action(spelling) for spelling in set(cells_in(spellings)) - {None}}
     if any(action.name != spelling for spelling, action in actions.items()):
         columns["action"] = [spelling and actions[spelling].name for spelling in spellings]
     for field in sorted({field for action in actions.values() for field in action.needs}):
@@ -54,14 +55,14 @@ def _conform(batch: Batch, semantics: Semantics, faults: dict[int, InputError]) 
 
 
 def _conform_settings(batch: Batch, faults: dict[int, InputError]) -> None:
-    attributes, values = list(batch.column("object")), list(batch.column("value"))
     special = {
         spelling: key
-        for spelling in set(attributes)
+        for spelling in set(cells_in(batch.column("object")))
         if isinstance(spelling, str) and (key := keyword(spelling)) in (LOCATION, *_KEPT_BY_ACTIONS)
     }
     if not special:
         return
+    attributes, values = list(batch.column("object")), list(batch.column("value"))
     for row, (action, attribute) in enumerate(zip(batch.columns["action"], attributes, strict=True)):
         if action != "sets" or attribute not in special or row in faults:
             continue
@@ -117,8 +118,8 @@ class EventValidator:
 
     def count_unknown(self, batch: Batch) -> None:
         actions = batch.columns.get("action", ())
-        if unknown := {action for action in set(actions) - {None} if not self._semantics.knows(action)}:
-            self._unknown.update(filter(unknown.__contains__, actions))
+        if unknown := {action for action in set(cells_in(actions)) - {None} if not self._semantics.knows(action)}:
+            self._unknown.update(counts(actions, unknown))
 
     def finish(self) -> None:
         if self._unknown:

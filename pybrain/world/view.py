@@ -18,7 +18,7 @@ from pybrain.model.columns import bounds, picked
 from pybrain.model.wording import listed
 from pybrain.store.history import History
 from pybrain.store.leaves import LeafTables
-from pybrain.store.runs import COLUMNS, RunStack
+from pybrain.store.runs import RunStack
 from pybrain.store.tracks import Track
 from pybrain.store.world_cache import WorldCache
 from pybrain.world.affected import Affected
@@ -54,7 +54,7 @@ class WorldView(View):
         self._cache = WorldCache(self._database)
         self._leaves = LeafTables(self._database, self.name)
         self.history = History(self._leaves)
-        self.runs = RunStack(self._database)
+        self.runs = RunStack(self._database, self.name)
         self._checkpoints = CheckpointManager(self._cache)
         self._replayer = Replayer(self._log, self._checkpoints, domain)
 
@@ -188,7 +188,7 @@ class WorldView(View):
             self._folded.widen(page_of(steps[0]), *bounds(picked(ticks, folded)))
         if assigned:
             columns = events.actors(), events.columns["object"], ticks, steps, events.column("value")
-            self.runs.add(Batch(events.size, dict(zip(COLUMNS, columns, strict=True))).select(assigned))
+            self.runs.add(*(picked(column, assigned) for column in columns))
 
     def _start(self, after: int) -> Indexer:
         """A few events do without the whole state, unless that is in memory or is due to be saved."""

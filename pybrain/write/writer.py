@@ -6,10 +6,12 @@ import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
+from types import GeneratorType
 from typing import Any
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.batch import PAGE, Batch
+from pybrain.model.columns import Integers
 from pybrain.model.findings import Findings, Report, Skipped
 from pybrain.model.times import EARLIEST
 from pybrain.model.validation import MAX_TOKEN, as_entry
@@ -89,6 +91,12 @@ class Writer:
 
     def _count_late(self, column: Sequence[int | None]) -> None:
         greatest = self._greatest
+        if isinstance(column, Integers):
+            import numpy as np
+
+            so_far = np.maximum.accumulate(column.values).clip(greatest)
+            self._late, self._greatest = self._late + int((column.values < so_far).sum()), int(so_far[-1])
+            return
         for time in column:
             if time is not None:
                 if time < greatest:
@@ -118,11 +126,11 @@ def append(views: Views, record: object, source: str | None) -> Report:
 
 def extend(views: Views, records: Any, source: str | None, options: dict[str, Any]) -> Report:
     source = source or APPENDED
-    if not isinstance(records, list | tuple | Iterator | range):
+    if not isinstance(records, list | tuple | GeneratorType | range):
         from pybrain.readers import ReadOptions
-        from pybrain.readers.frames import is_table, read_table
+        from pybrain.readers.frames import is_stream, is_table, read_table
 
-        if is_table(records):
+        if is_table(records) or is_stream(records):
             reading = ReadOptions.of(**options)
             writer = Writer(views, source, Findings("the table", skip_bad=reading.skip_bad), pronouns=not reading.set)
             for batch in read_table(records, reading, writer.findings):
