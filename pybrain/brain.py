@@ -19,6 +19,7 @@ from pybrain.core.moment import moment_of
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer, Evidence, Excerpt, Profile
 from pybrain.model.batch import Batch
+from pybrain.model.extras import require
 from pybrain.model.findings import MESSAGES, Erasure, Report
 from pybrain.model.queries import Lookup
 from pybrain.model.times import from_micros
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from pybrain.memory.view import Course, Window
     from pybrain.reason import Config, Reasoner
     from pybrain.search.embedder import Model
+    from pybrain.tables.tables import BrainTables
 
 T = TypeVar("T")
 
@@ -345,6 +347,14 @@ class Brain:
     def conflicts(self, at: At = None) -> list[Conflict]:
         """The events that broke a rule."""
         return self._at(lambda context: self._world.conflicts(context.moment), at)
+
+    @cached_property
+    def tables(self) -> BrainTables:
+        """For the same questions about many names at once, answered as Arrow tables."""
+        require("pyarrow", "tables")
+        from pybrain.tables.tables import BrainTables
+
+        return BrainTables(self._router)
 
     # What follows
 

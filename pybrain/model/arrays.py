@@ -114,6 +114,11 @@ def ticks(batch: Batch) -> Numbers:
     return numbers(batch.ticks())
 
 
+def column_of(batch: Batch, name: str) -> Sequence[Any]:
+    """`Batch.column`, with no list made for one that is left out."""
+    return batch.columns[name] if name in batch.columns else repeated(None, batch.size)
+
+
 def first_and_last_rows(column: Coded) -> tuple[Numbers, Numbers]:
     """Of each of its cells."""
     rows = np.arange(len(column))

@@ -39,9 +39,10 @@ def decode(data: bytes, size: int, only: Container[str] | None = None) -> Batch:
     return Batch(size, {name: _decode_column(raw, size) for name, raw in columns if only is None or name in only})
 
 
-def decode_arrays(data: bytes, size: int) -> Batch:
+def decode_arrays(data: bytes, size: int, only: Container[str] | None = None) -> Batch:
     """The same as `decode`, with no object made for a row whose encoding has none."""
-    return Batch(size, {name: _decode_array(raw, size) for name, raw in _split_columns(data).items()})
+    columns = _split_columns(data).items()
+    return Batch(size, {name: _decode_array(raw, size) for name, raw in columns if only is None or name in only})
 
 
 def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
@@ -161,6 +162,8 @@ def _decode_array(raw: Raw, size: int) -> Sequence[Any]:
             return Coded([cell], np.zeros(size, np.uint8))
         case "coded", cells, width, data:
             return Coded(cells, np.frombuffer(data, f"<u{width}").astype(np.int32))
+        case "integers", width, data:
+            return Integers(np.frombuffer(data, "<i8" if width == 8 else f"<u{width}").astype(np.int64))
         case "scaled", low, unit, width, planes:
             return Integers(np.frombuffer(_offsets(size, width, planes), "<i8") * unit + low)
     return _decode_column(raw, size)

@@ -178,14 +178,24 @@ class EpisodicStore:
         return [number for number, found in enumerate(pages, start) if found & bits]
 
     def batches(
-        self, kinds: Collection[str], after: int = 0, last: int | None = None, columns: Container[str] | None = None
+        self,
+        kinds: Collection[str],
+        after: int = 0,
+        last: int | None = None,
+        columns: Container[str] | None = None,
+        *,
+        as_arrays: bool = False,
     ) -> Iterator[tuple[range, Batch]]:
-        """The steps in `(after, last]` and their records, a page at a time, less pages with none of the `kinds`."""
+        """The steps in `(after, last]` and their records, a page at a time, less pages with none of the `kinds`.
+
+        With `as_arrays`, the columns are `Coded` and `Integers` where the file has them so.
+        """
         last = self.last if last is None else min(last, self.last)
         for number in self.pages_with(kinds, after + 1, last):
             part = slice(max(after - number * PAGE, 0), last - number * PAGE)
             if steps := steps_of(number)[part]:
-                yield steps, self.scan(number, columns).slice(part.start, part.stop)
+                page = self._load(number, columns, blocks.decode_arrays)[0] if as_arrays else self.scan(number, columns)
+                yield steps, page.slice(part.start, part.stop)
 
     def entries_of(self, kinds: Collection[str], after: int = 0) -> Iterator[Entry]:
         for steps, batch in self.batches(kinds, after):
@@ -333,7 +343,9 @@ class EpisodicStore:
         else:
             self._kinds[page_of(first)] |= kinds
 
-    def _load(self, number: int, columns: Container[str] | None) -> tuple[Batch, int]:
+    def _load(
+        self, number: int, columns: Container[str] | None, decode: Callable[..., Batch] = blocks.decode
+    ) -> tuple[Batch, int]:
         """A page, and the bytes that it takes in the file."""
         steps = steps_of(number)
         parts, step, stored = [], steps.start, 0
@@ -346,7 +358,7 @@ class EpisodicStore:
                 or stored_checksum != block_checksum(first, size, kinds, data)
             ):
                 break
-            parts.append(blocks.decode(data, size, columns))
+            parts.append(decode(data, size, columns))
             step, stored = step + size, stored + len(data)
         if step != min(steps.stop, self.last + 1):
             raise self.database.damaged(f"at step {step}")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import filterfalse, repeat
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -40,6 +40,12 @@ class _Attribute:
     @cached_property
     def keys(self) -> dict[str, int]:
         return dict(zip(self.names, range(len(self.names)), strict=True))
+
+    @cached_property
+    def sample_values(self) -> list[Any]:
+        cells = self.rows.values.cells
+        largest = max((cell for cell in cells if type(cell) is int), key=abs, default=None)
+        return [*dict(zip(map(type, cells), cells, strict=True)).values(), largest]
 
     @cached_property
     def starts(self) -> Numbers:
@@ -78,15 +84,30 @@ def _load(run: SortedRun) -> dict[str, _Attribute]:
 
 def ever_assigned(runs: Sequence[SortedRun], attribute: str) -> set[str]:
     """The names as they were written, at any step."""
-    return set().union(*(_load(run)[attribute].names for run in runs if attribute in run.directory.attributes))
+    return set().union(*(part.names for part in _stored(runs, attribute)))
+
+
+def _stored(runs: Sequence[SortedRun], attribute: str) -> list[_Attribute]:
+    return [_load(run)[attribute] for run in runs if attribute in run.directory.attributes]
 
 
 class AssignedColumn:
     """One attribute's live assignments. Names are as they were written, and no rule is applied: see `Assignments`."""
 
-    def __init__(self, assignments: Assignments, attribute: str) -> None:
-        self._canonical = assignments.names.canonical if assignments.names.has_aliases else None
-        self._parts = list(_live(assignments, attribute))
+    def __init__(self, assignments: Assignments | None, attribute: str) -> None:
+        self._canonical = assignments.names.canonical if assignments and assignments.names.has_aliases else None
+        self._parts = list(_live(assignments, attribute)) if assignments else []
+        self._stored = _stored(assignments.stack.runs, attribute) if assignments else []
+
+    def sample_values(self) -> list[Any]:
+        """One of each type that was ever assigned, and the largest integer."""
+        return [value for part in self._stored for value in part.sample_values]
+
+    def lacking(self, names: Iterable[str]) -> set[str]:
+        """Those that no assignment was written with."""
+        for part in self._stored:
+            names = filterfalse(part.keys.__contains__, names)
+        return set(names)
 
     def at_pairs(self, names: Coded, limits: Numbers) -> Assigned:
         """By the index of each pair that has one, the name's last assignment with a tick below the limit."""

@@ -19,7 +19,13 @@ from pybrain.readers import batches, frames, wide
 
 NOW = datetime(2026, 3, 29, 12, tzinfo=UTC)
 ORDERS = {"subject": "order", "set": "status", "time": "time"}
-NAMES = [["A", "B", "C"], ["ann", "Ann", "e\u0301", "é", " B", "B", "P"], [7, 8], [7.0, 8.0], ["A", "B", "A", None, " "]]
+NAMES = [
+    ["A", "B", "C"],
+    ["ann", "Ann", "e\u0301", "é", " B", "B", "P"],
+    [7, 8],
+    [7.0, 8.0],
+    ["A", "B", "A", None, " "],
+]
 VALUES = [
     ["open", "paid", "A"],
     ["open", None, " ", "", "$5"],
@@ -101,7 +107,9 @@ def test_columns_give_what_rows_give(seed, monkeypatch, tmp_path):
 def orders():
     rows = range(3000)
     times = [datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=row * 7 % 3000) for row in rows]
-    return pa.table({"order": [f"{row % 40:03}" for row in rows], "status": [f"s{row % 7}" for row in rows], "time": times})
+    return pa.table(
+        {"order": [f"{row % 40:03}" for row in rows], "status": [f"s{row % 7}" for row in rows], "time": times}
+    )
 
 
 def records(brain):
@@ -127,7 +135,7 @@ def test_a_regular_table_is_not_read_row_by_row(orders, monkeypatch):
         lambda table: table.to_reader(30),
         lambda table: pl.from_arrow(table).lazy(),
         lambda table: categorical(table).lazy(),
-        lambda table: duckdb.from_arrow(table),
+        duckdb.from_arrow,
         lambda table: duckdb.from_arrow(table).to_arrow_reader(),
     ],
 )
@@ -157,7 +165,7 @@ def test_a_file_gives_what_its_table_gives_and_is_read_once(orders, save, tmp_pa
 def test_a_file_that_is_cut_short_is_refused_whole(orders, save, tmp_path):
     save(orders, file := tmp_path / "orders")
     file.write_bytes(file.read_bytes()[:-900])
-    with pytest.raises(InputError, match="orders: .* cut short or damaged"):
+    with pytest.raises(InputError, match=r"orders: .* cut short or damaged"):
         (brain := Brain()).ingest(file, **ORDERS)
     assert len(brain) == 0
 

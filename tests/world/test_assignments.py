@@ -44,7 +44,9 @@ def write(brain, log, rng):
 def shown(brain, at):
     state = brain.replay(at)
     answers = [brain.lookup(*cell, at) for cell in product(NAMES, [*ATTRIBUTES, "alive", "inventory"])]
-    return list(map(repr, [*state.entities.items(), *state.items.items(), state.conflicts, brain.conflicts(at), *answers]))
+    return list(
+        map(repr, [*state.entities.items(), *state.items.items(), state.conflicts, brain.conflicts(at), *answers])
+    )
 
 
 def standing_versions(brain, name, attribute):

@@ -1,0 +1,1 @@
+"""Questions about many names at once, answered as Arrow tables."""
