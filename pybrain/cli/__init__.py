@@ -15,6 +15,7 @@ from pybrain.errors import PybrainError
 _INTERRUPTED = 130
 _COMMANDS = {
     "questions": ("ask", "state", "history", "changes", "conflicts"),
+    "tables": ("table",),
     "search": ("search", "context", "about"),
     "sequences": ("localize", "predict", "surprises", "stats"),
     "links": ("links", "recap"),

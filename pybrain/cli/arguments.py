@@ -161,6 +161,14 @@ def open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
             Path(path).unlink()
 
 
+def spare_inputs(output: str) -> None:
+    """The brain guards its own files and those that it has read. Only the command knows of its other inputs."""
+    is_piped = click.get_current_context().params["source"] == "-"
+    for path in (*named_inputs(), *["/dev/stdin"] * is_piped):
+        if Path(output).is_file() and Path(path).exists() and Path(path).samefile(output):
+            raise InputError("an output cannot take the place of a file that the command reads", output)
+
+
 def require_brain(path: str) -> None:
     if not is_database(path):
         raise StoreError(f"{path}: {'it is not a brain file' if Path(path).exists() else 'no such file'}")

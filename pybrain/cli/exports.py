@@ -8,10 +8,8 @@ from typing import Literal
 import click
 
 from pybrain.brain import Brain
-from pybrain.cli.arguments import with_source
-from pybrain.cli.file_options import named_inputs
+from pybrain.cli.arguments import spare_inputs, with_source
 from pybrain.cli.output import note, utf8_output
-from pybrain.errors import InputError
 from pybrain.model.wording import counted
 
 
@@ -36,7 +34,7 @@ def report(brain: Brain, output: str, title: str | None) -> None:
     if output == "-":
         click.echo(render_page(brain, title=title).encode())
     else:
-        _spare_inputs(output)
+        spare_inputs(output)
         write_page(brain, output, title=title)
 
 
@@ -54,17 +52,9 @@ def export(brain: Brain, output: str | None, as_csv: bool) -> None:
     """
     form: Literal["jsonl", "csv"] = "csv" if as_csv or (output or "").lower().endswith(".csv") else "jsonl"
     if output is not None and output != "-":
-        _spare_inputs(output)
+        spare_inputs(output)
         brain.export(output, format=form)
         note(f"{output}: {counted(len(brain), 'record')}")
         return
     with utf8_output() as stream:
         brain.export(stream, format=form)
-
-
-def _spare_inputs(output: str) -> None:
-    """The brain guards its own files and those that it has read. Only the command knows of its other inputs."""
-    is_piped = click.get_current_context().params["source"] == "-"
-    for path in (*named_inputs(), *["/dev/stdin"] * is_piped):
-        if Path(output).is_file() and Path(path).exists() and Path(path).samefile(output):
-            raise InputError("an output cannot take the place of a file that the command reads", output)
