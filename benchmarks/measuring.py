@@ -69,6 +69,23 @@ def story(count: int, entities: int) -> Iterator[dict[str, Any]]:
             yield {"subject": person, "action": "picks_up", "object": item}
 
 
+def orders(rows: int, seed: int = 0) -> Any:
+    """An Arrow table of status changes in case order: about 20 for each name, over some weeks of half a year."""
+    import pyarrow as pa
+
+    rng = np.random.default_rng(seed)
+    cases = np.sort(rng.integers(0, rows // 20, rows))
+    firsts, gaps = cases.searchsorted(cases), rng.exponential(4e7, rows).astype(np.int64) + 1
+    millis = 1_700_000_000_000 + cases * (15 * 10**9 // (rows // 20)) + (so_far := gaps.cumsum()) - so_far[firsts]
+    return pa.table(
+        {
+            "name": pa.array([f"order-{case}" for case in range(rows // 20)]).take(cases),
+            "status": pa.array([f"STATUS_{number}" for number in range(24)]).take(rng.integers(0, 24, rows)),
+            "time": pa.array(millis * 1000, pa.timestamp("us", "UTC")),
+        }
+    )
+
+
 def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
     with path.open("wb") as file:
         file.writelines(json.encode(row) + b"\n" for row in rows)

@@ -1,6 +1,6 @@
 """pybrain beside the fastest tool for each job, on one thread. Each pair must first give the same results.
 
-python benchmarks/peers.py [hashes] [windows] [events] [proofs] [nearest]
+python benchmarks/peers.py [hashes] [windows] [events] [tables] [proofs] [nearest]
 """
 
 from __future__ import annotations
@@ -10,15 +10,18 @@ import random
 import sqlite3
 import subprocess
 import sys
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from measuring import best, chosen, duration, print_table, story, taxonomy, uniform, write_rows
+from measuring import best, chosen, duration, orders, print_table, story, taxonomy, uniform, write_rows
 
 from pybrain import Brain, Fact, hashing, vectors
 
@@ -175,6 +178,65 @@ def _questions(path: Path, brain: Brain, table: sqlite3.Connection) -> Iterator[
     )
 
 
+def tables() -> Iterator[Race]:
+    import duckdb
+    import pyarrow as pa
+
+    pa.set_cpu_count(1)
+    rows, rng = orders(MILLION), np.random.default_rng(0)
+    pairs = pa.table({column: rows[column].take(rng.integers(0, MILLION, 100_000)) for column in ("name", "time")})
+    middle = rows["time"][MILLION // 2].as_py()
+    with TemporaryDirectory() as scratch:
+        paths = (f"{scratch}/{number}.db" for number in count())
+
+        def load(table: Any) -> str:
+            with Brain(path := next(paths)) as brain, warnings.catch_warnings(action="ignore"):
+                brain.extend(table, subject="name", set="status", time="time")
+            return path
+
+        def create(table: Any) -> str:
+            with duckdb.connect(path := next(paths), config={"threads": 1}) as database:
+                database.from_arrow(table).create("log")
+            return path
+
+        def same_size(ours: str, theirs: str) -> bool:
+            with Brain(ours) as brain, duckdb.connect(theirs) as database:
+                return [(len(brain),)] == database.execute("SELECT count(*) FROM log").fetchall()
+
+        for order, table in (
+            ("case order", rows),
+            ("time order", rows.sort_by("time")),
+            ("no order", rows.take(rng.permutation(MILLION))),
+        ):
+            work = f"Load 1M rows durably, in {order}, with their history"
+            yield Race(work, "DuckDB", partial(load, table), partial(create, table), same_size, rounds=3)
+
+        def same_values(column: str, ours: Any, theirs: Any) -> bool:
+            found = ours.filter(ours[column].is_valid())
+            return Counter(zip(*found.select(["name", column]).to_pydict().values(), strict=True)) == Counter(
+                zip(*theirs.to_pydict().values(), strict=True)
+            )
+
+        with Brain(load(rows)) as brain, duckdb.connect(create(rows), config={"threads": 1}) as database:
+            database.register("pairs", pairs)
+            join = "SELECT name, status FROM pairs ASOF JOIN log USING (name, time)"
+            yield Race(
+                "100,000 as-of pairs",
+                "DuckDB",
+                lambda: brain.tables.as_of(pairs["name"], pairs["time"], "status"),
+                lambda: database.execute(join).to_arrow_table(),
+                partial(same_values, "value"),
+            )
+            latest = f"SELECT name, arg_max(status, time) FROM log WHERE time <= '{middle}' GROUP BY name"
+            yield Race(
+                "All 50,000 names at a time",
+                "DuckDB",
+                lambda: brain.tables.state(middle),
+                lambda: database.execute(latest).to_arrow_table(),
+                partial(same_values, "status"),
+            )
+
+
 def proofs() -> Iterator[Race]:
     import networkx as nx
 
@@ -216,7 +278,7 @@ def nearest() -> Iterator[Race]:
 
 
 def rows() -> Iterator[tuple[object, ...]]:
-    benchmarks = chosen((hashes, windows, events, proofs, nearest), __doc__)
+    benchmarks = chosen((hashes, windows, events, tables, proofs, nearest), __doc__)
     yield "Work", "Peer", "pybrain's time", "The peer's", "Ratio"
     for benchmark in benchmarks:
         for race in benchmark():

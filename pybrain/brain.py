@@ -202,8 +202,9 @@ class Brain:
     ) -> range:
         """Write many records, and return their steps.
 
-        `records` is an iterable of them, a NumPy array of integer tokens, or a pandas, Polars or Arrow table,
-        whose columns `options` name as they do for `ingest`. What that would report comes as warnings.
+        `records` is an iterable of them, a NumPy array of integer tokens, or a table: of pandas, Polars or Arrow, a
+        `LazyFrame`, a DuckDB relation or any other Arrow stream. `options` name its columns as they do for `ingest`.
+        What that would report comes as warnings.
 
         A write whose `key` is known adds nothing, and is refused if its records are others. With `snapshot` the table
         is whole as of that time, so that a row which the snapshot before it had, and it lacks, has ended.

@@ -300,7 +300,7 @@ class NameIndex(View):
         for role in batch.columns.keys() & {"action", *NAMING}:
             column = arrays.coded(batch.columns[role])
             named = [code for code, cell in enumerate(column.cells) if type(cell) is str]
-            first, last = (Integers(rows[named] + steps.start) for rows in arrays.first_and_last_rows(column))
+            first, last = (Integers(rows[named] + steps.start) for rows in column.first_and_last_rows())
             names = picked(column.cells, named)
             self._add_stretches(list(map(_action_key if role == "action" else _name_key, names)), first, last)
         self._runs.flush()

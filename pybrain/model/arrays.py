@@ -40,21 +40,6 @@ def recoded(column: Coded, cells: Sequence[Any]) -> Coded:
     return Coded(merged.cells, column.codes if len(merged.cells) == len(cells) else merged.codes[column.codes])
 
 
-def compacted(cells: list[Any], codes: NDArray[Any]) -> Coded:
-    """A column of those of the cells that the codes use, in the same order."""
-    if len(cells) == 1:
-        return Coded(cells[: len(codes)], codes)
-    if not len(codes):
-        return Coded([], codes)
-    low = int(codes.min())
-    if int(codes.max()) - low > 8 * len(codes):
-        used, codes = np.unique(codes, return_inverse=True)
-    else:
-        is_used = np.bincount(codes := codes - low).astype(bool)
-        used, codes = is_used.nonzero()[0] + low, (is_used.cumsum(dtype=np.int32) - 1)[codes]
-    return Coded(cells if len(used) == len(cells) else list(map(cells.__getitem__, used.tolist())), codes)
-
-
 def joined(columns: Sequence[Sequence[Any]]) -> Coded:
     parts = list(map(coded, columns))
     if len(parts) == 1:
@@ -117,15 +102,6 @@ def ticks(batch: Batch) -> Numbers:
 def column_of(batch: Batch, name: str) -> Sequence[Any]:
     """`Batch.column`, with no list made for one that is left out."""
     return batch.columns[name] if name in batch.columns else repeated(None, batch.size)
-
-
-def first_and_last_rows(column: Coded) -> tuple[Numbers, Numbers]:
-    """Of each of its cells."""
-    rows = np.arange(len(column))
-    first, last = np.full(len(column.cells), len(column)), np.zeros(len(column.cells), np.int64)
-    np.minimum.at(first, column.codes, rows)
-    np.maximum.at(last, column.codes, rows)
-    return first, last
 
 
 def stable_order(keys: NDArray[Any]) -> Numbers:

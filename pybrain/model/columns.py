@@ -1,12 +1,12 @@
 """Columns that hold no Python object for each row. To whoever does not know them, they are sequences like any other.
 
-They are made by `arrays`, which needs NumPy. The functions here take any column, and do not import it.
+They are made by `arrays`. The functions here take any column, and NumPy is imported only once there is such a one.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
@@ -24,16 +24,46 @@ class Coded(Sequence[Any]):
         self.cells = cells
         self.codes = codes
 
+    @classmethod
+    def compacted(cls, cells: list[Any], codes: NDArray[Any]) -> Coded:
+        """A column of those of the cells that the codes use, in the same order."""
+        import numpy as np
+
+        if len(cells) == 1 or not len(codes):
+            return cls(cells[: len(codes)], codes)
+        low = 0 if len(cells) <= len(codes) else int(codes.min())
+        if low + 8 * len(codes) < len(cells) and low + 8 * len(codes) < codes.max():
+            used, codes = np.unique(codes, return_inverse=True)
+            return cls(list(map(cells.__getitem__, used.tolist())), codes)
+        used = np.bincount(offsets := codes - low if low else codes).nonzero()[0]
+        if len(used) == len(cells):
+            return cls(cells, codes)
+        ranks = np.empty(used[-1] + 1, np.int32)
+        ranks[used] = np.arange(len(used))
+        return cls(list(map(cells.__getitem__, (used + low).tolist())), ranks.take(offsets))
+
+    def where(self, test: Callable[[Any], object]) -> NDArray[np.bool_]:
+        """For each row, whether its cell passes."""
+        import numpy as np
+
+        return np.fromiter(map(test, self.cells), bool, len(self.cells))[self.codes]
+
+    def first_and_last_rows(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Of each cell."""
+        import numpy as np
+
+        rows = np.arange(len(self))
+        first, last = np.full(len(self.cells), len(self)), np.zeros(len(self.cells), np.int64)
+        np.minimum.at(first, self.codes, rows)
+        np.maximum.at(last, self.codes, rows)
+        return first, last
+
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, rows: Any) -> Any:
         """One row's cell, or the column of the rows in a slice, a list or an array."""
-        if isinstance(rows, int):
-            return self.cells[self.codes[rows]]
-        from pybrain.model.arrays import compacted
-
-        return compacted(self.cells, self.codes[rows])
+        return self.cells[self.codes[rows]] if isinstance(rows, int) else self.compacted(self.cells, self.codes[rows])
 
     def __iter__(self) -> Iterator[Any]:
         return map(self.cells.__getitem__, self.codes.data)
@@ -98,9 +128,7 @@ def first_rows(columns: Iterable[Sequence[Any]], cells: Collection[Any]) -> dict
     rows, found = list[int](), list[Any]()
     for column in columns:
         if isinstance(column, Coded):
-            from pybrain.model.arrays import first_and_last_rows
-
-            rows += first_and_last_rows(column)[0].tolist()
+            rows += column.first_and_last_rows()[0].tolist()
         else:
             rows += range(len(column))
         found += cells_in(column)
@@ -114,6 +142,4 @@ def last_by(keys: Sequence[Any], column: Sequence[Any]) -> Iterable[tuple[Any, A
     """Pairs for a dict that is to have, under each key, the cell in the last row with that key."""
     if not isinstance(keys, Coded):
         return zip(keys, column, strict=True)
-    from pybrain.model.arrays import first_and_last_rows
-
-    return zip(keys.cells, picked(column, first_and_last_rows(keys)[1].data), strict=True)
+    return zip(keys.cells, picked(column, keys.first_and_last_rows()[1].data), strict=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from datetime import datetime
 from functools import cache, partial
 from importlib import import_module
@@ -13,10 +12,6 @@ from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
-from pybrain.model.batch import Batch
-from pybrain.model.findings import Findings
-from pybrain.readers.batches import read_batches
-from pybrain.readers.options import ROW_OPTIONS, ReadOptions
 from pybrain.readers.rows import FarDate, Rows, without_nan
 
 _FIRST_ROWS = 1024
@@ -41,15 +36,6 @@ def is_stream(candidate: object) -> bool:
     """Whether this is a Polars `LazyFrame`, or rows with the Arrow stream interface. A `Series` has that too."""
     is_column = hasattr(candidate, "__len__") and not hasattr(candidate, "columns") and not hasattr(candidate, "schema")
     return hasattr(candidate, "collect_batches") or (hasattr(candidate, "__arrow_c_stream__") and not is_column)
-
-
-def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
-    """The records of a table or a stream. A record's `line` is its row, counted from 1."""
-    from pybrain.readers.arrow import rereadable
-
-    options.check_within(ROW_OPTIONS, "a table in memory", findings.source)
-    with nullcontext(partial(table_rows, table, as_printed=True)) if is_table(table) else rereadable(table) as rows:
-        yield from read_batches(lambda _: rows(), options, findings, findings.source)
 
 
 def _library(table: object) -> str | None:

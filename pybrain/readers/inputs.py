@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from copy import copy
 from functools import cached_property, partial
+from typing import Any
 
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.files import AnyPath
 from pybrain.model.findings import Findings
+from pybrain.readers.arrow import rereadable
 from pybrain.readers.batches import read_batches
 from pybrain.readers.files import Progress, open_file
 from pybrain.readers.formats import find_format
+from pybrain.readers.frames import is_table, table_rows
 from pybrain.readers.layout import TIME_KEYS
-from pybrain.readers.options import ReadOptions
+from pybrain.readers.options import ROW_OPTIONS, ReadOptions
 from pybrain.readers.resuming import has_unread_times
 from pybrain.readers.text import Lookahead, Text
 from pybrain.readers.transcripts.speech import Speech
@@ -95,3 +98,10 @@ def open_input(path: AnyPath, options: ReadOptions, progress: Progress | None = 
     """Open a file, or standard input for "-". `progress` gets the bytes read so far and their total."""
     with open_file(path, progress) as file:
         yield Input(Text(file, options.encoding), options)
+
+
+def read_table(table: Any, options: ReadOptions, findings: Findings) -> Iterator[Batch]:
+    """The records of a table or a stream. A record's `line` is its row, counted from 1."""
+    options.check_within(ROW_OPTIONS, "a table in memory", findings.source)
+    with nullcontext(partial(table_rows, table, as_printed=True)) if is_table(table) else rereadable(table) as rows:
+        yield from read_batches(lambda _: rows(), options, findings, findings.source)

@@ -90,7 +90,7 @@ class TimingMarker:
         if not is_new and not self._is_newest_first:
             return timings
         if not is_new:
-            order, (firsts, _) = arrays.stable_order(subjects.codes), arrays.first_and_last_rows(subjects)
+            order, (firsts, _) = arrays.stable_order(subjects.codes), subjects.first_and_last_rows()
             codes, values = subjects.codes[order], times.values[order]
             tied = order[1:][(codes[1:] == codes[:-1]) & (values[1:] == values[:-1])].tolist()
             tied += compress(firsts.tolist(), map(eq, map(last_times.get, subjects.cells), times[firsts]))
@@ -102,7 +102,7 @@ class TimingMarker:
         self._first_lines.setdefault("tied", lines[min(tied)])
         codes = timings.codes.copy()
         codes[tied] = len(timings.cells)
-        return arrays.compacted([*timings.cells, "tied"], codes)
+        return Coded.compacted([*timings.cells, "tied"], codes)
 
     def report(self, findings: Findings) -> None:
         for timing, count in self._counts.items():

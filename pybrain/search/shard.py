@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pybrain.model.arrays import coded, joined
 from pybrain.model.batch import Batch
+from pybrain.model.columns import Coded
 from pybrain.search.words import Terms
 from pybrain.store.postings import PostingsTable, Segment
 
@@ -53,29 +55,6 @@ class Spread(NamedTuple):
     sittings: Counts
 
 
-class _Coded(NamedTuple):
-    """A column of text, as places in the list of its distinct `names`."""
-
-    names: list[str | None]
-    codes: Integers
-
-    @classmethod
-    def of(cls, cells: Sequence[str | None]) -> _Coded:
-        places = {name: place for place, name in enumerate(dict.fromkeys(cells))}
-        return cls(list(places), np.fromiter(map(places.__getitem__, cells), np.int64, len(cells)))
-
-    @classmethod
-    def join(cls, parts: Sequence[_Coded]) -> _Coded:
-        names, codes = cls.of([name for part in parts for name in part.names])
-        starts = np.cumsum([0, *(len(part.names) for part in parts[:-1])])
-        return cls(
-            names, codes[np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=True)])]
-        )
-
-    def where(self, test: Callable[[str | None], bool]) -> Mask:
-        return np.array(list(map(test, self.names)))[self.codes]
-
-
 class _Columns(NamedTuple):
     steps: Integers
     ticks: Integers
@@ -83,18 +62,18 @@ class _Columns(NamedTuple):
     """The seconds by which the speaker's clock was ahead of UTC."""
     lengths: Integers
     marks: Integers
-    sources: _Coded
-    speakers: _Coded
+    sources: Coded
+    speakers: Coded
 
     @classmethod
     def of(cls, records: Batch) -> _Columns:
         numbers = (np.array(records.column(name), np.int64) for name in ("step", "tick", "offset", "length", "marks"))
-        return cls._make([*numbers, _Coded.of(records.column("source")), _Coded.of(records.column("speaker"))])
+        return cls._make([*numbers, coded(records.column("source")), coded(records.column("speaker"))])
 
     @classmethod
     def join(cls, parts: Sequence[_Columns]) -> _Columns:
         *numbers, sources, speakers = zip(*parts, strict=True)
-        return cls._make([*map(np.concatenate, numbers), _Coded.join(sources), _Coded.join(speakers)])
+        return cls._make([*map(np.concatenate, numbers), joined(sources), joined(speakers)])
 
 
 class Conversations:

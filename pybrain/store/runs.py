@@ -35,7 +35,7 @@ _KEPT_BLOCKS = 1024
 _END = (1 << 63, 0)
 
 
-class _Header(NamedTuple):
+class _RunHeader(NamedTuple):
     number: int
     """Of the row with its directory. Its blocks follow."""
     size: int
@@ -54,7 +54,7 @@ _decode_directory = msgpack.Decoder(_Directory).decode
 
 
 class SortedRun:
-    def __init__(self, database: Database, table: str, header: _Header) -> None:
+    def __init__(self, database: Database, table: str, header: _RunHeader) -> None:
         self.header = header
         self._table = table
         self.blocks: dict[int, list[KeyedRow]] = {}
@@ -130,7 +130,7 @@ class RunStack:
         """Only an erasure changes what a run of the same steps has."""
         erasures, self._erasures = self._erasures, self._database.setting("erasures")
         kept = {} if failed or erasures != self._erasures else {run.header: run for run in self.runs}
-        headers = map(_Header._make, self._database.setting(self._table) or ())
+        headers = map(_RunHeader._make, self._database.setting(self._table) or ())
         self.runs = [kept.get(header) or SortedRun(self._database, self._table, header) for header in headers]
         self._waiting, self._size = [], 0
 
@@ -171,7 +171,7 @@ class RunStack:
         ends += (end for one in merged for end in one.header[2:])
         below = self.runs[-1].header if self.runs else None
         number = below.number + 2 + (below.size - 1) // BLOCK if below else 0
-        run = SortedRun(self._database, self._table, _Header(number, size, min(ends), max(ends)))
+        run = SortedRun(self._database, self._table, _RunHeader(number, size, min(ends), max(ends)))
         if size <= BLOCK:  # A small write does without NumPy.
             rows = run.blocks[0] = sorted(chain(*(one.rows() for one in merged), *map(_rows_of, new)))
             self._save(run, Batch(size, dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))))

@@ -32,7 +32,7 @@ from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.versions import versions
 
 
-class Finding(NamedTuple):
+class Known(NamedTuple):
     """A value with the step that gave it, or with 0 for none, and why it is not certain."""
 
     value: Any = None
@@ -41,16 +41,16 @@ class Finding(NamedTuple):
     reason: str | None = None
 
 
-class FindingColumns(NamedTuple):
+class KnownColumns(NamedTuple):
     values: Coded
     steps: Numbers
     ticks: Numbers
     reasons: Coded
 
     @classmethod
-    def of(cls, size: int, found: Assigned, others: Mapping[int, Finding]) -> FindingColumns:
+    def of(cls, size: int, found: Assigned, others: Mapping[int, Known]) -> KnownColumns:
         """Rows that have what was `found` under their number, unless one of the `others` takes its place."""
-        own = list(zip(Finding(), *others.values(), strict=True))
+        own = list(zip(Known(), *others.values(), strict=True))
         sources = np.zeros(size, np.int64)
         sources[found.keys] = np.arange(len(found.keys)) + len(own[0])
         sources[list(others)] = np.arange(len(others)) + 1
@@ -79,7 +79,7 @@ class AttributeReader:
         self._is_plain = self._is_searched and len(alike) == 1 and not self._is_stated
         self.column = AssignedColumn(world.assignments if self._is_searched else None, self.attribute)
 
-    def at_pairs(self, names: Coded, times: Times, known_at: KnownAt) -> FindingColumns:
+    def at_pairs(self, names: Coded, times: Times, known_at: KnownAt) -> KnownColumns:
         """A pair that lacks its name or its time has no value."""
         log, ticks = self._context.log, times.micros + TICK_OFFSET
         found = self.column.at_pairs(names, np.where(times.is_given, ticks + 1, 0))
@@ -96,26 +96,26 @@ class AttributeReader:
             is_special[:] = True
         rows = (is_special & times.is_given).nonzero()[0].tolist()
         others = {row: self.look_up(name, times.at(row), known_at) for row in rows if (name := names[row])}
-        return FindingColumns.of(len(names), found, others)
+        return KnownColumns.of(len(names), found, others)
 
-    def at(self, at: At, known_at: KnownAt, *, is_exact: bool) -> tuple[list[str], FindingColumns]:
+    def at(self, at: At, known_at: KnownAt, *, is_exact: bool) -> tuple[list[str], KnownColumns]:
         """The names that have been given a value by then, sorted. Unless the time `is_exact`, each is looked up."""
         names, found = self.column.at(self._context.moment.end)
         given = self._world.names(self.attribute) if not self._is_searched else names
         special = (self._special(given) | self._world.irregular()) if is_exact else {*given, *self._world.irregular()}
         special.update(names[key] for key in found.keys[_among(found.values, self._doubted(found.values))].tolist())
         if not special:
-            return names, FindingColumns.of(len(names), found, {})
-        findings = {
+            return names, KnownColumns.of(len(names), found, {})
+        answers = {
             name: self.look_up(name, at, known_at) for name in special if self._world.latest(name, self.attribute)
         }
-        kept = sorted({*names} - special | findings.keys())
+        kept = sorted({*names} - special | answers.keys())
         rows = dict(zip(kept, range(len(kept)), strict=True))
         plain = found.select(np.array([key for key in found.keys.tolist() if names[key] not in special], np.int64))
         plain = plain._replace(keys=np.array([rows[names[key]] for key in plain.keys.tolist()], np.int64))
-        return kept, FindingColumns.of(len(kept), plain, {rows[name]: one for name, one in findings.items()})
+        return kept, KnownColumns.of(len(kept), plain, {rows[name]: one for name, one in answers.items()})
 
-    def history(self) -> tuple[Coded, FindingColumns]:
+    def history(self) -> tuple[Coded, KnownColumns]:
         """Every value that took effect, by name and position."""
         names, found = self.column.whole()
         subjects = Coded(names, found.keys)
@@ -124,31 +124,29 @@ class AttributeReader:
         if not self._is_plain:
             special.update(self._world.names(self.attribute))
         if not special:
-            return subjects, FindingColumns(
-                found.values, found.steps, found.ticks, arrays.repeated(None, len(subjects))
-            )
+            return subjects, KnownColumns(found.values, found.steps, found.ticks, arrays.repeated(None, len(subjects)))
         plain = (~_among(subjects, special)).nonzero()[0]
-        others = [(name, finding) for name in sorted(special) for finding in self._versions(name)]
+        others = [(name, known) for name in sorted(special) for known in self._versions(name)]
         subjects = arrays.in_order(arrays.joined([subjects[plain], [name for name, _ in others]]))
         places = np.empty(len(subjects), np.int64)
         places[order := arrays.stable_order(subjects.codes)] = np.arange(len(subjects))
-        placed = dict(zip(places[len(plain) :].tolist(), (finding for _, finding in others), strict=True))
-        return subjects[order], FindingColumns.of(
+        placed = dict(zip(places[len(plain) :].tolist(), (known for _, known in others), strict=True))
+        return subjects[order], KnownColumns.of(
             len(order), found.select(plain)._replace(keys=places[: len(plain)]), placed
         )
 
-    def look_up(self, name: str, at: At, known_at: KnownAt) -> Finding:
+    def look_up(self, name: str, at: At, known_at: KnownAt) -> Known:
         answer = self._router.lookup(Lookup(name, self.attribute), at, known_at, localize=False)
         if answer.verdict is not Verdict.SUPPORTED:
-            return Finding(reason=answer.reason if answer.verdict is Verdict.CONFLICTING else None)
+            return Known(reason=answer.reason if answer.verdict is Verdict.CONFLICTING else None)
         cited = {one.step for one in answer.evidence}
         changes = self._world.ever(self._context.names.canonical(self._context.resolve(name) or name), self.attribute)
         # A doubt cites later steps too, and a fact has no change.
         own = (change.step for change in changes if change.step in cited and change.value == answer.value)
         step = next(own, max(cited, default=0))
-        return Finding(_hashable(answer.value), step, step and self._context.log.tick(step), _reason(answer))
+        return Known(_hashable(answer.value), step, step and self._context.log.tick(step), _reason(answer))
 
-    def _versions(self, name: str) -> Iterable[Finding]:
+    def _versions(self, name: str) -> Iterable[Known]:
         """Each is as certain as a lookup at its end."""
         context, world = self._context, self._world
         given = versions(world, name, self.attribute, context, context.moment)
@@ -157,7 +155,7 @@ class AttributeReader:
             end = max((standing[index][0], standing[index][1].step), (tick + 1, 0)) if index < len(standing) else None
             then = self._router.views.ledger.context(Moment(context.moment.known, end))
             reason = _reason(self._router.settle(Lookup(name, self.attribute), then))
-            yield Finding(_hashable(version.value), version.step, tick, reason)
+            yield Known(_hashable(version.value), version.step, tick, reason)
 
     def _special(self, names: Collection[Any]) -> set[str]:
         if not self._is_plain:
@@ -184,6 +182,4 @@ def _hashable(value: Any) -> Any:
 
 
 def _among(column: Coded, cells: set[str]) -> Any:
-    if not cells:
-        return np.zeros(len(column), bool)
-    return np.fromiter(map(cells.__contains__, column.cells), bool, len(column.cells))[column.codes]
+    return column.where(cells.__contains__) if cells else np.zeros(len(column), bool)

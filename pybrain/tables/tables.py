@@ -20,7 +20,7 @@ from pybrain.model.arrays import Numbers
 from pybrain.model.columns import Coded
 from pybrain.model.times import ZONE_SPREAD, to_micros
 from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_name
-from pybrain.tables.attribute import AttributeReader, FindingColumns
+from pybrain.tables.attribute import AttributeReader, KnownColumns
 from pybrain.tables.conversion import (
     TIME,
     Times,
@@ -87,15 +87,15 @@ class BrainTables:
             names = found[0][0] if len(found) == 1 else sorted(set().union(*(own for own, _ in found)))
             columns, steps = {"name": pa.array(names, pa.string())}, np.zeros(len(names), np.int64)
             reasons = np.full(len(names), None)
-            for reader, (own, findings) in zip(readers, found, strict=True):
-                values = value_column(findings.values, reader.column.sample_values())
+            for reader, (own, answers) in zip(readers, found, strict=True):
+                values = value_column(answers.values, reader.column.sample_values())
                 rows: Any = slice(None)
                 if len(own) < len(names):
                     sources = pc.index_in(columns["name"], pa.array(own, pa.string()))
                     values, rows = values.take(sources), sources.is_valid().to_numpy(zero_copy_only=False).nonzero()[0]
-                steps[rows] = np.maximum(steps[rows], findings.steps)
-                if any(findings.reasons.cells):
-                    reasons[rows] = [old or new for old, new in zip(reasons[rows], findings.reasons, strict=True)]
+                steps[rows] = np.maximum(steps[rows], answers.steps)
+                if any(answers.reasons.cells):
+                    reasons[rows] = [old or new for old, new in zip(reasons[rows], answers.reasons, strict=True)]
                 columns[_unused(reader.attribute, [*columns, "step", "truth", "reason"])] = values
             doubts = arrays.coded(reasons.tolist()) if reasons.any() else arrays.repeated(None, len(names))
             return pa.table({**columns, **_certainty(steps, doubts)})
@@ -141,7 +141,6 @@ class BrainTables:
             def numbers(name: str) -> Any:
                 return number_column(arrays.column_of(page, name) for page in pages)
 
-            plausible = cells("plausible")
             return pa.table(
                 {
                     "step": number_column(steps),
@@ -152,7 +151,7 @@ class BrainTables:
                     "written": numbers("written").cast(TIME),
                     "source": text_column(cells("source")),
                     "line": numbers("line"),
-                    "truth": _TRUTHS.take(_is_given(plausible).astype(np.int8)),
+                    "truth": _TRUTHS.take(cells("plausible").where(bool).astype(np.int8)),
                 }
             )
 
@@ -198,18 +197,14 @@ class BrainTables:
 
 
 def _certainty(steps: Numbers, reasons: Coded) -> dict[str, Any]:
-    truths = np.where(steps == 0, _UNKNOWN, np.where(_is_given(reasons), _PLAUSIBLE, _CERTAIN))
+    truths = np.where(steps == 0, _UNKNOWN, np.where(reasons.where(bool), _PLAUSIBLE, _CERTAIN))
     return {"step": step_column(steps), "truth": _TRUTHS.take(truths), "reason": text_column(reasons)}
 
 
-def _is_given(column: Coded) -> Any:
-    return np.array(list(map(bool, column.cells)), bool)[column.codes]
-
-
-def _gathered(parts: list[FindingColumns], order: Numbers) -> FindingColumns:
+def _gathered(parts: list[KnownColumns], order: Numbers) -> KnownColumns:
     values, steps, ticks, reasons = zip(*parts, strict=True)
     numbers = (np.concatenate(column)[order] for column in (steps, ticks))
-    return FindingColumns(arrays.joined(values)[order], next(numbers), next(numbers), arrays.joined(reasons)[order])
+    return KnownColumns(arrays.joined(values)[order], next(numbers), next(numbers), arrays.joined(reasons)[order])
 
 
 def _unused(name: str, taken: list[str]) -> str:

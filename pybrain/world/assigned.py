@@ -30,7 +30,7 @@ class Assigned(NamedTuple):
         return Assigned(self.keys[rows], self.ticks[rows], self.steps[rows], self.values[rows])
 
 
-class _Attribute:
+class _RunColumn:
     """The rows of one attribute in one run. Their keys are indexes into `names`, and ascend."""
 
     def __init__(self, names: list[str], rows: Assigned) -> None:
@@ -64,11 +64,11 @@ class _Attribute:
         return np.where(found < starts, -1, found)
 
 
-_loaded = WeakKeyDictionary[SortedRun, dict[str, _Attribute]]()
+_loaded = WeakKeyDictionary[SortedRun, dict[str, _RunColumn]]()
 """A run never changes, and its arrays go when it does."""
 
 
-def _load(run: SortedRun) -> dict[str, _Attribute]:
+def _load(run: SortedRun) -> dict[str, _RunColumn]:
     if run not in _loaded:
         batch = arrays.concatenated(list(run.parts()), ("name", "attribute", "value"), ("tick", "step"))
         names, attributes, values = (arrays.coded(batch.columns[name]) for name in ("name", "attribute", "value"))
@@ -77,7 +77,7 @@ def _load(run: SortedRun) -> dict[str, _Attribute]:
         order, ends = arrays.stable_order(attributes.codes), np.bincount(attributes.codes).cumsum()
         for attribute, rows in zip(attributes.cells, np.split(order, ends[:-1]), strict=True):
             own = arrays.in_order(names[rows])
-            found[attribute] = _Attribute(own.cells, Assigned(own.codes, ticks[rows], steps[rows], values[rows]))
+            found[attribute] = _RunColumn(own.cells, Assigned(own.codes, ticks[rows], steps[rows], values[rows]))
         _loaded[run] = found
     return _loaded[run]
 
@@ -87,7 +87,7 @@ def ever_assigned(runs: Sequence[SortedRun], attribute: str) -> set[str]:
     return set().union(*(part.names for part in _stored(runs, attribute)))
 
 
-def _stored(runs: Sequence[SortedRun], attribute: str) -> list[_Attribute]:
+def _stored(runs: Sequence[SortedRun], attribute: str) -> list[_RunColumn]:
     return [_load(run)[attribute] for run in runs if attribute in run.directory.attributes]
 
 
@@ -133,7 +133,7 @@ class AssignedColumn:
         return self._by_name([part.rows for part in self._parts])
 
     def _by_name(self, chosen: list[Assigned]) -> tuple[list[str], Assigned]:
-        parts = [arrays.compacted(part.names, rows.keys) for part, rows in zip(self._parts, chosen, strict=True)]
+        parts = [Coded.compacted(part.names, rows.keys) for part, rows in zip(self._parts, chosen, strict=True)]
         names = arrays.in_order(arrays.joined(parts)) if len(parts) != 1 else parts[0]
         keys = np.split(names.codes.astype(np.int64), np.cumsum([len(part) for part in parts[:-1]], dtype=int))
         return names.cells, self._merged([rows._replace(keys=own) for rows, own in zip(chosen, keys, strict=False)])
@@ -149,7 +149,7 @@ class AssignedColumn:
         return found.select(arrays.order_within(keys, ticks)) if len(parts) > 1 else found
 
 
-def _live(assignments: Assignments, attribute: str) -> Iterator[_Attribute]:
+def _live(assignments: Assignments, attribute: str) -> Iterator[_RunColumn]:
     known = assignments.known
     for run in assignments.runs:
         if attribute not in run.directory.attributes:
@@ -160,7 +160,7 @@ def _live(assignments: Assignments, attribute: str) -> Iterator[_Attribute]:
             # A step is live if an even number of these bounds are at or below it.
             bounds = [min(bound, known + 1) for start, end in retracted for bound in (start, end + 1)] + [known + 1]
             is_live = np.searchsorted(bounds, part.rows.steps, "right") % 2 == 0
-            part = _Attribute(part.names, part.rows.select(is_live.nonzero()[0]))
+            part = _RunColumn(part.names, part.rows.select(is_live.nonzero()[0]))
         yield part
 
 

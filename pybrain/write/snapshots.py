@@ -128,10 +128,11 @@ class TableSnapshot:
 
 
 def extend_snapshot(views: Views, table: Any, source: str | None, moment: Any, key: str | None, options: Any) -> Report:
-    from pybrain.readers.frames import is_table, read_table
+    from pybrain.readers.frames import is_stream, is_table
+    from pybrain.readers.inputs import read_table
 
     snapshot = TableSnapshot.of(moment, ReadOptions.of(**options), source, key)
-    if snapshot is None or not is_table(table):
+    if snapshot is None or not (is_table(table) or is_stream(table)):
         raise InputTypeError(f"a snapshot is a table, not {type(table).__name__}")
     return views.ledger.write(
         snapshot.write,

@@ -128,9 +128,11 @@ def extend(views: Views, records: Any, source: str | None, options: dict[str, An
     source = source or APPENDED
     if not isinstance(records, list | tuple | GeneratorType | range):
         from pybrain.readers import ReadOptions
-        from pybrain.readers.frames import is_stream, is_table, read_table
+        from pybrain.readers.frames import is_stream, is_table
 
         if is_table(records) or is_stream(records):
+            from pybrain.readers.inputs import read_table
+
             reading = ReadOptions.of(**options)
             writer = Writer(views, source, Findings("the table", skip_bad=reading.skip_bad), pronouns=not reading.set)
             for batch in read_table(records, reading, writer.findings):

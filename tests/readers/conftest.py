@@ -6,8 +6,7 @@ import pytest
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.readers import ReadOptions, files
-from pybrain.readers.frames import read_table
-from pybrain.readers.inputs import open_input
+from pybrain.readers.inputs import open_input, read_table
 
 
 @dataclass
