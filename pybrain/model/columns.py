@@ -46,7 +46,7 @@ class Coded(Sequence[Any]):
         """For each row, whether its cell passes."""
         import numpy as np
 
-        return np.fromiter(map(test, self.cells), bool, len(self.cells))[self.codes]
+        return np.fromiter(map(test, self.cells), bool, len(self.cells)).take(self.codes)
 
     def first_and_last_rows(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Of each cell."""

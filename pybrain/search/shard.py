@@ -161,7 +161,7 @@ def _in_both(one: Counts, other: Counts) -> Counts:
     return Counts(places, np.minimum(one.uses[here], other.uses[there]))
 
 
-def _changes(values: Integers) -> Mask:
+def _changes(values: NDArray[Any]) -> Mask:
     """Where a value is not the one before it."""
     changes = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=changes[1:])

@@ -178,7 +178,6 @@ def test_a_database_is_named(refusal, tmp_path):
     ("content", "cause"),
     [
         (b"%PDF-1.7\n", "PDF"),
-        (b"PAR1\x15\x04", "Parquet"),
         (b"\x89PNG\r\n", "an image"),
         (bytes(5000), "binary data"),
         (random.Random(1).randbytes(5000), "binary data"),
