@@ -13,6 +13,7 @@ from pybrain.core.context import Context
 from pybrain.model.answer import Profile
 from pybrain.model.queries import Lookup
 
+_EARLIER = "Earlier values, each until the next began or was first said"
 _CANDIDATES = 500
 """The passages are the latest in time among so many of the last that were written."""
 
@@ -21,15 +22,13 @@ def about(router: QueryRouter, asked: str, max_chars: int, context: Context) -> 
     name = context.names.canonical(context.resolve(asked) or asked)
     prompt = Prompt(context, max_chars, asked, max_chars // 12)
     known = sorted(topics(router, name, context), key=lambda topic: topic.step, reverse=True)
-    values, facts = (
-        filter(None, [one.settled(router, context) for one in known if isinstance(one.query, Lookup)]),
-        filter(None, (one.settled(router, context) for one in known if not isinstance(one.query, Lookup))),
-    )
+    values = filter(None, (one.settled(router, context) for one in known if isinstance(one.query, Lookup)))
+    facts = filter(None, (one.settled(router, context) for one in known if not isinstance(one.query, Lookup)))
     lists = (
         prompt.add_list("Values as of then", values, 0.35 * max_chars),
         prompt.add_list(PLANS, (plan for names, plan in plans(context) if name in names), 0.45 * max_chars),
         prompt.add_list("Facts", facts, 0.65 * max_chars),
-        prompt.add_list("Earlier values, which no longer hold", earlier(router, name, context), 0.75 * max_chars),
+        prompt.add_list(_EARLIER, earlier(router, name, context), 0.75 * max_chars),
     )
     shown = {detail.step for details in lists for detail in details}
     steps = islice(filter(context.counts, mentions(name, context)), _CANDIDATES)

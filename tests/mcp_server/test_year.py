@@ -106,7 +106,7 @@ async def test_a_move_a_job_a_plan_a_backfill_a_correction_and_a_forgotten_messa
             ("ALLERGIC_TO", None, "peanuts", 4),
         ]
         assert (await about("Dana"))[-4:] == [
-            "Earlier values, which no longer hold:",
+            "Earlier values, each until the next began or was first said:",
             '[3] "Dana employer = Acme" (until 2026-07-01; said in [1] on 2026-01-05)',
             '[2] "Dana city = Boston" (until 2026-03-09; said in [1] on 2026-01-05)',
             '[11] "Dana city = Lisbon" (from 2019-01-01; until 2026-01-05 19:00 UTC-08:00; said in [10] on 2026-08-14)',
