@@ -24,7 +24,7 @@ _FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)
 
 
 def _table_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for name in ("skip_bad", "decimal", "delimiter", "encoding"):
+    for name in ("skip_bad", "decimal", "delimiter", "sheet", "encoding"):
         command = click.option(f"--{name.replace('_', '-')}", **READING_OPTIONS[name])(command)
     return click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable.")(command)
 

@@ -60,7 +60,9 @@ class Sheet:
         """`column` is one that the header is known to have, which helps to find it below a title."""
         with open_file(path) as file:
             findings = Findings(file.name, skip_bad=options.skip_bad)
-            hint = ReadOptions.of(format=options.format, token=column or None, delimiter=options.delimiter)
+            hint = ReadOptions(
+                format=options.format, token=column or None, delimiter=options.delimiter, sheet=options.sheet
+            )
             return cls(read_named_columns(Text(file, options.encoding), hint, findings), findings, options.decimal)
 
     @classmethod

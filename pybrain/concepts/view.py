@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_READING = ("format", "encoding", "delimiter", "decimal", "skip_bad", "as_text")
+_READING = ("format", "encoding", "sheet", "delimiter", "decimal", "skip_bad", "as_text")
 
 
 class Classification(Struct, frozen=True):

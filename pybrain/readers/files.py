@@ -70,6 +70,11 @@ class File:
             if re.match(signature, self.start):
                 raise InputError(f"this is not plain text: it looks like {kind}", self.name)
 
+    def check_unpacked(self, size: int, what: str, advice: str) -> None:
+        if size > (most := max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * self._size)):
+            cause = f"{what} unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
+            raise InputError(f"{cause}; if that is meant, {advice}", self.name)
+
     def checksums(self, sizes: Iterable[int], *, whole: bool = True) -> dict[int, str]:
         """In one pass, those of the first unpacked bytes for each size that the file has, and of the `whole`."""
         wanted, found = sorted(set(sizes), reverse=True), {}
@@ -112,9 +117,8 @@ class File:
                 raise InputError("the file became shorter while it was being read", self.name)
             if not chunk:
                 return
-            if packed and packed.tell() > (most := max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * self._size)):
-                cause = f"the gzip data unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
-                raise InputError(f"{cause}; if that is meant, unpack it first", self.name)
+            if packed:
+                self.check_unpacked(packed.tell(), "the gzip data", "unpack it first")
             yield chunk
             if self._progress and not quietly:
                 self._progress(min(done, self._size), self._size)

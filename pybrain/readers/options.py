@@ -65,7 +65,7 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     as_text: tuple[str, ...] = ()
     """Columns whose values stay text even where they look like numbers."""
     case: str | None = None
-    """A regular expression for the id of a session in a log's line. If it has a group, that is the id."""
+    """A regular expression for the id of a session in a log's line. Its first group to match is the id."""
     date_order: str | None = None
     time_unit: str | None = None
     time_format: str | None = None

@@ -29,7 +29,7 @@ from pybrain.readers.rows import Rows, quoted
 from pybrain.readers.text import Text
 
 _MOST_ROWS = 1 << 20
-_CELLS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 14
 _PADDED_FORMAT = re.compile(r"0{2,30}|0\.(0{2,15})")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
 _TABLES: WeakKeyDictionary[files.File, _SheetTable] = WeakKeyDictionary()
@@ -72,10 +72,8 @@ def _open(file: files.File) -> Any:
 
     openpyxl = require("openpyxl", "tables")
     archive = zipfile.ZipFile(file.stream)
-    packed, unpacked = file.stream.seek(0, 2), sum(part.file_size for part in archive.infolist())
-    if unpacked > (most := max(files.MAX_UNPACKED_BYTES, files.MAX_PACKING_RATIO * packed)):
-        cause = f"the workbook unpacks to more than {most:,} bytes, over {files.MAX_PACKING_RATIO} times its size"
-        raise InputError(f"{cause}; if that is meant, save the sheet as CSV", file.name)
+    unpacked = sum(part.file_size for part in archive.infolist())
+    file.check_unpacked(unpacked, "the workbook", "save the sheet as CSV")
     for name in archive.namelist():
         if name.endswith((".xml", ".rels")):
             _parse(archive.open(name), XmlParser(f"{file.name}, part {name}"))
@@ -131,7 +129,7 @@ class _SheetTable:
         body = self._body(findings)
         while True:
             with _reading(self._source):
-                some = list(islice(body, _CELLS_AT_ONCE // self.width))
+                some = list(islice(body, _CELLS_AT_ONCE // self.width + 1))
             if not some:
                 return
             yield self._rows(some)

@@ -126,6 +126,11 @@ def test_a_stack_trace_stays_on_its_line_and_a_stray_line_has_no_time(read, chun
     assert result.column("timing") == ["local", "local", "local", "unknown", "local"]
 
 
+@pytest.mark.parametrize("text", ["ERROR down\n INFO up\n", "    09:30:00 ERROR down\n    09:30:01 INFO up\n"])
+def test_a_padded_line_is_no_trace(read, text):
+    assert read(text).column("token") == ["down", "up"]
+
+
 def test_an_endless_trace_is_refused(refusal, monkeypatch):
     monkeypatch.setattr(reader, "MAX_ROW_CHARACTERS", 100)
     assert refusal("INFO up\nERROR down\n" + "  more\n" * 20).line == 2
@@ -151,6 +156,18 @@ def test_a_line_is_an_event_of_each_case_that_it_names(read):
     assert result.column("action")[0] == "Took order <*>"
     assert result.column("token")[3] == "a stray print"
     assert "kept as tokens: 1 line" in result.notes
+
+
+def test_the_id_is_the_first_group_that_matches(read):
+    assert read("INFO job 4 took 9\nINFO task 5\n", case=r"job (\d+) took (\d+)|task (\d+)").column("subject") == [
+        "4",
+        "5",
+    ]
+
+
+def test_a_line_is_not_copied_for_endless_cases(refusal, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_ROW_CHARACTERS", 100)
+    assert "has 9 cases" in refusal("INFO dropped 1 2 3 4 5 6 7 8 9\n", case=r"\d").cause
 
 
 def test_an_id_that_is_a_word_is_hidden_and_is_no_pronoun(tmp_path):

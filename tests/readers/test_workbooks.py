@@ -8,6 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from pybrain import Brain
 from pybrain.errors import MissingExtraError
 from pybrain.readers import files, workbooks
 
@@ -115,6 +116,14 @@ def test_of_several_such_sheets_the_user_picks_one(read, refusal):
     assert "'March', 'April': give --sheet" in refusal(content, **ORDERS).cause
     assert read(content, sheet="april", **ORDERS).column("subject") == ["8"]
     assert "no sheet 'May'" in refusal(content, sheet="May", **ORDERS).cause
+
+
+def test_concepts_are_learned_from_a_sheet(tmp_path):
+    header = ["kind", "legs"]
+    content = workbook(Birds=[header, ["hen", 2], ["hen", 2]], Pets=[header, ["cat", 4], ["cat", 4]])
+    (tmp_path / "animals.xlsx").write_bytes(content)
+    (brain := Brain()).concepts.learn(tmp_path / "animals.xlsx", "kind", sheet="Pets")
+    assert list(brain.concepts.names) == ["cat"]
 
 
 @pytest.mark.parametrize(

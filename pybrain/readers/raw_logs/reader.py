@@ -55,8 +55,10 @@ def _records(lines: Iterable[str], file: Text | None = None, numbers: Iterable[i
     for number, line in zip(numbers or range(1, sys.maxsize), map(without_colours, lines), strict=False):
         if not (line := line.rstrip()):
             continue
-        is_more = line[0].isspace() or _TRACE.match(line)
-        parts = None if record and is_more else split_line(line.lstrip())
+        indent = len(line) - len(line.lstrip())
+        is_more, parts = indent or _TRACE.match(line), split_line(line[indent:])
+        if parts and is_more and not (parts.stamp or indent == 1):  # Loggers pad INFO to the width of ERROR.
+            parts = None
         is_cut = file and number == file.unended_line  # It may yet become the start of a trace.
         if record and not parts and (is_more or (record.parts and (len(record.texts) > 1 or is_cut))):
             record.texts.append(line)
@@ -148,8 +150,16 @@ class _LogReader:
         return iter(lambda: list(islice(rows, PAGE)), [])
 
     def _cases(self, record: _Record) -> Iterable[str | None]:
-        matches = self._case.finditer(record.texts[0]) if self._case else ()
-        return dict.fromkeys(filter(None, (found[found.lastindex or 0].strip() for found in matches))) or [None]
+        if not self._case:
+            return [None]
+        ids = (next(filter(None, found.groups() or [found[0]]), "") for found in self._case.finditer(record.texts[0]))
+        cases: dict[str | None, None] = dict.fromkeys(filter(None, map(str.strip, ids)))
+        if (len(cases) - 1) * sum(map(len, record.texts)) > MAX_ROW_CHARACTERS:
+            cause = (
+                f"the line has {len(cases):,} cases, and its copies would take over {MAX_ROW_CHARACTERS:,} characters"
+            )
+            raise InputError(cause, self._text.name, record.line)
+        return cases or [None]
 
     def _batch(self, page: list[tuple[_Record, str | None]], timed: TimedRows) -> Batch:
         rows: list[dict[str, Any]] = [
