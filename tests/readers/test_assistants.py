@@ -76,6 +76,12 @@ def test_chatgpt_gives_only_what_it_showed_as_said(hear):
     assert heard.entries[1].timing == "unknown"
 
 
+def test_chatgpt_loses_no_message_for_a_new_role_nor_a_time_for_its_unit(hear):
+    heard = hear(tree("b", a=node("root", "user", "Hi."), b=node("a", "critic", "Oh.", time=1773523800500)))
+    assert heard.said == [("user", "Hi."), ("critic", "Oh.")]
+    assert heard.entries[0].record.time == heard.entries[1].record.time
+
+
 def test_chatgpts_widgets_leave_their_words(hear):
     marked = (
         '\ue203Try \ue200entity\ue202["city","Bergen",0]\ue201.\ue204\ue200cite\ue202turn0search1\ue201'

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from pybrain.readers.transcripts.branches import OTHER_BRANCH, path_to
 from pybrain.readers.transcripts.content import NOT_SAID, NOT_TEXT, joined, text_parts
+from pybrain.readers.transcripts.fields import is_machine
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
 _HIDDEN = ("is_visually_hidden_from_conversation", "is_user_system_message", "is_thinking_preamble_message")
@@ -53,7 +54,6 @@ def is_chatgpt(item: dict[str, Any]) -> bool:
 
 def read_chatgpt(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
     speech.has_conversations = True
-    speech.assume(time_unit="s")
     for line, tree in speech.shaped(items, _MessageTree, "a conversation of ChatGPT"):
         parents = {name: node.parent for name, node in tree.mapping.items()}
         messages = {name: node.message for name, node in tree.mapping.items() if node.message}
@@ -76,7 +76,7 @@ def _seconds(message: _ChatGptMessage) -> float:
 
 def _read_message(message: _ChatGptMessage, conversation: str, speech: Speech, line: int) -> None:
     role, metadata = message.author.role, message.metadata or {}
-    if role not in ("user", "assistant") or message.recipient not in (None, "all") or any(map(metadata.get, _HIDDEN)):
+    if is_machine(role, None) or message.recipient not in (None, "all") or any(map(metadata.get, _HIDDEN)):
         speech.drop(NOT_SAID, line)
     elif message.channel == "analysis" or "parts" not in (message.content or ()):
         speech.drop(NOT_TEXT, line)

@@ -9,9 +9,8 @@ from msgspec import Struct
 
 from pybrain.readers.transcripts.branches import OTHER_BRANCH, abandoned
 from pybrain.readers.transcripts.content import NOT_SAID, joined, text_parts
+from pybrain.readers.transcripts.fields import is_machine
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
-
-_ROLES = {"human": "user", "user": "user", "assistant": "assistant"}
 
 
 class _ClaudeMessage(Struct):
@@ -45,11 +44,12 @@ def read_claude(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
         for message in chat.chat_messages:
             if message.uuid in left:
                 speech.drop(OTHER_BRANCH, line)
-            elif message.sender not in _ROLES:
+            elif is_machine(message.sender, None):
                 speech.drop(NOT_SAID, line)
             else:
                 if message.attachments or message.files:
                     speech.drop("attachments", line)
                 text = joined(text_parts(message.content or message.text, speech, line))
-                piece = SpeechPiece(_ROLES[message.sender], text, line, conversation=f"claude/{chat.uuid}")
+                speaker = "user" if message.sender == "human" else message.sender
+                piece = SpeechPiece(speaker, text, line, conversation=f"claude/{chat.uuid}")
                 speech.add(piece, message.created_at, verbatim=True)

@@ -90,7 +90,6 @@ class SlackWorkspace:
             piece.text = _MARKUP.sub(lambda markup: _shown(markup, names), piece.text)
             for escape, character in _ESCAPES:
                 piece.text = piece.text.replace(escape, character)
-        self._speech.assume(time_unit="s")
         self._speech.sort_events()
 
     def _learn(self, account: str | None, *profiles: _SlackProfile | None) -> None:

@@ -9,7 +9,7 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from msgspec import Struct, ValidationError, convert, structs
+from msgspec import Struct, ValidationError, convert
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
@@ -87,11 +87,6 @@ class Speech:
                 yield line, convert(item, shape)
             except (ValidationError, UnicodeEncodeError) as error:
                 self.findings.bad_row(line, f"this is not {what}: {error}", quoted(item))
-
-    def assume(self, **options: str) -> None:
-        """Set options that the user has not, where the platform's rules settle them."""
-        unset = {name: option for name, option in options.items() if getattr(self.options, name) is None}
-        self.options = structs.replace(self.options, **unset)
 
     def add(self, piece: SpeechPiece, stamp: Any = None, *, verbatim: bool = False) -> None:
         """Keep a piece, if it says anything. `stamp` is its time as the file writes it."""

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from pybrain.readers.dates import DATE_ORDERS, readings, split_time
 from pybrain.readers.day_periods import Hours, hours_meant, letters
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
@@ -44,7 +46,8 @@ def add_dated(speech: Speech, messages: Sequence[tuple[SpeechPiece, str]]) -> No
     stamps = {written: stamp for written in unread if (stamp := _split(written))}
     hours = _hours({stamp.phrase for stamp in stamps.values()}, max((one.hour for one in stamps.values()), default=0))
     dates = _gregorian(list(dict.fromkeys(stamps[written].date for _, written in messages if written in stamps)))
-    _settle_order(list(dates.values()), speech)
+    if not speech.options.date_order:
+        _settle_order(list(dates.values()), speech)
     for piece, written in messages:
         if not (stamp := stamps.get(written)):
             speech.add(piece, written)
@@ -99,7 +102,6 @@ def _settle_order(dates: list[str], speech: Speech) -> None:
     orders = [order for order, run in recent.items() if all(day <= later for day, later in pairwise(run))]
     if len(orders) == 2 and "ymd" in orders and len(dates) > 1 and len({day.day for day in recent["ymd"]}) == 1:
         orders.remove("ymd")
-        if not speech.options.date_order:
-            speech.findings.note(f"dates such as {dates[0]} are read with the year last; if not, give --date-order")
+        speech.findings.note(f"dates such as {dates[0]} are read with the year last; if not, give --date-order")
     if len(orders := orders or list(recent)) == 1:
-        speech.assume(date_order=orders[0])
+        speech.options = replace(speech.options, date_order=orders[0])
