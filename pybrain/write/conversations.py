@@ -17,7 +17,7 @@ from pybrain.readers.inputs import Input
 from pybrain.records import Entry, Line
 from pybrain.views import Views
 from pybrain.write.transcripts import write_transcript
-from pybrain.write.writer import Writer, in_batches
+from pybrain.write.writer import Writer, in_batches, in_pages
 
 _NOTES = {
     "known": "already in the brain, and not added again: {}",
@@ -40,26 +40,29 @@ def write_conversations(
     """Add the lines that the brain lacks. A source's name is that of its conversation, after any `prefix`."""
     findings, conversations = Findings(file.name), defaultdict[str, list[Entry]](list)
     for entry in file.transcript(findings):
-        conversations[f"{prefix}/{entry.source}" if prefix else entry.source or ""].append(replace(entry, source=None))
+        source = "/".join(filter(None, (prefix, entry.source)))
+        conversations[source].append(replace(entry, source=source))
+    name = next(iter(conversations)) if len(conversations) == 1 else prefix or file.name
     first, stored = views.log.last + 1, _StoredConversations(views.ledger, conversations)
+    unlinked: list[Entry] = []
     for source, said in conversations.items():
-        if new := stored.replace(source, said) if anew else stored.lacking(source, said):
-            writer = Writer(views, source, findings, pronouns=False, fresh=True)
-            batches = map(writer.admit, in_batches(new, findings.source))
-            if linking or source in stored.linked:
-                lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
-                write_transcript(writer, lines, linking, grammar)
-            else:  # Its links are found when they are first asked for.
-                for batch in batches:
-                    writer.add(batch)
-        elif linking:
-            write_transcript(Writer(views, source, findings, pronouns=False), [], linking, grammar)
+        new = stored.replace(source, said) if anew else stored.lacking(source, said)
+        if linking or (new and source in stored.linked):
+            writer = Writer(views, source, findings, pronouns=False)
+            batches = map(writer.admit, in_batches(new, file.name))
+            write_transcript(
+                writer, [batch.entry(row) for batch in batches for row in range(batch.size)], linking, grammar
+            )
+        else:  # Its links are found when they are first asked for.
+            unlinked += new
+    writer = Writer(views, name, findings, pronouns=False)
+    for batch in in_pages(map(writer.admit, in_batches(unlinked, file.name)), views.log.last):
+        writer.add(batch)
     for outcome, note in _NOTES.items():
         if count := stored.counts[outcome]:
             findings.note(note.format(counted(count, "message")))
     if len(conversations) > 1:
         findings.note(f"each of its {len(conversations):,} conversations is a source, such as {min(conversations)}")
-    name = next(iter(conversations)) if len(conversations) == 1 else prefix or findings.source
     for path in paths:
         views.log.extents.note_file(path, name)
     return findings.report(name, range(first, views.log.last + 1))

@@ -17,7 +17,7 @@ NOTICE = re.compile(
 """Neither the text nor the CSV gives a message's type, so that notices can be told only by their words."""
 
 _RULE = "=" * 62
-_PREAMBLE = re.compile(rf"\s*{_RULE}\nGuild: .*\nChannel: ")
+_PREAMBLE = re.compile(rf"\s*{_RULE}\s*\nGuild: .*\nChannel: ")
 _HEADING = re.compile(r"\[(?P<stamp>(?:[^\d\]]{0,30}+\d++){4,7}[^\d\]]{0,30}+)\] (?P<name>[^:]{1,80}?)(?: \(pinned\))?")
 _SECTIONS = ("{Attachments}", "{Components}", "{Embed}", "{Forwarded Message}", "{Reactions}", "{Stickers}")
 
@@ -30,17 +30,18 @@ def read_discord_text(speech: Speech) -> None:
     posts: list[tuple[int, re.Match[str], list[str]]] = []
     above, is_banner = "", False
     for number, line in speech.lines():
+        line = line.rstrip()
         if line == _RULE and (is_banner or not above):
             is_banner = not is_banner
-        elif not above and (heading := _HEADING.fullmatch(line.translate(DIRECTION_MARKS).rstrip())):
+        elif not above and (heading := _HEADING.fullmatch(line.translate(DIRECTION_MARKS))):
             posts.append((number, heading, []))
             is_banner = False
         elif posts and not is_banner:
             posts[-1][2].append(line)
-        above = "" if line == _RULE else line.strip()
+        above = "" if line == _RULE else line
     messages = []
     for number, heading, rows in posts:
-        said = list(takewhile(lambda row: row.strip() not in _SECTIONS, rows))
+        said = list(takewhile(lambda row: row not in _SECTIONS, rows))
         if len(said) < len(rows):
             speech.drop("attachments, embeds and reactions", number)
         if NOTICE.fullmatch(text := "\n".join(said).strip()):

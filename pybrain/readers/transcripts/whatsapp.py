@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pybrain.readers.detect import Sample
 from pybrain.readers.transcripts.labels import are_levels
-from pybrain.readers.transcripts.speech import Speech, SpeechPiece
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece, without_colours
 from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, STAMP, add_dated
 
 _SENDER = r"(?:(?:~\s?)?(?P<name>[^\s<*].{0,100}?)\s?[:：](?:\s|$))?"
@@ -39,7 +39,7 @@ class _ChatEntry(Struct):
 
 def is_whatsapp(sample: Sample) -> bool:
     """Whether it starts with a dated line, and most such lines are somebody's. Other logs look much alike."""
-    head, entries = sample.text.head, list(_entries(enumerate(sample.text.head_lines)))
+    head, entries = sample.text.head, list(_entries(enumerate(map(without_colours, sample.text.head_lines))))
     names = [entry.name for entry in entries if entry.name]
     is_unlike_iphone = head.lstrip().startswith("[") and len(names) < len(entries)
     if _MARK not in head and (is_unlike_iphone or _OF_OTHER_PROGRAMS.match(head)):
