@@ -37,11 +37,14 @@ def write_conversations(
     *,
     anew: bool,
 ) -> Report:
-    """Add the lines that the brain lacks. A source's name is that of its conversation, after any `prefix`."""
+    """Add the lines that the brain lacks. A source's name is that of its conversation, after any `prefix`.
+
+    The file is not the source, so a message is cited by its place in the conversation, and not by the file's line.
+    """
     findings, conversations = Findings(file.name), defaultdict[str, list[Entry]](list)
     for entry in file.transcript(findings):
         source = "/".join(filter(None, (prefix, entry.source)))
-        conversations[source].append(replace(entry, source=source))
+        conversations[source].append(replace(entry, source=source, line=len(conversations[source]) + 1))
     name = next(iter(conversations)) if len(conversations) == 1 else prefix or file.name
     first, stored = views.log.last + 1, _StoredConversations(views.ledger, conversations)
     unlinked: list[Entry] = []

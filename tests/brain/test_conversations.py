@@ -44,7 +44,7 @@ def test_each_conversation_is_a_source(export):
     report = brain.ingest(export(a=TEXTS[:2], b=TEXTS[2:4]))
     assert (brain.sources(), report.steps) == (["claude/a", "claude/b"], range(1, 5))
     assert report.notes == ("each of its 2 conversations is a source, such as claude/a",)
-    assert brain.search("Bergen")[0].source == "claude/b"
+    assert [(hit.source, hit.line) for hit in brain.search("rains", 1)] == [("claude/b", 2)]
     brain.forget("claude/b")
     assert brain.search("Bergen") == []
 

@@ -265,3 +265,8 @@ def test_a_telegram_account_has_a_conversation_for_each_chat(hear, chunk_size):
     account = {"about": "Your data from Telegram.", "contacts": {"list": [{"first_name": "Cy"}]}}
     heard = hear(account | {"chats": {"about": "All chats.", "list": chats[:1]}, "left_chats": {"list": chats[1:]}})
     assert (heard.said, [entry.source for entry in heard.entries]) == (EXCHANGE, ["telegram/0", "telegram/1"])
+
+
+def test_another_programs_messages_are_not_taken_for_telegrams(hear):
+    [entry] = hear([{"type": "message", "from": {"name": "Ann"}, "text": "Hi.", "timestamp": "2026-03-21"}]).entries
+    assert (entry.record.speaker, entry.record.time.day) == ("Ann", 21)

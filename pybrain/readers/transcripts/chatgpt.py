@@ -49,7 +49,7 @@ class _MessageTree(Struct):
 
 
 def is_chatgpt(item: dict[str, Any]) -> bool:
-    return "mapping" in item and ("current_node" in item or "create_time" in item)
+    return "mapping" in item and ("current_node" in item or {"title", "create_time"} <= item.keys())
 
 
 def read_chatgpt(items: Iterable[tuple[int, Any]], speech: Speech) -> None:

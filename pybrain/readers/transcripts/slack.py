@@ -44,7 +44,8 @@ class _SlackMessage(Struct):
 
 
 def is_slack(item: dict[str, Any]) -> bool:
-    return item.get("type") == "message" and "ts" in item and ("user" in item or "subtype" in item)
+    is_typed = item.get("type") == "message" and ("user" in item or "subtype" in item)
+    return {"ts", "text"} <= item.keys() and (is_typed or "user_profile" in item)
 
 
 def read_slack(items: Iterable[tuple[int, Any]], speech: Speech) -> None:

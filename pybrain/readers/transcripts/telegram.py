@@ -34,8 +34,8 @@ class _TelegramMessage(Struct):
 
 
 def is_telegram(item: dict[str, Any]) -> bool:
-    is_typed = item.get("type") in ("message", "service") and ("from" in item or "actor" in item)
-    return "text" in item and (is_typed or "date_unixtime" in item)
+    is_typed = item.get("type") in ("message", "service") and "text" in item
+    return is_typed and not item.keys().isdisjoint(("date_unixtime", "from_id", "actor"))
 
 
 def read_telegram(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
