@@ -53,9 +53,8 @@ def write_conversations(
         if linking or (new and source in stored.linked):
             writer = Writer(views, source, findings, pronouns=False)
             batches = map(writer.admit, in_batches(new, file.name))
-            write_transcript(
-                writer, [batch.entry(row) for batch in batches for row in range(batch.size)], linking, grammar
-            )
+            lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
+            write_transcript(writer, lines, linking, grammar)
         else:  # Its links are found when they are first asked for.
             unlinked += new
     writer = Writer(views, name, findings, pronouns=False)
@@ -95,17 +94,24 @@ class _StoredConversations:
             steps[_identity(entry)].append(entry.step)
         new: list[Entry] = []
         gap: list[Entry] = []
-        after = range(0)
+        known = extent.start - 1
         for entry in said:
-            if twins := steps.get(_identity(entry)):
-                step = twins.popleft()
-                new += self._unforgotten(gap, after, range(step - 1, extent.start - 1, -1))
-                gap, after = [], range(step + 1, extent.stop)
-                self.counts["known"] += 1
-            else:
+            if not (twins := steps.get(_identity(entry))):
                 gap.append(entry)
+                continue
+            before, known = known, twins.popleft()
+            if gap and any(map(self._is_erased, range(before + 1, known))):
+                self.counts["forgotten"] += len(gap)
+            else:
+                new += gap
+            gap = []
+            self.counts["known"] += 1
+        # Other sources' steps may lie between, so only the erased ones at either end are taken for its own.
+        rest = range(known + 1, extent.stop) if gap else range(0)
+        erased = len({*takewhile(self._is_erased, rest), *takewhile(self._is_erased, reversed(rest))})
+        self.counts["forgotten"] += len(gap[:erased])
         self.counts["missing"] += sum(self._is_live(step) for twins in steps.values() for step in twins)
-        return new + self._unforgotten(gap, after, range(0))
+        return new + gap[erased:]
 
     def replace(self, source: str, said: list[Entry]) -> list[Entry]:
         """If a conversation differs, retract it and return all of it but what the user has retracted."""
@@ -126,15 +132,6 @@ class _StoredConversations:
     def _was_replaced(self, entry: Entry) -> bool:
         retraction = self._ledger.corrections.retraction_of(entry.step)
         return retraction is not None and self._ledger.log.cell(retraction, "source") == entry.source
-
-    def _unforgotten(self, gap: list[Entry], after: range, before: range) -> list[Entry]:
-        """A gap between known messages, less a message for each erased step `after` the one and `before` the other."""
-        if not gap:
-            return gap
-        start, end = (len(list(takewhile(self._is_erased, steps[: len(gap)]))) for steps in (after, before))
-        kept = gap[start : len(gap) - end]
-        self.counts["forgotten"] += len(gap) - len(kept)
-        return kept
 
     def _is_erased(self, step: int) -> bool:
         return bool(self._ledger.log.cell(step, "kind") == "erased")

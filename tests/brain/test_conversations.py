@@ -93,6 +93,16 @@ def test_a_forgotten_message_does_not_come_back(export, steps):
         assert any(f"forgotten: {len(steps)} message" in note for note in report.notes)
 
 
+@pytest.mark.parametrize("sizes", [(2, 4), (2, 4, 5)])
+def test_all_that_one_export_added_to_a_conversation_can_stay_forgotten(export, sizes):
+    brain = Brain()
+    for size in sizes:
+        brain.ingest(export(a=TEXTS[:size], b=TEXTS[:size]))
+    brain.forget(steps=[5, 6])
+    brain.ingest(export(a=TEXTS))
+    assert said(brain, "claude/a") == TEXTS[:2] + TEXTS[4:]
+
+
 def test_forgetting_the_next_conversation_keeps_nothing_out_of_this_one(export):
     brain = Brain()
     brain.ingest(export(a=TEXTS[:2], b=TEXTS))

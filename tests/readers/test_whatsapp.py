@@ -99,6 +99,11 @@ def test_androids_own_words_are_nobodys(hear):
     assert "notices and attachments: 2 (lines 1, 2)" in heard.notes
 
 
+@pytest.mark.parametrize("name", ["<3 Mum", "*Ann*", 'Bob 6"', "Ann - Work", "Doe, Jane", "the plumber is here", "7"])
+def test_a_contact_may_have_any_name(hear, name):
+    assert hear(android("Cy: Hi.", f"{name}: Oh: yes.")).said[1] == (name, "Oh: yes.")
+
+
 def test_an_iphones_own_words_are_nobodys(hear):
     heard = hear(
         "[2026-03-21 09:00:00] Boat Club: \u200eTeo lade till Pim\n"

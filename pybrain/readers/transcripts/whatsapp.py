@@ -13,7 +13,8 @@ from pybrain.readers.transcripts.labels import are_levels
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, without_colours
 from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, STAMP, add_dated
 
-_SENDER = r"(?:(?:~\s?)?(?P<name>[^\s<*].{0,100}?)\s?[:：](?:\s|$))?"
+_SENDER = r"(?:(?:~\s?)?(?!<[^<>]{1,40}>\s|\*\s)(?P<name>\S.{0,100}?)\s?[:：](?:\s|$))?"
+"""Any name, but not the start of a line of IRC."""
 _IPHONE = re.compile(rf"\[(?P<stamp>{STAMP})\]\s{_SENDER}")
 _ANDROID = re.compile(rf"(?P<stamp>{STAMP})\s[-–]\s{_SENDER}")
 _OF_OTHER_PROGRAMS = re.compile(r"\s*(?:\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d|\[[-/.\d]+,? \d+:\d\d(?: ?[AP]M)?\])")
@@ -79,7 +80,8 @@ def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
         if found and (not entry or _is_like(found, entry.stamp)):
             yield from [entry] if entry else ()
             # A notice may quote a group's name that has a colon in it.
-            name = None if len(_QUOTE.findall(found["name"] or "")) % 2 else found["name"]
+            is_quoted = len(_QUOTE.findall(found["name"] or "")) % 2 and _QUOTE.search(plain, found.end())
+            name = None if is_quoted else found["name"]
             words = _after_colons(line, found[0]) if name else ""
             entry = _ChatEntry(number, found["stamp"], name, [words], line.startswith(_MARK))
         elif entry:
