@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Usage: examples/check.sh PYTHON
 #
-# Builds the C, Rust and Cython examples in a temporary folder, and holds each to find.py run by PYTHON, which must have
-# pybrain installed. It needs a C compiler, CMake, pkg-config and Cargo. It changes nothing in PYTHON's environment.
+# Builds the C, Rust and Cython examples in a temporary folder, and holds each to find.py or judge.py run by PYTHON,
+# which must have pybrain installed. It needs a C compiler, CMake, pkg-config and Cargo. It changes nothing in PYTHON's
+# environment.
 set -euo pipefail
 python=$(command -v "${1:?usage: examples/check.sh PYTHON}")
 [[ $python == /* ]] || python=$PWD/$python
@@ -44,7 +45,7 @@ fi
 "$python" - > windows << 'END'
 from pathlib import Path
 from pybrain.hashing import murmur_hash32
-from pybrain.memory import Column
+from pybrain.memory import CaseMap, Column
 
 stream = [murmur_hash32(i) % 100 for i in range(20_000)]
 stream[15_000:15_008] = stream[300:308]
@@ -52,6 +53,8 @@ column = Column(seed=7)
 column.extend(stream)
 Path("column").write_bytes(column.to_bytes())
 Path("damaged").write_bytes(column.to_bytes()[:-1])
+runs = [[1, 2, *[3] * (token % 3), 4 + token % 2] for token in stream[:500]]
+Path("map").write_bytes(CaseMap(runs, running=[499]).to_bytes())
 print(*stream[300:308])
 print(*stream[9_000:9_006], 4_000_000_000)
 print(*stream[40:42])
@@ -74,4 +77,12 @@ while read -ra window; do
         fi
     done
 done < windows
+
+for run in "1 2 3 4" "1 2 3" "1 3 3 5" "1 2 9"; do
+    read -ra activities <<< "$run"
+    for program in c/build/judge rust/target/debug/judge; do
+        "$python" "$examples/judge.py" map "${activities[@]}" > expected.txt
+        "$program" map "${activities[@]}" | diff expected.txt - || fail "$program prints something else"
+    done
+done
 echo "The C, Rust and Cython examples give what Python gives."

@@ -48,12 +48,13 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from pybrain.cases import Cases
     from pybrain.causal import CausalLink, Extraction, Recap
     from pybrain.causal.view import Source
     from pybrain.concepts.view import Concepts
     from pybrain.language import Grammar, ModelExtractor, ModelReader
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
-    from pybrain.memory.view import Course, Window
+    from pybrain.memory.view import Course, MemoryView, Window
     from pybrain.reason import Config, Reasoner
     from pybrain.search.embedder import Model
     from pybrain.tables.tables import BrainTables
@@ -451,37 +452,40 @@ class Brain:
     # When it happened before
 
     def localize(self, window: Window, limit: int = 5) -> list[Match]:
-        """Where these tokens or events occurred, exactly or with damage: the best first, then the newest."""
-        return self._read(self._localize, window, limit)
+        """Where these tokens or events occurred, exactly or with damage: the best first, then the newest.
+
+        This and the next few methods see one stream, in the order of its steps. They warn if `cases` may be meant.
+        """
+        return self._recall(lambda memory, caveats: memory.localize(window, limit, caveats))
 
     def locate(self, window: Window, limit: int = 5) -> Localization:
         """`localize`, answered in grid locations: `top1`, `top_k` and `confidence`."""
-        return self._read(lambda: self._memory().locate(window, limit))
+        return self._recall(lambda memory, caveats: memory.locate(window, limit, caveats))
 
     def localize_many(
         self, windows: Iterable[Window], limit: int = 5, *, threads: int | None = None
     ) -> list[list[Match]]:
         """`localize` for each window, on `threads` cores: by default all."""
-        return self._read(lambda: self._memory().localize_many(windows, limit, threads))
+        return self._recall(lambda memory, caveats: memory.localize_many(windows, limit, threads, caveats))
 
     def consensus(self, views: Iterable[Window], limit: int = 5) -> list[Match]:
         """Where one window occurred, of which these are several damaged views."""
-        return self._read(lambda: self._memory().consensus(views, limit))
+        return self._recall(lambda memory, caveats: memory.consensus(views, limit, caveats))
 
     def occurrences(self, window: Window) -> NDArray[np.int64]:
         """The last step of every exact occurrence, ascending."""
-        return self._read(lambda: self._memory().occurrences(window))
+        return self._recall(lambda memory, caveats: memory.occurrences(window, caveats))
 
     def predict(self, window: Window | None = None, limit: int | None = None) -> list[Prediction[Any]]:
         """What followed `window`, by default the latest steps: `(token, probability)` pairs, likeliest first.
 
         Each pair also has the `steps` that back it.
         """
-        return self._read(lambda: self._memory().predict(window, limit))
+        return self._recall(lambda memory, caveats: memory.predict(window, limit, caveats))
 
     def surprises(self, limit: int = 10) -> list[Surprise]:
         """The steps that their past made least likely, the most surprising first."""
-        return self._read(lambda: self._memory().surprises(limit))
+        return self._recall(lambda memory, caveats: memory.surprises(limit, caveats))
 
     def trajectory(self) -> Course:
         """For every live token and event, in arrays: its step, its surprise, and the first column's cell."""
@@ -490,6 +494,13 @@ class Brain:
     def summaries(self, first: int = 1, last: int | None = None, *, window_size: int = 20) -> list[Summary]:
         """The names and actions in each finished run of `window_size` records that overlaps these steps."""
         return self._read(lambda: self._memory().summaries(first, last, window_size))
+
+    def cases(self, attribute: str | None = None, at: At = None) -> Cases:
+        """Each subject as a case, whose run is its actions, or the values that it gave an attribute, in time order."""
+        from pybrain.cases import Cases
+
+        attribute, at = None if attribute is None else checked_name(attribute, "the attribute"), checked_at(at)
+        return Cases(lambda work: self._at(work, at), self._views.cases, attribute)
 
     # The log itself
 
@@ -554,8 +565,12 @@ class Brain:
         known = self._ledger.context().spellings(alias.name)
         return [] if alias.name in known else [twin for twin in known if twin != alias.canonical]
 
-    def _localize(self, window: Window, limit: int) -> list[Match]:
-        return self._memory().localize(window, limit)
+    def _recall(self, work: Callable[[MemoryView, list[str]], T]) -> T:
+        caveats: list[str] = []
+        answer = self._read(lambda: work(self._memory(), caveats))
+        if caveats:
+            warnings.warn(caveats[-1], stacklevel=3)
+        return answer
 
 
 def _heeded(report: Report) -> range:

@@ -18,6 +18,7 @@ from pybrain.world.view import WorldView
 from pybrain.world.world import World
 
 if TYPE_CHECKING:
+    from pybrain.cases.view import CaseView
     from pybrain.memory import MemorySettings
     from pybrain.memory.view import MemoryView
     from pybrain.reason.view import FactView
@@ -57,6 +58,9 @@ class Views:
     def memory(self) -> MemoryView:
         return self.ledger.current(self._memory)
 
+    def cases(self) -> CaseView:
+        return self.ledger.current(self._cases)
+
     @cached_property
     def _facts(self) -> FactView:
         from pybrain.reason.view import FactView
@@ -68,6 +72,12 @@ class Views:
         from pybrain.memory.view import MemoryView
 
         return self.ledger.attach(MemoryView(self.ledger, self._memory_settings))
+
+    @cached_property
+    def _cases(self) -> CaseView:
+        from pybrain.cases.view import CaseView
+
+        return self.ledger.attach(CaseView())
 
     def _fact_names(self, context: Context) -> list[NameSource]:
         return [self.facts().names(context)] if self.ledger.current(self.relations).stated else []

@@ -13,4 +13,5 @@ include "vectors.pxi"
 include "parts.pxi"
 include "column.pxi"
 include "localizer.pxi"
+include "cases.pxi"
 include "exports.pxi"  # Written by export.py when the extension is built.

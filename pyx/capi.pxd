@@ -23,9 +23,13 @@ cdef extern from "pybrain/pybrain.h" nogil:
         PB_MAX_WINDOW
         PB_MAX_CANDIDATES
         PB_MAX_EVIDENCE
+        PB_PREDICTION_CONTEXT
+        PB_MAX_FOLLOWERS
+        PB_CASE_MAP_K
         PB_FORMAT_VERSION
 
     const uint32_t PB_MAX_LOG
+    const uint32_t PB_BOUNDARY
     const char *PB_VERSION
 
     ctypedef struct pb_hooks:
@@ -195,6 +199,55 @@ cdef extern from "pybrain/pybrain.h" nogil:
         size_t *count
     )
 
+    # runs.h
+    ctypedef struct pb_runs:
+        const uint32_t *tokens
+        size_t length
+
+    pb_status pb_runs_find(
+        pb_runs runs, pb_window window, const pb_hooks *hooks, uint32_t *ends, size_t limit, size_t *count
+    )
+
+    # predict.h
+    ctypedef struct pb_prediction:
+        uint32_t token, context, first, count
+        double probability
+
+    ctypedef struct pb_forecast:
+        size_t count
+        pb_prediction predictions[PB_MAX_FOLLOWERS]
+        uint32_t steps[PB_MAX_FOLLOWERS]
+
+    pb_status pb_localizer_predict(const pb_localizer *localizer, pb_window window, pb_forecast *forecast)
+    pb_status pb_runs_predict(pb_runs runs, pb_window run, const pb_hooks *hooks, pb_forecast *forecast)
+
+    # case_map.h
+    ctypedef struct pb_case_map
+
+    ctypedef enum pb_trait:
+        PB_TRAIT_ACTIVITY
+        PB_TRAIT_REPEATS
+        PB_TRAIT_PREREQUISITE
+        PB_TRAIT_SUCCESSION
+        PB_TRAIT_TALLY
+
+    ctypedef struct pb_verdict:
+        uint32_t known, support
+        pb_trait trait
+        uint32_t sharing, position, lacking, followed, location
+
+    pb_status pb_case_map_create(
+        pb_runs runs, const uint32_t *running, size_t running_count, const pb_hooks *hooks, pb_case_map **map
+    )
+    void pb_case_map_destroy(pb_case_map *map)
+    size_t pb_case_map_count(const pb_case_map *map)
+    pb_runs pb_case_map_runs(const pb_case_map *map)
+    const pb_grid *pb_case_map_grid(const pb_case_map *map)
+    pb_status pb_case_map_judge(const pb_case_map *map, pb_window run, bint ended, pb_verdict *verdict)
+    pb_status pb_case_map_judge_case(const pb_case_map *map, size_t number, bint ended, pb_verdict *verdict)
+    pb_status pb_case_map_supports(const pb_case_map *map, uint32_t *supports)
+    pb_status pb_case_map_compare(const pb_case_map *map, pb_window run, uint32_t *common)
+
     # saved.h
     pb_status pb_column_save(const pb_column *column, void *bytes, size_t capacity, size_t *size)
     pb_status pb_column_load(
@@ -219,6 +272,10 @@ cdef extern from "pybrain/pybrain.h" nogil:
     pb_status pb_voter_save(const pb_voter *voter, void *bytes, size_t capacity, size_t *size)
     pb_status pb_voter_load(
         const void *bytes, size_t size, const pb_hooks *hooks, pb_voter **voter, const char **reason
+    )
+    pb_status pb_case_map_save(const pb_case_map *map, void *bytes, size_t capacity, size_t *size)
+    pb_status pb_case_map_load(
+        const void *bytes, size_t size, const pb_hooks *hooks, pb_case_map **map, const char **reason
     )
 
     # surprise.h

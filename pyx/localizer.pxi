@@ -3,6 +3,8 @@ cimport cython
 from libc.stdint cimport UINT32_MAX, uint32_t
 from libc.string cimport memcpy
 
+PREDICTION_CONTEXT = c.PB_PREDICTION_CONTEXT
+
 cdef enum:
     FIRST_PAGE = 256  # Occurrences are fetched in pages that grow, since their number is not known beforehand.
 
@@ -31,6 +33,14 @@ def check_settings(settings):
 
 cdef list match_rows(const c.pb_match *found, size_t count):
     return [(found[i].start, found[i].end, found[i].score, found[i].location, found[i].agreement) for i in range(count)]
+
+
+cdef list prediction_rows(c.pb_forecast *forecast):
+    rows = []
+    for guess in forecast.predictions[:forecast.count]:
+        steps = [forecast.steps[i] for i in range(guess.first, guess.first + guess.count)]
+        rows.append((guess.token, guess.probability, steps, guess.context))
+    return rows
 
 
 @cython.final
@@ -141,17 +151,17 @@ cdef class LocalizerHandle(Part):
             latest = page.data[size - 1] - 1
             size *= 16
 
-    def followers(self, window, size_t limit, /):
-        """The steps that came next after the window's newest occurrences, newest first, and their tokens."""
-        cdef size_t i
-        cdef Tokens found = self.find(as_window(window), max(self.length, 1) - 1, limit)
-        cdef Tokens tokens = new_tokens(found.length)
-        self.guard.begin_read()
-        log = c.pb_localizer_tokens(self.localizer)
-        for i in range(found.length):
-            tokens.data[i] = log[found.data[i]]
-        self.guard.end_read()
-        return [found.data[i] + 1 for i in range(found.length)], tokens.array.tolist()
+    def predict(self, window, /):
+        cdef Tokens tokens = as_window(window)
+        cdef Scratch room = scratch(1, sizeof(c.pb_forecast))
+        cdef c.pb_forecast *forecast = <c.pb_forecast *>room.data
+        while True:
+            self.guard.begin_read()
+            with nogil:
+                status = c.pb_localizer_predict(self.localizer, c.pb_window(tokens.data, tokens.length), forecast)
+            self.guard.end_read()
+            if finished(status):
+                return prediction_rows(forecast)
 
     def localize(self, window, limit, /):
         cdef Tokens tokens = as_window(window, c.PB_MAX_WINDOW)

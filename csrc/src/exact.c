@@ -1,4 +1,6 @@
 /* Exact search: through a column's index while that is cheap, and then by a scan of the log. */
+#include "exact.h"
+
 #include <string.h>
 
 #include "kernels.h"
@@ -18,6 +20,7 @@ typedef struct {
     size_t latest; /* occurrences that end after this step are done with */
     uint32_t *ends;
     size_t count, limit;
+    bool skips_last; /* whether a scan passes over an occurrence that ends a case */
 } hunt;
 
 static bool is_over(const hunt *h) {
@@ -82,7 +85,8 @@ static pb_status scan(hunt *h, const pb_hooks *hooks) {
         }
         matched = advance(window, borders, matched, h->log[--unread]);
         if (matched == window.length) {
-            h->ends[h->count++] = (uint32_t)(unread + window.length);
+            size_t end = unread + window.length;
+            if (!h->skips_last || h->log[end] != PB_BOUNDARY) h->ends[h->count++] = (uint32_t)end;
             matched = borders[matched];
         }
     }
@@ -101,4 +105,25 @@ pb_status pb_localizer_occurrences(const pb_localizer *localizer, pb_window wind
     }
     *count = h.count;
     return PB_OK;
+}
+
+static pb_status scan_runs(hunt h, const pb_hooks *hooks, size_t *count) {
+    if (h.window.length == 0) return PB_INVALID_ARGUMENT;
+    if (h.latest > PB_MAX_LOG) return PB_TOO_LARGE;
+    pb_hooks chosen = pb_hooks_or_default(hooks);
+    if (!is_over(&h)) PB_TRY(scan(&h, &chosen));
+    *count = h.count;
+    return PB_OK;
+}
+
+pb_status pb_runs_find(pb_runs runs, pb_window window, const pb_hooks *hooks, uint32_t *ends, size_t limit,
+                       size_t *count) {
+    return scan_runs((hunt){runs.tokens, window, .latest = runs.length, .ends = ends, .limit = limit}, hooks, count);
+}
+
+pb_status pb_runs_find_followed(pb_runs runs, pb_window window, const pb_hooks *hooks, uint32_t *ends, size_t limit,
+                                size_t *count) {
+    hunt h = {runs.tokens, window, .latest = pb_max(runs.length, 1) - 1, .ends = ends, .limit = limit};
+    h.skips_last = true;
+    return scan_runs(h, hooks, count);
 }

@@ -52,7 +52,7 @@ static const char *name_of(uint32_t kind) {
         "they hold an unknown kind of object",           [PB_SAVED_COLUMN] = "they hold a column",
         [PB_SAVED_LOCALIZER] = "they hold a localizer",  [PB_SAVED_GRID] = "they hold a grid",
         [PB_SAVED_INDEX] = "they hold a location index", [PB_SAVED_HITTERS] = "they hold heavy hitters",
-        [PB_SAVED_VOTER] = "they hold a voter",
+        [PB_SAVED_VOTER] = "they hold a voter",          [PB_SAVED_CASE_MAP] = "they hold a case map",
     };
     return names[kind < sizeof names / sizeof *names ? kind : 0];
 }

@@ -14,6 +14,7 @@ typedef enum {
     PB_SAVED_INDEX,
     PB_SAVED_HITTERS,
     PB_SAVED_VOTER,
+    PB_SAVED_CASE_MAP,
 } pb_saved_kind;
 
 /* The sizes of the items of a body, less any list that ends them. */

@@ -33,6 +33,13 @@ static pb_status get_tokens(pb_reader *in, uint32_t *tokens, size_t count) {
     return PB_OK;
 }
 
+/* The caller releases the tokens, also after a failure. */
+static pb_status get_list(pb_reader *in, uint32_t **tokens, size_t *count) {
+    PB_TRY(pb_get_count(in, sizeof **tokens, count));
+    *tokens = pb_allocate(in->pace.hooks, *count, sizeof **tokens);
+    return *tokens ? get_tokens(in, *tokens, *count) : PB_NO_MEMORY;
+}
+
 static void get_steering(pb_reader *in, pb_path_options *path) {
     path->seed = pb_get_u32(in);
     path->context_length = pb_get_u32(in);
@@ -160,12 +167,11 @@ static pb_status get_localizer(pb_reader *in, pb_localizer **localizer) {
     options.column_count = pb_get_u32(in);
     if (options.column_count > PB_MAX_COLUMNS) return PB_INVALID_ARGUMENT;
     PB_TRY(get_tokens(in, options.contexts, options.column_count));
-    size_t length;
-    PB_TRY(pb_get_count(in, sizeof(uint32_t), &length));
-    PB_TRY(pb_localizer_create(&options, in->pace.hooks, localizer));
 
-    uint32_t *log = pb_allocate(in->pace.hooks, length, sizeof *log);
-    pb_status status = log ? get_tokens(in, log, length) : PB_NO_MEMORY;
+    uint32_t *log = NULL;
+    size_t length;
+    pb_status status = get_list(in, &log, &length);
+    if (status == PB_OK) status = pb_localizer_create(&options, in->pace.hooks, localizer);
     if (status == PB_OK) status = pb_localizer_extend(*localizer, log, length);
     pb_release(in->pace.hooks, log);
     return status;
@@ -200,7 +206,18 @@ static pb_status get_lone_index(pb_reader *in, pb_index **index) {
     return get_index(in, index, NULL);
 }
 
-/* The six loaders differ only in their types. */
+static pb_status get_case_map(pb_reader *in, pb_case_map **map) {
+    uint32_t *tokens = NULL, *running = NULL;
+    size_t length, count;
+    pb_status status = get_list(in, &tokens, &length);
+    if (status == PB_OK) status = get_list(in, &running, &count);
+    if (status == PB_OK) status = pb_case_map_create((pb_runs){tokens, length}, running, count, in->pace.hooks, map);
+    pb_release(in->pace.hooks, tokens);
+    pb_release(in->pace.hooks, running);
+    return status == PB_INVALID_ARGUMENT ? pb_require(in, false, "the cases are ill-formed") : status;
+}
+
+/* The loaders differ only in their types. */
 #define DEFINE_LOAD(type, kind, get_body)                                                                              \
     pb_status type##_load(const void *bytes, size_t size, const pb_hooks *hooks, type **object, const char **reason) { \
         pb_hooks chosen = pb_hooks_or_default(hooks);                                                                  \
@@ -222,3 +239,4 @@ DEFINE_LOAD(pb_grid, PB_SAVED_GRID, get_grid)
 DEFINE_LOAD(pb_index, PB_SAVED_INDEX, get_lone_index)
 DEFINE_LOAD(pb_hitters, PB_SAVED_HITTERS, get_lone_hitters)
 DEFINE_LOAD(pb_voter, PB_SAVED_VOTER, get_voter)
+DEFINE_LOAD(pb_case_map, PB_SAVED_CASE_MAP, get_case_map)

@@ -1,5 +1,6 @@
 /* Writes the body of each kind of object. Items go in the order of their keys, so no trace of a table's layout or of
  * the order of updates is left. load.c is the mirror of this file. */
+#include "case_map_internal.h"
 #include "cell.h"
 #include "column_internal.h"
 #include "frame.h"
@@ -159,5 +160,15 @@ pb_status pb_voter_save(const pb_voter *voter, void *bytes, size_t capacity, siz
     pb_put_f64(&out, voter->total);
     pb_put_u32(&out, (uint32_t)voter->count);
     PB_TRY(put_items(&out, &voter->numbers, put_ballot, voter));
+    return pb_writer_close(&out, size);
+}
+
+/* All else that it holds follows from these. */
+pb_status pb_case_map_save(const pb_case_map *map, void *bytes, size_t capacity, size_t *size) {
+    pb_writer out = pb_writer_open(PB_SAVED_CASE_MAP, bytes, capacity, &map->hooks);
+    PB_TRY(put_tokens(&out, map->tokens, map->length));
+    pb_put_u32(&out, (uint32_t)map->case_count - *map->activities[PB_END].at_least);
+    for (uint32_t number = 0; number < map->case_count; number++)
+        if (!pb_has_ended(&map->variants[map->variant_of[number]])) pb_put_u32(&out, number);
     return pb_writer_close(&out, size);
 }

@@ -13,7 +13,7 @@ function(add_c_test name)
   add_test(NAME ${name} COMMAND ${name} ${test_ARGUMENTS})
 endfunction()
 
-foreach(name failures kernels parts search vectors)
+foreach(name cases failures kernels parts search vectors)
   add_c_test(test_${name} test_${name}.c)
 endforeach()
 

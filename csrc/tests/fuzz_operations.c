@@ -1,6 +1,6 @@
 /* Reads the input as options and then operations, on two columns and two localizers. One of each is left in peace. The
  * other has its allocations failed, its calls interrupted, and is saved and loaded. They must always agree, and exact
- * search must equal a plain scan. */
+ * search must equal a plain scan. The stream is also cut into cases, and judged under the same troubles. */
 #include "kinds.h"
 
 enum {
@@ -149,6 +149,65 @@ static void localize_without_the_log(trial *t) {
     }
 }
 
+/* Every step that backs a prediction must hold its token, after the end of the window. */
+static void check_forecast(const pb_forecast *forecast, const uint32_t *log, pb_window window) {
+    double total = 0;
+    for (const pb_prediction *p = forecast->predictions; p < forecast->predictions + forecast->count; p++) {
+        size_t shared = p->context < window.length ? p->context : window.length;
+        for (const uint32_t *step = forecast->steps + p->first; step < forecast->steps + p->first + p->count; step++)
+            CHECK(log[*step - 1] == p->token &&
+                  !memcmp(log + *step - 1 - shared, window.tokens + window.length - shared, shared * 4));
+        CHECK(p->count > 0 && (p == forecast->predictions || p->probability <= p[-1].probability));
+        total += p->probability;
+    }
+    CHECK(forecast->count == 0 || (total > 0.999 && total < 1.001));
+}
+
+static void predict(trial *t) {
+    static pb_forecast forecast;
+    uint32_t tokens[MAX_WINDOW];
+    pb_window window = take_window(t, tokens);
+    RETRY(pb_localizer_predict(t->localizers[1], window, &forecast));
+    check_forecast(&forecast, t->stream, window);
+}
+
+/* Cuts the stream into cases at one of its tokens, and judges them and a window. */
+static void judge_cases(trial *t) {
+    static uint32_t log[MAX_STEPS + 2], running[MAX_STEPS], supports[MAX_STEPS], common[MAX_STEPS];
+    static pb_forecast forecast;
+    uint32_t cut = t->stream[take(t, t->steps + !t->steps)], every = 1 + take(t, 8), tokens[MAX_WINDOW], cases = 0;
+    size_t length = 0, running_count = 0;
+    log[length++] = PB_BOUNDARY;
+    for (size_t i = 0; i <= t->steps; i++) {
+        uint32_t token = i == t->steps || t->stream[i] == cut ? PB_BOUNDARY : t->stream[i];
+        if (token == PB_BOUNDARY && log[length - 1] == PB_BOUNDARY) continue;
+        if ((log[length++] = token) == PB_BOUNDARY && ++cases % every == 0) running[running_count++] = cases - 1;
+    }
+    pb_case_map *map;
+    pb_verdict verdict;
+    RETRY(pb_case_map_create((pb_runs){log, length}, running, running_count, &t->hooks, &map));
+    RETRY(pb_case_map_supports(map, supports));
+    for (size_t number = 0, start = 1, end = 1; number < cases; number++, start = ++end) {
+        while (log[end] != PB_BOUNDARY) end++;
+        if (number % (1 + cases / 8)) continue;
+        pb_window run = {log + start, end - start};
+        bool ended = (number + 1) % every != 0;
+        RETRY(pb_case_map_judge_case(map, number, ended, &verdict));
+        CHECK(verdict.support == supports[number] && verdict.support < cases && verdict.position <= run.length);
+        RETRY(pb_case_map_judge(map, run, ended, &verdict));
+        CHECK(verdict.support > supports[number] && verdict.followed >= run.length - !ended);
+        RETRY(pb_case_map_compare(map, run, common));
+        CHECK(common[number] == run.length);
+    }
+    pb_window window = take_window(t, tokens);
+    for (size_t i = 0; i < window.length; i++) tokens[i] -= tokens[i] == PB_BOUNDARY;
+    RETRY(pb_case_map_judge(map, window, every % 2, &verdict));
+    CHECK(verdict.support <= cases && verdict.sharing <= cases && verdict.followed <= window.length);
+    RETRY(pb_runs_predict(pb_case_map_runs(map), window, &t->hooks, &forecast));
+    check_forecast(&forecast, log, window);
+    pb_case_map_destroy(map);
+}
+
 static void save_and_load(trial *t) {
     saved column = save(&kinds[0], t->columns[1]), localizer = save(&kinds[1], t->localizers[1]);
     pb_column_destroy(t->columns[1]);
@@ -169,7 +228,8 @@ static void doom_one_call(trial *t) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static void (*const operations[])(trial *) = {
-        append_tokens, append_stretch, find_exactly, localize, localize_without_the_log, save_and_load, doom_one_call,
+        append_tokens, append_stretch, find_exactly,  localize,      localize_without_the_log,
+        predict,       judge_cases,    save_and_load, doom_one_call,
     };
     trial t = {.input = data, .left = size};
     begin(&t);

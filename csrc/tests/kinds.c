@@ -92,6 +92,70 @@ static pb_status ask_voter(const void *voter, uint32_t token, double *answer) {
     return status;
 }
 
+/* A map never changes, so its object is a box in which each update puts a new one. */
+typedef struct {
+    pb_case_map *map;
+    const pb_hooks *hooks;
+} box;
+
+static pb_status boxed(pb_status status, box made, void **object) {
+    if (status != PB_OK) return status;
+    CHECK((*object = malloc(sizeof made)));
+    *(box *)*object = made;
+    return PB_OK;
+}
+
+static pb_status create_case(const pb_hooks *hooks, void **object) {
+    box made = {NULL, hooks};
+    pb_status status = pb_case_map_create((pb_runs){&(uint32_t){PB_BOUNDARY}, 1}, NULL, 0, hooks, &made.map);
+    return boxed(status, made, object);
+}
+
+/* It keeps the latest few cases, and adds one that is running if the token is odd. */
+static pb_status update_case(void *object, uint32_t token) {
+    enum {
+        KEPT = 60
+    };
+    box *b = object;
+    pb_runs old = pb_case_map_runs(b->map);
+    size_t first = old.length > KEPT ? old.length - KEPT : 0, length = 0;
+    while (old.tokens[first] != PB_BOUNDARY) first++;
+    uint32_t tokens[KEPT + 4], number = 0;
+    for (size_t i = first; i < old.length; i++) number += (tokens[length++] = old.tokens[i]) == PB_BOUNDARY;
+    memcpy(tokens + length, (uint32_t[]){1, token % 5, token % 3, PB_BOUNDARY}, 4 * sizeof *tokens);
+    pb_case_map *map;
+    pb_runs runs = {tokens, length + 4};
+    pb_status status = pb_case_map_create(runs, &(uint32_t){number - 1}, token % 2, b->hooks, &map);
+    if (status != PB_OK) return status;
+    pb_case_map_destroy(b->map);
+    b->map = map;
+    return PB_OK;
+}
+
+static pb_status ask_case(const void *object, uint32_t token, double *answer) {
+    const pb_case_map *map = ((const box *)object)->map;
+    pb_verdict run = {0}, own = {0};
+    pb_status status = pb_case_map_judge(map, (pb_window){(uint32_t[]){1, token % 6, 2}, 3}, true, &run);
+    if (status == PB_OK && token < pb_case_map_count(map)) status = pb_case_map_judge_case(map, token, true, &own);
+    *answer = (double)run.support + run.location + own.support + own.position;
+    return status;
+}
+
+static pb_status save_case(const void *object, void *bytes, size_t capacity, size_t *size) {
+    return pb_case_map_save(((const box *)object)->map, bytes, capacity, size);
+}
+
+static pb_status load_case(const void *bytes, size_t size, const pb_hooks *hooks, void **object, const char **reason) {
+    box made = {NULL, hooks};
+    pb_status status = pb_case_map_load(bytes, size, hooks, &made.map, reason);
+    return boxed(status, made, object);
+}
+
+static void destroy_case(void *object) {
+    pb_case_map_destroy(((box *)object)->map);
+    free(object);
+}
+
 #define UNTYPED(name)                                                                                                  \
     static pb_status save_##name(const void *object, void *bytes, size_t capacity, size_t *size) {                     \
         return pb_##name##_save(object, bytes, capacity, size);                                                        \
@@ -113,7 +177,8 @@ UNTYPED(index)
 UNTYPED(hitters)
 UNTYPED(voter)
 
-const kind kinds[KINDS] = {KIND(column), KIND(localizer), KIND(grid), KIND(index), KIND(hitters), KIND(voter)};
+const kind kinds[KINDS] = {KIND(column),  KIND(localizer), KIND(grid), KIND(index),
+                           KIND(hitters), KIND(voter),     KIND(case)};
 
 saved save(const kind *k, const void *object) {
     saved s;

@@ -15,7 +15,7 @@ typedef struct {
 } kind;
 
 enum {
-    KINDS = 6
+    KINDS = 7
 };
 
 /* In the order of their numbers in the format, from 1. */

@@ -46,6 +46,9 @@ static uint32_t use_localizer(const pb_hooks *hooks, const uint32_t *stream) {
         RETRY(pb_localizer_localize(localizer, windows[w], matches, LIMIT, &count));
         seen = digest_matches(seen, matches, count);
     }
+    static pb_forecast forecast;
+    RETRY(pb_localizer_predict(localizer, windows[1], &forecast));
+    CHECK(forecast.count > 0 && forecast.predictions->token == stream[512]);
     RETRY(pb_localizer_consensus(localizer, windows, 2, matches, LIMIT, &count));
     pb_localizer_destroy(localizer);
     return digest_matches(seen, matches, count);
@@ -85,12 +88,41 @@ static uint32_t use_small_parts(const pb_hooks *hooks, const uint32_t *stream) {
     return pb_hash_bytes(probabilities, sizeof probabilities, digest(winner.candidate, winner.share));
 }
 
+/* The stream, cut into cases of `size` activities, of which the second is running. */
+static uint32_t use_cases_of(size_t size, size_t steps, const pb_hooks *hooks, const uint32_t *stream) {
+    static uint32_t tokens[LONG_STEPS], numbers[LONG_STEPS];
+    static pb_forecast forecast;
+    for (size_t i = 0; i < steps; i++) tokens[i] = i % (size + 1) && i + 1 < steps ? stream[i] : PB_BOUNDARY;
+    pb_runs runs = {tokens, steps};
+    pb_window run = {tokens + 1, size};
+    pb_case_map *map;
+    pb_verdict verdict;
+    size_t count;
+    RETRY(pb_case_map_create(runs, &(uint32_t){1}, 1, hooks, &map));
+    RETRY(pb_case_map_judge(map, run, true, &verdict));
+    CHECK(verdict.support > 0 && verdict.followed == size);
+    RETRY(pb_case_map_judge_case(map, 0, true, &verdict));
+    RETRY(pb_case_map_supports(map, numbers));
+    CHECK(numbers[0] == verdict.support);
+    RETRY(pb_case_map_compare(map, (pb_window){tokens + 1, 5}, numbers));
+    uint32_t seen = pb_hash_combine(numbers, pb_case_map_count(map), verdict.location);
+    pb_case_map_destroy(map);
+    RETRY(pb_runs_find(runs, run, hooks, numbers, 1, &count));
+    RETRY(pb_runs_predict(runs, (pb_window){tokens + 1, 3}, hooks, &forecast));
+    CHECK(count == 1 && forecast.count > 0);
+    return digest(seen, forecast.predictions->probability);
+}
+
+static uint32_t use_cases(const pb_hooks *hooks, const uint32_t *stream) {
+    return use_cases_of(9, STEPS, hooks, stream);
+}
+
 static uint32_t save_and_load_each_kind(const pb_hooks *hooks, const uint32_t *stream) {
     uint32_t seen = 0;
     for (const kind *k = kinds; k < kinds + KINDS; k++) {
         void *object;
         RETRY(k->create(hooks, &object));
-        for (size_t i = 0; i < 100; i++) RETRY(k->update(object, stream[i]));
+        for (size_t i = 0; i < (k == &kinds[KINDS - 1] ? 3 : 100); i++) RETRY(k->update(object, stream[i]));
         saved s = save(k, object);
         k->destroy(object);
         RETRY(k->load(s.bytes, s.size, hooks, &object, NULL));
@@ -154,6 +186,10 @@ static uint32_t use_long_column(const pb_hooks *hooks, const uint32_t *stream) {
     return reload(&kinds[0], column, hooks, place.location);
 }
 
+static uint32_t use_long_cases(const pb_hooks *hooks, const uint32_t *stream) {
+    return use_cases_of(LONG_STEPS / 2, LONG_STEPS, hooks, stream);
+}
+
 static uint32_t use_long_arrays(const pb_hooks *hooks, const uint32_t *stream) {
     static double probabilities[LONG_STEPS];
     static size_t rows[LONG_STEPS];
@@ -195,10 +231,10 @@ static size_t stop_at_each_poll(scenario *run, const uint32_t *stream) {
 
 int main(void) {
     uint32_t *stream = random_tokens(LONG_STEPS, VOCABULARY);
-    scenario *short_ones[] = {use_localizer, use_column, use_small_parts, save_and_load_each_kind};
-    scenario *long_ones[] = {use_long_localizer, scan_a_long_log, use_long_column, use_long_arrays};
+    scenario *short_ones[] = {use_localizer, use_column, use_small_parts, use_cases, save_and_load_each_kind};
+    scenario *long_ones[] = {use_long_localizer, scan_a_long_log, use_long_column, use_long_cases, use_long_arrays};
     size_t allocations = 0, polls = 0;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 5; i++) {
         allocations += fail_each_allocation(short_ones[i], stream);
         polls += stop_at_each_poll(long_ones[i], stream);
     }

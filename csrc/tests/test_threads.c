@@ -13,6 +13,7 @@ typedef struct {
     const uint32_t *stream;
     const pb_column *column; /* with the localizer, NULL for a thread that is to build its own */
     const pb_localizer *localizer;
+    const pb_case_map *map;
     uint32_t digest;
 } job;
 
@@ -55,12 +56,34 @@ static uint32_t ask_everything(const uint32_t *stream, const pb_column *column, 
     return digest_of(save(&kinds[0], column), digest_of(save(&kinds[1], localizer), digest));
 }
 
+static pb_case_map *map_of(const uint32_t *stream) {
+    uint32_t tokens[STEPS + 1];
+    for (size_t i = 0; i <= STEPS; i++) tokens[i] = i % LENGTH ? stream[i] % 3 : PB_BOUNDARY;
+    pb_case_map *map;
+    OK(pb_case_map_create((pb_runs){tokens, STEPS + 1}, NULL, 0, NULL, &map));
+    return map;
+}
+
+static uint32_t ask_cases(const pb_case_map *map) {
+    uint32_t supports[STEPS / LENGTH], common[STEPS / LENGTH];
+    pb_window run = {pb_case_map_runs(map).tokens + 1, LENGTH - 1};
+    pb_verdict verdict;
+    pb_forecast forecast;
+    OK(pb_case_map_supports(map, supports));
+    OK(pb_case_map_compare(map, run, common));
+    OK(pb_case_map_judge(map, run, true, &verdict));
+    OK(pb_runs_predict(pb_case_map_runs(map), run, NULL, &forecast));
+    uint32_t digest = pb_hash_combine(common, STEPS / LENGTH, verdict.support + forecast.predictions->count);
+    return pb_hash_combine(supports, STEPS / LENGTH, digest);
+}
+
 static void *work(void *argument) {
     job *j = argument;
     pb_column *column = NULL;
     pb_localizer *localizer = NULL;
     if (!j->column) build(j->stream, &column, &localizer);
     j->digest = ask_everything(j->stream, column ? column : j->column, localizer ? localizer : j->localizer);
+    j->digest ^= ask_cases(j->map);
     pb_column_destroy(column);
     pb_localizer_destroy(localizer);
     return NULL;
@@ -79,12 +102,14 @@ static uint32_t run_together(job given) {
 
 int main(void) {
     uint32_t *stream = random_tokens(STEPS, 100);
-    uint32_t apart = run_together((job){.stream = stream}); /* first, so that they also race to probe the CPU */
+    pb_case_map *map = map_of(stream);
+    uint32_t apart = run_together((job){stream, NULL, NULL, map, 0}); /* first, so that they race to probe the CPU */
     pb_column *column;
     pb_localizer *localizer;
     build(stream, &column, &localizer);
-    CHECK(run_together((job){stream, column, localizer, 0}) == apart);
-    CHECK(ask_everything(stream, column, localizer) == apart);
+    CHECK(run_together((job){stream, column, localizer, map, 0}) == apart);
+    CHECK((ask_everything(stream, column, localizer) ^ ask_cases(map)) == apart);
+    pb_case_map_destroy(map);
     pb_column_destroy(column);
     pb_localizer_destroy(localizer);
     free(stream);

@@ -7,5 +7,8 @@ find_package(pybrain 0.1 REQUIRED)
 add_executable(find find.c)
 target_link_libraries(find PRIVATE pybrain::pybrain)
 
+add_executable(judge judge.c)
+target_link_libraries(judge PRIVATE pybrain::pybrain)
+
 add_executable(find_static find.c)
 target_link_libraries(find_static PRIVATE pybrain::static)

@@ -18,6 +18,7 @@ _COMMANDS = {
     "tables": ("table",),
     "search": ("search", "context", "about"),
     "sequences": ("localize", "predict", "surprises", "stats"),
+    "cases": ("cases",),
     "links": ("links", "recap"),
     "concepts": ("learn", "classify"),
     "exports": ("report", "export"),

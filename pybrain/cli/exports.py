@@ -9,7 +9,7 @@ import click
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import spare_inputs, with_source
-from pybrain.cli.output import note, utf8_output
+from pybrain.cli.output import note, utf8_output, warnings_as_notes
 from pybrain.model.wording import counted
 
 
@@ -17,6 +17,7 @@ from pybrain.model.wording import counted
 @with_source
 @click.option("-o", "--output", required=True, metavar="PAGE.html", help="Where to write it; - is standard output.")
 @click.option("--title", help="The page's heading. Default: the name of SOURCE.")
+@warnings_as_notes()
 def report(brain: Brain, output: str, title: str | None) -> None:
     """Write one web page that shows a source, and works offline.
 

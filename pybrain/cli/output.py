@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -46,6 +47,17 @@ def say(text: str = "") -> None:
 
 def note(text: str) -> None:
     click.echo(visible(text), err=True)
+
+
+@contextmanager
+def warnings_as_notes() -> Iterator[None]:
+    """Each distinct warning of the block is a note at its end. It also serves as a decorator."""
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+        try:
+            yield
+        finally:
+            for message in dict.fromkeys(str(warning.message) for warning in raised):
+                note(message)
 
 
 def no_answer(reason: str) -> NoReturn:

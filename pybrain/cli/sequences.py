@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import click
 from msgspec import DecodeError, json
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import limit_option, with_source
-from pybrain.cli.output import cited, json_option, no_answer, note, say, say_json, say_table
+from pybrain.cli.output import cited, json_option, no_answer, note, say, say_json, say_table, warnings_as_notes
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.validation import MAX_TOKEN
 from pybrain.model.wording import counted, describe, step_span
 from pybrain.records import Event, Token
+
+if TYPE_CHECKING:
+    from pybrain.memory import Prediction
 
 _SHOWN_STEPS = 5
 
@@ -24,6 +28,7 @@ _SHOWN_STEPS = 5
 @click.argument("tokens", metavar="TOKEN...", nargs=-1, required=True)
 @limit_option(5)
 @json_option
+@warnings_as_notes()
 def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find where a run of tokens or events occurred, exactly or with damage.
 
@@ -53,6 +58,7 @@ def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -
 @click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
 @limit_option(5)
 @json_option
+@warnings_as_notes()
 def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List what has followed these tokens or events, by default the latest steps.
 
@@ -61,11 +67,15 @@ def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) ->
       pybrain predict server.csv --token EventId
       pybrain predict logs.brain E2 E3
     """
-    if not (guesses := brain.predict(_window(brain, tokens) if tokens else None, limit)):
+    say_predictions(brain.predict(_window(brain, tokens) if tokens else None, limit), as_json, "token")
+
+
+def say_predictions(guesses: list[Prediction[Any]], as_json: bool, field: str) -> None:
+    if not guesses:
         no_answer("nothing has followed this before")
     if as_json:
         for guess in guesses:
-            say_json({"token": guess.symbol, "probability": guess.probability, "steps": guess.steps})
+            say_json({field: guess.symbol, "probability": guess.probability, "steps": guess.steps})
     else:
         say_table((f"{guess.probability:6.1%}", _words(guess.symbol), _backing(guess.steps)) for guess in guesses)
 
@@ -74,6 +84,7 @@ def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) ->
 @with_source
 @limit_option(10)
 @json_option
+@warnings_as_notes()
 def surprises(brain: Brain, limit: int, as_json: bool) -> None:
     """List the most unusual steps: those that their past made least likely.
 

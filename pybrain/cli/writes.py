@@ -15,7 +15,6 @@ from pybrain.cli.file_options import file_options
 from pybrain.cli.output import (
     cited,
     json_option,
-    note,
     note_report,
     place,
     progress_bar,
@@ -24,6 +23,7 @@ from pybrain.cli.output import (
     say_json,
     say_results,
     say_table,
+    warnings_as_notes,
 )
 from pybrain.errors import StoreError
 from pybrain.model.wording import counted
@@ -190,8 +190,6 @@ def check(path: str, repair: bool, actions: str | None, as_json: bool) -> None:
 
 
 def _correct(brain: Brain, correct: Callable[[], int], as_json: bool) -> None:
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+    with warnings_as_notes():
         step = correct()
-    for warning in raised:
-        note(str(warning.message))
     say_results([brain.evidence(step)], as_json, lambda evidence: [f"step {step}: {evidence.text}"])

@@ -1,5 +1,6 @@
 """When did this happen before, and what comes next? Columns over a stream of tokens, and the parts they are made of."""
 
+from pybrain.memory.case_map import Assessment, CaseMap
 from pybrain.memory.column import Column, ColumnStats, DisplacementEncoder, Place
 from pybrain.memory.grid import GridMap, GridStats, HeavyHitters, Hitter, pack_location, unpack_location
 from pybrain.memory.index import Candidate, IndexStats, LocationIndex
@@ -11,7 +12,9 @@ from pybrain.memory.slow_maps import SlowMapManager, Summary
 from pybrain.memory.voter import Tally, Voter
 
 __all__ = [
+    "Assessment",
     "Candidate",
+    "CaseMap",
     "Column",
     "ColumnStats",
     "DisplacementEncoder",

@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pybrain import _core
-from pybrain.errors import InputError, InputTypeError
-from pybrain.memory import prediction
+from pybrain.errors import InputTypeError
 from pybrain.memory.grid import GridMap, Tokens
 from pybrain.memory.prediction import Prediction
 from pybrain.memory.saving import Saveable
@@ -145,17 +144,10 @@ class Localizer(Saveable[_core.LocalizerHandle]):
 
     def predict(self, window: Tokens | None = None, limit: int | None = None) -> list[Prediction[int]]:
         """What may follow the window, by default the latest steps. Empty if nothing has followed its last token."""
-        if window is None:
-            steps = len(self)
-            context = self._native.tokens(max(steps - prediction.CONTEXT_LENGTHS[-1], 0), steps)
-        elif not len(context := _core.uint32_array(window, "a window", "a token")):
-            raise InputError("a window must hold at least one token")
-        predictions = prediction.blend(
-            (length, *self._native.followers(context[-length:], prediction.OCCURRENCES))
-            for length in prediction.CONTEXT_LENGTHS
-            if length <= len(context)
-        )
-        return predictions[: _core.as_limit(limit, len(predictions))]
+        steps = len(self)
+        context = self._native.tokens(max(steps - _core.PREDICTION_CONTEXT, 0), steps) if window is None else window
+        rows = [] if window is None and not steps else self._native.predict(context)
+        return list(starmap(Prediction, rows[: _core.as_limit(limit, len(rows))]))
 
     def surprise(self) -> NDArray[np.float64]:
         """For each step, in bits, how unlikely its token was given only the steps before it."""

@@ -117,6 +117,10 @@ class SequenceMemory:
                 tail[own - 1 - start] = self._vocabulary.learn(given)
                 self._rewrite(start, tail, last_used)
 
+    def _latest(self) -> list[Hashable]:
+        """The last symbol, if there is one."""
+        return [self._vocabulary.decode(self._localizer.token_at(len(self)))] if len(self) else []
+
     def locations(self) -> NDArray[np.uint32]:
         """The first column's path: the key of its cell at each symbol."""
         return self._localizer.locations()

@@ -22,6 +22,7 @@ SHOWN = {
     "relations": lambda brain: [brain.lookup(name, "employer") for name in PEOPLE],
     "facts": lambda brain: brain.reasoner.query(Fact("?who", "IS_A", "person")),
     "memory": lambda brain: (brain.localize(WINDOW, 20), brain.predict(WINDOW)),
+    "cases": lambda brain: (brain.cases().variants(), brain.cases().scores(), brain.cases("location").variants()),
 }
 """For each view, questions that read it."""
 

@@ -17,6 +17,7 @@ from pybrain.memory import MemorySettings, SequenceMemory
 STREAM = np.random.default_rng(0).integers(0, 100, 20_000, np.uint32)
 DAMAGED = np.insert(STREAM[:5000], 99, 777)
 ZEROS = np.zeros(20_000, np.uint32)
+RUNS = np.array([_core.BOUNDARY, *STREAM, _core.BOUNDARY, *STREAM, _core.BOUNDARY], np.uint32)
 MATRIX = STREAM.view(np.int8).reshape(-1, 4)
 
 
@@ -30,6 +31,10 @@ def localizer(stream=STREAM):
     made = _core.LocalizerHandle(MemorySettings())
     made.extend(stream)
     return made
+
+
+def case_map():
+    return _core.CaseMapHandle(RUNS, [])
 
 
 def method(make, name, *arguments):
@@ -54,6 +59,12 @@ CALLS = {
     "localizer.consensus": method(localizer, "consensus", [DAMAGED, STREAM[:5000]], 5),
     "localizer.save": method(localizer, "save"),
     "localizer.load": function(_core.load, _core.LocalizerHandle, localizer().save(), "Localizer"),
+    "case_map.load": function(_core.load, _core.CaseMapHandle, case_map().save(), "CaseMap"),
+    "case_map.judge": method(case_map, "judge", STREAM, True),
+    "case_map.judge_case": method(case_map, "judge_case", 0, True),
+    "case_map.supports": method(case_map, "supports"),
+    "case_map.compare": method(case_map, "compare", STREAM[:9]),
+    "find_in_runs": function(_core.find_in_runs, ZEROS, ZEROS[:9000]),
     "foresee": function(_core.foresee, STREAM, 4),
     "nearest_l1": function(vectors.nearest_l1, MATRIX, MATRIX[0]),
     "nearest_dot": function(vectors.nearest_dot, MATRIX, MATRIX[0]),

@@ -13,6 +13,7 @@ import pytest
 from pybrain.errors import InputError, InputTypeError
 from pybrain.hashing import murmur_hash32
 from pybrain.memory import (
+    CaseMap,
     Column,
     GridMap,
     HeavyHitters,
@@ -168,7 +169,9 @@ REFUSALS = [
     (Column, GOOD + b"\n", "past the end"),
     (Column, GOOD[:30] + b"\1" + GOOD[31:], "checksum"),
     (Column, framed(1, column_body(), format_version=2), "format version"),
-    (Column, framed(7, b""), "unknown kind"),
+    (Column, framed(8, b""), "unknown kind"),
+    (CaseMap, framed(7, struct.pack("<4I", 2, 2**32 - 1, 5, 0)), "cases are ill-formed"),
+    (CaseMap, framed(7, struct.pack("<6I", 3, 2**32 - 1, 5, 2**32 - 1, 1, 1)), "cases are ill-formed"),
     (GridMap, GOOD, "they hold a column"),
     (Column, framed(1, column_body()[:12]), "ends too soon"),
     (Column, framed(1, column_body() + bytes(4)), "past its last item"),

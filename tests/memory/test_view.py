@@ -1,11 +1,13 @@
 """A brain's memory, kept through corrections, against that of the same file opened again."""
 
 import random
+import warnings
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import pytest
 
-from pybrain import Brain, Event, Fact, InputError
+from pybrain import Brain, Entry, Event, Fact, InputError
 from pybrain.memory import SequenceMemory
 
 NAMES = ["Ann", "Anna", "Bo", "Bob", "hall", "mood", "Rare"]
@@ -79,3 +81,39 @@ def test_an_action_is_spelled_as_in_its_first_live_event_and_not_as_in_a_questio
         assert brain.predict(["x"])[0].symbol == Event("Ann", "hums")
         brain.retract(1)
         assert brain.predict(["x"])[0].symbol == Event("Ann", "Hums")
+
+
+def caveats(ask, *arguments):
+    with warnings.catch_warnings(record=True, action="always") as raised:
+        ask(*arguments)
+    return " ".join(str(warning.message) for warning in raised)
+
+
+def test_a_question_about_one_subject_among_many_points_to_cases(brain):
+    opens, pays = Event("A", "opens"), Event("A", "pays")
+    brain.extend([opens, pays, opens, Event("A", "waits"), pays])
+    assert caveats(brain.occurrences, [opens, pays]) == caveats(brain.predict) == ""
+    brain.extend([opens, Event("B", "opens"), pays, Event("B", "pays")])
+    for ask in (brain.occurrences, brain.localize, brain.locate):
+        assert "another subject's came between" in caveats(ask, iter([opens, pays]))
+        assert "opens is an action" in caveats(ask, ["opens", "pays"])
+        assert caveats(ask, [opens, Event("B", "opens")]) == caveats(ask, [opens, Event("A", "waits")]) == ""
+    for ask in (brain.localize_many, brain.consensus):
+        assert "`cases`" in caveats(ask, [[opens], [opens, pays]])
+    assert "not what B does next" in caveats(brain.predict, [Event("B", "opens")])
+
+
+def test_steps_that_are_out_of_time_order_are_warned_of_until_they_are_retracted(brain):
+    def add(*days):
+        brain.extend(Entry(record="x", time=day and datetime(2026, 1, day, tzinfo=UTC)) for day in days)
+        return caveats(brain.occurrences, ["x", "x"])
+
+    assert add(1, None, 1, 9) == ""
+    brain.retract(4)
+    assert add(8) == ""
+    assert "step 7 is dated before 6" in add(5, 3)
+    assert "dated before" in caveats(brain.predict) == caveats(brain.surprises)
+    brain.retract(6)
+    assert "step 8 is dated before 7" in add()
+    brain.retract(8)
+    assert add() == ""

@@ -3,6 +3,7 @@
 #define PYBRAIN_PYBRAIN_H
 
 #include "pybrain/base.h"
+#include "pybrain/case_map.h"
 #include "pybrain/column.h"
 #include "pybrain/grid.h"
 #include "pybrain/hash.h"
@@ -10,6 +11,8 @@
 #include "pybrain/index.h"
 #include "pybrain/localizer.h"
 #include "pybrain/path.h"
+#include "pybrain/predict.h"
+#include "pybrain/runs.h"
 #include "pybrain/saved.h"
 #include "pybrain/surprise.h"
 #include "pybrain/vectors.h"

@@ -12,6 +12,7 @@
 #ifndef PYBRAIN_SAVED_H
 #define PYBRAIN_SAVED_H
 
+#include "pybrain/case_map.h"
 #include "pybrain/column.h"
 #include "pybrain/localizer.h"
 #include "pybrain/voter.h"
@@ -43,6 +44,10 @@ PB_API pb_status pb_hitters_load(const void *bytes, size_t size, const pb_hooks 
 PB_API pb_status pb_voter_save(const pb_voter *voter, void *bytes, size_t capacity, size_t *size);
 PB_API pb_status pb_voter_load(const void *bytes, size_t size, const pb_hooks *hooks, pb_voter **voter,
                                const char **reason);
+
+PB_API pb_status pb_case_map_save(const pb_case_map *map, void *bytes, size_t capacity, size_t *size);
+PB_API pb_status pb_case_map_load(const void *bytes, size_t size, const pb_hooks *hooks, pb_case_map **map,
+                                  const char **reason);
 
 PB_END_DECLARATIONS
 

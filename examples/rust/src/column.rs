@@ -1,12 +1,9 @@
 //! A safe face for `pb_column`. The declarations follow `pybrain/column.h` and `pybrain/saved.h`.
 
-use std::ffi::{c_char, c_int, c_void, CStr};
-use std::ptr::{null, null_mut};
+use std::ffi::{c_char, c_int, c_void};
+use std::ptr::null_mut;
 
-#[repr(C)]
-struct Handle {
-    _opaque: [u8; 0],
-}
+use crate::{check, load, Handle, Result};
 
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -17,7 +14,6 @@ pub struct Place {
 }
 
 extern "C" {
-    fn pb_status_message(status: c_int) -> *const c_char;
     fn pb_column_destroy(column: *mut Handle);
     fn pb_column_extend(column: *mut Handle, tokens: *const u32, count: usize) -> c_int;
     fn pb_column_localize(
@@ -38,21 +34,6 @@ extern "C" {
     ) -> c_int;
 }
 
-pub type Result<T> = std::result::Result<T, &'static str>;
-
-/// # Safety
-/// `text` must be one of the library's static strings.
-unsafe fn message(text: *const c_char) -> &'static str {
-    CStr::from_ptr(text).to_str().expect("the library's messages are ASCII")
-}
-
-fn check(status: c_int) -> Result<()> {
-    match status {
-        0 => Ok(()),
-        _ => Err(unsafe { message(pb_status_message(status)) }),
-    }
-}
-
 pub struct Column(*mut Handle);
 
 // The library's rule for threads is Rust's: many calls on a const handle, or one on a mutable handle.
@@ -61,12 +42,7 @@ unsafe impl Sync for Column {}
 
 impl Column {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (mut handle, mut reason) = (null_mut(), null());
-        let status = unsafe { pb_column_load(bytes.as_ptr(), bytes.len(), null(), &mut handle, &mut reason) };
-        if !reason.is_null() {
-            return Err(unsafe { message(reason) });
-        }
-        check(status).map(|()| Self(handle))
+        load(pb_column_load, bytes).map(Self)
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

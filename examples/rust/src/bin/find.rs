@@ -2,11 +2,9 @@
 //!
 //! Prints where a saved column has seen the tokens, then appends them and saves it as EXTENDED.
 
-mod column;
-
 use std::{env, error::Error, fs};
 
-use column::{Column, Place};
+use pybrain::column::{Column, Place};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = env::args().collect();
