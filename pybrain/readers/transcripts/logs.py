@@ -54,7 +54,7 @@ _MOST_LINES_A_TURN = 8
 _INVISIBLE = "\u200e\u200f\u202a\u202c"
 
 
-class _LogLine(Struct, gc=False):
+class _ChatLine(Struct, gc=False):
     """A line that is not blank. `text` is what follows its time."""
 
     number: int
@@ -143,7 +143,7 @@ def _is_no_speech(text: str) -> bool:
     return bool(_BANNER.match(text) or is_sound(text) or _NOTICE.match(text))
 
 
-def _is_data(said: list[tuple[_LogLine, Label | None]]) -> bool:
+def _is_data(said: list[tuple[_ChatLine, Label | None]]) -> bool:
     """Whether the labels are the levels of a program's log, or the keys of records."""
     labels = [label for _, label in said if label]
     if are_levels([label.name for label in labels]):
@@ -156,7 +156,7 @@ def _is_data(said: list[tuple[_LogLine, Label | None]]) -> bool:
     return has_keys or talk * 5 < len(texts)
 
 
-def _narration(said: list[tuple[_LogLine, Label | None]]) -> int:
+def _narration(said: list[tuple[_ChatLine, Label | None]]) -> int:
     """The lines that have no speaker, and neither go on a sentence nor stand under a bare name."""
     opens = not said[0][1] and is_finished(said[0][0].text)
     return opens + sum(not label and is_finished(above.text) for (above, _), (_, label) in pairwise(said))
@@ -164,7 +164,7 @@ def _narration(said: list[tuple[_LogLine, Label | None]]) -> int:
 
 def _parse(
     lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None
-) -> tuple[list[_LogLine], SpeakerLabels]:
+) -> tuple[list[_ChatLine], SpeakerLabels]:
     rows = [_row(number, line, speakers) for number, line in lines if line.strip().strip(_INVISIBLE)]
     _read_headings(rows)
     _quote_code(rows)
@@ -172,7 +172,7 @@ def _parse(
     return rows, SpeakerLabels((row.label for row in rows if row.label), speakers)
 
 
-def _quote_code(rows: list[_LogLine]) -> None:
+def _quote_code(rows: list[_ChatLine]) -> None:
     """Mark the code that a speaker has fenced. One who also speaks outside it shows that a fence was left open."""
     first = next((index for index, row in enumerate(rows) if row.label), len(rows))
     fences = [index for index in range(first, len(rows)) if rows[index].text.count("```") % 2]
@@ -183,7 +183,7 @@ def _quote_code(rows: list[_LogLine]) -> None:
             row.stamp, row.text, row.label, row.is_quoted = None, row.whole, None, True
 
 
-def _quote_undated(rows: list[_LogLine], speakers: Mapping[str, str]) -> None:
+def _quote_undated(rows: list[_ChatLine], speakers: Mapping[str, str]) -> None:
     """A chat program dates every message, so a line without a date was typed or pasted into the one above."""
     labelled = [row for row in rows if row.label]
     if sum(map(_is_dated, labelled)) * 2 > len(labelled):
@@ -192,11 +192,11 @@ def _quote_undated(rows: list[_LogLine], speakers: Mapping[str, str]) -> None:
                 row.label, row.is_quoted = None, True
 
 
-def _is_dated(row: _LogLine) -> bool:
+def _is_dated(row: _ChatLine) -> bool:
     return bool(row.stamp and re.match(_DATE, row.stamp))
 
 
-def _row(number: int, line: str, speakers: Mapping[str, str] | None) -> _LogLine:
+def _row(number: int, line: str, speakers: Mapping[str, str] | None) -> _ChatLine:
     whole = text = line.strip().lstrip(_INVISIBLE)
     indent, stamp = len(line) - len(line.lstrip()), None
     if found := _STAMP.match(whole):
@@ -211,7 +211,7 @@ def _row(number: int, line: str, speakers: Mapping[str, str] | None) -> _LogLine
         and not _is_aside(found, text)
     ):
         stamp, text = None, whole
-    return _LogLine(number, indent, whole, stamp, text, label)
+    return _ChatLine(number, indent, whole, stamp, text, label)
 
 
 def _is_aside(stamp: re.Match[str], text: str) -> bool:
@@ -228,7 +228,7 @@ def _label(text: str, speakers: Mapping[str, str] | None, *, is_timed: bool) -> 
     return split_label(text, speakers)
 
 
-def _read_headings(rows: list[_LogLine]) -> None:
+def _read_headings(rows: list[_ChatLine]) -> None:
     """Label the lines that are a name and a time, in a file that gives its speakers that way."""
     headings = []
     for row, below in zip(rows, [*rows[1:], None], strict=False):
@@ -260,7 +260,7 @@ def _read_headings(rows: list[_LogLine]) -> None:
             row.stamp, row.label = stamp, label
 
 
-def _speakers(rows: list[_LogLine], known: SpeakerLabels) -> Iterable[Label | None]:
+def _speakers(rows: list[_ChatLine], known: SpeakerLabels) -> Iterable[Label | None]:
     """For each row its label, if that starts a speaker's turn."""
     labelled = [row for row in rows if row.label and known.speaks(row.label, is_timed=bool(row.stamp))]
     timed = [row.label.name for row in labelled if row.stamp and row.label]
