@@ -40,4 +40,6 @@ def test_the_command_line_takes_its_formats_from_the_table(packed, tmp_path):
 
 
 def test_an_unknown_format_is_refused_with_those_that_are_known(refusal):
-    assert "--format must be one of 'chat-csv'" in refusal("Mary left.", format="klingon").cause
+    cause = refusal("Mary left.", format="klingon").cause
+    assert cause.startswith("--format must be one of")
+    assert all(repr(format.name) in cause for format in formats.FORMATS)

@@ -185,7 +185,7 @@ def test_a_database_is_named(refusal, tmp_path):
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n\n", "empty"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_what_is_not_text_is_refused(refusal, content, cause):
     assert cause in refusal(content).cause
