@@ -19,6 +19,8 @@ from pybrain.records import Value
 
 _NAMED = 5
 """How many of the activities that are missing, or extra, are named and cited."""
+_SHARED = {"tally": "which has the support of {}", "repeats": "and {} had it more than half as often"}
+"""The traits for which cases vouch that are only near the run."""
 
 
 class Judgement(Struct, frozen=True, repr_omit_defaults=True):
@@ -53,14 +55,16 @@ def bits(support: Any, known: int) -> Any:
 
 
 def judgement(runs: Runs, context: Context, asked: Asked, *, ended: bool, in_full: bool) -> Judgement:
-    """A usual run is only said to be so, unless it is to be explained `in_full`."""
+    """Of a usual run only the rarest trait is given, unless it is to be explained `in_full`."""
     number = asked.number
     found = runs.map.judge(asked.tokens, ended=ended) if number is None else runs.map.judge_case(number, ended=ended)
     case = _Explanation(runs, asked, found, ended=ended)
     if not found.known:
         sentences = ["There is no other case to compare it with."]
-    elif found.support == found.known or (found.support and not in_full):
-        sentences = [f"It is like {found.support:,} of {counted(found.known, 'known case')}."]
+    elif found.support == found.known:
+        sentences = [f"Nothing in it is rare among {counted(found.known, 'known case')}."]
+    elif found.support and not in_full:
+        sentences = [case.rarest_trait()]
     else:
         sentences = [case.rarest_trait(), *case.departure(), *case.differences()]
     if not ended:
@@ -96,9 +100,11 @@ class _Explanation:
         self.extra: tuple[Value, ...] = ()
 
     def rarest_trait(self) -> str:
-        found = self._found
-        peers = f"like {found.sharing:,} of {counted(found.known, 'known case')}"
-        return f"It {self._trait()}, {peers if found.sharing else 'unlike any known case'}."
+        found, trait = self._found, self._trait()
+        if not found.sharing:
+            return f"It {trait}, unlike any known case{', but new successions are common' * bool(found.support)}."
+        peers = f"{found.sharing:,} of {counted(found.known, 'known case')}"
+        return f"It {trait}, {_SHARED.get(found.trait, 'like {}').format(peers)}."
 
     def departure(self) -> Iterator[str]:
         found, tokens = self._found, self._asked.tokens
@@ -109,7 +115,7 @@ class _Explanation:
             ways += ["ended"] * (None in found.onward)
             there = f", where known cases {', or '.join(ways)}" * bool(ways)
             yield f"It left the map at its activity {found.followed + 1}, {self._cited(found.followed)}{there}."
-        elif ways and found.position == len(tokens):
+        elif ways and found.position == len(tokens) and self._is_odd_place_to_end():
             yield f"It ended early, at {self._cited(len(tokens) - 1)}, where known cases {ways[0]}."
 
     def differences(self) -> Iterator[str]:
@@ -137,6 +143,11 @@ class _Explanation:
         ]
         same = "has the same run" if theirs == ours else "has the same activities in another order"
         yield f"Beside the nearest case, {self.nearest}, it {' and '.join(changes) or same}."
+
+    def _is_odd_place_to_end(self) -> bool:
+        """Most cases went on from its last cell, or no other ended there."""
+        found = self._found
+        return found.onward[0] is not None or (not found.support and found.trait != "succession")
 
     def _trait(self) -> str:
         found, tokens = self._found, self._asked.tokens

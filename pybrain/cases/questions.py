@@ -13,7 +13,7 @@ import numpy as np
 from pybrain import _core
 from pybrain.cases.judging import Asked, Judgement, bits, judgement
 from pybrain.cases.runs import Runs
-from pybrain.cases.view import CaseView, Snapshot
+from pybrain.cases.view import CaseView, RunsAt
 from pybrain.core.context import Context
 from pybrain.core.doubt import respelling
 from pybrain.errors import InputError
@@ -56,7 +56,7 @@ class Cases:
         self, read: Callable[[Callable[[Context], Any]], Any], view: Callable[[], CaseView], attribute: str | None
     ) -> None:
         self._read, self._view, self._attribute = read, view, attribute
-        self._snapshot: Snapshot | None = None
+        self._latest: RunsAt | None = None
         self._notes: list[str] = []
         len(self)  # What is wrong with the attribute or the moment is said at once.
 
@@ -96,7 +96,8 @@ class Cases:
     def predict(self, case: str | Run, limit: int | None = None) -> list[Prediction[Value]]:
         """What it does next if it goes on, as `(activity, probability)` pairs, likeliest first.
 
-        Each pair also has the `steps` that back it. An empty run gives what cases begin with.
+        Each pair also has the `steps` that back it. An empty run gives what cases begin with. It warns of a named case
+        that seems to have ended.
         """
 
         def predict(runs: Runs, context: Context) -> list[Prediction[Value]]:
@@ -104,6 +105,8 @@ class Cases:
             if asked.number in runs.unsure:
                 self._note_order(runs, [asked.number])
             rows, cells = _core.predict_in_runs(runs.tokens, asked.tokens), runs.reading.activities.cells
+            if rows and asked.number is not None and not runs.is_running[asked.number]:
+                self._notes.append(f"{case} seems to have ended; this is what it does next only if it goes on")
             return [
                 Prediction(cells[token], share, sorted(runs.steps(np.array(ends) - 1)), min(length, len(asked.tokens)))
                 for token, share, ends, length in rows[: _core.as_limit(limit, len(rows))]
@@ -130,10 +133,11 @@ class Cases:
         return self._ask(judge)
 
     def unusual(self, limit: int = 10) -> list[Judgement]:
-        """The cases for which the fewest others vouch, each with the reason. Those for which all do are left out."""
+        """The cases for which the fewest others vouch, each with the reason. Those for which most do are left out."""
 
         def unusual(runs: Runs, context: Context) -> list[Judgement]:
-            numbers = _leaders(len(runs) - 1.0 - runs.supports, limit)
+            majority = (len(runs) - 1) // 2 + 1 if len(runs) > 1 else 0
+            numbers = _leaders(np.maximum(majority - runs.supports.astype(int), 0), limit)
             return [
                 judgement(runs, context, _case(runs, number), ended=not runs.is_running[number], in_full=True)
                 for number in numbers
@@ -183,8 +187,8 @@ class Cases:
 
     def _ask(self, work: Callable[[Runs, Context], T]) -> T:
         def answer(context: Context) -> tuple[T, list[str]]:
-            self._snapshot, self._notes = self._view().snapshot(context, self._attribute, self._snapshot), []
-            return work(self._snapshot.runs, context), self._notes
+            self._latest, self._notes = self._view().runs_at(context, self._attribute, self._latest), []
+            return work(self._latest.runs, context), self._notes
 
         result: T
         result, notes = self._read(answer)

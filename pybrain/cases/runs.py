@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     tokens: NDArray[np.int32]
 
 
-class _Layout(NamedTuple):
+class _PackedCases(NamedTuple):
     """Cases side by side. Each takes a place for a boundary, and then one for each of its events."""
 
     subjects: NDArray[np.int32]
@@ -50,23 +50,23 @@ class Runs:
     def __init__(self, reading: Reading, earlier: Runs | None = None) -> None:
         self.reading, self.table = reading, reading.table
         if earlier is None:
-            parts = [_laid_out(reading, np.flatnonzero(reading.subjects))]
+            parts = [_sorted_cases(reading, np.flatnonzero(reading.subjects))]
             is_kept = np.ones(len(parts[0].sizes), bool)
         else:
             is_changed = _changed_subjects(earlier.reading, reading)
-            parts = [earlier._layout, _laid_out(reading, np.flatnonzero(is_changed[reading.subjects]))]
+            parts = [earlier._packed, _sorted_cases(reading, np.flatnonzero(is_changed[reading.subjects]))]
             is_kept = np.append(~is_changed[parts[0].subjects], np.ones(len(parts[1].sizes), bool))
-        layout = _merged(parts, np.flatnonzero(is_kept), self.table["tick"])
-        self._layout: _Layout = layout
-        self.tokens, self.rows, self.starts = layout.tokens, layout.rows, layout.starts
+        packed = _merged(parts, np.flatnonzero(is_kept), self.table["tick"])
+        self._packed: _PackedCases = packed
+        self.tokens, self.rows, self.starts = packed.tokens, packed.rows, packed.starts
         """Every run with a boundary on each side, the row of each activity, and where each boundary is."""
-        self.lengths = layout.sizes - 1
+        self.lengths = packed.sizes - 1
 
     def __len__(self) -> int:
         return len(self.lengths)
 
     def names(self, numbers: Any) -> list[str]:
-        return list(map(self.table.subjects.cells.__getitem__, self._layout.subjects[numbers].tolist()))
+        return list(map(self.table.subjects.cells.__getitem__, self._packed.subjects[numbers].tolist()))
 
     def number(self, name: str) -> int | None:
         subject = self.table.subjects.find(name) or NO_CASE
@@ -151,8 +151,8 @@ class Runs:
     @cached_property
     def _numbers(self) -> Numbers:
         """The case of each subject, or -1."""
-        numbers = np.full(self._layout.subjects.max(initial=NO_CASE) + 1, -1)
-        numbers[self._layout.subjects] = np.arange(len(self))
+        numbers = np.full(self._packed.subjects.max(initial=NO_CASE) + 1, -1)
+        numbers[self._packed.subjects] = np.arange(len(self))
         return numbers
 
 
@@ -166,7 +166,7 @@ def _changed_subjects(old: Reading, new: Reading) -> NDArray[np.bool_]:
     return is_changed
 
 
-def _laid_out(reading: Reading, rows: Numbers) -> _Layout:
+def _sorted_cases(reading: Reading, rows: Numbers) -> _PackedCases:
     """The cases of these rows, in the order of their subjects' numbers."""
     subjects = reading.subjects[rows]
     rows = rows[order_within(subjects, reading.table["tick"][rows])]
@@ -175,12 +175,12 @@ def _laid_out(reading: Reading, rows: Numbers) -> _Layout:
     offsets = lengths[present].cumsum() - lengths[present]
     tokens = np.insert(reading.tokens[rows].view(np.uint32), offsets, _core.BOUNDARY)
     firsts = rows[offsets]
-    return _Layout(
+    return _PackedCases(
         present.astype(np.int32), lengths[present] + 1, firsts, np.insert(rows.astype(np.uint32), offsets, 0), tokens
     )
 
 
-def _merged(parts: list[_Layout], kept: Numbers, ticks: Numbers) -> _Layout:
+def _merged(parts: list[_PackedCases], kept: Numbers, ticks: Numbers) -> _PackedCases:
     """The `kept` cases of the parts by their first events, with a last boundary. Neighbours are copied together."""
     subjects, sizes, firsts = (np.concatenate(column) for column in zip(*(part[:3] for part in parts), strict=True))
     kept = kept[np.lexsort((firsts[kept], ticks[firsts[kept]]))]
@@ -195,6 +195,6 @@ def _merged(parts: list[_Layout], kept: Numbers, ticks: Numbers) -> _Layout:
     rows = [parts[home].rows[start:stop] for home, start, stop in stretches]
     tokens = [parts[home].tokens[start:stop] for home, start, stop in stretches]
     end, no_row = np.array([_core.BOUNDARY], np.uint32), np.zeros(1, np.uint32)
-    return _Layout(
+    return _PackedCases(
         subjects[kept], sizes[kept], firsts[kept], np.concatenate([*rows, no_row]), np.concatenate([*tokens, end])
     )

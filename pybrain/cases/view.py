@@ -21,7 +21,7 @@ _LOCATION = "location"
 _MOVES = ("moves_to", "enters")
 
 
-class Snapshot(NamedTuple):
+class RunsAt(NamedTuple):
     moment: Moment
     runs: Runs
 
@@ -33,7 +33,7 @@ class CaseView(View):
 
     def reset(self) -> None:
         self._table = EventTable()
-        self._latest: dict[str | None, Snapshot] = {}
+        self._latest: dict[str | None, RunsAt] = {}
 
     def take(self, steps: range, batch: Batch) -> None:
         if batch.kinds() == {"event"}:
@@ -41,8 +41,8 @@ class CaseView(View):
         elif rows := [row for row, kind in enumerate(batch.columns["kind"]) if kind == "event"]:
             self._table.add([steps[row] for row in rows], batch.select(rows))
 
-    def snapshot(self, context: Context, attribute: str | None, earlier: Snapshot | None) -> Snapshot:
-        """The runs of actions, or of an attribute's values. An `earlier` snapshot of the same spares work."""
+    def runs_at(self, context: Context, attribute: str | None, earlier: RunsAt | None) -> RunsAt:
+        """The runs of actions, or of an attribute's values. Those of an `earlier` moment spare work."""
         if earlier is None or earlier.runs.table is not self._table:
             earlier = self._latest.get(attribute)
         if earlier and earlier.moment == context.moment:
@@ -52,7 +52,7 @@ class CaseView(View):
             runs = earlier.runs
         else:
             runs = Runs(reading, earlier.runs if earlier else None)
-        self._latest[attribute] = Snapshot(context.moment, runs)
+        self._latest[attribute] = RunsAt(context.moment, runs)
         return self._latest[attribute]
 
     def _reading(self, context: Context, attribute: str | None) -> Reading:

@@ -48,7 +48,7 @@ def _with_cases(command: Command) -> Command:
     @warnings_as_notes()
     def chosen(brain: Brain, attribute: str | None, at: When, **parameters: Any) -> None:
         if not len(found := brain.cases(attribute, at)):
-            no_answer("there are no cases: they are made of events, each with a subject")
+            no_answer("there are no cases: they need events with subjects; for a program's log, give --case PATTERN")
         command(found, **parameters)
 
     return with_source(chosen)
@@ -111,7 +111,7 @@ def judge(found: Cases, case: str | list[Value], running: bool | None, as_json: 
 def unusual(found: Cases, limit: int, as_json: bool) -> None:
     """List the cases that are least like the others, and say why."""
     if not (judgements := found.unusual(limit)):
-        no_answer("no case differs from the others")
+        no_answer("no case stands out from the others")
     _say_judgements(judgements, as_json)
 
 

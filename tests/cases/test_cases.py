@@ -196,8 +196,23 @@ def test_a_fault_that_repeats_ranks_above_rarer_runs_that_are_harmless(brain):
     cases = write(brain, **faults, **{f"c{number}": run for number, run in enumerate(runs)})
     found = cases.unusual(20)
     assert [one.name for one in found] == list(faults)
-    assert "like 19 of 194 known cases" in found[0].explanation
+    assert "19 of 194 known cases" in found[0].explanation
     assert found[0].score == cases.judge("fault0").score == cases.scores()["fault0"]
+
+
+def test_what_is_said_of_a_usual_run_is_true(brain):
+    runs = {"slow": "open wait close", "again": "open close open close", **{f"c{n}": "open close" for n in range(9)}}
+    cases = write(brain, **runs, **{f"d{number}": "open wait close" for number in range(3)}, late="open")
+    assert cases.judge(["open", "wait"], running=True).explanation.startswith("It has wait, like 4 of 15 known cases.")
+    assert cases.judge(["open"], running=True).explanation.startswith("Nothing in it is rare among 15 known cases.")
+    found = {one.name: one.explanation for one in cases.unusual(99)}
+    assert ("slow" in found, "c0" in found, "ended early" in found["slow"]) == (True, False, False)
+
+
+def test_a_prediction_for_a_case_that_has_ended_says_so(brain):
+    cases = write(brain, again=f"{USUAL} open check", **usual())
+    with pytest.warns(UserWarning, match="u0 seems to have ended"):
+        assert cases.predict("u0")[0].symbol == "open"
 
 
 def test_cases_that_are_all_alike_or_alone_are_not_unusual(brain):

@@ -47,7 +47,7 @@ def test_each_question_answers_in_text_and_in_json():
         ("predict codes.jsonl --attribute code 202", "204", "activity", 204),
         ("judge log.csv open --running", "the run: has precedent", "running", True),
         ("judge log.csv --name T1", "T1: unusual", "missing", ["pay"]),
-        ("unusual log.csv", "close (step 7) without pay", "name", "T1"),
+        ("unusual log.csv", "close (step 6) without pay", "name", "T1"),
         ("similar log.csv --name T1", "0.80  T0  log.csv:2", "score", 0.8),
         ("variants log.csv", "8  T0 and 7 more  open, pay, close", "count", 8),
     ):

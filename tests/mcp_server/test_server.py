@@ -15,7 +15,7 @@ from pybrain import Brain, Event, Fact
 
 pytestmark = pytest.mark.anyio
 
-READERS = ["context", "about", "search", "ask", "changes", "history", "localize", "read", "sources"]
+READERS = ["context", "about", "search", "ask", "changes", "history", "cases", "localize", "read", "sources"]
 WRITERS = ["tell", "record", "alias", "retract", "forget"]
 
 
@@ -66,6 +66,7 @@ async def test_arguments_keep_to_what_grammars_and_strict_modes_take(agent):
             "additionalProperties",
             "items",
             "anyOf",
+            "enum",
         }
         assert schema.get("type") != "object" or schema["additionalProperties"] is False
         for part in (*schema.get("properties", {}).values(), *schema.get("anyOf", ()), schema.get("items")):
