@@ -93,6 +93,15 @@ class Cases:
 
         return self._ask(evidence)
 
+    def steps(self) -> dict[str, list[int]]:
+        """For every case at once, the steps of its events in time order."""
+
+        def steps(runs: Runs, _: Context) -> dict[str, list[int]]:
+            every, bounds = runs.steps(slice(-1)), pairwise(runs.starts.tolist())
+            return dict(zip(runs.names(slice(None)), (every[start + 1 : stop] for start, stop in bounds), strict=True))
+
+        return self._ask(steps)
+
     def predict(self, case: str | Run, limit: int | None = None) -> list[Prediction[Value]]:
         """What it does next if it goes on, as `(activity, probability)` pairs, likeliest first.
 

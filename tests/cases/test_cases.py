@@ -131,6 +131,13 @@ def test_evidence_is_the_first_passage_through_a_run(brain):
     assert (len(cases.evidence("a")), cases.evidence("a", ["wait", "wait"], gaps=True)) == (7, [])
 
 
+def test_the_steps_of_all_cases_are_those_of_their_evidence(brain):
+    assert brain.cases().steps() == {}
+    cases = write(brain, a=USUAL, b="open pay close", c="other")
+    brain.retract(2)
+    assert cases.steps() == {name: [one.step for one in cases.evidence(name)] for name in "abc"}
+
+
 def test_values_keep_their_types_and_a_location_is_set_or_moved_to(brain):
     brain.extend(Event("a", "sets", "Status Code", value=value) for value in (1, "1", True, None, 1.0))
     brain.extend([Event("a", "enters", "hall"), Event("a", "sets", "location", value="shed")])
