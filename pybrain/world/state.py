@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct, field
@@ -139,9 +140,15 @@ class State:
 
     def changes_to(self, later: State) -> list[Difference]:
         """The attributes that differ in `later`, by name and attribute."""
-        before, after = self._cells(), later._cells()
-        pairs = ((cell, before.get(cell), after.get(cell)) for cell in sorted(before.keys() | after.keys()))
-        return [Difference(*cell, old, new) for cell, old, new in pairs if not same(old, new)]
+        before, after, found = self._columns(), later._columns(), []
+        for attribute in before.keys() | after.keys():
+            olds, news = before.get(attribute, {}), after.get(attribute, {})
+            # Most values are the same object in both, and need no closer look.
+            for name in [name for name, new in news.items() if olds.get(name) is not new] + [*olds.keys() - news]:
+                old, new = (None if type(one) is tuple else one for one in (olds.get(name), news.get(name)))
+                if not same(old, new):
+                    found.append(Difference(name, attribute, old, new))
+        return sorted(found, key=attrgetter("name", "attribute"))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
@@ -179,14 +186,9 @@ class State:
     def _built_in(self) -> list[dict[str, Any]]:
         return [self.tables.values[attribute] for attribute in _BUILT_IN]
 
-    def _cells(self) -> dict[tuple[str, str], Any]:
-        cells: dict[tuple[str, str], Any] = {
-            (name, attribute): value
-            for attribute, column in self.tables.values.items()
-            for name, value in column.items()
-            if not isinstance(value, tuple)
-        }
-        return cells | {(name, INVENTORY): list(held) for name, held in self.tables.inventories.items() if held}
+    def _columns(self) -> dict[str, dict[str, Any]]:
+        inventories = {name: list(held) for name, held in self.tables.inventories.items() if held}
+        return self.tables.values | {INVENTORY: inventories}
 
 
 def _attributes(values: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
