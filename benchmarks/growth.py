@@ -16,7 +16,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from measuring import Stream, best, chosen, duration, motifs, print_table, story, taxonomy, uniform, write_rows, zipf
+from measuring import (
+    Stream,
+    best,
+    chosen,
+    duration,
+    motifs,
+    orders,
+    print_table,
+    story,
+    taxonomy,
+    uniform,
+    write_rows,
+    zipf,
+)
 
 from pybrain import Brain, Event, Fact, hashing, vectors
 
@@ -49,6 +62,22 @@ def events(size: int, folder: Path) -> Work:
     def work() -> None:
         with Brain(folder / f"events-{size}.brain") as brain:
             brain.ingest(source)
+
+    return work
+
+
+def table(size: int, folder: Path) -> Work:
+    import pyarrow.parquet
+
+    rows, rng = orders(size), np.random.default_rng(0)
+    pairs = rows.take(rng.integers(0, size, 100_000))
+    pyarrow.parquet.write_table(rows, source := folder / "orders.parquet")
+
+    def work() -> None:
+        with Brain(folder / f"table-{size}.brain") as brain:
+            brain.ingest(source, subject="name", set="status", time="time")
+            assert brain.tables.as_of(pairs["name"], pairs["time"], "status")["value"].null_count == 0
+            assert len(brain.tables.state()) > size // 21
 
     return work
 
@@ -106,6 +135,7 @@ JOBS: dict[str, tuple[Callable[[int, Path], Work], int]] = {
     "Tokens, twenty motifs repeated": (partial(tokens, motifs), MILLION),
     "Events: ingest": (events, MILLION),
     "Events: open that file, ask, replay": (opening, MILLION),
+    "A Parquet file: load, 100,000 as-of pairs, all states": (table, MILLION),
     "Events: one durable `append` each": (appends, 1000),
     "Facts: ingest, first proof": (facts, 100_000),
     "Transcript lines: ingest, links, declared events": (transcript, 10_000),

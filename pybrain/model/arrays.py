@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
+from types import NoneType
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pybrain.model.batch import Batch, distinct_texts
-from pybrain.model.columns import Coded, Integers
+from pybrain.model.batch import Batch, is_one_text
+from pybrain.model.columns import Coded, Integers, cells_in
 
 Numbers: TypeAlias = NDArray[np.int64]
 
@@ -21,13 +23,19 @@ def coded(column: Sequence[Any]) -> Coded:
     """The cells must be hashable. 1, 1.0 and True stay apart."""
     if isinstance(column, Coded):
         return column
-    if (cells := distinct_texts(column)) is not None:
-        keys, index = column, dict(zip(cells, range(len(cells)), strict=True))
-    else:
-        keys = list(zip(map(type, column), column, strict=True))
-        index = {key: code for code, key in enumerate(dict.fromkeys(keys))}
-        cells = [key[1] for key in index if key]
-    return Coded(cells, np.fromiter(map(index.__getitem__, keys), np.int32, len(keys)))
+    if is_one_text(column):
+        return repeated(column[0], len(column))
+    cells, codes = _numbered(column)
+    if {str, NoneType}.issuperset(map(type, cells)) or len(set(map(type, column)) - {str, NoneType}) == 1:
+        return Coded(cells, codes)
+    typed, codes = _numbered(list(zip(map(type, column), column, strict=True)))
+    return Coded([cell for _, cell in typed], codes)
+
+
+def _numbered(keys: Sequence[Any]) -> tuple[list[Any], NDArray[np.int32]]:
+    index: defaultdict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(index.__getitem__, keys), np.int32, len(keys))
+    return list(index), codes
 
 
 def repeated(cell: Any, size: int) -> Coded:
@@ -41,13 +49,12 @@ def recoded(column: Coded, cells: Sequence[Any]) -> Coded:
 
 
 def joined(columns: Sequence[Sequence[Any]]) -> Coded:
-    parts = list(map(coded, columns))
-    if len(parts) == 1:
-        return parts[0]
-    merged, start, codes = coded(list(chain.from_iterable(part.cells for part in parts))), 0, []
-    for part in parts:
-        codes.append(merged.codes[start:][part.codes])
-        start += len(part.cells)
+    if len(columns) == 1:
+        return coded(columns[0])
+    merged, start, codes = coded(list(chain.from_iterable(map(cells_in, columns)))), 0, []
+    for column in columns:
+        own = merged.codes[start : (start := start + len(cells_in(column)))]
+        codes.append(own[column.codes] if isinstance(column, Coded) else own)
     return Coded(merged.cells, np.concatenate(codes) if codes else merged.codes)
 
 
@@ -69,7 +76,7 @@ def numbers(column: Sequence[int]) -> Numbers:
 
 def concatenated(parts: Sequence[Batch], cells: Sequence[str], integers: Sequence[str]) -> Batch:
     """Some columns of the parts: those of any `cells` as `Coded`, and those of `integers` alone as `Integers`."""
-    columns: dict[str, Sequence[Any]] = {name: joined([part.column(name) for part in parts]) for name in cells}
+    columns: dict[str, Sequence[Any]] = {name: joined([column_of(part, name) for part in parts]) for name in cells}
     for name in integers:
         columns[name] = Integers(np.concatenate([numbers(part.columns[name]) for part in parts]))
     return Batch(sum(part.size for part in parts), columns)

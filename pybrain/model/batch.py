@@ -50,6 +50,13 @@ def steps_of(page: int) -> range:
     return range(page * PAGE + 1, (page + 1) * PAGE + 1)
 
 
+def is_one_text(column: Sequence[Any]) -> bool:
+    """Whether all its cells are the same text, or None. Other cells can be equal and yet differ, as 1 and True do."""
+    if not column or not isinstance(first := column[0], str | None):
+        return False
+    return column[-1] == first and column.count(first) == len(column)
+
+
 def distinct_texts(column: Sequence[Any]) -> list[str | None] | None:
     """The column's distinct cells, in order, if it has nothing but text and None."""
     try:

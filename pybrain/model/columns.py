@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 class Coded(Sequence[Any]):
     """The distinct `cells`, each of which some row has, and for each row its index into them."""
 
-    __slots__ = ("cells", "codes")
+    __slots__ = ("_ends", "cells", "codes")
 
     def __init__(self, cells: list[Any], codes: NDArray[np.integer[Any]]) -> None:
         self.cells = cells
         self.codes = codes
+        self._ends: tuple[NDArray[np.int64], NDArray[np.int64]] | None = None
 
     @classmethod
     def compacted(cls, cells: list[Any], codes: NDArray[Any]) -> Coded:
@@ -31,13 +32,15 @@ class Coded(Sequence[Any]):
 
         if len(cells) == 1 or not len(codes):
             return cls(cells[: len(codes)], codes)
-        low = 0 if len(cells) <= len(codes) else int(codes.min())
-        if low + 8 * len(codes) < len(cells) and low + 8 * len(codes) < codes.max():
+        low = 0 if len(cells) <= len(codes) else codes.item(codes.argmin())
+        if low + 8 * len(codes) < len(cells) and low + 8 * len(codes) < codes.item(codes.argmax()):
             used, codes = np.unique(codes, return_inverse=True)
             return cls(list(map(cells.__getitem__, used.tolist())), codes)
         used = np.bincount(offsets := codes - low if low else codes).nonzero()[0]
         if len(used) == len(cells):
             return cls(cells, codes)
+        if used.item(0) == 0 and used.item(-1) == len(used) - 1:
+            return cls(cells[low : low + len(used)], offsets)
         ranks = np.empty(used[-1] + 1, np.int32)
         ranks[used] = np.arange(len(used))
         return cls(list(map(cells.__getitem__, (used + low).tolist())), ranks.take(offsets))
@@ -52,11 +55,15 @@ class Coded(Sequence[Any]):
         """Of each cell."""
         import numpy as np
 
-        rows = np.arange(len(self))
-        first, last = np.full(len(self.cells), len(self)), np.zeros(len(self.cells), np.int64)
-        np.minimum.at(first, self.codes, rows)
-        np.maximum.at(last, self.codes, rows)
-        return first, last
+        if len(self.cells) == 1:
+            return np.array([0]), np.array([len(self) - 1])
+        if self._ends is None:
+            rows = np.arange(len(self))
+            first, last = np.full(len(self.cells), len(self)), np.zeros(len(self.cells), np.int64)
+            np.minimum.at(first, self.codes, rows)
+            np.maximum.at(last, self.codes, rows)
+            self._ends = first, last
+        return self._ends
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -66,7 +73,7 @@ class Coded(Sequence[Any]):
         return self.cells[self.codes[rows]] if isinstance(rows, int) else self.compacted(self.cells, self.codes[rows])
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self.cells.__getitem__, self.codes.data)
+        return map(self.cells.__getitem__, self.codes.tolist())
 
     def __contains__(self, cell: object) -> bool:
         return cell in self.cells
@@ -106,10 +113,11 @@ def picked(column: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
 
 def bounds(column: Sequence[int]) -> tuple[int, int]:
     """The least and the greatest cell. A range must ascend."""
-    if isinstance(column, range):
-        return column[0], column[-1]
     if isinstance(column, Integers):
-        return int(column.values.min()), int(column.values.max())
+        values = column.values  # On a page's rows, `argmin` takes a third of the time of `min`.
+        return values.item(values.argmin()), values.item(values.argmax())
+    if isinstance(column, range) or (column[0] is column[-1] and column.count(column[0]) == len(column)):
+        return column[0], column[-1]
     return min(column), max(column)
 
 

@@ -18,6 +18,7 @@ from pybrain.readers.block import RowBlock, Setting, around_gaps, is_text, is_te
 from pybrain.readers.cells import PaddedFloat, as_written, read_name, read_step, read_token, read_value
 from pybrain.readers.deletions import with_deletions
 from pybrain.readers.facts import fact_columns, split_events_from_facts
+from pybrain.readers.gathering import gathered
 from pybrain.readers.instants import TimeReader, is_far
 from pybrain.readers.layout import Layout
 from pybrain.readers.numbers import NumberReader, are_versions, is_label, may_be_version, number_in_text, read_integers
@@ -56,7 +57,7 @@ def read_batches(
         table.layout.check(source, final=first.delimiter is not None or not first)
         table.find_change_time()
         batches = (table.wide_batches if table.is_wide(first) else table.batches)(chain([first], parts))
-        yield from (batch for batch in batches if batch.size)
+        yield from gathered(batch for batch in batches if batch.size)
         table.layout.check(source, final=True)
         table.check_order()
         for note in table.layout.notes():

@@ -14,7 +14,7 @@ from typing import Any
 
 from msgspec import Raw, msgpack
 
-from pybrain.model.batch import Batch, distinct_texts
+from pybrain.model.batch import Batch, distinct_texts, is_one_text
 from pybrain.model.columns import Coded, Integers, bounds
 
 _UNSIGNED = (("B", 1 << 8), ("H", 1 << 16), ("I", 1 << 32))
@@ -55,12 +55,10 @@ def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
     if isinstance(column, array):
         return "integers", column.itemsize, _little_endian(column).tobytes()
     first = column[0]
-    # Only text and None are compared, here and below: 1, 1.0 and True are equal, and must stay apart.
-    if isinstance(first, str | None):
-        if column[-1] == first and column.count(first) == len(column):
-            return "same", first
-        if (distinct := distinct_texts(column)) is not None:
-            return _encode_texts(column, distinct)
+    if is_one_text(column):
+        return "same", first
+    if isinstance(first, str | None) and (distinct := distinct_texts(column)) is not None:
+        return _encode_texts(column, distinct)
     types = set(map(type, column))
     if types == {int} and (integers := _narrowest(column)) is not None:
         counts = integers[-1] - first == len(column) - 1 and list(column) == list(range(first, first + len(column)))
@@ -81,10 +79,12 @@ def _encode_scaled(column: Integers) -> tuple[Any, ...]:
     if low == high:
         return "same", low
     offsets, unit = column.values - low, 1
+    if high - low == len(column) - 1 and (offsets[1:] > offsets[:-1]).all():
+        return "count", low
     while unit < 10**6 and (high - low) // unit % 1000 == 0 and ((fewer := offsets // 1000) * 1000 == offsets).all():
         offsets, unit = fewer, unit * 1000
     width = (((high - low) // unit).bit_length() + 7) // 8
-    return "scaled", low, unit, width, offsets.astype("<u8").view("u1").reshape(-1, 8).T[:width].tobytes()
+    return "scaled", low, unit, width, offsets.astype("<i8", copy=False).view("u1").reshape(-1, 8).T[:width].tobytes()
 
 
 def _offsets(size: int, width: int, planes: bytes) -> bytearray:

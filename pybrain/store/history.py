@@ -223,8 +223,9 @@ class History:
                 leaf.chunks[name] = [part for chunk in chunks for part in self._resized(chunk)]
         for name in [name for name, tail in leaf.tails.items() if len(tail) > TAIL * WIDTH]:
             tail = leaf.tails[name]
-            leaf.chunks.setdefault(name, []).extend(self._save(tail[:-WIDTH]))
-            del tail[:-WIDTH]
+            leaf.tails[name] = tail[-WIDTH:]
+            del tail[-WIDTH:]
+            leaf.chunks.setdefault(name, []).extend(self._save(tail))
 
     def _resized(self, chunk: Chunk) -> list[Chunk]:
         if len(self._chunks.get(chunk.number, ())) <= 2 * CHUNK * WIDTH:

@@ -194,7 +194,7 @@ class EpisodicStore:
         for number in self.pages_with(kinds, after + 1, last):
             part = slice(max(after - number * PAGE, 0), last - number * PAGE)
             if steps := steps_of(number)[part]:
-                page = self._load(number, columns, blocks.decode_arrays)[0] if as_arrays else self.scan(number, columns)
+                page = self._load(number, columns, as_arrays=True)[0] if as_arrays else self.scan(number, columns)
                 yield steps, page.slice(part.start, part.stop)
 
     def entries_of(self, kinds: Collection[str], after: int = 0) -> Iterator[Entry]:
@@ -343,9 +343,7 @@ class EpisodicStore:
         else:
             self._kinds[page_of(first)] |= kinds
 
-    def _load(
-        self, number: int, columns: Container[str] | None, decode: Callable[..., Batch] = blocks.decode
-    ) -> tuple[Batch, int]:
+    def _load(self, number: int, columns: Container[str] | None, *, as_arrays: bool = False) -> tuple[Batch, int]:
         """A page, and the bytes that it takes in the file."""
         steps = steps_of(number)
         parts, step, stored = [], steps.start, 0
@@ -358,7 +356,7 @@ class EpisodicStore:
                 or stored_checksum != block_checksum(first, size, kinds, data)
             ):
                 break
-            parts.append(decode(data, size, columns))
+            parts.append((blocks.decode_arrays if as_arrays else blocks.decode)(data, size, columns))
             step, stored = step + size, stored + len(data)
         if step != min(steps.stop, self.last + 1):
             raise self.database.damaged(f"at step {step}")

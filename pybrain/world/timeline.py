@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pybrain.core.corrections import Corrections
 from pybrain.core.names import NAMING, Names, rows_naming
 from pybrain.model.batch import PAGE, STAMPS, Batch, page_of, steps_of
-from pybrain.model.columns import picked
+from pybrain.model.columns import cells_in, picked
 from pybrain.model.times import Position
 from pybrain.store.log import EpisodicStore
 from pybrain.store.world_cache import EVENT_SPANS, FOLD_SPANS, WorldCache
@@ -25,7 +25,9 @@ _KEPT_PAGES = 16
 
 def rows_of(steps: Sequence[int], events: Batch, semantics: Semantics) -> list[Row]:
     spellings = events.column("action")
-    actions = map({spelling: semantics.action(spelling) for spelling in set(spellings)}.__getitem__, spellings)
+    actions = map(
+        {spelling: semantics.action(spelling) for spelling in set(cells_in(spellings))}.__getitem__, spellings
+    )
     parts = (events.columns.get(name) or repeat(None) for name in ("object", "recipient", "value"))
     return list(zip(events.ticks(), steps, events.actors(), actions, *parts, strict=False))
 

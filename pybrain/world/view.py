@@ -87,8 +87,9 @@ class WorldView(View):
             check_events(found, events, self.semantics)
         folded, assigned = self.semantics.paths(events)
         if folded and page_of(steps[0]) < page_of(steps[-1]):
-            for page in self._log.batches(self.kinds, steps[0] - 1, steps[-1]):
-                self.take(*page)
+            for number in range(page_of(steps[0]), page_of(steps[-1]) + 1):
+                start, stop = max(steps_of(number).start - steps.start, 0), steps_of(number).stop - steps.start
+                self.take(steps[start:stop], batch.slice(start, stop))
             return
         if found:
             self._note_events(found, events, folded, assigned)

@@ -50,7 +50,7 @@ class Placer:
 
     def _between_clocks(self, batch: Batch) -> Iterator[tuple[int, int]]:
         log, now = self._log, self._views.ledger.written
-        times, timings = batch.column("time"), batch.column("timing")
+        times, timings = batch.column("time"), batch.columns.get("timing", ())
         self._has_undated = self._has_undated or None in times
         undated = self._views.world.view.progress.undated - TICK_OFFSET
         latest = max(undated, now) if self._has_undated else undated
@@ -62,7 +62,9 @@ class Placer:
             return
         here: dict[tuple[tuple[str, str], bool], int] = {}
         """The latest of this batch's own events, by cell and by whether its clock is local."""
-        for row, (action, time, timing) in enumerate(zip(batch.columns["action"], times, timings, strict=True)):
+        for row, (action, time, timing) in enumerate(
+            zip(*map(batch.column, ("action", "time", "timing")), strict=True)
+        ):
             is_local = timing == "local" and time is not None
             if not action or not (
                 (time is None and timing is None) or (is_local and earliest <= time <= now + ZONE_SPREAD)

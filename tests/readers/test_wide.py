@@ -15,7 +15,7 @@ import pyarrow.parquet
 import pytest
 
 from pybrain import Brain, InputError, check
-from pybrain.readers import batches, frames, wide
+from pybrain.readers import batches, frames, gathering, wide
 
 NOW = datetime(2026, 3, 29, 12, tzinfo=UTC)
 ORDERS = {"subject": "order", "set": "status", "time": "time"}
@@ -101,6 +101,39 @@ def test_columns_give_what_rows_give(seed, monkeypatch, tmp_path):
     monkeypatch.setattr(batches, "WIDE_ROWS", 1)
     assert loaded(tmp_path / "a.brain", tables) == by_rows
     assert check(tmp_path / "a.brain").faults == ()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_gathered_rows_give_what_single_ones_give(seed, monkeypatch, tmp_path):
+    rng = random.Random(seed)
+    tables = [random_table(rng) for _ in range(2)]
+    monkeypatch.setattr(frames, "_FIRST_ROWS", 8)
+    monkeypatch.setattr(frames, "_ROWS_AT_ONCE", 20)
+    monkeypatch.setattr(batches, "WIDE_ROWS", 10**6)
+    singly = loaded(None, tables)
+    monkeypatch.setattr(gathering, "FIRST_RECORDS", 1)
+    monkeypatch.setattr(gathering, "MOST_RECORDS", rng.choice([50, 1 << 19]))
+    assert loaded(tmp_path / "a.brain", tables) == singly
+    assert check(tmp_path / "a.brain").faults == ()
+
+
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_a_gathered_story_over_several_pages_is_folded_as_one_read_in_small_batches(is_timed, monkeypatch):
+    rng, size = random.Random(0), 3500
+    story = {
+        "subject": rng.choices(["Ann", "Bo", "Cy", "P"], [9, 9, 9, not is_timed], k=size),
+        "action": rng.choices(["moves_to", "picks up", "drops"], k=size),
+        "object": rng.choices(["key", "lamp", "cart"], k=size),
+    }
+    if is_timed:
+        story["time"] = [NOW + timedelta(minutes=row - size - rng.choice([0] * 200 + [9])) for row in range(size)]
+    tables = [(pa.table(story)[:700], {}), (pa.table(story), {})]
+    monkeypatch.setattr(frames, "_FIRST_ROWS", 8)
+    monkeypatch.setattr(batches, "WIDE_ROWS", 10**6)
+    singly = loaded(None, tables)
+    monkeypatch.setattr(gathering, "FIRST_RECORDS", 1)
+    assert loaded(None, tables) == singly
+    assert not singly[1]
 
 
 @pytest.fixture
