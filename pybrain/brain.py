@@ -99,7 +99,6 @@ class Brain:
         self._database = views.log.database
         self._router = QueryRouter(views, reasoning)
         self._grammar = grammar
-        self._clock = clock
         self._path = None if path is None else Path(path)
 
     def __enter__(self) -> Self:
@@ -128,8 +127,7 @@ class Brain:
 
     def now(self) -> datetime:
         """The present, in the zone of the brain's clock, or else in UTC. It is never before a write."""
-        now = from_micros(self._read(self.log.now))
-        return now if self._clock is None else now.astimezone(self._clock().tzinfo)
+        return self._read(self.log.local_now)
 
     def in_snapshot(self, work: Callable[[], T]) -> T:
         """The result of `work`, whose reads all see the same steps, whoever writes meanwhile. It must not write."""

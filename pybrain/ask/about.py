@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from pybrain.ask.mentions import mentions
-from pybrain.ask.passages import passage, told_with
+from pybrain.ask.passages import Passages, told_with
 from pybrain.ask.prompt import PLANS, Prompt
 from pybrain.ask.router import QueryRouter
 from pybrain.ask.standing import earlier, plans, topics
@@ -20,7 +20,8 @@ _CANDIDATES = 500
 
 def about(router: QueryRouter, asked: str, max_chars: int, context: Context) -> Profile:
     name = context.names.canonical(context.resolve(asked) or asked)
-    prompt = Prompt(context, max_chars, asked, max_chars // 12)
+    passages = Passages(router, context)
+    prompt = Prompt(passages, max_chars, asked, max_chars // 12)
     known = sorted(topics(router, name, context), key=lambda topic: topic.step, reverse=True)
     values = filter(None, (one.settled(router, context) for one in known if isinstance(one.query, Lookup)))
     facts = filter(None, (one.settled(router, context) for one in known if not isinstance(one.query, Lookup)))
@@ -31,10 +32,12 @@ def about(router: QueryRouter, asked: str, max_chars: int, context: Context) -> 
         prompt.add_list(_EARLIER, earlier(router, name, context), 0.75 * max_chars),
     )
     shown = {detail.step for details in lists for detail in details}
-    steps = islice(filter(context.counts, mentions(name, context)), _CANDIDATES)
+    # The message that a record comes from may have only "I" or "she" for the name.
+    told = (one for step in mentions(name, context) for one in (step, context.log.cell(step, "parent")) if one)
+    steps = set(islice(filter(context.counts, told), _CANDIDATES))
     for step in sorted(steps, key=lambda step: (context.log.tick(step), step), reverse=True):
         if step not in shown:
-            if not prompt.add([(passage(router, step, context), None)]):
+            if not prompt.add([(passages.cite(step), None)]):
                 break
             shown.update(told_with(step, context))
     excerpt = prompt.finished()

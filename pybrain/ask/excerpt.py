@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, islice
 
-from pybrain.ask.passages import passage, told_with
+from pybrain.ask.passages import Passages, told_with
 from pybrain.ask.prompt import PLANS, Prompt
 from pybrain.ask.router import QueryRouter
 from pybrain.ask.standing import plans, topics
@@ -36,10 +36,11 @@ def excerpt(router: QueryRouter, question: str, max_chars: int, context: Callabl
 
 def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: int, context: Context) -> Excerpt:
     terms = {term for word in search_words(question) if not word.is_common for term in word.terms}
-    prompt = Prompt(context, max_chars, question, max_chars // 4)
+    passages = Passages(router, context)
+    prompt = Prompt(passages, max_chars, question, max_chars // 4)
     ranked = searcher.find(context, max_chars // _LINE_CHARACTERS + _MISSES)
     leading = list(islice(ranked, _LEADING))
-    names = _names(question, leading, context)
+    names = _names(question, leading, passages)
     known = [(topic, -rank) for rank, name in enumerate(names) for topic in topics(router, name, context)]
     known.sort(key=lambda one: (len(terms.intersection(terms_in(one[0].words))), one[1], one[0].step), reverse=True)
     settled = filter(None, (topic.settled(router, context) for topic, _ in known))
@@ -49,19 +50,19 @@ def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: 
     misses = 0
     for rank, found in enumerate(chain(leading, ranked)):
         asking, answering = _neighbours(found, context, is_leading=rank < _LEADING)
-        best = passage(router, found.step, context), asking
+        best = passages.cite(found.step), asking
         others = (best[0].superseded_by, None), (asking, None), (answering, found.step)
-        needed = [(passage(router, step, context), follows) for step, follows in others if step]
+        needed = [(passages.cite(step), follows) for step, follows in others if step]
         if not (prompt.add([best, *needed]) or prompt.add([(best[0], None)])) and (misses := misses + 1) == _MISSES:
             break
     return prompt.finished()
 
 
-def _names(question: str, leading: list[Retrieved], context: Context) -> list[str]:
+def _names(question: str, leading: list[Retrieved], passages: Passages) -> list[str]:
     """The stored names in the question, then those of whom the best passages and their records tell."""
-    roles = "speaker", "resolved_subject", "subject"
+    context, roles = passages.context, ("speaker", "resolved_subject", "subject")
     told = [step for one in leading for step in told_with(one.step, context)]
-    steps = chain(told, _recorded_from(told, context))
+    steps = chain(told, *map(passages.recorded_from, told))
     tellers = (next(filter(None, (context.log.cell(step, role) for role in roles)), "") for step in steps)
     names = []
     for phrase in filter(None, chain(islice(runs_of_words(question), _MAX_PHRASES), askers(question), tellers)):
@@ -69,12 +70,6 @@ def _names(question: str, leading: list[Retrieved], context: Context) -> list[st
             if not all(word.is_common for word in search_words(phrase)) and (name := context.resolve(phrase)):
                 names.append(context.names.canonical(name))
     return list(dict.fromkeys(names))
-
-
-def _recorded_from(messages: list[int], context: Context) -> Iterator[int]:
-    later = context.log.batches(("parent",), min(messages, default=context.log.last), context.moment.known, ("parent",))
-    for steps, batch in later:
-        yield from (step for step, parent in zip(steps, batch.column("parent"), strict=True) if parent in messages)
 
 
 def _neighbours(found: Retrieved, context: Context, *, is_leading: bool) -> tuple[int | None, int | None]:

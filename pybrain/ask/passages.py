@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from functools import cached_property
 from itertools import islice, takewhile
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -25,8 +26,8 @@ _QUESTION_CHARACTERS = 1000
 
 def search(router: QueryRouter, text: str, limit: int, at: At, filters: Filters) -> list[Evidence]:
     def best(searcher: Searcher) -> list[Evidence]:
-        context = context_at(router.views, at)
-        return [passage(router, found.step, context) for found in islice(searcher.find(context, limit, filters), limit)]
+        passages = Passages(router, context := context_at(router.views, at))
+        return [passages.cite(found.step) for found in islice(searcher.find(context, limit, filters), limit)]
 
     return as_errors(lambda: router.views.search.run(text, best))
 
@@ -40,27 +41,57 @@ def nearest(router: QueryRouter, question: str, context: Callable[[], Context]) 
         return ()
 
     def best(searcher: Searcher) -> tuple[Evidence, ...]:
-        found = islice(searcher.find(then := context(), _OFFERED), _OFFERED)
-        return tuple(passage(router, one.step, then) for one in found)
+        passages = Passages(router, then := context())
+        return tuple(passages.cite(one.step) for one in islice(searcher.find(then, _OFFERED), _OFFERED))
 
     return router.views.search.run(question, best, only_prose=True)
 
 
-def passage(router: QueryRouter, step: int, context: Context) -> Evidence:
-    """A sentence is superseded only if all that it told is."""
-    cited, later = router.views.log.cite(step), []
-    for one in told_with(step, context):
-        if (replacing := _superseding(router, one, context)) is None:
-            return cited
-        later.append(replacing)
-    return replace(cited, superseded_by=max(later, default=None))
+class Passages:
+    """Cites the steps of one question."""
 
+    def __init__(self, router: QueryRouter, context: Context) -> None:
+        self._router = router
+        self.context = context
 
-def time_of(step: int, log: EpisodicStore) -> datetime | None:
-    """A record that has the time of the message it came from has its zone too, and so falls on the same day."""
-    time = log.cite(step).time
-    said = log.cite(parent).time if (parent := log.cell(step, "parent")) else None
-    return said if said == time else time
+    def cite(self, step: int) -> Evidence:
+        """A sentence or a message is superseded only if all that it told is."""
+        cited, later = self.context.log.cite(step), []
+        for one in self.recorded_from(step) or told_with(step, self.context):
+            if (ending := self.ending(one)) is None:
+                return cited
+            later.append(ending)
+        return replace(cited, superseded_by=max(later, default=None))
+
+    def recorded_from(self, step: int) -> list[int]:
+        """The events and facts that were given with a message as their parent. Those read from text quote it."""
+        log = self.context.log
+        if log.cell(step, "kind") != "line":
+            return []
+        derived = self._derived.get(step, ())
+        return [one for one in derived if log.cell(one, "kind") in ("event", "fact") and log.cell(one, "text") is None]
+
+    def ending(self, step: int) -> int | None:
+        """The step that has retracted a record, or taken its place."""
+        context, views = self.context, self._router.views
+        if not context.counts(step):
+            retraction = context.corrections.retraction_of(step)
+            return retraction if retraction and retraction <= context.moment.known else None
+        if (kind := views.log.cell(step, "kind")) == "event":
+            return views.world.superseding(step, context)
+        if kind == "fact" and views.log.cell(step, "text"):  # Facts that nobody told may all hold at once.
+            from pybrain.ask.outdated import superseding
+
+            return superseding(step, context, self._router.knowledge.snapshot(context), views.world)
+        return None
+
+    @cached_property
+    def _derived(self) -> dict[int, list[int]]:
+        derived: dict[int, list[int]] = {}
+        for steps, batch in self.context.log.batches(("parent",), 0, self.context.moment.known, ("parent",)):
+            for step, parent in filter(itemgetter(1), zip(steps, batch.column("parent"), strict=True)):
+                derived.setdefault(parent, []).append(step)
+        return derived
 
 
 def told_with(step: int, context: Context) -> Iterator[int]:
@@ -78,14 +109,3 @@ def read_with(step: int, log: EpisodicStore) -> Iterator[int]:
     if log.cell(step, "line") and log.cell(step, "text"):
         for others in (range(step - 1, 0, -1), range(step + 1, log.last + 1)):
             yield from takewhile(lambda other: sentence(other) == sentence(step), others)
-
-
-def _superseding(router: QueryRouter, step: int, context: Context) -> int | None:
-    views = router.views
-    if (kind := views.log.cell(step, "kind")) == "event":
-        return views.world.superseding(step, context)
-    if kind == "fact" and views.log.cell(step, "text"):  # Facts that nobody told may all hold at once.
-        from pybrain.ask.outdated import superseding
-
-        return superseding(step, context, router.knowledge.snapshot(context), views.world)
-    return None

@@ -8,14 +8,13 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from pybrain.ask.passages import time_of
-from pybrain.core.context import Context
+from pybrain.ask.passages import Passages
 from pybrain.model.answer import Detail, Evidence, Excerpt, own_words
 from pybrain.model.periods import periods_in
 from pybrain.model.time_words import WEEKDAYS
@@ -34,7 +33,7 @@ _UNSEEN = re.compile("[\x80-\x9f\u2028-\u202e\u2066-\u2069\U000e0000-\U000e007f]
 """What JSON leaves as it is, but may end a line, turn its direction, or be hidden from a person."""
 _LONGEST_NAME = 80
 _LONGEST_STATEMENT = 300
-_MOST_DATES = 4
+_MOST_NOTES = 4
 
 
 class _Quotation(NamedTuple):
@@ -49,13 +48,14 @@ class _Quotation(NamedTuple):
 class Prompt:
     """Of a long passage it quotes the `longest` characters that have most of the question's words."""
 
-    def __init__(self, context: Context, max_chars: int, question: str, longest: int) -> None:
-        self._log = log = context.log
+    def __init__(self, passages: Passages, max_chars: int, question: str, longest: int) -> None:
+        self._passages = passages
+        self._log = log = passages.context.log
         self._question = question
         self._longest = max(longest, 1)
-        moment = context.moment
+        moment = passages.context.moment
         is_past_step = moment.time is None and moment.known < log.last
-        when = from_micros(log.now() if moment.time is None else moment.time).date()
+        when = (log.local_now() if moment.time is None else from_micros(moment.time)).date()
         self._opening = _OPENING.format(f"step {moment.known}" if is_past_step else _day(when))
         self._room = max_chars - len(self._opening)
         self._lists = ""
@@ -118,7 +118,7 @@ class Prompt:
         return f"{steps} {_quoted(detail.text, 0, _LONGEST_STATEMENT)}{_noted(notes)}\n"
 
     def _quotation(self, passage: Evidence, follows: int | None) -> _Quotation:
-        step, speaker, time = passage.step, passage.speaker, time_of(passage.step, self._log)
+        step, speaker, time = passage.step, passage.speaker, passage.time
         if time is not None:
             heading = _day(time.date()) + (f" ({time.tzname()})" if time.utcoffset() else "")
         elif (written := self._log.cell(step, "written")) is not None:
@@ -129,12 +129,21 @@ class Prompt:
         start, dates = stretch_about(words, self._question, self._longest), passage.dates
         if len(words) > self._longest:
             dates = tuple(filter(periods_in(words[start : start + self._longest], time).__contains__, dates))
-        notes = [f"{_name(one.text)} = {one}" for one in dates[:_MOST_DATES]]
-        notes += [f"superseded by [{passage.superseded_by}]"] * bool(passage.superseded_by)
+        notes = [f"{_name(one.text)} = {one}" for one in dates[:_MOST_NOTES]]
+        superseded = [f"superseded by [{passage.superseded_by}]"] * bool(passage.superseded_by)
+        notes += list(islice(self._outdated(step), _MOST_NOTES)) or superseded
         notes += ["only plausible"] * bool(self._log.cell(step, "plausible"))
         lead = "".join([f"{time:%H:%M} " if time else "", f"{_name(speaker)}: " if speaker else ""])
         text = f"[{step}] {lead}{_quoted(words, start, self._longest)}{_noted(notes)}"
         return _Quotation((self._log.tick(step), step), heading, text, passage, follows)
+
+    def _outdated(self, message: int) -> Iterator[str]:
+        """What was recorded from a message and holds no more. The rest of the message may."""
+        log = self._log
+        for step in self._passages.recorded_from(message):
+            if ending := self._passages.ending(step):
+                fate = "retracted" if log.cell(ending, "kind") == "retraction" else "superseded"
+                yield f"{_quoted(own_words(log.cite(step)), 0, _LONGEST_NAME)} is {fate} by [{ending}]"
 
 
 def _laid_out(before: _Quotation | None, one: _Quotation) -> str:

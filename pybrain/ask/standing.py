@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pybrain.ask.passages import time_of
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.core.names import NAMING
@@ -127,4 +126,4 @@ def _stated(words: str, attribute: str, value: object, step: int, context: Conte
 
 def _since(step: int, context: Context) -> datetime | None:
     written = context.log.cell(step, "written")
-    return time_of(step, context.log) or (None if written is None else from_micros(written))
+    return context.log.cite(step).time or (None if written is None else from_micros(written))

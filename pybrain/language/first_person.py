@@ -17,6 +17,7 @@ from pybrain.language.lexicon import ABSTRACT_ENDINGS, ARTICLES, word_set
 from pybrain.language.patterns import length_at
 from pybrain.language.sentences import split_sentences
 from pybrain.language.words import MAX_SENTENCE, Word, WordRow, split_words
+from pybrain.model.wording import attributed
 from pybrain.records import Entry, Event
 
 _FILLERS = "(okay|ok|all right|alright|right|so|well|yeah|yes|sure|fine|cool|um|uh|oh|and|then|now|first|,)"
@@ -85,7 +86,7 @@ class FirstPersonReader:
         # Which of "us" took the key is not known, but where "we" go the speaker goes.
         is_speakers = words[0].key == "i" or all(one.action in MOVES for one in events)
         if is_speakers and _are_own_deeds(speaker, events) and self._are_about_things(speaker, events):
-            shift = len(said := f"{speaker}: {text}") - len(text)
+            shift = len(said := attributed(speaker, text)) - len(text)
             for memory in memories:
                 self._discourse.remember(memory)
                 start, end = memory.entry.span or (0, len(text))

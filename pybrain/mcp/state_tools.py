@@ -89,16 +89,18 @@ class AskTool(Tool, frozen=True):
         )
 
     def _later_messages(self, brain: Brain, answer: Answer) -> tuple[Evidence, ...]:
-        """Those since its evidence was learned that have its speaker, or words of the question or the answer."""
+        """Those since any of its evidence was learned that have its speaker, or words of the question or the answer."""
         told = [brain.evidence(brain.log.get(one.step).parent or one.step) for one in answer.evidence if one.step]
-        if (last := max(filter(None, (_learned(brain, one) for one in told)), default=None)) is None:
+        if (first := min(filter(None, (_learned(brain, one) for one in told)), default=None)) is None:
             return ()
         speakers = sorted({one.speaker for one in told if one.speaker})
         keywords = " ".join([self.question.rstrip("? "), *speakers, answer.text or ""])[: 2 * MAX_TEXT]
         # People tell of a day after it, so only a step hides later messages.
         known = next((step for step in map(moment, (self.at, self.known_at)) if isinstance(step, int)), None)
-        found = brain.search(f"{keywords}.", 100, at=known, since=last[0])
-        return tuple(one for one in found if one.speaker and (not one.time or (one.time, one.step) > last))[:_LATER]
+        found = brain.search(f"{keywords}.", 100, at=known, since=first[0])
+        cited = {one.step for one in told}
+        others = (one for one in found if one.speaker and one.step not in cited)
+        return tuple(one for one in others if not one.time or (one.time, one.step) > first)[:_LATER]
 
 
 def _learned(brain: Brain, record: Evidence) -> tuple[datetime, int] | None:
@@ -124,7 +126,8 @@ class Changes(Result, frozen=True):
 class ChangesTool(Tool, frozen=True):
     """List the recorded values that differ between two times, then the other events and the facts in between.
 
-    For the plans ahead, give since as now and until in the future. For the values in between, use history.
+    For the plans ahead, give since as now and until in the future. For the values in between, use history. Messages
+    and retractions are not listed: use context.
     """
 
     title = "List what changed"
@@ -222,7 +225,7 @@ class HistoryTool(Tool, frozen=True):
     def run(self, brain: Brain) -> ValueHistory:
         def given(one: Version) -> ValueGiven:
             marks = one.conflicting, one.retracted_by, one.planned, None if one.time else one.written
-            return ValueGiven(bounded(one.value), citation(brain, one.evidence), one.time, *marks)
+            return ValueGiven(bounded(one.value), citation(brain, one.evidence), one.evidence.time or one.time, *marks)
 
         versions = brain.history(self.name, self.attribute, moment(self.at))
         return ValueHistory(len(versions), *page(versions[::-1], self.offset, self.limit, given))

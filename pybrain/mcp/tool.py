@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType, json
-from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
@@ -85,15 +84,13 @@ class Citation(Result, frozen=True):
     stored: Annotated[datetime | None, Meta(description="For a record without a time: when it was written.")] = None
     dates: Annotated[tuple[Period, ...], Meta(description="The days that its words point to; end is exclusive.")] = ()
     from_step: Annotated[int | None, Meta(description="The message that it was recorded from.")] = None
-    superseded_by: Annotated[int | None, Meta(description="A later step that takes the place of its value.")] = None
+    superseded_by: Annotated[int | None, Meta(description="The step that replaced or withdrew what it told.")] = None
 
 
 def citation(brain: Brain, evidence: Evidence) -> Citation:
     step = evidence.step
     parent = brain.log.get(step).parent if step else None
-    if parent and evidence.time and (said := brain.evidence(parent).time) == evidence.time:
-        evidence = replace(evidence, text=own_words(evidence), time=said)  # Its day is the speaker's.
-    text = bounded(evidence.text)
+    text = bounded(own_words(evidence) if parent and not evidence.speaker else evidence.text)
     return Citation(
         step,
         bounded(evidence.source),

@@ -249,8 +249,10 @@ class Forgotten(Result, frozen=True):
 class ForgetTool(Tool, frozen=True):
     """Erase some steps, or a whole source, for good, with all that was recorded from them.
 
-    To forget a topic, first give mentioning, a name or a word: that only lists the records that have it, replies too.
-    Then erase those that are meant by their steps. With dry_run, nothing is erased and all that would go is listed.
+    To forget a topic, first give mentioning, a name or a whole word in each of its forms: that only lists the records
+    that have it. Then erase the messages that are meant, and replies that repeat them, by their steps; and record anew
+    what else they said. With dry_run, nothing is erased and all that would go is listed. When a value is erased, the
+    one before it holds again, unless you end it with record.
     """
 
     title = "Erase records"

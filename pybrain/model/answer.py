@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from pybrain.model.times import format_time
+from pybrain.model.wording import attributed
 
 if TYPE_CHECKING:
     from pybrain.model.periods import Period
@@ -31,7 +32,7 @@ class Truth(StrEnum):
 class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
     """One record that an answer rests on. `line` is None for a record that came from no text or file.
 
-    `time` is the record's own, and None if it has none. A record with words keeps the UTC offset that it was given.
+    `time` is the record's own, and None if it has none. With words or a parent, it keeps its UTC offset.
     """
 
     step: int
@@ -41,7 +42,7 @@ class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defa
     speaker: str | None = None
     time: datetime | None = None
     superseded_by: int | None = None
-    """For a passage that a search found: a later step that takes the place of a value or a fact in it."""
+    """For a passage that a search found: the step that has replaced or withdrawn the last of what it told."""
 
     @property
     def dates(self) -> tuple[Period, ...]:
@@ -53,7 +54,7 @@ class Evidence(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defa
 
 def own_words(evidence: Evidence) -> str:
     """Its text, without the speaker that is put before a line, or the time that is put after an event."""
-    words = evidence.text.removeprefix(f"{evidence.speaker}: ") if evidence.speaker else evidence.text
+    words = evidence.text.removeprefix(attributed(evidence.speaker, ""))
     return words if evidence.time is None else words.removesuffix(f" at {format_time(evidence.time)}")
 
 

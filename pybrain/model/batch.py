@@ -222,7 +222,7 @@ def _cells(entry: Entry) -> dict[str, Any]:
         cells["time"] = _micros(time)
         if timing := _timing(time):
             cells.setdefault("timing", timing)
-        elif "text" in cells and isinstance(cells["time"], int) and (offset := offset_of(time)):
+        elif ("text" in cells or "parent" in cells) and isinstance(cells["time"], int) and (offset := offset_of(time)):
             cells["offset"] = offset
     return cells
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import json
 
 from pybrain.model.batch import Batch
-from pybrain.model.times import format_micros
+from pybrain.model.times import format_time, from_micros
 from pybrain.records import Alias, Concept, Declaration, Erased, Fact, Layer, Linking, Retraction, Rule, Table, Usage
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def describe(batch: Batch, row: int) -> str:
         speaker = columns["speaker"][row] if "speaker" in columns else None
         if "model" in columns and (model := columns["model"][row]) is not None:
             return f"{text} (as read by {model})"
-        return str(text) if speaker is None else f"{speaker}: {text}"
+        return attributed(speaker, str(text))
     if columns["kind"][row] != "event":
         return describe_record(batch.entry(row).record)
     words = f"{columns['subject'][row]} {columns['action'][row]}"
@@ -50,8 +50,12 @@ def describe(batch: Batch, row: int) -> str:
     elif columns["action"][row] == "sets":
         words = f"{words} to no value"
     if "time" in columns and (cell := columns["time"][row]) is not None:
-        words = f"{words} at {format_micros(cell)}"
+        words = f"{words} at {format_time(from_micros(cell, batch.cell('offset', row)))}"
     return words
+
+
+def attributed(speaker: str | None, text: str) -> str:
+    return text if speaker is None else f"{speaker}: {text}"
 
 
 def describe_record(record: object) -> str:

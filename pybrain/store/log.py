@@ -141,6 +141,11 @@ class EpisodicStore:
             raise wrong_type("the clock's time", "a datetime with a zone", now)
         return max(to_micros(now), self.last_written)
 
+    def local_now(self) -> datetime:
+        """In the clock's zone."""
+        now = from_micros(self.now())
+        return now if self._clock is None else now.astimezone(self._clock().tzinfo)
+
     def locate(self, step: int) -> tuple[Batch, int]:
         """The page that holds a step, and its row there."""
         number, row = divmod(step - 1, PAGE)

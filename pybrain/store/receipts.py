@@ -64,7 +64,11 @@ class SnapshotReceipt(Receipt, frozen=True, kw_only=True, tag="snapshot"):
     """For each attribute, the snapshot from which those events were worked out."""
 
 
-AnyReceipt: TypeAlias = KeyReceipt | FileReceipt | SnapshotReceipt
+class ConversationReceipt(Receipt, frozen=True, kw_only=True, tag="conversation"):
+    """Its `runs` are exactly the steps of its messages, and so tell which erased steps were its own."""
+
+
+AnyReceipt: TypeAlias = KeyReceipt | FileReceipt | SnapshotReceipt | ConversationReceipt
 R = TypeVar("R", bound=Receipt)
 
 _decode = msgpack.Decoder(AnyReceipt).decode

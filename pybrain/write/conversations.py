@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from itertools import islice, product
+from math import inf
 from typing import Any, cast
 
 from msgspec.structs import replace
 
+from pybrain.core.corrections import to_ranges
 from pybrain.core.ledger import Ledger
 from pybrain.language import Grammar
 from pybrain.model.findings import Findings, Report
 from pybrain.model.wording import counted
 from pybrain.readers.inputs import Input
 from pybrain.records import Entry, Line
+from pybrain.store.log import EpisodicStore
+from pybrain.store.receipts import ConversationReceipt
 from pybrain.views import Views
 from pybrain.write.transcripts import write_transcript
 from pybrain.write.writer import Writer, in_batches, in_pages
@@ -65,9 +70,33 @@ def write_conversations(
             findings.note(note.format(counted(count, "message")))
     if len(conversations) > 1:
         findings.note(f"each of its {len(conversations):,} conversations is a source, such as {min(conversations)}")
-    for path in paths:
-        views.log.extents.note_file(path, name)
+    # The file is remembered under its conversations, so that its path is forgotten with the last of them.
+    continued = _note_messages(views.log, first)
+    for path, source in product(paths, continued or list(conversations)[:1] or [name]):
+        views.log.extents.note_file(path, source)
     return findings.report(name, range(first, views.log.last + 1))
+
+
+def _note_messages(log: EpisodicStore, first: int) -> list[str]:
+    """Add the lines from the step `first` on to their sources' receipts. Returns those sources."""
+    added = defaultdict[str, list[int]](list)
+    for steps, batch in log.batches(("line",), first - 1, columns=("kind", "source")):
+        for step, kind, source in zip(steps, batch.column("kind"), batch.column("source"), strict=True):
+            if kind == "line":
+                added[source].append(step)
+    for source, new in added.items():
+        runs = to_ranges([*_message_steps(log, source), *new])
+        log.extents.receipts.put(ConversationReceipt(source=source, id="", runs=runs))
+    return list(added)
+
+
+def _message_steps(log: EpisodicStore, source: str) -> list[int]:
+    receipts = log.extents.receipts.find(ConversationReceipt, source=source)
+    return [step for one in receipts for first, last in one.runs for step in range(first, last + 1)]
+
+
+def _next_known(said: Iterable[Entry], steps: Mapping[object, deque[int]]) -> float:
+    return next((twins[0] for entry in said if (twins := steps.get(_identity(entry)))), inf)
 
 
 class _StoredConversations:
@@ -88,30 +117,23 @@ class _StoredConversations:
 
     def lacking(self, source: str, said: list[Entry]) -> list[Entry]:
         """The messages to add. Nothing is left of a forgotten one but its step, so it is known by its place."""
-        extent = self._ledger.log.extent(source)
         steps: dict[object, deque[int]] = defaultdict(deque)
         for entry in self._lines[source]:
             steps[_identity(entry)].append(entry.step)
+        erased = list(filter(self._is_erased, _message_steps(self._ledger.log, source)))
         new: list[Entry] = []
-        gap: list[Entry] = []
-        known = extent.start - 1
-        for entry in said:
-            if not (twins := steps.get(_identity(entry))):
-                gap.append(entry)
-                continue
-            before, known = known, twins.popleft()
-            if gap and any(map(self._is_erased, range(before + 1, known))):
-                self.counts["forgotten"] += len(gap)
+        passed = 0  # How many of the erased steps lie before this message.
+        for index, entry in enumerate(said):
+            if twins := steps.get(_identity(entry)):
+                passed = bisect(erased, twins.popleft())
+                self.counts["known"] += 1
+            elif passed < len(erased) and erased[passed] < _next_known(islice(said, index, None), steps):
+                passed += 1
+                self.counts["forgotten"] += 1
             else:
-                new += gap
-            gap = []
-            self.counts["known"] += 1
-        # Other sources' steps may lie between, so only the erased ones at either end are taken for its own.
-        rest = range(known + 1, extent.stop) if gap else range(0)
-        erased = len({*takewhile(self._is_erased, rest), *takewhile(self._is_erased, reversed(rest))})
-        self.counts["forgotten"] += len(gap[:erased])
+                new.append(entry)
         self.counts["missing"] += sum(self._is_live(step) for twins in steps.values() for step in twins)
-        return new + gap[erased:]
+        return new
 
     def replace(self, source: str, said: list[Entry]) -> list[Entry]:
         """If a conversation differs, retract it and return all of it but what the user has retracted."""

@@ -13,6 +13,7 @@ from pybrain.causal.scenes import moves_of_party
 from pybrain.causal.transcript import StoredTranscript
 from pybrain.language import Grammar
 from pybrain.language.first_person import MOVES, FirstPersonReader, has_second_thoughts, who_moves
+from pybrain.model.wording import attributed
 from pybrain.records import Entry, Event
 
 
@@ -52,7 +53,7 @@ def _by_line(extraction: Extraction, reader: FirstPersonReader) -> Iterator[tupl
             leaving = {"i": placed & {one.actor}, "we": set(placed), None: set()}[who_moves(unread)]
         placed -= leaving
         for actor in sorted(leaving):
-            text = f"{line.speaker}: {line.text}"
+            text = attributed(line.speaker, line.text)
             span = len(text) - len(line.text), len(text)
             yield index, Entry(record=Event(actor, "exits"), text=text, span=span, plausible=True)
 

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from itertools import combinations
 
 import pytest
 
@@ -101,6 +102,35 @@ def test_all_that_one_export_added_to_a_conversation_can_stay_forgotten(export, 
     brain.forget(steps=[5, 6])
     brain.ingest(export(a=TEXTS))
     assert said(brain, "claude/a") == TEXTS[:2] + TEXTS[4:]
+
+
+def test_any_forgotten_messages_of_interleaved_exports_stay_out_and_keep_no_other_out(export):
+    paths = [export(a=TEXTS[:size], b=TEXTS[:size]) for size in (1, 2, 3, 4, 6)]
+    for steps in combinations(range(1, 9), 2):
+        brain = Brain()
+        for path in paths[:-1]:
+            brain.ingest(path)
+        gone = [(one.source, one.record.text) for one in brain.log.get_many(steps)]
+        brain.forget(steps=steps)
+        brain.ingest(paths[-1])
+        for source in ("claude/a", "claude/b"):
+            assert said(brain, source) == [text for text in TEXTS if (source, text) not in gone]
+
+
+def test_a_forgotten_message_stays_out_of_a_copy_of_the_brain(export, tmp_path):
+    brain, copy = Brain(), Brain()
+    brain.ingest(export(a=TEXTS[:3]))
+    brain.forget(steps=[3])
+    brain.export(tmp_path / "brain.jsonl")
+    copy.ingest(tmp_path / "brain.jsonl")
+    copy.ingest(export(a=TEXTS[:4]))
+    assert said(copy, "claude/a") == [*TEXTS[:2], TEXTS[3]]
+
+
+def test_the_names_of_an_export_go_with_its_last_conversation(export, tmp_path):
+    with Brain(tmp_path / "a.brain") as brain:
+        brain.forget(steps=brain.ingest(export(a=TEXTS, b=TEXTS), source="lawyer").steps)
+    assert not any(word in (tmp_path / "a.brain").read_bytes() for word in (b"lawyer", b"export-"))
 
 
 def test_forgetting_the_next_conversation_keeps_nothing_out_of_this_one(export):

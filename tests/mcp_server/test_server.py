@@ -111,6 +111,20 @@ async def test_an_answer_is_in_doubt_once_whoever_told_it_has_said_more(agent):
     assert (await agent("ask", question="What is Nuno's town?", at=later - 1))["truth"] == "TRUE_CERTAIN"
 
 
+async def test_a_list_is_in_doubt_by_a_message_between_those_of_its_items(agent):
+    async def hear(text, *liked):
+        step = (await agent("tell", messages=[{"speaker": "Ulla", "text": text}]))["first_step"]
+        for one in liked:
+            await agent("record", facts=[{"subject": "Ulla", "relation": "LIKES", "object": one, "from_step": step}])
+
+    await hear("Tea is lovely.", "tea")
+    await hear("So is jam.", "jam")
+    assert (await agent("ask", question="Ulla LIKES ?what"))["truth"] == "TRUE_CERTAIN"
+    await hear("I have gone off that drink.")
+    await hear("Figs are the best.", "figs")
+    assert (await agent("ask", question="Ulla LIKES ?what"))["truth"] == "PLAUSIBLE"
+
+
 async def test_changes_has_the_events_that_set_nothing_and_not_what_is_retracted(agent):
     await agent("record", events=[sets("Rui", "job", "none", time="2999-01-01")])
     events = [sets("Rui", "age", 40), *({"subject": "Rui", "action": "visits", "object": one} for one in "AB")]

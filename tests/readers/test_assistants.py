@@ -167,6 +167,12 @@ def log(*records):
         ("What is <system-reminder> for?", {}, "What is <system-reminder> for?"),
         ("<div>\n  a\n</div>", {}, "<div>\n  a\n</div>"),
         (None, {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "And tests."}}, "And tests."),
+        (None, {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "Go", "isMeta": True}}, None),
+        (
+            None,
+            {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "ls", "commandMode": "bash"}},
+            None,
+        ),
         (None, {"type": "attachment", "attachment": {"type": "file", "content": "x"}}, None),
     ],
 )

@@ -70,7 +70,7 @@ def read_claude_code(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
 
 def _piece(record: _SessionRecord, speech: Speech, line: int) -> SpeechPiece | None:
     role, origin, message = record.type, record.origin, record.message
-    if (queued := record.attachment) and queued.get("type") == "queued_command":  # It was typed during a reply.
+    if (queued := record.attachment) and _was_typed_during_a_reply(queued):
         role, origin, message = "user", queued.get("origin"), {"content": queued.get("prompt")}
     if (
         role not in ("user", "assistant")
@@ -87,6 +87,11 @@ def _piece(record: _SessionRecord, speech: Speech, line: int) -> SpeechPiece | N
     if parts:
         speech.drop(NOT_SAID, line)
     return None
+
+
+def _was_typed_during_a_reply(attachment: dict[str, Any]) -> bool:
+    is_prompt = attachment.get("commandMode") in (None, "prompt") and not attachment.get("isMeta")
+    return is_prompt and attachment.get("type") == "queued_command"
 
 
 def _typed(part: str) -> str:
