@@ -242,6 +242,11 @@ def test_discords_text_may_have_gained_spaces_and_windows_line_ends(hear):
     assert hear(content.replace("\n", " \r\n")).said == hear(content).said
 
 
+def test_an_excerpt_of_discords_text_loses_its_reactions_and_footer_too(hear):
+    content = DISCORD.format("3/14/2026 9:30 PM")
+    assert hear(content[content.index("[3/14") :]).said == hear(content).said
+
+
 def test_discords_names_are_read_without_its_preamble_too(hear):
     heard = hear("".join(f"[3/14/2026 9:30 PM] {name}\nHi.\n\n" for name in ("_mira", "2cool", "_mira")))
     assert [who for who, _ in heard.said] == ["_mira", "2cool", "_mira"]

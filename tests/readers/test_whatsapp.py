@@ -14,6 +14,7 @@ STAMPS = {
     "es": "21/3/2026 9:05 a.\xa0m.|21/3/2026 7:15 p.\xa0m.|22/3/2026 12:10 a.\xa0m.",
     "de": "21.03.26, 09:05:00|21.03.26, 19:15:00|22.03.26, 00:10:00",
     "de, 12 hours": "21.03.26, 9:05 morgens|21.03.26, 7:15 abends|22.03.26, 12:10 nachts",
+    "de, older": "21.03.26, 9:05 vorm.|21.03.26, 7:15 nachm.|22.03.26, 12:10 vorm.",
     "fi": "21.3.2026 klo 9.05.00|21.3.2026 klo 19.15.00|22.3.2026 klo 0.10.00",
     "fr_CA": "2026-03-21 09 h 05|2026-03-21 19 h 15|2026-03-22 00 h 10",
     "bg": "21.03.26 г., 9:05 ч. am|21.03.26 г., 7:15 ч. pm|22.03.26 г., 12:10 ч. am",
@@ -137,6 +138,22 @@ def test_the_archive_is_read_as_its_chat(hear, name):
     assert times(hear(packed.getvalue())) == TIMES
 
 
-@pytest.mark.parametrize("entries", [("INFO: Up.", "ERROR: Down."), ("Ann went home.", "Bob left.", "Cy said: wait.")])
-def test_a_programs_log_and_a_diary_are_not_chats(read, entries):
-    assert read(android(*entries)).format == "story"
+def test_an_excerpt_that_opens_with_a_title_has_the_same_names_and_hours(hear):
+    heard = hear("Chat mit Bo\n" + android("Ann: Hallo.", "Bo: Ja?", "Ann: Gut.", stamp="21.03.26, 7:15 abends"))
+    assert heard.said == [("Ann", "Hallo."), ("Bo", "Ja?"), ("Ann", "Gut.")]
+    assert "text before the first speaker: 1" in heard.notes
+
+
+def test_a_story_that_quotes_two_messages_is_no_chat(read):
+    story = "Ann went home.\n" + android("Ann: Hello?", "Bo: Yes.") + "Bo left.\nAnn slept.\n" * 4
+    assert read(story).format == "story"
+
+
+def test_what_somebody_typed_in_angle_brackets_is_kept(hear):
+    heard = hear(android("Ann: Look <This is so cool>", "Bo: <Div>", "Ann: Oi. <Mensagem editada>"))
+    assert heard.said == [("Ann", "Look <This is so cool>"), ("Bo", "<Div>"), ("Ann", "Oi.")]
+
+
+def test_a_programs_log_and_a_diary_are_not_chats(read):
+    assert read(android("INFO: Up.", "ERROR: Down.")).format == "raw-log"
+    assert read(android("Ann went home.", "Bob left.", "Cy said: wait.")).format == "story"

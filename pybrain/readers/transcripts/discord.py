@@ -23,7 +23,10 @@ _SECTIONS = ("{Attachments}", "{Components}", "{Embed}", "{Forwarded Message}", 
 
 
 def is_discord_text(sample: Sample) -> bool:
-    return bool(_PREAMBLE.match(sample.text.head))
+    """By its banner or, where that was cut off, by a first heading and a section or the footer."""
+    rows = [line.strip().translate(DIRECTION_MARKS) for line in sample.text.head_lines if line.strip()]
+    is_excerpt = bool(rows and _HEADING.fullmatch(rows[0])) and not {_RULE, *_SECTIONS}.isdisjoint(rows)
+    return is_excerpt or bool(_PREAMBLE.match(sample.text.head))
 
 
 def read_discord_text(speech: Speech) -> None:

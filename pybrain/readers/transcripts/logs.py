@@ -119,6 +119,8 @@ def looks_like_log(sample: Sample) -> bool:
     turns = Counter(name for name, _ in groupby(names))
     if not names or all(map(_PERIOD.fullmatch, turns)) or _is_data(said):
         return False
+    if rows[0].is_quoted and len(names) < _MANY_TURNS and len(rows) > 3 * len(names):
+        return False  # A story that quotes a few dated messages.
     starts_with_speaker = said[0][1] is not None
     if all(bool(row.stamp) == bool(label) for row, label in said) and (
         starts_with_speaker or len(turns) < turns.total()

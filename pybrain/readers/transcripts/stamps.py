@@ -27,6 +27,7 @@ _LAYOUTS = [
     for (first, one), (second, other) in ((("date", _DATE), ("clock", _CLOCK)), (("clock", _CLOCK), ("date", _DATE)))
 ]
 _NUMBER = re.compile(r"\d+")
+_HALVES = (frozenset(range(6, 12)), frozenset(range(12))), (frozenset(range(12, 19)), frozenset(range(12, 24)))
 _FIRST_YEAR = 2009
 """Neither WhatsApp nor Discord is older."""
 _BUDDHIST = re.compile(r"(\d+/\d+/)(?:25)?(5[2-9]|[6-9]\d)")
@@ -83,7 +84,9 @@ def _hours(phrases: set[str], latest: int) -> dict[str, Hours | None]:
 def _hour(shown: int, meant: Hours | None) -> int | None:
     if meant is None or shown > 12:
         return shown
-    fitting = meant & {shown % 12, shown % 12 + 12}
+    either = {shown % 12, shown % 12 + 12}
+    # Older phones use the words for forenoon and afternoon for all of their half of the day.
+    fitting = meant & either or next((half & either for core, half in _HALVES if meant <= core), frozenset())
     return min(fitting) if len(fitting) == 1 else None
 
 

@@ -21,13 +21,17 @@ _OF_OTHER_PROGRAMS = re.compile(r"\s*(?:\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d|\[[
 _FORM = re.compile(r"^(?=\D)|(?<=\d)[-/.:,]")
 _COLON = re.compile("[:：]")
 _QUOTE = re.compile('["“”„«»「」]')
+_MESSAGES_A_TITLE = 5
+"""So many messages outweigh one line before the first. With fewer, it may be a story that quotes them."""
 _MARK = "\u200e"
 """An iPhone puts it before its own words, and before a line that has an attachment."""
 _MEDIA = re.compile(
-    r"<[^\W\da-z][^<>\d=]{2,60}>|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)"
+    r"<(?![A-Za-z]+>)[^\W\da-z][^<>\d=]{2,60}>|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)"
     r"|null|This message was deleted|You deleted this message"
 )
-_EDITED = re.compile(r" (?:[\u200e\u200f]<[^<>]{1,200}>|<[A-ZА-Я][^\s<>]*(?: [^\s<>]+){2,5}>)$")
+_MESSAGE = "(?i:mess[ae]g|mensa|missatge|nachricht|bericht|meddela|wiadomo|mesaj|pesan|сообщени|повідомлення)"
+_EDITED = re.compile(rf" (?:[\u200e\u200f]<[^<>]{{1,200}}>|<(?=[A-ZА-Я])(?=[^<>]{{0,40}}{_MESSAGE})[^<>]{{12,60}}>)$")
+"""Without an iPhone's mark, only the word for a message tells it from an aside that somebody typed."""
 
 
 class _ChatEntry(Struct):
@@ -39,20 +43,27 @@ class _ChatEntry(Struct):
 
 
 def is_whatsapp(sample: Sample) -> bool:
-    """Whether it starts with a dated line, and most such lines are somebody's. Other logs look much alike."""
-    head, entries = sample.text.head, list(_entries(enumerate(map(without_colours, sample.text.head_lines))))
+    """Whether most dated lines are somebody's, and little comes before them. Other logs look much alike."""
+    lines = [without_colours(line) for line in sample.text.head_lines if line.strip()]
+    entries = [entry for entry in _entries(enumerate(lines)) if entry.stamp]
     names = [entry.name for entry in entries if entry.name]
+    if not names or (entries[0].line * _MESSAGES_A_TITLE > len(names) and len(names) * 2 <= len(lines)):
+        return False
+    head = "\n".join(lines[entries[0].line :])
     is_unlike_iphone = head.lstrip().startswith("[") and len(names) < len(entries)
     if _MARK not in head and (is_unlike_iphone or _OF_OTHER_PROGRAMS.match(head)):
         return False
     is_evident = len(entries) > 1 and len(names) * 2 > len(entries)
-    return bool(names) and (is_evident or "WhatsApp" in PurePath(sample.text.name).name) and not are_levels(names)
+    return (is_evident or "WhatsApp" in PurePath(sample.text.name).name) and not are_levels(names)
 
 
 def read_whatsapp(speech: Speech) -> None:
     messages = []
     for entry in _entries(speech.lines()):
         text = "\n".join(entry.rows).strip()
+        if not entry.stamp:
+            speech.drop("text before the first speaker", entry.line)
+            continue
         if not entry.name or text.startswith(_MARK):
             speech.drop("notices and attachments", entry.line)
             continue
@@ -70,7 +81,10 @@ def read_whatsapp(speech: Speech) -> None:
 
 
 def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
-    """Each message or notice. The first shows how they start, and any other line was typed into the one above."""
+    """Each message or notice. The first shows how they start, and any other line was typed into the one above.
+
+    An excerpt may open with a title or the end of a message. Each such line is an entry without a stamp.
+    """
     entry: _ChatEntry | None = None
     for number, line in lines:
         plain = line.translate(DIRECTION_MARKS)
@@ -87,7 +101,7 @@ def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
         elif entry:
             entry.rows.append(line)
         elif plain.strip():
-            return
+            yield _ChatEntry(number, "", None, [line], False)
     yield from [entry] if entry else ()
 
 
