@@ -35,7 +35,7 @@ def answer_from_links(view: LinkView, query: LinkQuery, context: Context) -> Ans
         return unsupported("no_link", f"No transcript has that {told}, in those words.")
     if not (resolved := [one for one in fitting if one.outcome]):
         link, _, steps = fitting[-1]
-        lacking = "nothing tells what came of the roll" if link.claimed else "no reply is linked to it"
+        lacking = "nothing tells what came of it" if link.claimed else "no reply is linked to it"
         return unsupported("no_consequence", f"That is said at step {steps[0]}, but {lacking}.")
     link, outcome, steps = resolved[-1]
     value = link.intent_text if question.why else outcome

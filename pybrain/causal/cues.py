@@ -31,7 +31,8 @@ _LISTS = {
     "declare": """i, we, i'll, we'll, i|we will|shall, i'm|im|we're gonna, i am gonna, we are gonna,
         i'm|im|we're going to, i am going to, we are going to, i|we want to, i|we wanna, i'd|we'd like|love to,
         i|we would like|love to, let me, i|we do a|an|the|my, i feel along|around, i|we have a look|drink|sip|seat,
-        i|we see if|whether, i'd|we'd also|just like to, i|we would also|just like to, i|we can try to|and, gonna""",
+        i|we see if|whether, i'd|we'd also|just like to, i|we would also|just like to, i|we can try to|and, gonna,
+        going to""",
     "progressive": "i'm, im, we're, i am, we are, i'll|we'll be, i'm|we're going to be",
     "propose": """let's, lets, let us, i|we should, we could, why don't we, how about we|i,
         what if we, i say|suggest|propose|vote we, we ought to""",
@@ -67,7 +68,7 @@ _LISTS = {
         i|we look like, i|we should|could have, let's say|face, let me tell|ask you, can i ask you, can|may i say,
         let me get this, i beg your, i|we thank you, i stand corrected, i'm looking forward, we do not,
         can|could you tell|explain|repeat|spell|remind|say, would you rather|look, can|may i|we ask you,
-        i|we get|take advantage|disadvantage, i|we both roll,
+        may|might i ask, i|we get|take advantage|disadvantage, i|we both roll,
         i roll at|with|a|an, i add my, i'll be right back, i'll be honest, we'll talk, let's hope|not,
         i|we should say|warn|mention, i'm|we're trying to think|remember|figure|say|be, i'm checking my""",
     # How a question opens. It is then one even without a question mark.
@@ -78,7 +79,8 @@ _LISTS = {
         anyone|anybody have|has|got|want|wants|need|needs|know|knows|here|else|able|willing|up|tried|use|using|seen,
         who has|wants|needs|knows""",
     # A question with one of these is put to another player.
-    "to_players": "you, your, you're, should|shall we|i, do we want, anybody|anyone want|got|have",
+    "to_players": """you, your, you're, should|shall we|i, do we want, anybody|anyone want|got|have,
+        are we going|trying|doing""",
     # Followed by a question mark, these ask nothing.
     "not_questions": """what, huh, eh, really, seriously, you know, you know what, you know what i mean, guess what,
         are you kidding|serious, are you kidding me, what the hell|heck|fuck, why not, oh yeah, oh really""",
@@ -99,6 +101,16 @@ _LISTS = {
     # A reply that opens with these is about the rules or the table, not about what happens.
     "gm_aside": """i think|mean|love|like|know|forgot|thought|was|am|have|had|didn't|don't|can't|should|just, i'm, i've,
         my, let me, that means, that just means""",
+    # One that opens with these brings in something of the game master's own.
+    "interruption": """suddenly, all of a sudden, meanwhile, in the meantime, anyway, anyhow, at this|that point|moment,
+        at which point, about|around this|that time, just then, as|while this|that is happening, that brings us,
+        as|while you're talking|chatting|discussing|having, as|while you are talking|chatting|discussing|having,
+        as|while you guys|all|two are talking|chatting|discussing|having""",
+    # A question with one of these hands the turn on, and asks nothing about what was just declared.
+    "prompts": """what do you do, what are you doing, what would you like, what do you want|wish, what|how about, else,
+        who, who's, anyone, anybody, everyone, everybody, did you roll, your turn""",
+    # A proposal with one of these is taken up when the party moves on.
+    "setting_off": "go, head, leave, move on|out, press|carry|continue on, get going|moving, set off|out",
     "rules": """advantage, disadvantage, modifier, proficiency, dc, spell slot, the rules, mark that|it|off,
         modifiers, your turn, you're up, on deck, up to you""",
     # What may come between "you" and the verb with which a deed is told back.

@@ -15,7 +15,7 @@ from pybrain.causal.cues import compile_cues
 from pybrain.causal.intents import IntentDetector, detector_for
 from pybrain.causal.kernel import Allocation
 from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
-from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask
+from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask, is_line_eligible
 from pybrain.causal.regimes import Regimes
 from pybrain.causal.replies import reader_for
 from pybrain.causal.roles import Roles
@@ -123,7 +123,7 @@ def extract_links(
         kind = intents[index]
         return uptake.fit(index, kind, reply) if uptake and kind != "question" else ReplyFit.POSSIBLE
 
-    def replies(index: int) -> Iterator[int]:
+    def responses(index: int) -> Iterator[int]:
         rivals: list[int] = []
         for reply in range(index + 1, min(index + 1 + settings.k_local, len(speakers))):
             if not eligible[reply]:
@@ -137,6 +137,15 @@ def extract_links(
                 if intents[index] in ("question", "propose"):
                     return
                 rivals.append(reply)
+
+    def replies(index: int) -> Iterable[int]:
+        """A question back is the reply only where nothing more came of the intent."""
+        if not uptake or intents[index] not in ("declare", "request"):
+            return responses(index)
+        if found := list(responses(index)):
+            return found
+        is_gm_next = is_line_eligible(mask, index + 1) and speakers[index + 1] in gms
+        return [index + 1] if is_gm_next and uptake.asks_back(index) else []
 
     addressees = Addressees(speakers, said, intents, roles) if settings.match_addressees else None
     scorer = Scorer(said, settings, reader, addressees, lambda index, reply: fit(index, reply) is ReplyFit.SHOWN)

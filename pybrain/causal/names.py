@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pybrain.causal.cues import compile_cues
 from pybrain.causal.extraction import Extraction
-from pybrain.causal.words import narration, without_directions
+from pybrain.causal.words import narration, plain, without_directions
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-](?!(?:s|d|m|ll|re|ve|t)\b)[^\W\d_]+)*")
 _AFTER_WORD = re.compile(r"[\w,] \Z")
@@ -24,7 +25,7 @@ class FirstMention(NamedTuple):
 
 
 def introduced(extraction: Extraction) -> Iterator[FirstMention]:
-    """In order, each name that the game master says in play before any player does.
+    """In order, each name that the game master says in play before any player does, and not in a recap.
 
     A capital at the start of a sentence shows nothing, so a name has to stand inside one at least once.
     """
@@ -42,11 +43,14 @@ def introduced(extraction: Extraction) -> Iterator[FirstMention]:
             if extraction.is_gm(extraction.lines[index].speaker) and _BEFORE_YOU.match(text, end):
                 addressed[name] += name in narration(text)
     known |= {name for name, count in addressed.items() if count >= _ADDRESSED}
+    cues = compile_cues(extraction.settings.cues)
+    recaps = {index for index in set(first.values()) if cues.has(plain(narration(texts[index])), " $recap")}
     for name, index in first.items():
         words = {word for word in name.split() if word.lower() not in ordinary} or {name}
         if name in sure and not words <= known:
             known |= words
-            if extraction.is_gm(extraction.lines[index].speaker) and extraction.mask.eligible[index]:
+            is_in_play = extraction.mask.eligible[index] and index not in recaps
+            if is_in_play and extraction.is_gm(extraction.lines[index].speaker):
                 yield FirstMention(name, index, max(mentions[word] for word in words))
 
 

@@ -11,15 +11,20 @@ from pybrain.causal.cues import compile_cues
 from pybrain.causal.extraction import Extraction
 from pybrain.causal.links import CausalLink
 from pybrain.causal.replies import reader_for
-from pybrain.causal.uptake import Uptake
+from pybrain.causal.uptake import CUT_OFF, Uptake
 from pybrain.causal.words import plain_lines
 
 _REACH = 12
 """How many lines may pass between a call for a roll and its outcome."""
 _ASIDES = 2
-"""How many remarks of others may come between a call in unknown words and the dice."""
+"""How many remarks may come between a line of the game master and the dice or words that continue it."""
+_CALL_REACH = 120
+"""A line that tells so many characters after the dice has given their outcome, whatever it calls for next."""
+_UNFINISHED = 8
+"""The most words of a line that is cut off before it has told an outcome."""
 _VERDICT = r"\A (?:[^ ]+ ){0,6}?$verdict[.,]"
 """A call that has an outcome too, as in "That hits, roll damage"."""
+_TAKES_DICE = rf"{_VERDICT}|\A [.] [0-9]{{1,2}} "
 _GO_AHEAD = r"\A (?:[^ ]+ ){0,6}?$permission(?:[.] )?\Z"
 _DIGITS = re.compile(" [0-9]{1,2} ")
 
@@ -48,8 +53,14 @@ class _RollFollower:
 
     def follow(self, link: CausalLink) -> Followed:
         call = link.consequence_anchor_index
-        if call is None or not self._gms or not self._is_call(link, call):
+        if call is None or not self._gms:
             return Followed(link, outcome=call)
+        if not self._is_call(link, call):
+            if not self._uptake.only_asks(call) and not self._uptake.told(call).startswith(" if "):
+                return Followed(link, outcome=self._finished(call))
+            call = self._next_by_gm(call)
+            if call is None or call in self._answered or not self._reader.calls_for_roll(self._said[call]):
+                return Followed(link)
         found = Followed(link)
         while True:  # A hit leads on to a roll for damage.
             if self._has(call, _VERDICT):
@@ -58,8 +69,8 @@ class _RollFollower:
             found = found._replace(roll=found.roll or roll)
             if told is None:
                 return found
-            if not self._reader.calls_for_roll(self._said[told]):
-                return found._replace(outcome=told)
+            if not self._reader.calls_for_roll(self._said[told], 0, _CALL_REACH):
+                return found._replace(outcome=self._finished(told))
             call = told
 
     def _is_call(self, link: CausalLink, reply: int) -> bool:
@@ -74,22 +85,39 @@ class _RollFollower:
 
     def _after(self, link: CausalLink, call: int) -> tuple[int | None, int | None]:
         """The player's dice, and what the game master says to them. Either is None if other matters come first."""
-        roll, is_prompt = None, True
+        roll, is_owed = None, True  # What is said straight after the first dice is about them, in whatever words.
         for index in self._following(call):
             said = self._said[index]
             if self._is_by(link, index) and (self._reader.reports_roll(said) or _DIGITS.search(said)):
-                roll, is_prompt = index, True
+                roll = index
             if self._lines[index].speaker not in self._gms:
                 continue
+            told = self._uptake.told(index) if roll else ""
             if (other := self._answered.get(index)) and self._is_taken(other, index, roll):
                 if other.consequence_type == "roll" and other.intent_strength == "strong":
                     break  # The dice that follow are for that.
             elif roll and self._reader.calls_for_roll(said):
                 return roll, index
-            elif roll and (told := self._uptake.told(index)) and not self._uptake.is_about_rules(told):
-                return roll, index if is_prompt or self._uptake.is_about_people(told) else None
-            is_prompt = False
+            elif told and not self._uptake.is_about_rules(told):
+                is_outcome = is_owed or self._uptake.is_about_people(told) or self._has(index, _TAKES_DICE)
+                return roll, index if is_outcome else None
+            is_owed = roll is None
         return roll, None
+
+    def _finished(self, told: int) -> int | None:
+        """A short line that is cut off has told nothing yet. The game master may start it again, or go on with it."""
+        text = self._lines[told].text
+        if not text.endswith(CUT_OFF) or len(text.split()) > _UNFINISHED:
+            return told
+        again = self._next_by_gm(told)
+        if again is None or again in self._answered:
+            return None
+        resumed = self._lines[again].text.startswith(CUT_OFF) or self._uptake.is_about_people(self._uptake.told(again))
+        return again if resumed else None
+
+    def _next_by_gm(self, index: int) -> int | None:
+        near = islice(self._following(index), _ASIDES + 1)
+        return next((at for at in near if self._lines[at].speaker in self._gms), None)
 
     def _is_taken(self, other: CausalLink, reply: int, roll: int | None) -> bool:
         """Whether a line is the reply to `other`. Dice are often reported with a question mark, and ask nothing."""

@@ -50,21 +50,24 @@ class Recapper:
         attempts: list[list[Attempt]] = [[] for _ in starts]
         for link, roll, outcome in follow(self._whole):
             if link.intent_strength == "strong":
-                dice = None if roll is None else self._quote(roll, self._reports_roll)
+                dice = None if roll is None else self._quote(roll, self._reports_roll, last=True)
                 result = None if outcome is None else self._quote(outcome, self._tells)
                 scene = bisect_right(starts, link.intent_anchor_index) - 1
                 attempts[scene].append(Attempt(link.actor, self._intent(link), dice, result))
         for start, stop, tried in zip(starts, [*starts[1:], len(self._lines)], attempts, strict=True):
             if played := [index for index in range(start, stop) if self._whole.mask.eligible[index]]:
                 told = (at for at in played if self._is_gm(at) and self._tells(self._lines[at].text))
-                opening = self._quote(next(told, played[0]), self._tells)
+                first = next(told, played[0])
+                opening = self._quote(first, self._recalls if self._recalls(self._lines[first].text) else self._tells)
                 is_fight = "combat" in get_exclusion_reasons(self._extraction.mask, start)
                 yield RecapScene(played[0], played[-1], is_fight, opening, tuple(tried))
 
     def _is_passed_over(self, link: CausalLink, intents: set[int]) -> bool:
         """Whether it was meant for the game master, who stays silent, and the next player has their own concern."""
         index, said = link.intent_anchor_index, plain(link.intent_text)
-        if link.claimed or not self._extraction.mask.eligible[index] or self._cues.has(said, " $to_players"):
+        if link.claimed or not self._extraction.mask.eligible[index]:
+            return False
+        if link.intent_type == "propose" or self._cues.has(said, " $to_players"):
             return False
         after = range(index + 1, min(index + 1 + _WAIT, len(self._lines)))
         others = [at for at in after if self._lines[at].speaker != self._lines[index].speaker]
@@ -77,11 +80,11 @@ class Recapper:
 
         return self._quote(link.intent_anchor_index, has_it)
 
-    def _quote(self, index: int, matters: Callable[[str], object]) -> Quote:
-        """From the first sentence that `matters`, or else the whole line."""
+    def _quote(self, index: int, matters: Callable[[str], object], *, last: bool = False) -> Quote:
+        """From the first sentence that `matters`, or the `last`, or else the whole line."""
         line = self._lines[index]
         starts = [gap.end() for gap in _SENTENCE_START.finditer(line.text)]
-        sentences = zip(starts, [*starts[1:], None], strict=True)
+        sentences = list(zip(starts, [*starts[1:], None], strict=True))[:: -1 if last else 1]
         start = next((start for start, stop in sentences if matters(line.text[start:stop])), 0)
         return Quote(index, self._steps[index], line.speaker, line.text[start:])
 
@@ -90,6 +93,9 @@ class Recapper:
 
     def _tells(self, text: str) -> str:
         return self._reader.substance(plain(without_directions(text)))
+
+    def _recalls(self, text: str) -> bool:
+        return self._cues.has(plain(text), " $recap")
 
     def _reports_roll(self, text: str) -> object:
         return self._reader.reports_roll(plain(text))

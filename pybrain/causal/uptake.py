@@ -15,6 +15,8 @@ from pybrain.records import Line
 
 _OPENING = 240
 """How many characters of a reply count. A long one moves on to other matters."""
+_NEAR = 3
+"""How far from an intent a call for a roll, or a move of the party, is still taken to answer it."""
 _ROLL_REACH = 3
 """How many lines back a roll may lie that still waits for its outcome."""
 _FLOOR_REACH = 4
@@ -25,13 +27,16 @@ _ENDING = re.compile(r"(?<=...)(?:(.)\1(?=ing|ed))?(?:ing|ed|es|e|s|'s)?\Z")
 _RETOLD = r" you(?:'re)? (?:$adverbs_or_before_deed|[a-z]{2,20}ly ){0,4}([a-z]+)"
 _ABOUT_PEOPLE = r"\A (?:(?:he|she|they)(?:'s|'re)? |(?:[^ .?]+ ){0,8}(?<! of )you(?:r|'re)? )"
 _RULES = r"\A (?:$gm_aside|(?:[^ .]+ ){0,6}$rules)"
+_ASKS_YOU = r" you(?:r|'re)? [^.?]{0,200}\?"
+_INTERRUPTS = r"\A $interruption"
+_SETS_OFF = r" (?:let's|we|we'll|we should|we're going to) (?:$adverbs)?$setting_off(?!ahead |with )"
 _SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech|(?:him|her|them) )"
 _INDEFINITE = r"(?: (?:i'll |we'll |$progressive(?!going )[a-z]+ing )[^.?]{0,80}|\? )(?:[.] )?\Z"
 """A line that ends in an offer, a description or a question."""
 _PERMITS = r"\A (?:[.,] |$fillers_or_reactions){1,6}?(?!no one )(?:$yes_no|$permission[.,])"
 _FRAGMENT = 5
 """A line that is cut off within so many words has told nothing."""
-_CUT_OFF = ("--", "—", "–")
+CUT_OFF = ("--", "—", "–")
 
 
 class ReplyFit(IntEnum):
@@ -58,7 +63,7 @@ class Uptake:
         if kind == "request" and distance == 1 and self._cues.has(self._said[reply], _PERMITS):
             return ReplyFit.SHOWN
         if self._reader.calls_for_roll(self._said[reply], 0, _OPENING):
-            is_near = distance <= 3 or self._has_the_floor(intent, reply)
+            is_near = distance <= _NEAR or self._has_the_floor(intent, reply)
             return ReplyFit.SHOWN if is_near and not self._is_busy(intent, reply) else ReplyFit.NONE
         if self._retells(intent, reply):
             return ReplyFit.SHOWN
@@ -66,11 +71,15 @@ class Uptake:
             return ReplyFit.NONE
         text = without_directions(self._lines[reply].text)
         narrated = self._reader.substance(plain(narration(text)))
-        if not narrated or (distance == 1 and text.lstrip(", ").startswith(('"', "“"))):  # A character speaks.
+        opens_in_character = distance == 1 and text.lstrip(", ").startswith(('"', "“"))
+        if not narrated or opens_in_character:
             speaks = narration(text) != text and self._reader.substance(plain(text).replace("?", "."))
             is_spoken_to = kind == "request" or (kind == "declare" and self._cues.has(said, _SPEAKS))
-            return ReplyFit.POSSIBLE if distance == 1 and speaks and is_spoken_to else ReplyFit.NONE
-        is_fragment = text.endswith(_CUT_OFF) and len(text.split()) <= _FRAGMENT
+            if distance == 1 and speaks and is_spoken_to:
+                return ReplyFit.POSSIBLE
+            if kind != "declare" or not self.is_about_people(narrated):  # The character only talks on.
+                return ReplyFit.NONE
+        is_fragment = text.endswith(CUT_OFF) and len(text.split()) <= _FRAGMENT
         if is_fragment or (narrated.strip(" .,") in said and not self._reader.is_yes_or_no(narrated)):
             return ReplyFit.NONE
         return self._narration_fit(intent, kind, reply, narrated[:_OPENING])
@@ -89,6 +98,10 @@ class Uptake:
         is_one_enough = distance == 1 or has_the_floor or (distance == 2 and len(topics) <= _FEW_TOPICS)
         if len(topics & self._topics(narrated)) >= (1 if is_one_enough else 2):
             return ReplyFit.SHOWN
+        if self._cues.has(narrated, _INTERRUPTS):
+            return ReplyFit.NONE
+        if distance <= _NEAR and self._cues.has(said, _SETS_OFF) and self._cues.has(narrated, " $scene"):
+            return ReplyFit.SHOWN
         if self.is_about_people(narrated) and has_the_floor:
             return ReplyFit.SHOWN
         if self.is_about_people(narrated) and (distance == 1 or (distance == 2 and kind == "declare")):
@@ -101,6 +114,18 @@ class Uptake:
         text = self._lines[reply].text
         spoken = without_directions(text)
         return self._reader.substance(self._said[reply] if spoken == text else plain(spoken))[:_OPENING]
+
+    def only_asks(self, reply: int) -> bool:
+        """Whether the game master, and no character, asks something and tells nothing."""
+        return "?" in narration(self._lines[reply].text) and not self.told(reply)
+
+    def asks_back(self, intent: int) -> bool:
+        """Whether the next line wants to know more of the deed: "I brew a potion", "Do you have a kettle?"."""
+        reply = intent + 1
+        if not self.only_asks(reply) or self._cues.has(self._said[reply], " $prompts") or self._is_busy(intent, reply):
+            return False
+        is_answered = any(line.speaker == self._lines[intent].speaker for line in self._lines[reply + 1 : reply + 2])
+        return is_answered or self._cues.has(self._said[reply], _ASKS_YOU)
 
     def is_about_people(self, told: str) -> bool:
         return self._cues.has(told, _ABOUT_PEOPLE)
@@ -134,7 +159,7 @@ class Uptake:
         for index in reversed(range(max(intent - _ROLL_REACH, 0), reply)):
             line = self._lines[index]
             if line.speaker in self._gms:
-                if line.text.endswith(_CUT_OFF) and self._lines[reply].text.startswith(_CUT_OFF):
+                if line.text.endswith(CUT_OFF) and self._lines[reply].text.startswith(CUT_OFF):
                     return True
                 if self.told(index):
                     return False

@@ -60,7 +60,7 @@ class LinkView(View):
     title = "the table of links"
     kinds = (*_TRANSCRIBED, "retraction")
     columns = frozenset({"kind", "source", "ranges"})
-    version = 2  # Raise it when the kernel gives other links for the same lines, or the table's layout changes.
+    version = 3  # Raise it when the kernel gives other links for the same lines, or the table's layout changes.
     is_eager = True
 
     def __init__(self, ledger: Ledger) -> None:

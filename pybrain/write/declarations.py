@@ -47,7 +47,8 @@ def _by_line(extraction: Extraction, reader: FirstPersonReader) -> Iterator[tupl
                     continue  # "I grab Tobin" puts nobody in a pocket.
                 if event.action in MOVES:
                     placed = placed - {one.actor} if event.action == "exits" else placed | {one.actor}
-                    moved_on.discard(one.consequence_anchor_index)  # That tells of this very move.
+                    if one.distance == 1 or (event.object or "") in (one.consequence_text or ""):
+                        moved_on.discard(one.consequence_anchor_index)  # That tells of this very move.
                     unread = _after(entry, unread)
                 yield index, entry
             leaving = {"i": placed & {one.actor}, "we": set(placed), None: set()}[who_moves(unread)]

@@ -397,6 +397,11 @@ def test_a_place_that_the_same_line_leaves_again_does_not_last(brain):
     assert brain.ask("Where is Mira?").verdict == "unsupported"
 
 
+def test_a_place_does_not_outlast_a_later_move_of_the_party(brain):
+    play(brain, "Mira: I run downstairs.", "Sam: Okay.", "Sam: You all make your way to the mine.")
+    assert brain.ask("Where is Mira?").value is None
+
+
 def test_an_okay_grants_a_wish_though_it_is_no_link(brain):
     play(brain, "Mira: I want to go to the temple.", "Sam: Okay.")
     assert (events(brain), brain.links()[0].claimed) == ([("Mira", "moves_to", "temple")], False)

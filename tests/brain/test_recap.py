@@ -74,6 +74,34 @@ def test_a_long_game_fits_on_two_pages_with_every_scene_and_player(brain):
     assert all(f" {player}: " in recap.text for player in ("Mira", "Tobin", "Wren"))
 
 
+def test_a_long_outcome_takes_two_rows_and_follows_the_final_figure_of_the_dice(brain):
+    told = f"You climb {'up and ' * 14}over the wall."
+    game = f"Mira: I climb the wall.\nSam: Make an athletics check.\nMira: 14 plus two. Oh, that's a 16!\nSam: {told}"
+    first, second = play(brain, game).text.splitlines()[-2:]
+    assert f"{first} {second.strip()}" == f"L0003      -> (16) {told}"
+
+
+def test_the_game_masters_own_recap_opens_the_first_scene_and_introduces_nobody(brain):
+    game = "Sam: Thanks to our friends at Dicewerk. Last we left off, you met Orsolya.\nSam: She points to Elder Weir."
+    recap = play(brain, game)
+    assert recap.scenes[0].opening.text == "Last we left off, you met Orsolya."
+    assert [one.name for one in recap.names] == ["Elder Weir"]
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [
+        ("Sam: Do you have a rope?", None),
+        ("Sam: If you do, it takes an hour.", None),
+        ("Sam: Make an athletics check.|Mira: 9.|Sam: As you reach up--", None),
+        ("Sam: Make an athletics check.|Mira: 9.|Sam: As you reach up--|Tobin: Oh.|Sam: You slip.", "You slip."),
+    ],
+)
+def test_an_outcome_is_neither_a_question_nor_a_condition_nor_half_a_sentence(brain, after, outcome):
+    (attempt,) = play(brain, "Mira: I climb the wall.\n" + after.replace("|", "\n")).scenes[0].attempts
+    assert told(attempt)[-1] == outcome
+
+
 def test_a_quotation_with_line_breaks_takes_one_line(brain):
     brain.extend([Line("Mi\nra", "I open\nthe door."), Line("Sam", "It creaks.\nScene 9")])
     brain.link("appended", gm="Sam")
