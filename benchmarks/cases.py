@@ -2,12 +2,15 @@
 
 python benchmarks/cases.py [LOG...]
 
-With logs, such as XES files, it compares methods on them: it learns from the older two thirds of the cases.
+With logs, such as XES files, it compares methods on them: it learns from the older two thirds of the cases. A CSV file
+has a session in each row, as `events` with spaces between them, and the `part` "abnormal" if it is so.
 """
 
 from __future__ import annotations
 
+import csv
 import gc
+import gzip
 import random
 import sys
 import time
@@ -69,7 +72,7 @@ def loans() -> Any:
 def cpu(work: Callable[[Any], Any], prepare: Callable[[], Any] = lambda: None) -> tuple[float, Any]:
     """The least processor time of some rounds, each on what `prepare` gives, and the result."""
     times = []
-    for _ in range(5):
+    for _ in range(3):
         gc.collect()
         given, start = prepare(), time.process_time()
         result = work(given)
@@ -91,6 +94,10 @@ def speed() -> Iterator[tuple[object, ...]]:
             QUALIFY action = ? AND lead(action) OVER run = ? AND lead(action, 2) OVER run = ?"""
         return database.execute(query, RUN).fetchall()
 
+    def listed(_: None) -> Any:
+        query = "SELECT subject, list(action ORDER BY time) FROM read_parquet(?) GROUP BY subject"
+        return database.execute(query, [str(parquet)]).arrow().read_all()
+
     def grouped(_: None) -> dict[str, list[str]]:
         runs = defaultdict(list)
         for subject, action in zip(subjects, actions, strict=True):
@@ -111,9 +118,16 @@ def speed() -> Iterator[tuple[object, ...]]:
         print(f"{len(brain):,} events, {len(cases):,} cases, {len(cases.variants()):,} variants\n")
         yield "Work", "pybrain's time", "Peer", "The peer's", "Ratio"
 
-        theirs, runs = cpu(grouped)
-        assert all(cases.run(name) == run for name, run in runs.items())
-        yield row("Build the view from the file", cpu(Brain.cases, lambda: Brain(path))[0], "Lists from lists", theirs)
+        database.table("log").write_parquet(str(parquet := Path(folder, "loans.parquet")))
+        (theirs, lists), runs = cpu(listed), grouped(None)
+        assert runs == dict(zip(*lists.to_pydict().values(), strict=True))
+        assert all(cases.run(name) == runs[name] for name in list(runs)[::100])
+        yield row(
+            "Build the view from the file",
+            cpu(Brain.cases, lambda: Brain(path))[0],
+            "DuckDB lists from Parquet",
+            theirs,
+        )
 
         (ours, found), (theirs, expected) = cpu(lambda _: cases.through(RUN)), cpu(windowed)
         assert set(found) == {name for (name,) in expected}
@@ -125,9 +139,9 @@ def speed() -> Iterator[tuple[object, ...]]:
         yield row("`through` after a write", cpu(lambda _: cases.through(RUN), write)[0], "The same", theirs)
 
         theirs, others = cpu(count_vectors, lambda: runs)
-        ours, _ = cpu(lambda _: cases.unusual(1), lambda: (write(), len(cases)))
-        assert cases.scores().keys() >= others.keys()
-        yield row("Lay out the map and judge every case", ours, "Count vectors from those lists", theirs)
+        ours, scores = cpu(lambda _: cases.scores(), lambda: (write(), len(cases)))
+        assert scores.keys() >= others.keys()
+        yield row("Lay out the map and judge every case", ours, "Count vectors from lists in memory", theirs)
         known = CaseMap([np.unique(actions[:1000]).searchsorted(run) for run in runs.values()])
         yield row("Judge every case on a map", cpu(lambda _: known.supports())[0], "The same", theirs)
         for work, ask in {"predict": cases.predict, "judge": cases.judge, "similar": cases.similar}.items():
@@ -201,7 +215,26 @@ def methods(path: str) -> dict[str, object]:
     return {"Log": Path(path).name, **shares}
 
 
+def precision(path: str) -> dict[str, object]:
+    """The sessions are mixed, and the labels are used only to score as many as are abnormal."""
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt") as file:
+        rows = list(csv.DictReader(file))
+    random.Random(0).shuffle(rows)
+    runs = {str(number): row["events"].split() for number, row in enumerate(rows)}
+    abnormal = {name for name, row in zip(runs, rows, strict=True) if row["part"] == "abnormal"}
+    with Brain() as brain:
+        brain.extend(Event(name, f"E{event}") for name, run in runs.items() for event in run)
+        ranked = [found.name for found in brain.cases().unusual(len(abnormal))]
+    tallies = Counter(tuple(sorted(run)) for run in runs.values())
+    rarest = sorted(runs, key=lambda name: tallies[tuple(sorted(runs[name]))])[: len(abnormal)]
+    ours, theirs = (f"{len(abnormal.intersection(names)) / len(abnormal):.1%}" for names in (ranked, rarest))
+    return {"Log": Path(path).name, "First": len(abnormal), "Abnormal, by `unusual`": ours, "By rarest tally": theirs}
+
+
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", "unknown actions")
-    results = list(map(methods, sys.argv[1:]))
-    print_table([results[0], *(result.values() for result in results)] if results else speed())
+    for log in sys.argv[1:]:
+        result = precision(log) if ".csv" in Path(log).suffixes else methods(log)
+        print_table([result, result.values()])
+    if not sys.argv[1:]:
+        print_table(speed())

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pybrain.core.names import Names
 from pybrain.model import arrays
 from pybrain.model.batch import Batch
+from pybrain.model.columns import Coded
 from pybrain.model.names import keyword
 
 _TYPES: dict[str, type[np.generic]] = {
@@ -41,8 +42,7 @@ class Numbering:
             self.cells.append(cell)
         return number
 
-    def add_column(self, column: Sequence[Any]) -> NDArray[np.int32]:
-        column = arrays.coded(column)
+    def add_column(self, column: Coded) -> NDArray[np.int32]:
         numbers = np.fromiter(map(self._numbers.get, map(self._key, column.cells), repeat(-1)), np.int32)
         if len(new := np.flatnonzero(numbers < 0)):
             new = new[column.first_and_last_rows()[0][new].argsort()]
@@ -71,20 +71,29 @@ class EventTable:
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column][: self.size]
 
-    def add(self, steps: Sequence[int], events: Batch) -> None:
-        columns = events.columns
+    def add(self, steps: Sequence[Sequence[int]], pages: Sequence[Batch]) -> None:
+        """Pages of events, and the steps of each."""
+
+        def cells(name: str) -> Coded:
+            return arrays.joined([arrays.column_of(page, name) for page in pages])
+
+        def has(name: str) -> bool:
+            return any(name in page.columns for page in pages)
+
+        has_values = has("object") or has("value")
+        objects, values = self._add_values(cells("object"), cells("value")) if has_values else (0, 0)
         given = {
-            "step": arrays.numbers(steps),
-            "tick": arrays.ticks(events),
-            "subject": self.subjects.add_column(events.actors()),
-            "action": self.actions.add_column(columns["action"]),
-            "object": self.values.add_column(columns["object"]) if "object" in columns else 0,
-            "value": self.values.add_column(columns["value"]) if "value" in columns else 0,
-            "is_local": _is_local(events),
-            "is_timed": "time" in columns and _is_given(columns["time"]),
-            "is_unsure": "timing" in columns and _is_among(columns["timing"], _UNSURE),
+            "step": np.concatenate(list(map(arrays.numbers, steps))),
+            "tick": np.concatenate(list(map(arrays.ticks, pages))),
+            "subject": self.subjects.add_column(arrays.joined([page.actors() for page in pages])),
+            "action": self.actions.add_column(cells("action")),
+            "object": objects,
+            "value": values,
+            "is_local": (has("timing") or has("placed")) and np.concatenate(list(map(_is_local, pages))),
+            "is_timed": has("time") and np.concatenate(list(map(_is_timed, pages))),
+            "is_unsure": has("timing") and cells("timing").where(_UNSURE.__contains__),
         }
-        size = self.size + events.size
+        size = self.size + sum(map(len, steps))
         for name, column in self._columns.items():
             if size > len(column):
                 self._columns[name] = np.empty(2 * size, column.dtype)
@@ -92,17 +101,20 @@ class EventTable:
             self._columns[name][self.size : size] = given[name]
         self.size = size
 
-
-def _is_local(events: Batch) -> Any:
-    if "placed" in events.columns:
-        return list(map(events.is_local, range(events.size)))
-    return "timing" in events.columns and _is_among(events.columns["timing"], ("local",))
-
-
-def _is_given(column: Sequence[Any]) -> Any:
-    return None not in column or [cell is not None for cell in column]
+    def _add_values(self, objects: Coded, values: Coded) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Row by row, since numbers break ties, and must not depend on how many rows came at once."""
+        both = arrays.joined([objects, values])
+        numbers = self.values.add_column(Coded(both.cells, both.codes.reshape(2, -1).T.ravel()))
+        return numbers[::2], numbers[1::2]
 
 
-def _is_among(column: Sequence[Any], cells: Sequence[object]) -> NDArray[np.bool_]:
-    coded = arrays.coded(column)
-    return np.array([cell in cells for cell in coded.cells], bool).take(coded.codes)
+def _is_local(page: Batch) -> NDArray[np.bool_]:
+    if "placed" in page.columns:
+        return np.fromiter(map(page.is_local, range(page.size)), bool)
+    return arrays.coded(arrays.column_of(page, "timing")).where(lambda timing: timing == "local")
+
+
+def _is_timed(page: Batch) -> NDArray[np.bool_]:
+    if None not in (times := arrays.column_of(page, "time")):
+        return np.ones(page.size, bool)
+    return arrays.coded(times).where(lambda time: time is not None)

@@ -117,18 +117,18 @@ class Runs:
             return np.zeros(0, bool)
         table, lasts = self.table, self.starts[1:] - 1
         is_timed = (table["is_timed"][: len(self.reading.subjects)] & (self.reading.subjects != NO_CASE)).any()
-        clock = table["tick" if is_timed else "step"][self.rows]
-        waits, silences = np.diff(clock), clock[lasts].max() - clock[lasts]
+        clock, tokens = table["tick" if is_timed else "step"], self.tokens.view(np.int32)  # A boundary is -1.
+        is_last = np.zeros(len(self.reading.activities.cells) + 1, bool)
+        is_last[tokens[lasts]] = True
+        places = np.flatnonzero(is_last.take(tokens[:-1]) & (tokens[1:] >= 0))
+        waits = clock.take(self.rows[1:].take(places)) - clock.take(self.rows.take(places))
+        silences = (ends := clock.take(self.rows[lasts])).max() - ends
         # A key is an activity and then a duration, which gives up its lowest bits if they do not fit.
-        room = 62 - len(self.reading.activities.cells).bit_length()
-        waits[lasts], waits[self.starts[:-1]] = 0, 0
-        shift = max(int(max(waits.max(), silences.max())).bit_length() - room, 0)
-        keys = self.tokens[:-1].astype(np.int64)
-        keys[lasts], keys[self.starts[:-1]] = NO_CASE, NO_CASE
-        keys <<= room
-        keys |= np.maximum(waits, 0, out=waits) >> shift
+        room = 62 - len(is_last).bit_length()
+        shift = max(int(waits.max(initial=silences.max())).bit_length() - room, 0)
+        keys = tokens.take(places).astype(np.int64) << room | waits.clip(0) >> shift
         keys.sort()
-        stops = self.tokens[lasts].astype(np.int64) << room | silences >> shift
+        stops = tokens[lasts].astype(np.int64) << room | silences >> shift
         stops, order = np.sort(stops), stops.argsort()
         beyond = stops | (1 << room) - 1
         went_on = keys.searchsorted(beyond, "right") - keys.searchsorted(stops)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from pybrain.model.wording import listed
 
 _LOCATION = "location"
 _MOVES = ("moves_to", "enters")
+_JOINED_PAGES = 256
 
 
 class RunsAt(NamedTuple):
@@ -30,16 +32,26 @@ class CaseView(View):
     name = "cases"
     kinds = ("event",)
     columns = frozenset({"kind", "subject", "resolved_subject", "action", "object", "value", "time", "timing", *STAMPS})
+    takes_arrays = True
 
     def reset(self) -> None:
         self._table = EventTable()
+        self._pages: list[tuple[Sequence[int], Batch]] = []
+        """The steps and events that are not yet in the table. Many pages at once are added much faster."""
         self._latest: dict[str | None, RunsAt] = {}
 
     def take(self, steps: range, batch: Batch) -> None:
         if batch.kinds() == {"event"}:
-            self._table.add(steps, batch)
+            self._pages.append((steps, batch))
         elif rows := [row for row, kind in enumerate(batch.columns["kind"]) if kind == "event"]:
-            self._table.add([steps[row] for row in rows], batch.select(rows))
+            self._pages.append(([steps[row] for row in rows], batch.select(rows)))
+        if len(self._pages) == _JOINED_PAGES:
+            self.finish()
+
+    def finish(self) -> None:
+        if self._pages:
+            self._table.add(*zip(*self._pages, strict=True))
+            self._pages = []
 
     def runs_at(self, context: Context, attribute: str | None, earlier: RunsAt | None) -> RunsAt:
         """The runs of actions, or of an attribute's values. Those of an `earlier` moment spare work."""

@@ -111,7 +111,9 @@ class Ledger:
         wanted = [view.columns for view in behind]
         columns = None if None in wanted else frozenset[str]().union(*filter(None, wanted))
         kinds = {kind for view in behind for kind in view.kinds}
-        for steps, batch in [given] if given else log.batches(kinds, min(done.values()), last, columns):
+        first = min(done.values())
+        as_arrays = last - first >= PAGE and all(view.takes_arrays for view in behind)  # The last page is in memory.
+        for steps, batch in [given] if given else log.batches(kinds, first, last, columns, as_arrays=as_arrays):
             for view, after in done.items():
                 start = max(after + 1 - steps.start, 0)
                 if start < batch.size and log.pages_with(view.kinds, steps[0], steps[-1]):

@@ -25,6 +25,8 @@ class View(ABC):
     """The kinds of record that it reads. "text" and "parent" stand for any record that has one."""
     columns: frozenset[str] | None = None
     """The columns that it reads, if not all."""
+    takes_arrays = False
+    """Whether a page's columns may come as `Coded` and `Integers`, which spares an object for each row."""
     version: object = None
     """Given if it is stored in the file, where one of another version is made anew. Otherwise it lives in memory."""
     is_eager = False

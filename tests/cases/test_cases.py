@@ -5,11 +5,17 @@ import warnings
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from pybrain import Brain, Entry, Event, Fact, InputError, InputTypeError
 from pybrain.cases import runs as runs_module
+from pybrain.cases import view as view_module
+from pybrain.cases.view import CaseView
+from pybrain.model.batch import PAGE
+from pybrain.model.columns import Coded, Integers
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 NAMES = ["a", "b", "c", "d", "e", "new", "done"]
@@ -97,6 +103,45 @@ def test_runs_follow_late_events_plans_and_corrections(seed):
             ]
             assert cases.through(run) == whole
             assert cases.through(run, gaps=True) == [name for name, one in expected.items() if has_in_order(one, run)]
+
+
+def is_running(name, runs):
+    """`runs` has each case's activities with their times."""
+    end = max(run[-1][1] for run in runs.values())
+    last, silence = runs[name][-1][0], end - runs[name][-1][1]
+    waits = [then - time for run in runs.values() for (one, time), (_, then) in pairwise(run) if one == last]
+    stops = [end - run[-1][1] for run in runs.values() if run[-1][0] == last]
+    return sum(wait >= silence for wait in waits) > sum(stop > silence for stop in stops)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_case_is_running_if_more_went_on_after_such_a_silence_than_stopped(seed, brain):
+    rng = random.Random(seed)
+    runs = {
+        f"c{number}": [(rng.choice(ACTIONS), time) for time in sorted(rng.choices(range(12), k=rng.randrange(1, 6)))]
+        for number in range(25)
+    }
+    brain.extend(Event(name, action, time=hour(time)) for name, run in runs.items() for action, time in run)
+    cases = brain.cases()
+    assert [cases.judge(name).running for name in runs] == [is_running(name, runs) for name in runs]
+
+
+@pytest.mark.parametrize("attribute", [None, "size"])
+def test_a_large_table_is_read_as_arrays_and_gives_the_same_runs(attribute, monkeypatch):
+    pa, rng, taken = pytest.importorskip("pyarrow"), random.Random(0), []
+    events = [
+        Event(f"c{rng.randrange(99)}", *(("sets", "size") if attribute else [rng.choice(ACTIONS)]), time=hour(time))
+        for time in rng.choices(range(40), k=3 * PAGE)
+    ]
+    events = [replace(event, value=rng.randrange(5)) for event in events] if attribute else events
+    fields = ("subject", "action", "time", *(("object", "value") if attribute else ()))
+    brain, take = Brain(), CaseView.take
+    brain.extend(pa.table({field: [getattr(event, field) for event in events] for field in fields}))
+    monkeypatch.setattr(CaseView, "take", lambda *given: taken.extend(given[2].columns.values()) or take(*given))
+    monkeypatch.setattr(view_module, "_JOINED_PAGES", 2)
+    cases = brain.cases(attribute)
+    assert {name: cases.run(name) for name in cases.scores()} == sorted_runs(brain, [], attribute, len(brain))
+    assert set(map(type, taken)) == {Coded, Integers}
 
 
 def test_a_write_sorts_only_the_cases_that_it_touches(brain, monkeypatch):

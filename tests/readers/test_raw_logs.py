@@ -217,7 +217,9 @@ def test_a_template_is_the_same_in_another_file_and_in_one_that_has_grown(log, t
 
 
 def test_a_size_has_one_template_whatever_its_unit_and_a_tilde_joins_an_identifier():
-    assert {template(f"sent {size}") for size in ("1 byte", "9 bytes", "5.2 KB", "1190 bytes (1.16 KB)")} == {"sent <*>"}
+    assert {template(f"sent {size}") for size in ("1 byte", "9 bytes", "5.2 KB", "1190 bytes (1.16 KB)")} == {
+        "sent <*>"
+    }
     assert template("unpacking base~en-US~6.1") == template("unpacking 2.4~rc1") == "unpacking <*>"
 
 
