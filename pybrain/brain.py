@@ -69,11 +69,13 @@ class Brain:
     share a brain. `domain` adds actions and rules, `grammar` adds words, `memory` tunes localization, and
     `reasoning` the reasoner. With `read_only` the file must exist, and every write is refused. `clock` gives the
     present, as a datetime with a zone: by default the system's. With an `embedder`, a search also goes by meaning: it
-    is a model's name on the Hugging Face hub, a folder, or a function from a list of texts to their vectors.
+    is a model's name on the Hugging Face hub, a folder with a `tokenizer.json` and a `model_quantized.onnx` or
+    `model.onnx`, or a function from a list of texts to their vectors. A file keeps the vectors of one model at a time.
 
     Where a method takes `at`, that is a step, a datetime, or a list of events for the last time that they
     happened; the default is the present. `known_at` leaves out what was written after a step or a datetime.
-    `source` names the origin of what is written.
+    `source` names the origin of what is written. By default it is a file's path, "messages" for a speaker's message,
+    "appended" for `append` and `extend`, "corrections" for `retract` and `alias`, and otherwise a new name.
     """
 
     def __init__(
@@ -218,7 +220,7 @@ class Brain:
     def record(
         self, records: Iterable[Token | Event | Fact | Rule | Line | Entry], *, source: str | None = None
     ) -> Report:
-        """`extend` for records, in the manner of `tell`: it returns a report, and by default makes a new source."""
+        """Write many records, and return a report where `extend` would warn. By default they get a new source."""
         return self._write(writer.record, self._views, records, _source(source))
 
     # Correcting
@@ -226,7 +228,8 @@ class Brain:
     def retract(self, step: int, *, source: str | None = None) -> int:
         """Withdraw a record and what was derived from it, from now on. Returns the retraction's own step.
 
-        There is a warning if what it says still holds, as when it was stated twice.
+        Each clause of a sentence is a record of its own. There is a warning if what the record says still holds, as
+        when it was stated twice.
         """
         own = self._write(self._ledger.retract, step := checked_step(step), _source(source) or CORRECTIONS)
         if others := self._read(self._router.restating, step):
@@ -239,7 +242,10 @@ class Brain:
         return self._read(self._ledger.corrections.retraction_of, checked_step(step))
 
     def alias(self, name: str, canonical: str, *, source: str | None = None) -> int:
-        """Read `name` as `canonical` from now on, in earlier records too. Returns the alias's step."""
+        """Read `name` as `canonical` from now on, in earlier records too. Returns the alias's step.
+
+        A name has one alias at a time. Aliases may form chains, but not circles.
+        """
         alias = Alias(checked_name(name, "the name"), checked_name(canonical, "the canonical name"))
         batch = Batch.of_entries([Entry(record=alias)])
         if twins := self._read(self._twins, alias):
@@ -259,7 +265,10 @@ class Brain:
     ) -> Erasure:
         """Erase a source, by its name or its file's path, or some `steps`, or the records `mentioning` a name.
 
-        All that was derived from them goes too, and step numbers stay. A `dry_run` only lists it, as `evidence`.
+        A mention is the name or an alias as whole words, as a speaker or behind a pronoun. A sentence goes whole, and
+        so does all that was derived from the records. A later sentence whose pronoun depended on one is left unread.
+        Once a value is erased, the one before it holds again. A `dry_run` only lists what would go, as `evidence`.
+
         `confirm` is called once other writers have been waited for, and if it raises, nothing is erased.
         If another reader keeps the old bytes in the file, the result is not `complete` and there is a warning; the
         next opening of the brain removes them.
@@ -287,6 +296,8 @@ class Brain:
         """Answer a question in English, a statement to check, or `STATE? time=5 entity=A attribute=inventory`.
 
         `assume` holds for this question alone: sentences, a `TheoryLayer` or a stored one's name, or several of those.
+        An assumed fact hides its opposite, and an assumed event happens at the moment that is asked about.
+
         A time that the question names without a zone is in `zone`, or else in UTC. If the question is not understood,
         or no event or fact answers it, a `reader` is asked with the `context`. Its answer is only plausible.
         """
@@ -385,7 +396,8 @@ class Brain:
     ) -> list[Evidence]:
         """The passages that best match a question or some words, understood or not. They are never query syntax.
 
-        `since` is the first step or time to take passages from, and `until` the first that is too late.
+        `since` is the first step or time to take passages from, and `until` the first that is too late. A name also
+        finds its aliases, and the parts of a word such as `A-17` or `src/main.c` must be found together.
         """
         from pybrain.ask.passages import search
         from pybrain.search.searcher import Filters
@@ -399,7 +411,11 @@ class Brain:
         return search(self._router, checked_text(text, "the text"), _count(limit, "the limit"), checked_at(at), filters)
 
     def context(self, question: str, max_chars: int = 8000, *, at: At = None) -> Excerpt:
-        """For a prompt: the best passages in time order, dated and attributed, and what holds of their names."""
+        """One text for a prompt: the best passages in time order, then the values, facts and plans of their names.
+
+        One passage takes at most a quarter of `max_chars`. Stored text is quoted as a JSON string, so that it cannot
+        pass for a heading or another record, though a model may still obey it. If nothing fits, the text is empty.
+        """
         from pybrain.ask.excerpt import excerpt
 
         question, max_chars, at = checked_text(question, "the question"), _count(max_chars, "max_chars"), checked_at(at)
@@ -444,7 +460,7 @@ class Brain:
         return {transcript.source: transcript.extract(**options) for transcript in transcripts}
 
     def recap(self, source: Source | None = None) -> Recap:
-        """A game by scene and by player, in quotations, with two pages of `text`. By default, the last one."""
+        """Sum up a game in quotations, by scene and by player. The default is the latest transcript."""
         return self._read(self._views.links.recap, source)
 
     # When it happened before
@@ -452,7 +468,7 @@ class Brain:
     def localize(self, window: Window, limit: int = 5) -> list[Match]:
         """Where these tokens or events occurred, exactly or with damage: the best first, then the newest.
 
-        This and the next few methods see one stream, in the order of its steps. They warn if `cases` may be meant.
+        Like `predict` and `surprises`, it sees one stream in the order of its steps, and warns if `cases` may be meant.
         """
         return self._recall(lambda memory, caveats: memory.localize(window, limit, caveats))
 
@@ -467,7 +483,7 @@ class Brain:
         return self._recall(lambda memory, caveats: memory.localize_many(windows, limit, threads, caveats))
 
     def consensus(self, views: Iterable[Window], limit: int = 5) -> list[Match]:
-        """Where one window occurred, of which these are several damaged views."""
+        """Where a window occurred, given several damaged copies of it that end at the same step."""
         return self._recall(lambda memory, caveats: memory.consensus(views, limit, caveats))
 
     def occurrences(self, window: Window) -> NDArray[np.int64]:
@@ -486,7 +502,7 @@ class Brain:
         return self._recall(lambda memory, caveats: memory.surprises(limit, caveats))
 
     def trajectory(self) -> Course:
-        """For every live token and event, in arrays: its step, its surprise, and the first column's cell."""
+        """Arrays with the step, the surprise and the grid cell of each token and event that is not retracted."""
         return self._read(lambda: self._memory().course())
 
     def summaries(self, first: int = 1, last: int | None = None, *, window_size: int = 20) -> list[Summary]:
@@ -521,7 +537,7 @@ class Brain:
         return self._read(lambda: list(map(self.log.cite, self._memory().steps_in(match.start, match.end))))
 
     def sources(self) -> list[str]:
-        """In the order of their first steps."""
+        """The names of the sources, in the order of their first steps."""
         return self._read(self.log.sources)
 
     def stats(self) -> dict[str, Any]:
@@ -550,7 +566,7 @@ class Brain:
     def open_output(self, path: str | os.PathLike[str]) -> AbstractContextManager[IO[bytes]]:
         """A binary file for something made from the brain, for a `with` block.
 
-        It appears whole or not at all, is no more open than the brain, and replaces no brain and no ingested file.
+        It appears whole or not at all, has at most the brain's permissions, and replaces no brain or ingested file.
         """
         return outputs.output(self.log, path)
 

@@ -47,6 +47,19 @@ class Event(_EventHead, frozen=True, kw_only=True):
 
     The subject `"P"` stands for the subject of the event before. The brain resolves it once, when the
     event is written, and keeps the name in `resolved_subject`. A `time` without a zone is UTC.
+
+    These actions are built in. Any other changes no state, unless a `Domain` defines it.
+
+    - `sets` gives the subject's attribute `object` the `value`, or with None ends it. The attribute may be any but
+      `alive`, `held_by` and `inventory`.
+    - `moves_to` and `enters` put the subject in the place `object`. After `exits`, its place is unknown.
+    - `picks_up` and `holds` give the subject the item `object`, `drops` leaves it where the subject is, and `gives`
+      passes it to the `recipient`. `leaves` is `drops` if the object has ever been held, and otherwise `exits`.
+    - `dies` and `revives` set the subject's `alive`, and `kills` and `resurrects` set the object's.
+    - `is_in`, `is_not_in` and `is_either_in` state where the subject is. The last has its second place in `value`.
+    - `SCENE_RESET` clears the pronoun `"P"`.
+
+    Two rules are built in: the dead cannot act, and nobody can drop or give an item that the log puts elsewhere.
     """
 
     recipient: str | None = None
@@ -84,7 +97,11 @@ Property: TypeAlias = Literal["transitive", "symmetric", "asymmetric", "inverse"
 
 
 class Declaration(Struct, frozen=True, repr_omit_defaults=True):
-    """A property of a relation. `other` is the relation that it is the `inverse` of; `inherited` is along `IS_A`."""
+    """A property of a relation: "transitive", "symmetric", "asymmetric", "inverse", "inherited" or "single_valued".
+
+    `other` is the relation that it is the inverse of. An inherited relation passes from a kind to whatever `IS_A` it.
+    `IS_A` is always transitive, `DISJOINT_WITH` symmetric, and `HAS_VALUE` single-valued.
+    """
 
     relation: str
     property: Property
@@ -268,3 +285,4 @@ class Entry(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     antecedents: tuple[int, ...] = ()
     """Steps in other sources from which its pronouns took their names."""
     timing: Timing | None = None
+    """Why its time may mislead: "local" (it had no zone), "unknown" (it was blank), "tied" or "repeated" (its hour)."""

@@ -29,32 +29,49 @@ class LinkSettings(Struct, frozen=True, kw_only=True):
     actors: tuple[tuple[_Name, _Names], ...] = ()
     """Each speaker with the name of their character, and then its aliases."""
     exclude: tuple[ExcludedRange, ...] = ()
+    """Further lines to leave out, each range as `(first, last)` or `(first, last, reason)`, counted from 0."""
     detect: tuple[ExclusionReason, ...] = REASONS
+    """The kinds of line to leave out. Without "combat", fights are linked too."""
     cues: tuple[tuple[str, tuple[_Cue, ...]], ...] = ()
+    """Lists of plain phrases, in place of those with the same names in `DEFAULT_CUES`."""
 
     k_local: _Count = 8
+    """How many lines an intent looks ahead. It is 5 without a game master."""
     strong_threshold: _Weight = 0.35
     weak_threshold: _Weight = 0.1
+    """The least score for a question. It is 0.25 without a game master."""
     share_with_strong: bool = False
+    """A question may claim a line that a strong intent has. It is on without a game master."""
     skip_questions: bool = False
+    """A line that only asks back is no reply. It is on without a game master."""
     yield_to_nearer: bool = True
+    """The search for a reply ends at another speaker's intent. It is off without a game master."""
     match_uptake: bool = True
+    """A game master's line must take a strong intent up, and gains `uptake_boost` if it plainly does."""
     uptake_boost: _Weight = 0.25
     half_distance: Annotated[float, Meta(ge=0.1, le=1000)] = 2.0
+    """A reply's distance scores 1 / (1 + (distance / `half_distance`) ^ `steepness`)."""
     steepness: Annotated[float, Meta(ge=0, le=20)] = 2.2
     lexical_weight: _Weight = 0.5
+    """That is multiplied by 1 + `lexical_weight` × the share of words that both lines have."""
     answer_boost: _Weight = 0.15
+    """What opening with a yes or a no adds. It is 0.4 without a game master."""
 
     idf: bool = False
+    """Rare words weigh more. This and the next two options made little difference where they were measured."""
     penalize_monologues: bool = False
+    """A reply of more than `monologue_words` scores less."""
     monologue_words: _Count = 60
     match_addressees: bool = False
+    """`addressee_boost` is added if the lines address each other, and taken off if one addresses a third person."""
     addressee_boost: _Weight = 0.3
 
     combat_terms: _Count = 6
+    """So many terms within `combat_window` lines start a fight, which ends after `combat_gap` lines without any."""
     combat_window: _Count = 12
     combat_gap: _Count = 60
     preamble_lines: _Count = 200
+    """The most lines that the talk before a game may take. `break_lines` is the same for a break."""
     break_lines: _Count = 150
 
     def __post_init__(self) -> None:

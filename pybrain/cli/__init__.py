@@ -60,8 +60,9 @@ class _Commands(click.Group):
 def main() -> None:
     """An exact, fast memory for event streams, stories and conversations.
 
-    SOURCE is a brain file, or any file that `ingest` reads, which is then read into memory. The exit status
-    is 0, or 1 for an unsupported or conflicting answer, or 2 for an error.
+    SOURCE is a brain file, or any file that `ingest` reads, which is then read into memory. Results go to
+    standard output, and notes to standard error. The exit status is 0, or 1 if an answer is unsupported or
+    conflicting or nothing was found, 2 for an error, and 130 after Ctrl-C.
 
     \b
     Examples:

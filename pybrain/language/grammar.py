@@ -68,6 +68,15 @@ class Grammar(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
         `verbs` maps a phrase to its action, as in `{"beam [up] to {place}": "moves_to"}`; `irregular` maps a verb
         to its past and its participle. A title that is written with a dot is given with it.
+
+        A phrase starts with its verb's base form. Then `a|b` is a choice of words, `(a b|c)` a choice of phrases, and
+        `[a]` is optional. The usual slots are `{place}`, `{item}`, `{person}`, `{object}` (any noun) and `{value}`, and
+        a second of a kind is `{place2}`. A person becomes the event's recipient if there is another slot, which is its
+        object. In place of an action, a phrase may map to a tuple of `Event`s that name its slots and `{subject}`.
+
+        `nouns` maps a noun to "place", "vehicle", "thing", "container", "fixture", "abstract", "male", "female" or
+        "person", and `names` and `titles` map to the last three. `properties` are the attributes that a plain "is" can
+        set, and `asides` are phrases to pass over.
         """
         verbs, irregular, titles = verbs or {}, irregular or {}, titles or {}
         for phrase, meaning in verbs.items():

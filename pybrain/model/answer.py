@@ -100,7 +100,31 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     A proven "no" is supported, `FALSE`, `False`; "maybe" is supported, `PLAUSIBLE`, `None`. An unsupported
     or conflicting answer has neither value nor text. `reason` is a stable code for why an answer is not
     certain, and `explanation` says the same in a sentence. An unsupported answer to `ask` has the `passages` whose
-    words are nearest to the question's. They are not evidence.
+    words are nearest to the question's. They are not evidence. `provenance` has the `method`, and where they apply
+    the `target_step`, the `proof` and the `qualifiers`.
+
+    The reasons for a plausible answer are:
+
+    - Later text may have changed it: `unread_sentence`, `outdated`.
+    - Its evidence is a guess: `plausible_evidence`, `causal_link`, `model_answer`, `inexact_window`.
+    - Its time is in doubt: `unknown_time`, `uncertain_order`, `local_time`, `undated_fact`, `no_moment`.
+    - A name may mean something else: `loose_name`, `short_name`, `kind_unknown`, `kind_or_individual`.
+    - The question has other words than the log: `other_wording`, `relation_guessed`.
+    - It holds only in some cases: `alternatives`, `qualified`, `ambiguous_unit`, `compared_versions`.
+
+    Those for a conflict are `violation` (an event broke a rule), `contradiction`, `several_values` and
+    `contested_premise`. Those for an unsupported answer are:
+
+    - The log does not say: `entity_not_found`, `attribute_not_found`, `no_evidence`, `no_candidates`, `no_link`,
+      `no_consequence`.
+    - The question is unclear: `question_not_understood`, `ambiguous_name`, `ambiguous_relation`, `unclear_moment`,
+      `step_out_of_range`, `assumption_not_applicable`.
+    - It cannot be computed: `not_comparable`, `division_by_zero`, `mismatched_units`, `overflow`, `iteration_limit`.
+    - A model gave no usable answer: `model_abstained`, `model_quote_refused`, `model_reply_unusable`.
+
+    Learned concepts add `near_edge`, `nearest_concept`, `at_bound`, `missing_features`, `unseen_value`,
+    `contested_examples`, `mixed_examples`, `several_concepts`, `several_tables`, `empty_concept`, `no_features` and
+    `no_concepts`.
     """
 
     verdict: Verdict

@@ -59,7 +59,10 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     empty: str | None = None
     """Whether a null or an empty cell is to "end" an attribute's value, as by default, or to "keep" it."""
     deleted: str | None = None
-    """The column that marks a row as ending all of `set`, as `COLUMN` or `COLUMN=VALUE,VALUE`."""
+    """The column that marks a row as ending all of `set`, as `COLUMN` or `COLUMN=VALUE,VALUE`.
+
+    Without values, a time or a word such as "true", "1", "d" or "deleted" marks it.
+    """
     qualifier: tuple[str, ...] = ()
     """Columns that say where a fact applies, each as `COLUMN` or `COLUMN=qualifier`."""
     as_text: tuple[str, ...] = ()
@@ -69,9 +72,9 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
     date_order: str | None = None
     time_unit: str | None = None
     time_format: str | None = None
-    """The pattern of the times, as for `datetime.strptime`."""
+    """The pattern of the times, as for `datetime.strptime` but without `%Z`. Several columns are joined by a space."""
     year: int | None = None
-    """The year of the first row, where times are written without one."""
+    """The year of the first row, where times are written without one. It goes on when the months start again."""
     zone: str | None = None
     decimal: str | None = None
     speakers: dict[str, str] | None = None

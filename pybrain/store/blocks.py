@@ -1,4 +1,4 @@
-"""A batch as bytes. Each column takes the smallest of a few plain encodings; docs/format.md lists them.
+"""A batch as bytes. Each column takes the smallest of a few plain encodings; docs/formats.md lists them.
 
 A block needs nothing outside itself: it can be checked, decoded and erased on its own.
 """

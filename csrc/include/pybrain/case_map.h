@@ -3,7 +3,9 @@
  * Every case starts at the origin of one grid, and each activity is a move. Moves add up in any order, so a cell stands
  * for what a case has done and how often, and its heavy hitters for what was done next: PB_BOUNDARY if the case ended.
  *
- * A run is as usual as the rarest of its traits. docs/cases.md gives the rules. */
+ * A new cell alone is no fault, since cases retry and interleave in ever new ways. A run is as usual as the rarest of
+ * its traits: see pb_trait. For its tally, an activity's count is ignored if at least 2 cases and 1% vary in it. Two
+ * tallies share a cell by a chance of 1 in 2^32, so the verdict is taken from 64-bit sums. */
 #ifndef PYBRAIN_CASE_MAP_H
 #define PYBRAIN_CASE_MAP_H
 

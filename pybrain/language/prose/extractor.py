@@ -46,6 +46,10 @@ class ModelExtractor(ModelClient):
 
     The key is `api_key`, or else the variable PYBRAIN_LLM_KEY; a pickle has only the variable. A request may take
     `timeout` seconds, and is repeated up to `retries` times. `grammar` gives the validator more verbs and nouns.
+
+    Each sentence is sent alone, so no pronoun reaches outside it, and all are sent before anything is written. An
+    option that the server refuses is left out of later requests. A reply may have 1,024 tokens, or 16,384 once the
+    model has shown that it thinks. `HTTPS_PROXY`, `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY` apply, except to localhost.
     """
 
     def __init__(

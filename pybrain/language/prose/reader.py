@@ -56,7 +56,8 @@ _OPENING = (
 class ModelReader(ModelClient):
     """Answers from passages with the `model` at an OpenAI-compatible base `url`. Give it to `Brain.ask`.
 
-    The other arguments are those of `ModelExtractor`.
+    The other arguments are those of `ModelExtractor`. Every quote must be whole words of one passage, with the same
+    case and punctuation. That shows that the words were said, and not that the answer follows from them.
     """
 
     def read(self, question: str, excerpt: Excerpt) -> Answer:
