@@ -8,9 +8,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 NATIVE := pyproject.toml CMakeLists.txt $(wildcard csrc/cmake/* csrc/include/pybrain/* csrc/src/* pyx/*)
 FUZZ_SECONDS ?= 600
 
-.PHONY: demo test lint test-c test-arm wheel coverage trials fuzz bench clean
+.PHONY: demo test lint test-c test-arm wheel coverage trials fuzz bench reference clean
 
 demo: $(VENV)/.built
+	$(BIN)/pybrain search examples/chat.txt "When did Dana move?" -n 1
+	@echo
+	$(BIN)/pybrain cases unusual examples/helpdesk.csv -n 1
+	@echo
 	$(BIN)/pybrain ask examples/story.txt "Where is the key?"
 
 test: $(VENV)/.test
@@ -50,6 +54,10 @@ fuzz: $(VENV)/.fuzz
 bench: $(VENV)/.bench
 	$(BIN)/python -m compileall -q pybrain
 	$(BIN)/python benchmarks/peers.py
+
+reference: $(VENV)/.test
+	$(BIN)/python tests/compatibility/surface.py
+	$(BIN)/python -m tests.compatibility.reference
 
 clean:
 	rm -rf build wheels/dist $(VENV)

@@ -2,7 +2,7 @@
 
     python benchmarks/localization.py [accuracy] [scale] [consensus] [streams] [column] [corrections] [--max-steps N]
 
-Prints the Markdown tables of docs/localization.md. Accuracy is seeded; times are CPU time, the best of three runs
+Prints Markdown tables. Accuracy is seeded; times are CPU time, the best of three runs
 or, for corrections, the median of five.
 """
 

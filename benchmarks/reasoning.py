@@ -2,7 +2,7 @@
 
     python benchmarks/reasoning.py [scale] [chains]
 
-Prints the Markdown tables of docs/reasoning.md. Everything is seeded; times are CPU time.
+Prints Markdown tables. Everything is seeded; times are CPU time.
 """
 
 from __future__ import annotations

@@ -35,7 +35,7 @@ def run_python(code, *options, **arguments):
 
 
 def test_the_documented_vectors_hold():
-    page = Path(__file__).parent.parent / "docs" / "hashing.md"
+    page = Path(__file__).parent.parent / "docs" / "c-library.md"
     rows = [line.split("`")[1:4:2] for line in page.read_text(encoding="utf-8").splitlines() if "` | `0x" in line]
     assert len(rows) == 22
     for call, expected in rows:

@@ -7,7 +7,7 @@ set -euo pipefail
 wheels=$(cd "$(dirname "$0")" && pwd)
 dist=$wheels/dist
 if [[ $(uname) != Linux ]]; then
-    echo "wheels/build.sh is for Linux; docs/install.md says how to build a wheel elsewhere" >&2
+    echo "wheels/build.sh is for Linux; elsewhere use cibuildwheel with wheels/cibuildwheel.toml" >&2
     exit 2
 fi
 work=$(mktemp -d)

@@ -13,7 +13,7 @@ import click
 import pybrain
 from pybrain.cli import main
 
-MODULES = "causal hashing integrations language memory parallel readers reason records report store vectors world"
+MODULES = "cases causal hashing integrations language memory parallel readers reason records report store vectors world"
 ONLY = {
     "EpisodicStore": "append close column get get_many get_range span",
     "FactStore": "add extend match retract",
@@ -41,10 +41,10 @@ def signature(function):
 
 def members(name, kind):
     if issubclass(kind, enum.Enum):
-        yield from (f"{name}.{member.name} = {member.value}" for member in kind)
+        yield from ((f"{name}.{member.name}", f" = {member.value}", member) for member in kind)
         return
     bare = issubclass(kind, Exception) or kind.__name__ in WITHOUT_ARGUMENTS or getattr(kind, "_is_protocol", False)
-    yield name if bare else name + signature(kind)
+    yield name, "" if bare else signature(kind), kind
     own = {
         member: value
         for base in kind.__mro__[::-1]
@@ -54,12 +54,13 @@ def members(name, kind):
     for member in ONLY.get(kind.__name__, "").split() or sorted(own):
         if not member.startswith("_"):
             if isinstance(own[member], property | cached_property):
-                yield f"{name}.{member}"
+                yield f"{name}.{member}", "", own[member]
             elif callable(method := getattr(kind, member)):
-                yield f"{name}.{member}{signature(method)}"
+                yield f"{name}.{member}", signature(method), method
 
 
 def python():
+    """Each public name, with its arguments as text and the object itself."""
     seen = set()
     for module in (pybrain, *(import_module(f"pybrain.{name}") for name in MODULES.split())):
         for short in sorted(module.__all__):
@@ -68,8 +69,9 @@ def python():
                 seen.add(thing)
                 yield from members(name, thing)
             else:
-                yield name + (signature(thing) if inspect.isroutine(thing) else "")
-    yield from list(members("Brain.concepts", type(pybrain.Brain().concepts)))[1:]
+                yield name, signature(thing) if inspect.isroutine(thing) else "", thing
+    for part in ("concepts", "tables"):
+        yield from list(members(f"Brain.{part}", type(getattr(pybrain.Brain(), part))))[1:]
 
 
 def commands(command=main, name="pybrain"):
@@ -95,7 +97,7 @@ def c_functions():
 
 
 def surface():
-    return [*python(), *commands(), *c_functions()]
+    return [*(name + arguments for name, arguments, _ in python()), *commands(), *c_functions()]
 
 
 if __name__ == "__main__":

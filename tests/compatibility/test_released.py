@@ -1,7 +1,6 @@
 """What has been released keeps working. The files here are never made anew; a new format version adds its own."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -22,12 +21,6 @@ HERE = Path(__file__).parent
 def test_the_public_names_arguments_and_flags_are_those_listed():
     """A line of the list may be added or extended, and no more. `python tests/compatibility/surface.py` writes it."""
     assert surface() == (HERE / "surface.txt").read_text("utf-8").splitlines()
-
-
-def test_the_reference_has_every_public_name():
-    reference = set(re.findall(r"\w+", (HERE.parents[1] / "docs/api.md").read_text("utf-8")))
-    names = re.findall(r"(?m)^pybrain\.(?:[a-z]+\.|Brain\.)?(\w+)(?:\(|$)", "\n".join(surface()))
-    assert set(names) - reference == set()
 
 
 @pytest.fixture(params=["as stored", "read-only", "with its caches made anew", "from its export"])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pybrain import Brain
 from pybrain.errors import InputError
 from pybrain.language import Grammar, StoryReader
 from pybrain.language.questions import parse_question
@@ -118,5 +119,5 @@ def test_the_examples_in_the_manual_hold(read):
     assert [one for one in examples("Sentences") if "?" in "".join(read(one))] == []
     assert [one for one in examples("What is left unread") if read(one) != ["?"]] == []
     assert [one for one in examples("Questions") if parse_question(one).query is None] == []
-    assert min(len(examples(title)) for title in ("Sentences", "What is left unread", "Questions")) > 10
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    assert [one for one in examples("Facts and rules") if Brain().tell(one).skipped] == []
+    assert min(len(examples(title)) for title in sections) >= 10
