@@ -23,6 +23,7 @@ from pybrain.write.overlap import (
     Changed,
     Overlap,
     count_of,
+    erased_steps,
     has_erasures,
     on_lines,
     rows_on,
@@ -119,14 +120,17 @@ class _Feed:
         """Read as little as possible of what the checksum vouches for."""
         file, found, writer = self._reading.file, self._found, self._writer(old.source)
         open_line = old.line if found.has_only_grown and found.size > old.size else None
+        erased = list(erased_steps(self._log, old.runs))
+        forgotten = max(old.records - count_of(stored_records(self._log, old)), 0) if erased else 0
         if found.has_only_grown and isinstance(file, Input):
-            if has_erasures(self._log, old.runs) and count_of(stored_records(self._log, old)) < old.records:
+            if forgotten:
                 return self._continue_thinned(writer, old, open_line)
             if skims and file.format in LINE_FORMATS and (some := skim(self._log, file, old)):
                 return self._continue_skimming(writer, old, some, open_line)
             if skims and not (open_line or file.is_transcript or file.format in ("story", *LINE_FORMATS)):
                 return self._continue(writer, old, Overlap(()), ())
-        overlap = Overlap(stored_records(self._log, old), open_line)
+        most = 0 if self._replaces else forgotten
+        overlap = Overlap(stored_records(self._log, old), open_line, erased=erased, most_forgotten=most)
         return self._continue(writer, old, overlap, self._reading.batches(writer))
 
     def _continue_thinned(self, writer: Writer, old: FileReceipt, open_line: int | None) -> Report:
@@ -157,7 +161,7 @@ class _Feed:
         first = list(islice(unseen, 1))  # With that, the comparison is over.
         if self._replaces and (overlap.moved or (overlap.count and self._reading.proposed)):
             raise Changed(None, overlap.count)
-        known, line, runs = overlap.count, overlap.line, old.runs
+        known, line, runs = overlap.count + overlap.forgotten, overlap.line, old.runs
         if self._found.has_only_grown:
             known, line = old.records - len(overlap.superseded), max(line, 0 if overlap.superseded else old.line)
         if overlap.superseded:
@@ -168,8 +172,10 @@ class _Feed:
         self._found.keep(receipt, has_its_lines=not overlap.moved)
         if old.path != self._path and not old.is_named:
             note(f"the file has been moved, and is still cited as {old.source}")
-        if known:
-            note(f"already in the brain, and not added again: {counted(known, 'record')}")
+        if kept := known - overlap.forgotten:
+            note(f"already in the brain, and not added again: {counted(kept, 'record')}")
+        if overlap.forgotten:
+            note(f"not added, as they stand where records were forgotten: {overlap.forgotten:,}; --replace adds them")
         if known and self._reading.proposed:
             note("the model has read only what is new; with --replace it reads the whole file")
         if overlap.moved:

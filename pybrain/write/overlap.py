@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
+from math import inf
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -57,9 +58,14 @@ def on_lines(stored: Iterable[Stored], lines: range) -> Iterator[Stored]:
             yield [steps[row] for row in rows], batch.select(rows)
 
 
+def erased_steps(log: EpisodicStore, runs: Runs) -> Iterator[int]:
+    for first, last in runs:
+        for steps, page in log.batches(("erased",), first - 1, last, ("kind",)):
+            yield from (step for step, kind in zip(steps, page.column("kind"), strict=True) if kind == "erased")
+
+
 def has_erasures(log: EpisodicStore, runs: Runs) -> bool:
-    pages = (page for first, last in runs for _, page in log.batches(("erased",), first - 1, last, ("kind",)))
-    return any("erased" in page.kinds() for page in pages)
+    return any(erased_steps(log, runs))
 
 
 def within(runs: Runs, first: int, last: int) -> bool:
@@ -82,12 +88,22 @@ def first_difference(old: Batch, new: Batch, ignored: Container[str] = NOT_CONTE
 
 
 class Overlap:
-    """The stored records of `open_line`, the last, may have been read before it was complete, and so may differ."""
+    """The stored records of `open_line`, the last, may have been read before it was complete, and so may differ.
+
+    Where `erased` steps lie among the stored records, the input may have as many more, `most_forgotten` in all.
+    """
 
     def __init__(
-        self, stored: Iterable[Stored], open_line: int | None = None, ignored: Container[str] = NOT_CONTENT
+        self,
+        stored: Iterable[Stored],
+        open_line: int | None = None,
+        ignored: Container[str] = NOT_CONTENT,
+        *,
+        erased: Sequence[int] = (),
+        most_forgotten: int = 0,
     ) -> None:
         self.count = 0
+        self.forgotten = 0
         self.line = 0
         """The last of the records that were the same."""
         self.moved = False
@@ -95,6 +111,7 @@ class Overlap:
         self.superseded: list[int] = []
         self._open_line = open_line
         self._ignored = ignored
+        self._erased, self._passed, self._most_forgotten = erased, 0, most_forgotten
         self._stored = iter(stored)
         self._next = next(self._stored, None)
 
@@ -130,9 +147,22 @@ class Overlap:
             self.line = max([self.line, *filter(None, new.column("line")[:same])])
             self.count, done = self.count + same, done + same
             self._next = (steps[same:], old.slice(same, old.size)) if same < old.size else next(self._stored, None)
-            if row is not None:
+            if same:
+                self._passed = bisect_right(self._erased, steps[same - 1])
+            if row is not None and self._was_forgotten(new.cell("line", row), steps[row]):
+                done += 1
+            elif row is not None:
                 self._supersede(new.cell("line", row))
+        while self.count and done < batch.size and self._was_forgotten(batch.cell("line", done), inf):
+            done += 1
         return batch.slice(done, batch.size)
+
+    def _was_forgotten(self, line: int | None, before: float) -> bool:
+        """Pass over a record of the input, if an erased step is left for it `before` the next stored one."""
+        if self.forgotten == self._most_forgotten or self._passed >= bisect_right(self._erased, before):
+            return False
+        self.forgotten, self._passed, self.line = self.forgotten + 1, self._passed + 1, max(self.line, line or 0)
+        return True
 
     def _supersede(self, line: int | None) -> None:
         for steps, old in chain([self._next], self._stored) if self._next else ():

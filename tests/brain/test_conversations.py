@@ -133,6 +133,23 @@ def test_the_names_of_an_export_go_with_its_last_conversation(export, tmp_path):
     assert not any(word in (tmp_path / "a.brain").read_bytes() for word in (b"lawyer", b"export-"))
 
 
+@pytest.mark.parametrize(("steps", "cut"), [([1], 0), ([2, 3], 0), ([4], 0), ([1, 3, 4], 0), ([2], 1)])
+def test_a_forgotten_message_stays_out_when_a_list_is_dumped_again(tmp_path, steps, cut):
+    """With `cut`, it has been taken out of the list too."""
+    brain, path = Brain(), tmp_path / "messages.json"
+    left = [text for step, text in enumerate(TEXTS, 1) if step not in steps]
+
+    def dump(texts):
+        path.write_text(json.dumps([{"role": "user", "content": text} for text in texts]))
+        return brain.ingest(path).source
+
+    source = dump(TEXTS[:4])
+    brain.forget(steps=steps)
+    for end in (-1, None):
+        dump((left if cut else TEXTS)[:end])
+        assert said(brain, source) == left[:end]
+
+
 def test_forgetting_the_next_conversation_keeps_nothing_out_of_this_one(export):
     brain = Brain()
     brain.ingest(export(a=TEXTS[:2], b=TEXTS))
