@@ -155,8 +155,10 @@ class MemoryView(View):
 
     def _checked(self, answer: T, windows: Iterable[Any], caveats: list[str] | None) -> T:
         if caveats is not None and (self._subjects or self._disorder.late):
-            longer = (symbols for symbols in windows if len(symbols) > 1)
-            found = (self._action_caveat(one) or self._gap_caveat(one) or self._order_caveat() for one in longer)
+            found = (
+                self._action_caveat(one) or (self._gap_caveat(one) or self._order_caveat() if len(one) > 1 else None)
+                for one in windows
+            )
             caveats += islice(filter(None, found), 1)
         return answer
 

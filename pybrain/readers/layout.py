@@ -21,7 +21,7 @@ _HEADERS = {
     "value": ("value",),
     "resolved_subject": ("resolved subject",),
     "token": ("token",),
-    "time": ("timestamp", "time:timestamp", "datetime", "time", "date"),
+    "time": ("timestamp", "time:timestamp", "complete timestamp", "datetime", "time", "date"),
     "date": ("date",),
     "step": ("step",),
     "relation": ("relation", "predicate", "relationship"),
@@ -183,6 +183,8 @@ class Layout:
         ]
         if not self.is_tokens and (unread := self.unread()):
             notes.append(f"columns that were not read: {_listed(unread)}")
+        if self.is_tokens and (subject := self._recognised("subject")):
+            notes.append(f"a match may cross from one {quoted(subject)} to another; without --token, see `cases`")
         return notes
 
     def unread(self) -> list[str]:

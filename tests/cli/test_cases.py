@@ -54,10 +54,18 @@ def test_each_question_answers_in_text_and_in_json():
         assert (words in run(f"cases {command}").stdout, first(command)[field]) == (True, value), command
 
 
+def test_the_export_of_a_process_mining_tool_is_put_in_time_order(tmp_path):
+    rows = ["Case ID,Activity,Complete Timestamp", "7,close,2012/10/09 14:51:01.000", "7,open,2012/10/09 14:50:17.000"]
+    (tmp_path / "export.csv").write_text("\n".join(rows))
+    assert first("variants export.csv")["run"] == ["open", "close"]
+
+
 def test_a_case_is_given_one_way():
     assert "either the activities" in run("cases judge log.csv open --name T1", 2).stderr
 
 
 def test_the_commands_on_one_stream_point_to_cases():
     assert "`cases` follows" in run("localize log.csv open pay", 1).stderr
+    assert "open is an action" in run("localize log.csv open", 1).stderr
+    assert "may cross from one 'subject' to another" in run("localize log.csv --token action open pay").stderr
     assert "not what T8 does next" in run("predict log.csv", 1).stderr

@@ -24,8 +24,8 @@ _VARIABLE = re.compile(
       | (?=[a-fA-F:]*\d)[\da-fA-F]{{0,4}}(?::[\da-fA-F]{{0,4}}){{2,19}}(?:\.\d+)?(?![\w:])  # an address or a time
       | (?<![.-])(?=[\w.-]*+@\w) [\w.-]++@[\w.-]*\w                                # an email address
       | (?<![.-])[a-z][a-z_-]*+(?:(?:\.[a-z][a-z_-]*+){{2,}}+|\.[a-z]{{2,5}})(?![\w(]|\.\w)  # a host or a file
-      | (?<![.-])(?<!\w~)[-+]?(?![A-Za-z_]\w*+(?:\(|::))(?=[\w.$/@~+-]*?\d)[\w$](?:[\w.$/@~+-]*[\w$])?%?  # a word with a digit
-        (?:\ (?:[kKMGT]i?B|B|bytes?|[mnµu]?s|secs?)\b)?
+      | (?<![.-])(?<!\w~)[-+]?(?![A-Za-z_]\w*+(?:\(|::))(?=[\w.$/@~+-]*?\d)             # a word with a digit
+        [\w$](?:[\w.$/@~+-]*[\w$])?%? (?:\ (?:[kKMGT]i?B|B|bytes?|[mnµu]?s|secs?)\b)?
       | (?:[a-f]{{8,}}+|(?i:true|false))(?!\w)
     )""",
     re.VERBOSE,
