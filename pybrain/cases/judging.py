@@ -19,6 +19,8 @@ from pybrain.records import Value
 
 _NAMED = 5
 """How many of the activities that are missing, or extra, are named and cited."""
+_LONGEST_ALIGNED = 4096
+"""The nearest case is not sought for a longer run, since that takes its length times the log's."""
 _SHARED = {"tally": "which has the support of {}", "repeats": "and {} had it more than half as often"}
 """The traits for which cases vouch that are only near the run."""
 
@@ -37,7 +39,8 @@ class Judgement(Struct, frozen=True, repr_omit_defaults=True):
     explanation: str
     evidence: tuple[Evidence, ...] = ()
     nearest: str | None = None
-    """The most similar of the ended cases that are more usual. `missing` and `extra` are beside it."""
+    """The most similar of the ended cases that are more usual, if the run has ended and has at most 4,096 activities.
+    `missing` and `extra` are beside it."""
     missing: tuple[Value, ...] = ()
     extra: tuple[Value, ...] = ()
 
@@ -120,12 +123,14 @@ class _Explanation:
 
     def differences(self) -> Iterator[str]:
         runs, asked = self._runs, self._asked
+        if not self._ended or len(asked.tokens) > _LONGEST_ALIGNED:
+            return
         is_model = ~runs.is_running & (runs.supports > self._found.support)
         if not is_model.any():  # The known cases may be too few to vouch for one another.
             is_model = ~runs.is_running & (runs.supports >= self._found.support)
         if asked.number is not None:
             is_model[asked.number] = False
-        if not self._ended or not is_model.any():
+        if not is_model.any():
             return
         number = int(np.where(is_model, runs.likeness(asked.tokens), -1).argmax())
         places = runs.places(number)

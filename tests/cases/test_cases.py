@@ -267,6 +267,12 @@ def test_a_prediction_for_a_case_that_has_ended_says_so(brain):
         assert cases.predict("u0")[0].symbol == "open"
 
 
+def test_a_very_long_run_is_judged_without_seeking_its_nearest_case(brain):
+    cases = write(brain, **usual())
+    found = [cases.judge(["open"] * length) for length in (4096, 4097)]
+    assert [(one.unusual, one.nearest) for one in found] == [(True, "u0"), (True, None)]
+
+
 def test_cases_that_are_all_alike_or_alone_are_not_unusual(brain):
     cases = write(brain, a=USUAL)
     assert (cases.unusual(), cases.judge("a").unusual) == ([], False)
