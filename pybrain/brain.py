@@ -447,7 +447,8 @@ class Brain:
     def link(self, source: Source, **options: Any) -> Report:
         """Extract a transcript's links again, and the events that its players declare, in place of the earlier ones.
 
-        `options` are those of `extract_links`, and `derive`. They are stored, and one that is not given stays.
+        `options` are those of `extract_links`, and `derive`. They are stored, and one that is not given stays; None
+        restores its default. Call this after appending or retracting lines, since only it and `ingest` derive events.
         """
         from pybrain.write.transcripts import link
 
