@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from heapq import merge
-from itertools import chain, compress, count, islice
+from itertools import chain, compress, count, islice, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -220,16 +220,19 @@ class NameIndex(View):
     def _note_spellings(self, names: list[str], steps: list[int]) -> None:
         """Of names that this catching up has not seen, each with its first step, in the order of those."""
         keys = loose_forms(names)
-        if self._runs.runs or len(set(keys)) < len(keys) or not self._new.keys().isdisjoint(keys):
-            is_new = list(map(self._compare_spelling, keys, names, steps))
+        distinct, stored = set(keys), defaultdict[str, list[str]](list)
+        for run in self._runs.runs:
+            for key, _, _, _, name in run.of_names(distinct, _SPELLINGS):
+                stored[key].append(name)
+        if stored or len(distinct) < len(keys) or not self._new.keys().isdisjoint(keys):
+            is_new = list(map(self._compare_spelling, keys, names, steps, map(stored.get, keys, repeat(()))))
             keys, names, steps = (list[Any](compress(column, is_new)) for column in (keys, names, steps))
         else:
             self._new.update(zip(keys, names, strict=True))
         self._runs.add(keys, [_SPELLINGS] * len(keys), [0] * len(keys), steps, names)
 
-    def _compare_spelling(self, key: str, name: str, step: int) -> bool:
+    def _compare_spelling(self, key: str, name: str, step: int, known: Sequence[str]) -> bool:
         """Whether the name is new. If it has an older twin, both are in doubt."""
-        known = [row[4] for row in self._runs.onward(key, _SPELLINGS, step)]
         if name in known:
             return False
         if (twin := known[0] if known else self._new.setdefault(key, name)) != name:

@@ -7,7 +7,7 @@ looks in few, and reads a block of each. They are no part of the file format.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
@@ -32,6 +32,7 @@ LARGE = 1 << 19
 """One with so many is never merged, which bounds the time and the memory of a write."""
 _GROWTH = 4
 _KEPT_BLOCKS = 1024
+_ROWS_PER_SEARCH = 64
 _END = (1 << 63, 0)
 
 
@@ -83,6 +84,13 @@ class SortedRun:
             if self.directory.least_steps[index] <= known:
                 rows = self._block(index)
                 yield from (row for row in rows[bisect_left(rows, cell) : bisect_left(rows, limit)] if row[3] <= known)
+
+    def of_names(self, names: Set[str], attribute: str) -> Iterator[KeyedRow]:
+        """The rows of some cells. If they are many, one pass over the blocks is quicker than a search for each."""
+        if len(names) * _ROWS_PER_SEARCH <= max(self.header.size, BLOCK):
+            return chain.from_iterable(self.onward(name, attribute, self.header.last_step) for name in names)
+        parts = (part for part in self.parts() if not names.isdisjoint(cells_in(part.columns["name"])))
+        return (row for part in parts for row in _rows_of(part) if row[1] == attribute and row[0] in names)
 
     def rows(self, start: str = "") -> Iterator[KeyedRow]:
         """From a name on."""

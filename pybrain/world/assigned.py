@@ -74,12 +74,17 @@ def _load(run: SortedRun) -> dict[str, _RunColumn]:
         names, attributes, values = (arrays.coded(batch.columns[name]) for name in ("name", "attribute", "value"))
         ticks, steps = (arrays.numbers(batch.columns[name]) for name in ("tick", "step"))
         found = {}
-        order, ends = arrays.stable_order(attributes.codes), np.bincount(attributes.codes).cumsum()
-        for attribute, rows in zip(attributes.cells, np.split(order, ends[:-1]), strict=True):
-            own = arrays.in_order(names[rows])
+        for attribute, rows in zip(attributes.cells, _rows_by_cell(attributes), strict=True):
+            own = names[rows]  # Its cells are sorted, as the run's rows are.
             found[attribute] = _RunColumn(own.cells, Assigned(own.codes, ticks[rows], steps[rows], values[rows]))
         _loaded[run] = found
     return _loaded[run]
+
+
+def _rows_by_cell(column: Coded) -> Sequence[Numbers | slice]:
+    if len(column.cells) == 1:
+        return [slice(None)]
+    return np.split(arrays.stable_order(column.codes), np.bincount(column.codes).cumsum()[:-1])
 
 
 def ever_assigned(runs: Sequence[SortedRun], attribute: str) -> set[str]:

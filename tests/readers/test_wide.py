@@ -212,3 +212,14 @@ def test_the_index_that_pandas_saved_is_a_column(tmp_path):
 
 def test_a_series_is_still_tokens():
     assert len(Brain().extend(pd.Series([1, 2]))) == len(Brain().extend(pl.Series(["a", "b"]))) == 2
+
+
+def test_a_second_table_of_many_names_finds_the_twins_of_the_first():
+    def table(names):
+        return pa.table({"order": names, "status": ["open"] * len(names)})
+
+    names = [f"order {number}" for number in range(5000)]
+    (brain := Brain()).extend(table(names), subject="order", set="status")
+    with pytest.warns(UserWarning, match="alias them: ORDER 17 and order 17, Order_4999 and order 4999$"):
+        brain.extend(table([*names, "ORDER 17", "Order_4999", "order 5000"]), subject="order", set="status")
+    assert brain.lookup("order5000", "status").value == "open"
