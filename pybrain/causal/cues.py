@@ -68,7 +68,7 @@ _LISTS = {
         i|we look like, i|we should|could have, let's say|face, let me tell|ask you, can i ask you, can|may i say,
         let me get this, i beg your, i|we thank you, i stand corrected, i'm looking forward, we do not,
         can|could you tell|explain|repeat|spell|remind|say, would you rather|look, can|may i|we ask you,
-        may|might i ask, i|we get|take advantage|disadvantage, i|we both roll,
+        may|might i ask, going to the|a, i|we get|take advantage|disadvantage, i|we both roll,
         i roll at|with|a|an, i add my, i'll be right back, i'll be honest, we'll talk, let's hope|not,
         i|we should say|warn|mention, i'm|we're trying to think|remember|figure|say|be, i'm checking my""",
     # How a question opens. It is then one even without a question mark.
@@ -104,11 +104,10 @@ _LISTS = {
     # One that opens with these brings in something of the game master's own.
     "interruption": """suddenly, all of a sudden, meanwhile, in the meantime, anyway, anyhow, at this|that point|moment,
         at which point, about|around this|that time, just then, as|while this|that is happening, that brings us,
-        as|while you're talking|chatting|discussing|having, as|while you are talking|chatting|discussing|having,
-        as|while you guys|all|two are talking|chatting|discussing|having""",
+        while you|you're, as you guys|all|two are, as you're talking|chatting|discussing|having""",
     # A question with one of these hands the turn on, and asks nothing about what was just declared.
     "prompts": """what do you do, what are you doing, what would you like, what do you want|wish, what|how about, else,
-        who, who's, anyone, anybody, everyone, everybody, did you roll, your turn""",
+        who, who's, anyone, anybody, everyone, everybody, did|what'd you roll, your turn""",
     # A proposal with one of these is taken up when the party moves on.
     "setting_off": "go, head, leave, move on|out, press|carry|continue on, get going|moving, set off|out",
     "rules": """advantage, disadvantage, modifier, proficiency, dc, spell slot, the rules, mark that|it|off,
@@ -130,6 +129,8 @@ _LISTS = {
         was, were, been, have, has, had, does, did, don't, can, could, will, would, should, going, gonna, want, try,
         get, got, make, see, know, think, what, who, how, where, when, which, while, because, thing, something,
         anything, guys, good, still, actually, way, time, roll""",
+    # A call for a roll with one of these may be answered by any player.
+    "to_several": "of you, you guys|two|all|both, both, whoever, everyone, everybody, aiding|assist|assisting",
     # How a player reports the dice.
     "numbers": """one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen,
         fifteen, sixteen, seventeen, eighteen, nineteen, twenty, thirty,

@@ -17,15 +17,18 @@ from pybrain.causal.kernel import Allocation
 from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
 from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask, is_line_eligible
 from pybrain.causal.regimes import Regimes
-from pybrain.causal.replies import reader_for
+from pybrain.causal.replies import ReplyReader, reader_for
 from pybrain.causal.roles import Roles
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.uptake import ReplyFit, Uptake
+from pybrain.causal.uptake import ROLL_REACH, ReplyFit, Uptake
 from pybrain.causal.words import any_of, plain, plain_lines
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.values import wrong_type
 from pybrain.records import Line
+
+_REPORT_SPACES = 10
+"""A plain line with more says more than what the dice show."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,7 +112,7 @@ def extract_links(
     mask = build_eligibility_mask(lines, [*ranges, *settings.exclude], session_id)
     eligible = mask.eligible
     detector, reader = detector_for(cues), reader_for(cues)
-    intents = _intents(speakers, said, eligible, roles, detector)
+    intents = _intents(speakers, said, eligible, roles, detector, reader)
 
     def answers(line: str) -> bool:
         if settings.skip_questions and detector.only_asks(line) and not reader.is_yes_or_no(line):
@@ -176,7 +179,12 @@ def extract_links(
 
 
 def _intents(
-    speakers: list[str], said: list[str], eligible: Sequence[bool], roles: Roles, detector: IntentDetector
+    speakers: list[str],
+    said: list[str],
+    eligible: Sequence[bool],
+    roles: Roles,
+    detector: IntentDetector,
+    reader: ReplyReader,
 ) -> dict[int, IntentType]:
     acting = [index for index, speaker in enumerate(speakers) if eligible[index] and speaker in roles.actors]
     if not roles.gms:
@@ -184,10 +192,17 @@ def _intents(
     names = {speaker: re.compile(" " + any_of(roles.names(speaker))) for speaker in roles.actors}
     replies = [line if speaker in roles.gms else "" for speaker, line in zip(speakers, said, strict=True)]
     replies.append(plain(""))  # The reply to the last line may be yet to come.
+
+    def only_rolls(index: int) -> bool:
+        """After a call for a roll, "Let's do a 16" sets out to do nothing."""
+        is_figure = reader.has_figure(said[index]) and said[index].count(" ") <= _REPORT_SPACES
+        return bool(is_figure) and any(map(reader.calls_for_roll, replies[max(index - ROLL_REACH, 0) : index]))
+
     return {
         index: kind
         for index in acting
         if (kind := detector.at_game(said[index], names[speakers[index]], replies[index + 1]))
+        and (kind == "question" or not only_rolls(index))
     }
 
 

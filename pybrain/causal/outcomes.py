@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -26,7 +25,6 @@ _VERDICT = r"\A (?:[^ ]+ ){0,6}?$verdict[.,]"
 """A call that has an outcome too, as in "That hits, roll damage"."""
 _TAKES_DICE = rf"{_VERDICT}|\A [.] [0-9]{{1,2}} "
 _GO_AHEAD = r"\A (?:[^ ]+ ){0,6}?$permission(?:[.] )?\Z"
-_DIGITS = re.compile(" [0-9]{1,2} ")
 
 
 class Followed(NamedTuple):
@@ -55,8 +53,10 @@ class _RollFollower:
         call = link.consequence_anchor_index
         if call is None or not self._gms:
             return Followed(link, outcome=call)
+        if self._has(call, " $initiative"):  # Those dice decide who acts first, and nothing else.
+            return Followed(link)
         if not self._is_call(link, call):
-            if not self._uptake.only_asks(call) and not self._uptake.told(call).startswith(" if "):
+            if not self._uptake.only_asks(call):
                 return Followed(link, outcome=self._finished(call))
             call = self._next_by_gm(call)
             if call is None or call in self._answered or not self._reader.calls_for_roll(self._said[call]):
@@ -88,7 +88,7 @@ class _RollFollower:
         roll, is_owed = None, True  # What is said straight after the first dice is about them, in whatever words.
         for index in self._following(call):
             said = self._said[index]
-            if self._is_by(link, index) and (self._reader.reports_roll(said) or _DIGITS.search(said)):
+            if self._is_by(link, index) and (self._reader.reports_roll(said) or self._reader.has_figure(said)):
                 roll = index
             if self._lines[index].speaker not in self._gms:
                 continue
@@ -105,7 +105,9 @@ class _RollFollower:
         return roll, None
 
     def _finished(self, told: int) -> int | None:
-        """A short line that is cut off has told nothing yet. The game master may start it again, or go on with it."""
+        """A condition tells nothing yet. Nor does a short line that is cut off, which may be started again."""
+        if self._uptake.told(told).startswith(" if "):
+            return None
         text = self._lines[told].text
         if not text.endswith(CUT_OFF) or len(text.split()) > _UNFINISHED:
             return told

@@ -24,7 +24,7 @@ class Attempt(Struct, frozen=True):
 
 
 class RecapScene(Struct, frozen=True):
-    """The lines from `first` to `last`. The `opening` is the first that the game master tells in them."""
+    """The lines from `first` to `last`. The `opening` is the game master's line that sets the stage."""
 
     first: int
     last: int

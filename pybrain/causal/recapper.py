@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
@@ -23,6 +24,9 @@ from pybrain.causal.words import plain, without_directions
 
 _SENTENCE_START = re.compile(r"""\A\s*|(?:(?<=[.!?])|(?<=[.!?]["”)]))\s+(?=\S)""")
 _FOR_THE_GM = f"{CLAUSE}(?:$request_or_question|i (?!$not_actions)|i'm going to )(?:[^ .?]+ ){{2}}"
+_GREETINGS = 6
+_NARRATION = 300
+"""A game may open with a few greetings. The first line of so many characters sets the stage."""
 _WAIT = 3
 """For how many lines an answer may still come."""
 
@@ -56,11 +60,17 @@ class Recapper:
                 attempts[scene].append(Attempt(link.actor, self._intent(link), dice, result))
         for start, stop, tried in zip(starts, [*starts[1:], len(self._lines)], attempts, strict=True):
             if played := [index for index in range(start, stop) if self._whole.mask.eligible[index]]:
-                told = (at for at in played if self._is_gm(at) and self._tells(self._lines[at].text))
-                first = next(told, played[0])
-                opening = self._quote(first, self._recalls if self._recalls(self._lines[first].text) else self._tells)
                 is_fight = "combat" in get_exclusion_reasons(self._extraction.mask, start)
-                yield RecapScene(played[0], played[-1], is_fight, opening, tuple(tried))
+                yield RecapScene(played[0], played[-1], is_fight, self._opening(played), tuple(tried))
+
+    def _opening(self, played: list[int]) -> Quote:
+        """The game master's recap or first long narration, if one comes soon, or else the first that is told."""
+        told = list(islice((at for at in played if self._is_gm(at) and self._tells(self._lines[at].text)), _GREETINGS))
+        if told and self._recalls(self._lines[told[0]].text):
+            return self._quote(told[0], self._recalls)
+        sets_stage = (at for at in told if len(self._lines[at].text) > _NARRATION)
+        is_first = not any(self._whole.mask.eligible[: played[0]])
+        return self._quote(next(chain(sets_stage if is_first else (), told, played)), self._tells)
 
     def _is_passed_over(self, link: CausalLink, intents: set[int]) -> bool:
         """Whether it was meant for the game master, who stays silent, and the next player has their own concern."""

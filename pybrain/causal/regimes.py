@@ -95,6 +95,8 @@ class Regimes:
                     start = index + 1
             if start in (0, index + 1) and not played and self._announces(index, f"{CLAUSE}$opening"):
                 start = index
+            if len(notices) >= _NOTICES and not played and self._announces(index, " $resume"):
+                start = index  # The titles have run.
             if played and self._announces(index, " $break_or_resume"):
                 break
             played += self._plays(index)

@@ -38,9 +38,10 @@ _NOTHING_UNDERSTOOD = r" (?>(?:(?:hm+|um+|uh+|er+|well|[^ a-z]+) |$reactions)*)\
 """Only hesitation, laughter, punctuation and words without a Latin letter."""
 _NUMBER = r"(?:[0-9]{1,2} |$numbers)"
 _CALL = (
-    rf" $roll|{CLAUSE}(?:(?:both )?you (?:guys |both |all )?)?roll (?!back |out |over |up )"
+    rf"(?<!did you)(?<!'d you) $roll|{CLAUSE}(?:(?:both )?you (?:guys |both |all )?)?roll (?!back |out |over |up )"
     r"| make (?:[^ .,?]+ ){1,4}(?:check|roll|save) "
 )
+_FIGURE = " [0-9]{1,2} "
 _REPORT = rf"{CLAUSE}(?:$before_roll){{0,2}}{_NUMBER}(?:[.,?]|$after_roll|\Z)"
 _HEARD = rf"$acknowledgements_or_fillers_or_reactions|(?:$before_roll)?{_NUMBER}(?:$after_roll)?"
 _ACKNOWLEDGEMENT = rf" (?>(?:[.,?] |(?<=[.?] )[^.?]*\? |(?:{_HEARD}){{1,4}}(?=[.,?]|\Z))*)"
@@ -59,6 +60,7 @@ class ReplyReader:
         self.calls_for_roll = cues.compile(_CALL).search
         self.reports_roll = cues.compile(_REPORT).search
         """Finds what a player says that the dice show: "Seventeen", "That's a 12", "19 to hit"."""
+        self.has_figure = cues.compile(_FIGURE).search
         self._acknowledgement = cues.compile(_ACKNOWLEDGEMENT).match
         self._kind = cues.compile(" (?=($information_or_deterministic_or_commitment))").search
         self._kinds = {phrase: kind for kind in _KINDS for phrase in cues[kind]}

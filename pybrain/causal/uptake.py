@@ -6,18 +6,19 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import takewhile
 
 from pybrain.causal.cues import CLAUSE, Cues
 from pybrain.causal.links import IntentType
 from pybrain.causal.replies import reader_for
-from pybrain.causal.words import narration, plain, without_directions
+from pybrain.causal.words import narration, plain, vocabulary, without_directions
 from pybrain.records import Line
 
 _OPENING = 240
 """How many characters of a reply count. A long one moves on to other matters."""
 _NEAR = 3
 """How far from an intent a call for a roll, or a move of the party, is still taken to answer it."""
-_ROLL_REACH = 3
+ROLL_REACH = 3
 """How many lines back a roll may lie that still waits for its outcome."""
 _FLOOR_REACH = 4
 """For how many lines a player keeps the game master's attention."""
@@ -25,12 +26,13 @@ _FEW_TOPICS = 3
 """An intent with more words of substance is likely to share one with any line."""
 _ENDING = re.compile(r"(?<=...)(?:(.)\1(?=ing|ed))?(?:ing|ed|es|e|s|'s)?\Z")
 _RETOLD = r" you(?:'re)? (?:$adverbs_or_before_deed|[a-z]{2,20}ly ){0,4}([a-z]+)"
-_ABOUT_PEOPLE = r"\A (?:(?:he|she|they)(?:'s|'re)? |(?:[^ .?]+ ){0,8}(?<! of )you(?:r|'re)? )"
+_ABOUT_OTHERS = r"\A (?:so )?(?:he|she|they)(?:'s|'re)? "
+_ABOUT_PEOPLE = rf"{_ABOUT_OTHERS}|\A (?:[^ .?]+ ){{0,8}}(?<! of )you(?:r|'re)? "
 _RULES = r"\A (?:$gm_aside|(?:[^ .]+ ){0,6}$rules)"
 _ASKS_YOU = r" you(?:r|'re)? [^.?]{0,200}\?"
 _INTERRUPTS = r"\A $interruption"
 _SETS_OFF = r" (?:let's|we|we'll|we should|we're going to) (?:$adverbs)?$setting_off(?!ahead |with )"
-_SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech|(?:him|her|them) )"
+_SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech(?!(?<=want |like )to )|(?:him|her|them) )"
 _INDEFINITE = r"(?: (?:i'll |we'll |$progressive(?!going )[a-z]+ing )[^.?]{0,80}|\? )(?:[.] )?\Z"
 """A line that ends in an offer, a description or a question."""
 _PERMITS = r"\A (?:[.,] |$fillers_or_reactions){1,6}?(?!no one )(?:$yes_no|$permission[.,])"
@@ -64,7 +66,8 @@ class Uptake:
             return ReplyFit.SHOWN
         if self._reader.calls_for_roll(self._said[reply], 0, _OPENING):
             is_near = distance <= _NEAR or self._has_the_floor(intent, reply)
-            return ReplyFit.SHOWN if is_near and not self._is_busy(intent, reply) else ReplyFit.NONE
+            is_anothers = self._is_busy(intent, reply) or self._another_rolls(intent, reply)
+            return ReplyFit.SHOWN if is_near and not is_anothers else ReplyFit.NONE
         if self._retells(intent, reply):
             return ReplyFit.SHOWN
         if self._is_busy(intent, reply):
@@ -79,8 +82,8 @@ class Uptake:
                 return ReplyFit.POSSIBLE
             if kind != "declare" or not self.is_about_people(narrated):  # The character only talks on.
                 return ReplyFit.NONE
-        is_fragment = text.endswith(CUT_OFF) and len(text.split()) <= _FRAGMENT
-        if is_fragment or (narrated.strip(" .,") in said and not self._reader.is_yes_or_no(narrated)):
+        is_fragment = text.endswith(CUT_OFF) and len(vocabulary(narrated)) <= _FRAGMENT
+        if is_fragment or self._echoes(said, narrated):
             return ReplyFit.NONE
         return self._narration_fit(intent, kind, reply, narrated[:_OPENING])
 
@@ -95,7 +98,9 @@ class Uptake:
         if distance > 1 and not has_the_floor and self._reader.is_yes_or_no(self._said[reply]):
             return ReplyFit.NONE  # It answers what somebody asked in between.
         topics = self._topics(said)
-        is_one_enough = distance == 1 or has_the_floor or (distance == 2 and len(topics) <= _FEW_TOPICS)
+        is_one_enough = (
+            distance == 1 or has_the_floor or (distance == 2 and (kind == "request" or len(topics) <= _FEW_TOPICS))
+        )
         if len(topics & self._topics(narrated)) >= (1 if is_one_enough else 2):
             return ReplyFit.SHOWN
         if self._cues.has(narrated, _INTERRUPTS):
@@ -104,7 +109,9 @@ class Uptake:
             return ReplyFit.SHOWN
         if self.is_about_people(narrated) and has_the_floor:
             return ReplyFit.SHOWN
-        if self.is_about_people(narrated) and (distance == 1 or (distance == 2 and kind == "declare")):
+        # After "I bless you", the reply's "you" could be anybody.
+        is_clear = kind == "declare" and (" you " not in said or self._cues.has(narrated, _ABOUT_OTHERS))
+        if self.is_about_people(narrated) and (distance == 1 or (distance == 2 and is_clear)):
             return ReplyFit.POSSIBLE
         is_vague = kind == "propose" or "?" in narrated or self._cues.has(said, _INDEFINITE)
         return ReplyFit.POSSIBLE if distance == 1 and not is_vague else ReplyFit.NONE
@@ -145,6 +152,20 @@ class Uptake:
         verbs = self._topics(" ".join(self._cues.compile(_RETOLD).findall(self.told(reply))))
         return not verbs.isdisjoint(self._topics(self._said[intent]))
 
+    def _echoes(self, said: str, narrated: str) -> bool:
+        """Whether the reply only repeats the player's words, perhaps with an "okay"."""
+        first, _, rest = narrated.lstrip(" .,").replace(".", ",").partition(",")
+        adds_nothing = first in said and not self._reader.substance(f" . {rest.lstrip()}")
+        return adds_nothing and not self._cues.has(narrated, " $yes_no")
+
+    def _another_rolls(self, intent: int, call: int) -> bool:
+        """Whether a call for one player's roll is answered with another's dice alone."""
+        following = range(call + 1, min(call + 1 + ROLL_REACH, len(self._lines)))
+        players = takewhile(lambda at: self._lines[at].speaker not in self._gms, following)
+        rolling = {self._lines[at].speaker for at in players if self._reader.reports_roll(self._said[at])}
+        is_for_several = self._cues.has(self._said[call], " $to_several")
+        return bool(rolling) and self._lines[intent].speaker not in rolling and not is_for_several
+
     def _has_the_floor(self, intent: int, reply: int) -> bool:
         """Whether the game master has turned to this player since, with an "okay" or a question, and no more."""
         pair = {self._lines[intent].speaker, *self._gms}
@@ -156,7 +177,7 @@ class Uptake:
     def _is_busy(self, intent: int, reply: int) -> bool:
         """Whether the game master owes another player the outcome of a roll, or is finishing a sentence."""
         actor = self._lines[intent].speaker
-        for index in reversed(range(max(intent - _ROLL_REACH, 0), reply)):
+        for index in reversed(range(max(intent - ROLL_REACH, 0), reply)):
             line = self._lines[index]
             if line.speaker in self._gms:
                 if line.text.endswith(CUT_OFF) and self._lines[reply].text.startswith(CUT_OFF):

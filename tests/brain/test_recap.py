@@ -92,6 +92,7 @@ def test_the_game_masters_own_recap_opens_the_first_scene_and_introduces_nobody(
     ("after", "outcome"),
     [
         ("Sam: Do you have a rope?", None),
+        ("Sam: Roll initiative.|Mira: 9.|Sam: You are over here.", None),
         ("Sam: If you do, it takes an hour.", None),
         ("Sam: Make an athletics check.|Mira: 9.|Sam: As you reach up--", None),
         ("Sam: Make an athletics check.|Mira: 9.|Sam: As you reach up--|Tobin: Oh.|Sam: You slip.", "You slip."),

@@ -65,6 +65,7 @@ def test_what_precedes_the_recap_is_out_of_character(recap):
 def test_announcements_are_out_of_character_even_where_no_recap_follows():
     notices = ["Sam: First, a word from our sponsor.", "Mira: I'll read it.", "Sam: The podcast is out on Monday."]
     assert excluded(*notices, "Sam: It rains on the harbour.", *CHAT) == [(0, 2, "ooc_hard")]
+    assert excluded(*notices, *CHAT, "Sam: And welcome back.", *CHAT) == [(0, 3, "ooc_hard")]
     assert excluded(*CHAT, "Sam: Your sponsor is the duke.", *CHAT) == []
 
 
