@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import ParamSpec, TypeVar
 
@@ -113,7 +114,9 @@ class Ledger:
         kinds = {kind for view in behind for kind in view.kinds}
         first = min(done.values())
         as_arrays = last - first >= PAGE and all(view.takes_arrays for view in behind)  # The last page is in memory.
-        for steps, batch in [given] if given else log.batches(kinds, first, last, columns, as_arrays=as_arrays):
+        joined = all(view.joins_tokens for view in behind)
+        read = log.joined_batches if joined else partial(log.batches, as_arrays=as_arrays)
+        for steps, batch in [given] if given else read(kinds, first, last, columns):
             for view, after in done.items():
                 start = max(after + 1 - steps.start, 0)
                 if start < batch.size and log.pages_with(view.kinds, steps[0], steps[-1]):
@@ -141,7 +144,7 @@ class Ledger:
 
     def add(self, batch: Batch, source: str | None, *, is_copy: bool = False) -> range:
         """Append a valid batch, if the steps that it refers to allow that. A copy keeps its own write times."""
-        if is_wide := batch.size > PAGE and isinstance(batch.columns["kind"], Coded):
+        if is_wide := batch.size > PAGE and isinstance(batch.columns["kind"], Coded) and batch.kinds() != {"token"}:
             self.catch_up()
         steps = self.log.add(batch, source, None if is_copy else self.written)
         if is_wide:  # This spares the views the decoding of every page.

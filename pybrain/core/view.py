@@ -27,6 +27,8 @@ class View(ABC):
     """The columns that it reads, if not all."""
     takes_arrays = False
     """Whether a page's columns may come as `Coded` and `Integers`, which spares an object for each row."""
+    joins_tokens = False
+    """Whether it takes many pages of undated integer tokens at once, with no other column."""
     version: object = None
     """Given if it is stored in the file, where one of another version is made anew. Otherwise it lives in memory."""
     is_eager = False
@@ -42,7 +44,7 @@ class View(ABC):
     def take(self, steps: range, batch: Batch) -> None:
         """Take in the next records. Other kinds may be among them.
 
-        They lie on one page, except that an eager view gets the events of a large table whole, in coded columns.
+        They lie on one page, unless it `joins_tokens`, or is eager and gets the events of a large table whole, coded.
         """
 
     def finish(self) -> None:  # noqa: B027

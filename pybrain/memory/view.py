@@ -21,7 +21,7 @@ from pybrain.memory.prediction import Prediction
 from pybrain.memory.sequence import SequenceMemory, Surprise
 from pybrain.memory.settings import MemorySettings
 from pybrain.memory.slow_maps import SlowMapManager, Summary
-from pybrain.model.batch import Batch, steps_of
+from pybrain.model.batch import PAGE, Batch, steps_of
 from pybrain.model.names import PRONOUN, exact, keyword
 from pybrain.model.values import checked_name, checked_step, checked_value
 from pybrain.records import Event, Retraction, Token
@@ -33,7 +33,7 @@ Window: TypeAlias = Iterable[Token | Event | None] | NDArray[np.integer[Any]]
 
 _KINDS = ("token", "event")
 _COLUMNS = frozenset({"kind", "token", "action", "time", *NAMING})
-_JOINED_PAGES = 256
+_JOINED_TOKENS = 1 << 20
 _SEE_CASES = "`cases` follows each subject's own actions in time order"
 
 
@@ -50,6 +50,7 @@ class MemoryView(View):
     name = "memory"
     kinds = (*_KINDS, *CORRECTING)
     columns = _COLUMNS
+    joins_tokens = True
 
     def __init__(self, ledger: Ledger, settings: MemorySettings | None) -> None:
         self._ledger = ledger
@@ -72,17 +73,21 @@ class MemoryView(View):
         """Enough of them to tell whether there are several."""
 
     def take(self, steps: range, batch: Batch) -> None:
+        if batch.size > PAGE and self._corrections.retracts(steps[0], steps[-1], self._log.last):
+            for start in range(0, batch.size, PAGE):  # Only the pages that have lost something are gone through.
+                self.take(steps[start : start + PAGE], batch.slice(start, start + PAGE))
+            return
         live, batch = self._corrections.live(steps, batch, _KINDS, self._log.last)
         symbols = self._symbols_of(batch, batch.kinds()) if live else ()
         self._disorder.take(live, batch)
         if len(self._subjects) < 2 and "subject" in batch.columns:
             self._subjects.update(filter(None, map(_subject_of, symbols)))
-        joins = isinstance(symbols, array) and isinstance(live, range)
-        if (held := self._integers) and not (joins and held[-1][0].stop == live[0] and len(held) < _JOINED_PAGES):
-            self._add_integers()
         if isinstance(symbols, array) and isinstance(live, range):
-            self._integers.append((live, symbols))
+            if (held := self._integers) and (held[-1][0].stop < live[0] or live[0] - held[0][0][0] >= _JOINED_TOKENS):
+                self._add_integers()
+            held.append((live, symbols))
         elif live:
+            self._add_integers()
             self._memory.extend(live, symbols)
 
     def finish(self) -> None:

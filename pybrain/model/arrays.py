@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, count
@@ -40,6 +41,10 @@ def _numbered(keys: Sequence[Any]) -> tuple[list[Any], NDArray[np.int32]]:
 
 def repeated(cell: Any, size: int) -> Coded:
     return Coded([cell] * bool(size), np.zeros(size, np.uint8))
+
+
+def token_batch(tokens: array[int]) -> Batch:
+    return Batch(len(tokens), {"kind": repeated("token", len(tokens)), "token": tokens})
 
 
 def recoded(column: Coded, cells: Sequence[Any]) -> Coded:

@@ -8,13 +8,13 @@ from __future__ import annotations
 import sys
 import zlib
 from array import array
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
-from msgspec import Raw, msgpack
+from msgspec import Raw, Struct, ValidationError, msgpack
 
-from pybrain.model.batch import Batch, distinct_texts, is_one_text
+from pybrain.model.batch import PAGE, Batch, distinct_texts, is_one_text
 from pybrain.model.columns import Coded, Integers, bounds
 
 _UNSIGNED = (("B", 1 << 8), ("H", 1 << 16), ("I", 1 << 32))
@@ -24,13 +24,32 @@ _DEFLATE_ABOVE = 32 * 1024
 _split_columns = msgpack.Decoder(dict[str, Raw]).decode
 
 
+class _BareTokens(Struct):
+    token: tuple[Literal["integers"], int, bytes]
+    time: None = None
+
+
+_split_bare_tokens = msgpack.Decoder(_BareTokens).decode
+
+
 def encode(batch: Batch) -> bytes:
-    encoded = {
-        # Write times never run backwards, so their ends show whether all are the same.
-        name: ("same", column[0]) if name == "written" and column[0] == column[-1] else _encode_column(column)
-        for name, column in batch.columns.items()
-    }
-    return msgpack.encode({name: column for name, column in encoded.items() if column != ("same", None)})
+    return msgpack.encode(_encode_columns(batch.columns))
+
+
+def encode_pages(same: Mapping[str, Sequence[Any]], varying: Batch) -> Iterator[bytes]:
+    """Each whole page of `varying`, with a page of columns that is the `same` in all."""
+    shared = _encode_columns(same)
+    for start in range(0, varying.size - PAGE + 1, PAGE):
+        own = {name: column[start : start + PAGE] for name, column in varying.columns.items()}
+        yield msgpack.encode(shared | _encode_columns(own))
+
+
+def bare_tokens(data: bytes) -> array[int] | None:
+    """Of a block of tokens: the tokens, if they are packed integers and have no times."""
+    try:
+        return _integers(*_split_bare_tokens(data).token[1:])
+    except ValidationError:
+        return None
 
 
 def decode(data: bytes, size: int, only: Container[str] | None = None) -> Batch:
@@ -45,15 +64,25 @@ def decode_arrays(data: bytes, size: int, only: Container[str] | None = None) ->
     return Batch(size, {name: _decode_array(raw, size) for name, raw in columns if only is None or name in only})
 
 
+def _encode_columns(columns: Mapping[str, Sequence[Any]]) -> dict[str, tuple[Any, ...]]:
+    encoded = {}
+    for name, column in columns.items():
+        # Write times never run backwards, so their ends show whether all are the same.
+        cells = ("same", column[0]) if name == "written" and column[0] == column[-1] else _encode_column(column)
+        if cells != ("same", None):
+            encoded[name] = cells
+    return encoded
+
+
 def _encode_column(column: Sequence[Any]) -> tuple[Any, ...]:
+    if isinstance(column, array):
+        return "integers", column.itemsize, _little_endian(column).tobytes()
     if isinstance(column, Coded):
         return _encode_coded(column)
     if isinstance(column, Integers):
         return _encode_scaled(column)
     if isinstance(column, range) and column.step == 1:
         return "count", column.start
-    if isinstance(column, array):
-        return "integers", column.itemsize, _little_endian(column).tobytes()
     first = column[0]
     if is_one_text(column):
         return "same", first

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import time
 import zlib
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from datetime import datetime
-from itertools import chain
+from itertools import chain, count
 from typing import Any, Self, TypeAlias
 
 from pybrain.errors import InputError, StoreError
 from pybrain.model.answer import Evidence
 from pybrain.model.batch import FIELDS, PAGE, STAMPS, Batch, page_of, steps_of
-from pybrain.model.columns import bounds
+from pybrain.model.columns import Coded, bounds
 from pybrain.model.files import source_of
 from pybrain.model.findings import Findings
 from pybrain.model.times import EARLIEST, LATEST, from_micros, to_micros
@@ -37,6 +38,9 @@ _FLAGGED = ("parent", "text")
 _BITS = {name: 1 << bit for bit, name in enumerate((*_FLAGGED, *KINDS))}
 _MERGE_EVERY = 64
 _CACHE_BYTES = 256 << 20
+_JOINED_PAGES = 1024
+_INSERT = "INSERT INTO log VALUES (?, ?, ?, ?, ?)"
+_SELECT = "SELECT * FROM log WHERE first BETWEEN ? AND ? ORDER BY first"
 
 
 class EpisodicStore:
@@ -202,6 +206,21 @@ class EpisodicStore:
                 page = self._load(number, columns, as_arrays=True)[0] if as_arrays else self.scan(number, columns)
                 yield steps, page.slice(part.start, part.stop)
 
+    def joined_batches(
+        self, kinds: Collection[str], after: int, last: int, columns: Container[str] | None
+    ) -> Iterator[tuple[range, Batch]]:
+        """`batches`, but successive pages of undated integer tokens are one, with only `kind` and `token`."""
+        from pybrain.model.arrays import token_batch
+
+        for number in self.pages_with(kinds, after + 1, last):
+            after = max(after, number * PAGE)
+            if after == number * PAGE and (tokens := self._bare_tokens(number, last)):
+                yield range(after + 1, after + 1 + len(tokens)), token_batch(tokens)
+                after += len(tokens)
+            elif after < (end := min((number + 1) * PAGE, last)):
+                yield from self.batches(kinds, after, end, columns)
+                after = end
+
     def entries_of(self, kinds: Collection[str], after: int = 0) -> Iterator[Entry]:
         for steps, batch in self.batches(kinds, after):
             yield from (batch.entry(row, steps[row]) for row, kind in enumerate(batch.columns["kind"]) if kind in kinds)
@@ -244,7 +263,13 @@ class EpisodicStore:
         if len(batch.kinds()) == 1:
             same["kind"] = list(batch.columns["kind"][:PAGE])
         varying = Batch(batch.size, {name: column for name, column in batch.columns.items() if name not in same})
+        is_uniform = (
+            "kind" in same and isinstance(batch.columns["kind"], Coded) and batch.columns.keys().isdisjoint(_FLAGGED)
+        )
         while (start := self.last + 1 - steps.start) < batch.size:
+            if is_uniform and not self.last % PAGE and batch.size - start >= PAGE:
+                self._add_pages(same, varying.slice(start, batch.size))
+                continue
             part = varying.slice(start, start + PAGE - self.last % PAGE)
             shared = same if part.size == PAGE else {name: column[: part.size] for name, column in same.items()}
             self._add_to_page(Batch(part.size, {**shared, **part.columns}))
@@ -313,6 +338,16 @@ class EpisodicStore:
         self.last_written = max(self.last_written, EARLIEST if written is None else written)
         self.database.set("times", (self.last_written, self.latest_time))
 
+    def _add_pages(self, same: dict[str, list[Any]], varying: Batch) -> None:
+        """All the whole pages of a batch of one kind, in one statement. None of them is kept in memory."""
+        self._drop(page_of(self.last + 1))
+        kinds, pages = _BITS[same["kind"][0]], varying.size // PAGE
+        encoded = zip(count(self.last + 1, PAGE), blocks.encode_pages(same, varying))
+        rows = ((first, PAGE, kinds, block_checksum(first, PAGE, kinds, data), data) for first, data in encoded)
+        self.database.execute_many(_INSERT, rows)
+        self._kinds += [kinds] * pages
+        self.last += PAGE * pages
+
     def _add_to_page(self, part: Batch) -> None:
         """Small writes are blocks of their own, so that they stay cheap, and are merged now and then."""
         number, filled = divmod(self.last, PAGE)
@@ -338,7 +373,7 @@ class EpisodicStore:
         used = [name for name in _FLAGGED if any(block.columns.get(name, ()))]
         kinds = sum(map(_BITS.__getitem__, (*used, *block.kinds())))
         row = first, block.size, kinds, block_checksum(first, block.size, kinds, data), data
-        self.database.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?)", row)
+        self.database.execute(_INSERT, row)
         self._note_kinds(first, kinds)
         return len(data)
 
@@ -353,7 +388,7 @@ class EpisodicStore:
         steps = steps_of(number)
         parts, step, stored = [], steps.start, 0
         for first, size, kinds, stored_checksum, data in self.database.execute(
-            "SELECT * FROM log WHERE first BETWEEN ? AND ? ORDER BY first", (steps[0], steps[-1])
+            _SELECT, (steps[0], steps[-1])
         ).fetchall():
             if (
                 first != step
@@ -366,6 +401,26 @@ class EpisodicStore:
         if step != min(steps.stop, self.last + 1):
             raise self.database.damaged(f"at step {step}")
         return Batch.join(parts), stored
+
+    def _bare_tokens(self, number: int, last: int) -> array[int] | None:
+        """Those of whole pages from this one on, while they are as wide. Damage is left for `_load` to report."""
+        if self._kinds[number] != _BITS["token"] or number in self._pages:
+            return None
+        joined, step = None, number * PAGE + 1
+        latest = min(last + 1 - PAGE, step + (_JOINED_PAGES - 1) * PAGE)
+        for first, size, kinds, stored_checksum, data in self.database.execute(_SELECT, (step, latest)):
+            if (first, size, kinds, type(data)) != (step, PAGE, _BITS["token"], bytes):
+                break
+            if stored_checksum != block_checksum(first, size, kinds, data) or not (tokens := blocks.bare_tokens(data)):
+                break
+            if joined is None:
+                joined = tokens
+            elif tokens.typecode == joined.typecode:
+                joined += tokens
+            else:
+                break
+            step += PAGE
+        return joined
 
     def _keep(self, number: int, page: Batch, stored: int) -> None:
         while self._weight > _CACHE_BYTES:

@@ -213,6 +213,8 @@ def _is_integer_array(records: Any) -> bool:
 
 
 def _integer_tokens(tokens: Any) -> Batch:
+    from pybrain.model.arrays import token_batch
+
     if tokens.ndim != 1:
         raise InputError(f"an array of tokens must have one dimension, not {tokens.ndim}")
     high = int(tokens.max(initial=0))
@@ -220,4 +222,4 @@ def _integer_tokens(tokens: Any) -> Batch:
         bad = int(((tokens < 0) | (tokens > MAX_TOKEN)).argmax())
         raise InputError(f"record {bad + 1:,}: an integer token must be from 0 to {MAX_TOKEN}, not {tokens[bad]}")
     code = "B" if high < 1 << 8 else "H" if high < 1 << 16 else "I"
-    return Batch.of("token", len(tokens), token=array(code, tokens.astype(code).tobytes()))
+    return token_batch(array(code, tokens.astype(code).tobytes()))

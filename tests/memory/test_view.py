@@ -5,6 +5,7 @@ import warnings
 from contextlib import suppress
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 
 from pybrain import Brain, Entry, Event, Fact, InputError
@@ -60,6 +61,40 @@ def test_a_memory_that_was_kept_through_corrections_equals_a_reopened_one(seed, 
             windows = [window, window[:1], window[:2], [*window[:4], None, *window[5:]]]
             with Brain(path) as reopened:
                 assert answers(brain, windows) == answers(reopened, windows)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_long_runs_of_integers_are_taken_in_as_they_are_one_by_one(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("pybrain.store.log._JOINED_PAGES", 3)
+    monkeypatch.setattr("pybrain.memory.view._JOINED_TOKENS", 4000)
+    rng, live = np.random.default_rng(seed), {}
+    with Brain(tmp_path / "a.brain") as brain:
+        for top in rng.permutation([9, 9, 9, 300, 70_000, 2**32] * 2):
+            tokens = rng.integers(0, top, rng.choice([5, 1024, 2048, 5000]))
+            live |= zip(brain.extend(tokens if rng.random() < 0.7 else tokens.tolist()), tokens.tolist(), strict=True)
+            match rng.integers(6):
+                case 0:
+                    live[brain.append("word")] = "word"
+                case 1:
+                    brain.extend([Fact("Ann", "LIKES", "tea")] * 2100)
+                case 2:
+                    brain.retract(step := int(rng.choice(list(live))))
+                    del live[step]
+                case 3:
+                    brain.predict()
+        expected = SequenceMemory()
+        expected.extend(list(live), list(live.values()))
+        with Brain(tmp_path / "a.brain") as reopened:
+            for course in (brain.trajectory(), reopened.trajectory()):
+                assert np.array_equal(course.steps, list(live))
+                assert np.array_equal(course.loc_keys, expected.locations())
+
+
+def test_the_times_of_many_integers_are_still_seen(brain):
+    brain.extend(Entry(record=n % 7, time=datetime(2020, 1, 1 + (n < 1500), tzinfo=UTC)) for n in range(4000))
+    brain.log._pages.clear()
+    with pytest.warns(UserWarning, match="step 1501 is dated before 1500"):
+        brain.localize([1, 2])
 
 
 def test_a_correction_does_not_read_the_stream_again(monkeypatch):

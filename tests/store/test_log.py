@@ -2,6 +2,7 @@ import random
 import sqlite3
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -155,6 +156,15 @@ def test_changed_bytes_give_an_error_and_no_answer(path, damage):
     run_sql(path, damage)
     with Brain(path) as brain, pytest.raises(StoreError, match="damaged"):
         brain.lookup("Ann", "location")
+
+
+@pytest.mark.parametrize("damage", ["UPDATE log SET checksum = 0", "UPDATE log SET data = 'text'"])
+def test_damage_amid_pages_that_are_read_together_is_found(path, damage):
+    with Brain(path) as brain:
+        brain.extend(np.arange(5 * PAGE))
+    run_sql(path, f"{damage} WHERE first = ?", 2 * PAGE + 1)
+    with Brain(path) as brain, pytest.raises(StoreError, match="damaged at step 2049"):
+        brain.localize([1, 2])
 
 
 def test_derived_data_of_another_version_is_rebuilt(path, monkeypatch):
