@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
+from pybrain.model.columns import picked
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.readers.block import RowBlock, Setting, around_gaps, is_text, is_text_with_gaps
@@ -111,15 +112,19 @@ class _TableReader:
 
     def _follow_order(self, block: RowBlock, columns: Columns, times: list[int | None]) -> None:
         """Where no time tells a subject's rows apart, their order does. Other columns may contradict it."""
-        subjects = columns.get("subject") or []
         # Events with an object bear on each other across subjects, as when two pick up the same key.
         ways = (True, False) if columns.get("action") and columns.get("object") and not any(times) else (True,)
-        for column, by_subject in product(self.layout.other_times(), ways):
+        others = self.layout.other_times()
+        places = list(zip(columns.get("subject") or repeat(None), times, strict=False)) if others else []
+        for column, by_subject in product(others, ways):
             key = column, by_subject
             check = self._order_checks.setdefault(key, OrderCheck(keyword(column), self._options.date_order))
-            if not check.is_hopeless:
-                sequences = zip(subjects, times, strict=False) if by_subject else repeat(None)
-                check.add(block.rows.lines, sequences, block.rows.column(self.layout.indexes(column)[0]))
+            if check.is_hopeless:
+                continue
+            rows, cells = block.rows.filled(self.layout.indexes(column)[0])
+            if rows:
+                sequences = picked(places, rows) if by_subject else repeat(None)
+                check.add(picked(block.rows.lines, rows), sequences, cells)
 
     def _is_time(self, cell: Any) -> bool:
         is_count = self._options.time_unit and str(cell)[:1].isdecimal()

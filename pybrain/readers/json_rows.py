@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -104,12 +105,13 @@ class _RowBuilder:
                 self._add_names(row, line)
             lines.append(line)
             table.append(row)
-        names = list(self._names)
+        names, by_key = list(self._names), cache(lambda: _by_key(table))
         return Rows(
             names,
             lines,
             lambda index: without_nan([row.get(names[index]) for row in table]),
             has_cell=lambda index, row: _has_key(table[row], names[index]),
+            sparse=lambda index: by_key()[names[index]] if len(names) > _MAX_KEYS_AT_ONCE else None,
         )
 
     def at_once(self, block: TextBlock) -> Rows | None:
@@ -154,6 +156,14 @@ class _RowBuilder:
         self._decoder = None
         if len(self._names) > MAX_KEYS:
             raise InputError(f"the rows have more than {MAX_KEYS:,} different keys", self._source, line)
+
+
+def _by_key(table: list[dict[str, Any]]) -> defaultdict[str, dict[int, Any]]:
+    columns = defaultdict[str, dict[int, Any]](dict)
+    for row, cells in enumerate(table):
+        for key, cell in cells.items():
+            columns[key][row] = cell
+    return columns
 
 
 def _has_key(row: dict[str, Any], name: str) -> bool:

@@ -112,7 +112,8 @@ class Layout:
         """The columns that may say when a row happened, though its time is not read from them."""
         if self.options.time or self.is_tokens:
             return []
-        usual = [name for name in self._names if keyword(name) in map(keyword, _HEADERS["time"])]
+        headers = set(map(keyword, _HEADERS["time"]))
+        usual = [name for name in self._names if keyword(name) in headers]
         others = self.change_columns() + ([] if self.time_columns() else usual + self.unread())
         return [name for name in dict.fromkeys(others) if name and name not in self.time_columns()]
 

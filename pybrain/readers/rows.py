@@ -19,6 +19,7 @@ class Rows:
     With a `delimiter`, every cell is text from a CSV file; without one, cells have their own types.
     `has_cell` takes a column's index and a row, and tells an empty cell or a null from one that the row leaves out.
     `arrow` gives a column of a typed table as an Arrow array, or None.
+    `sparse` gives a column's cells by row, or None, where that is quicker than to build it with all its gaps.
     """
 
     def __init__(
@@ -29,8 +30,10 @@ class Rows:
         delimiter: str | None = None,
         has_cell: Callable[[int, int], bool] = lambda _index, _row: True,
         arrow: Callable[[int], Any] = lambda _index: None,
+        sparse: Callable[[int], dict[int, Any] | None] = lambda _index: None,
     ) -> None:
         self.arrow = arrow
+        self._sparse = sparse
         self.has_cell = has_cell
         self.delimiter = delimiter
         self.names = names
@@ -45,6 +48,12 @@ class Rows:
         if index not in self._columns:
             self._columns[index] = self._build(index) if index < len(self.names) else [None] * len(self)
         return self._columns[index]
+
+    def filled(self, index: int) -> tuple[Sequence[int], list[Any]]:
+        """Some rows, among them all that have a cell in the column, and their cells."""
+        if (cells := self._sparse(index)) is None:
+            return range(len(self)), self.column(index)
+        return list(cells), without_nan(list(cells.values()))
 
     def row(self, row: int) -> list[Any]:
         return [self.column(index)[row] for index in range(len(self.names))]

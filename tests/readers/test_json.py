@@ -149,6 +149,13 @@ def test_rows_with_ever_new_keys_are_refused(refusal):
     assert "different keys" in refusal("\n".join(json.dumps({**CONTENT, f"k{n}": 1}) for n in range(10_001))).cause
 
 
+def test_a_time_that_goes_back_is_noticed_among_many_rare_keys(refusal):
+    rows = [{**CONTENT, f"k{n}": 1} for n in range(300)]
+    rows[100]["seen"], rows[290]["seen"] = "2026-03-02", "2026-03-01"
+    error = refusal("\n".join(map(json.dumps, rows)))
+    assert (error.line, error.cause.split(",")[0]) == (291, "column 'seen' goes back in time here")
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_an_array_gives_what_the_standard_parser_does(read, chunk_size, seed):
     rng = random.Random(seed)
