@@ -7,7 +7,7 @@ looks in few, and reads a block of each. They are no part of the file format.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
@@ -85,7 +85,7 @@ class SortedRun:
                 rows = self._block(index)
                 yield from (row for row in rows[bisect_left(rows, cell) : bisect_left(rows, limit)] if row[3] <= known)
 
-    def of_names(self, names: Set[str], attribute: str) -> Iterator[KeyedRow]:
+    def of_names(self, names: set[str], attribute: str) -> Iterator[KeyedRow]:
         """The rows of some cells. If they are many, one pass over the blocks is quicker than a search for each."""
         if len(names) * _ROWS_PER_SEARCH <= max(self.header.size, BLOCK):
             return chain.from_iterable(self.onward(name, attribute, self.header.last_step) for name in names)
