@@ -67,6 +67,8 @@ def read_value(cell: Any) -> Value:
     if isinstance(cell, int):
         return cell if cell in _INT64 else str(cell)
     if isinstance(cell, Decimal):
+        if cell.as_tuple().exponent == 0:  # Warehouses keep whole numbers as decimals with no places.
+            return read_value(int(cell))
         return exact_float(str(cell), otherwise=str(cell))
     if isinstance(cell, date | time):
         return cell.isoformat()

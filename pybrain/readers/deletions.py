@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,11 +16,15 @@ from pybrain.readers.order import rough_times
 from pybrain.readers.rows import Rows, quoted
 from pybrain.readers.text import Lookahead
 
+_BEFORE = "update_preimage"
+"""Delta Lake gives a row as it was and as it is, with the same time and in no certain order."""
 _DELETES = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "d", "delete", "deleted", "remove", "removed"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "", "c", "create", "i", "insert", "r", "read"), False),
-    **dict.fromkeys(("u", "update", "upsert", "modify", "replace", "update_preimage", "update_postimage"), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "d", "delete", "deleted", "remove", "removed"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "", "c", "create", "i", "insert", "r", "read"), False),
+    **dict.fromkeys(("u", "update", "upsert", "modify", "replace", _BEFORE, "update_postimage"), False),
 }
+_NEVER = re.compile(r"(?:9999-12-31|0000-00-00|(?:0001|1900|1970)-01-01)(?!\d)")
+"""The times that stand for none in a column that cannot be null."""
 
 
 def with_deletions(
@@ -52,9 +57,11 @@ class _ChangeFeed:
         layout = self._layout
         layout.learn(rows.names)
         flags = layout.indexes(self._column)
-        if not flags and rows.delimiter is not None:
+        if not flags and rows.has_header:
             raise InputError(f"no column {quoted(self._column)} for --deleted", self._source)
-        deleting = self._deleting(rows, flags[0]) if flags else set()
+        words = list(map(_word, rows.column(flags[0]))) if flags else []
+        deleting = self._deleting(words, rows.lines)
+        outdated = {row for row, word in enumerate(words) if word == _BEFORE} - deleting
         self._has_updates = self._has_updates or len(deleting) < len(rows)
 
         attributes = [column for column, _ in layout.attributes()]
@@ -73,14 +80,15 @@ class _ChangeFeed:
             if name == subject:
                 return _merged(cells, rows.column(earlier[0]), deleting) if earlier else cells
             if index in ended:
-                return _merged([None if _is_blank(cell) else cell for cell in cells], [None] * len(rows), deleting)
+                cells = [None if _is_blank(cell) else cell for cell in cells]
+                return _merged(cells, [None] * len(rows), deleting | outdated)
             return cells
 
         def has_cell(position: int, row: int) -> bool:
             _, index = names[position]
             if index in ended and row in deleting:
                 return True
-            if index < 0 or (index in ended and self._options.empty == "keep"):
+            if index < 0 or (index in ended and (self._options.empty == "keep" or row in outdated)):
                 return False
             return rows.has_cell(index, row) or rows.column(index)[row] is not None
 
@@ -92,18 +100,23 @@ class _ChangeFeed:
         if self._has_updates and not self._layout.indexes(self._column):
             findings.note(f"no row has {quoted(self._column)}, so none deletes")
 
-    def _deleting(self, rows: Rows, index: int) -> set[int]:
-        words = ["" if cell is None else str(cell).strip().lower() for cell in rows.column(index)]
+    def _deleting(self, words: list[str], lines: Sequence[int]) -> set[int]:
         if self._marks:
-            marks = {mark.strip().lower() for mark in self._marks.split(",")}
+            marks = {_word(mark) for mark in self._marks.split(",")}
         else:
             marks = {word for word in set(words) if _DELETES.get(word, bool(rough_times(word.upper())))}
             if unknown := set(words) - marks - _DELETES.keys():
                 row = min(map(words.index, unknown))
                 cause = f"column {quoted(self._column)}: it is not known whether {quoted(words[row])} deletes a row"
                 advice = f"name the values that do, as in --deleted {self._column}=VALUE,VALUE"
-                raise InputError(f"{cause}; {advice}", self._source, rows.lines[row])
+                raise InputError(f"{cause}; {advice}", self._source, lines[row])
         return {row for row, word in enumerate(words) if word in marks}
+
+
+def _word(cell: Any) -> str:
+    """pandas turns 1 into 1.0 as soon as a cell is missing."""
+    word = "" if cell is None else str(cell).strip().lower().removesuffix(".0")
+    return "" if _NEVER.match(word) else word
 
 
 def _is_blank(cell: Any) -> bool:

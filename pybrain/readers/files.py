@@ -23,7 +23,9 @@ Progress: TypeAlias = Callable[[int, int | None], None]
 CHUNK_BYTES = 1 << 17
 MAX_UNPACKED_BYTES = 1 << 28
 MAX_PACKING_RATIO = 200
-"""Gzip is refused only beyond both limits. A file made to exhaust its reader packs a thousandfold."""
+"""What is packed is refused only beyond both limits. A file made to exhaust its reader packs a thousandfold."""
+CELL_BYTES = 8
+"""What a cell counts as, in a format that can store it in no bytes at all."""
 _SPOOL_BYTES = 1 << 24
 _START_BYTES = 4096
 _UNENDED_BYTES = 1 << 20
@@ -58,7 +60,7 @@ class File:
         """The stored bytes, for a reader that seeks. A pass of `chunks` keeps its own place in them."""
         self._size = size
         self._progress = progress
-        self._is_gzip = stream.seek(0) == 0 and stream.read(2) == b"\x1f\x8b"
+        self.is_gzip = stream.seek(0) == 0 and stream.read(2) == b"\x1f\x8b"
 
     @cached_property
     def start(self) -> bytes:
@@ -94,13 +96,13 @@ class File:
         """None if there is no such line, or if the bytes are packed or wide, and so cannot be cut at one."""
         start = self.stream.seek(max(self._size - _UNENDED_BYTES, 0))
         size = start + self.stream.read(self._size - start).rfind(b"\n") + 1
-        if self._is_gzip or b"\0" in self.start or size in (start, self._size):
+        if self.is_gzip or b"\0" in self.start or size in (start, self._size):
             return None
         return File(self.name, self.stream, size, self._progress)
 
     def chunks(self, size: int | None = None, *, quietly: bool) -> Iterator[bytes]:
         """The unpacked bytes. Unless it goes `quietly`, the pass reports its progress."""
-        packed = gzip.GzipFile(fileobj=self.stream, mode="rb") if self._is_gzip else None
+        packed = gzip.GzipFile(fileobj=self.stream, mode="rb") if self.is_gzip else None
         size, done = size or CHUNK_BYTES, 0
         while packed or done < self._size:
             try:

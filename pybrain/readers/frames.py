@@ -5,17 +5,22 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, time
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
+from msgspec import DecodeError, Struct, json
+
 from pybrain.readers.rows import FarDate, Rows, without_nan
 
 _FIRST_ROWS = 1024
 _ROWS_AT_ONCE = 8192
+_TO_MICROSECONDS = len("2026-03-14T21:30:00.000000")
+_UNNAMED_LEVEL = re.compile(r"__index_level_\d+__")
 _FAR_DAYS = 10_000 * 365
 _NARROW_FLOAT = re.compile(r"(?i)(?:sparse\[|dictionary<values=)?(?:(float16|halffloat)|float32|float\b)")
 _TABLE_TYPES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
@@ -25,6 +30,33 @@ class _NanosecondTime(datetime):
     """A time with the digits that a `datetime` cannot hold, under the name that pandas gives them."""
 
     nanosecond = 0
+
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        text = super().isoformat(sep, "microseconds")
+        return f"{text[:_TO_MICROSECONDS]}{self.nanosecond:03}{text[_TO_MICROSECONDS:]}"
+
+
+class _Unreadable:
+    """Stands for a cell that has no value in Python, so that its row is a bad one only if its column is read."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+
+    def __repr__(self) -> str:
+        return self._what
+
+
+class _SavedIndex(Struct):
+    """What pandas says of its index in an Arrow schema. A range of numbers is not stored as a column."""
+
+    index_columns: list[str | _IndexRange]
+
+
+class _IndexRange(Struct):
+    name: str | int | None
+    start: int
+    stop: int
+    step: int
 
 
 def is_table(candidate: object) -> bool:
@@ -61,9 +93,15 @@ def table_rows(table: Any, *, as_printed: bool = False, after: int = 0) -> Itera
     elif library == "polars":
         names, columns, cells = table.columns, table.get_columns(), _polars_cells
     else:
+        table = with_saved_index(table)
         names, columns, cells = table.column_names, table.columns, _arrow_cells
+        for index, field in enumerate(table.schema):
+            if kind := _pandas_type(field):
+                columns[index] = _Unreadable(f"a {kind}")
 
     def build(start: int, stop: int, index: int) -> list[Any]:
+        if isinstance(columns[index], _Unreadable):
+            return [columns[index]] * (stop - start)
         return _built(cells, columns[index], start, stop, as_printed=as_printed)
 
     whole = cache(lambda index: _as_arrow(columns[index], library))
@@ -76,6 +114,37 @@ def table_rows(table: Any, *, as_printed: bool = False, after: int = 0) -> Itera
     for start, stop in pairwise([0, *cuts, len(table)]):
         lines = range(after + start + 1, after + stop + 1)
         yield Rows(list(map(str, names)), lines, partial(build, start, stop), arrow=partial(arrow, start, stop))
+
+
+def with_saved_index(part: Any, start: int = 0, total: int | None = None) -> Any:
+    """Arrow rows with the columns of the pandas frame that they were made from.
+
+    A range is restored only for a file, in which they lie from `start` among a `total`. Others may have been sorted.
+    """
+    try:
+        levels = json.decode((part.schema.metadata or {})[b"pandas"], type=_SavedIndex).index_columns
+    except (KeyError, DecodeError, UnicodeDecodeError, RecursionError):
+        return part
+    pyarrow, fields, arrays = sys.modules["pyarrow"], [], []
+    for field, array in zip(part.schema, part.columns, strict=True):
+        is_unnamed = field.name in levels and _UNNAMED_LEVEL.fullmatch(field.name)
+        if not is_unnamed or (pyarrow.types.is_timestamp(field.type) and "date" not in part.schema.names):
+            fields.append(field.with_name("date") if is_unnamed else field)
+            arrays.append(array)
+    for level in levels:
+        if isinstance(level, _IndexRange) and level.name is not None and str(level.name) not in part.schema.names:
+            with suppress(ValueError, OverflowError):
+                if len(numbers := range(level.start, level.stop, level.step)) == total:
+                    arrays.append(pyarrow.array(numbers[start : start + len(part)], "int64"))
+                    fields.append(pyarrow.field(str(level.name), "int64"))
+    return type(part).from_arrays(arrays, schema=pyarrow.schema(fields))
+
+
+def _pandas_type(field: Any) -> str | None:
+    """A period or an interval is stored as numbers that only pandas can read."""
+    unregistered = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode(errors="replace")
+    name: str = getattr(getattr(field.type, "value_type", field.type), "extension_name", unregistered)
+    return name.replace(".", " ") if name.startswith("pandas.") else None
 
 
 def arrow_column_cells(column: Any) -> list[Any]:
@@ -94,11 +163,10 @@ def _built(
 ) -> list[Any]:
     try:
         built = cells(column, start, stop)
-    except (ValueError, OverflowError) as error:
-        if not re.search("out of range|too large|magnitude", str(error)):
-            raise
+    except (ValueError, OverflowError, KeyError) as error:
         if (middle := (start + stop) // 2) == start:
-            return [FarDate()]
+            is_far = re.search("out of range|too large|magnitude", str(error))
+            return [FarDate() if is_far else _Unreadable(f"a cell of the type {_type_of(column)}")]
         halves = (start, middle), (middle, stop)
         return [cell for half in halves for cell in _built(cells, column, *half, as_printed=as_printed)]
     return without_nan(_as_printed(built, column, start) if as_printed else built)
@@ -107,7 +175,7 @@ def _built(
 def _as_arrow(column: Any, library: str | None) -> Any:
     """None if Arrow is not installed, or would not keep every cell's type: it makes 1 and 1.5 both floats."""
     if library == "pyarrow":
-        return column
+        return None if isinstance(column, _Unreadable) else column
     if not find_spec("pyarrow"):
         return None
     pyarrow = import_module("pyarrow")
@@ -119,8 +187,12 @@ def _as_arrow(column: Any, library: str | None) -> Any:
     return None if is_untyped and "string" not in str(array.type) else array
 
 
+def _type_of(column: Any) -> Any:
+    return column.dtype if hasattr(column, "dtype") else column.type
+
+
 def _as_printed(cells: list[Any], column: Any, start: int) -> list[Any]:
-    kind = column.type if hasattr(column, "type") else column.dtype
+    kind = _type_of(column)
     kind = getattr(getattr(kind, "categories", None), "dtype", kind)
     if str(kind) == "object":  # Only pandas has it, and its cells may be NumPy's.
         pairs = zip(cells, column.array[start : start + len(cells)], strict=True)
@@ -156,9 +228,11 @@ def _pandas_cells(column: Any, start: int, stop: int) -> list[Any]:
 
 
 def _with_nanoseconds(cells: list[Any], counts: list[Any]) -> list[Any]:
-    """`counts` are the same times, in nanoseconds since 1970."""
+    """`counts` are the same times, in nanoseconds since 1970 or since midnight."""
     for row, (cell, count) in enumerate(zip(cells, counts, strict=True)):
-        if cell and count % 1000:
+        if isinstance(cell, time) and count % 1000:
+            cells[row] = f"{cell.isoformat('microseconds')}{count % 1000:03}"
+        elif cell and count % 1000:
             cells[row] = _NanosecondTime.combine(cell, cell.timetz())
             cells[row].nanosecond = count % 1000
     return cells
@@ -180,15 +254,19 @@ def _polars_cells(column: Any, start: int, stop: int) -> list[Any]:
     if str(part.dtype).startswith("Date") and (part.dt.epoch("d").abs().max() or 0) > _FAR_DAYS:
         raise OverflowError("date value out of range")
     cells: list[Any] = part.to_list()
-    if str(part.dtype).startswith("Datetime(time_unit='ns'") and (part.to_physical() % 1000).sum():
+    if str(part.dtype).startswith(("Datetime(time_unit='ns'", "Time")) and (part.to_physical() % 1000).sum():
         return _with_nanoseconds(cells, part.to_physical().to_list())
     return cells
 
 
 def _arrow_cells(column: Any, start: int, stop: int) -> list[Any]:
     part = column[start:stop]
-    if str(part.type).startswith("timestamp[ns"):  # Without pandas, Arrow refuses to convert nanoseconds.
-        micros = part.cast(sys.modules["pyarrow"].timestamp("us", part.type.tz), safe=False)
+    if str(part.type).startswith("dictionary<values=time"):
+        part = part.cast(part.type.value_type)
+    if str(part.type).startswith(("timestamp[ns", "time64[ns")):  # Without pandas, Arrow refuses nanoseconds.
+        pyarrow = sys.modules["pyarrow"]
+        unit = pyarrow.timestamp("us", part.type.tz) if hasattr(part.type, "tz") else pyarrow.time64("us")
+        micros = part.cast(unit, safe=False)
         if not micros.cast(part.type).equals(part):
             return _with_nanoseconds(micros.to_pylist(), part.cast("int64").to_pylist())
         part = micros

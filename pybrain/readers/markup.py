@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from pybrain.errors import InputError
-from pybrain.readers.rows import quoted
-from pybrain.readers.text import MAX_ROW_CHARACTERS
+
+MAX_TAG_BYTES = 1 << 20
+"""Expat parses an unfinished tag again with each piece, so a long one takes quadratic time."""
 
 
 class XmlParser:
@@ -14,9 +15,9 @@ class XmlParser:
         from xml.parsers import expat
 
         self.expat = expat.ParserCreate()
-        self.expat.EntityDeclHandler = self._refuse_entity
+        self.expat.StartDoctypeDeclHandler = self._check_doctype
         self._source = source
-        self._bytes_fed = 0
+        self.bytes_fed = 0
 
     def feed(self, data: str | bytes, *, is_last: bool = False) -> None:
         from xml.parsers import expat
@@ -26,12 +27,14 @@ class XmlParser:
         except expat.ExpatError as error:
             cause = "it ends too soon, so the file is truncated" if is_last else expat.ErrorString(error.code)
             raise InputError(f"the XML is broken: {cause}", self._source, error.lineno) from None
-        self._bytes_fed += len(data.encode() if isinstance(data, str) else data)
-        if self._bytes_fed - self.expat.CurrentByteIndex > MAX_ROW_CHARACTERS:
-            raise self.error(f"a tag or a comment is longer than {MAX_ROW_CHARACTERS:,} bytes")
+        self.bytes_fed += len(data.encode() if isinstance(data, str) else data)
+        if self.bytes_fed - self.expat.CurrentByteIndex > MAX_TAG_BYTES:
+            raise self.error(f"a tag or a comment is longer than {MAX_TAG_BYTES:,} bytes")
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, self._source, self.expat.CurrentLineNumber)
 
-    def _refuse_entity(self, name: str, *_: object) -> None:
-        raise self.error(f"the XML declares the entity {quoted(name)}, and entities are not expanded")
+    def _check_doctype(self, _name: str, system_id: str | None, _public_id: str | None, has_subset: int) -> None:
+        """Entities and default attributes can expand without bound. Those of an unread DTD would silently vanish."""
+        if system_id or has_subset:
+            raise self.error("the XML has a DTD, and its entities are not expanded")

@@ -28,13 +28,15 @@ class Rows:
         lines: Sequence[int],
         build: Callable[[int], list[Any]],
         delimiter: str | None = None,
-        has_cell: Callable[[int, int], bool] = lambda _index, _row: True,
+        has_cell: Callable[[int, int], bool] | None = None,
         arrow: Callable[[int], Any] = lambda _index: None,
         sparse: Callable[[int], dict[int, Any] | None] = lambda _index: None,
     ) -> None:
         self.arrow = arrow
         self._sparse = sparse
-        self.has_cell = has_cell
+        self.has_cell = has_cell or (lambda _index, _row: True)
+        self.has_header = has_cell is None or delimiter is not None
+        """Whether the names are all that the table has."""
         self.delimiter = delimiter
         self.names = names
         self.lines = lines

@@ -30,6 +30,8 @@ from pybrain.readers.timing import TimingMarker
 
 MOST_EVENTS = 1 << 21
 """In one batch. It bounds the memory of a load."""
+_MOST_CELLS = 1 << 25
+"""Of the rows of one batch. The columns that are not read are held too."""
 
 _TYPES = pa.types
 _PLAIN = (_TYPES.is_integer, _TYPES.is_float32, _TYPES.is_float64, _TYPES.is_boolean, _TYPES.is_decimal128)
@@ -64,7 +66,8 @@ class WideReader:
         for is_timed, group in groupby(parts, self._is_timed):
             stretch: list[Rows] = []
             for rows in group:
-                if stretch and (not is_timed or rows.lines[-1] - stretch[0].lines[0] >= most):
+                size = rows.lines[-1] - stretch[0].lines[0] if stretch else 0
+                if stretch and (not is_timed or size >= most or size * len(rows.names) >= _MOST_CELLS):
                     yield stretch
                     stretch = []
                 stretch.append(rows)

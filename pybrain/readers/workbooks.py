@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import IO, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -18,40 +18,34 @@ from pybrain.errors import InputError, PybrainError
 from pybrain.model.extras import require
 from pybrain.model.findings import Findings
 from pybrain.model.wording import listed
-from pybrain.readers import files
 from pybrain.readers.cells import parse_float
 from pybrain.readers.delimited import without_totals
 from pybrain.readers.detect import Sample
+from pybrain.readers.files import CELL_BYTES, File
 from pybrain.readers.headers import SAMPLED_LINES, find_header, fitting_header
-from pybrain.readers.markup import XmlParser
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import Rows, quoted
 from pybrain.readers.text import Text
+from pybrain.readers.workbook_parts import ADVICE, PartScan, WorkbookParts
+from pybrain.readers.zips import Archive, is_zip
 
-_MOST_ROWS = 1 << 20
 _CELLS_AT_ONCE = 1 << 14
+_EXACT_NUMBERS = 10**15
 _PADDED_FORMAT = re.compile(r"0{2,30}|0\.(0{2,15})")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
-_TABLES: WeakKeyDictionary[files.File, _SheetTable] = WeakKeyDictionary()
+_TABLES: WeakKeyDictionary[File, _SheetTable] = WeakKeyDictionary()
 """A reader is called again to look ahead, and opening a workbook takes a pass over all of it."""
 
 
 def is_workbook(sample: Sample) -> bool:
-    import zipfile
-
-    file = sample.text.file
-    if not file.start.startswith(b"PK\x03\x04"):
-        return False
-    with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
-        return "xl/workbook.xml" in zipfile.ZipFile(file.stream).namelist()
-    return False
+    return is_zip(sample.text.file) and "xl/workbook.xml" in Archive(sample.text.file).names
 
 
 def read_workbook(text: Text, options: ReadOptions, findings: Findings) -> Iterator[Rows]:
     if text.file not in _TABLES:
         with _reading(text.name):
-            _TABLES[text.file] = _find_table(_open(text.file), options, findings)
-    return without_totals(_TABLES[text.file].read(findings), findings)
+            _TABLES[text.file] = _find_table(text.file, options)
+    return without_totals(_TABLES[text.file].read(text.file, findings), findings)
 
 
 @contextmanager
@@ -67,54 +61,48 @@ def _reading(source: str) -> Iterator[None]:
             raise InputError(f"the workbook is damaged ({error})", source) from error
 
 
-def _open(file: files.File) -> Any:
-    import zipfile
-
-    openpyxl = require("openpyxl", "tables")
-    archive = zipfile.ZipFile(file.stream)
-    unpacked = sum(part.file_size for part in archive.infolist())
-    file.check_unpacked(unpacked, "the workbook", "save the sheet as CSV")
-    for name in archive.namelist():
-        if name.endswith((".xml", ".rels")):
-            _parse(archive.open(name), XmlParser(f"{file.name}, part {name}"))
-    return openpyxl.load_workbook(file.stream, read_only=True, data_only=True, keep_links=False)
-
-
-def _parse(part: IO[bytes], parser: XmlParser) -> None:
-    with part:
-        while chunk := part.read(files.CHUNK_BYTES):
-            parser.feed(chunk)
+def _sheets(file: File, parts: WorkbookParts) -> Any:
+    """What `load_workbook` does, less the charts, pictures and properties."""
+    excel = require("openpyxl.reader.excel", "tables")
+    reader = excel.ExcelReader(file.stream, read_only=True, data_only=True, keep_links=False)
+    reader.archive, reader.read_chartsheet = parts, lambda *_: None
+    reader.read_manifest()
+    reader.read_strings()
+    reader.read_workbook()
+    excel.apply_stylesheet(parts, reader.wb)
+    reader.read_worksheets()
+    return reader.wb.worksheets
 
 
-def _find_table(workbook: Any, options: ReadOptions, findings: Findings) -> _SheetTable:
+def _find_table(file: File, options: ReadOptions) -> _SheetTable:
     """The sheet that was asked for, or else the only one with the columns that are needed."""
-    sheets = workbook.worksheets
+    sheets = _sheets(file, parts := WorkbookParts(file))
     if options.sheet is None:
         wanted = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     elif not (wanted := [sheet for sheet in sheets if sheet.title.casefold() == options.sheet.casefold()]):
         names = listed(quoted(sheet.title) for sheet in sheets)
-        raise InputError(f"no sheet {quoted(options.sheet)}; the sheets are {names}", findings.source)
-    tables = [table for sheet in wanted if (table := _SheetTable(sheet, options, findings.source)).width]
+        raise InputError(f"no sheet {quoted(options.sheet)}; the sheets are {names}", file.name)
+    tables = [table for sheet in wanted if (table := _SheetTable(sheet, parts, options)).width]
     fitting = [table for table in tables if table.fits] or tables
     if not fitting:
-        raise InputError("the workbook is empty" if options.sheet is None else "the sheet is empty", findings.source)
+        raise InputError("the workbook is empty" if options.sheet is None else "the sheet is empty", file.name)
     if len(fitting) > 1:
         cause = f"the table may be on any of the sheets {listed(quoted(table.title) for table in fitting)}"
-        raise InputError(f"{cause}: give --sheet, and to read several, a --source for each", findings.source)
-    if len(tables) > 1:
-        findings.note(f"only the sheet {quoted(fitting[0].title)} was read; --sheet names another")
+        raise InputError(f"{cause}: give --sheet, and to read several, a --source for each", file.name)
+    fitting[0].has_rivals = len(tables) > 1
     return fitting[0]
 
 
 class _SheetTable:
     """The header of a sheet, found as a CSV file's is, and the rows below it."""
 
-    def __init__(self, sheet: Any, options: ReadOptions, source: str) -> None:
+    def __init__(self, sheet: Any, parts: WorkbookParts, options: ReadOptions) -> None:
         sheet.reset_dimensions()  # Some programs write wrong ones.
         self.title: str = sheet.title
+        self.has_rivals = False
         self._sheet = sheet
-        self._source = source
-        top = [[_text(_value(cell)) for cell in row] for row in islice(sheet.iter_rows(), SAMPLED_LINES)]
+        self._parts = parts
+        top = [list(map(_text, row)) for row in islice(sheet.iter_rows(), SAMPLED_LINES)]
         self.width = max((len("\t".join(row).rstrip("\t").split("\t")) for row in top if any(row)), default=0)
         top = [(row + [""] * self.width)[: self.width] for row in top] or [[]]
         lines, as_csv = ["\t".join(row).replace('"', "'") for row in top], replace(options, delimiter="\t")
@@ -122,13 +110,15 @@ class _SheetTable:
         self._header = find_header(lines, as_csv)
         self._names = top[self._header.lines.start - 1]
 
-    def read(self, findings: Findings) -> Iterator[Rows]:
+    def read(self, file: File, findings: Findings) -> Iterator[Rows]:
+        if self.has_rivals:
+            findings.note(f"only the sheet {quoted(self.title)} was read; --sheet names another")
         if self._header.has_title:
             findings.note(f"the header is in row {self._header.lines.start}; what is above it was not read")
         yield self._rows([])
-        body = self._body(findings)
+        body = self._body(file, findings)
         while True:
-            with _reading(self._source):
+            with _reading(file.name):
                 some = list(islice(body, _CELLS_AT_ONCE // self.width + 1))
             if not some:
                 return
@@ -137,10 +127,12 @@ class _SheetTable:
     def _rows(self, some: list[tuple[int, list[Any]]]) -> Rows:
         return Rows(self._names, [line for line, _ in some], lambda index: [row[index] for _, row in some])
 
-    def _body(self, findings: Findings) -> Iterator[tuple[int, list[Any]]]:
+    def _body(self, file: File, findings: Findings) -> Iterator[tuple[int, list[Any]]]:
         first, scan, repeated = self._header.lines.stop, self._scan, [name or None for name in self._names]
+        what = f"the sheet, of {scan.last_row:,} rows and {self.width:,} columns,"
+        file.check_unpacked(scan.last_row * self.width * CELL_BYTES, what, ADVICE)
         merged: dict[int, tuple[int, Any]] = {}
-        for line, cells in enumerate(self._sheet.iter_rows(min_row=first, max_col=self.width), first):
+        for line, cells in enumerate(self._sheet.iter_rows(first, scan.last_row, max_col=self.width), first):
             row = [None if cell.value is None else _value(cell) for cell in cells]
             for column in filter(self.width.__gt__, scan.uncalculated.get(line, ())):
                 row[column] = _Uncalculated()
@@ -157,51 +149,8 @@ class _SheetTable:
                 yield line, row
 
     @cached_property
-    def _scan(self) -> _SheetScan:
-        _parse(self._sheet._get_source(), scan := _SheetScan(self._source))
-        return scan
-
-
-class _SheetScan(XmlParser):
-    """Finds the cells that openpyxl gives as empty when it streams, though they are not. They would end a value."""
-
-    def __init__(self, source: str) -> None:
-        super().__init__(source)
-        self.merged: dict[int, list[tuple[int, int]]] = {}
-        """By first row, the index of the column and the last row of each cell that is merged downwards."""
-        self.uncalculated: dict[int, list[int]] = {}
-        """By row, the indexes of the formulas with no result. Programs that write them leave that to a spreadsheet."""
-        self._bounds = require("openpyxl.utils", "tables").range_boundaries
-        self._row = 0
-        self._cells: list[dict[str, str]] = []
-        self._lacks_result = False
-        self.expat.StartElementHandler = self._start
-        self.expat.EndElementHandler = self._end
-
-    def _start(self, tag: str, markup: dict[str, str]) -> None:
-        tag = tag.rpartition(":")[2]
-        if tag == "c":
-            self._cells.append(markup)
-        elif tag == "f" and self._cells:
-            self._lacks_result = self._cells[-1].get("t") != "str"  # A result that is text may be empty.
-        elif tag == "v" and self._lacks_result:
-            self.expat.CharacterDataHandler = self._result
-        elif tag == "row":
-            above, self._row, self._cells = self._row, int(float(markup.get("r", self._row + 1))), []
-            if not above < self._row <= _MOST_ROWS:
-                raise ValueError(f"row {self._row} comes after row {above}")
-        elif tag == "mergeCell":
-            column, first, _, last = self._bounds(markup["ref"])
-            self.merged.setdefault(first, []).append((column - 1, last))
-
-    def _result(self, _text: str) -> None:
-        self._lacks_result, self.expat.CharacterDataHandler = False, None
-
-    def _end(self, tag: str) -> None:
-        if self._lacks_result and tag.rpartition(":")[2] != "f":
-            column = self._bounds(place)[0] if (place := self._cells[-1].get("r")) else len(self._cells)
-            self.uncalculated.setdefault(self._row, []).append(column - 1)
-            self._result("")
+    def _scan(self) -> PartScan:
+        return self._parts.scan(self._sheet._worksheet_path)
 
 
 class _Uncalculated:
@@ -222,6 +171,8 @@ def _value(cell: Any) -> Any:
         return text.replace("\r\n", "\n").replace("\xa0", " ").strip() or None
     if isinstance(value, datetime):
         return value.date() if value.time() == value.min.time() and _is_date_format(cell.number_format) else value
+    if type(value) is float and value.is_integer() and abs(value) < _EXACT_NUMBERS:
+        value = int(value)  # A sheet has one type of number, which some programs write as 12.0.
     if type(value) in (int, float) and (padded := _PADDED_FORMAT.fullmatch(cell.number_format)):
         if not padded[1] and type(value) is int and 0 <= value < 10 ** (len(padded[0]) - 1):
             return str(value).zfill(len(padded[0]))
@@ -235,5 +186,5 @@ def _is_date_format(number_format: str) -> bool:
     return bool(require("openpyxl.styles.numbers", "tables").is_datetime(number_format.lower()) == "date")
 
 
-def _text(value: Any) -> str:
-    return "" if value is None else " ".join(str(value).split())
+def _text(cell: Any) -> str:
+    return "" if cell.value is None or (value := _value(cell)) is None else " ".join(str(value).split())

@@ -15,12 +15,16 @@ from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
 from pybrain.readers.detect import Sample
 from pybrain.readers.json_rows import MAX_KEYS
+from pybrain.readers.json_values import MAX_DEPTH
 from pybrain.readers.markup import XmlParser
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import Rows, quoted, without_nan
 from pybrain.readers.text import Text
 
 _Attributes: TypeAlias = dict[str, Any]
+
+MAX_TRACE_EVENTS = 1_000_000
+"""A trace is held in memory whole."""
 
 _CASE, _ACTIVITY, _TIME = "case:concept:name", "concept:name", "time:timestamp"
 _ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?log[\s>]", re.DOTALL)
@@ -80,16 +84,20 @@ class _XesParser(XmlParser):
     def take_rows(self) -> Rows:
         lines, traces, events = zip(*self.events, strict=True)
         self.events, names = [], list(self._names)
-        table = [trace | event for trace, event in zip(traces, events, strict=True)]
-        return Rows(
-            names,
-            list(lines),
-            lambda index: without_nan([row.get(names[index]) for row in table]),
-            has_cell=lambda index, row: names[index] in table[row],
-        )
+
+        def build(index: int) -> list[Any]:
+            name = names[index]
+            return without_nan([own.get(name, trace.get(name)) for trace, own in zip(traces, events, strict=True)])
+
+        def has_cell(index: int, row: int) -> bool:
+            return names[index] in events[row] or names[index] in traces[row]
+
+        return Rows(names, list(lines), build, has_cell=has_cell)
 
     def _start(self, tag: str, markup: dict[str, str]) -> None:
         tag, depth, own = tag.rpartition(":")[2], len(self._open), None
+        if depth > MAX_DEPTH:
+            raise self.error(f"the XML is nested too deeply, beyond {MAX_DEPTH} levels")
         if depth and (owner := self._open[-1]) is not None and tag != "event":
             self._add(owner, tag, markup)
         elif tag == "trace" and depth == 1:
@@ -98,6 +106,8 @@ class _XesParser(XmlParser):
             own = {}
             events = self.events if self._trace is None else self._trace_events
             events.append((self.expat.CurrentLineNumber, {} if self._trace is None else self._trace, own))
+            if len(self._trace_events) > MAX_TRACE_EVENTS:
+                raise self.error(f"a trace has more than {MAX_TRACE_EVENTS:,} events: split it, or save it as CSV")
         self._open.append(own)
 
     def _end(self, _tag: str) -> None:

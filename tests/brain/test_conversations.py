@@ -197,6 +197,6 @@ def test_a_cut_archive_or_a_bad_member_is_named_and_nothing_is_written(export):
 
 
 def test_an_archive_that_unpacks_beyond_reason_is_refused(export, monkeypatch):
-    monkeypatch.setattr("pybrain.readers.transcripts.archives.MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("pybrain.readers.files.MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         Brain().ingest(export(a=["a" * 10**6]))

@@ -20,6 +20,9 @@ def lines(*rows):
         ("op", "", "TRUE"),
         ("op", "INSERT", "DELETE"),
         ("op", "", "2026-03-01T10:00:00Z"),
+        ("op", "9999-12-31 00:00:00", "2026-03-01"),
+        ("op", "0001-01-01T00:00:00Z", "2026-03-01"),
+        ("op=1", "0.0", "1.0"),
         ("op=gone,Lost", "d", "lost"),
     ],
 )
@@ -32,6 +35,17 @@ def test_a_row_that_deletes_ends_every_attribute(brain, load, live, option, kept
 def test_a_sparse_feed_keeps_its_values_until_a_row_deletes(brain, load, live):
     load("order,action,status,total\nA,c,open,5\nA,u,,6\nA,d,,\n", deleted="action", empty="keep", **BOTH)
     assert live(brain) == [("A", "open"), ("A", 5), ("A", 6), ("A", None), ("A", None)]
+
+
+@pytest.mark.parametrize("option", ["op", "op=delete"])
+def test_a_row_as_it_was_before_an_update_says_nothing(brain, load, live, option):
+    load("order,op,status\nA,update_postimage,paid\nA,update_preimage,open\n", deleted=option)
+    assert live(brain) == [("A", "paid")]
+
+
+def test_a_typed_table_must_have_the_column(brain):
+    with pytest.raises(InputError, match="no column 'gone' for --deleted"):
+        brain.extend(pa.table({"order": ["A"], "status": ["open"]}), subject="order", set="status", deleted="gone")
 
 
 def test_a_json_row_deletes_with_no_other_keys(brain, load, live):

@@ -10,7 +10,7 @@ import pytest
 
 from pybrain import Brain
 from pybrain.errors import MissingExtraError
-from pybrain.readers import files, workbooks
+from pybrain.readers import workbook_parts, workbooks
 
 ORDERS = {"subject": "order", "set": "status"}
 HEADER = ["order", "status", "time"]
@@ -30,13 +30,13 @@ def workbook(*rows, change=lambda sheet: None, **others):
     return saved.getvalue()
 
 
-def edited(content, pattern, replacement):
-    """The workbook with a change in the XML of its first sheet."""
+def edited(content, pattern, replacement, part=SHEET):
+    """The workbook with a change in the XML of a part."""
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(saved := io.BytesIO(), "w", 8) as new:
         for name in old.namelist():
             text, count = re.subn(pattern, replacement, old.read(name).decode(), count=1)
-            assert count or name != SHEET
-            new.writestr(name, text if name == SHEET else old.read(name))
+            assert count or name != part
+            new.writestr(name, text if name == part else old.read(name))
     return saved.getvalue()
 
 
@@ -100,6 +100,30 @@ def test_a_formula_is_its_result_and_without_one_is_not_taken_for_an_empty_cell(
     assert read(edited(content, '<c r="B2"', '<c r="B2" t="str"'), **ORDERS).column("value") == [None, "open"]
 
 
+def test_a_result_of_zero_is_a_stand_in_where_the_workbook_asks_to_be_calculated(read, refusal):
+    content = edited(workbook(["order", "status"], ["A", "=1+1"]), r"<v ?/>|<v></v>", "<v>0</v>")
+    assert "a formula with no result" in refusal(content, **ORDERS).cause
+    assert read(edited(content, 'fullCalcOnLoad="1"', "", "xl/workbook.xml"), **ORDERS).column("value") == [0]
+
+
+def test_a_whole_number_is_one_however_it_is_written(read):
+    content = edited(workbook(["order", "status"], ["A", 12]), "<v>12</v>", "<v>12.0</v>")
+    assert repr(read(content, **ORDERS).column("value")) == "[12]"
+
+
+def test_the_dates_of_1904_and_formats_far_below_the_rows_change_nothing(read):
+    def change(sheet):
+        sheet.parent.epoch = datetime(1904, 1, 1)
+        sheet["AZ1"], sheet["A1048576"].number_format = "remarks", "0.00"
+
+    assert read(workbook(HEADER, *ROWS, change=change), **ORDERS).records == read(AS_CSV, **ORDERS).records
+
+
+def test_the_strict_format_is_named(refusal):
+    content = edited(workbook(HEADER), "<workbook ", '<workbook conformance="strict" ', "xl/workbook.xml")
+    assert "Strict Open XML" in refusal(content).cause
+
+
 def test_formulas_that_are_not_read_need_no_result(read):
     content = workbook(["order", "status", "sum"], ["A", "open", "=1+1"], ["Total", None, "=SUM(C2)"])
     assert read(content, **ORDERS).column("subject") == ["A"]
@@ -120,16 +144,16 @@ def test_of_several_such_sheets_the_user_picks_one(read, refusal):
 
 def test_concepts_are_learned_from_a_sheet(tmp_path):
     header = ["kind", "legs"]
-    content = workbook(Birds=[header, ["hen", 2], ["hen", 2]], Pets=[header, ["cat", 4], ["cat", 4]])
+    content = workbook(Birds=[header, ["hen", 2], ["hen", 2]], Pets=[header, ["cat", 4], ["cat", 3]])
     (tmp_path / "animals.xlsx").write_bytes(content)
     (brain := Brain()).concepts.learn(tmp_path / "animals.xlsx", "kind", sheet="Pets")
-    assert list(brain.concepts.names) == ["cat"]
+    assert list(brain.concepts.names()) == ["cat"]
 
 
 @pytest.mark.parametrize(
     ("pattern", "replacement", "cause"),
     [
-        ("<worksheet", '<!DOCTYPE a [<!ENTITY b "c">]><worksheet', "declares the entity 'b'"),
+        ("<worksheet", '<!DOCTYPE a [<!ENTITY b "c">]><worksheet', "has a DTD"),
         ("</sheetData>", "", "the XML is broken"),
         ('<row r="3"', '<row r="2"', "row 2 comes after row 2"),
         ('<row r="3"', '<row r="999999999999"', "the workbook is damaged"),
@@ -145,14 +169,15 @@ def test_an_empty_or_truncated_workbook_is_refused(refusal):
     assert "truncated" in refusal(workbook(HEADER, *ROWS)[:-100]).cause
 
 
-def test_a_workbook_that_unpacks_to_too_much_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
-    content = edited(workbook(HEADER), "</sheetData>", " " * 10**7 + "</sheetData>")
-    assert "unpacks to more than" in refusal(content).cause
+def test_the_limit_on_elements_is_not_one_on_rows_or_texts(read, monkeypatch):
+    monkeypatch.setattr(workbook_parts, "MAX_ELEMENTS", 100)
+    monkeypatch.setattr(workbook_parts, "MAX_ROW_CHARACTERS", 2000)
+    content = workbook(["order", "status"], *([f"A{row}", f"s{row}"] for row in range(1000)))
+    assert len(read(content, **ORDERS).records) == 1000
 
 
 def test_without_the_library_the_extra_is_named(read, monkeypatch):
     content = workbook(HEADER, *ROWS)
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    monkeypatch.setitem(sys.modules, "openpyxl.reader.excel", None)
     with pytest.raises(MissingExtraError, match="'tables'"):
         read(content, **ORDERS)

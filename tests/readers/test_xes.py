@@ -1,4 +1,5 @@
 import gzip
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -53,6 +54,9 @@ def test_the_trace_is_the_subject_and_the_activity_the_action_whatever_else_is_t
         gzip.compress(LOG.encode()),
         LOG.replace("\n", "\r\n").encode("utf-8-sig"),
         LOG.encode("utf-16"),
+        LOG.replace('"', "'").replace("<log ", "<!DOCTYPE log><log ").replace("&amp;", "&#38;"),
+        re.sub(r"<(/?)(?=\w)", r"<\1xes:", LOG).replace("xmlns=", "xmlns:xes="),
+        LOG.replace("+01:00", "+0100").replace(":00Z", ":00.000000000+00:00"),
         LOG.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
     ],
 )
@@ -95,7 +99,8 @@ def test_traces_with_one_name_are_noted(read):
     [
         (LOG[: LOG.index("</trace>")], "truncated", 17),
         (LOG.replace("&amp;", "&"), "the XML is broken", 11),
-        (LOG.replace("<log ", '<!DOCTYPE log [<!ENTITY a "aaaa">]>\n<log '), "declares the entity 'a'", 3),
+        (LOG.replace("<log ", '<!DOCTYPE log [<!ENTITY a "aaaa">]>\n<log '), "has a DTD", 3),
+        (LOG.replace("<log ", '<!DOCTYPE log SYSTEM "a.dtd">\n<log ').replace("&amp;", "&and;"), "has a DTD", 3),
         (LOG.replace('<string key="concept:name" value="Pay"/>', ""), "no action", 13),
         (log_of('<event><int key="n" value="1"/><int key="n" value="2"/></event>'), "given twice", 2),
         (log_of('<event><string key="concept:name"/></event>'), "needs a key and a value", 2),
@@ -108,7 +113,7 @@ def test_a_fault_is_refused_with_its_line(refusal, content, cause, line):
 
 
 def test_an_endless_tag_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(markup, "MAX_ROW_CHARACTERS", 1000)
+    monkeypatch.setattr(markup, "MAX_TAG_BYTES", 1000)
     assert "longer than 1,000" in str(refusal('<log><trace><string key="' + "a" * 2000))
 
 

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import re
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from pybrain.errors import InputError
 from pybrain.readers.detect import Sample
-from pybrain.readers.files import MAX_PACKING_RATIO, MAX_UNPACKED_BYTES, File
+from pybrain.readers.files import File
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.messages import json_items, read_messages
 from pybrain.readers.transcripts.slack import SlackWorkspace
 from pybrain.readers.transcripts.speech import Speech
 from pybrain.readers.transcripts.whatsapp import read_whatsapp
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile
+from pybrain.readers.zips import Archive, is_zip
 
 _EXPORT = re.compile(r"conversations(?:-\d+)?\.json|result\.json")
 _WHATSAPP = re.compile(r"_chat\.txt|(?!\._).*WhatsApp.*\.txt")
@@ -29,14 +24,14 @@ _SLACK_CHANNELS = re.compile(r"(?:channels|groups|mpims)\.json")
 
 
 def is_chat_archive(sample: Sample) -> bool:
-    if not sample.text.file.start.startswith(b"PK\x03\x04"):
+    if not is_zip(sample.text.file):
         return False
-    archive = _Archive(sample.text.file)
+    archive = _ChatArchive(sample.text.file)
     return any(map(archive.find, (_EXPORT, _WHATSAPP, _SLACK_CHANNELS)))
 
 
 def read_chat_archive(speech: Speech) -> None:
-    archive = _Archive(speech.text.file)
+    archive = _ChatArchive(speech.text.file)
     if exports := archive.find(_EXPORT):
         for _ in archive.visit(exports, speech):
             read_messages(speech)
@@ -49,7 +44,7 @@ def read_chat_archive(speech: Speech) -> None:
         raise InputError(f"expected one chat in the archive, and found {len(chats)}; unpack it first", speech.text.name)
 
 
-def _read_workspace(archive: _Archive, speech: Speech) -> None:
+def _read_workspace(archive: _ChatArchive, speech: Speech) -> None:
     """Each channel is a folder with a file for each day."""
     speech.has_conversations, workspace = True, SlackWorkspace(speech)
     for _ in archive.visit(archive.find(_SLACK_ACCOUNTS), speech):
@@ -61,45 +56,22 @@ def _read_workspace(archive: _Archive, speech: Speech) -> None:
     workspace.finish()
 
 
-class _Archive:
-    def __init__(self, file: File) -> None:
-        from zipfile import ZipFile
-
-        self._name = file.name
-        with self._unpacking():
-            self._zip: ZipFile = ZipFile(file.stream)
-
+class _ChatArchive(Archive):
     def find(self, name: re.Pattern[str]) -> list[str]:
-        return sorted(path for path in self._zip.namelist() if name.fullmatch(path.rpartition("/")[2]))
+        return sorted({path for path in self.names if name.fullmatch(path.rpartition("/")[2])})
 
-    def visit(self, members: Iterable[str], speech: Speech) -> Iterator[str]:
+    def visit(self, members: list[str], speech: Speech) -> Iterator[str]:
         """Make each member in turn the text that `speech` is read from, and the place that its errors name."""
         import shutil
         import tempfile
 
         whole, place = speech.text, speech.findings.source
+        self.admit(members)
         for member in members:
             with tempfile.TemporaryFile() as copy:
-                self._check_size(member)
-                with self._unpacking(), self._zip.open(member) as packed:
+                with self.unpacking(), self.open(member) as packed:
                     shutil.copyfileobj(packed, copy)
-                speech.findings.source = name = f"{self._name}/{member}"
+                speech.findings.source = name = f"{whole.name}/{member}"
                 speech.text = Text(File(name, copy, copy.tell(), None), speech.options.encoding)
                 yield member
         speech.text, speech.findings.source = whole, place
-
-    def _check_size(self, member: str) -> None:
-        info = self._zip.getinfo(member)
-        if info.file_size > (most := max(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * info.compress_size)):
-            cause = f"{member} unpacks to more than {most:,} bytes, over {MAX_PACKING_RATIO} times its size"
-            raise InputError(f"{cause}; if that is meant, unpack it first", self._name)
-
-    @contextmanager
-    def _unpacking(self) -> Iterator[None]:
-        from zipfile import BadZipFile
-
-        try:
-            yield
-        except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error) as error:
-            cause = f"the zip archive cannot be unpacked, and may be truncated or damaged ({error})"
-            raise InputError(cause, self._name) from None
