@@ -26,7 +26,7 @@ def about(router: QueryRouter, asked: str, max_chars: int, context: Context) -> 
     values = filter(None, (one.settled(router, context) for one in known if isinstance(one.query, Lookup)))
     facts = filter(None, (one.settled(router, context) for one in known if not isinstance(one.query, Lookup)))
     lists = (
-        prompt.add_list("Values as of then", values, 0.35 * max_chars),
+        prompt.add_list(f"Values as of {prompt.when}", values, 0.35 * max_chars),
         prompt.add_list(PLANS, (plan for names, plan in plans(context) if name in names), 0.45 * max_chars),
         prompt.add_list("Facts", facts, 0.65 * max_chars),
         prompt.add_list(_EARLIER, earlier(router, name, context), 0.75 * max_chars),

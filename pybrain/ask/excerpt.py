@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import chain, islice
 
 from pybrain.ask.passages import Passages, told_with
 from pybrain.ask.prompt import PLANS, Prompt
 from pybrain.ask.router import QueryRouter
-from pybrain.ask.standing import plans, topics
+from pybrain.ask.standing import Topic, plans, topics
 from pybrain.core.context import Context
 from pybrain.core.names import AmbiguousName
 from pybrain.model.answer import Excerpt
@@ -41,10 +41,9 @@ def _excerpt(router: QueryRouter, searcher: Searcher, question: str, max_chars: 
     ranked = searcher.find(context, max_chars // _LINE_CHARACTERS + _MISSES)
     leading = list(islice(ranked, _LEADING))
     names = _names(question, leading, passages)
-    known = [(topic, -rank) for rank, name in enumerate(names) for topic in topics(router, name, context)]
-    known.sort(key=lambda one: (len(terms.intersection(terms_in(one[0].words))), one[1], one[0].step), reverse=True)
-    settled = filter(None, (topic.settled(router, context) for topic, _ in known))
-    prompt.add_list("Values and facts as of then", settled, max_chars * _FACTS_SHARE)
+    known = _ranked([topics(router, name, context) for name in names], terms, leading, passages)
+    settled = filter(None, (topic.settled(router, context) for topic in known))
+    prompt.add_list(f"Values and facts as of {prompt.when}", settled, max_chars * _FACTS_SHARE)
     planned = (one for named, one in plans(context) if named.intersection(names) or terms & set(terms_in(one.text)))
     prompt.add_list(PLANS, planned, max_chars * _PLANS_SHARE)
     misses = 0
@@ -70,6 +69,22 @@ def _names(question: str, leading: list[Retrieved], passages: Passages) -> list[
             if not all(word.is_common for word in search_words(phrase)) and (name := context.resolve(phrase)):
                 names.append(context.names.canonical(name))
     return list(dict.fromkeys(names))
+
+
+def _ranked(
+    by_name: list[Iterable[Topic]], terms: set[str], leading: list[Retrieved], passages: Passages
+) -> list[Topic]:
+    """Those with the question's words first, then those that have taken the place of what the best passages say."""
+    endings: dict[int | None, int] = {}
+    for rank, found in enumerate(leading):
+        for step in passages.recorded_from(found.step) or [found.step]:
+            endings.setdefault(passages.ending(step), rank)
+
+    def order(place: int, topic: Topic) -> tuple[int, ...]:
+        return -len(terms.intersection(terms_in(topic.words))), endings.get(topic.step, _LEADING), place, -topic.step
+
+    placed = [(place, topic) for place, some in enumerate(by_name) for topic in some]
+    return [topic for _, topic in sorted(placed, key=lambda one: order(*one))]
 
 
 def _neighbours(found: Retrieved, context: Context, *, is_leading: bool) -> tuple[int | None, int | None]:

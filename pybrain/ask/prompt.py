@@ -56,7 +56,9 @@ class Prompt:
         moment = passages.context.moment
         is_past_step = moment.time is None and moment.known < log.last
         when = (log.local_now() if moment.time is None else from_micros(moment.time)).date()
-        self._opening = _OPENING.format(f"step {moment.known}" if is_past_step else _day(when))
+        self.when = f"step {moment.known}" if is_past_step else _day(when)
+        """For the title of a list too, which a question about another time would make ambiguous."""
+        self._opening = _OPENING.format(self.when)
         self._room = max_chars - len(self._opening)
         self._lists = ""
         self._quotations: list[_Quotation] = []

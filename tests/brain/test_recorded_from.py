@@ -55,3 +55,8 @@ def test_the_day_and_a_plans_hour_are_the_users(brain):
     text = brain.about("Dana").text
     assert text.startswith("Records as of Sunday 2026-05-03")
     assert "from 2026-06-03 19:00 UTC-08:00" in text
+
+
+def test_a_small_context_has_the_value_that_took_the_place_of_a_recalled_one(brain):
+    brain.extend(Event("Dana", "sets", f"preference {number}", value="something") for number in range(40))
+    assert '[5] "Dana city = Seattle"' in brain.context("Where is home?", max_chars=800).text
