@@ -17,14 +17,16 @@ from pybrain.model.wording import counted
 @with_source
 @click.option("-o", "--output", required=True, metavar="PAGE.html", help="Where to write it; - is standard output.")
 @click.option("--title", help="The page's heading. Default: the name of SOURCE.")
+@click.option("--attribute", help="What cases follow. Default: their actions, or the attribute that changes most.")
 @warnings_as_notes()
-def report(brain: Brain, output: str, title: str | None) -> None:
+def report(brain: Brain, output: str, title: str | None, attribute: str | None) -> None:
     """Write one web page that shows a source, and works offline.
 
     \b
     Examples:
       pybrain report story.txt -o story.html
       pybrain report game.vtt --gm Sam -o game.html
+      pybrain report helpdesk.xes -o cases.html
       pybrain report orders.csv --subject order --set status --time when -o orders.html
     """
     from pybrain.report import render_page, write_page
@@ -33,10 +35,10 @@ def report(brain: Brain, output: str, title: str | None) -> None:
     if title is None and source.is_file():
         title = click.format_filename(source, shorten=True)
     if output == "-":
-        click.echo(render_page(brain, title=title).encode())
+        click.echo(render_page(brain, title=title, attribute=attribute).encode())
     else:
         spare_inputs(output)
-        write_page(brain, output, title=title)
+        write_page(brain, output, title=title, attribute=attribute)
 
 
 @click.command()

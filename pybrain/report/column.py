@@ -41,7 +41,7 @@ class Walk:
         visits = np.bincount(y // side * across + x // side)
         self.most_visits = int(visits.max())
         self.squares = [
-            Square(index % across, index // across, count, _shade(count, self.most_visits))
+            Square(index % across, index // across, count, shade(count, self.most_visits))
             for index, count in enumerate(visits.tolist())
             if count
         ]
@@ -51,7 +51,7 @@ class Walk:
         points = np.round((np.column_stack([x[drawn], y[drawn]]) + 0.5) * SIDE / (across * side), 1).tolist()
         laps = list(zip(x_laps[drawn].tolist(), y_laps[drawn].tolist(), strict=True))
         self.points, self.start, self.end = len(points), points[0], points[-1]
-        cuts = [(len(points) - 1) * shade // SHADES for shade in range(SHADES + 1)]
+        cuts = [(len(points) - 1) * leg // SHADES for leg in range(SHADES + 1)]
         self.legs = [_outline(points[first : last + 1], laps[first : last + 1]) for first, last in pairwise(cuts)]
         """SVG paths, from the earliest part of the walk to the latest."""
 
@@ -78,7 +78,7 @@ def _unwrapped(positions: NDArray[Any], size: int) -> NDArray[np.int64]:
     return walked - int(walked.min())
 
 
-def _shade(visits: int, most: int) -> int:
+def shade(visits: int, most: int) -> int:
     """On a logarithmic scale, from 0 for one visit."""
     return round((SHADES - 1) * float(np.log(visits) / np.log(most))) if most > 1 else 0
 

@@ -3,41 +3,44 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from heapq import nlargest
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
 
-from msgspec import json
-
 from pybrain.brain import Brain
-from pybrain.records import Unread
-from pybrain.report.contents import Contents
-from pybrain.report.text import NAME, Labels, legible
-from pybrain.world import Conflict, Entity, Item, State
+from pybrain.records import Alias, Unread
+from pybrain.report.cases import CaseLog
+from pybrain.report.contents import Contents, values_of
+from pybrain.report.text import NAME, Labels, Texts, legible, script_data, spelled
+from pybrain.world import Conflict, State, Version
 
-NAMES = 1000
 ATTRIBUTES = 16
 ITEMS = 24
-"""How many names are followed, how many attributes of the user's own, and how much of an inventory."""
+LANES = 8
+"""How many attributes of the user's own are followed, how much of an inventory, and how many names have a lane."""
 EVERY_STEP = 2500
-SAMPLED_STEPS = 500
+SAMPLED_STEPS = 200
 """A log up to the first length has a stop at each step, and a longer one at most the second number of stops."""
-REPLAYED_CELLS = 10_000
-"""A state up to this size is replayed whole. Of a larger one, only the followed names are."""
-_NAMES_OF_A_LARGE_STATE = 300
+REPLAYED_CELLS = 40_000
+"""A state up to this size is replayed whole. Of a larger one, only the busiest names are."""
+NAMES_OF_A_LARGE_STATE = 300
 
 # Work is counted, not timed, so that the same log gives the same page. Its unit is one cell of a replayed state.
 WORK = 6_000_000
 _REPLAY_WORK = 384
 _LOOKUP_WORK = 4
 _BLURRED_STEP_WORK = 4
+_SORTED_ROWS_A_UNIT = 16
+"""Assignments have no checkpoints: a whole state passes over all of them, and one name over its own later ones."""
 
 _BUILT_IN = ("location", "held_by", "alive", "inventory")
 _FEWEST_STOPS = 50
-_TALLIES = 6
-_TALLIED_VALUES = 6
+_LANE_EVENTS = 2000
+"""A name with more has no marks for its late events, which could not be told apart."""
+_TALLIES = 8
+_TALLIED_VALUES = 100
 _GONE = object()
 
 _Cells: TypeAlias = dict[tuple[str, str], Any]
@@ -50,40 +53,72 @@ class _Stop(NamedTuple):
     changes: _Cells
 
 
+class _Lane(NamedTuple):
+    name: str
+    steps: list[int]
+    late: list[Version]
+    """The values that were written after one that is dated later, and so never were the latest."""
+
+
 class Slider:
-    def __init__(self, brain: Brain, contents: Contents, conflicts: int, label: Labels, room: int) -> None:
+    """With `cases` that follow an attribute, so do the lanes."""
+
+    def __init__(
+        self, brain: Brain, contents: Contents, cases: CaseLog | None, conflicts: int, label: Labels, room: int
+    ) -> None:
         self._brain, self._label = brain, label
-        owners = brain.attributes()
+        owners, followed = contents.owners, cases and cases.attribute
         every_name, size = set[str]().union(*owners.values()), sum(map(len, owners.values())) + conflicts
         self._is_whole = size <= REPLAYED_CELLS
-        mentions = Counter[object]()
+        mentions = Counter[str]()
         for role in ("subject", "resolved_subject", "object", "recipient") if every_name else ():
-            mentions.update(filter(None, brain.log.column(role)))
-        most = NAMES if self._is_whole else _NAMES_OF_A_LARGE_STATE
+            mentions.update(contents.of_events(role))
+        busy = cases.lengths if cases and followed else mentions
         # Among names that are as busy, a hash picks some from all over the log.
-        names = nlargest(most, every_name, key=lambda name: (mentions[name], crc32(name.encode()), name))
+        ranked = sorted(every_name, key=lambda name: (-busy[name], crc32(name.encode()), name))
+        names = ranked if self._is_whole else ranked[:NAMES_OF_A_LARGE_STATE]
         usage = Counter({key: len(set(names).intersection(owners[key])) for key in owners if key not in _BUILT_IN})
-        own = sorted(key for key, _ in usage.most_common(ATTRIBUTES))
+        self._telling = followed or _telling_attribute(contents)
+        self._activities = cases.values[:_TALLIED_VALUES] if cases and followed else []
+        """They take the colours that they have among the cases."""
+        own = sorted(sorted(usage, key=lambda key: (key != self._telling, -usage[key]))[:ATTRIBUTES])
         self._attributes, self._left_out = [*_BUILT_IN, *own], usage.keys() - own
         self.all_names, self.attributes_left_out = len(every_name), len(self._left_out)
+        self._lanes = self._busiest_lanes(names, contents, mentions)
 
-        held = min(len(owners.get("held_by", ())), sum(mentions[name] for name in names))
-        work = size + _REPLAY_WORK if self._is_whole else _LOOKUP_WORK * len(names) * len(owners) + held
+        rows = sum(mentions[name] for name in names)
+        if self._is_whole:
+            work = size + _REPLAY_WORK + len(brain) // _SORTED_ROWS_A_UNIT * bool(contents.assigned)
+        else:
+            work = _LOOKUP_WORK * len(names) * len(owners) + min(len(owners.get("held_by", ())), rows) + rows // 2
         changing = contents.steps("event", "retraction", "alias")
         stops = self._walk(names, self._steps(changing, work + self._blur_work(size))) if names else []
         dropped = set[str]()
-        while len((data := self._encode(stops, dropped)).encode()) > room:
+        while len((data := self._encode(stops, dropped, len(names))).encode()) > room:
             if len(stops) > _FEWEST_STOPS:
                 stops = _every_other(stops)
             else:
                 dropped.update(names[len(names) // 2 :])
                 names = names[: len(names) // 2]
         self.json = data
-        """Safe inside a script element."""
         self.names = len(names)
         self.steps = [stop.step for stop in stops]
         self.is_sampled = not set(self.steps).issuperset(changing)
-        self.tallies = _tallies(brain.replay(len(brain), doubts=False), own) if self.names < self.all_names else []
+        counted = [key for key in ["location"] * (self.all_names > LANES) + own if key != followed]
+        self.tallies = _tallies(brain.replay(len(brain), doubts=False), counted, self._telling) if counted else []
+
+    def _busiest_lanes(self, names: list[str], contents: Contents, mentions: Counter[str]) -> list[_Lane]:
+        keys = ("location", "held_by") if self._telling in _BUILT_IN else (self._telling,)
+        owners = {key: set(contents.owners.get(key, ())) for key in keys}
+        aliases = {entry.record.name for entry in contents.listing("alias")[1] if isinstance(entry.record, Alias)}
+        chosen = (name for name in names if name not in aliases and any(name in owners[key] for key in keys))
+        lanes = []
+        for name in islice(chosen, LANES):
+            is_listed = mentions[name] <= _LANE_EVENTS
+            tracks = [self._brain.history(name, key) if is_listed and name in owners[key] else [] for key in keys]
+            steps = [version.step for track in tracks for version in track]
+            lanes.append(_Lane(name, steps, _late(tracks[0])))
+        return lanes
 
     def _blur_work(self, size: int) -> int:
         """What a state costs more, on average, because a step inside a stretch that was out of order is dear."""
@@ -92,21 +127,24 @@ class Slider:
         return work // len(self._brain)
 
     def _steps(self, changing: list[int], work: int) -> list[int]:
-        """Every step at which the state may change, or else evenly spaced ones. The first is 0, the last the end."""
-        last = len(self._brain)
+        """Every step at which the state may change, or else evenly spaced ones and the lanes' own, from 0."""
+        last, affordable = len(self._brain), max(WORK // work, 2)
         steps: Sequence[int] = range(1, last + 1) if last <= EVERY_STEP else changing
         for stride in (digit * 10**power for power in count() for digit in (1, 2, 5)):
-            if len(steps) // stride <= min(EVERY_STEP if stride == 1 else SAMPLED_STEPS, max(WORK // work, 2)):
+            if len(steps) // stride <= min(EVERY_STEP if stride == 1 else SAMPLED_STEPS, affordable):
                 break
-        return sorted({0, *steps[stride - 1 :: stride], last})
+        turns = {step for lane in self._lanes for step in lane.steps}
+        return sorted(
+            {0, *steps[stride - 1 :: stride], last, *(turns if len(turns) <= min(SAMPLED_STEPS, affordable) else ())}
+        )
 
     def _walk(self, names: list[str], steps: list[int]) -> list[_Stop]:
-        stops, earlier, earlier_items = [], State(), set[str]()
+        stops, earlier, earlier_items, followed = [], State(), set[str](), set(names)
         for step in steps:
             state = self._brain.replay(step, names=None if self._is_whole else names, doubts=False)
             items = set(state.items)  # An item may come or go without a value, which is no difference.
             touched = {difference.name for difference in earlier.changes_to(state)} | (items ^ earlier_items)
-            chosen = [name for name in names if name in touched]
+            chosen = sorted(touched & followed)
             before, cells = dict(self._cells(earlier, chosen)), dict(self._cells(state, chosen))
             changes = {cell: new for cell, new in cells.items() if not _same(before.get(cell, _GONE), new)}
             changes |= dict.fromkeys(sorted(before.keys() - cells.keys()), _GONE)
@@ -141,15 +179,10 @@ class Slider:
         }
         return {key: value for key, value in caption.items() if value}
 
-    def _encode(self, stops: list[_Stop], left_out: set[str]) -> str:
-        """Names and values are positions in `texts`, so two that look alike once clipped stay apart.
-
-        A change is `[name, attribute, value]`, without the value if the cell is gone.
-        """
-        texts: dict[tuple[str, bool], int] = {}
-
-        def number(value: object) -> int:
-            return texts.setdefault((_spelled(value), isinstance(value, str)), len(texts))
+    def _encode(self, stops: list[_Stop], left_out: set[str], followed: int) -> str:
+        """Names and values are positions in `texts`. A change is `[name, attribute, value]`, or lacks the value."""
+        texts = Texts()
+        number = texts.number
 
         def encoded(attribute: str, value: Any) -> object:
             if attribute == "inventory":
@@ -170,21 +203,26 @@ class Slider:
                 if name not in left_out
             ]
             rows.append({"step": step, **caption, "changes": cells})
+        lanes = [
+            {"name": number(name), "late": [(version.step, number(version.value)) for version in late]}
+            for name, _, late in self._lanes
+            if name not in left_out
+        ]
         data = {
+            "telling": columns.get(self._telling, 0),
+            "activities": list(map(number, self._activities)),
+            "lanes": lanes,
+            "namesLeftOut": self.all_names - followed,
             "attributes": [legible(attribute, NAME) for attribute in columns],
-            "texts": [legible(text, NAME) for text, _ in texts],
+            "texts": texts.listed(),
             "stops": rows,
         }
-        return json.encode(data).decode().replace("<", "\\u003c")
+        return script_data(data)
 
 
 def _same(one: object, other: object) -> bool:
     """Equal, and not merely as 1 equals True."""
     return one == other and type(one) is type(other)
-
-
-def _spelled(value: object) -> str:
-    return value if isinstance(value, str) else json.encode(value).decode()
 
 
 def _every_other(stops: list[_Stop]) -> list[_Stop]:
@@ -198,17 +236,34 @@ def _every_other(stops: list[_Stop]) -> list[_Stop]:
     return kept
 
 
-def _tallies(state: State, attributes: list[str]) -> list[tuple[str, list[tuple[str, int]], int]]:
-    """An attribute, its commonest values and a count of the rest: for such as a status, and not such as a total."""
-    named: dict[str, Entity | Item] = {**state.items, **state.entities}
-    everyone = named.values()
-    columns: dict[str, Iterable[object]] = {"location": filter(None, (one.location for one in everyone))}
-    columns |= {key: [one.attributes[key] for one in everyone if key in one.attributes] for key in attributes}
-    tallies = []
-    for attribute, values in columns.items():
-        counts = Counter(map(_spelled, values))
+def _telling_attribute(contents: Contents) -> str:
+    """A place, or else the attribute whose values recur most: a status, and not a total."""
+    if "location" in contents.owners or not contents.assigned:
+        return "location"
+    given = Counter(zip(contents.of_events("object"), contents.of_events("value"), strict=True))
+    events, values = Counter(key for key, _ in given.elements()), Counter(key for key, _ in given)
+    return str(max(contents.assigned, key=lambda key: events[key] / values[key]))
+
+
+def _late(history: list[Version]) -> list[Version]:
+    late, earliest = [], inf
+    for version in reversed(history):
+        if not (version.conflicting or version.retracted_by):
+            if version.step > earliest and version.value is not None:
+                late.append(version)
+            earliest = min(earliest, version.step)
+    return late
+
+
+def _tallies(state: State, attributes: list[str], telling: str) -> list[tuple[str, list[tuple[str, int]], int]]:
+    """An attribute, its values and a count of the rest: for such as a status, and not such as a total."""
+    tallies, every = [], values_of(state)
+    for attribute in attributes:
+        values = every[attribute].values()
+        counts = Counter(map(spelled, values))
         commonest = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:_TALLIED_VALUES]
         covered = sum(count for _, count in commonest)
-        if covered > len(commonest) and 10 * covered >= counts.total():
+        is_status = attribute == telling and 1 < len(values) <= _TALLIED_VALUES and str in map(type, values)
+        if commonest and (is_status or (2 * covered >= 3 * len(commonest) and 2 * covered >= counts.total())):
             tallies.append((attribute, commonest, counts.total() - covered))
     return tallies[:_TALLIES]

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from pybrain.causal import CausalLink, Extraction, link_stats
+from pybrain.causal import CausalLink, Extraction, Recap, link_stats
 
 _EXCERPT = 100
-_MAP_BARS = 240
-_DISTANCES = 12
 _REASONS = {
     "ooc_hard": "out of character",
     "ooc_soft": "table talk",
@@ -29,9 +26,6 @@ class LineRow(NamedTuple):
     is_gm: bool
     intent: CausalLink | None
     answers: list[CausalLink]
-    joins_above: bool
-    joins_below: bool
-    """Whether a link passes between this row and its neighbour."""
 
 
 class LineRun(NamedTuple):
@@ -43,59 +37,24 @@ class LineRun(NamedTuple):
     rows: list[LineRow]
 
 
-class Span(NamedTuple):
-    """A piece of the map of the whole transcript, in lines."""
-
-    first: int
-    size: int
-    claimed: int
-    excluded: bool
-
-
 class LinkedTranscript:
-    def __init__(self, extraction: Extraction) -> None:
-        self._extraction = extraction
+    """`id` sets its parts of the page apart from those of other transcripts."""
+
+    def __init__(self, id: str, source: str, extraction: Extraction, recap: Recap | None) -> None:
+        self.id, self.source, self._extraction, self.recap = id, source, extraction, recap
+        speakers = Counter(line.speaker for line in extraction.lines).most_common()
+        self.speakers = {speaker: number for number, (speaker, _) in enumerate(speakers)}
+        """Numbered from the one who says most."""
         self.stats = link_stats(extraction)
         self.gms = sorted(extraction.gms)
         self._intents = {link.intent_anchor_index: link for link in extraction}
         self._answers: defaultdict[int, list[CausalLink]] = defaultdict(list)
-        self._joined = bytearray(len(extraction.lines) + 1)
-        """1 for a line that a link reaches or passes from the line before."""
         for link in extraction:
             if (answer := link.consequence_anchor_index) is not None:
                 self._answers[answer].append(link)
-                self._joined[link.intent_anchor_index + 1 : answer + 1] = b"\1" * (answer - link.intent_anchor_index)
         self._excluded = {reason: bytearray(len(extraction.lines)) for reason in _REASONS}
         for span in extraction.mask.excluded_ranges:
             self._excluded[span.reason][span.start : span.end + 1] = b"\1" * (span.end + 1 - span.start)
-
-    def distances(self) -> list[tuple[str, int, int]]:
-        """A label, and the numbers of strong and of weak links. The last bar takes all that reach further."""
-        near, far = self.stats.distances[: _DISTANCES - 1], self.stats.distances[_DISTANCES - 1 :]
-        bars = [(str(one.distance), one.strong, one.weak) for one in near]
-        bars += [
-            (str(reach + 1), 0, 0) for reach in range(len(bars), min(self._extraction.settings.k_local, _DISTANCES - 1))
-        ]
-        if far:
-            bars.append((f"{_DISTANCES}+", sum(one.strong for one in far), sum(one.weak for one in far)))
-        return bars
-
-    def actors(self) -> list[tuple[str, int, int]]:
-        """Each with the numbers of their linked intents and of all, the busiest first."""
-        claimed, intents = Counter[str](), Counter[str]()
-        for coverage in self.stats.by_actor:
-            claimed[coverage.actor or ""] += coverage.claimed
-            intents[coverage.actor or ""] += coverage.intents
-        return [(actor, claimed[actor], count) for actor, count in intents.most_common()]
-
-    def map(self) -> Iterator[Span]:
-        eligible = self._extraction.mask.eligible
-        claimed = [link.intent_anchor_index for link in self._extraction if link.claimed]
-        size = -(-len(eligible) // _MAP_BARS)
-        for first in range(0, len(eligible), size):
-            part = eligible[first : first + size]
-            count = bisect_left(claimed, first + size) - bisect_left(claimed, first)
-            yield Span(first, len(part), count, 2 * sum(part) < len(part))
 
     def excerpts(self, most: int) -> list[range]:
         """All the lines, or about `most` of them in evenly spaced runs that take in the start and the end."""
@@ -125,7 +84,7 @@ class LinkedTranscript:
         return ", ".join(map(_REASONS.__getitem__, reasons))
 
     def _row(self, number: int) -> LineRow:
-        line, joined = self._extraction.lines[number], self._joined
+        line = self._extraction.lines[number]
         return LineRow(
             number,
             line.speaker,
@@ -133,6 +92,4 @@ class LinkedTranscript:
             self._extraction.is_gm(line.speaker),
             self._intents.get(number),
             self._answers.get(number, []),
-            bool(joined[number]),
-            bool(joined[number + 1]),
         )

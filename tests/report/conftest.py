@@ -34,8 +34,8 @@ def visit(browser, tmp_path):
     page.on("pageerror", trouble.append)
     page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
 
-    def visit(brain):
-        write_page(brain, file)
+    def visit(brain, **options):
+        write_page(brain, file, **options)
         page.goto(file.as_uri())
         return page
 

@@ -107,7 +107,7 @@ def test_the_slider_shows_the_replayed_state_at_every_step(visit, brain, monkeyp
     [
         (timeline, "EVERY_STEP", 40, "The slider stops at"),
         (timeline, "WORK", 20_000, "The slider stops at"),
-        (timeline, "NAMES", 10, "It follows 10 of the busiest among 40 names"),
+        (timeline, "REPLAYED_CELLS", 0, "It follows the busiest 10 of 40 names"),
         (pages, "ROOM", {**pages.ROOM, "timeline": 4_000}, "It follows"),
     ],
 )
@@ -115,12 +115,17 @@ def test_a_summarised_timeline_says_so_and_is_exact_where_it_stops(
     visit, brain, monkeypatch, module, limit, value, said
 ):
     monkeypatch.setattr(timeline, "SAMPLED_STEPS", 20)
+    monkeypatch.setattr(timeline, "NAMES_OF_A_LARGE_STATE", 10)
     monkeypatch.setattr(module, limit, value)
     brain.extend(orders(120))
     page = visit(brain)
     assert said in page.inner_text("#timeline .note")
     seen = every_stop(page)
     followed = seen[120].keys()
+    page.get_by_label("Find", exact=True).evaluate(
+        "(find) => { find.value = 'zz'; find.dispatchEvent(new Event('input')) }"
+    )
+    assert (f"{40 - len(followed)} others were left out" in page.inner_text("#board")) == (len(followed) < 40)
     assert followed
     assert 2 < len(seen) < 121 or len(followed) < 40
     for step, state in seen.items():
@@ -138,7 +143,7 @@ def test_markup_in_names_and_lines_stays_text(visit, brain):
     page = visit(brain)
     assert page.locator("img, main b:text-is('sighs')").count() == 0
     assert page.locator("script").count() == 2
-    for section in ("timeline", "conflicts", "transcript", "facts", "surprises", "unread"):
+    for section in ("timeline", "conflicts", "transcript", "facts", "unread"):
         assert MARKUP in page.inner_text(f"#{section}"), section
     page.locator("#slider").fill("2")
     assert page.inner_text(".place h3") == room
@@ -203,8 +208,27 @@ def test_lanes_follow_the_status_and_the_finder_narrows_the_table(visit, brain):
         "paid",
         "shipped",
     ]
-    page.get_by_label("Find").fill("PAID")
+    page.get_by_label("Find", exact=True).fill("PAID")
     assert page.inner_text("#board tbody").split() == ["A-19", "paid", "19.5"]
+
+
+def test_the_lanes_are_the_busiest_names_and_miss_no_value_between_sampled_stops(visit, brain, monkeypatch):
+    monkeypatch.setattr(timeline, "EVERY_STEP", 40)
+    monkeypatch.setattr(timeline, "SAMPLED_STEPS", 60)
+    brain.extend(orders(900))
+    brain.extend(Event(f"A-{n}", "sets", "status", value=value) for n in range(50, 58) for value in ("lost", "found"))
+    page = visit(brain)
+    assert "The slider stops at" in page.inner_text("#timeline .note")
+    assert sorted(page.locator("#lanes bdi").all_text_contents()) == [f"A-{n}" for n in range(50, 58)]
+    assert page.locator("#lanes small").all_text_contents() == ["placed", "paid", "shipped", "lost", "found"] * 8
+
+
+def test_a_late_value_shows_in_its_lane_at_the_step_that_brought_it(visit, brain):
+    brain.ingest(EXAMPLES / "orders.csv", subject="order", set=["status"], time="when")
+    page = visit(brain)
+    assert page.locator("#lanes .late").all_inner_texts() == ["paid"]
+    page.locator("#slider").fill("4")
+    assert page.locator("#lanes b span").all_text_contents() == ["shipped; paid came late", "placed"]
 
 
 def test_a_transcript_shows_its_links_and_can_be_narrowed_to_them(visit, brain):
@@ -219,7 +243,7 @@ def test_a_transcript_shows_its_links_and_can_be_narrowed_to_them(visit, brain):
         str(number) for number, eligible in enumerate(extraction.mask.eligible) if not eligible
     ]
     distances = [link.distance for link in claimed]
-    assert page.locator(".histogram text").all_text_contents() == [str(distances.count(d)) for d in range(1, 9)]
+    assert page.locator(".histogram b").all_text_contents()[:5] == [str(distances.count(d)) for d in range(1, 6)]
     page.get_by_label("Links only").check()
     linked = {end for link in claimed for end in (link.intent_anchor_index, link.consequence_anchor_index)}
     assert page.locator(".dialogue li:visible small").all_text_contents() == list(map(str, sorted(linked)))
@@ -239,12 +263,17 @@ LOWEST_CONTRAST = """() => {
 }"""
 
 
+CUT_OFF = """() => [...document.querySelectorAll("#lanes b, .dialogue b, .attempt b, .tally th, .value")]
+  .filter((node) => node.scrollWidth > node.clientWidth + 1 && node.clientWidth).map((node) => node.textContent)"""
+
+
 def test_text_has_contrast_in_light_and_dark_and_fits_a_phone(visit):
     with Brain() as brain:
         brain.ingest(EXAMPLES / "game.vtt", gm="Sam")
         brain.extend([Event("Ann", "enters", f"room {number}") for number in range(8)])
         brain.extend([Event("W" * 500, "drops", "key"), Fact("x" * 500, "IS", "y" * 500), Line("Z" * 500, "z" * 5000)])
         brain.append(Event("Ann", "picks_up", "w" * 500))
+        brain.extend([*orders(90), Event("A" * 500, "sets", "status", value="s" * 500)])
         page = visit(brain)
     backgrounds = set()
     for scheme in ("light", "dark"):
@@ -254,3 +283,4 @@ def test_text_has_contrast_in_light_and_dark_and_fits_a_phone(visit):
     assert len(backgrounds) == 2
     page.set_viewport_size({"width": 340, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert page.evaluate(CUT_OFF) == []

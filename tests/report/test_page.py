@@ -34,10 +34,17 @@ def report(*arguments):
     [
         ([], []),
         ([5], []),
-        ([1, 2, "three"], ["surprises", "column"]),
-        ([Event("Ann", "sings"), Event("Bob", "sings")], ["surprises", "column"]),
+        ([1, 2, "three"], []),
+        ([*"abc" * 20, "fire"], ["surprises"]),
+        ([Event("Ann", "sings"), Event("Bob", "sings")], []),
+        (
+            [Event(name, action) for name in "AB" for action in ("open", "close")],
+            ["cases", "paths", "variants", "histories"],
+        ),
+        ([Event(name, action, "hall") for name in "AB" for action in ("enters", "exits")], ["timeline"]),
+        ([Event(name, "sets", "heat", value=value) for name in "AB" for value in (1.5, 2.5)], ["timeline"]),
         ([Event("Ann", "enters", "hall")], ["timeline"]),
-        ([Event("Ann", "dies"), Event("Ann", "exits")], ["timeline", "conflicts", "surprises", "column"]),
+        ([Event("Ann", "dies"), Event("Ann", "exits")], ["timeline", "conflicts"]),
         ([Fact("Tom", "IS_A", "cat")], ["facts"]),
         ([Rule((Fact("?x", "IS", "big"),), Fact("?x", "IS", "heavy"))], ["facts"]),
         ([Line("Ann", "Is it dark?"), Line("Bob", "Yes.")], ["transcript"]),
@@ -93,7 +100,7 @@ def test_the_heat_map_counts_the_visits_of_a_columns_own_walk(side):
     tokens = np.random.default_rng(side).integers(0, 9, 150 if side > 50 else 5000).tolist()
     walker = Column(side, side)
     keys = [walker.step(token) for token in tokens]
-    with Brain(memory=MemorySettings(width=side, height=side)) as brain:
+    with Brain(memory=MemorySettings(width=side, height=side, grid_check=True)) as brain:
         brain.extend(tokens)
         assert f"visited {len(set(keys)):,} cells" in sections(brain)["column"]
     with pytest.MonkeyPatch.context() as patch:
@@ -103,12 +110,11 @@ def test_the_heat_map_counts_the_visits_of_a_columns_own_walk(side):
     assert max(walk.width, walk.height) <= min(side, 200)
 
 
-def test_the_sections_shares_leave_a_page_under_five_megabytes():
-    with Brain(memory=MemorySettings(width=400, height=400)) as brain:  # The walk fills the heat map.
-        brain.extend(np.random.default_rng(0).integers(0, 1000, 1_000_000, dtype=np.uint32))
+def test_a_long_walk_is_drawn_by_some_of_its_steps():
+    with Brain(memory=MemorySettings(width=400, height=400, grid_check=True)) as brain:
+        brain.extend(np.random.default_rng(0).integers(0, 1000, 30_000, dtype=np.uint32))
         page = render_page(brain)
-    assert "The path joins one step in 334" in page
-    assert len(page.encode()) + sum(pages.ROOM.values()) < 4_800_000
+    assert ("The path joins one step in 10" in page, len(page) < 400_000) == (True, True)
 
 
 def test_each_section_keeps_to_its_share_however_long_the_names_and_lines(brain, monkeypatch):
@@ -121,18 +127,14 @@ def test_each_section_keeps_to_its_share_however_long_the_names_and_lines(brain,
     monkeypatch.setattr(timeline, "SAMPLED_STEPS", 60)
     brain.extend([Event("Ann", "dies"), *(Event("Ann", "enters", long(n)) for n in range(300))])
     brain.extend([Fact(long(n), long(0), long(-n)) for n in range(1001)])
-    brain.extend([Line(long(n % 3), "<" * rng.choice([10, 6000])) for n in range(400)])
+    brain.extend([Line(long(n % 3), "<" * rng.choice([10, 6000])) for n in range(600)])
     found = dict(re.findall(r'<section id="(\w+)"[^>]*>(.*?)</section>', page := render_page(brain), flags=re.DOTALL))
-    for name, share in {
-        "timeline": "timeline",
-        "conflicts": "conflicts",
-        "facts": "facts",
-        "transcript": "transcripts",
-    }.items():
+    for name in ("timeline", "conflicts", "facts"):
         assert "Summarised." in found[name], name
-        assert pages.ROOM[share] / 4 < len(found[name].encode()) < pages.ROOM[share] + 30_000, name
+        assert pages.ROOM[name] / 4 < len(found[name].encode()) < pages.ROOM[name] + 30_000, name
+    assert "Summarised." in found["transcript"]
     assert "1 rarer attribute" in found["timeline"]
-    assert len(page.encode()) < 5_000_000
+    assert 3_000_000 < len(page.encode()) < 5_000_000
 
 
 def test_a_long_transcript_is_shown_in_excerpts_that_account_for_every_line(brain, monkeypatch):
@@ -146,11 +148,18 @@ def test_a_long_transcript_is_shown_in_excerpts_that_account_for_every_line(brai
     assert "500 of 500 intents linked" in sections(brain)["transcript"]
 
 
-def test_names_that_are_left_out_are_counted_by_their_values(brain, monkeypatch):
-    monkeypatch.setattr(timeline, "NAMES", 10)
-    brain.extend([Event(f"A-{n}", "sets", "status", value="lost" if n % 10 == 0 else "paid") for n in range(40)])
+def test_every_status_is_counted_however_many_or_few(brain):
+    brain.extend([Event("A", "sets", "status", value="paid"), Event("B", "sets", "status", value="lost")])
+    assert "at the last step status lost 1 paid 1 {" in sections(brain)["timeline"]
+    brain.extend([Event(f"A-{n}", "sets", "status", value=f"s{n % 20:02}") for n in range(40)])
     brain.extend([Event(f"A-{n}", "sets", "total", value=n) for n in range(40)])
-    assert re.search(r"All names, at the last step status paid 36 lost 4 \{", sections(brain)["timeline"])
+    counts = " ".join(f"s{n:02} 2" for n in range(20))
+    assert f"at the last step status {counts} lost 1 paid 1 {{" in sections(brain)["timeline"]
+
+
+def test_surprises_are_left_out_where_all_is_new(brain):
+    brain.extend(list(range(200)))
+    assert sections(brain) == {}
 
 
 def test_control_characters_are_made_visible(brain):

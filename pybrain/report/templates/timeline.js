@@ -1,27 +1,17 @@
-// Users' text reaches the document only as text nodes, never as markup.
+// The slider over the steps, the lanes above it, and the state at its step.
 
-const { attributes, texts, stops } = JSON.parse(document.getElementById("stops").textContent);
+const { attributes, texts, stops, telling, lanes: busiest, namesLeftOut, activities } = JSON.parse(byId("stops").textContent);
 const [LOCATION, HELD_BY, ALIVE, INVENTORY, FIRST_OWN] = [0, 1, 2, 3, 4];
 const LANES = 8;
 const HUES = 8;
 const PLACE_CARDS = 24;
 const FEW_NAMES = 12;
 const NAMES_IN_CARDS = 60;
-const ROWS = 200;
+const ROWS = 100;
 
-const byId = (id) => document.getElementById(id);
 const slider = byId("slider");
 const lastStep = stops.at(-1).step;
-const figure = (number) => number.toLocaleString("en");
-const collator = new Intl.Collator("en", { numeric: true });
 const byText = (one, other) => collator.compare(texts[one], texts[other]) || one - other;
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter(Boolean));
-  return node;
-}
 
 /** The last position in ascending `items` whose key is at most `bound`, or -1. */
 function lastUpTo(items, bound, key) {
@@ -73,29 +63,15 @@ function stateAt(stop) {
 
 const changesOf = (attribute) => names.flatMap((name) => trackOf(name, attribute)).filter(({ value }) => value != null);
 
-/** The attribute that most often returns to a value that it has had: a place or a status, and not a total. */
-function tellingAttribute() {
-  const repeats = (attribute) => {
-    const changes = changesOf(attribute);
-    const moving = names.filter((name) => trackOf(name, attribute).length > 1).length;
-    return (moving + 1) * (changes.length / (new Set(changes.map(({ value }) => value)).size || 1));
-  };
-  return isUsed(LOCATION) ? LOCATION : ownAttributes.toSorted((one, other) => repeats(other) - repeats(one))[0];
-}
-
-const telling = tellingAttribute() ?? HELD_BY;
 const hues = new Map();
-for (const { value } of changesOf(telling).sort((one, other) => one.stop - other.stop)) {
-  if (!hues.has(value)) hues.set(value, `hue-${hues.size % HUES}`);
-}
+const hueOf = (value) => hues.get(value) ?? hues.set(value, `hue-${hues.size % HUES}`).get(value);
+activities.forEach(hueOf);
+for (const { value } of changesOf(telling).sort((one, other) => one.stop - other.stop)) hueOf(value);
 
 const percent = (steps) => `${(100 * steps) / lastStep}%`;
 
 /** A step's slot ends at the step, so that all that has happened lies to the left of the slider's thumb. */
-function place(node, first, end) {
-  Object.assign(node.style, { left: percent(first - 1), width: percent(end - first) });
-  return node;
-}
+const place = (node, first, end) => styled(node, { left: percent(first - 1), width: percent(end - first) });
 
 /** What a lane says of a name at a stop, as a class and words. */
 function laneLook(name, stop) {
@@ -105,42 +81,39 @@ function laneLook(name, stop) {
   return value == null ? [] : [hues.get(value), texts[value]];
 }
 
-function lane(name, turns) {
+/** A late value never was the latest, so it has a notch at the step that brought it. */
+function lane({ name, late }) {
+  const changes = [telling, HELD_BY, ALIVE].flatMap((attribute) => trackOf(name, attribute));
   const runs = [];
-  for (const stop of turns) {
+  for (const stop of changes.map(({ stop }) => stop).sort((one, other) => one - other)) {
     const [look, words] = laneLook(name, stop);
     if (look !== runs.at(-1)?.look || words !== runs.at(-1)?.words) runs.push({ look, words, step: stops[stop].step });
   }
-  const pieces = runs.map(({ look, words, step }, index) => {
-    const end = runs[index + 1]?.step ?? lastStep + 1;
-    const isWide = end - step > lastStep / 40;
-    const piece = isWide ? element("span", `${look} wide`, element("small", "", words)) : element("span", look);
-    return look && Object.assign(place(piece, step, end), { title: words });
-  });
-  return [element("b", "", texts[name]), element("div", "", ...pieces)];
+  const piece = (look, words, step, end) =>
+    Object.assign(place(element("span", look, element("small", "", words)), step, end), { title: words });
+  const pieces = runs.map(({ look, words, step }, at) => look && piece(look, words, step, runs[at + 1]?.step ?? lastStep + 1));
+  const notches = late.map(([step, value]) => piece(`late ${hueOf(value)}`, texts[value], step, step + 1));
+  const label = element("b", "", element("bdi", "", texts[name]), element("span"));
+  return [label, element("div", "", ...pieces, ...notches)];
 }
 
+const lanes = busiest.filter(({ name }) => tracks.has(name));
+
 function drawLanes() {
-  const candidates = names
-    .filter((name) => [telling, HELD_BY].some((key) => trackOf(name, key).some(({ value }) => value != null)))
-    .map((name) => {
-      const changes = [telling, HELD_BY, ALIVE].flatMap((attribute) => trackOf(name, attribute));
-      const turns = [...new Set(changes.map(({ stop }) => stop))].sort((one, other) => one - other);
-      return { name, turns, isEntity: trackOf(name, ALIVE).length > 0 };
-    });
-  // Names are numbered as they appear, so multiples of the golden ratio pick equally busy ones from all over the log.
-  const rank = ({ name, turns }) => turns.length - ((name * 0.618034) % 1);
-  const busiest = candidates
-    .toSorted((one, other) => other.isEntity - one.isEntity || rank(other) - rank(one))
-    .slice(0, LANES)
-    .sort((one, other) => other.isEntity - one.isEntity || one.turns[0] - other.turns[0]);
-  if (!busiest.length) return;
-  const heading = attributes[telling].replace("held_by", "holder");
-  const scope = candidates.length > LANES ? `, for ${LANES} of the busiest names` : "";
-  const lanes = busiest.flatMap(({ name, turns }) => lane(name, turns));
-  const keyed = !showsPlaces && telling !== HELD_BY && hues.size <= HUES ? [...hues] : [];
-  const legend = keyed.map(([value, hue]) => element("em", hue, texts[value]));
-  byId("lanes").append(element("p", "", heading + scope, ...legend), ...lanes, element("i", "playhead"));
+  if (!lanes.length) return;
+  const scope = names.length > lanes.length && lanes.length === LANES ? `, for the ${LANES} names with the most events` : "";
+  const heading = isUsed(telling) ? attributes[telling] : "holder";
+  const rows = lanes.flatMap(lane);
+  const note = lanes.some(({ late }) => late.length) && element("em", "", "came late, after a value with a later date");
+  byId("lanes").append(element("p", "", heading + scope, note), ...rows, element("i", "playhead"));
+}
+
+/** A lane's label says what it shows at the playhead, which a narrow piece has no room for. */
+function labelLanes(stop) {
+  all(byId("lanes"), "b span").forEach((node, at) => {
+    const late = lanes[at].late.find(([step]) => step === stops[stop].step);
+    node.textContent = `${laneLook(lanes[at].name, stop)[1] ?? ""}${late ? `; ${texts[late[1]]} came late` : ""}`;
+  });
 }
 
 function drawMarks() {
@@ -152,7 +125,8 @@ function drawMarks() {
 
 const isSpatial = (isUsed(LOCATION) || isUsed(HELD_BY)) && names.length <= NAMES_IN_CARDS;
 const showsPlaces = isSpatial && new Set(changesOf(LOCATION).map(({ value }) => value)).size <= PLACE_CARDS;
-const places = showsPlaces && telling === LOCATION ? [...hues.keys()] : [];
+const visits = showsPlaces ? changesOf(LOCATION).sort((one, other) => one.stop - other.stop) : [];
+const places = [...new Set(visits.map(({ value }) => value))];
 
 function belongings({ size, items }) {
   const more = size > items.length && element("span", "faint", `and ${figure(size - items.length)} more`);
@@ -182,7 +156,7 @@ function placeCards(rows, isFiltered) {
     const here = standing.filter(({ cells }) => (cells[LOCATION] ?? null) === value);
     if (!here.length && (value === null || isFiltered)) return null;
     const heading = element("h3", "", value === null ? "No known place" : texts[value]);
-    const look = `place ${hues.get(value) ?? "nowhere"}${here.length ? "" : " vacant"}`;
+    const look = `place ${value === null ? "nowhere" : hueOf(value)}${here.length ? "" : " vacant"}`;
     return element("div", look, heading, here.length > 0 && element("ul", "", ...here.map(occupant)));
   });
   return element("div", "places", ...cards);
@@ -207,18 +181,25 @@ function table(rows, columns) {
 const tableColumns = [...(showsPlaces ? [] : [LOCATION, HELD_BY, INVENTORY].filter(isUsed)), ...ownAttributes];
 tableColumns.sort((one, other) => (other === telling) - (one === telling));
 
+function notFound(wanted) {
+  const later = names.find((name) => hasAll(texts[name], wanted));
+  if (later !== undefined) return `Nothing is known of ${texts[later]} at this step.`;
+  if (!namesLeftOut) return "Nothing matches at this step.";
+  const advice = byId("cases") ? " “Find a case”, above, has more." : "";
+  return `None of the names followed here matches, but ${figure(namesLeftOut)} others were left out.${advice}`;
+}
+
 function drawBoard(stop) {
-  const wanted = byId("find").value.trim().toLowerCase();
-  const matches = ({ name, cells }) =>
-    [name, ...cells.flatMap((cell) => cell?.items ?? cell)].some((text) => texts[text]?.toLowerCase().includes(wanted));
-  const rows = stateAt(stop).filter((row) => !wanted || matches(row));
+  const wanted = patternsOf(byId("find").value);
+  const words = ({ name, cells }) => [name, ...cells.flatMap((cell) => cell?.items ?? cell)].map((text) => texts[text]).join(" ");
+  const rows = stateAt(stop).filter((row) => !wanted.length || hasAll(words(row), wanted));
   const listed = showsPlaces ? rows.filter(({ cells }) => ownAttributes.some((key) => cells[key] !== undefined)) : rows;
   if (names.length > FEW_NAMES) listed.sort((one, other) => other.latest - one.latest);
   const parts = [
-    showsPlaces && placeCards(rows, Boolean(wanted)),
+    showsPlaces && placeCards(rows, wanted.length > 0),
     listed.length > 0 && table(listed.slice(0, ROWS), tableColumns),
     listed.length > ROWS && element("p", "faint", `“Find” reaches ${figure(listed.length - ROWS)} more.`),
-    !rows.length && element("p", "faint", wanted ? "Nothing matches at this step." : "Nothing is known yet."),
+    !rows.length && element("p", "faint", wanted.length ? notFound(wanted) : "Nothing is known yet."),
   ];
   byId("board").replaceChildren(...parts.filter(Boolean));
 }
@@ -253,6 +234,7 @@ function show(stop) {
   slider.value = step;
   slider.setAttribute("aria-valuetext", `Step ${figure(step)}${text ? `: ${text}` : ""}`);
   byId("lanes").style.setProperty("--at", step / lastStep);
+  labelLanes(current);
   drawCaption(stops[current]);
   drawBoard(current);
 }
