@@ -1,6 +1,6 @@
 """What learning costs, and how often each geometric mode is right.
 
-    python benchmarks/concepts.py [learning] [accuracy] [modes]
+    python benchmarks/concepts.py [learning] [growth] [accuracy] [modes]
 
 Prints Markdown tables. Everything is seeded; times are CPU time. The peer is scikit-learn's exact 1-NN under L1.
 """
@@ -72,6 +72,23 @@ def learning() -> Iterator[Row]:
         )
 
 
+def growth() -> Iterator[Row]:
+    yield "Rows of 16 features, in 10 concepts", "Learning", "A row", "Right", "1-NN right", "Wrong and certain"
+    for count in (10_000, 40_000, 160_000):
+        matrix, labels = datasets.make_classification(
+            count + 2 * ASKED, 16, n_informative=12, n_classes=10, flip_y=0, class_sep=2, random_state=1
+        )
+        brain, rows, start = Brain(), mappings(matrix), time.process_time()
+        brain.concepts.learn(rows[:count], labels[:count])
+        seconds = time.process_time() - start
+        answers = [brain.reasoner.classify(brain.concepts.encode(row)) for row in rows[count:]]
+        right = np.array([answer.value for answer in answers]) == labels[count:].astype(str)
+        theirs = nearest_neighbour(matrix[:count], labels[:count]).predict(matrix[count:])
+        shares = right, theirs == labels[count:], ~right & [answer.truth == "TRUE_CERTAIN" for answer in answers]
+        times = f"{seconds:.1f} s", f"{seconds / count * 1e6:.0f} µs"
+        yield f"{count:,}", *times, *(f"{np.mean(share):.1%}" for share in shares)
+
+
 def accuracy() -> Iterator[Row]:
     yield "Table, 30% held out", "Right", "1-NN right", "Members called `FALSE`", "Others called `TRUE_CERTAIN`"
     for name in ("iris", "wine", "breast_cancer", "digits"):
@@ -133,5 +150,5 @@ def tally(title: str, pairs: list[tuple[object, object]]) -> Row:
 
 
 if __name__ == "__main__":
-    for benchmark in chosen([learning, accuracy, modes], __doc__):
+    for benchmark in chosen([learning, growth, accuracy, modes], __doc__):
         print_table(benchmark())

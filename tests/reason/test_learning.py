@@ -17,7 +17,9 @@ from pybrain.reason import (
     TheoryStack,
     ValidationEngine,
 )
+from pybrain.reason.geometry import cover, neighbours
 from pybrain.reason.geometry.diamond import overlap
+from pybrain.vectors import l1_distances
 
 CENTRES = {"small": (10, 10, 10), "tall": (10, 40, 10), "large": (40, 40, 40)}
 
@@ -45,10 +47,14 @@ def sizes():
     return learned(*blobs(150, 1))
 
 
+def plain_points(rows):
+    table = np.array([list(row.values()) for row in rows])
+    return np.rint((table - table.min(0)) / np.ptp(table, axis=0) * 200 - 100)
+
+
 def plain_cover(rows, labels):
     """The rows that become centres, with their radii: every pair is measured, and every round counts afresh."""
-    table = np.array([list(row.values()) for row in rows])
-    points = np.rint((table - table.min(0)) / np.ptp(table, axis=0) * 200 - 100)
+    points = plain_points(rows)
     apart = abs(points[:, None] - points).sum(2)
     for label in sorted(set(labels)):
         own = sorted(
@@ -72,6 +78,59 @@ def test_the_cover_is_the_plain_greedy_one(seed):
     assert [(one.name, diamond.row, diamond.radius) for one in records for diamond in one.diamonds] == list(
         plain_cover(rows, labels)
     )
+
+
+@pytest.fixture
+def few_nearby(monkeypatch):
+    """Makes a table of some hundred rows a large one."""
+    for module in (cover, neighbours):
+        monkeypatch.setattr(module, "NEARBY", 64)
+    monkeypatch.setattr(neighbours, "_SMALLEST_CELL", 4)
+
+
+def diamonds_of(concepts):
+    return [(entry.record.name, one) for entry in concepts.facts.learned[1:] for one in entry.record.diamonds]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_large_tables_cover_is_close_to_the_plain_one(few_nearby, seed):
+    rows, labels = blobs(600, seed, spread=9)
+    concepts, _ = learned(rows, labels)
+    points, names = plain_points(rows), np.array(labels)
+    apart, held, exact = abs(points[:, None] - points).sum(2), np.zeros(len(rows), bool), []
+    for name, diamond in diamonds_of(concepts):
+        distances, own = apart[diamond.row - 1], names == name
+        held |= own & (distances <= 0.8 * diamond.radius + 1e-3)
+        assert distances[~own].min() > 0.8 * diamond.radius
+        exact.append(diamond.radius <= max(0.9 * distances[~own].min(), 1) + 1e-3)
+    assert held.all()
+    assert np.mean(exact) > 0.95
+    assert diamonds_of(learned(rows, labels)[0]) == diamonds_of(concepts)
+
+
+def test_in_a_large_table_equal_rows_and_far_rivals_are_never_missed(few_nearby):
+    rng = np.random.default_rng(1)
+    points = rng.integers(-100, 100, (500, 30), dtype=np.int8)
+    points[400:] = points[:100]
+    labels = (np.arange(500) == 250).astype(int)
+    found = list(neighbours.neighbourhoods(points, labels))
+    assert sorted(np.concatenate([cell for cell, _ in found])) == list(range(500))
+    for cell, nearby in found:
+        assert {250, *cell, *(cell[cell < 100] + 400), *(cell[cell >= 400] - 400)} <= set(nearby)
+
+
+def test_the_pairs_that_are_measured_grow_as_the_rows_do(few_nearby, monkeypatch):
+    def measuring(points, *arguments):
+        pairs[-1] += len(points)
+        return l1_distances(points, *arguments)
+
+    pairs = []
+    for module in (cover, neighbours):
+        monkeypatch.setattr(module, "l1_distances", measuring)
+    for count in (400, 1600):
+        pairs.append(0)
+        learned(*blobs(count, 1, spread=30))
+    assert pairs[1] < 6 * pairs[0]
 
 
 def test_unseen_rows_are_classified_and_cite_the_nearest_example(sizes):

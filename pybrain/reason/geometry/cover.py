@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import heapq
-import math
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pybrain.reason.geometry.math_engine import MISSING, Mask
+from pybrain.reason.geometry.math_engine import MISSING, Mask, Vector
+from pybrain.reason.geometry.neighbours import NEARBY, Indices, Points, clusters, neighbourhoods
 from pybrain.reason.geometry.space import FeatureLayout
 from pybrain.records import Concept, Diamond
 from pybrain.vectors import l1_distances
+
+Floats: TypeAlias = NDArray[np.float64]
 
 _MARGIN = 0.9
 """A diamond goes this far towards the nearest example of another concept."""
@@ -22,20 +25,20 @@ _FAR = np.iinfo(np.int64).max
 
 
 def learn_cover(
-    layout: FeatureLayout, codes: NDArray[np.int8], labels: Sequence[str], rows: Sequence[int], sceptic: float
+    layout: FeatureLayout, codes: Points, labels: Sequence[str], rows: Sequence[int], sceptic: float
 ) -> list[Concept]:
     """`codes` has a row for each example, and `rows` says where each came from."""
     examples = _DistinctExamples(layout, codes, labels)
-    surveys = [examples.survey(members) for members in examples.members.values()]
-    spacings = [spacing for _, spacing, _ in surveys if len(spacing)]
+    all_rivals, all_shares = examples.rivals()
+    spacings = list(map(examples.spacing, examples.members.values()))
+    # A concept with one example has no spacing, and borrows the others'.
+    usual_reach = _reach(pooled) if len(pooled := np.concatenate(spacings)) else None
     concepts = []
-    for (name, members), (rivals, spacing, shares) in zip(examples.members.items(), surveys, strict=True):
-        counts = examples.counts[members]
+    for (name, members), spacing in zip(examples.members.items(), spacings, strict=True):
+        counts, rivals, shares = examples.counts[members], all_rivals[members], all_shares[members]
         astray = (counts == 1) & (rivals < spacing * examples.known[members]) if len(spacing) else False
         strays = round(float(np.maximum(astray, counts * (1 - shares)).sum()))
-        # A concept with one example has no spacing, and borrows the others'.
-        spacing = spacing if len(spacing) else np.concatenate(spacings) if spacings else rivals
-        reach = max(_REACH * float(np.percentile(spacing, _PERCENTILE)), 1.0)
+        reach = _reach(spacing) if len(spacing) else usual_reach or _reach(rivals)
         radii = np.maximum(np.minimum(_MARGIN * rivals, reach * examples.known[members]), 1.0)
         # An incomplete example that equals one of another concept is a centre only if no other example can be.
         usable = (shares == 1) | (examples.known[members] == 1)
@@ -48,6 +51,10 @@ def learn_cover(
     return concepts
 
 
+def _reach(spacing: Floats) -> float:
+    return max(_REACH * float(np.percentile(spacing, _PERCENTILE)), 1.0)
+
+
 class _DistinctExamples:
     """The distinct examples, in the order of their labels.
 
@@ -55,7 +62,7 @@ class _DistinctExamples:
     a typical example of its concept.
     """
 
-    def __init__(self, layout: FeatureLayout, codes: NDArray[np.int8], labels: Sequence[str]) -> None:
+    def __init__(self, layout: FeatureLayout, codes: Points, labels: Sequence[str]) -> None:
         names = sorted(set(labels))
         numbers = {name: number for number, name in enumerate(names)}
         alike: dict[tuple[int, bytes], list[int]] = {}
@@ -64,7 +71,8 @@ class _DistinctExamples:
         keys = sorted(alike)
         self.origins = [alike[key][0] for key in keys]
         self.counts = np.array([len(alike[key]) for key in keys])
-        ends = np.searchsorted([number for number, _ in keys], range(len(names) + 1)).tolist()
+        self._concepts = np.array([number for number, _ in keys])
+        ends = self._concepts.searchsorted(range(len(names) + 1)).tolist()
         self.members = {name: slice(*ends[number : number + 2]) for name, number in numbers.items()}
         distinct = codes[self.origins]
         self.known = (distinct[:, layout.starts] != MISSING)[:, layout.varying].mean(axis=1)
@@ -78,43 +86,72 @@ class _DistinctExamples:
                 points, present = self._points[members], self._present[members]
                 self._points[members] = np.where(present, points, _medians(points, present, usual))
 
-    def survey(self, members: slice) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
-        """Each member's distance to a rival; the distances between neighbours; and each one's `Diamond.share`."""
-        rivals, spacing, shares = [], [], []
-        for index in range(members.start, members.stop):
-            distances = self._distances(self._points, index)
-            nearest = min(distances[: members.start].min(initial=_FAR), distances[members.stop :].min(initial=_FAR))
-            rivals.append(math.inf if nearest == _FAR else nearest)
-            own, equal = distances[members], self.counts * (distances == 0) if nearest == 0 else None
-            shares.append(1.0 if equal is None else equal[members].sum() / equal.sum())
-            own[index - members.start] = _FAR
-            if len(own) > 1:
-                spacing.append(own.min() / self.known[index])
-        return np.array(rivals, float), np.array(spacing, float), np.array(shares)
+    def rivals(self) -> tuple[Floats, Floats]:
+        """Each one's distance to the nearest example of another concept, and its `Diamond.share`."""
+        nearest, shares = np.full(len(self._points), _FAR), np.ones(len(self._points))
+        for cell, nearby in neighbourhoods(self._points, self._concepts):
+            points, counts, theirs = self._points[nearby], self.counts[nearby], nearest[nearby]
+            bounds = self._concepts[nearby].searchsorted([self._concepts[cell], self._concepts[cell] + 1])
+            for example, start, stop in zip(cell.tolist(), *bounds.tolist(), strict=True):
+                distances = self._distances(points, example)
+                alike = distances[start:stop].copy()
+                distances[start:stop] = _FAR
+                nearest[example] = min(nearest[example], least := distances.min())
+                if least == 0:
+                    own = counts[start:stop][alike == 0].sum()
+                    shares[example] = own / (own + counts[distances == 0].sum())
+                if self.known[example] == 1:  # It is their rival too, and may not be among those that they look at.
+                    np.minimum(theirs, distances, out=theirs)
+            nearest[nearby] = np.minimum(nearest[nearby], theirs)
+        return np.where(nearest == _FAR, np.inf, nearest), shares
 
-    def centres(self, members: slice, radii: NDArray[np.float64], usable: Mask) -> Iterator[int]:
-        """A greedy cover: each time, the first member whose diamond holds most of those that none holds yet.
+    def spacing(self, members: slice) -> Floats:
+        """Each member's distance to the nearest other one, scaled up to all the features. Empty if it is alone."""
+        own = self._points[members]
+        if len(own) == 1:
+            return np.empty(0)
+        nearest = np.empty(len(own))
+        for cell, nearby in neighbourhoods(own, self._concepts[members]):
+            points = own[nearby]
+            for member, itself in zip(cell.tolist(), nearby.searchsorted(cell).tolist(), strict=True):
+                distances = self._distances(points, members.start + member)
+                distances[itself] = _FAR
+                nearest[member] = distances.min()
+        spacing: Floats = nearest / self.known[members]
+        return spacing
+
+    def centres(self, members: slice, radii: Floats, usable: Mask) -> list[int]:
+        """The members whose diamonds hold the rest. Many members are covered a cluster at a time."""
+        own, chosen = self._points[members], list[int]()
+        for cluster in clusters(own, NEARBY):
+            left = own[cluster]
+            for member in chosen[-NEARBY:]:
+                left = left[self._distances(left, members.start + member) > radii[member]]
+            chosen += self._greedy_cover(left, cluster[usable[cluster]], members.start, radii)
+        return chosen
+
+    def _greedy_cover(self, left: Points, candidates: Indices, first: int, radii: Floats) -> Iterator[int]:
+        """Each time, the first candidate whose diamond holds most of the points that none holds yet.
 
         What a diamond would add only ever shrinks, so it is counted again only when its last count is the best.
         """
-        left = self._points[members]
-        waiting = [(-len(left), at) for at in usable.nonzero()[0].tolist()]
+        waiting = [(-len(left), member) for member in candidates.tolist()]
         while waiting and len(left):
-            _, at = heapq.heappop(waiting)
-            held = self._distances(left, members.start + at) <= radii[at]
+            _, member = heapq.heappop(waiting)
+            held = self._distances(left, first + member) <= radii[member]
             if not (gain := int(np.count_nonzero(held))):
                 continue
-            if waiting and (-gain, at) > waiting[0]:
-                heapq.heappush(waiting, (-gain, at))
+            if waiting and (-gain, member) > waiting[0]:
+                heapq.heappush(waiting, (-gain, member))
             else:
                 left = left[~held]
-                yield at
+                yield member
 
-    def _distances(self, points: NDArray[np.int8], centre: int) -> NDArray[np.int64]:
+    def _distances(self, points: Points, centre: int) -> NDArray[np.int64]:
         return l1_distances(points, self._points[centre], None if self.known[centre] == 1 else self._present[centre])
 
 
-def _medians(points: NDArray[np.int8], present: Mask, otherwise: NDArray[np.int8]) -> NDArray[np.int8]:
+def _medians(points: Points, present: Mask, otherwise: Vector) -> Vector:
     """Of each column's values that are present, the lower median."""
     counts = present.sum(axis=0)
     middles = len(points) - counts + (counts - 1) // 2  # What is missing sorts first.
