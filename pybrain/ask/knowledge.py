@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from pybrain.ask.moments import answer_at, as_errors, context_at
 from pybrain.core.context import Context
 from pybrain.core.doubt import Doubt
@@ -24,13 +26,22 @@ _UNDATED = Doubt("undated_fact", "It rests on a fact without a time, which is no
 _AHEAD = Doubt("local_time", "It rests on a fact whose time has no zone and is ahead of the clock.")
 
 
+class _Prepared(Struct):
+    """What the questions about one moment share."""
+
+    version: object
+    context: Context
+    snapshot: Snapshot
+    may_be_outdated: bool
+
+
 class LogKnowledge:
     """Beside a moment, `at` may be the `Context` of a question that is under way."""
 
     def __init__(self, views: Views) -> None:
         self._views = views
         self._read = views.ledger.read
-        self._latest: tuple[object, Context, Snapshot] | None = None
+        self._latest: _Prepared | None = None
 
     def consult(self, work: Callable[[Snapshot], Answer], at: Any) -> Answer:
         if at is None or isinstance(at, Context):
@@ -43,25 +54,26 @@ class LogKnowledge:
 
     def snapshot(self, context: Context) -> Snapshot:
         """With every fact that may hold. For work that is already in a transaction."""
-        return self._strict(context)[1].lenient
+        return self._strict(context).snapshot.lenient
 
     def _consult(self, work: Callable[[Snapshot], Answer], given: Context | None) -> Answer:
         """Facts whose time leaves open whether they held are used only where there is no answer without them."""
-        context, snapshot = self._strict(given)
+        prepared = self._strict(given)
+        context, snapshot = prepared.context, prepared.snapshot
         answer = work(snapshot)
-        if answer.verdict is Verdict.UNSUPPORTED and snapshot.lenient is not snapshot:
+        if snapshot.lenient is not snapshot and answer.verdict is Verdict.UNSUPPORTED:
             snapshot = snapshot.lenient
             answer = context.doubts.cast(work(snapshot), _AHEAD if context.moment.is_now else _UNDATED)
-        if snapshot.store.has_sentences or context.doubts.are_possible():
+        if prepared.may_be_outdated:
             from pybrain.ask.outdated import weighed
 
             return weighed(answer, context, snapshot, self._views.world)
         return answer
 
-    def _strict(self, context: Context | None) -> tuple[Context, Snapshot]:
+    def _strict(self, context: Context | None) -> _Prepared:
         views, log = self._views, self._views.log
         moment, store = context.moment if context else moment_of(log, None), views.facts().store
-        if (latest := self._latest) is None or latest[0] != (moment, log.last, store):
+        if (latest := self._latest) is None or latest.version != (moment, log.last, store):
             context, others = context or views.ledger.context(moment), []
             if views.world.has_events():
                 from pybrain.ask.world_facts import WorldFacts
@@ -71,8 +83,9 @@ class LogKnowledge:
             if moment.time is not None:
                 written = range(log.last_written_by(EARLIEST) + 1, log.last_written_by(moment.time) + 1)
             snapshot = Snapshot(store, moment, written=written, others=others, background=_everyday, cite=log.cite)
-            latest = self._latest = (moment, log.last, store), context, snapshot
-        return latest[1:]
+            may_be_outdated = store.has_sentences or context.doubts.are_possible()
+            latest = self._latest = _Prepared((moment, log.last, store), context, snapshot, may_be_outdated)
+        return latest
 
 
 def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:

@@ -20,7 +20,6 @@ from pybrain.model.times import TICK_OFFSET, from_micros, to_micros
 from pybrain.model.wording import describe_record
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.layers import TheoryLayer, TheoryStack
-from pybrain.reason.proof import Inference
 from pybrain.reason.sources import FactSource
 from pybrain.reason.terms import Term, relation_key, term_of, value_of
 from pybrain.records import LEARNED, Declaration, Entry, Fact, Rule, Usage, Value
@@ -108,10 +107,6 @@ class Snapshot:
         self.background = background
         self.cite = cite
         self.names = Names(store.corrections, moment.known)
-        self.is_taxonomy: bool | None = None
-        """Once it is known, whether `IS_A` is nothing but stored facts that nothing can deny."""
-        self.links: dict[int, Inference] = {}
-        """By row, the `IS_A` facts that proofs have used. Most proofs share those at the top of a taxonomy."""
 
     @cached_property
     def lenient(self) -> Snapshot:

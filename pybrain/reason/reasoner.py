@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from pybrain.reason.bias import BiasController
 from pybrain.reason.config import Config, checked_config
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.layers import Layers, TheoryLayer, checked_stack
-from pybrain.reason.taxonomy import is_a
+from pybrain.reason.taxonomy import taxonomy_of
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Fact, Value
 
@@ -96,17 +96,8 @@ class Reasoner:
     ) -> Answer:
         """Yes or no: by a stored fact, or else by a plugin, or else by inference. Its denial is looked for too."""
         layers = () if context_stack is None else checked_stack(context_stack)
-        plain = qualifiers is None and not layers and type(relation) is str
-
-        def answer(snapshot: Snapshot) -> Answer:
-            if plain and type(subject) is str and type(object) is str and relation_key(relation) == IS_A:
-                found = is_a(snapshot, subject, object, self.config.max_reasoner_iterations)
-                if found is not None:
-                    return found
-            pattern = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]
-            return self._theory(snapshot, layers).prove(pattern)
-
-        return self.facts.consult(answer, at)
+        claim = Fact(subject, relation, object, qualifiers=qualifiers)  # type: ignore[arg-type]
+        return self.facts.consult(partial(self._prove, claim, layers), at)
 
     def query(
         self,
@@ -244,6 +235,14 @@ class Reasoner:
         if not isinstance(memory, TemporalMemory):
             raise wrong_type("the memory", "a TemporalMemory", memory)
         return memory.recall(steps, state)
+
+    def _prove(self, claim: Fact, layers: Sequence[TheoryLayer | str], snapshot: Snapshot) -> Answer:
+        subject, relation, kind = claim.subject, claim.relation, claim.object
+        if type(subject) is type(relation) is str and type(kind) is str and relation_key(relation) == IS_A:
+            taxonomy = taxonomy_of(snapshot) if claim.qualifiers is None and not layers else None
+            if taxonomy and (found := taxonomy.prove(subject, kind, self.config.max_reasoner_iterations)):
+                return found
+        return self._theory(snapshot, layers).prove(claim)
 
     def _layers(self, context_stack: Layers, mode: str | None) -> list[TheoryLayer | str]:
         return [*checked_stack(context_stack), *([] if mode is None else [self.bias.layer(mode)])]
