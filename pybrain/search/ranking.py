@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pybrain.search.indexer import ALL_MARKS, NAME, QUESTION, TIME_WORDS
+from pybrain.search.indexer import ALL_MARKS, NAME, TIME_WORDS
 from pybrain.search.query import Search
-from pybrain.search.shard import LINE_TERMS, REACH, SITTING_TERMS, Counts, Integers, Mask, Shard
+from pybrain.search.shard import Counts, Integers, Mask, Shard
 from pybrain.search.weights import Weights
 from pybrain.search.words import Terms
 
 Scores = NDArray[np.float32]
 
-K1, B = 1.2, 0.5
-"""Of BM25: how soon more uses of a word stop counting, and how much a text's length counts against them."""
 FEWEST = 500
 """A word's rarity is reckoned among at least so many records, or in a short chat it would count for nothing."""
 WEEK = 8 * 24 * 3600 * 10**6
 """With a day to spare."""
 
-_AROUND = np.arange(-REACH, REACH + 1)[:, None]
+_SAMPLE = slice(None, None, 61)
 
 
 class Part(NamedTuple):
@@ -66,15 +64,20 @@ class Ranking:
 
     def best(self, weights: Weights, expected: int) -> Iterator[Hit]:
         """The best first, and of equals the newest. No more than the `expected` are sorted until they are asked for."""
-        scored = [(part, *self.scores(part, weights)) for part in self.parts]
+        scored = [(part, self._sums(part, weights)) for part in self.parts]
         given, count = 0, max(expected, 1)
-        while given < sum(len(rows) for _, rows, _ in scored):
-            hits = (hit for one in scored for hit in _top(*one, count))
+        while True:
+            hits = [hit for part, sums in scored for hit in _top(part, *sums.leading(count), count)]
             yield from sorted(hits, key=lambda hit: hit[:2], reverse=True)[given:count]
+            if len(hits) < count:
+                return
             given, count = count, 4 * count
 
     def scores(self, part: Part, weights: Weights) -> tuple[Integers, Scores]:
         """The rows that are found, ascending, and their scores."""
+        return self._sums(part, weights).all_found()
+
+    def _sums(self, part: Part, weights: Weights) -> _Sums:
         talk = part.shard.talk
         sums = _Sums(part, weights, self._search.is_question)
         for word, (rarity, sitting_rarity) in self._rarities.items():
@@ -87,15 +90,13 @@ class Ranking:
         if self._periods:
             sums.add_dates(self._periods)
         scores = sums.rows
-        scores += sums.turns.take(talk.turns) * talk.dependence
-        scores += sums.sittings.take(talk.sittings)
+        scores += _gathered(sums.turns, talk.turns) * talk.dependence
+        scores += _gathered(sums.sittings, talk.sittings)
         if self._search.is_question:  # These tell whether a line is likely to answer one.
             # Being short does not count against a line that has a word itself.
             scores += weights.length * talk.fullness * ((talk.fullness > 0) | ~sums.has_word)
-            scores += self._by_marks(weights).take(part.shard.rows.marks)
-        found = sums.found | sums.has_word | (sums.reached.take(talk.turns) & talk.is_line)
-        rows = np.flatnonzero(found if part.wanted is None else found & part.wanted)
-        return rows, scores.take(rows)
+            scores += _gathered(self._by_marks(weights), part.shard.rows.marks)
+        return sums
 
     def _by_marks(self, weights: Weights) -> Scores:
         marks, search = np.arange(ALL_MARKS + 1), self._search
@@ -107,11 +108,12 @@ class Ranking:
 class _Sums:
     """What the signals give to each row, turn and sitting of one part.
 
-    `array[places] += x` adds once to a place that is named twice, and so gives a word in two neighbours one share.
+    `array[places] += x` adds once to a place that is named twice, so a word in two questions of a turn counts once.
     """
 
     def __init__(self, part: Part, weights: Weights, is_question: bool) -> None:
         self._shard, self._live, self._talk = part.shard, part.live, part.shard.talk
+        self._wanted = part.wanted
         self._weights = weights
         self._is_question = is_question
         self.rows, self.found = np.zeros(part.shard.size, np.float32), np.zeros(part.shard.size, bool)
@@ -121,22 +123,36 @@ class _Sums:
         """The turns whose lines are found by their neighbours' words."""
         self.sittings = np.zeros(len(self._talk.sitting_lengths), np.float32)
 
+    def all_found(self) -> tuple[Integers, Scores]:
+        rows = np.flatnonzero(self._is_found(slice(None)))
+        return rows, self.rows[rows]
+
+    def leading(self, count: int) -> tuple[Integers, Scores]:
+        """Some of `all_found`, among them the `count` best. None of those is below the `count` best of a sample."""
+        if len(sample := self.rows[_SAMPLE][self._is_found(_SAMPLE)]) < count:
+            return self.all_found()
+        rows = np.flatnonzero(self.rows >= np.partition(sample, -count)[-count])
+        rows = rows[self._is_found(rows)]
+        return rows, self.rows[rows]
+
+    def _is_found(self, rows: slice | Integers) -> Mask:
+        talk = self._talk
+        found: Mask = (
+            self.found[rows] | self.has_word[rows] | (self.reached.take(talk.turns[rows]) & talk.is_line[rows])
+        )
+        return found if self._wanted is None else found & self._wanted[rows]
+
     def add_surroundings(self, word: Terms, rarity: float, sitting_rarity: float) -> None:
-        weights, talk = self._weights, self._talk
-        rows, turns, sittings = self._shard.spread(word, self._live)
-        in_turn = rarity * _saturated(turns, talk.turn_lengths, LINE_TERMS)
-        replies = talk.turns[rows.places[self._shard.rows.marks[rows.places] & QUESTION > 0]] + 1
-        around = (turns.places + _AROUND).ravel()
-        self.turns[turns.places + 2] += weights.earlier * in_turn
+        weights, (_, turns, sittings, replies, around) = self._weights, self._shard.spread(word, self._live)
+        self.turns[turns.places + 2] += weights.earlier * (rarity * turns.shares)
         self.turns[replies] += weights.question * rarity
-        self.turns[around] += weights.around * rarity
-        in_sitting = _saturated(sittings, talk.sitting_lengths, SITTING_TERMS)
-        self.sittings[sittings.places] += weights.sitting * sitting_rarity * in_sitting
+        np.add.at(self.turns, around, np.float32(weights.around * rarity))
+        self.sittings[sittings.places] += weights.sitting * sitting_rarity * sittings.shares
         self.reached[around if self._is_question else replies] = True
 
     def add_own(self, word: Terms, rarity: float) -> None:
-        rows = self._shard.find(word)
-        self.rows[rows.places] += self._weights.own * rarity * _saturated(rows, self._shard.rows.lengths, LINE_TERMS)
+        rows = self._shard.spread(word).rows
+        self.rows[rows.places] += self._weights.own * rarity * rows.shares
         self.has_word[rows.places] = True
 
     def add_speaker(self, names: Sequence[Terms], share: float) -> None:
@@ -146,13 +162,15 @@ class _Sums:
             self.found[rows] = True
 
     def add_dates(self, periods: Sequence[range]) -> None:
-        ticks = self._shard.rows.ticks + self._shard.rows.offsets * 10**6
+        ticks = self._shard.local_ticks
         within, soon = (
             np.logical_or.reduce([(period.start <= ticks) & (ticks < period.stop + more) for period in periods])
             for more in (0, WEEK)
         )
-        self.rows += self._weights.date * within + self._weights.after_date * (soon & ~within)
-        self.found |= soon & self._talk.is_line & self._is_question
+        rows = np.flatnonzero(soon)
+        self.rows[rows] += np.where(within[rows], self._weights.date, self._weights.after_date)
+        if self._is_question:
+            self.found |= soon & self._talk.is_line
 
     def add_likeness(self, likeness: Counts) -> None:
         weights, talk, (rows, amounts) = self._weights, self._talk, likeness
@@ -167,9 +185,9 @@ def _rarity(found: int, among: int) -> float:
     return math.log(1 + (among - found + 0.5) / (found + 0.5))
 
 
-def _saturated(counts: Counts, lengths: NDArray[Any], usual: int) -> Scores:
-    shares: Scores = counts.uses / (counts.uses + K1 * (1 - B) + K1 * B / usual * lengths[counts.places])
-    return shares
+def _gathered(scores: Scores, places: Integers) -> Scores:
+    """No place is out of range, and this mode is twice as quick as the one that checks."""
+    return scores.take(places, mode="wrap")
 
 
 def _top(part: Part, rows: Integers, scores: Scores, count: int) -> Iterator[Hit]:

@@ -43,9 +43,16 @@ UNFILTERED = Filters()
 
 class Retrieved(NamedTuple):
     step: int
-    before: int | None = None
-    """For a line of dialogue, the steps of those beside it that count."""
-    after: int | None = None
+    hit: Hit
+
+    @property
+    def before(self) -> int | None:
+        """For a line of dialogue, the step of the one before it, if that counts."""
+        return _beside(self.hit, -1)
+
+    @property
+    def after(self) -> int | None:
+        return _beside(self.hit, 1)
 
 
 class Searcher:
@@ -67,7 +74,7 @@ class Searcher:
             passage = tuple(page.cell(name, row) for name in ("source", "line", "speaker", "text"))
             if (key := passage if passage[1] and passage[3] else step) not in seen:
                 seen.add(key)
-                yield Retrieved(step, _beside(hit, -1), _beside(hit, 1))
+                yield Retrieved(step, hit)
 
     def ranking(self, context: Context, filters: Filters = UNFILTERED) -> Ranking:
         periods = self._periods(context)

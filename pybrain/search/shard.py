@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pybrain.model.arrays import coded, joined
 from pybrain.model.batch import Batch
 from pybrain.model.columns import Coded
+from pybrain.search.indexer import QUESTION
 from pybrain.search.words import Terms
 from pybrain.store.postings import PostingsTable, Segment
 
@@ -21,9 +22,12 @@ Mask: TypeAlias = NDArray[np.bool_]
 REACH = 2
 """How many turns on each side of a line may lend it their words."""
 
+K1, B = 1.2, 0.5
+"""Of BM25: how soon more uses of a word stop counting, and how much a text's length counts against them."""
 LINE_TERMS, SITTING_TERMS = 20, 500
 """The usual lengths. They are fixed, so that shards need not know of each other."""
 
+_AROUND = np.arange(-REACH, REACH + 1)[:, None]
 _PAUSE = 6 * 3600 * 10**6
 """A silence of this many microseconds ends a conversation."""
 _TURN_TERMS = 60
@@ -49,10 +53,26 @@ class Counts(NamedTuple):
         return cls(places[starts], np.add.reduceat(np.ones(len(places)) if uses is None else uses[order], starts))
 
 
+class Shares(NamedTuple):
+    """The same places, each with its share of the most that a word can count, by BM25."""
+
+    places: Integers
+    shares: NDArray[Any]
+
+    @classmethod
+    def of(cls, counts: Counts, lengths: NDArray[Any], usual: int) -> Shares:
+        places, uses = counts
+        return cls(places, uses / (uses + K1 * (1 - B) + K1 * B / usual * lengths[places]))
+
+
 class Spread(NamedTuple):
-    rows: Counts
-    turns: Counts
-    sittings: Counts
+    rows: Shares
+    turns: Shares
+    sittings: Shares
+    replies: Integers
+    """The turns that follow a question with the word."""
+    around: Integers
+    """The turns within `REACH` of one with it."""
 
 
 class _Columns(NamedTuple):
@@ -131,6 +151,11 @@ class Shard:
         return _Columns.join([self._read[segment] for segment in self.segments])
 
     @cached_property
+    def local_ticks(self) -> Integers:
+        """By the speakers' own clocks."""
+        return self.rows.ticks + self.rows.offsets * 10**6
+
+    @cached_property
     def talk(self) -> Conversations:
         return Conversations(self.rows, is_prose=self.is_prose)
 
@@ -149,11 +174,20 @@ class Shard:
             spread = self._spreads[terms] = self._spread_of(self.find(terms))
         if live is None or (kept := live[spread.rows.places]).all():
             return spread
-        return self._spread_of(Counts(spread.rows.places[kept], spread.rows.uses[kept]))
+        return self._spread_of(Counts(spread.rows.places[kept], self.find(terms).uses[kept]))
 
     def _spread_of(self, rows: Counts) -> Spread:
-        units = self.talk.turns, self.talk.sittings
-        return Spread(rows, *(Counts.of(unit[rows.places], rows.uses) for unit in units))
+        talk = self.talk
+        turns, sittings = (Counts.of(unit[rows.places], rows.uses) for unit in (talk.turns, talk.sittings))
+        around = np.zeros(len(talk.turn_lengths), bool)
+        around[turns.places + _AROUND] = True
+        return Spread(
+            Shares.of(rows, self.rows.lengths, LINE_TERMS),
+            Shares.of(turns, talk.turn_lengths, LINE_TERMS),
+            Shares.of(sittings, talk.sitting_lengths, SITTING_TERMS),
+            talk.turns[rows.places[self.rows.marks[rows.places] & QUESTION > 0]] + 1,
+            np.flatnonzero(around),
+        )
 
 
 def _in_both(one: Counts, other: Counts) -> Counts:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from snowballstemmer.porter_stemmer import PorterStemmer  # Unlike the English one, it is the same in every release.
 
@@ -15,6 +15,11 @@ from pybrain.language.inflection import IRREGULAR_VERBS
 from pybrain.language.lexicon import word_set
 from pybrain.model.names import UNSPACED, exact
 from pybrain.model.nouns import IRREGULAR_PLURALS
+
+if TYPE_CHECKING:
+    from functools import _lru_cache_wrapper
+
+T = TypeVar("T")
 
 _COMMON = word_set(
     """a about after an and any are as at be been before but by can could d did do does for from had has have he her him
@@ -96,21 +101,11 @@ def askers(question: str) -> list[str]:
 
 def terms_in(text: str) -> list[str]:
     """Each as often as it is used."""
-    chunks = folded(text).split()
-    is_ordinary = max(map(len, chunks), default=0) <= _LONGEST
-    return list(chain.from_iterable(map(_terms_of if is_ordinary else _terms_of.__wrapped__, chunks)))
+    return list(_by_chunk(_terms_of, text))
 
 
 def search_words(text: str) -> list[SearchWord]:
-    found: list[SearchWord] = []
-    for word in chain.from_iterable(map(_words_of, folded(text).split())):
-        if _UNSPACED.match(word):
-            found += (SearchWord((pair,), (pair,)) for pair in _pairs(list(word)) or word)
-        elif parts := _PART.findall(word)[:_LONGEST]:
-            stems = list(map(_stem, parts))
-            terms = stems if _PLAIN.fullmatch(word) else _pairs(stems) or stems
-            found.append(SearchWord(tuple(dict.fromkeys(terms)), tuple(parts), _COMMON.issuperset(parts)))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(_by_chunk(_search_words_of, text)))
 
 
 def spoken_by(name: Iterable[SearchWord]) -> Terms:
@@ -123,6 +118,26 @@ def runs_of_words(text: str) -> Iterator[str]:
     words = [word.strip(".:'") for word in re.split(r"['’]s\b|[\s,;!?()\[\]\"“”«»—。、？]+", text) if word]
     sizes = range(min(_NAME_WORDS, len(words)), 0, -1)
     return (" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1))
+
+
+def _by_chunk(cached: _lru_cache_wrapper[tuple[T, ...]], text: str) -> Iterator[T]:
+    """For what lies between spaces. A text with a very long chunk stays out of the cache."""
+    chunks = folded(text).split()
+    is_ordinary = max(map(len, chunks), default=0) <= _LONGEST
+    return chain.from_iterable(map(cached if is_ordinary else cached.__wrapped__, chunks))
+
+
+@lru_cache(1 << 12)
+def _search_words_of(chunk: str) -> tuple[SearchWord, ...]:
+    found: list[SearchWord] = []
+    for word in _words_of(chunk):
+        if _UNSPACED.match(word):
+            found += (SearchWord((pair,), (pair,)) for pair in _pairs(list(word)) or word)
+        elif parts := _PART.findall(word)[:_LONGEST]:
+            stems = list(map(_stem, parts))
+            terms = stems if _PLAIN.fullmatch(word) else _pairs(stems) or stems
+            found.append(SearchWord(tuple(dict.fromkeys(terms)), tuple(parts), _COMMON.issuperset(parts)))
+    return tuple(found)
 
 
 @lru_cache(1 << 16)

@@ -12,7 +12,7 @@ import pytest
 from pybrain import Brain, Event, Fact, Line, Rule, StoreError, check
 from pybrain.core.context import tick_of
 from pybrain.core.moment import Moment, moment_of
-from pybrain.search import shard
+from pybrain.search import ranking, shard
 from pybrain.search.weights import BY_WORDS
 from pybrain.store import postings
 
@@ -83,6 +83,7 @@ def test_the_order_is_that_of_a_scan_however_the_lines_were_written(path, seed, 
     rng = random.Random(seed)
     monkeypatch.setattr(shard, "_SITTING_TURNS", rng.choice((3, 48)))
     monkeypatch.setattr(postings, "_BUCKET_BYTES", rng.choice((10, 3000)))
+    monkeypatch.setattr(ranking, "_SAMPLE", slice(None, None, 1 + seed % 4))
     with Brain(path) as brain, Brain(path) as other:
         steps, live = (
             [*brain.extend([Line("Ann", " ".join(WORDS), time=START), Line("Bob", "ant", time=START)])],
