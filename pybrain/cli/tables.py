@@ -99,6 +99,30 @@ def _write_parquet(rows: Any, file: IO[bytes]) -> None:
 _WRITERS = {"csv": _write_csv, "jsonl": _write_json_lines, "parquet": _write_parquet}
 
 
+def write_as_one(inputs: list[tuple[str, bytes]], to: str) -> None:
+    """Print the Parquet of several inputs as one table, whose first column names them. Types that clash become text."""
+    pyarrow, parquet = require("pyarrow", "tables"), require("pyarrow.parquet", "tables")
+    tables = [parquet.ParquetFile(pyarrow.BufferReader(content)).read() for _, content in inputs]
+    columns = {}
+    for name in dict.fromkeys(name for one in tables for name in one.column_names):
+        parts = [
+            pyarrow.table({name: one[name] if name in one.column_names else pyarrow.nulls(len(one))}) for one in tables
+        ]
+        try:
+            joined = pyarrow.concat_tables(parts, promote_options="permissive")
+        except pyarrow.ArrowException:
+            joined = pyarrow.concat_tables(part.cast(pyarrow.schema({name: pyarrow.string()})) for part in parts)
+        columns[name] = joined[name]
+    label = "input"
+    while label in columns:
+        label += "_"
+    labels = pyarrow.chunked_array(
+        pyarrow.repeat(name, len(one)) for (name, _), one in zip(inputs, tables, strict=True)
+    )
+    _WRITERS[to](pyarrow.table({label: labels, **columns}), sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
 @table.command()
 @_writing
 @at_option

@@ -40,12 +40,13 @@ class Outcome(Struct, Generic[T], frozen=True):
 
 
 Progress: TypeAlias = Callable[[Outcome[T]], object]
+Work: TypeAlias = Callable[[Path], tuple[T, Report | None]]
 
 
 class Task(Generic[T]):
     """`work` on one input. Its `path` is absolute, since a worker has a working directory of its own."""
 
-    def __init__(self, source: str, work: Callable[[Path], tuple[T, Report | None]]) -> None:
+    def __init__(self, source: str, work: Work[T]) -> None:
         self.source, self.path, self.work = source, Path(source).absolute(), work
 
     def run(self, _nonce: str) -> Outcome[T]:

@@ -20,11 +20,12 @@ from pybrain.model.files import is_database
 from pybrain.model.findings import Report
 from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_text
 from pybrain.parallel import shards
-from pybrain.parallel.dispatch import Outcome, Progress, Task, run
+from pybrain.parallel.dispatch import Outcome, Progress, Task, Work, run
 from pybrain.readers import ReadOptions
 
 if TYPE_CHECKING:
     from pybrain.causal import CausalLink
+    from pybrain.language import ModelReader
 
 T = TypeVar("T")
 Paths: TypeAlias = Iterable[str | os.PathLike[str]]
@@ -43,13 +44,13 @@ def each(
     """Call `job` with each source: a brain file, opened read-only, or any other file, read into memory.
 
     The outcomes are in the order of `sources`, and `progress` is called with each in turn. A source that fails
-    has an `error`, and the others go on. The job may be run more than once for a source.
+    has an `error`, and the others go on. The job may be run more than once for a source. It may be a lambda, such as
+    `lambda brain: brain.cases().variants()`.
 
     The default `executor` is a `ProcessPool`. `opener` is called in place of `Brain`, to give it a domain or a
     grammar. `options` say how to read the files, as they do for `Brain.ingest`.
     """
-    work = partial(_consult, job, opener, _portable(options))
-    return run([Task(source, work) for source in _checked(sources)], executor, progress)
+    return on_paths(sources, partial(_consult, job, opener, _portable(options), ("zone",)), executor, progress)
 
 
 def ask(
@@ -58,6 +59,7 @@ def ask(
     at: At = None,
     *,
     known_at: KnownAt = None,
+    reader: ModelReader | None = None,
     executor: Executor | None = None,
     opener: Opener = Brain,
     progress: Progress[Answer] | None = None,
@@ -65,8 +67,10 @@ def ask(
 ) -> list[Outcome[Answer]]:
     """`each` source's own answer to a question. The option `zone` also applies to a time that the question names."""
     question, at, known_at = checked_text(question, "the question"), checked_at(at), checked_known_at(known_at)
-    job = methodcaller("ask", question, at, known_at=known_at, zone=options.get("zone"))
-    return each(sources, job, executor=executor, opener=opener, progress=progress, **options)
+    job = methodcaller("ask", question, at, known_at=known_at, zone=options.get("zone"), reader=reader)
+    # One model may serve to read prose and to answer, so with a reader an extractor is no mistake for a brain.
+    spared = ("zone", "extractor") if reader else ("zone",)
+    return on_paths(sources, partial(_consult, job, opener, _portable(options), spared), executor, progress)
 
 
 def links(
@@ -81,8 +85,7 @@ def links(
 
     For a file, `options` are those of `Brain.ingest`; for a brain, those of `Brain.links`.
     """
-    work = partial(_link, opener, _portable(options))
-    return run([Task(source, work) for source in _checked(sources)], executor, progress)
+    return on_paths(sources, partial(_link, opener, _portable(options)), executor, progress)
 
 
 def ingest(
@@ -120,6 +123,13 @@ def ingest(
         shutil.rmtree(drafts, ignore_errors=True)
 
 
+def on_paths(
+    sources: Paths, work: Work[T], executor: Executor | None, progress: Progress[T] | None
+) -> list[Outcome[T]]:
+    """The outcomes of `work`, which opens each source itself."""
+    return run([Task(source, work) for source in _checked(sources)], executor, progress)
+
+
 def _checked(sources: Paths) -> list[str]:
     if isinstance(sources, str | bytes | os.PathLike) or not isinstance(sources, Iterable):
         raise InputTypeError(f"expected a list of paths, not {type(sources).__name__}")
@@ -140,9 +150,12 @@ def _portable(options: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
-def _consult(job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], path: Path) -> tuple[T, Report | None]:
+def _consult(
+    job: Callable[[Brain], T], opener: Opener, options: dict[str, Any], spared: tuple[str, ...], path: Path
+) -> tuple[T, Report | None]:
+    """Of the `options`, only the `spared` may be given for a brain."""
     with _opened(path, opener, options) as (brain, report):
-        if report is None and (names := [name for name in options if name != "zone"]):
+        if report is None and (names := [name for name in options if name not in spared]):
             option = names[0].replace("_", "-")
             raise InputError(f"--{option} says how to read a file, and this is a brain already", str(path))
         return job(brain), report

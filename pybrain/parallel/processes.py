@@ -16,6 +16,7 @@ from threading import Thread, get_ident
 from typing import Any, ParamSpec, TypeVar, cast
 from weakref import finalize
 
+import cloudpickle
 import pebble
 
 from pybrain.errors import InputError, InputTypeError, PybrainError
@@ -41,7 +42,7 @@ class ProcessPool(Executor):
 
     Unlike with `ProcessPoolExecutor`, a worker that dies fails only the call that it was running, with a
     `WorkerError`, and is replaced. Workers are fresh interpreters, since SQLite's connections do not survive a
-    fork. They do not run the main script, so it needs no guard, and cannot define what is sent to them.
+    fork. They do not run the main script, so it needs no guard; its functions and lambdas are sent whole.
     Leaving a `with` block by an exception kills them.
     """
 
@@ -78,7 +79,7 @@ class ProcessPool(Executor):
         if worker is None or not worker.pool.active:
             _stop([worker] if worker else [])
             worker = self._workers[get_ident()] = _Worker()
-        future = worker.pool.schedule(_reply, [pickle.dumps(call)])
+        future = worker.pool.schedule(_reply, [cloudpickle.dumps(call)])
         while not wait([future], pebble.CONSTS.sleep_unit).done:  # A pool that stops leaves its futures pending.
             if self._abandoned or not worker.pool.active:
                 worker.pool.stop()
@@ -163,6 +164,5 @@ def _reply(request: bytes) -> bytes:
     try:
         call: Callable[[], Any] = pickle.loads(request)
     except Exception as error:  # noqa: BLE001 (Loading imports the caller's modules, which may raise anything.)
-        cause = f"a worker cannot load the job ({error}); define it in a module, not in the main script"
-        raise WorkerError(cause) from None
-    return pickle.dumps(call())
+        raise WorkerError(f"a worker cannot load the job: {error}") from None
+    return cast(bytes, cloudpickle.dumps(call()))

@@ -1,7 +1,6 @@
 """A real Dask cluster of worker processes on this machine."""
 
 import json
-import logging
 import os
 import signal
 import socket
@@ -17,26 +16,10 @@ from pybrain import Brain, InputTypeError, parallel
 from pybrain.cli import each as each_commands
 from pybrain.cli import main
 
-distributed = pytest.importorskip("distributed")
+pytest.importorskip("distributed")
 
 WHERE = "Where is Mira?"
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
-
-
-@pytest.fixture(scope="module")
-def client():
-    """Its workers start before any test has changed the working directory."""
-    cluster = distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        processes=True,
-        host="127.0.0.1",
-        dashboard_address=None,
-        silence_logs=logging.CRITICAL,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-    )
-    with cluster, distributed.Client(cluster, set_as_default=False) as client:
-        yield client
 
 
 def wait_until_started(cluster):

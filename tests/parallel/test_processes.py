@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,7 +21,7 @@ def test_a_pool_runs_calls_in_one_reused_process_and_outlives_their_failures(cap
         assert pool.submit(os.write, 1, b"noise").result() == 5
         assert isinstance(pool.submit(input).exception(), EOFError)
         assert isinstance(pool.submit(int, "x").exception(), ValueError)
-        assert "pickle" in str(pool.submit(memoryview, b"").exception())
+        assert "pickle" in str(pool.submit(threading.Lock).exception())
         assert pool.submit(os.getpid).result() == worker != os.getpid()
 
         dying, waiting = pool.submit(os._exit, 7), pool.submit(os.getpid)
@@ -59,17 +60,15 @@ def test_a_file_that_kills_its_worker_fails_alone_and_leaves_nothing(stories, po
     assert sorted(Path("brains").absolute().iterdir()) == [one.result() for one in outcomes]
 
 
-def test_a_script_needs_no_guard_and_is_told_why_its_own_function_cannot_be_sent(stories):
+def test_a_script_needs_no_guard_and_may_send_its_own_functions(stories):
     Path("script.py").write_text(
         "from pybrain import parallel\n"
-        "def own(brain): return 1\n"
-        "print(parallel.each(['0.txt'], len)[0].value)\n"
-        "print(parallel.each(['0.txt'], own)[0].error)\n"
+        "class Size(int): pass\n"
+        "size = parallel.each(['0.txt'], lambda brain: Size(len(brain)))[0].result()\n"
+        "print(size, type(size) is Size)\n"
     )
     printed = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True)
-    count, error = printed.stdout.splitlines()
-    assert (count, printed.stderr) == ("1", "")
-    assert "define it in a module" in error
+    assert (printed.stdout, printed.stderr) == ("1 True\n", "")
 
 
 def test_a_daemon_may_have_a_pool_and_its_workers_import_nothing_from_the_working_directory(stories):
