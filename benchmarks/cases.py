@@ -96,7 +96,7 @@ def speed() -> Iterator[tuple[object, ...]]:
 
     def listed(_: None) -> Any:
         query = "SELECT subject, list(action ORDER BY time) FROM read_parquet(?) GROUP BY subject"
-        return database.execute(query, [str(parquet)]).arrow().read_all()
+        return database.sql(query, params=[str(parquet)]).to_arrow_table()
 
     def grouped(_: None) -> dict[str, list[str]]:
         runs = defaultdict(list)
