@@ -1,4 +1,4 @@
-"""Cases, on one thread. With no argument, a million events in 50,000 cases beside two peers, which must agree.
+"""Cases, on one thread. With no argument, a million events in 50,000 cases beside peers, which must agree.
 
 python benchmarks/cases.py [LOG...]
 
@@ -16,7 +16,7 @@ import sys
 import time
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate, count
 from pathlib import Path
 from statistics import fmean
@@ -104,10 +104,10 @@ def speed() -> Iterator[tuple[object, ...]]:
             runs[subject].append(action)
         return runs
 
-    def count_vectors(runs: dict[str, list[str]]) -> dict[str, int]:
-        vectors = {name: frozenset(Counter(run).items()) for name, run in runs.items()}
-        seen = Counter(vectors.values())
-        return {name: seen[vector] - 1 for name, vector in vectors.items()}
+    def sharing(tally: Callable[[list[str]], Hashable]) -> dict[str, int]:
+        tallies = {name: tally(run) for name, run in runs.items()}
+        seen = Counter(tallies.values())
+        return {name: seen[one] - 1 for name, one in tallies.items()}
 
     def row(work: str, ours: float, peer: str, theirs: float) -> tuple[object, ...]:
         return work, duration(ours), peer, duration(theirs), f"{theirs / ours:.3g}"
@@ -138,12 +138,14 @@ def speed() -> Iterator[tuple[object, ...]]:
 
         yield row("`through` after a write", cpu(lambda _: cases.through(RUN), write)[0], "The same", theirs)
 
-        theirs, others = cpu(count_vectors, lambda: runs)
+        theirs, others = cpu(lambda _: sharing(lambda run: frozenset(Counter(run).items())))
         ours, scores = cpu(lambda _: cases.scores(), lambda: (write(), len(cases)))
         assert scores.keys() >= others.keys()
         yield row("Lay out the map and judge every case", ours, "Count vectors from lists in memory", theirs)
+        sorting, _ = cpu(lambda _: sharing(lambda run: tuple(sorted(run))))
+        yield row("The same", ours, "Sorted runs in place of the vectors", sorting)
         known = CaseMap([np.unique(actions[:1000]).searchsorted(run) for run in runs.values()])
-        yield row("Judge every case on a map", cpu(lambda _: known.supports())[0], "The same", theirs)
+        yield row("Judge every case on a map", cpu(lambda _: known.supports())[0], "Count vectors", theirs)
         for work, ask in {"predict": cases.predict, "judge": cases.judge, "similar": cases.similar}.items():
             yield f"`{work}`", duration(cpu(ask, lambda: ["submit", "register", "review"])[0]), "", "", ""
 
