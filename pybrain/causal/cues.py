@@ -96,7 +96,9 @@ _LISTS = {
         correct, exactly, true, that's|it's true|right|fine|fair|good|correct, there you|we go, mm hmm, mhm, uh huh,
         ooh, wow, you do, you can, you may, go for it, go ahead, do it, of course, sure thing, no problem|worries,
         why not, thanks, thank you, good to know, let's see, hold|hang on, one second|moment|sec, oh no|boy|man|god,
-        it|he|she does|is, they do|are, good call|idea, welcome back, that works, if you want|like,
+        it|he|she does|is|can, they do|are|can, you can totally|certainly|absolutely, you can do that|it,
+        you can totally|certainly|absolutely do that|it, you certainly|totally|absolutely can|may, i'll allow it|that,
+        good call|idea, welcome back, that works, if you want|like,
         if you want|like to""",
     # A reply that opens with these is about the rules or the table, not about what happens.
     "gm_aside": """i think|mean|love|like|know|forgot|thought|was|am|have|had|didn't|don't|can't|should|just, i'm, i've,

@@ -15,13 +15,13 @@ from pybrain.causal.cues import compile_cues
 from pybrain.causal.intents import IntentDetector, detector_for
 from pybrain.causal.kernel import Allocation
 from pybrain.causal.links import CausalLink, IntentDebugTrace, IntentType
-from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask, is_line_eligible
+from pybrain.causal.mask import DEFAULT_SESSION, EligibilityMask, build_eligibility_mask
 from pybrain.causal.regimes import Regimes
 from pybrain.causal.replies import ReplyReader, reader_for
 from pybrain.causal.roles import Roles
 from pybrain.causal.scoring import Scorer
 from pybrain.causal.settings import LinkSettings
-from pybrain.causal.uptake import ROLL_REACH, ReplyFit, Uptake
+from pybrain.causal.uptake import ENOUGH, PLAIN, ROLL_REACH, Uptake
 from pybrain.causal.words import any_of, plain, plain_lines
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.values import wrong_type
@@ -122,9 +122,8 @@ def extract_links(
     uptake = Uptake(lines, said, gms, cues) if gms and settings.match_uptake else None
 
     @cache
-    def fit(index: int, reply: int) -> ReplyFit:
-        kind = intents[index]
-        return uptake.fit(index, kind, reply) if uptake and kind != "question" else ReplyFit.POSSIBLE
+    def evidence(index: int, reply: int) -> int:
+        return uptake.evidence(index, reply, intents) if uptake and intents[index] != "question" else ENOUGH
 
     def responses(index: int) -> Iterator[int]:
         rivals: list[int] = []
@@ -134,7 +133,7 @@ def extract_links(
             may_answer = speakers[reply] in gms if gms else speakers[reply] != speakers[index]
             if may_answer and rivals and not (uptake and uptake.singles_out(index, rivals, reply)):
                 return
-            if may_answer and answers(said[reply]) and fit(index, reply):
+            if may_answer and answers(said[reply]) and evidence(index, reply) >= ENOUGH:
                 yield reply
             if settings.yield_to_nearer and reply in intents and speakers[reply] != speakers[index]:
                 if intents[index] in ("question", "propose"):
@@ -143,15 +142,14 @@ def extract_links(
 
     def replies(index: int) -> Iterable[int]:
         """A question back is the reply only where nothing more came of the intent."""
-        if not uptake or intents[index] not in ("declare", "request"):
+        if not uptake or intents[index] == "question":
             return responses(index)
-        if found := list(responses(index)):
-            return found
-        is_gm_next = is_line_eligible(mask, index + 1) and speakers[index + 1] in gms
-        return [index + 1] if is_gm_next and uptake.asks_back(index) else []
+        found = list(responses(index))
+        is_told_later = any(evidence(index, reply) >= PLAIN for reply in found[1:])
+        return found[1:] if is_told_later and uptake.only_asks(found[0]) else found
 
     addressees = Addressees(speakers, said, intents, roles) if settings.match_addressees else None
-    scorer = Scorer(said, settings, reader, addressees, lambda index, reply: fit(index, reply) is ReplyFit.SHOWN)
+    scorer = Scorer(said, settings, reader, addressees, lambda index, reply: evidence(index, reply) >= PLAIN)
     allocation = Allocation(intents, replies, scorer, settings)
     now = time.time_ns() // 1_000_000
 

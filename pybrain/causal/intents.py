@@ -28,7 +28,7 @@ _OPENING = rf"{CLAUSE}(?:$leading_clause(?:[^ .,?]+ ){{1,6}}?)??(?P<opening>${'_
 _INSTRUCTION = f"{CLAUSE}(?P<opening>$instruction){_VERB}"
 _CHECK = rf" [.] {LEAD}$own_check(?:[^ .,?]+ ){{0,3}}(?:[.,?] )*\Z"
 _SOCIAL_ROLL = r" (?>(?:[.,] |$fillers)*)$social_roll"
-_SPEECH = 10
+_SPEECH = 5
 """A plain line with no more spaces than this is a remark, not a speech."""
 _ASKING = re.compile(r"[^.,?]*(?:, right )?\?")
 _IDLE_MARK = rf"[.,?] (?:{LEAD}$not_questions|(?<!, ){LEAD})(?=\?)"
