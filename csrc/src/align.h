@@ -15,6 +15,7 @@ enum {
     PB_DROP_COST = PB_BIT * 11 / 4,
     PB_REPLACE_COST = PB_BIT * 13 / 4,
     PB_INSERT_COST = PB_BIT * 15 / 4,
+    PB_ANY_EVIDENCE = INT32_MIN / 2, /* less than any alignment has */
 };
 
 typedef struct {
@@ -44,12 +45,17 @@ int32_t pb_chance(const pb_localizer *localizer, size_t length);
 /* The caller releases `rewards`. The log must not be empty. */
 pb_status pb_query_weigh(const pb_localizer *localizer, pb_window window, pb_query *query);
 
-/* The best alignment of the whole window through the anchor, within a band that follows it. */
-pb_alignment pb_align(const pb_localizer *localizer, const pb_query *query, pb_anchor anchor);
+/* The best alignment of the whole window through the anchor, within a band that follows it. False, as soon as
+ * that is certain, if its evidence is less than `least`. */
+bool pb_align(const pb_localizer *localizer, const pb_query *query, pb_anchor anchor, int32_t least,
+              pb_alignment *alignment);
 
 /* The evidence to hold against chance. The costs above expect heavy damage, which undersells a long window of common
  * tokens with one fault. So this is the better of that reading and one that expects light damage. */
 int32_t pb_significance(const pb_query *query, int32_t evidence);
+
+/* The least evidence whose significance exceeds the threshold. */
+int32_t pb_least_significant(const pb_query *query, int32_t threshold);
 
 /* Evidence on a scale from 0, every token replaced, to 1, every token kept. */
 double pb_query_score(const pb_query *query, int32_t evidence);

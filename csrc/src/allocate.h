@@ -23,6 +23,10 @@ static inline size_t pb_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+static inline int32_t pb_larger(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
 /* Passes a failure on to the caller. Only for functions that have nothing to release. */
 #define PB_TRY(call)                                                                                                   \
     do {                                                                                                               \

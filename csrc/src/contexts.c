@@ -11,9 +11,16 @@ enum {
     MARK_BITS = 32 - LINK_BITS,
     UNLINK_COST = 4,           /* as a multiple of what it costs to index a position */
     BUCKETS_PER_INDEXING = 64, /* about how many can be emptied for that cost */
+    HASHED_AHEAD = 64,         /* positions whose buckets are fetched together, before any of them is linked */
 };
 #define LINK_MASK ((1u << LINK_BITS) - 1)
 #define RADIX 0x9e3779b97f4a7c15u
+
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
 
 /* `sum` is the context read as a number in base RADIX, which can be rolled along the log. */
 static inline uint64_t mix(uint64_t sum, uint32_t seed) {
@@ -68,6 +75,14 @@ pb_status pb_contexts_reserve(pb_contexts *contexts, const pb_hooks *hooks, size
     return PB_OK;
 }
 
+/* Makes `place` the newest of its chain. Returns whether the bucket had no context like it. */
+static inline bool push(pb_segment segment, size_t place, uint64_t hash) {
+    uint32_t *head = &segment.heads[hash >> segment.shift], newest = *head;
+    segment.links[place] = mark(hash) | (newest & LINK_MASK);
+    *head = (newest & ~LINK_MASK) | filter_bit(hash) | (uint32_t)(place + 1);
+    return !(newest & filter_bit(hash));
+}
+
 static void fill_segment(pb_contexts *contexts, size_t number, const uint32_t *log, size_t from, size_t to) {
     const pb_segment segment = contexts->segments[number];
     const size_t older = contexts->length - 1;
@@ -76,14 +91,16 @@ static void fill_segment(pb_contexts *contexts, size_t number, const uint32_t *l
     for (size_t i = 0; i < older; i++) oldest_place *= RADIX;
 
     size_t fresh = 0;
-    for (size_t i = from; i < to; i++) {
-        sum = sum * RADIX + log[i];
-        uint64_t hash = mix(sum, seed);
-        sum -= log[i - older] * oldest_place;
-        uint32_t *head = &segment.heads[hash >> segment.shift], newest = *head;
-        segment.links[i - segment.first] = mark(hash) | (newest & LINK_MASK);
-        *head = (newest & ~LINK_MASK) | filter_bit(hash) | (uint32_t)(i - segment.first + 1);
-        fresh += !(newest & filter_bit(hash));
+    for (size_t count; from < to; from += count) {
+        count = pb_min(to - from, HASHED_AHEAD);
+        uint64_t hashes[HASHED_AHEAD];
+        for (size_t i = 0; i < count; i++) {
+            sum = sum * RADIX + log[from + i];
+            hashes[i] = mix(sum, seed);
+            sum -= log[from + i - older] * oldest_place;
+            PREFETCH(&segment.heads[hashes[i] >> segment.shift]);
+        }
+        for (size_t i = 0; i < count; i++) fresh += push(segment, from - segment.first + i, hashes[i]);
     }
     contexts->segments[number].variety += fresh;
     contexts->variety += fresh;
@@ -191,29 +208,53 @@ void pb_contexts_release(pb_contexts *contexts, const pb_hooks *hooks) {
 
 pb_cursor pb_contexts_find(const pb_contexts *contexts, const uint32_t *context, size_t budget) {
     uint64_t hash = hash_of(contexts, context);
-#ifdef __GNUC__
     for (size_t s = 0; s < contexts->segment_count; s++)
-        __builtin_prefetch(&contexts->segments[s].heads[hash >> contexts->segments[s].shift]);
-#endif
-    return (pb_cursor){contexts, hash, contexts->segment_count, 0, budget};
+        PREFETCH(&contexts->segments[s].heads[hash >> contexts->segments[s].shift]);
+    return (pb_cursor){contexts, hash, contexts->segments + contexts->segment_count, 0, budget};
 }
 
-bool pb_cursor_next(pb_cursor *cursor, size_t *start) {
-    while (cursor->budget > 0) {
-        while (cursor->link == 0) {
-            if (cursor->segment == 0) return false;
-            const pb_segment *older = &cursor->contexts->segments[--cursor->segment];
-            uint32_t head = older->heads[cursor->hash >> older->shift];
-            if (head & filter_bit(cursor->hash)) cursor->link = head & LINK_MASK;
-        }
-        const pb_segment *segment = &cursor->contexts->segments[cursor->segment];
-        size_t place = cursor->link - 1;
-        cursor->link = segment->links[place] & LINK_MASK;
-        cursor->budget--;
-        if ((segment->links[place] & ~LINK_MASK) == mark(cursor->hash)) {
-            *start = segment->first + place + 1 - cursor->contexts->length;
-            return true;
+/* Whether a link is left to follow, in this segment or an older one. */
+static inline bool has_link(pb_cursor *cursor) {
+    if (cursor->budget == 0) return false;
+    while (cursor->link == 0) {
+        if (cursor->segment == cursor->contexts->segments) return false;
+        const pb_segment *older = --cursor->segment;
+        uint32_t head = older->heads[cursor->hash >> older->shift];
+        if (head & filter_bit(cursor->hash)) cursor->link = head & LINK_MASK;
+    }
+    return true;
+}
+
+/* Gives where the linked context starts, and returns whether it has the cursor's mark. */
+static inline bool follow_link(pb_cursor *cursor, uint32_t *start) {
+    const pb_segment *segment = cursor->segment;
+    uint32_t word = segment->links[cursor->link - 1];
+    *start = (uint32_t)(segment->first + cursor->link - cursor->contexts->length);
+    cursor->link = word & LINK_MASK;
+    cursor->budget--;
+    return (word & ~LINK_MASK) == mark(cursor->hash);
+}
+
+bool pb_cursor_next(pb_cursor *cursor, uint32_t *start) {
+    while (has_link(cursor))
+        if (follow_link(cursor, start)) return true;
+    return false;
+}
+
+void pb_cursors_drain(pb_drain *drains, size_t count) {
+    pb_drain *busy[PB_MAX_DRAINS];
+    size_t left = 0;
+    for (pb_drain *drain = drains; drain < drains + count; drain++)
+        if (has_link(&drain->cursor)) busy[left++] = drain;
+    while (left > 0) {
+        for (size_t i = left; i-- > 0;) {
+            pb_drain *drain = busy[i];
+            pb_cursor *cursor = &drain->cursor;
+            drain->count += follow_link(cursor, &drain->starts[drain->count]);
+            if (has_link(cursor))
+                PREFETCH(&cursor->segment->links[cursor->link - 1]);
+            else
+                busy[i] = busy[--left];
         }
     }
-    return false;
 }

@@ -43,14 +43,27 @@ void pb_contexts_release(pb_contexts *contexts, const pb_hooks *hooks);
 typedef struct {
     const pb_contexts *contexts;
     uint64_t hash;
-    size_t segment;
+    const pb_segment *segment;
     uint32_t link;
     size_t budget; /* the links that may still be followed; at 0, older occurrences may be left */
 } pb_cursor;
 
+/* The log must not be empty. */
 pb_cursor pb_contexts_find(const pb_contexts *contexts, const uint32_t *context, size_t budget);
 
 /* Gives where the next occurrence starts, newest first. Rarely it is another context with a like hash. */
-bool pb_cursor_next(pb_cursor *cursor, size_t *start);
+bool pb_cursor_next(pb_cursor *cursor, uint32_t *start);
+
+#define PB_MAX_DRAINS 16
+
+typedef struct {
+    pb_cursor cursor;
+    uint32_t *starts; /* room for the cursor's budget */
+    size_t count;
+} pb_drain;
+
+/* Adds to each one's `starts` all that its cursor has to give. Each link of a chain is a miss of the cache that waits
+ * for the one before, so the cursors take turns, and wait together. */
+void pb_cursors_drain(pb_drain *drains, size_t count);
 
 #endif

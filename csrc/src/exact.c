@@ -41,10 +41,10 @@ static bool find_rarest(const pb_localizer *localizer, hunt *h) {
 }
 
 static void follow_index(hunt *h, const pb_contexts *contexts) {
-    size_t length = h->window.length, offset = pb_min(h->rarest, length - contexts->length), start;
+    size_t length = h->window.length, offset = pb_min(h->rarest, length - contexts->length);
     size_t budget = MIN_LINKS + h->latest / (TOKENS_PER_LINK + length);
     pb_cursor cursor = pb_contexts_find(contexts, h->window.tokens + offset, budget);
-    while (!is_over(h) && pb_cursor_next(&cursor, &start)) {
+    for (uint32_t start; !is_over(h) && pb_cursor_next(&cursor, &start);) {
         if (start < offset || start - offset + length > h->latest) continue;
         size_t end = start - offset + length;
         if (!memcmp(h->log + end - length, h->window.tokens, length * sizeof *h->log))

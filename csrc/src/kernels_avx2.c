@@ -11,8 +11,8 @@ enum {
     LANES = 8
 };
 
-TARGET static inline __m256i load(const uint32_t *from) {
-    return _mm256_loadu_si256((const void *)from);
+TARGET static inline __m256i load(const void *from) {
+    return _mm256_loadu_si256(from);
 }
 
 TARGET static inline __m256i spread(uint32_t value) {
@@ -67,6 +67,48 @@ TARGET static void hash(const uint32_t *values, size_t count, uint32_t seed, uin
     pb_portable_kernels.hash(values, count, seed, hashes);
 }
 
+TARGET static void combine(const uint32_t *values, size_t count, uint32_t *hashes) {
+    for (size_t i = 0; i < count; i++) hashes[i] = pb_murmur_u32(values[i], hashes[i]);
+}
+
+/* In each lane, the greatest up to it. */
+TARGET static inline __m256i running_max(__m256i lanes) {
+    lanes = _mm256_max_epi32(lanes, _mm256_shuffle_epi32(lanes, _MM_SHUFFLE(2, 1, 0, 0)));
+    lanes = _mm256_max_epi32(lanes, _mm256_shuffle_epi32(lanes, _MM_SHUFFLE(1, 0, 0, 0)));
+    return _mm256_max_epi32(lanes, _mm256_permutevar8x32_epi32(lanes, _mm256_setr_epi32(0, 1, 2, 3, 3, 3, 3, 3)));
+}
+
+/* In every lane, the greatest of all. */
+TARGET static inline __m256i overall_max(__m256i lanes) {
+    lanes = _mm256_max_epi32(lanes, _mm256_shuffle_epi32(lanes, _MM_SHUFFLE(2, 3, 0, 1)));
+    lanes = _mm256_max_epi32(lanes, _mm256_shuffle_epi32(lanes, _MM_SHUFFLE(1, 0, 3, 2)));
+    return _mm256_max_epi32(lanes, _mm256_permute2x128_si256(lanes, lanes, 1));
+}
+
+/* With i drops added to cell i, what each cell takes from the one before it is a running maximum. */
+TARGET size_t pb_avx2_fill_band(const pb_band *band, int32_t *cells) {
+    const pb_band b = *band;
+    const __m256i places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), lowest = _mm256_set1_epi32(INT32_MIN);
+    __m256i drops = times(places, (uint32_t)b.drop), before = lowest, greatest = lowest;
+    for (size_t i = 0; i < b.count; i += LANES) {
+        __m256i equal = _mm256_cmpeq_epi32(load(b.text + i), spread(b.token));
+        __m256i gain = _mm256_blendv_epi8(_mm256_set1_epi32(-b.replace), _mm256_set1_epi32(b.reward), equal);
+        __m256i own = _mm256_max_epi32(_mm256_add_epi32(load(b.above + i), gain),
+                                       _mm256_sub_epi32(load(b.above + i + 1), _mm256_set1_epi32(b.insert)));
+        __m256i raised = _mm256_max_epi32(running_max(_mm256_add_epi32(own, drops)), before);
+        _mm256_storeu_si256((void *)(cells + i), _mm256_sub_epi32(raised, drops));
+        before = _mm256_permutevar8x32_epi32(raised, spread(LANES - 1));
+        drops = _mm256_add_epi32(drops, _mm256_set1_epi32(LANES * b.drop));
+        __m256i inside = _mm256_cmpgt_epi32(spread((uint32_t)(b.count - i)), places);
+        greatest = _mm256_max_epi32(greatest, _mm256_blendv_epi8(lowest, own, inside));
+    }
+    greatest = overall_max(greatest);
+    uint64_t found = 0;
+    for (size_t i = 0; i < b.count; i += LANES)
+        found |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(load(cells + i), greatest))) << i;
+    return (size_t)__builtin_ctzll(found);
+}
+
 TARGET static size_t find_last(const uint32_t *log, size_t starts, const pb_probes *probes) {
     for (; starts >= LANES; starts -= LANES) {
         const uint32_t *block = log + starts - LANES;
@@ -90,6 +132,8 @@ TARGET static inline __m128i narrow(pack wide) {
 
 #include "kernels_int8.h"
 
-const pb_kernels pb_avx2_kernels = {"avx2", hash, find_last, distances, products, in_box, add};
+const pb_kernels pb_avx2_kernels = {
+    "avx2", hash, combine, pb_avx2_fill_band, find_last, distances, products, in_box, add,
+};
 
 #endif

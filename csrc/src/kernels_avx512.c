@@ -45,6 +45,10 @@ TARGET static void hash(const uint32_t *values, size_t count, uint32_t seed, uin
     pb_portable_kernels.hash(values, count, seed, hashes);
 }
 
+TARGET static void combine(const uint32_t *values, size_t count, uint32_t *hashes) {
+    for (size_t i = 0; i < count; i++) hashes[i] = pb_murmur_u32(values[i], hashes[i]);
+}
+
 TARGET static size_t find_last(const uint32_t *log, size_t starts, const pb_probes *probes) {
     for (; starts >= LANES; starts -= LANES) {
         const uint32_t *block = log + starts - LANES;
@@ -66,6 +70,8 @@ TARGET static inline __m128i narrow(pack wide) {
 
 #include "kernels_int8.h"
 
-const pb_kernels pb_avx512_kernels = {"avx512", hash, find_last, distances, products, in_box, add};
+const pb_kernels pb_avx512_kernels = {
+    "avx512", hash, combine, pb_avx2_fill_band, find_last, distances, products, in_box, add,
+};
 
 #endif

@@ -1,10 +1,30 @@
 #include <stdlib.h>
 
+#include "allocate.h"
 #include "kernels.h"
 #include "murmur.h"
 
 static void hash(const uint32_t *values, size_t count, uint32_t seed, uint32_t *hashes) {
     for (size_t i = 0; i < count; i++) hashes[i] = pb_murmur_u32(values[i], seed);
+}
+
+static void combine(const uint32_t *values, size_t count, uint32_t *hashes) {
+    for (size_t i = 0; i < count; i++) hashes[i] = pb_murmur_u32(values[i], hashes[i]);
+}
+
+static size_t fill_band(const pb_band *band, int32_t *cells) {
+    const pb_band b = *band; /* a copy, which the stores below cannot alias */
+    size_t best = 0;
+    int32_t left = INT32_MIN / 2, greatest = INT32_MIN;
+    for (size_t i = 0; i < b.count; i++) {
+        int32_t paired = b.above[i] + (b.text[i] == b.token ? b.reward : -b.replace);
+        cells[i] = left = pb_larger(pb_larger(paired, b.above[i + 1] - b.insert), left - b.drop);
+        if (left > greatest) {
+            greatest = left;
+            best = i;
+        }
+    }
+    return best;
 }
 
 static size_t find_last(const uint32_t *log, size_t starts, const pb_probes *probes) {
@@ -62,4 +82,6 @@ static void add(const int8_t *a, const int8_t *b, bool negate, size_t dimensions
     }
 }
 
-const pb_kernels pb_portable_kernels = {"portable", hash, find_last, distances, products, in_box, add};
+const pb_kernels pb_portable_kernels = {
+    "portable", hash, combine, fill_band, find_last, distances, products, in_box, add,
+};

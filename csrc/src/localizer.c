@@ -7,7 +7,8 @@
 #include "path_internal.h"
 
 enum {
-    BLOCK = 1 << 19 /* tokens that one column indexes in a row: enough to repay bringing its table into the cache */
+    BLOCK = 1 << 19, /* tokens that one column indexes in a row: enough to repay bringing its table into the cache */
+    ROOMY = 1024,    /* spare room in the table of frequencies, in which a small vocabulary then seldom collides */
 };
 
 pb_localizer_options pb_localizer_defaults(void) {
@@ -106,6 +107,7 @@ static void uncount(pb_table *frequencies, const uint32_t *tokens, size_t count)
 /* Reserving for the worst case, every token new, would dwarf the usual table. So it grows, and a failure undoes. */
 static pb_status count_tokens(pb_localizer *localizer, const uint32_t *tokens, size_t count, pb_pace *pace) {
     pb_table *frequencies = &localizer->frequencies;
+    if (count > ROOMY) PB_TRY(pb_table_reserve(frequencies, &localizer->hooks, ROOMY));
     for (size_t i = 0; i < count; i++) {
         pb_status status = pb_table_room(frequencies) ? PB_OK : pb_table_reserve(frequencies, &localizer->hooks, 1);
         if (status == PB_OK && i % PB_PACE_INTERVAL == PB_PACE_INTERVAL - 1) status = pb_spend(pace, PB_PACE_INTERVAL);

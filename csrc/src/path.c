@@ -1,6 +1,11 @@
 #include "allocate.h"
+#include "kernels.h"
 #include "murmur.h"
 #include "path_internal.h"
+
+enum {
+    BLOCK = 1152 /* steps that are hashed together: few enough to stay in the cache, and whole turns of each kernel */
+};
 
 bool pb_path_is_valid(const pb_path_options *path) {
     return path->context_length >= 1 && path->context_length <= PB_MAX_CONTEXT && path->max_step >= 1 &&
@@ -22,13 +27,16 @@ static int32_t modulo(uint32_t number, divisor by) {
     return (int32_t)((((number * by.reciprocal) >> 32) + 1) * by.value >> 32);
 }
 
-static inline pb_move displace(const pb_path_options *path, divisor choices, const uint32_t *tokens, size_t count) {
+static inline pb_move move_of(const pb_path_options *path, divisor choices, uint32_t hash) {
+    int32_t reach = (int32_t)path->max_step;
+    return (pb_move){modulo(hash, choices) - reach, modulo(hash >> 16, choices) - reach};
+}
+
+static pb_move displace(const pb_path_options *path, const uint32_t *tokens, size_t count) {
     uint32_t context = path->seed;
     for (size_t i = count - pb_min(count, path->context_length); i < count; i++)
         context = pb_murmur_u32(tokens[i], context);
-    uint32_t hash = pb_murmur_u32(context, path->seed);
-    int32_t reach = (int32_t)path->max_step;
-    return (pb_move){modulo(hash, choices) - reach, modulo(hash >> 16, choices) - reach};
+    return move_of(path, move_choices(path), pb_murmur_u32(context, path->seed));
 }
 
 static inline uint32_t wrap(int32_t coordinate, uint32_t side) {
@@ -44,19 +52,39 @@ static inline uint32_t moved(const pb_path_options *path, uint32_t location, pb_
 
 pb_status pb_displacement(const pb_path_options *options, const uint32_t *tokens, size_t count, pb_move *move) {
     if (!pb_path_is_valid(options)) return PB_INVALID_ARGUMENT;
-    *move = displace(options, move_choices(options), tokens, count);
+    *move = displace(options, tokens, count);
     return PB_OK;
 }
 
 uint32_t pb_path_advance(const pb_path_options *path, uint32_t location, const uint32_t *tokens, size_t count) {
-    return moved(path, location, displace(path, move_choices(path), tokens, count));
+    return moved(path, location, displace(path, tokens, count));
+}
+
+/* Fills locations[from..to), each of which has a whole context before it. They hold the contexts' hashes first. */
+static void trace_block(const pb_path_options *path, const uint32_t *tokens, size_t from, size_t to,
+                        uint32_t *locations) {
+    const pb_path_options own = *path; /* a copy, which the stores below cannot alias */
+    const pb_kernels *kernels = pb_best_kernels();
+    uint32_t *hashes = locations + from;
+    kernels->hash(tokens + from - own.context_length, to - from, own.seed, hashes);
+    for (size_t back = own.context_length - 1; back > 0; back--)
+        kernels->combine(tokens + from - back, to - from, hashes);
+    kernels->hash(hashes, to - from, own.seed, hashes);
+
+    divisor choices = move_choices(&own);
+    uint32_t x = locations[from - 1] >> 16, y = locations[from - 1] & 0xffff;
+    for (size_t i = from; i < to; i++) {
+        pb_move move = move_of(&own, choices, locations[i]);
+        x = wrap((int32_t)x + move.dx, own.width);
+        y = wrap((int32_t)y + move.dy, own.height);
+        locations[i] = pb_location(x, y);
+    }
 }
 
 void pb_path_trace(const pb_path_options *path, const uint32_t *tokens, size_t from, size_t to, uint32_t *locations) {
-    const pb_path_options own = *path; /* a copy, which the stores below cannot alias */
-    divisor choices = move_choices(&own);
-    if (from == 0 && to > 0) locations[from++] = 0;
-    for (size_t i = from; i < to; i++) locations[i] = moved(&own, locations[i - 1], displace(&own, choices, tokens, i));
+    for (; from < pb_min(to, path->context_length); from++)
+        locations[from] = from ? pb_path_advance(path, locations[from - 1], tokens, from) : 0;
+    for (; from < to; from += BLOCK) trace_block(path, tokens, from, pb_min(from + BLOCK, to), locations);
 }
 
 void pb_path_remove(const pb_path_options *path, const uint32_t *tokens, size_t count, size_t position,

@@ -1,16 +1,16 @@
 #include "propose.h"
 
+#include "ballots.h"
 #include "grid_internal.h"
 #include "path_internal.h"
 
 enum {
     MAX_HITS = 1 << 16, /* shared among all contexts, so that a long window in a repetitive log stays fast */
     MIN_FOLLOWED = 16,
-    DISTRICT_BITS = 3, /* gaps scatter a window's votes over nearby ends, so districts of 8 ends pool theirs */
     CHECKED_PER_WANTED = 4,
 };
 
-/* A ballot's note says which context cast it first. */
+/* A ballot's note says which context cast it. */
 static uint32_t note_of(size_t view, size_t offset) {
     return (uint32_t)(view * PB_MAX_WINDOW + offset);
 }
@@ -25,9 +25,8 @@ typedef struct {
     const pb_localizer *localizer;
     pb_round round;
     int32_t rare;   /* the bits that make a context rare enough for this round */
-    uint32_t *hits; /* room for round.followed */
+    uint32_t *hits; /* for each drain, room for round.followed */
     pb_proposals *proposals;
-    pb_voter districts;
     pb_pace pace;
 } election;
 
@@ -44,40 +43,51 @@ static size_t choose_column(const election *e, const pb_query *view, size_t offs
 }
 
 /* A context has one vote, split among its occurrences: what sets one copy of a motif apart outweighs the motif. */
-static pb_status vote(election *e, pb_cursor *cursor, size_t remaining, uint32_t note) {
-    size_t count = 0, start;
-    while (pb_cursor_next(cursor, &start)) e->hits[count++] = (uint32_t)(start + remaining);
+static pb_status vote(election *e, const pb_drain *hits, size_t remaining, uint32_t note) {
     /* A context too common to finish tells places apart poorly, so it backs only the newest, which win ties. */
-    size_t backed = cursor->budget > 0 ? count : pb_min(count, 2 * e->round.wanted);
-    for (size_t i = 0; i < backed; i++) {
-        double weight = 1 / (double)count;
-        PB_TRY(pb_voter_cast(&e->proposals->ends, (pb_ballot){e->hits[i], note, weight}));
-        PB_TRY(pb_voter_cast(&e->districts, (pb_ballot){e->hits[i] >> DISTRICT_BITS, 0, weight}));
-    }
-    return pb_spend(&e->pace, 1 + count);
+    size_t backed = hits->cursor.budget > 0 ? hits->count : pb_min(hits->count, 2 * e->round.wanted);
+    if (backed == 0) return pb_spend(&e->pace, 1);
+    pb_voter *ends = &e->proposals->ends;
+    PB_TRY(pb_ballots_reserve(ends, backed));
+    pb_ballot *ballots = ends->ballots + ends->count;
+    ends->count += backed;
+    double weight = pb_ballots_share(hits->count);
+    for (size_t i = 0; i < backed; i++) ballots[i] = (pb_ballot){(uint32_t)(hits->starts[i] + remaining), note, weight};
+    return pb_spend(&e->pace, hits->count);
 }
 
-static pb_status poll_view(election *e, const pb_query *views, size_t v) {
-    const pb_query *view = &views[v];
-    for (size_t offset = 0; offset < view->length; offset++) {
-        size_t remaining = view->length - offset, columns = pb_columns_within(e->localizer, remaining);
-        for (size_t c = choose_column(e, view, offset, columns); c < columns; c++) {
-            const pb_contexts *contexts = &e->localizer->columns[c].contexts;
-            pb_cursor cursor = pb_contexts_find(contexts, view->tokens + offset, e->round.followed);
-            PB_TRY(vote(e, &cursor, remaining, note_of(v, offset)));
-            e->proposals->longest_context = pb_max(e->proposals->longest_context, contexts->length);
-            if (cursor.budget > 0) break; /* else it was too common to finish, and a longer one reaches further back */
+typedef struct {
+    size_t offset, column;
+} lookup;
+
+/* The contexts of one view, a few at a time. */
+static pb_status poll_view(election *e, const pb_query *view, size_t number) {
+    lookup lookups[PB_MAX_DRAINS];
+    pb_drain drains[PB_MAX_DRAINS];
+    for (size_t offset = 0, count = 0; offset < view->length || count > 0;) {
+        for (; offset < view->length && count < PB_MAX_DRAINS; offset++) {
+            size_t columns = pb_columns_within(e->localizer, view->length - offset);
+            size_t column = choose_column(e, view, offset, columns);
+            if (column < columns) lookups[count++] = (lookup){offset, column};
         }
+        for (size_t i = 0; i < count; i++) {
+            const pb_contexts *contexts = &e->localizer->columns[lookups[i].column].contexts;
+            pb_cursor cursor = pb_contexts_find(contexts, view->tokens + lookups[i].offset, e->round.followed);
+            drains[i] = (pb_drain){cursor, e->hits + i * e->round.followed, 0};
+            e->proposals->longest_context = pb_max(e->proposals->longest_context, contexts->length);
+        }
+        pb_cursors_drain(drains, count);
+
+        size_t again = 0; /* Where a context was too common to finish, a longer one reaches further back. */
+        for (size_t i = 0; i < count; i++) {
+            size_t remaining = view->length - lookups[i].offset;
+            PB_TRY(vote(e, &drains[i], remaining, note_of(number, lookups[i].offset)));
+            if (drains[i].cursor.budget == 0 && ++lookups[i].column < pb_columns_within(e->localizer, remaining))
+                lookups[again++] = lookups[i];
+        }
+        count = again;
     }
     return PB_OK;
-}
-
-static void add_district_votes(pb_voter *ends, const pb_voter *districts) {
-    for (size_t i = 0; i < ends->count; i++) {
-        uint32_t own = ends->ballots[i].candidate >> DISTRICT_BITS;
-        ends->ballots[i].weight +=
-            pb_voter_weight(districts, own - 1) + pb_voter_weight(districts, own) + pb_voter_weight(districts, own + 1);
-    }
 }
 
 /* The trajectory check: lays the view's own path over each column's grid, through the anchor, and returns the mean
@@ -129,20 +139,16 @@ pb_status pb_propose(const pb_localizer *localizer, const pb_query *views, size_
     round.expected = pb_max(pb_min(round.expected, round.followed / 2), 1);
 
     *proposals = (pb_proposals){.ends.hooks = localizer->hooks};
-    election e = {localizer, round, .proposals = proposals, .districts.hooks = localizer->hooks};
+    election e = {localizer, round, .proposals = proposals};
     e.pace.hooks = &localizer->hooks;
     e.rare = pb_bits(localizer->length) - pb_bits(round.expected);
-    e.hits = pb_allocate(&localizer->hooks, round.followed, sizeof *e.hits);
+    e.hits = pb_allocate(&localizer->hooks, pb_min(longest_view, PB_MAX_DRAINS) * round.followed, sizeof *e.hits);
     pb_status status = e.hits ? PB_OK : PB_NO_MEMORY;
-    for (size_t v = 0; status == PB_OK && v < view_count; v++) status = poll_view(&e, views, v);
-    if (status == PB_OK) {
-        add_district_votes(&proposals->ends, &e.districts);
-        pb_voter_close(&proposals->ends);
-        if (localizer->options.grid_check) status = check_grids(&e, views, longest_view);
-    }
-    pb_voter_release(&e.districts);
+    for (size_t v = 0; status == PB_OK && v < view_count; v++) status = poll_view(&e, &views[v], v);
     pb_release(&localizer->hooks, e.hits);
-    return status;
+    PB_TRY(status);
+    PB_TRY(pb_ballots_count(&proposals->ends));
+    return localizer->options.grid_check ? check_grids(&e, views, longest_view) : PB_OK;
 }
 
 pb_proposal pb_proposals_take(pb_proposals *proposals, const pb_query *views) {

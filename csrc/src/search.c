@@ -25,7 +25,8 @@ typedef struct {
     pb_query *views; /* then, in a consensus, their fusion, which proposes but is not scored */
     size_t view_count, query_count;
     size_t wanted;     /* how many proposals a round aligns */
-    int32_t threshold; /* the evidence that beats chance */
+    int32_t threshold; /* the significance that beats chance */
+    int32_t least;     /* the evidence that a proposal must have. In a consensus the other views may make up for it */
     finding *findings;
     size_t count, capacity;
     double best_score;
@@ -49,7 +50,8 @@ static pb_status judge_together(search *s, size_t end) {
     size_t exact = 0;
     for (const pb_query *view = s->views; view < s->views + s->view_count; view++) {
         PB_TRY(pb_spend(&s->pace, view->length));
-        pb_alignment aligned = pb_align(s->localizer, view, (pb_anchor){view->length, end});
+        pb_alignment aligned;
+        pb_align(s->localizer, view, (pb_anchor){view->length, end}, PB_ANY_EVIDENCE, &aligned);
         found.score += pb_query_score(view, aligned.evidence);
         exact += aligned.evidence == view->perfect;
         int32_t significance = pb_significance(view, aligned.evidence);
@@ -71,19 +73,20 @@ static bool is_promising(const search *s, pb_proposal proposal) {
     if (view->length <= 2 * PIECE) return true;
     size_t first = pb_min(pb_max(proposal.anchor.offset, PIECE / 2) - PIECE / 2, view->length - PIECE);
     pb_query piece = {.tokens = view->tokens + first, .length = PIECE, .rewards = view->rewards + first};
+    for (size_t i = 0; i < PIECE; i++) piece.perfect += piece.rewards[i];
     pb_anchor anchor = {proposal.anchor.offset - first, proposal.anchor.position};
-    return pb_align(s->localizer, &piece, anchor).evidence > -PIECE * PB_BIT;
+    return pb_align(s->localizer, &piece, anchor, 1 - PIECE * PB_BIT, &(pb_alignment){0});
 }
 
 static pb_status judge(search *s, pb_proposal proposal) {
     if (!is_promising(s, proposal)) return PB_OK;
     PB_TRY(pb_spend(&s->pace, proposal.view->length));
-    pb_alignment aligned = pb_align(s->localizer, proposal.view, proposal.anchor);
+    pb_alignment aligned;
+    if (!pb_align(s->localizer, proposal.view, proposal.anchor, s->least, &aligned)) return PB_OK;
     if (s->view_count > 1) {
         if (aligned.to != proposal.end) PB_TRY(judge_together(s, proposal.end));
         return judge_together(s, aligned.to);
     }
-    if (pb_significance(proposal.view, aligned.evidence) <= s->threshold) return PB_OK;
     return keep(s, (finding){aligned.from, aligned.to, pb_query_score(proposal.view, aligned.evidence), proposal.view});
 }
 
@@ -191,6 +194,7 @@ static pb_status open_search(search *s, const pb_localizer *localizer, const pb_
     s->views = pb_allocate(&localizer->hooks, view_count + 1, sizeof *s->views);
     if (!s->views) return PB_NO_MEMORY;
     for (; s->view_count < view_count; s->view_count++) PB_TRY(add_query(s, views[s->view_count]));
+    s->least = view_count == 1 ? pb_least_significant(s->views, s->threshold) : PB_ANY_EVIDENCE;
     return PB_OK;
 }
 
@@ -248,7 +252,7 @@ pb_status pb_localizer_localize(const pb_localizer *localizer, pb_window window,
     search s;
     pb_status status = open_search(&s, localizer, &window, 1, limit);
     /* A window too short or too common cannot beat chance even with the least damage. */
-    if (status == PB_OK && pb_significance(s.views, s.views->perfect - PB_DROP_COST) > s.threshold) {
+    if (status == PB_OK && s.views->perfect - PB_DROP_COST >= s.least) {
         for (size_t i = 0; status == PB_OK && i < *count; i++)
             status = keep(&s, (finding){matches[i].start - 1, matches[i].end, 1, s.views});
         if (status == PB_OK) status = finish_search(&s, matches, limit, count);

@@ -1,3 +1,4 @@
+#include "allocate.h"
 #include "check.h"
 #include "kernels.h"
 
@@ -15,6 +16,41 @@ static void hashing_equals_the_bytewise_hash(const pb_kernels *kernels) {
         CHECK(!memcmp(values, hashes, count * sizeof *values));
         free(values);
         free(hashes);
+    }
+}
+
+static void combining_seeds_each_hash_with_the_last(const pb_kernels *kernels) {
+    for (size_t count = 0; count < 70; count++) {
+        uint32_t *values = random_tokens(count, UINT32_MAX), *seeds = random_tokens(count, UINT32_MAX), hashes[70];
+        memcpy(hashes, seeds, count * sizeof *seeds);
+        kernels->combine(values, count, hashes);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t expected;
+            kernels->hash(&values[i], 1, seeds[i], &expected);
+            CHECK(hashes[i] == expected);
+        }
+        free(values), free(seeds);
+    }
+}
+
+/* Small numbers, so that cells often tie. */
+static void a_band_takes_the_best_way_into_each_cell(const pb_kernels *kernels) {
+    for (int trial = 0; trial < 5000; trial++) {
+        int32_t above[PB_BAND_ROOM + 1], cells[PB_BAND_ROOM];
+        for (size_t i = 0; i <= PB_BAND_ROOM; i++) above[i] = (int32_t)random_below(40) - 20;
+        uint32_t *text = random_tokens(PB_BAND_ROOM, 3);
+        pb_band band = {above, text, 1 + random_below(PB_BAND_ROOM), random_below(3), 5, 3, 4, 2};
+        size_t leader = kernels->fill_band(&band, cells);
+        CHECK(leader < band.count);
+        for (size_t i = 0; i < band.count; i++) {
+            int32_t best = INT32_MIN;
+            for (size_t from = 0; from <= i; from++) {
+                int32_t drops = 2 * (int32_t)(i - from), paired = above[from] + (text[from] == band.token ? 5 : -3);
+                best = pb_larger(best, pb_larger(paired, above[from + 1] - 4) - drops);
+            }
+            CHECK(cells[i] == best && (i < leader ? best < cells[leader] : best <= cells[leader]));
+        }
+        free(text);
     }
 }
 
@@ -113,6 +149,10 @@ static void sums_saturate_symmetrically(const pb_kernels *kernels) {
 
 static void test(const pb_kernels *kernels) {
     hashing_equals_the_bytewise_hash(kernels);
+    combining_seeds_each_hash_with_the_last(kernels);
+#ifndef PB_EMULATE_AVX512 /* That kernel is the one of AVX2, which is not emulated. */
+    a_band_takes_the_best_way_into_each_cell(kernels);
+#endif
     scanning_finds_the_last_start_that_passes_every_probe(kernels);
     rows_of_every_shape_are_measured_exactly(kernels);
     the_widest_rows_do_not_overflow(kernels);
