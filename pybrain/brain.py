@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from pybrain.concepts.view import Concepts
     from pybrain.language import Grammar, ModelExtractor, ModelReader
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
-    from pybrain.memory.view import Course, MemoryView, Window
+    from pybrain.memory.view import Course, Window
     from pybrain.reason import Config, Reasoner
     from pybrain.search.embedder import Model
     from pybrain.tables.tables import BrainTables
@@ -471,36 +471,36 @@ class Brain:
 
         Like `predict` and `surprises`, it sees one stream in the order of its steps, and warns if `cases` may be meant.
         """
-        return self._recall(lambda memory, caveats: memory.localize(window, limit, caveats))
+        return self._recall(lambda caveats: self._memory().localize(window, limit, caveats))
 
     def locate(self, window: Window, limit: int = 5) -> Localization:
         """`localize`, answered in grid locations: `top1`, `top_k` and `confidence`."""
-        return self._recall(lambda memory, caveats: memory.locate(window, limit, caveats))
+        return self._recall(lambda caveats: self._memory().locate(window, limit, caveats))
 
     def localize_many(
         self, windows: Iterable[Window], limit: int = 5, *, threads: int | None = None
     ) -> list[list[Match]]:
         """`localize` for each window, on `threads` cores: by default all."""
-        return self._recall(lambda memory, caveats: memory.localize_many(windows, limit, threads, caveats))
+        return self._recall(lambda caveats: self._memory().localize_many(windows, limit, threads, caveats))
 
     def consensus(self, views: Iterable[Window], limit: int = 5) -> list[Match]:
         """Where a window occurred, given several damaged copies of it that end at the same step."""
-        return self._recall(lambda memory, caveats: memory.consensus(views, limit, caveats))
+        return self._recall(lambda caveats: self._memory().consensus(views, limit, caveats))
 
     def occurrences(self, window: Window) -> NDArray[np.int64]:
         """The last step of every exact occurrence, ascending."""
-        return self._recall(lambda memory, caveats: memory.occurrences(window, caveats))
+        return self._recall(lambda caveats: self._memory().occurrences(window, caveats))
 
     def predict(self, window: Window | None = None, limit: int | None = None) -> list[Prediction[Any]]:
         """What followed `window`, by default the latest steps: `(token, probability)` pairs, likeliest first.
 
         Each pair also has the `steps` that back it.
         """
-        return self._recall(lambda memory, caveats: memory.predict(window, limit, caveats))
+        return self._recall(lambda caveats: self._memory().predict(window, limit, caveats))
 
     def surprises(self, limit: int = 10) -> list[Surprise]:
         """The steps that their past made least likely, the most surprising first."""
-        return self._recall(lambda memory, caveats: memory.surprises(limit, caveats))
+        return self._recall(lambda caveats: self._memory().surprises(limit, caveats))
 
     def trajectory(self) -> Course:
         """Arrays with the step, the surprise and the grid cell of each token and event that is not retracted."""
@@ -580,9 +580,9 @@ class Brain:
         known = self._ledger.context().spellings(alias.name)
         return [] if alias.name in known else [twin for twin in known if twin != alias.canonical]
 
-    def _recall(self, work: Callable[[MemoryView, list[str]], T]) -> T:
+    def _recall(self, work: Callable[[list[str]], T]) -> T:
         caveats: list[str] = []
-        answer = self._read(lambda: work(self._memory(), caveats))
+        answer = self._read(work, caveats)
         if caveats:
             warnings.warn(caveats[-1], stacklevel=3)
         return answer

@@ -1,7 +1,7 @@
 # Python values become C values here, and C statuses become Python errors.
 cimport capi as c
 cimport cython
-from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.number cimport PyIndex_Check
@@ -105,12 +105,19 @@ cdef tuple as_items(values, str name):
     raise wrong_type(name, "a sequence", values)
 
 
+cdef bint is_plain_vector(array) except -1:
+    """Whether an array of uint32 has one dimension, and is contiguous and aligned. Its `flags` are slower to ask."""
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_STRIDES)
+    cdef bint is_plain = view.ndim == 1 and view.strides[0] == 4 and <size_t>view.buf % 4 == 0
+    PyBuffer_Release(&view)
+    return is_plain
+
+
 cdef object as_vector(values, str name, str item="a token"):
     """A one-dimensional array of integers as contiguous uint32, without a copy if it can. None for other sequences."""
-    if type(values) is ndarray and values.dtype is UINT32 and values.ndim == 1:
-        flags = values.flags
-        if flags.c_contiguous and flags.aligned:
-            return values
+    if type(values) is ndarray and values.dtype is UINT32 and is_plain_vector(values):
+        return values
     if type(values) in (list, tuple) or not hasattr(values, "__array__"):
         return None
     if numpy.ndim(values) != 1:

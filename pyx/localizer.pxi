@@ -31,8 +31,12 @@ def check_settings(settings):
     as_options(settings)
 
 
-cdef list match_rows(const c.pb_match *found, size_t count):
-    return [(found[i].start, found[i].end, found[i].score, found[i].location, found[i].agreement) for i in range(count)]
+cdef object new_tuple = tuple.__new__
+
+
+cdef list match_rows(const c.pb_match *found, size_t count, row_type):
+    """`row_type` is a named tuple. Its own constructor would take as long as an exact search."""
+    return [new_tuple(row_type, (one.start, one.end, one.score, one.location, one.agreement)) for one in found[:count]]
 
 
 cdef list prediction_rows(c.pb_forecast *forecast):
@@ -163,7 +167,7 @@ cdef class LocalizerHandle(Part):
             if finished(status):
                 return prediction_rows(forecast)
 
-    def localize(self, window, limit, /):
+    def localize(self, window, limit, row_type, /):
         cdef Tokens tokens = as_window(window, c.PB_MAX_WINDOW)
         cdef size_t count, wanted = as_limit(limit, self.length)
         cdef Scratch room = scratch(wanted, sizeof(c.pb_match))
@@ -176,9 +180,9 @@ cdef class LocalizerHandle(Part):
                 )
             self.guard.end_read()
             if finished(status):
-                return match_rows(matches, count)
+                return match_rows(matches, count, row_type)
 
-    def localize_many(self, windows, limit, /):
+    def localize_many(self, windows, limit, row_type, /):
         cdef Windows batch = Windows(windows, "windows")
         cdef size_t i, done = 0, wanted = as_limit(limit, self.length)
         cdef Scratch room = scratch(batch.count * wanted, sizeof(c.pb_match))
@@ -196,9 +200,9 @@ cdef class LocalizerHandle(Part):
                     done += status == c.PB_OK
             self.guard.end_read()
             finished(status)
-        return [match_rows(matches + i * wanted, counts[i]) for i in range(batch.count)]
+        return [match_rows(matches + i * wanted, counts[i], row_type) for i in range(batch.count)]
 
-    def consensus(self, views, limit, /):
+    def consensus(self, views, limit, row_type, /):
         cdef Windows batch = Windows(views, "views")
         as_integer(batch.count, "the number of views", 1, c.PB_MAX_VIEWS)
         cdef size_t count, wanted = as_limit(limit, self.length)
@@ -210,7 +214,7 @@ cdef class LocalizerHandle(Part):
                 status = c.pb_localizer_consensus(self.localizer, batch.data, batch.count, matches, wanted, &count)
             self.guard.end_read()
             if finished(status):
-                return match_rows(matches, count)
+                return match_rows(matches, count, row_type)
 
     cdef object copy(self, const uint32_t *(*source)(const c.pb_localizer *) noexcept nogil, size_t start, size_t stop):
         stop = min(stop, self.length)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from functools import partial
 from itertools import chain, starmap
 from typing import NamedTuple
 
@@ -37,9 +36,6 @@ class Match(NamedTuple):
     """The first column's cell at `end`."""
     agreement: float
     """Of the columns whose context fits in the window, the share that find one intact here."""
-
-
-_as_match = partial(tuple.__new__, Match)  # `Match._make`, without a call in Python.
 
 
 class Localization(NamedTuple):
@@ -107,7 +103,7 @@ class Localizer(Saveable[_core.LocalizerHandle]):
 
     def localize(self, window: Tokens, limit: int = 5) -> list[Match]:
         """Exact occurrences, newest first; then damaged ones that beat chance, best first and then newest."""
-        return list(map(_as_match, self._native.localize(window, limit)))
+        return self._native.localize(window, limit, Match)
 
     def localize_many(self, windows: Iterable[Tokens], limit: int = 5, threads: int | None = None) -> list[list[Match]]:
         """`localize` for each window, on `threads` threads: by default one for each core that the process may use."""
@@ -120,7 +116,7 @@ class Localizer(Saveable[_core.LocalizerHandle]):
         batches = [items[first : first + size] for first in range(0, len(items), size)]
 
         def localize(batch: Iterable[Tokens]) -> list[list[Match]]:
-            return [list(map(_as_match, rows)) for rows in self._native.localize_many(batch, limit)]
+            return self._native.localize_many(batch, limit, Match)
 
         if workers == 1 or len(batches) < 2:
             return list(chain.from_iterable(map(localize, batches)))
@@ -134,7 +130,7 @@ class Localizer(Saveable[_core.LocalizerHandle]):
 
     def consensus(self, views: Iterable[Tokens], limit: int = 5) -> list[Match]:
         """Localizes several damaged views of one window, which end at the same step. A score is the mean of theirs."""
-        return list(map(_as_match, self._native.consensus(views, limit)))
+        return self._native.consensus(views, limit, Match)
 
     def locate(self, window: Tokens, limit: int = 5) -> Localization:
         """`localize`, answered in grid locations."""

@@ -131,7 +131,8 @@ class SequenceMemory:
 
     def localize(self, window: Symbols, limit: int = 5) -> list[Match]:
         """Exact occurrences, newest first; then damaged ones that beat chance, best first and then newest."""
-        return self._in_log_steps(self._localizer.localize(self._vocabulary.encode(window), limit))
+        matches = self._localizer._native.localize(self._vocabulary.encode(window), limit, Match)
+        return self._in_log_steps(matches) if self._steps.has_gaps else matches
 
     def localize_many(
         self, windows: Iterable[Symbols], limit: int = 5, threads: int | None = None
