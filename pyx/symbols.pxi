@@ -34,6 +34,10 @@ cdef class SymbolTable:
     def __len__(self):
         return len(self.symbols)
 
+    def __contains__(self, symbol):
+        """Whether it has been given a number."""
+        return symbol in self.tokens
+
     cdef int64_t token(self, symbol, bint learn) except -1:
         cdef uint32_t number
         cdef Number known

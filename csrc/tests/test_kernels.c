@@ -150,9 +150,6 @@ static void sums_saturate_symmetrically(const pb_kernels *kernels) {
 static void test(const pb_kernels *kernels) {
     hashing_equals_the_bytewise_hash(kernels);
     combining_seeds_each_hash_with_the_last(kernels);
-#ifndef PB_EMULATE_AVX512 /* That kernel is the one of AVX2, which is not emulated. */
-    a_band_takes_the_best_way_into_each_cell(kernels);
-#endif
     scanning_finds_the_last_start_that_passes_every_probe(kernels);
     rows_of_every_shape_are_measured_exactly(kernels);
     the_widest_rows_do_not_overflow(kernels);
@@ -170,6 +167,8 @@ int main(void) {
     CHECK(value == 0x086b46c3);
     CHECK(!strcmp(pb_simd_level(), pb_best_kernels()->name));
 
+    a_band_takes_the_best_way_into_each_cell(&pb_portable_kernels);
+    a_band_takes_the_best_way_into_each_cell(pb_best_kernels()); /* There is one SIMD form, which is not emulated. */
     test(&pb_portable_kernels);
 #if defined(PB_X86_KERNELS) && defined(PB_EMULATE_AVX512)
     test(&pb_avx512_kernels);

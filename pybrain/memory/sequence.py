@@ -208,7 +208,7 @@ class SequenceMemory:
         self._localizer.extend(tail[same:])
 
     def _has_learned(self, text: str) -> bool:
-        return bool(self._vocabulary.encode([text])[0] < _NUMBERED + len(self._vocabulary))
+        return text in self._vocabulary
 
     def _in_log_steps(self, matches: list[Match]) -> list[Match]:
         steps = self._steps

@@ -96,6 +96,14 @@ def test_a_long_window_is_followed_through_its_gaps(localizer):
     assert (match.start, match.end) == (50_000, 53_000)
 
 
+def test_votes_too_many_to_hold_apart_still_find_the_one_odd_place():
+    log = np.arange(60_000) % 2
+    log[30_000] = 2
+    window = log[25_000:35_000].copy()
+    window[[100, 9000]] = UNKNOWN
+    assert [match[:2] for match in remember(log).localize(window, 1)] == [(25_001, 35_000)]
+
+
 def test_a_window_may_overhang_the_log():
     localizer = remember(STREAM[10:30])
     assert [match[:2] for match in localizer.localize(STREAM[8:32])] == [(1, 20)]
