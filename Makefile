@@ -54,6 +54,7 @@ fuzz: $(VENV)/.fuzz
 bench: $(VENV)/.bench
 	$(BIN)/python -m compileall -q pybrain
 	$(BIN)/python benchmarks/peers.py
+	$(BIN)/python benchmarks/cases.py
 
 reference: $(VENV)/.test
 	$(BIN)/python tests/compatibility/surface.py

@@ -6,6 +6,7 @@ import argparse
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, product
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +97,14 @@ def uniform(steps: int, vocabulary: int = 100) -> Stream:
     return np.random.default_rng(steps).integers(0, vocabulary, steps, dtype=np.uint32)
 
 
+def routines(steps: int) -> Stream:
+    """Like a program's log: 12 kinds of line in 30 routines, a few of them common, and one line in 20 astray."""
+    rng = np.random.default_rng(steps)
+    known = [rng.integers(0, 12, rng.integers(3, 13), dtype=np.uint32) for _ in range(30)]
+    stream = np.concatenate([known[number] for number in rng.zipf(1.3, steps // 3 + 1) % 30])[:steps]
+    return np.where(rng.random(steps) < 0.05, uniform(steps, 12), stream)
+
+
 def zipf(steps: int) -> Stream:
     return (np.random.default_rng(steps).zipf(1.3, steps) % 10_000).astype(np.uint32)
 
@@ -106,6 +115,14 @@ def motifs(steps: int) -> Stream:
     blocks = rng.integers(0, 100, (20, 10), dtype=np.uint32)[rng.integers(0, 20, steps // 10)]
     blocks[:, 8:] = rng.integers(0, 100, (len(blocks), 2))
     return blocks.ravel()
+
+
+def messages(count: int) -> list[str]:
+    """Of 5 to 40 invented words, which are as unevenly common as those of a language."""
+    rng, syllables = random.Random(0), ["".join(pair) for pair in product("bdfgklmnprtvz", "aiou")]
+    words = ["".join(rng.choices(syllables, k=3)) for _ in range(20_000)]
+    weights = list(accumulate(1 / (rank + 20) for rank in range(len(words))))
+    return [" ".join(rng.choices(words, cum_weights=weights, k=rng.randint(5, 40))) for _ in range(count)]
 
 
 def taxonomy(kinds: int) -> list[tuple[str, str]]:

@@ -1,29 +1,46 @@
 """pybrain beside the fastest tool for each job, on one thread. Each pair must first give the same results.
 
-python benchmarks/peers.py [hashes] [windows] [events] [tables] [proofs] [nearest]
+python benchmarks/peers.py [hashes] [windows] [logs] [events] [tables] [search] [proofs] [nearest]
+
+`logs` reads the log files that PYBRAIN_BENCH_LOGS lists, as PATH lists folders, or else generates streams like them.
 """
 
 from __future__ import annotations
 
 import json
+import os
 import random
 import sqlite3
 import subprocess
 import sys
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import count
+from operator import contains
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
-from measuring import best, chosen, duration, orders, print_table, story, taxonomy, uniform, write_rows
+from measuring import (
+    best,
+    chosen,
+    duration,
+    messages,
+    orders,
+    print_table,
+    routines,
+    story,
+    taxonomy,
+    uniform,
+    write_rows,
+)
 
-from pybrain import Brain, Fact, hashing, vectors
+from pybrain import Brain, Fact, Line, hashing, vectors
+from pybrain.memory import Match
 
 MILLION = 1_000_000
 EVENTS = 500_000
@@ -115,6 +132,55 @@ def windows() -> Iterator[Race]:
     )
 
 
+def logs() -> Iterator[Race]:
+    if listed := os.environ.get("PYBRAIN_BENCH_LOGS"):
+        for path in map(Path, listed.split(os.pathsep)):
+            with Brain() as brain:
+                brain.ingest(path)
+                yield _damaged(f"{path.name}, {len(brain):,} lines", brain)
+        return
+    for name, stream in (("1M lines of 12 kinds, in routines", routines(MILLION)), ("1M of 4", uniform(MILLION, 4))):
+        with Brain() as brain:
+            brain.extend(stream)
+            yield _damaged(name, brain)
+
+
+def _damaged(name: str, brain: Brain) -> Race:
+    """Windows of 32 lines, from which one more is missing and of which one is replaced."""
+    import edlib
+
+    rng, tokens = random.Random(5), brain.log.column("token")
+    damaged = [tokens[start : start + 33] for start in rng.sample(range(len(tokens) - 32), 20)]
+    for window in damaged:
+        del window[rng.randrange(1, 32)]
+        window[rng.randrange(1, 31)] = rng.choice(tokens)
+
+    def spelled(window: list[Any]) -> tuple[bytes, bytes]:
+        """edlib has 256 letters, so all that the window lacks shares one."""
+        letters = defaultdict(int, zip(window, count(1)))
+        return bytes(map(letters.__getitem__, window)), bytes(map(letters.__getitem__, tokens))
+
+    texts = list(map(spelled, damaged))
+
+    def as_near(matches: list[Match], found: dict[str, Any], window: bytes, text: bytes) -> bool:
+        """Whether a match takes the fewest edits. It need not be the first, since rare lines weigh more here."""
+        edits = (edlib.align(window, text[match.start - 1 : match.end])["editDistance"] for match in matches)
+        return found["editDistance"] in edits
+
+    def localize() -> list[list[Match]]:
+        with warnings.catch_warnings(action="ignore"):  # A log's times may be out of order.
+            return [brain.localize(window) for window in damaged]
+
+    return Race(
+        f"A damaged window in {name}",
+        "edlib",
+        localize,
+        lambda: [edlib.align(window, text, "HW", "locations", 2) for window, text in texts],
+        lambda ours, theirs: all(map(as_near, ours, theirs, *zip(*texts, strict=True))),
+        len(damaged),
+    )
+
+
 def events() -> Iterator[Race]:
     with TemporaryDirectory() as folder:
         source = write_rows(Path(folder, "story.jsonl"), story(EVENTS, 144))
@@ -179,7 +245,9 @@ def _questions(path: Path, brain: Brain, table: sqlite3.Connection) -> Iterator[
 
 
 def tables() -> Iterator[Race]:
+    os.environ["POLARS_MAX_THREADS"] = "1"
     import duckdb
+    import polars as pl
     import pyarrow as pa
 
     pa.set_cpu_count(1)
@@ -203,6 +271,17 @@ def tables() -> Iterator[Race]:
             with Brain(ours) as brain, duckdb.connect(theirs) as database:
                 return [(len(brain),)] == database.execute("SELECT count(*) FROM log").fetchall()
 
+        def save(frame: pl.DataFrame) -> str:
+            with Path(path := next(paths)).open("wb") as file:
+                frame.write_parquet(file)
+                file.flush()
+                os.fsync(file.fileno())
+            return path
+
+        def same_height(ours: str, theirs: str) -> bool:
+            with Brain(ours) as brain:
+                return len(brain) == pl.read_parquet(theirs).height
+
         for order, table in (
             ("case order", rows),
             ("time order", rows.sort_by("time")),
@@ -210,6 +289,8 @@ def tables() -> Iterator[Race]:
         ):
             work = f"Load 1M rows durably, in {order}, with their history"
             yield Race(work, "DuckDB", partial(load, table), partial(create, table), same_size, rounds=3)
+            saving = partial(save, pl.DataFrame(table))
+            yield Race(work, "Polars, to Parquet", partial(load, table), saving, same_height, rounds=3)
 
         def same_values(column: str, ours: Any, theirs: Any) -> bool:
             found = ours.filter(ours[column].is_valid())
@@ -220,21 +301,49 @@ def tables() -> Iterator[Race]:
         with Brain(load(rows)) as brain, duckdb.connect(create(rows), config={"threads": 1}) as database:
             database.register("pairs", pairs)
             join = "SELECT name, status FROM pairs ASOF JOIN log USING (name, time)"
-            yield Race(
-                "100,000 as-of pairs",
-                "DuckDB",
-                lambda: brain.tables.as_of(pairs["name"], pairs["time"], "status"),
-                lambda: database.execute(join).to_arrow_table(),
-                partial(same_values, "value"),
-            )
             latest = f"SELECT name, arg_max(status, time) FROM log WHERE time <= '{middle}' GROUP BY name"
-            yield Race(
-                "All 50,000 names at a time",
-                "DuckDB",
-                lambda: brain.tables.state(middle),
-                lambda: database.execute(latest).to_arrow_table(),
-                partial(same_values, "status"),
-            )
+            log, asked = pl.DataFrame(rows).sort("time"), pl.DataFrame(pairs)
+
+            def joined() -> Any:
+                found = asked.sort("time").join_asof(log, on="time", by="name", check_sortedness=False)
+                return found.select("name", "status").to_arrow()
+
+            def grouped() -> Any:
+                return log.filter(pl.col("time") <= middle).group_by("name").agg(pl.col("status").last()).to_arrow()
+
+            def queried(query: str) -> Any:
+                return database.execute(query).to_arrow_table()
+
+            as_of = partial(brain.tables.as_of, pairs["name"], pairs["time"], "status")
+            state, polars = partial(brain.tables.state, middle), "Polars, sorted in memory"
+            for peer, theirs in (("DuckDB", partial(queried, join)), (polars, joined)):
+                yield Race("100,000 as-of pairs", peer, as_of, theirs, partial(same_values, "value"))
+            for peer, theirs in (("DuckDB", partial(queried, latest)), (polars, grouped)):
+                yield Race("All 50,000 names at a time", peer, state, theirs, partial(same_values, "status"))
+
+
+def search() -> Iterator[Race]:
+    import bm25s
+
+    texts, rng = messages(100_000), random.Random(6)
+    meant = rng.sample(range(len(texts)), 200)
+    questions = [" ".join(rng.sample(texts[number].split(), 5)) for number in meant]
+    brain, index, words = Brain(), bm25s.BM25(), partial(bm25s.tokenize, show_progress=False)
+    brain.extend(Line(rng.choice(("Ann", "Bob")), text) for text in texts)
+    index.index(words(texts), show_progress=False)
+
+    def finds_most(results: list[list[int]]) -> bool:
+        return sum(map(contains, results, meant)) >= 0.9 * len(meant)
+
+    yield Race(
+        "Search 100,000 messages",
+        "bm25s",
+        lambda: [[found.step - 1 for found in brain.search(question)] for question in questions],
+        lambda: [index.retrieve(words(question), k=10, show_progress=False)[0][0] for question in questions],
+        lambda ours, theirs: finds_most(ours) and finds_most(theirs),
+        len(questions),
+        rounds=3,
+    )
 
 
 def proofs() -> Iterator[Race]:
@@ -278,7 +387,7 @@ def nearest() -> Iterator[Race]:
 
 
 def rows() -> Iterator[tuple[object, ...]]:
-    benchmarks = chosen((hashes, windows, events, tables, proofs, nearest), __doc__)
+    benchmarks = chosen((hashes, windows, logs, events, tables, search, proofs, nearest), __doc__)
     yield "Work", "Peer", "pybrain's time", "The peer's", "Ratio"
     for benchmark in benchmarks:
         for race in benchmark():
