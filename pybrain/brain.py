@@ -51,7 +51,7 @@ if TYPE_CHECKING:
     from pybrain.cases import Cases
     from pybrain.causal import CausalLink, Extraction, Recap
     from pybrain.causal.view import Source
-    from pybrain.concepts.view import Concepts
+    from pybrain.concepts.concepts import Concepts
     from pybrain.language import Grammar, ModelExtractor, ModelReader
     from pybrain.memory import Localization, Match, MemorySettings, Prediction, Summary, Surprise
     from pybrain.memory.view import Course, Window
@@ -377,7 +377,7 @@ class Brain:
     @cached_property
     def concepts(self) -> Concepts:
         """For learning concepts from examples, and for encoding the rows that the reasoner is to judge."""
-        from pybrain.concepts.view import Concepts
+        from pybrain.concepts.concepts import Concepts
 
         return self._read(Concepts, self._router)
 

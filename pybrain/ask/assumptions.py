@@ -45,7 +45,7 @@ def suppose(
     router: QueryRouter, question: Question, context: Context, assume: object, grammar: Grammar | None
 ) -> Answer:
     snapshot = router.knowledge.snapshot(context)
-    stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.general))
+    stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.rules))
     scope = Scope(snapshot, router.reasoner.plugins, (), TheoryStack(), router.reasoner.config)
     reader, layers, entries, assumed = StoryReader(grammar), [], [], []
     for one in _each(assume):

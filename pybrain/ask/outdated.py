@@ -201,15 +201,15 @@ class _Sequel:
 
     def _steps(self, verb: str, role: str, name: str, negated: bool) -> Iterator[int]:
         snapshot, store = self._snapshot, self._snapshot.store
-        relations = store.kept("verbs", len(store.relation_names), lambda: _by_verb(store.relation_names))
-        rules = store.kept("rules", len(store.general), lambda: _by_subject(store.general))
+        relations = store.cached("verbs", len(store.relation_names), lambda: _by_verb(store.relation_names))
+        rules = store.cached("rules", len(store.rules), lambda: _by_subject(store.rules))
         yield from (one.step for one in rules.get((verb, name), ())[-_LATEST:] if snapshot.holds(one))
         for stated in filter(None, (store.indexes.get((key, negated)) for key in relations.get(verb, ()))):
             is_object = (role == "object") != (store.relations[stated.rows[0]] in opposites.BACKWARDS)
             index, column = (stated.by_object, store.objects) if is_object else (stated.by_subject, store.subjects)
             # "Dana" may be Dana Smith, and "Billing" the billing service.
             recent = (column[row] for row in stated.rows[-_LATEST:] if store.texts[row])
-            by_word = store.kept(index, len(stated.rows), partial(_by_word, recent))
+            by_word = store.cached(index, len(stated.rows), partial(_by_word, recent))
             near = {one for word in name.lower().split() for one in by_word.get(word, ())}
             alike = (one for one in near if follows("", one, name) or follows("", name, one))
             rows = (row for one in {*snapshot.names.group(name), *alike} for row in index.rows(one)[-_LATEST:])

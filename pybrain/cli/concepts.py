@@ -17,7 +17,7 @@ from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.model.wording import counted, listed, spreadsheet_cell
 
 if TYPE_CHECKING:
-    from pybrain.concepts.view import Classification
+    from pybrain.concepts.concepts import Classification
 
 _NUMBER = re.compile(r"-?(?!0[0-9]|[0-9]{12})[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FILE = click.Path(exists=True, allow_dash=True, dir_okay=False)

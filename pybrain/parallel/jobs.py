@@ -19,8 +19,8 @@ from pybrain.model.answer import Answer
 from pybrain.model.files import is_database
 from pybrain.model.findings import Report
 from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_text
-from pybrain.parallel import shards
 from pybrain.parallel.dispatch import Outcome, Progress, Task, Work, run
+from pybrain.parallel.folder import brain_names, ingest_into, make_folder
 from pybrain.readers import ReadOptions
 
 if TYPE_CHECKING:
@@ -110,11 +110,11 @@ def ingest(
         raise InputError("expected a folder to put the brains in, not a file", os.fspath(folder))
     drafts = target / f".drafts-{uuid4().hex}"
     tasks = [
-        Task(file, partial(shards.fill, target / name, drafts, opener, options))
-        for file, name in zip(given, shards.names_of(given, root), strict=True)
+        Task(file, partial(ingest_into, target / name, drafts, opener, options))
+        for file, name in zip(given, brain_names(given, root), strict=True)
     ]
     try:
-        shards.make_folder(target)
+        make_folder(target)
     except OSError as error:
         raise StoreError(f"{os.fspath(folder)}: the folder cannot be created: {error.strerror}") from None
     try:

@@ -25,7 +25,7 @@ class Contradictions:
         goal = derivation.predicate.opposite(), derivation.subject, derivation.object, derivation.context
         return next(iter(self._solver.solve(goal)), None)
 
-    def prepare(self, derivations: Iterable[Derivation]) -> None:
+    def rank_long_chains(self, derivations: Iterable[Derivation]) -> None:
         """A link of an asymmetric chain is contested if a path leads back. Rank long chains, to search them once."""
         properties = self._properties
         chains: dict[tuple[str, Case], list[Term]] = {}

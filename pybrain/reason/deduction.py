@@ -119,7 +119,7 @@ class Deduction:
     def _judge(self, solutions: _Solutions, premises: Sequence[Premise], want: Sequence[str], holds: bool) -> Answer:
         """A first proof that is contested or doubtful gives way to one that is not, if there is one."""
         objection = self._contradictions.objection
-        self._contradictions.prepare(_all_of(solutions.values()))
+        self._contradictions.rank_long_chains(_all_of(solutions.values()))
         if self._disputes(solutions.values()):
             careful = self._solutions(Solver(self._scope, self._budget, lambda one: not objection(one)), premises, want)
             if lost := [solution for key, solution in solutions.items() if key not in careful]:
@@ -135,8 +135,8 @@ class Deduction:
         plurals = self._scope.plurals
         distinct: dict[tuple[object, ...], _Solution] = {}
         for solution in solutions:
-            solution.terms = tuple(plurals.answered(term, solution.derivations) for term in solution.terms)
-            distinct.setdefault(tuple(identity(plurals.common(term)) for term in solution.terms), solution)
+            solution.terms = tuple(plurals.as_answered(term, solution.derivations) for term in solution.terms)
+            distinct.setdefault(tuple(identity(plurals.canonical(term)) for term in solution.terms), solution)
         return list(distinct.values())
 
     def _disputes(self, solutions: Iterable[_Solution]) -> list[_Dispute]:
@@ -168,7 +168,7 @@ class Deduction:
         if self._scope.has_sentences:
             doubts += filter(None, [mistaken_kind(provenance["proof"], self._joined(solutions))])
         if cases:
-            doubts.append(_in_case(cases[0]))
+            doubts.append(_qualified_doubt(cases[0]))
         if not doubts:
             return supported(value, text, evidence, provenance) if holds else disproved(evidence, provenance)
         doubt = next((doubt for doubt in doubts if doubt.reason == "alternatives"), doubts[0])
@@ -253,7 +253,7 @@ def _all_of(solutions: Iterable[_Solution]) -> Iterator[Derivation]:
     return with_premises(root for solution in solutions for root in solution.derivations)
 
 
-def _in_case(case: Case) -> Doubt:
+def _qualified_doubt(case: Case) -> Doubt:
     where = " and ".join(f"{name} {value}" for name, value in case)
     return Doubt("qualified", f"That is known for {where}, which the question does not name.")
 

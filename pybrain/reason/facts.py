@@ -119,7 +119,7 @@ class Snapshot:
     def catalogue(self) -> Catalogue:
         """The tables, concepts and layers that are in force."""
         learned = self.store.learned
-        return self.store.kept(
+        return self.store.cached(
             Catalogue, self.version_of(learned), lambda: Catalogue(filter(self.holds, learned), self.names)
         )
 
@@ -173,12 +173,12 @@ class FactIndex:
     def __init__(self, corrections: Corrections) -> None:
         self.last = 0
         self.corrections = corrections
-        self.general: list[Entry] = []
+        self.rules: list[Entry] = []
         """The rules and declarations."""
         self.learned: list[Entry] = []
         """The tables, concepts and layers."""
         self.usage: dict[str, list[Entry]] = {}
-        self.governed: set[str] = set()
+        self.ruled_relations: set[str] = set()
         """The relations that a rule concludes or a declaration names."""
         self.indexes: dict[tuple[str, bool], RelationIndex] = {}
         self.relation_names: dict[str, str] = {}
@@ -189,7 +189,7 @@ class FactIndex:
         self.objects: list[Term] = []
         self.relations: list[str] = []
         self.details: dict[int, FactDetails] = {}
-        self._kept: dict[object, tuple[object, Any]] = {}
+        self._cache: dict[object, tuple[object, Any]] = {}
         self._sources: list[str | None] = []
         self._lines: list[int | None] = []
         self.texts: list[str | None] = []
@@ -198,11 +198,11 @@ class FactIndex:
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._spelled = 0
 
-    def kept(self, kind: object, version: object, build: Callable[[], T]) -> T:
+    def cached(self, kind: object, version: object, build: Callable[[], T]) -> T:
         """A cache with one entry for each kind, which is built again when its version changes."""
-        if (kept := self._kept.get(kind)) is None or kept[0] != version:
-            kept = self._kept[kind] = version, build()
-        built: T = kept[1]
+        if (entry := self._cache.get(kind)) is None or entry[0] != version:
+            entry = self._cache[kind] = version, build()
+        built: T = entry[1]
         return built
 
     def take(self, steps: Sequence[int], batch: Batch) -> None:
@@ -258,12 +258,12 @@ class FactIndex:
     def _take_other(self, entry: Entry) -> None:
         match record := entry.record:
             case Rule():
-                self.general.append(entry)
-                self.governed.add(relation_key(record.conclusion.relation))
+                self.rules.append(entry)
+                self.ruled_relations.add(relation_key(record.conclusion.relation))
                 self.has_sentences = self.has_sentences or bool(entry.text)
             case Declaration():
-                self.general.append(entry)
-                self.governed.update(map(relation_key, filter(None, (record.relation, record.other))))
+                self.rules.append(entry)
+                self.ruled_relations.update(map(relation_key, filter(None, (record.relation, record.other))))
             case Usage():
                 self.usage.setdefault(record.name, []).append(entry)
             case _:

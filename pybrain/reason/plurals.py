@@ -22,7 +22,7 @@ class Plurals:
         self._is_kind = is_kind
         self._others: dict[Term | None, dict[Term, Doubt | None]] = {None: {}}
 
-    def others(self, term: Term | None) -> dict[Term, Doubt | None]:
+    def other_forms(self, term: Term | None) -> dict[Term, Doubt | None]:
         """Its other forms that are in use, each with a doubt unless the log shows that the word is a common noun."""
         if term is not None and term not in self._others:
             forms = noun_forms(term)
@@ -31,18 +31,18 @@ class Plurals:
             self._others[term] = {form: None if is_sure else _doubt(term, form) for form in known}
         return self._others[term]
 
-    def common(self, term: Term) -> Term:
+    def canonical(self, term: Term) -> Term:
         """Equal for terms that are certainly one noun."""
-        return min((term, *(form for form, doubt in self.others(term).items() if not doubt)))
+        return min((term, *(form for form, doubt in self.other_forms(term).items() if not doubt)))
 
-    def answered(self, term: Term, derivations: Iterable[Derivation]) -> Term:
+    def as_answered(self, term: Term, derivations: Iterable[Derivation]) -> Term:
         """A kind in the singular, and any other object as its sentence has it.
 
         "A Tesla" is stored without its capital, and older brains hold every told object in the singular.
         """
         if not (forms := noun_forms(term)):
             return term
-        singulars = self.others(term) if looks_plural(term.rpartition(" ")[2]) else ()
+        singulars = self.other_forms(term) if looks_plural(term.rpartition(" ")[2]) else ()
         kind = next(filter(self._is_kind, (term, *singulars)), None)
         stated = (one for one in derivations if one.object == term and one.predicate.relation != DISJOINT_WITH)
         for text in (one.evidence[0].text for one in stated if one.method in ("direct", "rule")):
@@ -68,7 +68,7 @@ class Plurals:
             indexes = (index for one in store.indexes.values() for index in (one.by_subject, one.by_object))
             rows = (row for index in indexes for row in index.rows(term))
             yield from (text for row in rows if (text := store.texts[row]) and snapshot.has_fact(row))
-        for entry in store.general:
+        for entry in store.rules:
             if entry.text and repr(term) in repr(entry.record) and snapshot.holds(entry):
                 yield entry.text
 

@@ -18,7 +18,7 @@ from pybrain.reason.planning import Planner
 from pybrain.reason.plugins import PluginRegistry
 from pybrain.reason.properties import Properties, X, Y, computation, disjointness
 from pybrain.reason.terms import HAS_VALUE, IS_A, Term, case_of, relation_key, term_of
-from pybrain.reason.versions import with_senses
+from pybrain.reason.versions import with_number_senses
 from pybrain.records import Declaration, Entry, Fact, Rule
 
 _NAMES = {relation_key(name): name for name in ("IS_A", "DISJOINT_WITH", "HAS_VALUE")}
@@ -50,7 +50,7 @@ class Program:
         self._rules: dict[tuple[str, bool], list[HornClause]] = {}
         self._by_terms: dict[tuple[str, bool], dict[tuple[Term | None, Term | None], list[HornClause]]] = {}
         self._built_in: dict[tuple[Predicate, bool, bool], list[HornClause]] = {}
-        for entry in chain(filter(snapshot.holds, snapshot.store.general), background):
+        for entry in chain(filter(snapshot.holds, snapshot.store.rules), background):
             record = entry.record
             text = entry.text or describe_record(record)
             evidence: tuple[Evidence, ...] = (
@@ -126,7 +126,7 @@ class Program:
             return
         kinds = (premise.object for premise in premises if premise.predicate == Predicate(IS_A))
         self.kinds.update("?" if is_variable(kind) else kind for kind in kinds)
-        premises = with_senses(premises, self.relations.__getitem__)
+        premises = with_number_senses(premises, self.relations.__getitem__)
         clause = HornClause(head.subject, head.object, premises, "rule", evidence, head.case, doubt)
         self._rules.setdefault(head.predicate[:2], []).append(clause)
         by_terms = self._by_terms.setdefault(head.predicate[:2], {})
@@ -147,8 +147,8 @@ def program_at(snapshot: Snapshot, relations: Iterable[str], plugins: PluginRegi
 
 
 def _compiled(snapshot: Snapshot, background: tuple[Entry, ...], plugins: PluginRegistry) -> Program:
-    programs: dict[object, Program] = snapshot.store.kept(Program, None, dict)
-    key = snapshot.version_of(snapshot.store.general), bool(background), plugins, plugins.revision
+    programs: dict[object, Program] = snapshot.store.cached(Program, None, dict)
+    key = snapshot.version_of(snapshot.store.rules), bool(background), plugins, plugins.revision
     if (program := programs.get(key)) is None:
         if len(programs) >= _KEPT_PROGRAMS:
             del programs[next(iter(programs))]
@@ -167,5 +167,5 @@ def _states_transitivity(premises: tuple[Premise, ...], head: Premise) -> bool:
         return False
     first, second = premises if premises[0].subject == head.subject else reversed(premises)
     terms = first.subject, first.object, second.object
-    chained = (first.subject, first.object, second.object) == (head.subject, second.subject, head.object)
+    chained = terms == (head.subject, second.subject, head.object)
     return chained and len(set(terms)) == 3 and all(map(is_variable, terms))

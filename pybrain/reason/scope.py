@@ -26,7 +26,7 @@ from pybrain.reason.quantities import same
 from pybrain.reason.sources import FactSource, Finding
 from pybrain.reason.stored import StoredFacts
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, Term, relation_key, value_of
-from pybrain.reason.versions import with_senses
+from pybrain.reason.versions import with_number_senses
 from pybrain.records import Fact
 
 ARBITRARY_MEMBER = "arbitrary_member"
@@ -66,9 +66,9 @@ class Scope:
         for height, layer in enumerate(layers, 1):
             self._add_layer(height, layer)
         self.unknown.clear()
-        self.premises = with_senses(list(map(self._premise, patterns)), self.name_of)
+        self.premises = with_number_senses(list(map(self._premise, patterns)), self.name_of)
         for premise in self.premises:
-            kinds = premise.subject, *self.plurals.others(premise.subject)
+            kinds = premise.subject, *self.plurals.other_forms(premise.subject)
             for kind in () if premise.predicate.relation == IS_A and premise.object in kinds else kinds:
                 if self._is_kind(kind):
                     member = Finding(kind, kind, ARBITRARY_MEMBER)
@@ -162,7 +162,7 @@ class Scope:
             spelling = found
             self.doubt = self.doubt or respelling(asked, found)
         else:
-            self.unknown += [asked] * (not self.plurals.others(asked))
+            self.unknown += [asked] * (not self.plurals.other_forms(asked))
             return asked
         self.evidence += self._snapshot.cite_aliases(spelling)
         meant: Term = self._snapshot.names.canonical(spelling)

@@ -25,7 +25,7 @@ from pybrain.reason.properties import X, Y
 from pybrain.reason.quantities import differ, same
 from pybrain.reason.scope import Scope
 from pybrain.reason.terms import Case, Term, joined, left_open, overridden, term_of, value_of, without
-from pybrain.reason.versions import reconsidered
+from pybrain.reason.versions import as_versions
 
 Goal: TypeAlias = tuple[Predicate, Term | None, Term | None, Case]
 """None stands for any term. The case is the goal's context: the qualifiers that it is asked under."""
@@ -154,7 +154,7 @@ class Solver:
 
     def _in_other_number(self, goal: Goal) -> Iterator[HornClause]:
         """What holds of "peanut" holds of "peanuts", whichever fact, rule or event says so."""
-        (predicate, subject, target, _), others = goal, self._scope.plurals.others
+        (predicate, subject, target, _), others = goal, self._scope.plurals.other_forms
         for form, doubt in others(subject).items():
             yield HornClause(X, Y, (Premise(predicate, form, Y),), OTHER_NUMBER, doubt=doubt, costly=True)
         for form, doubt in others(target).items():
@@ -184,7 +184,7 @@ class Solver:
         predicate, _, _, context = table.goal
         operands = value_of(subject), None if target is None else value_of(target)
         outcome = self._program.plugins.evaluate(predicate.relation, *operands)
-        if (outcome := reconsidered(outcome, predicate.relation, *operands, context)) is None:
+        if (outcome := as_versions(outcome, predicate.relation, *operands, context)) is None:
             return
         if outcome.holds is None or (outcome.reason and outcome.holds == predicate.negated):
             self.obstacles.append(outcome)

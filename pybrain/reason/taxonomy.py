@@ -24,7 +24,7 @@ _BROAD = 64
 
 
 def taxonomy_of(snapshot: Snapshot) -> Taxonomy | None:
-    return snapshot.store.kept(Taxonomy, snapshot, lambda: Taxonomy(snapshot) if _is_plain(snapshot) else None)
+    return snapshot.store.cached(Taxonomy, snapshot, lambda: Taxonomy(snapshot) if _is_plain(snapshot) else None)
 
 
 class Taxonomy:
@@ -126,7 +126,7 @@ def _is_plain(snapshot: Snapshot) -> bool:
     store, indexes = snapshot.store, snapshot.store.indexes
     if (IS_A, False) not in indexes or (IS_A, True) in indexes or (DISJOINT_WITH, False) in indexes:
         return False
-    if IS_A in store.governed or DISJOINT_WITH in store.governed:
+    if IS_A in store.ruled_relations or DISJOINT_WITH in store.ruled_relations:
         return False
     if any(source.provides(IS_A) or source.provides(DISJOINT_WITH) for source in snapshot.others):
         return False

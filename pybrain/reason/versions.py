@@ -21,7 +21,7 @@ _ORDERS = {relation_key("LESS_THAN"): -1, _EQUALS: 0, relation_key("GREATER_THAN
 _SUMS = tuple(map(relation_key, ("PLUS", "MINUS", "TIMES", "DIVIDED_BY")))
 
 
-def with_senses(premises: Sequence[Premise], name_of: Callable[[str], str]) -> tuple[Premise, ...]:
+def with_number_senses(premises: Sequence[Premise], name_of: Callable[[str], str]) -> tuple[Premise, ...]:
     """Each computation is told what the names of its operands, or of the relations that give them, say they are."""
 
     def told(premise: Premise) -> Premise:
@@ -43,7 +43,7 @@ def with_senses(premises: Sequence[Premise], name_of: Callable[[str], str]) -> t
     return tuple(map(told, premises))
 
 
-def reconsidered(outcome: Outcome | None, relation: str, left: Value, right: Value, context: Case) -> Outcome | None:
+def as_versions(outcome: Outcome | None, relation: str, left: Value, right: Value, context: Case) -> Outcome | None:
     """The plugins' `outcome`, which is by decimals, as far as the operands are or may be versions."""
     sense = dict(context).get(_SENSE)
     if sense == "amount" or (order := version_order(left, right)) is None:

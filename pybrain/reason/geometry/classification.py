@@ -11,8 +11,8 @@ from pybrain.core.doubt import Doubt
 from pybrain.model.answer import Answer, Truth, Verdict, unsupported
 from pybrain.model.wording import counted, listed
 from pybrain.reason.answers import cited, conflicting, doubted, supported
-from pybrain.reason.geometry.diamond import gap, membership
-from pybrain.reason.geometry.matcher import Fit, Matcher, mixing
+from pybrain.reason.geometry.diamond import gap_to_box, membership
+from pybrain.reason.geometry.matcher import Fit, Matcher, doubt_if_mixed
 from pybrain.reason.geometry.math_engine import Vector
 from pybrain.reason.queries import Theory
 from pybrain.records import Fact
@@ -44,7 +44,7 @@ def answer(matcher: Matcher, theory: Theory, vector: Vector, name: str) -> Answe
     member, proof = min(
         found, key=lambda pair: (pair[1].verdict is not Verdict.SUPPORTED, *(bool(x.reason) for x in pair))
     )
-    evidence = tuple(sorted((*member.evidence, *proof.evidence), key=lambda cited: cited.step))
+    evidence = tuple(sorted((*member.evidence, *proof.evidence), key=lambda one: one.step))
     provenance = {**member.provenance, "proof": proof.provenance["proof"]}
     return doubted(replace(proof if proof.reason else member, evidence=evidence, provenance=provenance), doubt)
 
@@ -78,7 +78,7 @@ def compose(matcher: Matcher, concept: str) -> Answer:
     covers = [(space, cover) for space in matcher.catalogue.spaces for cover in space.covers if cover.name == concept]
     diamonds = [diamond for space, cover in covers for diamond in matcher.compose(space, cover)]
     provenance = {**matcher.provenance(), "concept": concept}
-    if not (left := tuple(one for one in diamonds if gap(one) <= matcher.config.optimist * one.radius)):
+    if not (left := tuple(one for one in diamonds if gap_to_box(one) <= matcher.config.optimist * one.radius)):
         return unsupported("empty_concept", f"The layers leave nothing of {concept}.", provenance)
     evidence = tuple(cover.cite() for _, cover in covers)
     return supported(left, counted(len(left), "diamond"), evidence, provenance)
@@ -89,7 +89,7 @@ def _by_examples(matcher: Matcher, vector: Vector, concept: str) -> Answer:
     if (best := next((fit for fit in fits if fit.concept == concept), None)) is None:
         return unsupported("no_features", f"It has no usable value for any feature of {concept}.", matcher.provenance())
     truth, doubt = matcher.band(best)
-    if truth is Truth.FALSE and not best.outside and (doubt := mixing(best.cover.record)):
+    if truth is Truth.FALSE and not best.outside and (doubt := doubt_if_mixed(best.cover.record)):
         truth = Truth.PLAUSIBLE
     others = (fit for fit in fits if fit.concept != concept and fit.ratio <= matcher.config.sceptic)
     if truth is Truth.TRUE_CERTAIN and (other := next((one for one in others if one.table != best.table), None)):

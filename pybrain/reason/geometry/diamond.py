@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pybrain import vectors
 from pybrain.core.doubt import Doubt
@@ -17,7 +18,7 @@ from pybrain.reason.answers import disproved, supported
 from pybrain.reason.config import Config
 from pybrain.reason.geometry.math_engine import LIMIT, MISSING, Mask, Vector, checked_vector
 
-TOP_WEIGHTS = 3
+_HEAVIEST = 3
 NEAR_EDGE = Doubt("near_edge", "It lies between the sceptic's radius and the optimist's.")
 
 
@@ -57,7 +58,7 @@ class BoundedDiamond:
         return vectors.box_distance(vector, self.centre, self.low, self.high, counted)
 
 
-def gap(diamond: BoundedDiamond) -> float:
+def gap_to_box(diamond: BoundedDiamond) -> float:
     """The distance from the centre to the nearest point of the box. Infinite if the box has none."""
     if (diamond.low > diamond.high)[diamond.mask].any():
         return math.inf
@@ -97,7 +98,7 @@ def adversarial_check(vector: Vector, region: BoundedDiamond | Iterable[BoundedD
         mask=counted.nonzero()[0].tolist(),
         distance=int(apart.sum()),
         radius=diamond.radius,
-        weighed_most={int(at): int(apart[at]) for at in np.argsort(-apart, kind="stable")[:TOP_WEIGHTS] if apart[at]},
+        weighed_most=heaviest(apart),
         outside=(((vector < diamond.low) | (vector > diamond.high)) & counted).nonzero()[0].tolist(),
     )
     doubt = NEAR_EDGE if ratio > config.sceptic else None
@@ -111,6 +112,11 @@ def in_radii(distance: float | None, radius: float) -> float:
     if distance is None or (distance and not radius):
         return math.inf
     return distance and distance / radius
+
+
+def heaviest(weights: NDArray[np.int64]) -> dict[int, int]:
+    """The few greatest that are not 0, by their positions."""
+    return {int(at): int(weights[at]) for at in np.argsort(-weights, kind="stable")[:_HEAVIEST] if weights[at]}
 
 
 def provenance_of(config: Config, layers: list[str]) -> dict[str, Any]:

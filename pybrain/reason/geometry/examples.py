@@ -55,7 +55,7 @@ class Examples(Struct):
     def learn(self, sceptic: float) -> tuple[Table, list[Concept]]:
         findings, note = self.findings, self.findings.note
         check_distinct(self.columns, findings.source)
-        rows = self._kept(range(len(self.lines)), list(map(bool, self.labels)), "have no label")
+        rows = self._without_faulty(range(len(self.lines)), list(map(bool, self.labels)), "have no label")
         if not rows:
             raise InputError("there is no labelled row to learn from", findings.source)
         features = choose_features({name: [cells[row] for row in rows] for name, cells in self.columns.items()}, note)
@@ -65,14 +65,14 @@ class Examples(Struct):
         columns = [self.columns[name] for name in layout.names]
         codes = np.array([layout.encode([cells[row] for cells in columns]) for row in rows])
         usable = (codes[:, layout.starts[layout.varying]] != MISSING).any(axis=1)
-        rows = self._kept(rows, usable.tolist(), "have no value for any feature")
+        rows = self._without_faulty(rows, usable.tolist(), "have no value for any feature")
         labels = [str(self.labels[row]) for row in rows]
         concepts = learn_cover(layout, codes[usable], labels, [self.lines[row] for row in rows], sceptic)
         self._note_weak_concepts(concepts)
         ignored = (*self.ignored, *(name for name in self.columns if name not in layout.names))
         return Table(tuple(features), 0, self.label, tuple(filter(None, ignored))), concepts
 
-    def _kept(self, rows: Sequence[int], keep: Sequence[bool], fault: str) -> list[int]:
+    def _without_faulty(self, rows: Sequence[int], keep: Sequence[bool], fault: str) -> list[int]:
         if lost := [str(self.lines[row]) for row, kept in zip(rows, keep, strict=True) if not kept]:
             self.findings.note(f"rows that {fault} were left out: {listed(lost)}")
         return [row for row, kept in zip(rows, keep, strict=True) if kept]

@@ -17,7 +17,7 @@ from pybrain.model.names import keyword
 from pybrain.model.wording import listed
 from pybrain.reason.catalogue import Catalogue
 from pybrain.reason.config import Config
-from pybrain.reason.geometry.diamond import NEAR_EDGE, TOP_WEIGHTS, BoundedDiamond, provenance_of
+from pybrain.reason.geometry.diamond import NEAR_EDGE, BoundedDiamond, heaviest, provenance_of
 from pybrain.reason.geometry.features import EDGE, Scale, checked_cell
 from pybrain.reason.geometry.math_engine import MISSING, Vector, checked_vector
 from pybrain.reason.geometry.space import Cover, FeatureSpace, ScaledRow
@@ -27,7 +27,7 @@ from pybrain.records import Concept, Diamond, Value
 _FEW_STRAYS, _STRAY_SHARE = 3, 0.15
 
 
-def mixing(concept: Concept) -> Doubt | None:
+def doubt_if_mixed(concept: Concept) -> Doubt | None:
     """If its examples would often be misjudged by their neighbours, so will new rows."""
     if concept.strays <= max(_FEW_STRAYS, _STRAY_SHARE * concept.examples):
         return None
@@ -128,7 +128,7 @@ class Matcher:
             doubt = Doubt(
                 "several_concepts", f"Without the masked features, it fits {listed(fit.rivals)} at least as well."
             )
-        elif mixed := mixing(fit.cover.record):
+        elif mixed := doubt_if_mixed(fit.cover.record):
             doubt = mixed
         else:
             return Truth.TRUE_CERTAIN, None
@@ -143,14 +143,13 @@ class Matcher:
         if fit is not None:
             row, space, centre = fit.row, fit.row.space, fit.cover.centres[fit.index]
             apart = np.abs(row.part.astype(int) - centre) * (row.mask & (centre != MISSING))
-            weights = np.add.reduceat(apart, space.starts)
-            heaviest = np.argsort(-weights, kind="stable")[:TOP_WEIGHTS]
+            weights = heaviest(np.add.reduceat(apart, space.starts))
             provenance.update(
                 concept=fit.concept,
                 table=space.table.source,
                 distance=fit.distance,
                 radius=fit.radius,
-                weighed_most={space.names[at]: int(weights[at]) for at in heaviest if weights[at]},
+                weighed_most={space.names[at]: weight for at, weight in weights.items()},
                 missing=space.named(row.missing | row.unseen),
                 outside=fit.outside,
             )

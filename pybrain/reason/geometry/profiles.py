@@ -25,8 +25,8 @@ class Profiles:
         snapshot, layers, config = theory.snapshot, theory.layers, theory.config
         self.theory = theory
         self.config = config
-        self._kept = snapshot.store.kept
-        self.permuter = self._kept(RelationPermuter, config, lambda: RelationPermuter(config))
+        self._cached = snapshot.store.cached
+        self.permuter = self._cached(RelationPermuter, config, lambda: RelationPermuter(config))
         self._scope = theory.scope()
         self.read = self._scope.read
         masked = set(map(relation_key, layers.masks))
@@ -63,7 +63,7 @@ class Profiles:
         """Some profiles, or all."""
         if subjects is not None:
             return Retriever({name: self.vector(self.facts(name)) for name in subjects}, self.config)
-        return self._kept(Profiles, self._version, self._all)
+        return self._cached(Profiles, self._version, self._all)
 
     def of_objects(self, relation: str) -> tuple[Retriever, dict[str, Term]]:
         """The symbols of the relation's objects, and the term that each name stands for."""
@@ -72,7 +72,7 @@ class Profiles:
             objects = {str(term): term for term in sorted({one.object for one in self.find(relation, None, None)})}
             return Retriever(objects.keys(), self.config), objects
 
-        return self._kept((Profiles, relation), self._version, build)
+        return self._cached((Profiles, relation), self._version, build)
 
     def _all(self) -> Retriever:
         by_subject: dict[Term, list[tuple[str, Finding]]] = {}

@@ -17,7 +17,7 @@ from pybrain.model.findings import Report
 _APART = "give --root, a folder above the files, to keep their paths below it"
 
 
-def names_of(files: Sequence[str], root: str | os.PathLike[str] | None) -> list[Path]:
+def brain_names(files: Sequence[str], root: str | os.PathLike[str] | None) -> list[Path]:
     """Each file's brain, relative to the folder. It does not depend on what other files are given."""
     names = [_name_of(file, root) for file in files]
     taken: dict[str, str] = {}
@@ -38,12 +38,12 @@ def make_folder(path: Path) -> None:
         folder.mkdir(0o700, exist_ok=True)
 
 
-def fill(
+def ingest_into(
     brain: Path, drafts: Path, opener: Callable[..., Brain], options: dict[str, Any], file: Path
 ) -> tuple[Path, Report]:
     """Ingest a file into its own brain. Doing so twice, even at once, writes its records once.
 
-    A new brain is written among the `drafts` and appears whole, so a failure or a death leaves no empty shard.
+    A new brain is written among the `drafts` and appears whole, so a failure or a death leaves no empty one.
     """
     # Opening in place is what clears away the journal of a brain that was deleted.
     if not (brain.exists() or Path(f"{brain}-wal").exists()):
