@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
@@ -25,6 +25,7 @@ from pybrain.mcp.tool import (
     citation,
     moment,
     page,
+    with_notes,
 )
 from pybrain.model.answer import Evidence
 
@@ -81,16 +82,15 @@ class CasesTool(Tool, frozen=True):
             raise InputError(
                 f"{self.question} takes {'either activities or' if takes_case else 'no activities and no'} name"
             )
-        return brain.in_snapshot(lambda: self._answer(brain))
+        results, notes = with_notes(lambda: brain.in_snapshot(lambda: self._answer(brain)))
+        return replace(results, notes=notes)
 
     def _answer(self, brain: Brain) -> CaseResults:
-        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
-            cases = brain.cases(self.attribute, moment(self.at))
-            found, show = self._found(brain, cases)
-            results, next_offset = page(found, self.offset, self.limit, show)
-        notes = dict.fromkeys(bounded(str(warning.message)) for warning in raised)
+        cases = brain.cases(self.attribute, moment(self.at))
+        found, show = self._found(brain, cases)
+        results, next_offset = page(found, self.offset, self.limit, show)
         total = len(found) if self.question in ("through", "variants") else None
-        return CaseResults(len(cases), results, total, next_offset, tuple(notes))
+        return CaseResults(len(cases), results, total, next_offset)
 
     def _found(self, brain: Brain, cases: Cases) -> tuple[Sequence[Any], Callable[[Any], CaseResult]]:
         """The answers as far as one past the page, and how one is shown."""

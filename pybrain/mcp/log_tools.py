@@ -7,6 +7,7 @@ from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
@@ -24,6 +25,7 @@ from pybrain.mcp.tool import (
     bounded,
     citation,
     page,
+    with_notes,
 )
 from pybrain.memory import Match
 from pybrain.records import Event
@@ -43,6 +45,7 @@ class Occurrences(Result, frozen=True):
     exact: Annotated[int, Meta(description="How many exact occurrences there are in all.")]
     matches: list[Occurrence]
     next_offset: int | None = None
+    notes: tuple[str, ...] = ()
 
 
 class LocalizeTool(Tool, frozen=True):
@@ -72,7 +75,8 @@ class LocalizeTool(Tool, frozen=True):
             matches = brain.localize(window, self.offset + self.limit + 1)
             return Occurrences(len(brain.occurrences(window)), *page(matches, self.offset, self.limit, occurrence))
 
-        return brain.in_snapshot(find)
+        found, notes = with_notes(lambda: brain.in_snapshot(find))
+        return replace(found, notes=notes)
 
 
 class Stored(Result, frozen=True):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
@@ -103,6 +104,13 @@ def citation(brain: Brain, evidence: Evidence) -> Citation:
         parent,
         evidence.superseded_by,
     )
+
+
+def with_notes(work: Callable[[], T]) -> tuple[T, tuple[str, ...]]:
+    """The result, and what the work warned of. An agent sees no warnings."""
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+        result = work()
+    return result, tuple(dict.fromkeys(bounded(str(warning.message)) for warning in raised))
 
 
 def bounded(value: Any, most: int = MAX_TEXT) -> Any:

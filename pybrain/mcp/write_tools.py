@@ -29,6 +29,7 @@ from pybrain.mcp.tool import (
     citation,
     instant,
     page,
+    with_notes,
 )
 from pybrain.model.findings import MESSAGES, Report
 from pybrain.model.names import keyword
@@ -212,9 +213,8 @@ class RetractTool(Tool, frozen=True):
 
     def run(self, brain: Brain) -> Retracted:
         record = citation(brain, brain.evidence(self.step))
-        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
-            step = brain.retract(self.step)
-        return Retracted(record, step, str(raised[0].message) if raised else None)
+        step, notes = with_notes(lambda: brain.retract(self.step))
+        return Retracted(record, step, *notes[:1])
 
 
 class Aliased(Result, frozen=True):

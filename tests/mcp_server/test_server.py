@@ -230,6 +230,13 @@ async def test_localize_pages_through_every_occurrence(agent):
     assert await agent("localize", window=["never", 5]) == {"exact": 0, "matches": []}
 
 
+async def test_localize_passes_on_that_the_steps_do_not_follow_the_times(agent):
+    late = [{"subject": "pump", "action": "hums", "time": f"2020-01-0{day}T00:00Z"} for day in (2, 1)]
+    await agent("record", events=late)
+    (note,) = (await agent("localize", window=[{"subject": "pump", "action": "hums"}] * 2))["notes"]
+    assert "`cases`" in note
+
+
 async def test_long_results_come_in_bounded_pages_that_lose_nothing(agent):
     values = [f"quagga {number} " + "é" * 900 for number in range(60)]
     await agent("record", events=[sets("Vera", "motto", value) for value in values])
