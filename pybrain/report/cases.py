@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pybrain.brain import Brain
 from pybrain.cases import Cases, Judgement
+from pybrain.errors import InputError
 from pybrain.model.names import keyword
 from pybrain.records import Value
 from pybrain.report.contents import Contents, values_of
@@ -100,10 +101,10 @@ class CaseLog:
         ]
 
 
-def case_log_of(brain: Brain, contents: Contents, attribute: str) -> CaseLog | None:
+def case_log_of(brain: Brain, contents: Contents, attribute: str) -> CaseLog:
     """The attribute may be spelled loosely, as for `Brain.cases`."""
     if not len(brain.cases(attribute)):
-        return None
+        raise InputError(f"no event gives a value to {attribute}, so there are no cases that follow it")
     alike = (key for key in contents.assigned if keyword(key) == keyword(attribute))
     return CaseLog(brain, contents, attribute if attribute in contents.assigned else next(alike, "location"))
 

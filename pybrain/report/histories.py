@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, count, islice
+from itertools import accumulate, count
 from math import floor
 from typing import Any
 from zlib import crc32
@@ -18,6 +18,7 @@ ROUTES = 50
 """So many of the commonest variants are listed, and have the same numbers here."""
 _DETAILS = 12
 """How many other attributes a history may have."""
+_ROLES = ("object", "recipient", "value")
 _LEAST_BYTES = 5
 """That an event takes."""
 
@@ -48,14 +49,13 @@ class Histories:
             names = names[: int(0.97 * len(names) * room / size)]
         self.names = set(names)
 
-        others = [key for key in contents.assigned if key != log.attribute]
-        self.attributes_left_out = len(others)
-        for detail in islice(self._details(others, contents), _DETAILS):
+        self.lacks_details = False
+        for detail in self._details([key for key in contents.assigned if key != log.attribute], contents):
             more = data | {"details": [*data["details"], detail], "sources": list(map(label, self._cited))}
-            if _size(more) > room:
+            if len(more["details"]) > _DETAILS or _size(more) > room:
+                self.lacks_details = True
                 break
             data = more
-            self.attributes_left_out -= 1
         self.json = script_data(data)
 
     def _cases(self, chosen: set[str]) -> dict[str, Any]:
@@ -86,16 +86,23 @@ class Histories:
         }
 
     def _details(self, attributes: list[str], contents: Contents) -> Iterator[dict[str, Any]]:
-        names = [name for name in self._log.steps if name in self.names]
+        """The roles that the actions of a run fill, and then the other attributes."""
+        for role in _ROLES if self._log.attribute is None else ():
+            values = contents.column(role)
+            filled = {
+                name: [step for step in self._log.steps[name] if values[step - 1] is not None] for name in self.names
+            }
+            if any(filled.values()):
+                yield self._detail(role, filled, values)
         for attribute in attributes:
-            steps, texts = self._brain.cases(attribute).steps(), Texts()
-            tracks = [
-                ([texts.number(contents.column("value")[step - 1]) for step in steps[name]], self._events(steps[name]))
-                if name in steps
-                else None
-                for name in names
-            ]
-            yield {"attribute": legible(attribute, NAME), "tracks": tracks, "texts": texts.listed()}
+            yield self._detail(attribute, self._brain.cases(attribute).steps(), contents.column("value"))
+
+    def _detail(self, attribute: str, steps: dict[str, list[int]], values: list[Any]) -> dict[str, Any]:
+        texts, every = Texts(), (steps.get(name) for name in self._log.steps if name in self.names)
+        tracks = [
+            ([texts.number(values[step - 1]) for step in own], self._events(own)) if own else None for own in every
+        ]
+        return {"attribute": legible(attribute, NAME), "tracks": tracks, "texts": texts.listed()}
 
     def _events(self, steps: list[int]) -> list[list[int | None] | None]:
         lines, seconds = ([column[step] for step in steps] for column in (self._lines, self._seconds))

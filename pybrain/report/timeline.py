@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import accumulate, count, islice
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
@@ -37,6 +37,8 @@ _SORTED_ROWS_A_UNIT = 16
 
 _BUILT_IN = ("location", "held_by", "alive", "inventory")
 _FEWEST_STOPS = 50
+_NAME_BYTES, _CHANGE_BYTES = 20, 10
+"""About the least that they take. Names that cannot fit are not followed in vain."""
 _LANE_EVENTS = 2000
 """A name with more has no marks for its late events, which could not be told apart."""
 _TALLIES = 8
@@ -76,7 +78,9 @@ class Slider:
         busy = cases.lengths if cases and followed else mentions
         # Among names that are as busy, a hash picks some from all over the log.
         ranked = sorted(every_name, key=lambda name: (-busy[name], crc32(name.encode()), name))
-        names = ranked if self._is_whole else ranked[:NAMES_OF_A_LARGE_STATE]
+        sizes = accumulate(_NAME_BYTES + _CHANGE_BYTES * min(mentions[name], _FEWEST_STOPS) for name in ranked)
+        fitting = sum(size <= room for size in sizes) if self._is_whole else 0
+        names = ranked[: max(fitting, NAMES_OF_A_LARGE_STATE)]
         usage = Counter({key: len(set(names).intersection(owners[key])) for key in owners if key not in _BUILT_IN})
         self._telling = followed or _telling_attribute(contents)
         self._activities = cases.values[:_TALLIED_VALUES] if cases and followed else []
@@ -92,7 +96,9 @@ class Slider:
         else:
             work = _LOOKUP_WORK * len(names) * len(owners) + min(len(owners.get("held_by", ())), rows) + rows // 2
         changing = contents.steps("event", "retraction", "alias")
-        stops = self._walk(names, self._steps(changing, work + self._blur_work(size))) if names else []
+        is_crowded = _CHANGE_BYTES * sum(min(mentions[name], SAMPLED_STEPS) for name in names) > room
+        sampled = _FEWEST_STOPS if is_crowded else SAMPLED_STEPS
+        stops = self._walk(names, self._steps(changing, work + self._blur_work(size), sampled)) if names else []
         dropped = set[str]()
         while len((data := self._encode(stops, dropped, len(names))).encode()) > room:
             if len(stops) > _FEWEST_STOPS:
@@ -126,17 +132,16 @@ class Slider:
         work: int = replay["blurred_steps"] * (size + _BLURRED_STEP_WORK * replay["longest_blur"] // 2)
         return work // len(self._brain)
 
-    def _steps(self, changing: list[int], work: int) -> list[int]:
+    def _steps(self, changing: list[int], work: int, sampled: int) -> list[int]:
         """Every step at which the state may change, or else evenly spaced ones and the lanes' own, from 0."""
         last, affordable = len(self._brain), max(WORK // work, 2)
+        sampled = min(sampled, max(affordable // 2, 2))  # The other half is for the lanes.
         steps: Sequence[int] = range(1, last + 1) if last <= EVERY_STEP else changing
         for stride in (digit * 10**power for power in count() for digit in (1, 2, 5)):
-            if len(steps) // stride <= min(EVERY_STEP if stride == 1 else SAMPLED_STEPS, affordable):
+            if len(steps) // stride <= (min(EVERY_STEP, affordable) if stride == 1 else sampled):
                 break
         turns = {step for lane in self._lanes for step in lane.steps}
-        return sorted(
-            {0, *steps[stride - 1 :: stride], last, *(turns if len(turns) <= min(SAMPLED_STEPS, affordable) else ())}
-        )
+        return sorted({0, *steps[stride - 1 :: stride], last, *(turns if len(turns) <= sampled else ())})
 
     def _walk(self, names: list[str], steps: list[int]) -> list[_Stop]:
         stops, earlier, earlier_items, followed = [], State(), set[str](), set(names)

@@ -109,6 +109,16 @@ def test_a_search_puts_the_exact_name_first_and_reaches_beyond_the_first_page(vi
     assert page.inner_text("#histories .explorer").strip() == "No case matches."
 
 
+def test_a_history_of_actions_has_their_objects_and_the_timeline_leads_to_it(visit, brain):
+    for name in ("T1", "T2"):
+        brain.extend([Event(name, "opens"), Event(name, "assigns", f"desk of {name}", recipient="Ann")])
+        brain.append(Event(name, "sets", "cost", value=3))
+    page = visit(brain)
+    page.locator("#board").get_by_role("button", name="T2").click()
+    whats = ["opens", "assignsobject desk of T2recipient Ann", "cost 3"]
+    assert page.locator("#history .what").all_text_contents() == whats
+
+
 def test_a_long_history_comes_in_parts(visit, brain):
     brain.extend(Event(name, action) for name in "AB" for action in ["ping", "pong"] * 300)
     page = visit(brain)
@@ -143,6 +153,8 @@ def test_markup_in_cases_and_activities_stays_text(visit, brain):
 
 
 def test_cases_follow_the_attribute_that_changes_unless_one_is_named(brain, tmp_path):
+    with pytest.raises(InputError, match="no event gives a value to status"):
+        render_page(brain, attribute="status")
     shop(brain)
     brain.extend(Event(f"A-{n % 44}", "sets", "Desk Name", value=f"d{n % 44 % 2 + n // 290}") for n in range(300))
     assert "Cases by status now" in render_page(brain)

@@ -37,12 +37,12 @@ function historyOf({ run, columns, number }) {
   const rowOf = ({ origin, time, step, hasLine }) => (hasLine ? `${origin} ${time}` : step);
   const isBefore = (one, other) => (one.time === null || other.time === null || one.time === other.time ? one.step < other.step : one.time < other.time);
   for (const { attribute, texts, tracks } of details.filter(({ tracks }) => tracks[number])) {
-    const byRow = new Map(events.map((event) => [rowOf(event), event]));
+    const byRow = new Map(events.flatMap((event) => [[rowOf(event), event], [event.step, event]]));
     const merged = [];
     let next = 0;
     for (const detail of eventsOf(...tracks[number])) {
       const note = [attribute, texts[detail.value]];
-      if (byRow.get(rowOf(detail))?.notes.push(note)) continue;
+      if ((byRow.get(detail.step) ?? byRow.get(rowOf(detail)))?.notes.push(note)) continue;
       while (next < events.length && isBefore(events[next], detail)) merged.push(events[next++]);
       merged.push({ ...detail, notes: [note] });
     }

@@ -162,6 +162,13 @@ function placeCards(rows, isFiltered) {
   return element("div", "places", ...cards);
 }
 
+/** In a log of cases it leads to the case's history. */
+function nameOf({ name }) {
+  const node = element(byId("histories") ? "button" : "span", "name", texts[name]);
+  if (byId("histories")) node.dataset.case = texts[name];
+  return node;
+}
+
 function table(rows, columns) {
   const heading = (words, scope) => Object.assign(element("th", "", ...words), { scope });
   const content = (value, attribute) => {
@@ -171,7 +178,7 @@ function table(rows, columns) {
   };
   const line = (row) => {
     const cells = columns.map((key) => element("td", row.changed[key] && "changed", content(row.cells[key], key)));
-    return element("tr", "", heading([element("span", "name", texts[row.name]), deadTag(row)], "row"), ...cells);
+    return element("tr", "", heading([nameOf(row), deadTag(row)], "row"), ...cells);
   };
   const titles = [names.length > FEW_NAMES ? "name, latest change first" : "name", ...columns.map((attribute) => attributes[attribute])];
   const head = element("tr", "", ...titles.map((title) => heading([title], "col")));
@@ -185,7 +192,7 @@ function notFound(wanted) {
   const later = names.find((name) => hasAll(texts[name], wanted));
   if (later !== undefined) return `Nothing is known of ${texts[later]} at this step.`;
   if (!namesLeftOut) return "Nothing matches at this step.";
-  const advice = byId("cases") ? " “Find a case”, above, has more." : "";
+  const advice = byId("histories") ? " Try “Find a case”, above." : "";
   return `None of the names followed here matches, but ${figure(namesLeftOut)} others were left out.${advice}`;
 }
 

@@ -4,6 +4,7 @@ const MAP_BARS = 120;
 const DISTANCES = 12;
 const CONTEXT = [3, 8];
 const FEW_ATTEMPTS = 30;
+const HIGHLIGHTS = 3000;
 const FOUND = new Highlight();
 CSS.highlights.set("found", FOUND);
 
@@ -23,12 +24,16 @@ function rowOf(node) {
 }
 
 function highlight(texts, patterns) {
-  const spans = (text) => patterns.flatMap((pattern) => [...text.data.matchAll(pattern)]).map((match) => [text, match]);
-  return texts.flatMap(spans).map(([text, { index, 0: word }]) => {
-    const range = new StaticRange({ startContainer: text, startOffset: index, endContainer: text, endOffset: index + word.length });
-    FOUND.add(range);
-    return range;
-  });
+  const ranges = [];
+  for (const text of texts) {
+    if (ranges.length > HIGHLIGHTS) break;
+    for (const { index, 0: word } of patterns.flatMap((pattern) => [...text.data.matchAll(pattern)])) {
+      const ends = { startContainer: text, startOffset: index, endContainer: text, endOffset: index + word.length };
+      ranges.push(new StaticRange(ends));
+      FOUND.add(ranges.at(-1));
+    }
+  }
+  return ranges;
 }
 
 function histogram(links) {
@@ -155,7 +160,8 @@ function operate(transcript) {
     if (recap) narrowRecap(recap, fits, isNarrowed);
     const quotes = recap ? all(recap, "[data-by]:not([hidden]) q").map((quote) => quote.firstChild) : [];
     for (const range of ranges) FOUND.delete(range);
-    ranges = highlight([...rows.filter((row) => shown.has(row)).map(({ words }) => words), ...quotes.filter(Boolean)], patterns);
+    const said = rows.filter((row) => shown.has(row)).map(({ words }) => words);
+    ranges = [said, quotes.filter(Boolean)].flatMap((texts) => highlight(texts, patterns));
   }
 
   /** Marks a row, or both ends of a link. If those are too far apart to be seen together, the first is pinned. */
