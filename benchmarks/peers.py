@@ -306,13 +306,13 @@ def tables() -> Iterator[Race]:
 
             def joined() -> Any:
                 found = asked.sort("time").join_asof(log, on="time", by="name", check_sortedness=False)
-                return found.select("name", "status").to_arrow()
+                return found.select("name", "status").drop_nulls().to_arrow()
 
             def grouped() -> Any:
                 return log.filter(pl.col("time") <= middle).group_by("name").agg(pl.col("status").last()).to_arrow()
 
             def queried(query: str) -> Any:
-                return database.execute(query).to_arrow_table()
+                return database.sql(query).to_arrow_table()
 
             as_of = partial(brain.tables.as_of, pairs["name"], pairs["time"], "status")
             state, polars = partial(brain.tables.state, middle), "Polars, sorted in memory"
