@@ -227,7 +227,8 @@ async def test_localize_pages_through_every_occurrence(agent):
     matches = await agent.pages("localize", "matches", window=window, limit=3)
     assert [one["first_step"] for one in matches if one["score"] == 1] == list(range(first + 18, first - 1, -3))
     assert (await agent("localize", window=window))["exact"] == 7
-    assert await agent("localize", window=["never", 5]) == {"exact": 0, "matches": []}
+    never = await agent("localize", window=["never", 5])
+    assert (never["exact"], never["matches"]) == (0, [])
 
 
 async def test_localize_passes_on_that_the_steps_do_not_follow_the_times(agent):
