@@ -70,7 +70,8 @@ _LISTS = {
         can|could you tell|explain|repeat|spell|remind|say, would you rather|look, can|may i|we ask you,
         may|might i ask, going to the|a, i|we get|take advantage|disadvantage, i|we both roll,
         i roll at|with|a|an, i add my, i'll be right back, i'll be honest, we'll talk, let's hope|not,
-        i|we should say|warn|mention, i'm|we're trying to think|remember|figure|say|be, i'm checking my""",
+        i|we should say|warn|mention, i'm|we're trying to think|remember|figure|say|be, i'm checking my,
+        please do, i|i'll|we|we'll take damage, i|we will take damage""",
     # How a question opens. It is then one even without a question mark.
     "question": f"""what|where|when|why|who|how|which {_AUXILIARIES}|about|else, what's|whats|where's|who's|how's,
         how much|many|long|far|come|to, where to, what kind|sort|type, {_AUXILIARIES} i|you|u|anyone|anybody|someone,
@@ -94,7 +95,7 @@ _LISTS = {
     "acknowledgements": """yep, yup, right, alrighty, all righty, cool, nice, good, great, perfect, awesome, excellent,
         very well|good|nice, fair, fair enough, sounds good, got it, gotcha, you got it, noted, understood, indeed,
         correct, exactly, true, that's|it's true|right|fine|fair|good|correct, there you|we go, mm hmm, mhm, uh huh,
-        ooh, wow, you do, you can, you may, go for it, go ahead, do it, of course, sure thing, no problem|worries,
+        ooh, wow, you do, you can, you may, go for it, go ahead, do|try it, of course, sure thing, no problem|worries,
         why not, thanks, thank you, good to know, let's see, hold|hang on, one second|moment|sec, oh no|boy|man|god,
         it|he|she does|is|can, they do|are|can, you can totally|certainly|absolutely, you can do that|it,
         you can totally|certainly|absolutely do that|it, you certainly|totally|absolutely can|may, i'll allow it|that,
@@ -109,7 +110,7 @@ _LISTS = {
         while you|you're, as you guys|all|two are, as you're talking|chatting|discussing|having""",
     # A question with one of these hands the turn on, and asks nothing about what was just declared.
     "prompts": """what do you do, what are you doing, what would you like, what do you want|wish, what|how about, else,
-        who, who's, anyone, anybody, everyone, everybody, did|what'd you roll, your turn""",
+        who, who's, anyone, anybody, everyone, everybody, did|what'd you roll, your turn, you sure""",
     # A proposal with one of these is taken up when the party moves on.
     "setting_off": "go, head, leave, move on|out, press|carry|continue on, get going|moving, set off|out",
     "rules": """advantage, disadvantage, modifier, proficiency, dc, spell slot, the rules, mark that|it|off,

@@ -43,7 +43,9 @@ _CALL = (
 )
 _FIGURE = " [0-9]{1,2} "
 _REPORT = rf"{CLAUSE}(?:$before_roll){{0,2}}{_NUMBER}(?:[.,?]|$after_roll|\Z)"
-_HEARD = rf"$acknowledgements_or_fillers_or_reactions|(?:$before_roll)?{_NUMBER}(?:$after_roll)?"
+_CHOICE = r"(?:[^ .,?]+ ){1,2}it is "
+"""A choice that is only confirmed: "North road it is"."""
+_HEARD = rf"$acknowledgements_or_fillers_or_reactions|(?:$before_roll)?{_NUMBER}(?:$after_roll)?|{_CHOICE}"
 _ACKNOWLEDGEMENT = rf" (?>(?:[.,?] |(?<=[.,?] )[^.?]{{0,200}}\? |(?:{_HEARD}){{1,4}}(?=[.,?]|\Z))*)"
 
 

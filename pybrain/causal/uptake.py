@@ -24,7 +24,7 @@ ROLL_REACH = 3
 CUT_OFF = ("--", "—", "–")
 _OPENING = 240
 """How many characters of a reply count. A long one moves on to other matters."""
-_FRAGMENT = 5
+_FRAGMENT = 10
 """A line that is cut off within so many words has told nothing."""
 _TALK_REACH = 4
 """For how many lines a character who has spoken waits for an answer."""
@@ -36,7 +36,9 @@ _RULES = r"\A (?:$gm_aside|(?:[^ .]+ ){0,6}$rules)"
 _SETS_OFF = r" (?:let's|we|we'll|we should|we're going to) (?:$adverbs)?$setting_off(?!ahead |with )"
 _SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech(?!(?<=want |like )to )|(?:him|her|them) )"
 _TO_YOU = r" (?:i|we)(?:'[a-z]+)? (?:[^ .,?]+ ){0,8}your? "
-_OUTRIGHT = rf"{CLAUSE}(?:(?:i|we) (?:$adverbs){{0,2}}(?!$not_actions)|(?:i'm|i am) (?:$adverbs)?(?:going to|gonna) )"
+_OUTRIGHT = (
+    rf"{CLAUSE}(?:(?:i|we) (?:$adverbs){{0,2}}(?!$not_actions)|(?:i'm|i am) (?:$adverbs)?(?:going to|gonna) (?!be ))"
+)
 
 
 class _Reply(NamedTuple):
@@ -62,25 +64,25 @@ class Uptake:
     def evidence(self, intent: int, reply: int, intents: Mapping[int, IntentType]) -> int:
         """The sum of the signs for and against. They were weighed on model-labelled links of recorded games."""
         actor, between = self._lines[intent].speaker, range(intent + 1, reply)
-        turns = (at for at in between if self._lines[at].speaker in self._gms)
+        turns = [at for at in between if self._lines[at].speaker in self._gms]
         if any(map(self._settles, turns)) or not self._responds(intent, reply):
             return 0
-        chatter = sum(self._lines[at].speaker not in (actor, *self._gms) for at in between)
+        own = [at for at in between if self._lines[at].speaker == actor]
+        has_rolled = any(self._reader.reports_roll(self._said[at]) for at in own)
         return (
             self._intent_signs(intent, intents[intent])
             + self._reply_signs(intent, intents[intent], reply)
-            - chatter
-            - 4 * any(at in intents and self._lines[at].speaker == actor for at in between)
+            + 2 * (has_rolled and bool(turns))  # "Go ahead", the dice, and now what came of them.
+            - (len(own) + len(turns) < len(between))  # Others have spoken since.
+            - 4 * any(at in intents for at in own)  # The player has gone on to something else.
             - 5 * self._is_busy(intent, reply)
         )
 
     def _intent_signs(self, intent: int, kind: IntentType) -> int:
         """How surely the line is meant for the game master, and is not talk in character."""
         said = self._said[intent]
-        if self._is_request(intent, kind):
+        if self._is_request(intent, kind) or self._cues.has(said, _OUTRIGHT):
             return 2
-        if self._cues.has(said, _OUTRIGHT):
-            return 2 - self._cues.has(said, _TO_YOU)
         earlier = reversed(self._lines[max(intent - _TALK_REACH, 0) : intent])
         in_talk = next((line.text.endswith(_QUOTES) for line in earlier if line.speaker in self._gms), False)
         return 1 - self._cues.has(said, _TO_YOU) - in_talk
@@ -101,13 +103,13 @@ class Uptake:
             (1, shared > 1),
             (2, not topics.isdisjoint(retold)),
             (1, self.is_about_people(narrated)),
-            (1, reply == intent + 1 and has(said, f"{CLAUSE}$request")),
             (2, has(narrated, " you ") and has(said, _SETS_OFF)),
             (1, not told),  # It asks for a detail of the deed.
             (1 if is_request or has(said, _SPEAKS) else -1, read.opens_in_character),
             (-3, has(narrated, r"\A $interruption")),
             (-3, not is_request and self.is_about_rules(narrated)),
-            (-3, (reply > intent + 1 or ("?" in said and not is_request)) and self._reader.is_yes_or_no(answer)),
+            (-1, said.endswith("? ") and not is_request),  # The question will be answered first.
+            (-3, reply > intent + 1 and self._reader.is_yes_or_no(answer)),  # Somebody asked something in between.
         )
         return sum(weight for weight, is_seen in signs if is_seen)
 
