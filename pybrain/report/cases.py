@@ -20,7 +20,8 @@ BOUNDARY = -1
 COMPARABLE = 20
 """Among fewer cases than this, none is called unusual."""
 
-_UNUSUAL = 12
+_UNUSUAL, _UNUSUAL_BITS = 12, 4
+"""How many are listed, of those for which at most one case in 16 vouches."""
 _FEW_ACTIVITIES = 12
 _RECURRENCES = 4
 """More activities than a few must recur so often on average, or they are readings or ids and not a process."""
@@ -71,7 +72,8 @@ class CaseLog:
         return Counter(self.standing.values()).most_common()
 
     def unusual(self) -> list[Judgement]:
-        return self._cases.unusual(_UNUSUAL) if self.is_comparable else []
+        ranked = self._cases.unusual(_UNUSUAL) if self.is_comparable else []
+        return [found for found in ranked if found.score >= _UNUSUAL_BITS]
 
     def scores(self) -> dict[str, float]:
         return self._cases.scores() if self.is_comparable else {}

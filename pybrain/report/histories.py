@@ -52,7 +52,7 @@ class Histories:
         self.lacks_details = False
         for detail in self._details([key for key in contents.assigned if key != log.attribute], contents):
             more = data | {"details": [*data["details"], detail], "sources": list(map(label, self._cited))}
-            if len(more["details"]) > _DETAILS or _size(more) > room:
+            if len(data["details"]) == _DETAILS or _size(more) > room:
                 self.lacks_details = True
                 break
             data = more

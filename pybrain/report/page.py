@@ -163,7 +163,7 @@ class _Page:
             "Variants": self._section("variants", ROUTES, log=log),
             "Unusual": unusual and self._section("unusual", unusual=unusual),
             "Histories": None,
-            "Map": grid and grid.rows > 1 and self._section("map", grid=grid),
+            "Map": grid and min(grid.rows, grid.columns - 1) > 1 and self._section("map", grid=grid),
         }
 
     def _histories(self, log: CaseLog, unusual: list[Judgement], room: int) -> Markup:

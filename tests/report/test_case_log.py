@@ -152,6 +152,11 @@ def test_markup_in_cases_and_activities_stays_text(visit, brain):
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 3)
 
 
+def test_a_common_variant_is_not_called_unusual(brain):
+    brain.extend(Event(f"T{number}", action) for number in range(40) for action in ("open", f"close {number % 2}"))
+    assert re.findall(r'<section id="(\w+)"', render_page(brain)) == ["cases", "paths", "variants", "histories"]
+
+
 def test_cases_follow_the_attribute_that_changes_unless_one_is_named(brain, tmp_path):
     with pytest.raises(InputError, match="no event gives a value to status"):
         render_page(brain, attribute="status")
