@@ -15,7 +15,7 @@ from pybrain.core.doubt import Doubt, Watch
 from pybrain.language.facts import opposites
 from pybrain.language.lexicon import ADJECTIVES
 from pybrain.model.answer import Answer, Verdict
-from pybrain.model.nouns import follows, noun_forms
+from pybrain.model.nouns import noun_forms, occurs_after
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Entry, Event, Fact, Rule
@@ -211,7 +211,7 @@ class _Sequel:
             recent = (column[row] for row in stated.rows[-_LATEST:] if store.texts[row])
             by_word = store.cached(index, len(stated.rows), partial(_by_word, recent))
             near = {one for word in name.lower().split() for one in by_word.get(word, ())}
-            alike = (one for one in near if follows("", one, name) or follows("", name, one))
+            alike = (one for one in near if occurs_after("", one, name) or occurs_after("", name, one))
             rows = (row for one in {*snapshot.names.group(name), *alike} for row in index.rows(one)[-_LATEST:])
             yield from (store.steps[row] for row in rows if snapshot.has_fact(row))
 

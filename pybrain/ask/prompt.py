@@ -19,7 +19,7 @@ from pybrain.model.answer import Detail, Evidence, Excerpt, own_words
 from pybrain.model.periods import periods_in
 from pybrain.model.time_words import WEEKDAYS
 from pybrain.model.times import from_micros
-from pybrain.model.wording import stretch_about
+from pybrain.model.wording import best_quote_start
 
 PLANS = "Plans, which do not hold yet"
 
@@ -128,7 +128,7 @@ class Prompt:
         else:
             heading = "Undated"
         words = own_words(passage)
-        start, dates = stretch_about(words, self._question, self._longest), passage.dates
+        start, dates = best_quote_start(words, self._question, self._longest), passage.dates
         if len(words) > self._longest:
             dates = tuple(filter(periods_in(words[start : start + self._longest], time).__contains__, dates))
         notes = [f"{_name(one.text)} = {one}" for one in dates[:_MOST_NOTES]]

@@ -14,7 +14,8 @@ from pybrain.cli.arguments import When, actions_option, at_option, open_or_creat
 from pybrain.cli.file_options import READING_OPTIONS
 from pybrain.cli.output import json_option, no_answer, note, note_report, place, say_added, say_csv, say_json, say_table
 from pybrain.model.answer import Answer, Truth, Verdict
-from pybrain.model.wording import counted, listed, spreadsheet_cell
+from pybrain.model.spreadsheets import spreadsheet_cell
+from pybrain.model.wording import counted, listed
 
 if TYPE_CHECKING:
     from pybrain.concepts.concepts import Classification

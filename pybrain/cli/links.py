@@ -20,7 +20,8 @@ from pybrain.cli.arguments import actions_option, is_brain, open_source
 from pybrain.cli.file_options import file_options
 from pybrain.cli.output import json_option, note, note_report, place, say, say_csv, say_json, say_table
 from pybrain.errors import InputError
-from pybrain.model.wording import counted, spreadsheet_cell
+from pybrain.model.spreadsheets import spreadsheet_cell
+from pybrain.model.wording import counted
 
 _BAR = 40
 _VERBS = {"declare": "declares", "propose": "proposes", "request": "requests", "question": "asks"}

@@ -20,7 +20,7 @@ from msgspec.structs import asdict, replace
 
 from pybrain.model.answer import Evidence
 from pybrain.model.findings import Report
-from pybrain.model.wording import clipped, counted, pointed_to, step_span, stretch_about
+from pybrain.model.wording import best_quote_start, clipped, counted, describe_periods, step_span
 
 T = TypeVar("T")
 
@@ -123,11 +123,13 @@ def cited(evidence: Evidence, about: str | None = None) -> tuple[str, str, str]:
     """
     words = evidence.text
     if about is not None:
-        start = stretch_about(words, about, _MAX_PASSAGE)
+        start = best_quote_start(words, about, _MAX_PASSAGE)
         lead = f"{evidence.speaker}: ..." if evidence.speaker else "..."
         words = (lead if start else "") + clipped(" ".join(words[start:].split()), _MAX_PASSAGE)
     if evidence.speaker and evidence.time:
-        words = f"{evidence.time.date()} {words}" + (f" [{dates}]" if (dates := pointed_to(evidence.dates)) else "")
+        words = f"{evidence.time.date()} {words}" + (
+            f" [{dates}]" if (dates := describe_periods(evidence.dates)) else ""
+        )
     if evidence.superseded_by:
         words = f"{words} (superseded by step {evidence.superseded_by})"
     return f"step {evidence.step}", place(evidence.source, evidence.line), words

@@ -22,8 +22,9 @@ from pybrain.cli.output import note
 from pybrain.errors import InputError
 from pybrain.model.extras import require
 from pybrain.model.names import keyword
+from pybrain.model.spreadsheets import spreadsheet_cell
 from pybrain.model.times import format_time
-from pybrain.model.wording import counted, listed, spreadsheet_cell
+from pybrain.model.wording import counted, listed
 
 _ROWS_AT_ONCE = 8192
 _TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}

@@ -48,7 +48,7 @@ class Resolution(Struct, frozen=True):
     sure: bool = False
 
 
-class Remembered(Struct):
+class RecentEntry(Struct):
     """An entry, and the names that it borrowed."""
 
     entry: Entry
@@ -63,7 +63,7 @@ class Remembered(Struct):
 class _EarlierSentence:
     """The entries of one earlier sentence."""
 
-    def __init__(self, memories: list[Remembered], grammar: Grammar) -> None:
+    def __init__(self, memories: list[RecentEntry], grammar: Grammar) -> None:
         self.last = memories[0]
         self.events = [(m.entry.record, m) for m in reversed(memories) if isinstance(m.entry.record, Event)]
         facts = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Fact)]
@@ -99,11 +99,11 @@ class Discourse:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self._memories: deque[Remembered] = deque(maxlen=REACH)
-        self.current: list[Remembered] = []
+        self._memories: deque[RecentEntry] = deque(maxlen=REACH)
+        self.current: list[RecentEntry] = []
         """The clauses so far of the sentence being read. They count only if all of it is understood."""
 
-    def remember(self, memory: Remembered) -> None:
+    def remember(self, memory: RecentEntry) -> None:
         self._memories.append(memory)
 
     def kind(self, name: str) -> Kind | None:
@@ -306,10 +306,10 @@ class Discourse:
                 return None if name[0].islower() else "person"
         return None
 
-    def _latest(self) -> Iterator[Remembered]:
+    def _latest(self) -> Iterator[RecentEntry]:
         return chain(reversed(self.current), reversed(self._memories))
 
-    def _events(self) -> Iterator[tuple[Event, Remembered]]:
+    def _events(self) -> Iterator[tuple[Event, RecentEntry]]:
         for memory in self._latest():
             if isinstance(record := memory.entry.record, Event):
                 yield record, memory
@@ -331,7 +331,7 @@ def _is_about_thing(event: Event) -> bool:
     return _OBJECT_KINDS.get(event.action) == "thing"
 
 
-def _sentence_of(memory: Remembered) -> object:
+def _sentence_of(memory: RecentEntry) -> object:
     """Only the entries of a sentence that gave several have a span."""
     entry = memory.entry
     return id(memory) if entry.span is None else (entry.source, entry.line, entry.text)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import Discourse, Remembered
+from pybrain.language.discourse import Discourse, RecentEntry
 from pybrain.language.event_questions import read_event_question
 from pybrain.language.grammar import Grammar
 from pybrain.language.grounding import read_events
@@ -39,7 +39,7 @@ def read_window(words: list[Word], query: Query, grammar: Grammar) -> tuple[Even
     discourse = Discourse(grammar)
     name = query.subject if isinstance(query, LastEvent) else getattr(query, "name", None)
     if name:
-        discourse.remember(Remembered(Entry(record=Event(name, "is_in"))))
+        discourse.remember(RecentEntry(Entry(record=Event(name, "is_in"))))
     words = [word for word in without_manners(words, grammar) if word.key != "last"]
     records = (memory.entry.record for memory in read_events(words, discourse, lenient=True))
     return tuple(replace(one, subject=one.actor, resolved_subject=None) for one in records if isinstance(one, Event))

@@ -16,12 +16,13 @@ from pybrain.language.clauses import verbs_at
 from pybrain.language.discourse import STATES
 from pybrain.language.grammar import Grammar, VerbFrame, read_verb_phrase, slots_of
 from pybrain.language.inflection import FINITE, VerbForm
-from pybrain.language.lexicon import POSSESSIVES, word_set
+from pybrain.language.lexicon import POSSESSIVES
 from pybrain.language.patterns import match, matches, slot_kind
 from pybrain.language.phrases import Phrase, PhraseFinder, Phrases
 from pybrain.language.verb_phrases import SLOTS, PhraseMeaning
 from pybrain.language.words import Word, supplied
 from pybrain.model.queries import LastEvent, Not, Query
+from pybrain.model.word_lists import word_set
 from pybrain.records import Event
 
 _Want: TypeAlias = Literal["subject", "object", "recipient", "when", "happened"]

@@ -6,14 +6,14 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from pybrain.model.word_lists import word_set
 from pybrain.records import Entry, Unread
 
-_RELATIONS = """
+EVERYDAY_RELATIONS = word_set("""
     NORTH_OF SOUTH_OF EAST_OF WEST_OF NORTHEAST_OF SOUTHWEST_OF NORTHWEST_OF SOUTHEAST_OF LEFT_OF RIGHT_OF ABOVE BELOW
     IN_FRONT_OF BEHIND NEXT_TO BIGGER_THAN SMALLER_THAN LARGER_THAN FITS_IN TALLER_THAN SHORTER_THAN LONGER_THAN
     WIDER_THAN NARROWER_THAN HEAVIER_THAN LIGHTER_THAN OLDER_THAN YOUNGER_THAN FASTER_THAN SLOWER_THAN
-"""
-EVERYDAY_RELATIONS = frozenset(_RELATIONS.split())
+""")
 """The relations that the theory declares or concludes. A proof that needs none of them need not load it."""
 
 

@@ -9,14 +9,15 @@ from typing import Literal
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import Discourse, Remembered
+from pybrain.language.discourse import Discourse, RecentEntry
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.inflection import third_person
-from pybrain.language.lexicon import ABSTRACT_ENDINGS, ARTICLES, word_set
+from pybrain.language.lexicon import ABSTRACT_ENDINGS, ARTICLES
 from pybrain.language.patterns import length_at
 from pybrain.language.sentences import split_sentences
 from pybrain.language.words import MAX_SENTENCE, Word, WordRow, split_words
+from pybrain.model.word_lists import word_set
 from pybrain.model.wording import attributed
 from pybrain.records import Entry, Event
 
@@ -73,7 +74,7 @@ class FirstPersonReader:
             if len(sentence.text) <= MAX_SENTENCE:
                 entries += self._read_sentence(speaker, sentence.text, granted)
         if entries:
-            self._discourse.remember(Remembered(_NEW_LINE))
+            self._discourse.remember(RecentEntry(_NEW_LINE))
         return entries
 
     def _read_sentence(self, speaker: str, text: str, granted: bool) -> Iterator[Entry]:

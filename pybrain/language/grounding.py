@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from pybrain.language import lexicon
 from pybrain.language.clauses import EventClause, clauses_at
-from pybrain.language.discourse import STATES, Discourse, Referent, Remembered
+from pybrain.language.discourse import STATES, Discourse, RecentEntry, Referent
 from pybrain.language.grammar import slots_of
 from pybrain.language.lexicon import Kind
 from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, PhraseFinder
 from pybrain.language.verb_phrases import SLOTS, SUBJECT, Slot
 from pybrain.language.words import Word, is_label, key_of
-from pybrain.model.numerals import settled
+from pybrain.model.numerals import as_value_of
+from pybrain.model.word_lists import word_set
 from pybrain.records import Entry, Event, Value
 
 _INDEFINITE = ("a", "an", "some")
@@ -26,7 +27,7 @@ _AGENTS = lexicon.PEOPLE | {"vehicle", None}
 _PARTINGS = ("drops", "gives", "leaves")
 _DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "holds", "dies", "revives")
 _PHYSICAL = (*_DEEDS, "kills", "is_in", "is_not_in", "is_either_in")
-_ADDITIVES = lexicon.word_set("also too well")
+_ADDITIVES = word_set("also too well")
 
 
 class _Filler(Struct, frozen=True):
@@ -39,7 +40,7 @@ class _Filler(Struct, frozen=True):
     """Whether it is a common noun that the grammar does not know, and so may be part of an idiom."""
 
 
-def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = False) -> list[Remembered]:
+def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = False) -> list[RecentEntry]:
     """The events of a sentence, each with the span of its clause; none unless all of it is understood."""
     finder = PhraseFinder(words, discourse.grammar, lenient=lenient)
     read = discourse.current = []
@@ -66,7 +67,7 @@ def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = 
             is_person = discourse.kind(event.actor) in lexicon.PEOPLE
             is_guess |= is_added and event.action in ("holds", "sets", *["is_in"] * (not is_person))
             entry = Entry(record=event, line=position, text=text, span=span, plausible=is_guess, unsettles=unsettles)
-            read.append(Remembered(entry, {one.referent.name: one.referent.steps for one in roles}))
+            read.append(RecentEntry(entry, {one.referent.name: one.referent.steps for one in roles}))
         previous, subjects, position = clause, fillers.get("subject", ()), clause.following
     discourse.current = []
     return read
@@ -80,7 +81,7 @@ def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> It
             roles = dict(zip(slots, chosen, strict=True))
             fields: dict[str, Value] = {role: filler.referent.name for role, filler in roles.items()}
             if "value" in roles and roles["value"].value is not None and fields.get("object") not in lexicon.NUMBERED:
-                fields["value"] = settled(roles["value"].value, str(fields.get("object")))
+                fields["value"] = as_value_of(roles["value"].value, str(fields.get("object")))
             subject = roles.get("subject")
             # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
             if subject and (subject.written or subject.referent.name == "P"):

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from pybrain.model.numerals import NUMBER_WORDS
 from pybrain.model.time_words import WEEKDAYS
+from pybrain.model.word_lists import word_set
 
 Gender: TypeAlias = Literal["male", "female", "person"]
 """`person` is somebody who may be called "he" or "she"."""
@@ -16,10 +17,6 @@ Kind: TypeAlias = Literal[Gender, "place", "vehicle", "thing", "container", "fix
 PEOPLE: frozenset[Kind] = frozenset({"male", "female", "person"})
 PLACES: frozenset[Kind] = frozenset({"place", "vehicle"})
 THINGS: frozenset[Kind] = frozenset({"thing", "container"})
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 # Pronouns and determiners

@@ -12,8 +12,8 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 from pybrain.language import lexicon
 from pybrain.language.grammar import ENGLISH
 from pybrain.language.inflection import IRREGULAR_VERBS, verbs_by_form
-from pybrain.language.lexicon import word_set
 from pybrain.model.queries import LinkQuery
+from pybrain.model.word_lists import word_set
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*|[.!?;:,…]"
 _FUTURE = r"(?i)\bgoing to\b(?! (?:the|a|an|my|our|his|her|their|that|this)\b)"

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from pybrain.language import lexicon
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import Kind, word_set
+from pybrain.language.lexicon import Kind
 from pybrain.language.words import MAX_SENTENCE, Word, key_of, split_words
 from pybrain.model import names
+from pybrain.model.word_lists import word_set
 
 _BEFORE_A_NOUN = lexicon.DETERMINERS | word_set("that 's two three several")
 _SELF_REFERENCES = lexicon.REFLEXIVES | word_set("his its their hers")

@@ -9,9 +9,9 @@ from itertools import takewhile
 from msgspec import Struct
 
 from pybrain.errors import InputError
-from pybrain.language.lexicon import word_set
 from pybrain.model.time_words import MONTHS, WEEKDAYS
 from pybrain.model.times import find_zone
+from pybrain.model.word_lists import word_set
 
 _STEP_WORDS = ("t", "time", "step", "time step", "timestep")
 _STEP_PREPOSITIONS = ("at", "as of", "by", "on", "in", "after", "before")

@@ -12,11 +12,12 @@ from msgspec import Struct
 from pybrain.language import lexicon
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import FINITE
-from pybrain.language.lexicon import is_opener, word_set
+from pybrain.language.lexicon import is_opener
 from pybrain.language.verb_phrases import SLOTS, SUBJECT
 from pybrain.language.words import Word, WordRow, is_label, joined
 from pybrain.model.names import exact
 from pybrain.model.numerals import as_written
+from pybrain.model.word_lists import word_set
 from pybrain.records import Value
 
 _MAX_NAME = 8

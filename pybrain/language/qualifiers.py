@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pybrain.language.lexicon import FUNCTION_WORDS, word_set
+from pybrain.language.lexicon import FUNCTION_WORDS
 from pybrain.language.words import Word, is_label
+from pybrain.model.word_lists import word_set
 
 _PREPOSITIONS = word_set("in on for under")
 _BEFORE_LABEL = word_set("version release edition revision region tier phase")

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from pybrain.language.grammar import Grammar
-from pybrain.language.lexicon import ARTICLES, FUNCTION_WORDS, LINKING_WORDS, PRONOUNS, word_set
+from pybrain.language.lexicon import ARTICLES, FUNCTION_WORDS, LINKING_WORDS, PRONOUNS
 from pybrain.language.words import MAX_SENTENCE, key_of
+from pybrain.model.word_lists import word_set
 
 _MAX_PENDING = 4 * MAX_SENTENCE
 """Past this length a quotation is taken to have been left open, and a line's end ends the sentence."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from pybrain.language.clauses import without_manners
-from pybrain.language.discourse import REACH, STATES, Borrowed, Discourse, Referent, Remembered, distinct
+from pybrain.language.discourse import REACH, STATES, Borrowed, Discourse, RecentEntry, Referent, distinct
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.grounding import read_events
 from pybrain.language.inflection import is_past
@@ -57,7 +57,7 @@ class StoryReader:
         """Goes on from stored `entries`, oldest first, as if their text had just been read."""
         for entry in entries:
             if entry.text or isinstance(entry.record, Event | Unread):
-                self._discourse.remember(Remembered(entry))
+                self._discourse.remember(RecentEntry(entry))
 
     def read(self, lines: Iterable[str]) -> Iterator[Entry]:
         """The events of each sentence, or else its facts and rules, or one `Unread` if it is not wholly understood."""
@@ -77,10 +77,10 @@ class StoryReader:
                     entry = replace(entry, plausible=True)
                 yield entry
 
-    def _understand(self, sentence: NumberedSentence) -> list[Remembered]:
+    def _understand(self, sentence: NumberedSentence) -> list[RecentEntry]:
         text = sentence.text
         if is_scene_break(text):
-            return [Remembered(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
+            return [RecentEntry(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
         if len(text) > MAX_SENTENCE:
             return []
         words = split_words(text.rstrip(".!。 "), self._grammar.abbreviations)
@@ -100,7 +100,7 @@ class StoryReader:
             clause.mentions = None  # They were those of the clause alone.
         return clauses
 
-    def _read_facts(self, sentence: NumberedSentence) -> list[Remembered]:
+    def _read_facts(self, sentence: NumberedSentence) -> list[RecentEntry]:
         from pybrain.language.facts.statements import read_facts
 
         resolved: Borrowed = {}
@@ -123,13 +123,13 @@ class StoryReader:
             if said.sweeping:
                 unsettles += tuple(re.findall(r"every(?:one|body|thing)", sentence.text.lower()))
             entry = replace(said.entry(sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
-            memories.append(Remembered(entry, borrowed))
+            memories.append(RecentEntry(entry, borrowed))
         return memories
 
-    def _leave_unread(self, sentence: NumberedSentence) -> Remembered:
+    def _leave_unread(self, sentence: NumberedSentence) -> RecentEntry:
         borrowed = {one.name: one.steps for one in distinct(self._unnamed_in(sentence.text))}
         record = Unread(sentence.text, tuple(borrowed))
-        return Remembered(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
+        return RecentEntry(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
 
     def _unnamed_in(self, text: str) -> Iterator[Referent]:
         """Whatever `text` may be about without giving its full name."""

@@ -139,12 +139,12 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
 
     def _repr_html_(self) -> str:
         from pybrain.model import notebook
-        from pybrain.model.wording import pointed_to
+        from pybrain.model.wording import describe_periods
 
         def row(record: Evidence) -> tuple[object, ...]:
             time = record.time and format_time(record.time.replace(microsecond=0))
             mark = f" (superseded by step {record.superseded_by})" * bool(record.superseded_by)
-            cells = record.speaker, own_words(record) + mark, time, pointed_to(record.dates)
+            cells = record.speaker, own_words(record) + mark, time, describe_periods(record.dates)
             return record.step or None, *cells, record.source, record.line
 
         def cited(caption: str, records: tuple[Evidence, ...]) -> str:

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-
-def _word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from pybrain.model.word_lists import word_set
 
 _PAIRS = """
     child children, person people, mouse mice, louse lice, goose geese, foot feet, tooth teeth, ox oxen, quiz quizzes,
@@ -20,15 +17,15 @@ _PAIRS = """
     wharf wharves, sheaf sheaves, calf calves, half halves
 """
 IRREGULAR_PLURALS = {plural: one for one, plural in map(str.split, _PAIRS.split(","))}
-_UNCHANGED = _word_set("""
+_UNCHANGED = word_set("""
     sheep deer fish moose swine bison salmon trout cod shrimp squid elk reindeer cattle aircraft spacecraft series
     species offspring goldfish jellyfish starfish shellfish
 """)
-_SINGULARS_IN_S = _word_set("""
+_SINGULARS_IN_S = word_set("""
     alias atlas bias canvas gas lens iris news chaos cosmos pancreas rhinoceros thermos mantis pelvis trellis ibis
     metropolis physics mathematics economics politics diabetes
 """)
-_SINGULARS_IN_E = _word_set("""
+_SINGULARS_IN_E = word_set("""
     auntie beanie birdie bookie brownie budgie calorie collie cookie die foodie freebie genie goalie hippie hoodie lie
     magpie movie necktie newbie pie pixie prairie rookie selfie smoothie sortie tie veggie zombie
     abuse excuse fuse hypotenuse misuse muse recluse refuse reuse ruse use
@@ -37,8 +34,8 @@ _SINGULARS_IN_E = _word_set("""
     rise sunrise surprise treatise valise vise aerie caddie reverie techie backhoe mistletoe stomachache wrasse
     aloe canoe doe floe foe hoe horseshoe oboe roe shoe sloe toe woe axe pickaxe crevasse finesse impasse mousse posse
 """)
-_PLURALS_LIKE_SINGULARS = _word_set("menus gurus emus gnus haikus tutus skis taxis kiwis wikis alibis safaris yetis")
-_NOT_MEN = _word_set("abdomen acumen amen omen ramen regimen specimen stamen")
+_PLURALS_LIKE_SINGULARS = word_set("menus gurus emus gnus haikus tutus skis taxis kiwis wikis alibis safaris yetis")
+_NOT_MEN = word_set("abdomen acumen amen omen ramen regimen specimen stamen")
 
 # The first ending that fits wins.
 _ENDINGS = (
@@ -116,7 +113,7 @@ def _stem(noun: str) -> str:
     return singular(noun) if looks_plural(noun) else kind_of(noun)
 
 
-def follows(determiners: str, name: object, sentence: str) -> bool:
+def occurs_after(determiners: str, name: object, sentence: str) -> bool:
     """Whether the sentence has the name right after one of the `determiners`, such as "a|an". With none, anywhere."""
     words, text = f" {name}".casefold(), f" {sentence}".casefold()
     before = rf"\b(?:{determiners})(?= )" if determiners else "(?= )"

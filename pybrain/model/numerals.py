@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
+from pybrain.model.time_words import MONTH_PATTERN
 from pybrain.model.units import CURRENCIES, Unit, comparable, meanings
 from pybrain.records import Value
 
@@ -26,8 +27,9 @@ _as_money = re.compile(rf"([$€£]) ?({_NUMBER}) ?(|k|m|bn|thousand|million|bil
 _is_label = re.compile(r"0[0-9]|\+[0-9]{7}|(?:1[0-2]|[1-9]) ?[ap]m$", re.IGNORECASE).match
 _is_version = re.compile(r"[vV]?([0-9]{1,18}(?:\.[0-9]{1,18}){0,5})").fullmatch
 _ends_in_zero = re.compile(r"[0-9]+\.[0-9]*[1-9]0+").fullmatch
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_is_date_or_phone = re.compile(rf"(?=.*[0-9])(?:[-0-9 :/+(),tz]|[ap]m|st|nd|rd|th|of|{_MONTH}){{1,40}}+").fullmatch
+_is_date_or_phone = re.compile(
+    rf"(?=.*[0-9])(?:[-0-9 :/+(),tz]|[ap]m|st|nd|rd|th|of|{MONTH_PATTERN}[a-z]{{0,6}}){{1,40}}+"
+).fullmatch
 
 _names_version = re.compile(
     r"\b(?:version|ver|release|revision|build|firmware|sdk|kernel|python|java|node|ruby|php|section|chapter|clause)"
@@ -48,10 +50,10 @@ class Quantity(NamedTuple):
 
 def number(value: Value) -> Fraction | None:
     """A number, or text that is nothing but one. "007" and "+15551234567" are labels."""
-    return None if isinstance(value, str) and _is_label(value) else _digits(value)
+    return None if isinstance(value, str) and _is_label(value) else _fraction(value)
 
 
-def written(value: Value) -> tuple[Fraction, str] | None:
+def split_quantity(value: Value) -> tuple[Fraction, str] | None:
     """The amount and the words of what is shaped like a quantity. "9 pm" is not."""
     if not isinstance(value, str) or _is_label(value):
         return None
@@ -63,7 +65,7 @@ def written(value: Value) -> tuple[Fraction, str] | None:
 
 def quantity(value: Value, *, counts: bool = False) -> Quantity | None:
     """None for "12 Main Street". With `counts`, "12 requests" is one, but neither "3rd" nor "3.10 beta"."""
-    if (parts := written(value)) is None:
+    if (parts := split_quantity(value)) is None:
         return None
     counts = counts and " " in str(value) and (parts[0].denominator == 1 or re.search(r"s\b", parts[1]) is not None)
     return Quantity(*parts, units) if (units := meanings(parts[1], counts=counts)) else None
@@ -75,7 +77,7 @@ def operand(value: Value) -> Quantity | None:
 
 
 @lru_cache(1 << 16)
-def measure(text: str) -> object:
+def quantity_key(text: str) -> object:
     """Equal for quantities that are certainly the same, whatever their units. None for other text, and seat 10C."""
     if (found := quantity(text)) is None or re.fullmatch(r"[0-9]+[A-Z]", text):
         return None
@@ -84,7 +86,7 @@ def measure(text: str) -> object:
 
 
 @lru_cache(4096)
-def sense_of(name: str) -> Literal["version", "amount"] | None:
+def numeral_kind(name: str) -> Literal["version", "amount"] | None:
     """What the name of an attribute, a relation or a value says of its digits."""
     words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[-200:])).lower()
     head = re.split(r" (?:of|per|to|for|on|in) ", words)[0]
@@ -97,14 +99,14 @@ def as_written(text: str, read: float) -> float | str:
     """The number that a numeral was `read` as, unless that loses something: 1.10 may be a version, and not 1.1."""
     if not re.fullmatch(r"-?[0-9]+\.[0-9]+", text) or float(text) != read:
         return read
-    return text if _ends_in_zero(text) or _digits(text) != _digits(read) else read
+    return text if _ends_in_zero(text) or _fraction(text) != _fraction(read) else read
 
 
-def settled(value: Value, name: str) -> Value:
+def as_value_of(value: Value, name: str) -> Value:
     """A value from `as_written`, once it is known to be that of `name`: a price of 2.50 is a number."""
-    if isinstance(value, float) and not value.is_integer() and sense_of(name) == "version":
+    if isinstance(value, float) and not value.is_integer() and numeral_kind(name) == "version":
         return str(value)
-    return float(value) if isinstance(value, str) and _ends_in_zero(value) and sense_of(name) == "amount" else value
+    return float(value) if isinstance(value, str) and _ends_in_zero(value) and numeral_kind(name) == "amount" else value
 
 
 def version_order(one: Value, other: Value) -> int | None:
@@ -117,21 +119,21 @@ def version_order(one: Value, other: Value) -> int | None:
 
 def equal(one: Value, other: Value, name: str = "") -> bool | None:
     """Whether two unlike spellings of a value of `name` come to the same. None if they may, as 30 and "30 minutes"."""
-    if sense_of(name) == "version" and (order := version_order(one, other)) is not None:
+    if numeral_kind(name) == "version" and (order := version_order(one, other)) is not None:
         # As a float, 1.10 has already lost its zero.
-        lost = isinstance(one, float) and _digits(one) == _digits(other)
+        lost = isinstance(one, float) and _fraction(one) == _fraction(other)
         return None if order and lost else order == 0
     left, right = operand(one), operand(other)
     if left is None or right is None:
-        amounts = [parts[0] if (parts := written(value)) else _digits(value) for value in (one, other)]
-        bare = _digits(one) is not None or _digits(other) is not None
+        amounts = [parts[0] if (parts := split_quantity(value)) else _fraction(value) for value in (one, other)]
+        bare = _fraction(one) is not None or _fraction(other) is not None
         return None if (bare and amounts[0] == amounts[1]) or _may_be_one_label(str(one), str(other)) else False
     if not (left.words or right.words):
         spelled = any(isinstance(value, str) and _ends_in_zero(value) for value in (one, other))
-        return left.amount == right.amount and (None if spelled and sense_of(name) != "amount" else True)
+        return left.amount == right.amount and (None if spelled and numeral_kind(name) != "amount" else True)
     if not (left.words and right.words) and left.amount == right.amount:
         return None
-    if left.words and (ours := measure(str(one))) is not None and ours == measure(str(other)):
+    if left.words and (ours := quantity_key(str(one))) is not None and ours == quantity_key(str(other)):
         return True
     if not (alike := comparable(left.units, right.units)):
         names = {left.units[0].name, right.units[0].name}
@@ -141,14 +143,14 @@ def equal(one: Value, other: Value, name: str = "") -> bool | None:
     return None if min(gaps) <= 0 <= max(gaps) else False
 
 
-def plain(amount: Fraction) -> int | float:
+def to_number(amount: Fraction) -> int | float:
     """An amount as users have numbers. Raises OverflowError past the range of a float."""
     if abs(amount) > 10**308 or (amount and not float(amount)):
         raise OverflowError
     return int(amount) if amount == int(amount) and -(2**63) <= amount < 2**63 else float(amount)
 
 
-def _digits(value: Value) -> Fraction | None:
+def _fraction(value: Value) -> Fraction | None:
     if isinstance(value, bool) or value is None or (isinstance(value, str) and not _is_number(value)):
         return None
     return Fraction(str(value).replace(",", ""))

@@ -123,7 +123,7 @@ def meanings(words: str, *, counts: bool = False) -> tuple[Unit, ...]:
     return _parsed(words, _spellings(), counts)
 
 
-def pairs(ours: tuple[Unit, ...], theirs: tuple[Unit, ...]) -> list[tuple[Unit, Unit]]:
+def meaning_pairs(ours: tuple[Unit, ...], theirs: tuple[Unit, ...]) -> list[tuple[Unit, Unit]]:
     """The meanings that may go together. One word means one thing, and a year is twelve months, however long."""
     both = list(zip(ours, theirs, strict=True) if ours == theirs else product(ours, theirs))
     return [pair for pair in both if all("calendar" in dict(unit.dimensions) for unit in pair)] or both
@@ -131,7 +131,7 @@ def pairs(ours: tuple[Unit, ...], theirs: tuple[Unit, ...]) -> list[tuple[Unit, 
 
 def comparable(ours: tuple[Unit, ...], theirs: tuple[Unit, ...]) -> list[tuple[Unit, Unit]]:
     """The pairs that measure the same thing. Guesses count only if there are no others."""
-    alike = [(one, other) for one, other in pairs(ours, theirs) if one.dimensions == other.dimensions]
+    alike = [(one, other) for one, other in meaning_pairs(ours, theirs) if one.dimensions == other.dimensions]
     return [(one, other) for one, other in alike if not (one.guess or other.guess)] or alike
 
 

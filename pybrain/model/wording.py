@@ -15,18 +15,6 @@ from pybrain.records import Alias, Concept, Declaration, Erased, Fact, Layer, Li
 if TYPE_CHECKING:
     from pybrain.model.periods import Period
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|ember|ober)?"
-_CONVERTED = re.compile(
-    rf"""(?=.*\d)(?: [\s$€£¥(]*+[\d.,][\d\s.,:/%$€£)-]*+(?:e[-+]?\d++|[ap]m)?\s*+
-                  | [\d\s./-]*+{_MONTH}[\d\s.,/-]*+ )
-      | \s*+(?:true|false)\s*+""",
-    re.VERBOSE | re.IGNORECASE,
-)
-"""What a spreadsheet takes for a number, a date, a time or a truth value."""
-_KEPT_NUMBER = re.compile(r"(?=.{1,11}$)(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
-_SPREADSHEET_DIGITS = 15
-
 
 def describe(batch: Batch, row: int) -> str:
     """The words that a record was read from, or else the record in a few words."""
@@ -91,7 +79,7 @@ def describe_record(record: object) -> str:
     return str(record)
 
 
-def pointed_to(periods: Iterable[Period]) -> str:
+def describe_periods(periods: Iterable[Period]) -> str:
     return listed((f"{' '.join(period.text.split())} = {period}" for period in periods), 4)
 
 
@@ -117,17 +105,7 @@ def listed(phrases: Iterable[str], most: int = 8) -> str:
     return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
 
 
-def spreadsheet_cell(cell: object) -> object:
-    """A cell for a CSV file. What a spreadsheet would run or change gets an apostrophe, which marks it as text."""
-    if isinstance(cell, tuple | dict):
-        return json.encode(cell).decode()
-    if isinstance(cell, str):
-        is_formula = cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
-        return f"'{cell}" if is_formula or (_CONVERTED.fullmatch(cell) and not _KEPT_NUMBER.fullmatch(cell)) else cell
-    return f"'{cell}" if isinstance(cell, int) and abs(cell) >= 10**_SPREADSHEET_DIGITS else cell
-
-
-def stretch_about(text: str, question: str, size: int) -> int:
+def best_quote_start(text: str, question: str, size: int) -> int:
     """Where to start quoting `size` characters of a text, so as to have most of a question's words in some form."""
     if len(text) <= size:
         return 0

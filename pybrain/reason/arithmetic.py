@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from pybrain.model.numerals import number, plain
+from pybrain.model.numerals import number, to_number
 from pybrain.model.values import checked_number
 from pybrain.reason.config import EPSILON
 from pybrain.reason.plugins import UNSURE, Outcome, Plugin
@@ -44,9 +44,9 @@ class MathPlugin(Plugin):
             return None
         try:
             if right is None:
-                return Outcome(True, plain(left))
+                return Outcome(True, to_number(left))
             if relation in OPERATIONS:
-                return Outcome(True, plain(OPERATIONS[relation](left, right)))
+                return Outcome(True, to_number(OPERATIONS[relation](left, right)))
         except ArithmeticError as error:
             return impossible(error, relation, subject, object)
         if relation in COMPARISONS:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from fractions import Fraction
 
-from pybrain.model.numerals import Quantity, operand, plain
-from pybrain.model.units import Factor, Unit, comparable, meanings, pairs
+from pybrain.model.numerals import Quantity, operand, to_number
+from pybrain.model.units import Factor, Unit, comparable, meaning_pairs, meanings
 from pybrain.model.values import checked_number
 from pybrain.reason.arithmetic import COMPARISONS, OPERATIONS, impossible
 from pybrain.reason.config import EPSILON
@@ -53,7 +53,7 @@ class PhysicsPlugin(Plugin):
         if relation in ("PLUS", "MINUS") and second.dimensions == _PERCENT != first.dimensions:
             value = _shown(OPERATIONS[relation](left.amount, left.amount * right.amount / 100), left.words)
             return Outcome(True, value, UNSURE, "ambiguous_unit", "It takes the percentage to be of the first amount.")
-        readings = (pairs if relation in _PRODUCTS else comparable)(left.units, right.units)
+        readings = (meaning_pairs if relation in _PRODUCTS else comparable)(left.units, right.units)
         if not (results := [self._result(relation, left, right, *reading) for reading in readings]):
             return None
         taken = [" and ".join(dict.fromkeys((*one.taken, *other.taken))) for one, other in readings]
@@ -98,7 +98,7 @@ def _has_unit(found: Quantity, words: Value) -> Outcome | None:
         return Outcome(True, ours.name)
     if not (units := meanings(str(words))):
         return None
-    fitting = [(one, other) for one, other in pairs(found.units, units) if one.powers == other.powers]
+    fitting = [(one, other) for one, other in meaning_pairs(found.units, units) if one.powers == other.powers]
     if fitting and all(one.guess or other.guess for one, other in fitting):
         return Outcome(None, reason="ambiguous_unit", explanation=f"{found.words} may or may not mean {words}.")
     return Outcome(bool(fitting))
@@ -119,5 +119,5 @@ def _reduced(amount: Fraction, unit: Unit) -> tuple[Fraction, Unit]:
 
 def _shown(amount: Fraction, words: str) -> Value:
     if words in ("$", "€", "£"):
-        return f"{words}{plain(amount)}"
-    return f"{plain(amount)} {words}" if words else plain(amount)
+        return f"{words}{to_number(amount)}"
+    return f"{to_number(amount)} {words}" if words else to_number(amount)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.errors import PybrainError
-from pybrain.model.numerals import number, plain, quantity
+from pybrain.model.numerals import number, quantity, to_number
 from pybrain.model.values import checked_value, wrong_type
 from pybrain.reason.fact_store import FactStore
 from pybrain.reason.terms import DISJOINT_WITH, IS_A, relation_key
@@ -98,7 +98,7 @@ class PluginRegistry:
     def extract_numeric_value(operand: Value, store: FactStore | None = None) -> Value:
         """The number or quantity that `operand` is, or that is its only stored `HAS_VALUE`; otherwise None."""
         if (amount := number(operand)) is not None:
-            return plain(amount) if not amount or 1e-308 <= abs(amount) <= 1e308 else None
+            return to_number(amount) if not amount or 1e-308 <= abs(amount) <= 1e308 else None
         if quantity(operand) is not None:
             return operand
         if store is None or not isinstance(operand, str):

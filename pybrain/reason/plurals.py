@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from pybrain.core.doubt import Doubt
-from pybrain.model.nouns import follows, looks_plural, noun_forms
+from pybrain.model.nouns import looks_plural, noun_forms, occurs_after
 from pybrain.reason.clauses import Derivation
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import DISJOINT_WITH, Term
@@ -46,9 +46,9 @@ class Plurals:
         kind = next(filter(self._is_kind, (term, *singulars)), None)
         stated = (one for one in derivations if one.object == term and one.predicate.relation != DISJOINT_WITH)
         for text in (one.evidence[0].text for one in stated if one.method in ("direct", "rule")):
-            if term.title() in text[1:] and follows("an?", term, text):
+            if term.title() in text[1:] and occurs_after("an?", term, text):
                 return term.title()
-            if not kind and (written := [form for form in (term, *forms) if follows("", form, text)]):
+            if not kind and (written := [form for form in (term, *forms) if occurs_after("", form, text)]):
                 return written[0]
         return kind or term
 
@@ -58,7 +58,7 @@ class Plurals:
             return False
         plurals = [form for form in forms if looks_plural(form.rpartition(" ")[2])]
         return self._is_kind(term) or any(
-            follows("an?|every|each", term, text) or any(follows("", one, text) for one in plurals)
+            occurs_after("an?|every|each", term, text) or any(occurs_after("", one, text) for one in plurals)
             for text in self._sentences(term)
         )
 

@@ -9,7 +9,7 @@ from pybrain.core.doubt import PLAUSIBLE_RECORD
 from pybrain.core.names import Spelled
 from pybrain.model.answer import Evidence
 from pybrain.model.names import keyword
-from pybrain.model.numerals import written
+from pybrain.model.numerals import split_quantity
 from pybrain.model.validation import RESULT, is_variable
 from pybrain.model.wording import describe_record
 from pybrain.reason.clauses import HornClause, Level, Predicate, Premise
@@ -77,7 +77,7 @@ class Program:
     def rules(self, predicate: Predicate, subject: Term | None, object: Term | None) -> Sequence[HornClause]:
         """The users' rules that may conclude a goal, and some that do not."""
         every = self._rules.get(predicate[:2], ())
-        if len(every) < 4 or (object is not None and written(object)) or (subject is None and object is None):
+        if len(every) < 4 or (object is not None and split_quantity(object)) or (subject is None and object is None):
             return every
         by_terms = self._by_terms[predicate[:2]]
         keys = [(one, other) for one in _fitting(subject) for other in _fitting(object)]

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from pybrain.model.numerals import equal, measure, written
+from pybrain.model.numerals import equal, quantity_key, split_quantity
 from pybrain.reason.terms import Term, value_of
 
 
 def same(one: Term, other: Term) -> bool:
     """Equal, or one quantity in two units."""
-    return one == other or (written(one) is not None and identity(one) == identity(other))
+    return one == other or (split_quantity(one) is not None and identity(one) == identity(other))
 
 
 def identity(term: Term) -> object:
     """Equal for terms that are the `same`."""
-    return measure(term) or term
+    return quantity_key(term) or term
 
 
 def differ(one: Term, other: Term, relation: str = "") -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from pybrain.core.doubt import PLAUSIBLE_RECORD
-from pybrain.model.numerals import measure, written
+from pybrain.model.numerals import quantity_key, split_quantity
 from pybrain.model.validation import is_variable
 from pybrain.reason.facts import RelationIndex, Snapshot, TermIndex
 from pybrain.reason.patterns import match_pattern
@@ -79,7 +79,7 @@ class StoredFacts:
         rows = stated.rows if subject is None else self._rows(stated.by_subject, subject)
         if object is None or len(rows) <= _FEW_ROWS:
             return rows
-        if written(object) is None or measure(object) is None:
+        if split_quantity(object) is None or quantity_key(object) is None:
             return min(rows, self._rows(stated.by_object, object), key=len)
         if subject is not None:
             return rows

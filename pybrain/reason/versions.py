@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from pybrain.model.numerals import sense_of, version_order
+from pybrain.model.numerals import numeral_kind, version_order
 from pybrain.model.validation import is_variable
 from pybrain.reason.clauses import Premise
 from pybrain.reason.plugins import UNSURE, Outcome
@@ -33,7 +33,7 @@ def with_number_senses(premises: Sequence[Premise], name_of: Callable[[str], str
             if other is not premise and is_variable(other.object) and other.object in operands:
                 relation = other.predicate.relation
                 names.append(other.subject if relation == HAS_VALUE else name_of(relation))
-        senses = set(map(sense_of, names))
+        senses = set(map(numeral_kind, names))
         # A subject is always text, so there only a last zero tells that more than a number may be meant.
         if re.fullmatch(r"[0-9]+\.[0-9]*[1-9]", premise.subject) and not isinstance(value_of(premise.object), str):
             senses.add("amount")

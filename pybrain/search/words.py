@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from snowballstemmer.porter_stemmer import PorterStemmer  # Unlike the English one, it is the same in every release.
 
 from pybrain.language.inflection import IRREGULAR_VERBS
-from pybrain.language.lexicon import word_set
 from pybrain.model.names import UNSPACED, exact
 from pybrain.model.nouns import IRREGULAR_PLURALS
+from pybrain.model.word_lists import word_set
 
 if TYPE_CHECKING:
     from functools import _lru_cache_wrapper

@@ -16,8 +16,9 @@ from msgspec import DecodeError, Struct, json
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.batch import FIELDS, PAGE, STAMPS, Batch
 from pybrain.model.findings import Findings, Report
+from pybrain.model.spreadsheets import spreadsheet_cell
 from pybrain.model.times import format_micros, to_micros
-from pybrain.model.wording import counted, spreadsheet_cell
+from pybrain.model.wording import counted
 from pybrain.records import KINDS
 from pybrain.store.log import EpisodicStore
 from pybrain.store.receipts import checked_receipts

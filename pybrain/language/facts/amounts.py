@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pybrain.language.facts.syntax import Amount
-from pybrain.language.lexicon import FUNCTION_WORDS, SCALES, word_set
+from pybrain.language.lexicon import FUNCTION_WORDS, SCALES
 from pybrain.language.words import Word
 from pybrain.model.nouns import looks_plural, singular
 from pybrain.model.numerals import NUMBER_WORDS
+from pybrain.model.word_lists import word_set
 
 _NUMERAL = re.compile(r"([$€£]?)(-?(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,17})(\.[0-9]{1,17})?)(\D*)")
 

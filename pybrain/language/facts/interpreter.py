@@ -31,9 +31,10 @@ from pybrain.language.facts.syntax import (
 )
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import ends_like_past
-from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS, word_set
+from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS
 from pybrain.language.words import relation_name
-from pybrain.model.numerals import settled
+from pybrain.model.numerals import as_value_of
+from pybrain.model.word_lists import word_set
 from pybrain.records import Declaration, Fact, Value
 
 Premises: TypeAlias = tuple[Fact, ...]
@@ -385,7 +386,7 @@ def _qualified(fact: Fact, predicate: Predication) -> Fact:
 
 
 def _settled(fact: Fact) -> Fact:
-    return replace(fact, object=settled(fact.object, fact.subject if fact.relation == VALUE else fact.relation))
+    return replace(fact, object=as_value_of(fact.object, fact.subject if fact.relation == VALUE else fact.relation))
 
 
 def is_quantity(term: Term) -> bool:

@@ -12,7 +12,7 @@ from pybrain.language.lexicon import FUNCTION_WORDS, STATE_WORDS
 from pybrain.language.qualifiers import qualifier_at
 from pybrain.language.words import Word
 from pybrain.model import names
-from pybrain.model.numerals import as_written, settled
+from pybrain.model.numerals import as_value_of, as_written
 from pybrain.records import Fact, Rule, Value
 
 _TOKEN = re.compile(r'"[^"]*+"|,|(?:[^\s,"]|(?<=[0-9]),(?=[0-9]{3}))++|"')
@@ -83,7 +83,7 @@ def _pattern(tokens: list[Word], asking: bool) -> Fact | None:
     if subject is None or target is None:
         return None
     relation = plain[cuts[0]].text
-    target = settled(target, str(subject) if relation == "HAS_VALUE" else relation)
+    target = as_value_of(target, str(subject) if relation == "HAS_VALUE" else relation)
     return Fact(str(subject), relation, target, negated=bool(denials), qualifiers=qualifiers or None)
 
 

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from pybrain.language import lexicon
 from pybrain.language.grammar import ENGLISH
 from pybrain.language.inflection import PRESENTS, ends_like_past
-from pybrain.language.lexicon import word_set
-from pybrain.model.nouns import follows, noun_forms
+from pybrain.model.nouns import noun_forms, occurs_after
+from pybrain.model.word_lists import word_set
 from pybrain.records import Event, Fact, Rule
 
 
@@ -99,14 +99,14 @@ def takes_the_place(later: Fact, earlier: Fact, sentences: tuple[str, str], *, a
     relation = earlier.relation.lower()
     if is_same:  # "Ann has a car" leaves Bob his, and "Ann is an aunt of Cy" leaves Cy others.
         role = relation.removesuffix("_of").replace("_", " ")
-        is_one_of = any(follows("an?", name, text) for name in (old, role) for text in sentences)
+        is_one_of = any(occurs_after("an?", name, text) for name in (old, role) for text in sentences)
         return not is_one_of and may_change_hands(earlier, apart=apart)
     if relation == "is":
         denies = any(prefix + new == old or prefix + old == new for prefix in _DENYING)
         are_traits = {new, old} <= lexicon.ADJECTIVES | lexicon.NATIONALITIES and new not in _SCALES.get(old, ())
         return denies or new in _STATES.get(old, ()) or (apart and not are_traits)
     if relation == "is_a":  # A kind has many above it, but a student may have become a nurse.
-        return apart and (not earlier.subject.islower() or follows("the", earlier.subject, sentences[1]))
+        return apart and (not earlier.subject.islower() or occurs_after("the", earlier.subject, sentences[1]))
     if " below " in sentences[1]:  # That is said of a layout, and "under" of where a thing was put.
         return False
     return relation in _ONE_OBJECT or (apart and not is_many_valued(earlier))

@@ -19,11 +19,11 @@ from pybrain.language.facts.nouns import fact_words
 from pybrain.language.facts.relations import COMPARATIVES, COMPARISONS, DIMENSIONS
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS
-from pybrain.language.lexicon import word_set
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import MAX_SENTENCE, Word
 from pybrain.model import names
 from pybrain.model.nouns import kind_of, singular
+from pybrain.model.word_lists import word_set
 from pybrain.records import Declaration, Fact, Record, Rule, Value
 
 _PIECE = re.compile(r"[^\W_]+|[,;]")

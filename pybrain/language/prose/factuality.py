@@ -7,10 +7,10 @@ from itertools import chain
 
 from pybrain.language import lexicon
 from pybrain.language.inflection import FINITE, spellings, verbs_by_form
-from pybrain.language.lexicon import word_set
 from pybrain.language.prose.outline import PAUSES, Outline, ProseClause
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.model.time_words import WEEKDAYS
+from pybrain.model.word_lists import word_set
 from pybrain.records import Fact
 
 

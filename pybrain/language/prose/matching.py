@@ -15,7 +15,6 @@ from pybrain.language.facts.statements import read_facts
 from pybrain.language.facts.world_effects import is_world_state
 from pybrain.language.grammar import slots_of
 from pybrain.language.inflection import FINITE, PARTICIPLES, PASTS, VerbForm
-from pybrain.language.lexicon import word_set
 from pybrain.language.patterns import match
 from pybrain.language.prose.names import NameSpan, is_called, name_stems
 from pybrain.language.prose.outline import PAUSES, Outline, ProseClause
@@ -23,6 +22,7 @@ from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.sentences import NumberedSentence
 from pybrain.language.verb_phrases import SLOTS
 from pybrain.model import names
+from pybrain.model.word_lists import word_set
 from pybrain.records import Event, Fact
 
 _ALIKE = {"enters": "movesto", "isin": "movesto", "holds": "picksup"}

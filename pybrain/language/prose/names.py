@@ -11,10 +11,10 @@ from pybrain.language import lexicon
 from pybrain.language.facts.nouns import fact_words
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import IRREGULAR_VERBS, PASTS, PRESENTS, ends_like_past, verbs_by_form
-from pybrain.language.lexicon import word_set
 from pybrain.language.words import WordRow, is_label
 from pybrain.model import names
 from pybrain.model.nouns import kind_of, singular
+from pybrain.model.word_lists import word_set
 
 NOUN_OPENERS = lexicon.DETERMINERS | word_set("every each no another")
 

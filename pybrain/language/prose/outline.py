@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pybrain.language import lexicon
-from pybrain.language.lexicon import word_set
 from pybrain.language.prose.names import NOUN_OPENERS, NameFinder, NameSpan
+from pybrain.model.word_lists import word_set
 
 PAUSES = word_set(", ; * - ( )")
 """A dash has the key "*"."""

@@ -7,11 +7,7 @@ that arrange or report are too many to list, so the lists name those that are sa
 from __future__ import annotations
 
 from pybrain.model.periods.tags import compiled
-
-
-def any_of(words: str) -> str:
-    return f"(?:{'|'.join(words.split())})"
-
+from pybrain.model.word_lists import any_of
 
 # Their object happens when they do, even if it is an event.
 _ATTENDS = any_of("""was were wasn wasnt weren werent had went came saw met ran attended visited watched played hosted

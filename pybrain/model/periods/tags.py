@@ -19,11 +19,7 @@ from itertools import accumulate
 
 from pybrain.model.numerals import NUMBER_WORDS
 from pybrain.model.time_words import MONTHS, SHORT_WEEKDAYS, WEEKDAYS
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from pybrain.model.word_lists import word_set
 
 _SPELLINGS = {
     "today": "2day tdy",
@@ -70,11 +66,11 @@ _as_digits = re.compile(
     r"|(?P<D>[0-9]{1,4}([-/.])[0-9]{1,2}\6[0-9]{1,4}|[0-9]{1,2}/[0-9]{1,2})(?:t[0-9].*)?"
 ).fullmatch
 
-_ALSO_VERBS = _words("may march mar")
-_BEFORE_A_MONTH = _words("in of on last next early late mid since until during")
-_ALSO_WORDS = _words("sat sun wed weds mon")
-_AFTER_A_WEEKDAY = _words("morning afternoon evening night at and or i we so but lol")
-_NO_NOUNS = _words("""
+_ALSO_VERBS = word_set("may march mar")
+_BEFORE_A_MONTH = word_set("in of on last next early late mid since until during")
+_ALSO_WORDS = word_set("sat sun wed weds mon")
+_AFTER_A_WEEKDAY = word_set("morning afternoon evening night at and or i we so but lol")
+_NO_NOUNS = word_set("""
     i we you he she they it im my our your his her their the a an this that there and or but so because when while if as
     at in on to for with from by after before until though too then now is was were are will has had have did which who
     where right already again last next ago alone instead actually anyway lol haha btw tho morning afternoon evening

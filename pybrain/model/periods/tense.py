@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from typing import Literal, TypeAlias
 
-from pybrain.model.periods.attachment import any_of, future_verb_owns, is_bare, past_verb_owns
+from pybrain.model.periods.attachment import future_verb_owns, is_bare, past_verb_owns
 from pybrain.model.periods.tags import Tagged, compiled
+from pybrain.model.word_lists import any_of
 
 Tense: TypeAlias = Literal["past", "future", "maybe past", "maybe future", "timeless"] | None
 """`timeless` is a habit, or a day in some other year, such as that of a birth. With `maybe`, the clause looks that way,

@@ -10,6 +10,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from pybrain.model.names import exact
+from pybrain.model.word_lists import word_set
 
 _IN_NAME = r"[^:：\[\]*<>\"“”=;{}()（\t]"
 _NICKNAME = rf"(?<=\ )[\"“]{_IN_NAME}{{1,30}}+[\"”]\ (?=\w)"
@@ -31,20 +32,16 @@ _PUNCTUATION = re.compile(r"[,!?|/，。、！？]")
 _NUMBERED = re.compile(r"(?:speaker|player|guest|user|participant|person|agent|caller|student) #?\d+", re.IGNORECASE)
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_PARTICLES = _words("""
+_PARTICLES = word_set("""
     al bin binti da das de del della den der di do dos du el ibn la le ten ter van von y zu
 """)
-_HEADINGS = _words("""
+_HEADINGS = word_set("""
     note notes nb n.b. ps p.s. pps edit update warning caution hint tip example e.g. i.e. todo fyi btw re source
     sources reminder important summary tldr step option chapter part scene act day round title subject date time
     location duration attendees participants players agenda http https url result total error info debug warn rule
     fact first second third finally remember look listen
 """)
-_SENTENCE_WORDS = _words("""
+_SENTENCE_WORDS = word_set("""
     a an the this that these those i you he she it we they me him her us them my your his its our their there here is
     are was were be am has have had do does did and or but so if then of to in on at for with from by as like what who
     how why when where not no yes one two three four five following follows says said say asks asked reads replies
