@@ -16,7 +16,16 @@ import click
 from msgspec import json
 
 from pybrain.brain import Brain
-from pybrain.cli.arguments import Command, When, at_option, given_zone, known_at_option, spare_inputs, with_source
+from pybrain.cli.arguments import (
+    Command,
+    When,
+    at_option,
+    given_zone,
+    known_at_option,
+    moment,
+    spare_inputs,
+    with_source,
+)
 from pybrain.cli.file_options import named_inputs
 from pybrain.cli.output import note
 from pybrain.errors import InputError
@@ -27,7 +36,7 @@ from pybrain.model.times import format_time
 from pybrain.model.wording import counted, listed
 
 _ROWS_AT_ONCE = 8192
-_TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+_BOOLEANS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 
 
 @click.group()
@@ -208,10 +217,17 @@ def _narrowed(rows: Any, condition: str) -> Any:
     if not value:
         return rows.filter(column.is_null())
     try:
-        wanted = pyarrow.array([_TRUTHS.get(value.lower(), value) if column.type == "bool" else value])
+        wanted = pyarrow.array([_read_for(column, value)])
         return rows.filter(compute.equal(column, wanted.cast(column.type)[0]))
     except pyarrow.ArrowException:
         raise InputError(f"--where: {value!r} cannot be a value of {asked}, whose type is {column.type}") from None
+
+
+def _read_for(column: Any, value: str) -> object:
+    """What Arrow can cast to the column's type. A time is written as for --at."""
+    if str(column.type).startswith("timestamp"):
+        return time if isinstance(time := moment(value), datetime) else value
+    return _BOOLEANS.get(value.lower(), value) if column.type == "bool" else value
 
 
 def _counts(rows: Any, asked: tuple[str, ...]) -> Any:

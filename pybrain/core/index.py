@@ -330,7 +330,10 @@ def _places(batch: Batch) -> list[str | None] | None:
     ):
         return None
     cells = zip(*map(batch.column, ("action", "object", "value")), strict=True)
-    return [str(value) if target == "location" or action == "is_either_in" else None for action, target, value in cells]
+    return [
+        str(value) if value is not None and (target == "location" or action == "is_either_in") else None
+        for action, target, value in cells
+    ]
 
 
 def _maybe_unsure(batch: Batch) -> Iterable[int]:

@@ -75,6 +75,7 @@ class AttributeReader:
         self._is_stated = not stated.isdisjoint(relations_of(Lookup("", self.attribute)))
         if not (alike or self._is_stated):
             raise InputError(f"nothing has an attribute {asked!r}; there are: {listed(known)}")
+        self._alike = alike
         self._is_searched = bool(world.assignments) and is_assignable(self.attribute)
         self._is_plain = self._is_searched and len(alike) == 1 and not self._is_stated
         self.column = AssignedColumn(world.assignments if self._is_searched else None, self.attribute)
@@ -117,6 +118,8 @@ class AttributeReader:
 
     def history(self) -> tuple[Coded, KnownColumns]:
         """Every value that took effect, by name and position."""
+        if self._alike and self.attribute not in self._alike:
+            raise InputError(f"the attribute {self.attribute!r} could be any of {listed(self._alike)}")
         names, found = self.column.whole()
         subjects = Coded(names, found.keys)
         special = self._world.irregular() | self._context.doubts.suspects(names)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -53,29 +53,51 @@ def read_names(column: Any) -> Coded:
 
 
 def read_times(column: Any, size: int, what: str) -> Times:
-    """One datetime stands for all. A date is its midnight."""
-    column = [column] * size if isinstance(column, datetime) else column
-    if isinstance(column, list | tuple) and {datetime, NoneType}.issuperset(
-        map(type, column)
-    ):  # Their zones may differ.
-        micros = np.array([0 if time is None else to_micros(time) for time in column], np.int64)
-        is_local = np.array([time is not None and time.utcoffset() is None for time in column], bool)
-        times = Times(micros, np.array([time is not None for time in column], bool), is_local)
+    """A single datetime or date stands for all rows. A date is its midnight."""
+    if isinstance(column, date):
+        return Times(*(np.repeat(part, size) for part in _times_of_objects([column], what)))
+    # Arrow would give every object the type of the first: after a date, a datetime would lose its time of day.
+    column = list(column) if _holds_objects(column, what) else column
+    if isinstance(column, list) and any(isinstance(cell, date) for cell in column):
+        times = _times_of_objects(column, what)
     else:
-        array = _array(column, what)
-        if not (pa.types.is_timestamp(array.type) or pa.types.is_date(array.type) or array.null_count == len(array)):
-            raise InputTypeError(f"{what} must be datetimes, not {array.type}")
-        zone = getattr(array.type, "tz", None)
-        if getattr(array.type, "unit", None) == "ns":
-            micros = array.cast(pa.int64()).fill_null(0).to_numpy() // 1000
-        else:
-            micros = array.cast(pa.timestamp("us", zone)).cast(pa.int64()).fill_null(0).to_numpy()
-        times = Times(micros, array.is_valid().to_numpy(zero_copy_only=False), np.full(len(array), zone is None))
+        times = _times_of_array(_array(column, what), what)
     if len(times.micros) != size:
         raise InputError(f"there are {size:,} names, and {len(times.micros):,} {what}")
     if (far := ((times.micros < EARLIEST) | (times.micros > LATEST)).nonzero()[0]).size:
         raise InputError(f"{what}: row {far[0] + 1:,} is outside the years 1 to 9999")
     return times
+
+
+def _times_of_objects(cells: list[Any], what: str) -> Times:
+    """Their zones may differ."""
+    if not {datetime, NoneType}.issuperset(map(type, cells)):
+        cells = [_as_datetime(cell, row, what) for row, cell in enumerate(cells, 1)]
+    micros = np.array([0 if time is None else to_micros(time) for time in cells], np.int64)
+    is_local = np.array([time is not None and time.utcoffset() is None for time in cells], bool)
+    return Times(micros, np.array([time is not None for time in cells], bool), is_local)
+
+
+def _as_datetime(cell: object, row: int, what: str) -> datetime | None:
+    if cell is None or (isinstance(cell, datetime | float) and cell != cell):  # pandas has NaT and NaN for None.
+        return None
+    if not isinstance(cell, date):
+        raise InputTypeError(f"{what} must be datetimes, and row {row:,} is of the type {type(cell).__name__}")
+    return cell if isinstance(cell, datetime) else datetime.combine(cell, datetime.min.time())
+
+
+def _times_of_array(array: Any, what: str) -> Times:
+    if not (pa.types.is_timestamp(array.type) or pa.types.is_date(array.type) or array.null_count == len(array)):
+        raise InputTypeError(f"{what} must be datetimes, not {array.type}")
+    zone = getattr(array.type, "tz", None)
+    if getattr(array.type, "unit", None) == "ns":
+        micros = array.cast(pa.int64()).fill_null(0).to_numpy() // 1000
+    else:
+        try:
+            micros = array.cast(pa.timestamp("us", zone)).cast(pa.int64()).fill_null(0).to_numpy()
+        except pa.ArrowInvalid:  # Such as DuckDB's date "infinity".
+            raise InputError(f"{what}: one is outside the years 1 to 9999") from None
+    return Times(micros, array.is_valid().to_numpy(zero_copy_only=False), np.full(len(array), zone is None))
 
 
 def value_column(values: Coded, others: Sequence[Any] = ()) -> Any:
@@ -102,6 +124,11 @@ def tick_column(ticks: Numbers) -> Any:
     return pa.array(ticks - TICK_OFFSET, TIME, mask=ticks <= EARLIEST + TICK_OFFSET)
 
 
+def end_column(ticks: Numbers, is_last: Any) -> Any:
+    """The start of each next interval. Only the last is null, so an end at "before everything" is the earliest time."""
+    return pa.array((np.roll(ticks, -1) - TICK_OFFSET).clip(EARLIEST), TIME, mask=is_last)
+
+
 def number_column(parts: Iterable[Sequence[int | None]]) -> Any:
     chunks = [pa.array(part if None in part else arrays.numbers(part), pa.int64()) for part in parts]  # type: ignore[arg-type]
     return pa.chunked_array(chunks, pa.int64()).combine_chunks()
@@ -111,11 +138,20 @@ def _are_exact(names: Any) -> bool:
     return bool(pc.all(pc.match_substring_regex(names, r"^[!-~]([ -~]*[!-~])?$")).as_py())
 
 
-def _array(column: Any, what: str) -> Any:
-    if isinstance(column, str | bytes) or not (isinstance(column, Iterable) or hasattr(column, "__arrow_c_stream__")):
+def _holds_objects(column: Any, what: str) -> bool:
+    """Whether the column has no type of its own. What is no column is refused, and so is what has no order."""
+    is_arrow = isinstance(column, pa.Array) or hasattr(column, "__arrow_c_stream__")
+    if isinstance(column, str | bytes | set | frozenset | Mapping) or not (is_arrow or isinstance(column, Iterable)):
         raise InputTypeError(f"{what} must be a list or a column, not {type(column).__name__}")
+    return str(column.dtype) == "object" if hasattr(column, "dtype") else not is_arrow
+
+
+def _array(column: Any, what: str) -> Any:
+    is_stream = not _holds_objects(column, what) and hasattr(column, "__arrow_c_stream__")
     try:
-        whole = pa.chunked_array(column if hasattr(column, "__arrow_c_stream__") else [pa.array(column)])
-    except (pa.ArrowException, TypeError, OverflowError) as error:
+        whole = pa.chunked_array(column if is_stream else [pa.array(column, from_pandas=True)])
+    except (pa.ArrowException, TypeError, OverflowError, UnicodeError) as error:
         raise InputTypeError(f"{what} must all be of one type: {error}") from None
+    if pa.types.is_nested(whole.type):
+        raise InputTypeError(f"{what} must be one column, not a table or a column of lists")
     return pa.concat_arrays([decoded(chunk) for chunk in whole.chunks]) if len(whole) else pa.array([], pa.string())

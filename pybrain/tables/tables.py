@@ -24,6 +24,7 @@ from pybrain.tables.attribute import AttributeReader, KnownColumns
 from pybrain.tables.conversion import (
     TIME,
     Times,
+    end_column,
     number_column,
     read_names,
     read_times,
@@ -43,6 +44,9 @@ class BrainTables:
 
     In each, `step` is the record that a row rests on. `truth` is "TRUE_CERTAIN", "PLAUSIBLE" or "UNKNOWN", and `reason`
     is that of a lookup which is only plausible, or conflicting. `known_at` leaves out what was written after it.
+
+    A column of values has one type, which suits all that its attribute was ever set to, even by a retracted row. Whole
+    numbers among decimals become floats, and any other mixture becomes text.
     """
 
     def __init__(self, router: QueryRouter) -> None:
@@ -74,9 +78,10 @@ class BrainTables:
         return self._read(table)
 
     def state(self, at: At = None, *, known_at: KnownAt = None) -> pa.Table:
-        """A row for each name, sorted: `name`, each attribute, and the latest `step` and the least `truth` among those.
+        """A row for each name that events gave a value, sorted: `name`, each attribute, `step`, `truth`, `reason`.
 
-        An attribute that is called as one of the table's own columns gets an underscore after its name.
+        `step` is the latest behind any of the row's values. The row is only plausible if one of them is, or is null
+        because it is conflicting. An attribute with the name of one of these columns gets an underscore after it.
         """
         at, known_at = checked_at(at), checked_known_at(known_at)
 
@@ -105,16 +110,17 @@ class BrainTables:
     def history(self, attribute: str, *, known_at: KnownAt = None) -> pa.Table:
         """Each value as an interval, by name and time: `name`, `value`, `start`, `end`, `step`, `truth`, `reason`.
 
-        A value holds from its `start` up to its `end`, which is null for the last. Plans are among them.
+        A value holds from its `start` up to its `end`, which is null for the last. A `start` is null if it is unknown.
+        Plans are included, and facts are not. An item's location is null while it is held.
         """
         attribute, known_at = checked_name(attribute, "the attribute"), checked_known_at(known_at)
 
         def table() -> pa.Table:
             reader = AttributeReader(self._router, self._known(known_at), attribute)
             names, found = reader.history()
-            ends = np.where(np.diff(names.codes, append=-1) == 0, np.roll(found.ticks, -1), 0)
+            is_last = np.diff(names.codes, append=-1) != 0
             values = {"name": text_column(names), "value": value_column(found.values, reader.column.sample_values())}
-            times = {"start": tick_column(found.ticks), "end": tick_column(ends)}
+            times = {"start": tick_column(found.ticks), "end": end_column(found.ticks, is_last)}
             return pa.table({**values, **times, **_certainty(found.steps, found.reasons)})
 
         return self._read(table)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from pybrain.model.names import keyword
 from pybrain.records import Event
 from pybrain.world.cells import ALIVE, EITHER, HELD_BY, LOCATION, NOT
 from pybrain.world.scene import Scene
@@ -36,6 +37,11 @@ class Action(Struct, frozen=True, eq=False):
     lane: Lane = Lane.NONE
     local: bool = False
     """Whether it and the rules read only the cells of the names in its event."""
+
+
+def only_introduces(action: str, alive: object) -> bool:
+    """Whether an event with this action wrote `alive` merely because a name was new, and not to say so."""
+    return alive is True and keyword(action) not in ("revives", "resurrects")
 
 
 def _move(scene: Scene, event: Any) -> None:

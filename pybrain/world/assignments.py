@@ -18,12 +18,12 @@ from typing import Any
 
 from pybrain.core.corrections import Corrections
 from pybrain.core.names import Names
-from pybrain.model.names import keyword
 from pybrain.model.times import Position
 from pybrain.store.history import History
 from pybrain.store.log import EpisodicStore
 from pybrain.store.runs import KeyedRow, RunStack
 from pybrain.store.tracks import Change, position_of
+from pybrain.world.actions import only_introduces
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, same
 from pybrain.world.verifier import dead_actor_violation
 
@@ -115,8 +115,7 @@ class Assignments:
         return self._introductions[name]
 
     def _is_explicit(self, change: Change) -> bool:
-        """Whether a change to `ALIVE` does more than bring into being a name that the fold had not seen."""
-        return change.value is False or keyword(self._log.cell(change.step, "action")) in ("revives", "resurrects")
+        return not only_introduces(self._log.cell(change.step, "action"), change.value)
 
     def _is_dead(self, name: str, position: Position) -> bool:
         return (change := self._standing(name, ALIVE, position)) is not None and change.value is False

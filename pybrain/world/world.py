@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import product
 from typing import Any
 
 from pybrain.core.context import Context
@@ -13,6 +14,7 @@ from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict
 from pybrain.model.queries import Lookup, Query
 from pybrain.model.wording import listed
 from pybrain.store.log import EpisodicStore
+from pybrain.world.actions import only_introduces
 from pybrain.world.answers import attribute_of, respond
 from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, Cell, same
 from pybrain.world.event_queries import latest
@@ -99,17 +101,15 @@ class World:
         world, log = self.view.as_of(context.moment), self._log
         then = world.at((log.tick(step), step + 1))
         names = {context.names.canonical(log.cell(step, role)) for role in ("resolved_subject", "subject", "object")}
-        # Of those that an event brings into being, it says only in passing that they are alive.
-        attributes = [log.cell(step, "object")] if log.cell(step, "action") == "sets" else world.attributes()
-        changes = (
-            (then.standing(name, attribute), world.standing(name, attribute))
-            for name in filter(None, names)
-            for attribute in attributes
-            if attribute != ALIVE or log.cell(step, "action") in ("dies", "revives", "sets")
-        )
-        later = (
-            now.step for own, now in changes if own and now and own.step == step and not same(own.value, now.value)
-        )
+        action = log.cell(step, "action")
+        attributes = [log.cell(step, "object")] if action == "sets" else world.attributes()
+        later = []
+        for name, attribute in product(filter(None, names), attributes):
+            own = then.standing(name, attribute)
+            if not own or own.step != step or (attribute == ALIVE and only_introduces(action, own.value)):
+                continue
+            if (now := world.standing(name, attribute)) and not same(own.value, now.value):
+                later.append(now.step)
         return max(later, default=None)
 
     def last_to_happen(self, context: Context, steps: Collection[int] | None = None) -> int:

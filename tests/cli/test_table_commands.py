@@ -58,6 +58,12 @@ def test_which_names_have_a_value(options, names):
     assert [row[0] for row in rows(f"state shop.brain {options}")] == names
 
 
+def test_a_time_is_matched_as_it_is_written_for_at():
+    found = rows("history shop.brain status --where 'start=2026-03-01 10:30' --zone Europe/Paris")
+    assert [row[:2] for row in found] == [["007", "=paid()"]]
+    assert "cannot be a value of start" in run("table history shop.brain status --where start=5", 2).stderr
+
+
 def test_how_many_have_each_value():
     assert rows("state shop.brain --count price") == [[7, "TRUE_CERTAIN", 2], [5, "TRUE_CERTAIN", 1]]
 

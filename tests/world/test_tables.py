@@ -16,6 +16,7 @@ from pybrain import Brain, Domain, Entry, Event, Fact, InputError
 from pybrain.ask.router import QueryRouter
 
 NAMES = [*PEOPLE, "o_1", "o_2", "o_3", "o_4"]
+EARLIEST = datetime.min.replace(tzinfo=UTC)
 VALUES = ["open", "paid", None, "Bob"]
 
 
@@ -101,7 +102,7 @@ def test_state_and_history_equal_those_of_each_name(seed, shrink):
         own = [row for row in intervals if row["name"] == name]
         versions = [one for one in brain.history(name, "status") if not (one.retracted_by or one.conflicting)]
         assert [(row["step"], row["value"]) for row in own] == [(one.step, one.value) for one in versions]
-        assert [row["end"] for row in own] == [*(row["start"] for row in own[1:]), None]
+        assert [row["end"] for row in own] == [*(row["start"] or EARLIEST for row in own[1:]), None]
         for row in own:
             if row["truth"] == "TRUE_CERTAIN" and row["start"] and row["start"] != row["end"]:
                 assert as_row(brain.lookup(name, "status", row["start"]))[0] == row["value"]
@@ -151,11 +152,37 @@ def test_times_keep_their_instants(orders, times):
     assert orders.tables.as_of(np.array([7, 7]), times, "status")["value"].to_pylist() == ["open", "paid"]
 
 
+@pytest.mark.parametrize("column", [list, iter, np.array, pd.Series])
+def test_a_time_keeps_its_time_of_day_among_dates_and_gaps(orders, column):
+    times = column([date(2026, 1, 2), datetime(2026, 1, 1, 0, 5), pd.NaT, float("nan"), minute(9)])
+    assert orders.tables.as_of(["7"] * 5, times, "status")["value"].to_pylist() == ["paid", "open", None, None, "paid"]
+
+
+def test_one_date_stands_for_all_and_nan_is_no_name(orders):
+    assert orders.tables.as_of(["7", float("nan")], date(2026, 1, 2), "status")["value"].to_pylist() == ["paid", None]
+
+
+def test_only_the_last_interval_has_no_end():
+    (brain := Brain()).extend(Entry(record=sets("7", value), timing="unknown") for value in ("open", "paid"))
+    assert brain.tables.history("status")["end"].to_pylist() == [EARLIEST, None]
+
+
+def test_a_history_of_an_attribute_with_two_spellings_needs_one_of_them(orders):
+    orders.append(sets("9", "lost", attribute="Status"))
+    assert orders.tables.history("Status")["value"].to_pylist() == ["lost"]
+    with pytest.raises(InputError, match="could be any of Status, status"):
+        orders.tables.history("STATUS")
+
+
 @pytest.mark.parametrize(
     ("names", "times", "attribute", "message"),
     [
         ("7", minute(1), "status", "names must be a list or a column, not str"),
         (["7", 8], minute(1), "status", "names must all be of one type"),
+        ({"7", "8"}, [minute(1), minute(2)], "status", "names must be a list or a column, not set"),
+        (pa.table({"name": ["7"]}), minute(1), "status", "names must be one column"),
+        (["7", "7"], [date(2026, 1, 1), 20500], "status", "row 2 is of the type int"),
+        (["7"], pa.array([2**31 - 1], pa.date32()), "status", "outside the years"),
         ([7.5], minute(1), "status", "expected text or a whole number, not 7.5"),
         (["7"], [3], "status", "times must be datetimes, not int64"),
         (["7"], [date(2026, 1, 1)] * 2, "status", "there are 1 names, and 2 times"),

@@ -73,3 +73,21 @@ def test_a_states_doubts_are_those_of_a_lookup_of_each_cell(seed):
     cells = {(name, key) for key, column in state.tables.values.items() for name in column}
     answers = {cell: brain.lookup(*cell) for cell in cells | {(name, "inventory") for name in state.entities}}
     assert state.doubts == {cell: one.reason for cell, one in answers.items() if one.truth == "PLAUSIBLE"}
+
+
+def test_a_location_that_has_ended_is_no_place_called_none(brain):
+    ended = [Event("Ann", "sets", "location", value=place) for place in ("hall", None)]
+    assert brain.record([*ended, Event("none", "sets", "status", value="open")]).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "superseded_by"),
+    [
+        (Event("Ann", "kills", "Bob"), Event("Bob", "revives"), 2),
+        (Event("Ann", "resurrects", "Bob"), Event("Bob", "dies"), 2),
+        (Event("Ann", "enters", "hall"), Event("Ann", "dies"), None),
+    ],
+)
+def test_a_death_or_a_revival_is_superseded_whatever_its_action(brain, first, then, superseded_by):
+    brain.extend([Entry(record=first, text="as was said"), then])
+    assert brain.search("said")[0].superseded_by == superseded_by
