@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 from pybrain.brain import Brain
 from pybrain.cases import Judgement
+from pybrain.causal import Recap
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.answer import Answer
 from pybrain.model.files import open_bytes
@@ -102,7 +103,7 @@ class _Page:
         fact_steps, facts = self._contents.listing("fact")
         claims = contradictions(self._brain, facts)
         transcripts, total = self._transcripts()
-        games = [transcript for transcript in transcripts if transcript.recap and transcript.recap.scenes]
+        games = [transcript for transcript in transcripts if transcript.recap and _has_attempts(transcript.recap)]
         unusual = self._cases.unusual() if self._cases else []
         sections = {
             **(self._overview(self._cases, unusual) if self._cases else {}),
@@ -209,6 +210,10 @@ class _Page:
             if most > 1 and (size := size + len(piece.encode())) > (room or ROOM[name]):
                 return self._section(name, most * 2 // 3, room, **values)
         return Markup("".join(pieces))
+
+
+def _has_attempts(recap: Recap) -> bool:
+    return any(scene.attempts for scene in recap.scenes)
 
 
 def _room_beside(sections: dict[str, Any]) -> int:

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, count, islice
-from math import inf
+from itertools import accumulate, count
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
 
 from pybrain.brain import Brain
-from pybrain.records import Alias, Unread
+from pybrain.records import Unread
 from pybrain.report.cases import CaseLog
 from pybrain.report.contents import Contents, values_of
+from pybrain.report.lanes import LANES, lanes_of, telling_attribute
 from pybrain.report.text import NAME, Labels, Texts, legible, script_data, spelled
-from pybrain.world import Conflict, State, Version
+from pybrain.world import Conflict, State
 
 ATTRIBUTES = 16
 ITEMS = 24
-LANES = 8
-"""How many attributes of the user's own are followed, how much of an inventory, and how many names have a lane."""
+"""How many attributes of the user's own are followed, and how much of an inventory."""
 EVERY_STEP = 2500
 SAMPLED_STEPS = 200
-"""A log up to the first length has a stop at each step, and a longer one at most the second number of stops."""
+"""A log up to the first length has a stop at each step, and a longer one at most the second number, and its lanes'."""
 REPLAYED_CELLS = 40_000
 """A state up to this size is replayed whole. Of a larger one, only the busiest names are."""
 NAMES_OF_A_LARGE_STATE = 300
@@ -39,8 +38,6 @@ _BUILT_IN = ("location", "held_by", "alive", "inventory")
 _FEWEST_STOPS = 50
 _NAME_BYTES, _CHANGE_BYTES = 20, 10
 """About the least that they take. Names that cannot fit are not followed in vain."""
-_LANE_EVENTS = 2000
-"""A name with more has no marks for its late events, which could not be told apart."""
 _TALLIES = 8
 _TALLIED_VALUES = 100
 _GONE = object()
@@ -53,13 +50,6 @@ class _Stop(NamedTuple):
     step: int
     caption: dict[str, Any]
     changes: _Cells
-
-
-class _Lane(NamedTuple):
-    name: str
-    steps: list[int]
-    late: list[Version]
-    """The values that were written after one that is dated later, and so never were the latest."""
 
 
 class Slider:
@@ -82,13 +72,13 @@ class Slider:
         fitting = sum(size <= room for size in sizes) if self._is_whole else 0
         names = ranked[: max(fitting, NAMES_OF_A_LARGE_STATE)]
         usage = Counter({key: len(set(names).intersection(owners[key])) for key in owners if key not in _BUILT_IN})
-        self._telling = followed or _telling_attribute(contents)
+        self._telling = followed or telling_attribute(contents)
         self._activities = cases.values[:_TALLIED_VALUES] if cases and followed else []
         """They take the colours that they have among the cases."""
         own = sorted(sorted(usage, key=lambda key: (key != self._telling, -usage[key]))[:ATTRIBUTES])
         self._attributes, self._left_out = [*_BUILT_IN, *own], usage.keys() - own
         self.all_names, self.attributes_left_out = len(every_name), len(self._left_out)
-        self._lanes = self._busiest_lanes(names, contents, mentions)
+        self._lanes = lanes_of(brain, contents, self._telling, names, mentions)
 
         rows = sum(mentions[name] for name in names)
         if self._is_whole:
@@ -99,32 +89,20 @@ class Slider:
         is_crowded = _CHANGE_BYTES * sum(min(mentions[name], SAMPLED_STEPS) for name in names) > room
         sampled = _FEWEST_STOPS if is_crowded else SAMPLED_STEPS
         stops = self._walk(names, self._steps(changing, work + self._blur_work(size), sampled)) if names else []
-        dropped = set[str]()
-        while len((data := self._encode(stops, dropped, len(names))).encode()) > room:
-            if len(stops) > _FEWEST_STOPS:
-                stops = _every_other(stops)
-            else:
-                dropped.update(names[len(names) // 2 :])
-                names = names[: len(names) // 2]
-        self.json = data
-        self.names = len(names)
-        self.steps = [stop.step for stop in stops]
+        self.json, self.steps, self.names = self._fitted(stops, names, room)
         self.is_sampled = not set(self.steps).issuperset(changing)
         counted = [key for key in ["location"] * (self.all_names > LANES) + own if key != followed]
         self.tallies = _tallies(brain.replay(len(brain), doubts=False), counted, self._telling) if counted else []
 
-    def _busiest_lanes(self, names: list[str], contents: Contents, mentions: Counter[str]) -> list[_Lane]:
-        keys = ("location", "held_by") if self._telling in _BUILT_IN else (self._telling,)
-        owners = {key: set(contents.owners.get(key, ())) for key in keys}
-        aliases = {entry.record.name for entry in contents.listing("alias")[1] if isinstance(entry.record, Alias)}
-        chosen = (name for name in names if name not in aliases and any(name in owners[key] for key in keys))
-        lanes = []
-        for name in islice(chosen, LANES):
-            is_listed = mentions[name] <= _LANE_EVENTS
-            tracks = [self._brain.history(name, key) if is_listed and name in owners[key] else [] for key in keys]
-            steps = [version.step for track in tracks for version in track]
-            lanes.append(_Lane(name, steps, _late(tracks[0])))
-        return lanes
+    def _fitted(self, stops: list[_Stop], names: list[str], room: int) -> tuple[str, list[int], int]:
+        """The data, its steps and its number of names, with fewer stops and then fewer names until it fits."""
+        kept = len(names)
+        while len((data := self._encode(stops, set(names[kept:]), kept)).encode()) > room:
+            if len(stops) > _FEWEST_STOPS:
+                stops = _every_other(stops)
+            else:
+                kept //= 2
+        return data, [stop.step for stop in stops], kept
 
     def _blur_work(self, size: int) -> int:
         """What a state costs more, on average, because a step inside a stretch that was out of order is dear."""
@@ -239,25 +217,6 @@ def _every_other(stops: list[_Stop]) -> list[_Stop]:
             kept.append(stop._replace(changes=changes))
             changes = {}
     return kept
-
-
-def _telling_attribute(contents: Contents) -> str:
-    """A place, or else the attribute whose values recur most: a status, and not a total."""
-    if "location" in contents.owners or not contents.assigned:
-        return "location"
-    given = Counter(zip(contents.of_events("object"), contents.of_events("value"), strict=True))
-    events, values = Counter(key for key, _ in given.elements()), Counter(key for key, _ in given)
-    return str(max(contents.assigned, key=lambda key: events[key] / values[key]))
-
-
-def _late(history: list[Version]) -> list[Version]:
-    late, earliest = [], inf
-    for version in reversed(history):
-        if not (version.conflicting or version.retracted_by):
-            if version.step > earliest and version.value is not None:
-                late.append(version)
-            earliest = min(earliest, version.step)
-    return late
 
 
 def _tallies(state: State, attributes: list[str], telling: str) -> list[tuple[str, list[tuple[str, int]], int]]:

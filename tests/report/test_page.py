@@ -157,6 +157,15 @@ def test_every_status_is_counted_however_many_or_few(brain):
     assert f"at the last step status {counts} lost 1 paid 1 {{" in sections(brain)["timeline"]
 
 
+def test_a_game_has_no_timeline_for_one_declared_event_and_no_recap_without_an_attempt(brain):
+    brain.extend([Line("Ann", "Nice weather."), Line("Sam", "The road is long and muddy.")] * 15, source="game")
+    brain.link("game", gm="Sam", derive=True)
+    assert list(sections(brain)) == ["transcript"]
+    brain.extend([Line("Ann", "I take the key."), Line("Sam", "The key is cold in your hand.")], source="game")
+    brain.link("game")
+    assert (brain.replay().entities["Ann"].inventory, list(sections(brain))) == (["key"], ["recap", "transcript"])
+
+
 def test_surprises_are_left_out_where_all_is_new(brain):
     brain.extend(list(range(200)))
     assert sections(brain) == {}

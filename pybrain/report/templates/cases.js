@@ -9,13 +9,21 @@ const CHIPS = 8;
 /** Undoes the differences that a column is stored as. */
 function summed(differences, length) {
   let sum = 0;
-  return Array.from({ length }, (_, at) => (differences && differences[at] !== null ? (sum += differences[at] ?? 0) : null));
+  return Array.from({ length }, (_, at) =>
+    differences && differences[at] !== null ? (sum += differences[at] ?? 0) : null,
+  );
 }
 
 function eventsOf(values, columns) {
   const [steps, lines, times, files] = columns.map((column) => summed(column, values.length));
   const origin = (at) => [sources[files[at]], lines[at]].filter((part) => part != null).join(":");
-  return values.map((value, at) => ({ value, step: steps[at], time: times[at], origin: origin(at), hasLine: lines[at] !== null }));
+  return values.map((value, at) => ({
+    value,
+    step: steps[at],
+    time: times[at],
+    origin: origin(at),
+    hasLine: lines[at] !== null,
+  }));
 }
 
 const cases = rows.map(([name, variant, standing, score, columns], number) => {
@@ -35,9 +43,15 @@ const bounded = (run) => `,${[BOUNDARY, ...run, BOUNDARY]},`;
 function historyOf({ run, columns, number }) {
   let events = eventsOf(run, columns).map((event) => ({ ...event, activity: event.value, notes: [] }));
   const rowOf = ({ origin, time, step, hasLine }) => (hasLine ? `${origin} ${time}` : step);
-  const isBefore = (one, other) => (one.time === null || other.time === null || one.time === other.time ? one.step < other.step : one.time < other.time);
+  const isBefore = (one, other) =>
+    one.time === null || other.time === null || one.time === other.time ? one.step < other.step : one.time < other.time;
   for (const { attribute, texts, tracks } of details.filter(({ tracks }) => tracks[number])) {
-    const byRow = new Map(events.flatMap((event) => [[rowOf(event), event], [event.step, event]]));
+    const byRow = new Map(
+      events.flatMap((event) => [
+        [rowOf(event), event],
+        [event.step, event],
+      ]),
+    );
     const merged = [];
     let next = 0;
     for (const detail of eventsOf(...tracks[number])) {
@@ -54,7 +68,9 @@ function historyOf({ run, columns, number }) {
 function drawHistory(chosen) {
   const events = historyOf(chosen);
   const isTimed = events.some(({ time }) => time !== null);
-  const waits = events.map(({ time }, at) => (time === null || events[at - 1]?.time == null ? null : time - events[at - 1].time));
+  const waits = events.map(({ time }, at) =>
+    time === null || events[at - 1]?.time == null ? null : time - events[at - 1].time,
+  );
   const longest = waits.reduce((most, wait) => Math.max(most, wait), 1);
   const note = ([attribute, value]) => element("span", "detail", `${attribute} `, element("b", "", value));
   const item = ({ activity, notes, time, origin, step }, at) =>
@@ -63,16 +79,28 @@ function drawHistory(chosen) {
       "",
       element("p", "what", activity !== undefined && chip(activity), ...notes.map(note)),
       waits[at] !== null &&
-        element("p", "wait", `+${duration(waits[at])}`, styled(element("i"), { width: `${(100 * waits[at]) / longest}%` })),
+        element(
+          "p",
+          "wait",
+          `+${duration(waits[at])}`,
+          styled(element("i"), { width: `${(100 * waits[at]) / longest}%` }),
+        ),
       element(
         "p",
         "origin",
-        isTimed && element("time", "", time === null ? "no time" : `${new Date(1000 * time).toISOString().slice(0, 19).replace("T", " ")} UTC`),
+        isTimed &&
+          element(
+            "time",
+            "",
+            time === null ? "no time" : `${new Date(1000 * time).toISOString().slice(0, 19).replace("T", " ")} UTC`,
+          ),
         element("bdi", "", origin),
         element("span", "", `step ${figure(step)}`),
       ),
     );
-  const verdict = all(document, "#unusual li").find((node) => node.querySelector("button").dataset.case === chosen.name);
+  const verdict = all(document, "#unusual li").find(
+    (node) => node.querySelector("button").dataset.case === chosen.name,
+  );
   const alike = cases.length === total && cases.filter(({ variant }) => variant === chosen.variant).length - 1;
   const facts = [
     counted(chosen.run.length, "event"),
@@ -100,7 +128,9 @@ function drawHistory(chosen) {
 function markOnGrid({ name, run }) {
   const cells = all(document, "#grid [data-tally]");
   if (!cells.length) return;
-  const visited = new Set(run.slice(0, Number(byId("grid").dataset.columns)).map((_, at) => tallyOf(run.slice(0, at + 1))));
+  const visited = new Set(
+    run.slice(0, Number(byId("grid").dataset.columns)).map((_, at) => tallyOf(run.slice(0, at + 1))),
+  );
   for (const cell of cells) cell.classList.toggle("visited", visited.has(cell.dataset.tally));
   byId("traced").textContent = name;
 }
@@ -131,7 +161,13 @@ function open(chosen) {
 function entry(one) {
   const more = one.run.length > CHIPS && element("span", "faint", `and ${figure(one.run.length - CHIPS)} more`);
   const size = element("span", "faint", counted(one.run.length, "event"), one.span > 0 && ` · ${duration(one.span)}`);
-  const button = element("button", "", element("b", "", one.name), size, element("span", "run", ...one.run.slice(0, CHIPS).map(chip), more));
+  const button = element(
+    "button",
+    "",
+    element("b", "", one.name),
+    size,
+    element("span", "run", ...one.run.slice(0, CHIPS).map(chip), more),
+  );
   button.dataset.number = one.number;
   return element("li", "", button);
 }
@@ -146,13 +182,18 @@ function extendList() {
 function drawList(wanted) {
   const typed = byId("case-search").value.trim();
   const patterns = patternsOf(typed);
-  const values = ({ number }) => details.flatMap(({ texts, tracks }) => tracks[number]?.[0].map((value) => texts[value]) ?? []);
-  const words = (one) => (one.words ??= [...new Set([one.name, ...one.run.map((activity) => activities[activity]), ...values(one)])].join(" "));
+  const values = ({ number }) =>
+    details.flatMap(({ texts, tracks }) => tracks[number]?.[0].map((value) => texts[value]) ?? []);
+  const words = (one) =>
+    (one.words ??= [...new Set([one.name, ...one.run.map((activity) => activities[activity]), ...values(one)])].join(
+      " ",
+    ));
   const rank = ({ name }) => (name.toLowerCase() === typed.toLowerCase() ? 0 : hasAll(name, patterns) ? 1 : 2);
   const kept = cases.filter((one) => (narrowing?.keeps(one) ?? true) && (!typed || hasAll(words(one), patterns)));
   const ranked = Map.groupBy(kept.sort(ORDERS[byId("case-order").value]), rank);
   found = [0, 1, 2].flatMap((place) => ranked.get(place) ?? []);
-  byId("case-count").value = `${figure(found.length)} of ${counted(cases.length, "case")}${cases.length < total ? " on this page" : ""}`;
+  byId("case-count").value =
+    `${figure(found.length)} of ${counted(cases.length, "case")}${cases.length < total ? " on this page" : ""}`;
   byId("narrowing").hidden = !narrowing;
   byId("narrowing").querySelector("span").textContent = narrowing?.words;
   byId("no-case").hidden = found.length > 0;
@@ -167,7 +208,11 @@ function narrowingOf(node) {
   const size = tally?.split(",").length;
   if (variant) return { words: narrow, keeps: (one) => one.variant === Number(variant) };
   if (through) return { words: narrow, keeps: ({ run }) => bounded(run).includes(`,${through},`) };
-  if (tally) return { words: node.querySelector("title").textContent, keeps: ({ run }) => tallyOf(run.slice(0, size)) === tally };
+  if (tally)
+    return {
+      words: node.querySelector("title").textContent,
+      keeps: ({ run }) => tallyOf(run.slice(0, size)) === tally,
+    };
   return { words: narrow, keeps: (one) => one.standing === Number(standing) };
 }
 
@@ -185,10 +230,12 @@ document.addEventListener("click", ({ target }) => {
   byId("histories").scrollIntoView();
   byId("histories").querySelector("h2").focus({ preventScroll: true });
 });
-byId("narrowing").querySelector("button").addEventListener("click", () => {
-  narrowing = null;
-  drawList(current);
-});
+byId("narrowing")
+  .querySelector("button")
+  .addEventListener("click", () => {
+    narrowing = null;
+    drawList(current);
+  });
 byId("more-cases").addEventListener("click", extendList);
 for (const id of ["case-search", "case-order"]) byId(id).addEventListener("input", () => drawList());
 
@@ -197,7 +244,8 @@ function fitGraphs() {
   for (const graph of all(document, ".graph")) {
     const { width } = graph.viewBox.baseVal;
     graph.style.minWidth = `${0.8 * width}px`;
-    graph.parentElement.scrollLeft = (graph.dataset.start / width) * graph.clientWidth - graph.parentElement.clientWidth / 2;
+    graph.parentElement.scrollLeft =
+      (graph.dataset.start / width) * graph.clientWidth - graph.parentElement.clientWidth / 2;
   }
 }
 

@@ -29,7 +29,11 @@ const hasAll = (text, patterns) => patterns.every((pattern) => text.search(patte
 
 /** In the largest unit that it fills, as `duration` in text.py gives it. */
 function duration(seconds) {
-  const [size, unit] = [[86_400, "d"], [3600, "h"], [60, "min"]].find(([size]) => seconds >= size) ?? [1, "s"];
+  const [size, unit] = [
+    [86_400, "d"],
+    [3600, "h"],
+    [60, "min"],
+  ].find(([size]) => seconds >= size) ?? [1, "s"];
   const digits = Number(size > 1 && seconds < 9.95 * size);
   return `${(seconds / size).toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits })} ${unit}`;
 }

@@ -1,6 +1,14 @@
 // The slider over the steps, the lanes above it, and the state at its step.
 
-const { attributes, texts, stops, telling, lanes: busiest, namesLeftOut, activities } = JSON.parse(byId("stops").textContent);
+const {
+  attributes,
+  texts,
+  stops,
+  telling,
+  lanes: busiest,
+  namesLeftOut,
+  activities,
+} = JSON.parse(byId("stops").textContent);
 const [LOCATION, HELD_BY, ALIVE, INVENTORY, FIRST_OWN] = [0, 1, 2, 3, 4];
 const LANES = 8;
 const HUES = 8;
@@ -91,7 +99,9 @@ function lane({ name, late }) {
   }
   const piece = (look, words, step, end) =>
     Object.assign(place(element("span", look, element("small", "", words)), step, end), { title: words });
-  const pieces = runs.map(({ look, words, step }, at) => look && piece(look, words, step, runs[at + 1]?.step ?? lastStep + 1));
+  const pieces = runs.map(
+    ({ look, words, step }, at) => look && piece(look, words, step, runs[at + 1]?.step ?? lastStep + 1),
+  );
   const notches = late.map(([step, value]) => piece(`late ${hueOf(value)}`, texts[value], step, step + 1));
   const label = element("b", "", element("bdi", "", texts[name]), element("span"));
   return [label, element("div", "", ...pieces, ...notches)];
@@ -101,7 +111,8 @@ const lanes = busiest.filter(({ name }) => tracks.has(name));
 
 function drawLanes() {
   if (!lanes.length) return;
-  const scope = names.length > lanes.length && lanes.length === LANES ? `, for the ${LANES} names with the most events` : "";
+  const scope =
+    names.length > lanes.length && lanes.length === LANES ? `, for the ${LANES} names with the most events` : "";
   const heading = isUsed(telling) ? attributes[telling] : "holder";
   const rows = lanes.flatMap(lane);
   const note = lanes.some(({ late }) => late.length) && element("em", "", "came late, after a value with a later date");
@@ -180,7 +191,10 @@ function table(rows, columns) {
     const cells = columns.map((key) => element("td", row.changed[key] && "changed", content(row.cells[key], key)));
     return element("tr", "", heading([nameOf(row), deadTag(row)], "row"), ...cells);
   };
-  const titles = [names.length > FEW_NAMES ? "name, latest change first" : "name", ...columns.map((attribute) => attributes[attribute])];
+  const titles = [
+    names.length > FEW_NAMES ? "name, latest change first" : "name",
+    ...columns.map((attribute) => attributes[attribute]),
+  ];
   const head = element("tr", "", ...titles.map((title) => heading([title], "col")));
   return element("table", "", element("thead", "", head), element("tbody", "", ...rows.map(line)));
 }
@@ -198,7 +212,8 @@ function notFound(wanted) {
 
 function drawBoard(stop) {
   const wanted = patternsOf(byId("find").value);
-  const words = ({ name, cells }) => [name, ...cells.flatMap((cell) => cell?.items ?? cell)].map((text) => texts[text]).join(" ");
+  const words = ({ name, cells }) =>
+    [name, ...cells.flatMap((cell) => cell?.items ?? cell)].map((text) => texts[text]).join(" ");
   const rows = stateAt(stop).filter((row) => !wanted.length || hasAll(words(row), wanted));
   const listed = showsPlaces ? rows.filter(({ cells }) => ownAttributes.some((key) => cells[key] !== undefined)) : rows;
   if (names.length > FEW_NAMES) listed.sort((one, other) => other.latest - one.latest);

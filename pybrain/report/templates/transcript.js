@@ -45,7 +45,13 @@ function histogram(links) {
   return bars.map((bar, at) => {
     const strong = bar.filter((link) => link.isStrong).length;
     const piece = (look, count) => styled(element("i", look), { height: `${(8 * count) / tallest}rem` });
-    const column = element("li", "", element("b", "", figure(bar.length)), piece("soft", bar.length - strong), piece("", strong));
+    const column = element(
+      "li",
+      "",
+      element("b", "", figure(bar.length)),
+      piece("soft", bar.length - strong),
+      piece("", strong),
+    );
     column.append(element("span", "", at + 1 === DISTANCES ? `${DISTANCES}+` : `${at + 1}`));
     return Object.assign(column, { title: `${strong} strong and ${bar.length - strong} weak` });
   });
@@ -69,7 +75,12 @@ function coverage(intents) {
 /** Narrows a recap to the items that `fits` takes, by their speaker and their words. */
 function narrowRecap(recap, fits, isNarrowed) {
   for (const item of all(recap, "[data-by]")) {
-    item.hidden = !fits(item.dataset.by, all(item, "q").map((quote) => quote.textContent).join(" "));
+    item.hidden = !fits(
+      item.dataset.by,
+      all(item, "q")
+        .map((quote) => quote.textContent)
+        .join(" "),
+    );
   }
   const attempts = all(recap, ".attempt:not([hidden])").length;
   for (const group of all(recap, ".scene, .aside")) {
@@ -113,7 +124,11 @@ function operate(transcript) {
     const bars = Array.from({ length: Math.ceil(transcript.dataset.lines / stretch) }, (_, at) => {
       const [here, count] = [every.get(at) ?? [], theirs.get(at)?.length ?? 0];
       const isExcluded = 2 * here.filter((row) => row.isExcluded).length > here.length;
-      const bar = element("span", isExcluded && "excluded", styled(element("i"), { height: `${(100 * count) / highest}%` }));
+      const bar = element(
+        "span",
+        isExcluded && "excluded",
+        styled(element("i"), { height: `${(100 * count) / highest}%` }),
+      );
       bar.title = `${counted(count, noun)} from line ${at * stretch}`;
       bar.addEventListener("click", () => {
         const row = theirs.get(at)?.[0] ?? here.find(({ node }) => !node.hidden);
@@ -131,8 +146,15 @@ function operate(transcript) {
     const fits = (by, text) => [by, ""].includes(speaker.value) && hasAll(text, patterns);
     // An intent counts if the words are in it or in its answer. A speaker's lines come with the answers that they got.
     const answer = (row) => numbered.get(row.to);
-    const inView = { all: () => true, attempts: (row) => row.isStrong, linked: (row) => row.to, open: (row) => !row.to }[view];
-    const intents = rows.filter((row) => row.isIntent && inView(row) && fits(row.by, `${row.words.data} ${answer(row)?.words.data ?? ""}`));
+    const inView = {
+      all: () => true,
+      attempts: (row) => row.isStrong,
+      linked: (row) => row.to,
+      open: (row) => !row.to,
+    }[view];
+    const intents = rows.filter(
+      (row) => row.isIntent && inView(row) && fits(row.by, `${row.words.data} ${answer(row)?.words.data ?? ""}`),
+    );
     const found = view === "all" ? rows.filter((row) => fits(row.by, row.words.data)) : intents;
     const links = intents.filter(({ to }) => to);
     const shown = new Set([...found, ...intents, ...links.map(answer)]);
@@ -150,7 +172,10 @@ function operate(transcript) {
     const noun = { all: "line", attempts: "attempt", linked: "link", open: "unanswered intent" }[view];
     drawMap(mapsLinks ? links : found, mapsLinks ? "link" : noun);
     part("output").value = counted(found.length, noun);
-    part(".linked").replaceChildren(element("b", "", figure(links.length)), ` of ${counted(intents.length, "intent")} linked`);
+    part(".linked").replaceChildren(
+      element("b", "", figure(links.length)),
+      ` of ${counted(intents.length, "intent")} linked`,
+    );
     part(".histogram").replaceChildren(...histogram(links));
     part(".tally tbody").replaceChildren(...coverage(intents));
     part(".pair").hidden = !intents.length;
