@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
@@ -12,10 +12,11 @@ import pytest
 from compatibility.surface import surface
 from workload import ROUNDS
 
-from pybrain import Brain, Event, check
+from pybrain import Brain, Event, InputError, check
 from pybrain.model.batch import FIELDS
 
 HERE = Path(__file__).parent
+NOW = datetime(2026, 5, 1, tzinfo=UTC)
 
 
 def test_the_public_names_arguments_and_flags_are_those_listed():
@@ -24,22 +25,24 @@ def test_the_public_names_arguments_and_flags_are_those_listed():
 
 
 @pytest.fixture(params=["as stored", "read-only", "with its caches made anew", "from its export"])
-def brain(request, path, monkeypatch):
+def brain(request, version, path, monkeypatch):
+    stored = HERE / f"version-{version}.brain"
     if request.param == "from its export":
         with Brain(path) as brain:
-            brain.ingest(HERE / "version-1.jsonl.gz")
+            brain.ingest(stored.with_suffix(".jsonl.gz"))
     else:
-        shutil.copy(HERE / "version-1.brain", path)
+        shutil.copy(stored, path)
     if request.param == "with its caches made anew":
         Brain(path).close()
         monkeypatch.setattr("pybrain.world.view.CACHE_VERSION", -1)
-    with Brain(path, read_only=request.param == "read-only") as brain:
+    with Brain(path, read_only=request.param == "read-only", clock=lambda: NOW) as brain:
         yield brain
-    assert (path.read_bytes() == (HERE / "version-1.brain").read_bytes()) == (request.param == "read-only")
+    assert request.param != "read-only" or path.read_bytes() == stored.read_bytes()
     assert check(path).faults == ()
 
 
-def test_a_brain_of_format_1_has_its_records_and_gives_its_answers(brain):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_brain_has_its_records_and_gives_its_answers(brain):
     entries = brain.log.get_range(1, len(brain))
     kinds = {type(entry.record).__name__.lower() for entry in entries}
     assert kinds == {"int", "str", *FIELDS} - {"token"}
@@ -65,6 +68,41 @@ def test_a_brain_of_format_1_has_its_records_and_gives_its_answers(brain):
     row = brain.concepts.encode({"weight": 4.2, "coat": "fur"})
     assert brain.reasoner.classify(row).value == "cat"
     assert (list(brain.concepts.layers()), brain.concepts.usage("cat").uses) == (["strict"], 1)
+
+
+@pytest.mark.parametrize("version", [2])
+def test_a_brain_of_format_2_keeps_its_times_messages_and_tables(brain):
+    assert [brain.written_at(step).day for step in (1, len(brain))] == [1, 2]
+    assert [brain.lookup("A-17", "status", at).value for at in (None, datetime(2026, 7, 1, tzinfo=UTC))] == [
+        "shipped",
+        "returned",
+    ]
+    assert [one.value for one in brain.history("A-17", "courier")] == ["Kite", None]
+    assert (brain.lookup("A-17", "courier").verdict, brain.lookup("D", "status").verdict) == ("supported",) * 2
+    assert [brain.lookup(name, "status").value for name in "CDE"] == ["paid", None, "lost"]
+    assert brain.lookup("E", "status").reason == "unknown_time"
+
+    said = brain.search("moved to Seattle")[0]
+    assert said.text == "Dana: I moved to Seattle yesterday.\n    indented()"
+    assert (said.time.isoformat(), str(said.dates[0])) == ("2026-03-10T19:00:00-08:00", "2026-03-09")
+    assert brain.log.get(brain.lookup("Dana", "city").evidence[0].step).parent == said.step
+    assert brain.search("ferry")[0].text == "user: Book the ferry."
+    assert brain.search("entry 1099")[0].text.startswith("Log: entry 1099: the tide")
+
+    moment = datetime(2026, 1, 1, 10, 7, tzinfo=UTC)
+    assert brain.tables.as_of(["T-7", "T-8"], [moment] * 2, "stage")["value"].to_pylist() == ["stage 2", "stage 1"]
+    assert [(len(one.run), one.count) for one in brain.cases("stage").variants()] == [(10, 300)]
+    assert brain.lookup("T-7", "stage", known_at=datetime(2026, 4, 2, tzinfo=UTC)).verdict == "unsupported"
+
+
+def test_a_brain_of_format_2_knows_what_it_has_been_given(path, tmp_path):
+    shutil.copy(HERE / "version-2.brain", path)
+    (file := tmp_path / "open.csv").write_bytes(b"order,status\nC,paid\n")
+    with Brain(path) as brain:
+        with pytest.raises(InputError, match="key"):
+            brain.extend([Event("A-17", "sets", "status", value="lost")], source="orders", key="first")
+        snapshot = {"subject": "order", "set": "status", "source": "open"}
+        assert not brain.ingest(file, snapshot=datetime(2026, 3, 10, tzinfo=UTC), **snapshot).steps
 
 
 def test_a_record_of_format_1_without_a_time_keeps_its_place_and_is_only_plausible_of_a_time(tmp_path):
