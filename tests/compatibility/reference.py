@@ -85,7 +85,11 @@ def python_reference():
 def leaves(command=main, name="pybrain"):
     context = click.Context(command)
     if isinstance(command, click.Group):
-        for child in command.list_commands(context):
+        children = command.list_commands(context)
+        if command.name == "each":  # The others only repeat a command for each source.
+            yield f"{name} {'|'.join(children)}", command, context
+            children = ["ingest"]
+        for child in children:
             yield from leaves(command.get_command(context, child), f"{name} {child}")
     else:
         yield name, command, context
