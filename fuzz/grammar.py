@@ -65,7 +65,6 @@ def main() -> None:
     def mutator(data: bytes, most: int, seed: int) -> bytes:
         return mutate(data, most, seed) if seed % 10 else atheris.Mutate(data, most)
 
-    quantities.registry()  # It takes long enough to load to pass for a hang.
     atheris.Setup(sys.argv, run, custom_mutator=mutator)
     atheris.Fuzz()
 

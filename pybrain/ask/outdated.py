@@ -16,6 +16,7 @@ from pybrain.language.facts import opposites
 from pybrain.language.lexicon import ADJECTIVES
 from pybrain.model.answer import Answer, Verdict
 from pybrain.model.nouns import noun_forms, occurs_after
+from pybrain.model.validation import is_variable
 from pybrain.reason.facts import Snapshot
 from pybrain.reason.terms import IS_A, relation_key
 from pybrain.records import Entry, Event, Fact, Rule
@@ -104,8 +105,9 @@ class _Sequel:
         premises = record.premises if isinstance(record, Rule) else ()
         names = [str(one.object) for one in premises if relation_key(one.relation) == IS_A]
         names += [] if premises else [fact.subject]
-        if isinstance(target := fact.object, str) and target[0] != "?":
-            names += [target] * (fact.relation != "IS_A" and target not in ADJECTIVES)
+        is_name = fact.relation != "IS_A" and fact.object not in ADJECTIVES and not is_variable(fact.object)
+        if isinstance(fact.object, str) and fact.object and is_name:
+            names.append(fact.object)
         forms = (form for name in names for form in noun_forms(name.lower()))
         for name in (*names, *forms, *(opposites.in_other_words(fact) if told.sentence else ())):
             yield Watch(name, told.step)

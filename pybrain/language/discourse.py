@@ -17,6 +17,7 @@ from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import GENDERS, PEOPLE, PRONOUNS, STAND_INS, THINGS, Kind
 from pybrain.language.mentions import Mentions, find_mentions
 from pybrain.language.words import key_of
+from pybrain.model.nouns import is_plural_form
 from pybrain.records import Entry, Event, Fact, Unread, Value
 
 Borrowed: TypeAlias = dict[str, tuple[int, ...]]
@@ -338,9 +339,8 @@ def _sentence_of(memory: RecentEntry) -> object:
 
 
 def _is_plural(name: str) -> bool:
-    head = name.partition(" of ")[0]
-    regular = head.endswith("s") and not head.endswith(("ss", "us", "is"))
-    return name[0].islower() and (regular or head.endswith(("children", "people", "men")))
+    noun = name.partition(" of ")[0].rpartition(" ")[2]
+    return name[0].islower() and (is_plural_form(noun) or noun.endswith(("children", "people")))
 
 
 def distinct(referents: Iterable[Referent]) -> list[Referent]:

@@ -94,6 +94,9 @@ _PARTICULAR_VERBS = word_set("""
 """)
 """Every theft is a taking, but "Did Ann steal the key?" is not answered by any taking."""
 
+_UNCHECKED_ADVERBS = word_set("again more just next alone together here there")
+"""A story passes over these. But that Ann took the key does not answer "Did Ann again take the key?"."""
+
 _GETTING_VERBS = ("get", "acquire", "obtain")
 """One also gets what one is given, which the world tells as the action `gets`."""
 
@@ -140,6 +143,8 @@ def _statements(
 
 def _read_predicate(form: _QuestionForm, subject: Phrases, finder: PhraseFinder) -> LastEvent | None:
     for verb, _, start in verbs_at(finder, 0, form.forms):
+        if form.want == "happened" and not _UNCHECKED_ADVERBS.isdisjoint(finder.keys[:start]):
+            continue
         own = [frame for verbs, frame in _PARTIAL_FRAMES if verb in verbs]
         for frame in (*own, *finder.grammar.frames[verb]):
             for slots, end in match(frame.pattern, finder.keys, start, finder.fill):

@@ -189,6 +189,8 @@ def _read_spelled_time(text: str) -> datetime:
         raise UnclearMomentError(
             f"{text!r} does not give the {(missing or ['full year'])[0]}: write it as in 2026-03-01"
         )
+    if "o'clock" in text.lower() and 1 <= moment.hour <= 12 and not re.search(r"[AP]\.?M\b", plain):
+        raise UnclearMomentError(f"{text!r} is ambiguous: add am or pm")
     if swapped != moment:
         raise UnclearMomentError(f"{text!r} is ambiguous: write {swapped:%Y-%m-%d} or {moment:%Y-%m-%d}")
     return moment

@@ -75,6 +75,11 @@ def looks_plural(word: str) -> bool:
     )
 
 
+def is_plural_form(word: str) -> bool:
+    """Whether it looks plural and cannot be a singular too, as "sheep" can."""
+    return looks_plural(word) and singular(word) != word
+
+
 def singular(plural: str) -> str:
     """The singular of a word that is known, from its place in the sentence, to be a plural."""
     if plural in IRREGULAR_PLURALS:

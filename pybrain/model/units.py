@@ -41,7 +41,7 @@ _TABLE = """
     psi = 4.4482216152605 N/in^2; joule J = 1 N*meter; kilojoule kJ = 1000 J; kilocalorie kcal = 4184 J
     calorie cal = 1 kcal | 4.184 J; watt W = 1 J/s; kilowatt kW = 1000 W; megawatt MW = 1000 kW
     milliwatt mW = 1e-3 W; mw = 1 MW | 1 mW; Wh = W*h; kWh = kW*h; ampere amp A; milliampere mA = 1e-3 A; mAh = mA*h
-    volt V = 1 W/A; millivolt mV = 1e-3 V; kilovolt kV = 1000 V
+    volt V = 1 W/A; millivolt mV = 1e-3 V; kilovolt kV = 1000 V; megavolt MV = 1000 kV; millihertz mHz = 1e-3 Hz
     kelvin; degree_Celsius degC °C ℃ celsius C = 1 kelvin; degree_Fahrenheit degF °F ℉ fahrenheit F = 5/9 kelvin
     degree deg ° = 1 degree | ?celsius | ?fahrenheit; percent % pct
     dozen = 12; hundred = 100; thousand = 1000; million = 1e6; billion bn = 1e9

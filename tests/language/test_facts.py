@@ -46,6 +46,8 @@ FACTS = {
     ),
     "No cat is a dog.|Cats are not dogs.": "cat DISJOINT_WITH dog",
     "dog.n.01 IS_A animal.n.01": "dog.n.01 IS_A animal.n.01",
+    "api USES redis in production in version 2": "api USES redis (environment production, version 2)",
+    "api USES redis in version 2 in production": "api USES redis (version 2, environment production)",
     'not "New York" PART_OF Peru.': "not New York PART_OF Peru",
 }
 
@@ -173,8 +175,8 @@ def test_an_entry_has_its_line_its_sentence_and_the_span_of_its_clause():
 
 
 def test_a_number_is_stored_as_a_number_and_a_version_as_text():
-    found = records("The limit is 0. The ratio is 0.5 in version 1.10. The version is 1.10.")
-    assert [record.object for record in found] == [0, 0.5, "1.10"]
+    found = records("The limit is 0. The ratio is 0.5 in version 1.10. The version is 1.10. The release is 2 million.")
+    assert [record.object for record in found] == [0, 0.5, "1.10", "2 million"]
     assert found[1].qualifiers == {"version": "1.10"}
 
 

@@ -84,7 +84,8 @@ NOT_UNDERSTOOD = """
     Where was Ann at 2026-03-01 12:00 EST?|
     Who took the key on 3 March 2026?|Who took the key after step 5?|Where was Ann when Bob smiled?|
     Where was Ann at step 5 when Bob left?|Where was Ann when he left?|Was Ann ever in the hall?|
-    Is Ann in the hall singing?|Is Ann in the hall Bob?|Does Ann have the key secretly?
+    Is Ann in the hall singing?|Is Ann in the hall Bob?|Does Ann have the key secretly?|
+    Did Ann again take the key?|Did Ann alone take the key?|Has Ann just gone to the hall?
 """
 
 
@@ -97,7 +98,7 @@ MOMENTS = {
     "at 2026-03-01 12:00|on 2026-03-01T12:00Z|as of 2026-03-01T14:00+02:00|at noon on 1 March 2026": utc(
         2026, 3, 1, 12
     ),
-    "on March 1st, 2026 at 2pm UTC+2": utc(2026, 3, 1, 12),
+    "on March 1st, 2026 at 2pm UTC+2|at 2 o'clock pm UTC+2 on 1 March 2026": utc(2026, 3, 1, 12),
     "at 2026-03-13|at 13 March 2026|at 13/03/2026|at 3/13/2026|at 2026/03/13": utc(2026, 3, 13),
     "on 3 March 2026|as of 2026-03-03|on the 3rd of March 2026|on 03/03/2026": utc(2026, 3, 3, 23, 59, 59, 999999),
 }
@@ -136,6 +137,7 @@ def test_a_moment_may_end_or_start_a_question(words, moment):
         ("at 5 pm", "time of day without a date"),
         ("at noon", "time of day without a date"),
         ("on 03/04/2026", "ambiguous: write 2026-04-03 or 2026-03-04"),
+        ("at 3 o'clock on 3 March 2026", "ambiguous: add am or pm"),
         ("on 3 March", "does not give the year"),
         ("as of March 2026", "does not give the day"),
         ("on 13/04/26", "does not give the full year"),

@@ -25,6 +25,10 @@ OPEN, VERSIONS = "ambiguous_unit", "compared_versions"
     [
         ("64 kb", "LESS_THAN", "2 mb", True),
         ("500 ML", "LESS_THAN", "2 L", True),
+        ("5 MV", "GREATER_THAN", "5 V", True),
+        ("5 mv", "LESS_THAN", "5 V", True),
+        ("5 mHz", "LESS_THAN", "5 Hz", True),
+        ("5 mhz", "GREATER_THAN", "5 Hz", True),
         ("1d", "GREATER_THAN", "3 mins", True),
         ("2 h", "EQUALS_VALUE", "120 Minutes", True),
         ("5 in", "LESS_THAN", "1 ft", True),

@@ -115,6 +115,13 @@ def test_a_list_is_not_certain_if_an_earlier_unread_sentence_may_add_to_it(brain
     assert brain.ask("Who is allergic to peanuts?").reason == "unread_sentence"
 
 
+def test_a_fact_whose_object_is_empty_is_answered_beside_told_facts(brain):
+    brain.tell("Bob is tall.")
+    brain.append(Fact("box", "NOTE", ""))
+    answer = brain.ask("What is the note of box?")
+    assert (answer.truth, answer.value) == ("TRUE_CERTAIN", "")
+
+
 def test_facts_that_were_given_as_records_may_have_several_values(brain):
     brain.tell("Bob is tall.")
     brain.extend([Fact("Ann", "WORKS_AT", "Acme"), Fact("Ann", "WORKS_AT", "Initech")])

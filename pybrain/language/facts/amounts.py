@@ -75,22 +75,23 @@ def amounts_at(words: Sequence[Word], start: int) -> Iterator[tuple[Amount, int]
         return
     if (read := read_number(word.text)) is None:
         return
-    (number, unit), end = read, start + 1
+    (number, unit), written, end = read, word.text, start + 1
     if end < len(words) and (scale := SCALES.get(words[end].key)):
         scaled = round(number * scale, 6)
-        number, end = int(scaled) if scaled == int(scaled) else scaled, end + 1
+        number = int(scaled) if scaled == int(scaled) else scaled
+        written, end = f"{written} {words[end].text}", end + 1
     if abs(number) >= 2**63:
         return
-    yield Amount(number, word.text, unit=unit), end
+    yield Amount(number, written, unit=unit), end
     if unit or end == len(words):
         return
     noun = words[end]
     if found := unit_at(words, end):
-        yield Amount(number, word.text, unit=found[0]), found[1]
+        yield Amount(number, written, unit=found[0]), found[1]
     elif noun.text.islower() and noun.key not in FUNCTION_WORDS and (number == 1 or looks_plural(noun.key)):
-        yield Amount(number, word.text, counted=noun.key), end + 1
+        yield Amount(number, written, counted=noun.key), end + 1
         if end + 2 < len(words) and words[end + 1].key == "per" and words[end + 2].text.isalpha():
-            yield Amount(number, word.text, unit=f"{noun.key} per {words[end + 2].key}"), end + 3
+            yield Amount(number, written, unit=f"{noun.key} per {words[end + 2].key}"), end + 3
 
 
 def read_number(text: str) -> tuple[int | float, str] | None:

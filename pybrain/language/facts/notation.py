@@ -9,7 +9,7 @@ from pybrain.errors import InputError
 from pybrain.language.facts.amounts import read_number
 from pybrain.language.inflection import PRESENTS
 from pybrain.language.lexicon import FUNCTION_WORDS, STATE_WORDS
-from pybrain.language.qualifiers import qualifier_at
+from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import Word
 from pybrain.model import names
 from pybrain.model.numerals import as_value_of, as_written
@@ -70,9 +70,11 @@ def _patterns(tokens: Sequence[Word], asking: bool) -> list[Fact] | None:
 
 def _pattern(tokens: list[Word], asking: bool) -> Fact | None:
     qualifiers: dict[str, Value] = {}
-    for size in (3, 4, 2):
-        if len(tokens) >= size + 3 and (found := qualifier_at(tokens, len(tokens) - size)) and found[1] == len(tokens):
-            qualifiers, tokens = dict([found[0]]), tokens[:-size]
+    for start in range(3, len(tokens)):
+        found, end = qualifiers_at(tokens, start)
+        if end == len(tokens):
+            qualifiers, tokens = dict(found), tokens[:start]
+            break
     plain = [token for token in tokens if token.key != "not"]
     denials = [index for index, token in enumerate(tokens) if token.key == "not"]
     cuts = [cut for cut in range(1, len(plain) - 1) if _is_relation(plain[cut].text, asking and len(plain) == 3)]

@@ -17,7 +17,7 @@ from pybrain.language.lexicon import is_opener
 from pybrain.language.phrases import PhraseFinder
 from pybrain.language.words import Word, is_label, split_words
 from pybrain.model import names
-from pybrain.model.nouns import looks_plural, singular
+from pybrain.model.nouns import is_plural_form, looks_plural, singular
 
 ANYTHING = ("thing", "person")
 """Nouns that put no limit on a variable: "all red things", "someone"."""
@@ -135,7 +135,7 @@ class NounParser(PhraseFinder):
             noun = singular(head) if plural else head
             # Only "a" and "every" vouch that a word such as "gas" is a singular.
             vouched = len(run) == 1 and quantifier in ("a", "every")
-            if not plural and looks_plural(head) and singular(head) != head and not vouched:
+            if not plural and is_plural_form(head) and not vouched:
                 return
             if self.keys[position - 1] in (",", "and") and len(run) > 1:
                 continue
