@@ -41,18 +41,18 @@ _SOURCE = "assumed"
 _STEP = re.compile(r"\b[Ss]tep ([0-9]+)(?= [a-z])")
 
 
-def suppose(
+def ask_assuming(
     router: QueryRouter, question: Question, context: Context, assume: object, grammar: Grammar | None
 ) -> Answer:
     snapshot = router.knowledge.snapshot(context)
     stored, general = snapshot.catalogue, list(filter(snapshot.holds, snapshot.store.rules))
     scope = Scope(snapshot, router.reasoner.plugins, (), TheoryStack(), router.reasoner.config)
     reader, layers, entries, assumed = StoryReader(grammar), [], [], []
-    for one in _each(assume):
+    for one in _checked_assumptions(assume):
         if isinstance(one, str) and exact(one) not in stored.layers:
-            said = [_respelled(entry, scope) for entry in reader.read(one.splitlines())]
+            said = [_with_stored_names(entry, scope) for entry in reader.read(one.splitlines())]
             if unread := [entry.record.text for entry in said if isinstance(entry.record, Unread)]:
-                known = f", and the stored layers are: {listed(stored.layers)}" * bool(stored.layers)
+                known = f", and the stored layers are: {listed(stored.layers)}" if stored.layers else ""
                 raise InputError(f"the assumption {unread[0]!r} was not understood{known}")
             layers += _layers(said, snapshot.store.relation_names)
             entries += said
@@ -60,17 +60,17 @@ def suppose(
         else:
             layers.append(stored.layer(one) if isinstance(one, str) else one)
             assumed.append(f"the layer {layers[-1].name}")
-    if written := _beyond_layers(entries, general):
-        if displaced := _displaced(entries, general):
+    if written := _entries_to_write(entries, general):
+        if displaced := _overridden_rules(entries, general):
             written.insert(0, Entry(record=Retraction(to_ranges(displaced))))
-        answer = _in_copy(router, written, layers, question, context.moment)
+        answer = _ask_in_copy(router, written, layers, question, context.moment)
     else:
         answer = router.under(layers).ask(question, context)
     answer.provenance["assumed"] = assumed
     return answer
 
 
-def _each(assume: object) -> list[str | TheoryLayer]:
+def _checked_assumptions(assume: object) -> list[str | TheoryLayer]:
     given: list[Any] = (
         list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str | bytes) else [assume]
     )
@@ -82,11 +82,13 @@ def _each(assume: object) -> list[str | TheoryLayer]:
     return given
 
 
-def _respelled(entry: Entry, scope: Scope) -> Entry:
-    """What is assumed of "mary" would otherwise happen to someone new, and leave Mary as she was."""
+def _with_stored_names(entry: Entry, scope: Scope) -> Entry:
+    """Spells an event's names as they are stored, or an assumption about "mary" would leave Mary as she was."""
     if not isinstance(event := entry.record, Event):
         return entry
-    roles = ["subject", "resolved_subject", "recipient", *["object"] * (event.action != "sets")]
+    roles = ["subject", "resolved_subject", "recipient"]
+    if event.action != "sets":
+        roles.append("object")
     try:
         names = {role: scope.read(name) for role in roles if (name := getattr(event, role))}
     except AmbiguousName as ambiguous:
@@ -95,7 +97,7 @@ def _respelled(entry: Entry, scope: Scope) -> Entry:
 
 
 def _layers(said: Sequence[Entry], stated: Container[str]) -> list[TheoryLayer]:
-    """One for each sentence with facts, so that a later sentence prevails.
+    """A layer for each sentence with facts, so that a later sentence prevails.
 
     An event that sets an attribute gets one too if facts have `stated` that relation, since it has to hide those.
     """
@@ -123,8 +125,11 @@ def _single_valued(said: Sequence[Entry]) -> set[str]:
     }
 
 
-def _beyond_layers(said: Sequence[Entry], general: Sequence[Entry]) -> list[Entry]:
-    """What a layer cannot hold and the log lacks, and the facts that may unsettle the world."""
+def _entries_to_write(said: Sequence[Entry], general: Sequence[Entry]) -> list[Entry]:
+    """The entries that need a copy of the log: all but plain facts, and declarations that the log has already.
+
+    A fact is not plain if it is only plausible, or casts doubt on the world's state.
+    """
     declared = {entry.record for entry in general if isinstance(entry.record, Declaration)}
     return [
         entry
@@ -135,7 +140,7 @@ def _beyond_layers(said: Sequence[Entry], general: Sequence[Entry]) -> list[Entr
     ]
 
 
-def _displaced(said: Sequence[Entry], general: Sequence[Entry]) -> list[int]:
+def _overridden_rules(said: Sequence[Entry], general: Sequence[Entry]) -> list[int]:
     """The steps of the rules that give the same things another value of a single-valued relation, or the opposite."""
     single = _single_valued([*said, *general])
 
@@ -151,7 +156,7 @@ def _displaced(said: Sequence[Entry], general: Sequence[Entry]) -> list[int]:
     ]
 
 
-def _in_copy(
+def _ask_in_copy(
     router: QueryRouter, entries: list[Entry], layers: list[TheoryLayer], question: Question, moment: Moment
 ) -> Answer:
     if moment.before and moment.time is None and not moment.is_now:
@@ -191,13 +196,14 @@ def _without_steps_after(last: int, answer: Answer) -> Answer:
     def unnumbered(cited: Evidence) -> Evidence:
         return replace(cited, step=0, line=None) if cited.step > last else cited
 
+    def marked(step: re.Match[str]) -> str:
+        return f"{step[0]}, which is assumed," if int(step[1]) > last else step[0]
+
     provenance = answer.provenance
     if isinstance(proof := provenance.get("proof"), Proof):
         inferences = (replace(one, evidence=tuple(map(unnumbered, one.evidence))) for one in proof.inferences)
         provenance["proof"] = replace(proof, inferences=tuple(inferences))
     if "target_step" in provenance:
         provenance["target_step"] = min(provenance["target_step"], last)
-    explanation = answer.explanation and _STEP.sub(
-        lambda step: step[0] + ", which is assumed," * (int(step[1]) > last), answer.explanation
-    )
+    explanation = answer.explanation and _STEP.sub(marked, answer.explanation)
     return replace(answer, evidence=tuple(one for one in answer.evidence if one.step <= last), explanation=explanation)

@@ -1,4 +1,4 @@
-"""Which records a `forget` means."""
+"""Chooses the records that a `forget` erases."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from pybrain.ask.mentions import mentions
-from pybrain.ask.passages import read_with
+from pybrain.ask.passages import sentence_steps
 from pybrain.errors import InputError
 from pybrain.model.findings import Erasure
 from pybrain.model.values import checked_name, checked_step, wrong_type
@@ -45,8 +45,8 @@ def forget(
         if name is not None:
             return chain(release(views, name, dry_run=dry_run), _steps_of(log, name))
         if mentioning is None:
-            return _sentences(log, given)
-        return _sentences(log, mentions(checked_name(mentioning, "the name"), ledger.context()))
+            return _whole_sentences(log, given)
+        return _whole_sentences(log, mentions(checked_name(mentioning, "the name"), ledger.context()))
 
     if dry_run:
         evidence = ledger.read(lambda: tuple(map(log.cite, sorted(Eraser(log, chosen()).erased))))
@@ -60,8 +60,8 @@ def _steps_of(log: EpisodicStore, source: str) -> Iterator[int]:
     return (step for steps, _ in log.batches_from(source) for step in steps)
 
 
-def _sentences(log: EpisodicStore, steps: Iterable[int]) -> Iterator[int]:
-    """Each record that was read from a sentence holds all its words, so they go together."""
+def _whole_sentences(log: EpisodicStore, steps: Iterable[int]) -> Iterator[int]:
+    """With the other records of each one's sentence, since every one of them stores the whole sentence."""
     for step in steps:
         if not isinstance(log.entry(step).record, Erased):
-            yield from read_with(step, log)
+            yield from sentence_steps(step, log)

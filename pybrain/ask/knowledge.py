@@ -1,4 +1,4 @@
-"""The log as the reasoner sees it: its facts and rules, the world's state, and what goes without saying."""
+"""The log as the reasoner sees it: its facts and rules, the world's state, and the everyday theory."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class _Prepared(Struct):
 
 
 class LogKnowledge:
-    """Beside a moment, `at` may be the `Context` of a question that is under way."""
+    """Gives the reasoner snapshots of the log. `consult` also takes a running question's `Context` as `at`."""
 
     def __init__(self, views: Views) -> None:
         self._views = views
@@ -53,24 +53,24 @@ class LogKnowledge:
         return self._read(as_errors, lambda: work(self.snapshot(context_at(self._views, at))))
 
     def snapshot(self, context: Context) -> Snapshot:
-        """With every fact that may hold. For work that is already in a transaction."""
-        return self._strict(context).snapshot.lenient
+        """A snapshot that includes the facts whose time is in doubt. Call it inside a transaction."""
+        return self._prepare(context).snapshot.lenient
 
     def _consult(self, work: Callable[[Snapshot], Answer], given: Context | None) -> Answer:
         """Facts whose time leaves open whether they held are used only where there is no answer without them."""
-        prepared = self._strict(given)
+        prepared = self._prepare(given)
         context, snapshot = prepared.context, prepared.snapshot
         answer = work(snapshot)
         if snapshot.lenient is not snapshot and answer.verdict is Verdict.UNSUPPORTED:
             snapshot = snapshot.lenient
             answer = context.doubts.cast(work(snapshot), _AHEAD if context.moment.is_now else _UNDATED)
         if prepared.may_be_outdated:
-            from pybrain.ask.outdated import weighed
+            from pybrain.ask.outdated import doubt_if_outdated
 
-            return weighed(answer, context, snapshot, self._views.world)
+            return doubt_if_outdated(answer, context, snapshot, self._views.world)
         return answer
 
-    def _strict(self, context: Context | None) -> _Prepared:
+    def _prepare(self, context: Context | None) -> _Prepared:
         views, log = self._views, self._views.log
         moment, store = context.moment if context else moment_of(log, None), views.facts().store
         if (latest := self._latest) is None or latest.version != (moment, log.last, store):
@@ -89,7 +89,7 @@ class LogKnowledge:
 
 
 def _everyday(relations: Iterable[str]) -> tuple[Entry, ...]:
-    """It says nothing of kinds, so a taxonomy does not load the grammar."""
+    """The everyday theory, if it has one of the relations. Those of kinds are ruled out before anything is imported."""
     if any(relation not in (IS_A, DISJOINT_WITH) and relation in _everyday_relations() for relation in relations):
         from pybrain.language import everyday_theory
 

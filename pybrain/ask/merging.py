@@ -63,19 +63,19 @@ def reconciled(world: Answer, facts: Answer) -> Answer:
     found = facts.value if isinstance(facts.value, list) else [facts.value]
     if isinstance(world.value, list):
         terms = {term for inference in stated for term in (inference.fact.subject, inference.fact.object)}
-        known = set(map(_spelling, world.value))
-        if not (more := [value for value in found if value in terms and _spelling(value) not in known]):
+        known = set(map(_comparison_key, world.value))
+        if not (more := [value for value in found if value in terms and _comparison_key(value) not in known]):
             return world
         values, weaker = [*world.value, *more], world if world.truth is Truth.PLAUSIBLE else facts
         text = ", ".join(map(str, values))
         return replace(weaker, value=values, text=text, evidence=evidence, provenance=facts.provenance)
-    if _spelling(world.value) in map(_spelling, found) or len(stated) < len(proof.conclusions):
+    if _comparison_key(world.value) in map(_comparison_key, found) or len(stated) < len(proof.conclusions):
         return world
     return _contradiction(world, facts, f"The events say {world.text}, and the facts say {facts.text}.")
 
 
-def contested(answer: Answer, witness: Answer) -> Answer:
-    """A supported answer, unless a `witness` against it is proved, or is itself in dispute."""
+def with_counterexample(answer: Answer, witness: Answer) -> Answer:
+    """The answer, or a conflict if the `witness` against it is proved or is itself in dispute."""
     if witness.value is not True and witness.verdict is not Verdict.CONFLICTING:
         return answer
     return _contradiction(answer, witness, "A general statement and a known case disagree.")
@@ -84,21 +84,21 @@ def contested(answer: Answer, witness: Answer) -> Answer:
 def with_exception(general: Answer, exception: Answer) -> Answer:
     """The answer about all members of a kind, given whether one is known to be an exception."""
     if general.value is True:
-        return contested(general, exception)
+        return with_counterexample(general, exception)
     if general.reason == "no_evidence" and exception.value is True:
         return replace(exception, truth=Truth.PLAUSIBLE if exception.reason else Truth.FALSE, value=False, text="no")
     return general
 
 
 def _contradiction(one: Answer, other: Answer, explanation: str) -> Answer:
-    """It cites both, and has the provenance of the `other`."""
+    """A conflicting answer that cites both, with the provenance of the `other`."""
     evidence = _merged(one.evidence, other.evidence)
     return Answer(
         Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, other.provenance, "contradiction", explanation
     )
 
 
-def _spelling(value: Any) -> object:
+def _comparison_key(value: Any) -> object:
     return loose(value) if isinstance(value, str) else (value, isinstance(value, bool))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from pybrain.ask.windows import Occasion, Window, find_occasion
+from pybrain.ask.windows import Window, WindowMatch, find_window
 from pybrain.core.context import Context
 from pybrain.core.doubt import Doubt
 from pybrain.core.moment import Moment, moment_of
@@ -23,7 +23,7 @@ _NO_WINDOW = "Those events are not known to have happened, one after the other."
 
 
 def answer_at(views: Views, work: Callable[[Context], Answer], at: At, known_at: KnownAt = None) -> Answer:
-    """An answer as of a window of events also rests on those events."""
+    """Runs `work` at a moment, and adds the doubts that the moment itself raises. A window's events become evidence."""
     try:
         if isinstance(at, Sequence):
             return _at_window(views, work, at, known_at)
@@ -43,14 +43,14 @@ def context_at(views: Views, at: At, known_at: KnownAt = None) -> Context:
     """For the calls that return no `Answer`, and so take nothing but an exact window. See `as_errors`."""
     if not isinstance(at, Sequence):
         return views.ledger.context(moment_of(views.log, at, known_at))
-    window = _find(views, at, known_at)
+    window = _found_window(views, at, known_at)
     if window.doubt:
         raise Unanswerable(unsupported("no_candidates", _NO_WINDOW))
-    return _after(views, window.steps[-1])
+    return _context_after(views, window.steps[-1])
 
 
 def as_errors(work: Callable[[], T]) -> T:
-    """What would leave an answer unsupported is an error to a call that returns none."""
+    """Runs `work` for a call that returns no `Answer`, and raises `InputError` where that would be unsupported."""
     try:
         return work()
     except Unanswerable as end:
@@ -71,8 +71,8 @@ def _written_soon_after(
 
 
 def _at_window(views: Views, work: Callable[[Context], Answer], events: Window, known_at: KnownAt) -> Answer:
-    match, steps, doubt = _find(views, events, known_at)
-    context = _after(views, steps[-1])
+    match, steps, doubt = _found_window(views, events, known_at)
+    context = _context_after(views, steps[-1])
     try:
         doubt = doubt or views.world.window_doubt(steps, views.ledger.context(moment_of(views.log, None)))
         answer = context.doubts.cast(work(context), doubt or context.doubts.records(steps), steps)
@@ -82,14 +82,14 @@ def _at_window(views: Views, work: Callable[[Context], Answer], events: Window, 
     return answer
 
 
-def _find(views: Views, events: Window, known_at: KnownAt) -> Occasion:
+def _found_window(views: Views, events: Window, known_at: KnownAt) -> WindowMatch:
     if known_at is not None:
         raise InputError("a window of events is looked for in all that is known, so known_at cannot be given with one")
-    if (found := find_occasion(views, events)) is None:
+    if (found := find_window(views, events)) is None:
         raise Unanswerable(unsupported("no_candidates", _NO_WINDOW))
     return found
 
 
-def _after(views: Views, step: int) -> Context:
-    """Just after the record had happened, as that is known now."""
+def _context_after(views: Views, step: int) -> Context:
+    """The moment just after the record happened, with all that is known now."""
     return views.ledger.context(Moment(views.log.last, (views.log.tick(step), step + 1)))

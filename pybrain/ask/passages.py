@@ -1,4 +1,4 @@
-"""What a search finds, as evidence, with the values marked that a later record has taken the place of."""
+"""Search results as evidence. Each is marked if a later record has superseded it."""
 
 from __future__ import annotations
 
@@ -26,13 +26,13 @@ _QUESTION_CHARACTERS = 1000
 
 def search(router: QueryRouter, text: str, limit: int, at: At, filters: Filters) -> list[Evidence]:
     def best(searcher: Searcher) -> list[Evidence]:
-        passages = Passages(router, context := context_at(router.views, at))
-        return [passages.cite(found.step) for found in islice(searcher.find(context, limit, filters), limit)]
+        citer = PassageCiter(router, context := context_at(router.views, at))
+        return [citer.cite(found.step) for found in islice(searcher.find(context, limit, filters), limit)]
 
     return as_errors(lambda: router.views.search.run(text, best))
 
 
-def nearest(router: QueryRouter, question: str, context: Callable[[], Context]) -> tuple[Evidence, ...]:
+def nearest_passages(router: QueryRouter, question: str, context: Callable[[], Context]) -> tuple[Evidence, ...]:
     """The prose and dialogue to offer where there is no answer."""
     from pybrain.search.words import search_words
 
@@ -41,14 +41,14 @@ def nearest(router: QueryRouter, question: str, context: Callable[[], Context]) 
         return ()
 
     def best(searcher: Searcher) -> tuple[Evidence, ...]:
-        passages = Passages(router, then := context())
-        return tuple(passages.cite(one.step) for one in islice(searcher.find(then, _OFFERED), _OFFERED))
+        citer = PassageCiter(router, then := context())
+        return tuple(citer.cite(one.step) for one in islice(searcher.find(then, _OFFERED), _OFFERED))
 
     return router.views.search.run(question, best, only_prose=True)
 
 
-class Passages:
-    """Cites the steps of one question."""
+class PassageCiter:
+    """Turns steps into evidence, as of one question's moment."""
 
     def __init__(self, router: QueryRouter, context: Context) -> None:
         self._router = router
@@ -57,21 +57,21 @@ class Passages:
     def cite(self, step: int) -> Evidence:
         """A sentence or a message is superseded only if all that it told is."""
         cited, later = self.context.log.cite(step), []
-        for one in self.recorded_from(step) or told_with(step, self.context):
-            if (ending := self.ending(one)) is None:
+        for one in self.recorded_from(step) or live_sentence_steps(step, self.context):
+            if (successor := self.superseding_step(one)) is None:
                 return cited
-            later.append(ending)
+            later.append(successor)
         return replace(cited, superseded_by=max(later, default=None))
 
     def recorded_from(self, step: int) -> list[int]:
-        """The events and facts that were given with a message as their parent. Those read from text quote it."""
+        """The events and facts that were written with this message as their parent, and have no text of their own."""
         log = self.context.log
         if log.cell(step, "kind") != "line":
             return []
         derived = self._derived.get(step, ())
         return [one for one in derived if log.cell(one, "kind") in ("event", "fact") and log.cell(one, "text") is None]
 
-    def ending(self, step: int) -> int | None:
+    def superseding_step(self, step: int) -> int | None:
         """The step that has retracted a record, or taken its place."""
         context, views = self.context, self._router.views
         if not context.counts(step):
@@ -79,7 +79,7 @@ class Passages:
             return retraction if retraction and retraction <= context.moment.known else None
         if (kind := views.log.cell(step, "kind")) == "event":
             return views.world.superseding(step, context)
-        if kind == "fact" and views.log.cell(step, "text"):  # Facts that nobody told may all hold at once.
+        if kind == "fact" and views.log.cell(step, "text"):  # Only sentences outdate each other.
             from pybrain.ask.outdated import superseding
 
             return superseding(step, context, self._router.knowledge.snapshot(context), views.world)
@@ -94,12 +94,12 @@ class Passages:
         return derived
 
 
-def told_with(step: int, context: Context) -> Iterator[int]:
-    """Those of `read_with` that count, and the step in any case."""
-    return (one for one in read_with(step, context.log) if one == step or context.counts(one))
+def live_sentence_steps(step: int, context: Context) -> Iterator[int]:
+    """The step, then the others from the same sentence that count at the context's moment."""
+    return (one for one in sentence_steps(step, context.log) if one == step or context.counts(one))
 
 
-def read_with(step: int, log: EpisodicStore) -> Iterator[int]:
+def sentence_steps(step: int, log: EpisodicStore) -> Iterator[int]:
     """The step, then the others that were read from the same sentence."""
 
     def sentence(one: int) -> list[object]:

@@ -14,7 +14,7 @@ from itertools import islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from pybrain.ask.passages import Passages
+from pybrain.ask.passages import PassageCiter
 from pybrain.model.answer import Detail, Evidence, Excerpt, own_words
 from pybrain.model.periods import periods_in
 from pybrain.model.time_words import WEEKDAYS
@@ -46,18 +46,18 @@ class _Quotation(NamedTuple):
 
 
 class Prompt:
-    """Of a long passage it quotes the `longest` characters that have most of the question's words."""
+    """Collects lists and passages while they fit. A long passage is cut to its best `longest` characters."""
 
-    def __init__(self, passages: Passages, max_chars: int, question: str, longest: int) -> None:
-        self._passages = passages
-        self._log = log = passages.context.log
+    def __init__(self, citer: PassageCiter, max_chars: int, question: str, longest: int) -> None:
+        self._citer = citer
+        self._log = log = citer.context.log
         self._question = question
         self._longest = max(longest, 1)
-        moment = passages.context.moment
+        moment = citer.context.moment
         is_past_step = moment.time is None and moment.known < log.last
         when = (log.local_now() if moment.time is None else from_micros(moment.time)).date()
         self.when = f"step {moment.known}" if is_past_step else _day(when)
-        """For the title of a list too, which a question about another time would make ambiguous."""
+        """The moment in words. Titles of lists repeat it, since the question may be about another time."""
         self._opening = _OPENING.format(self.when)
         self._room = max_chars - len(self._opening)
         self._lists = ""
@@ -65,7 +65,7 @@ class Prompt:
         self._steps: set[int] = set()
 
     def add_list(self, title: str, details: Iterable[Detail], most: float) -> tuple[Detail, ...]:
-        """Returns the first of them that fit, with the lists before, into `most` characters."""
+        """Adds details while all the lists together stay within `most` characters, and returns those that it added."""
         heading, lines, end = f"\n{title}:\n", dict[str, Detail](), ""
         room = min(most - len(self._lists), self._room) - len(heading) - len(_GAP)
         for detail in details:
@@ -80,7 +80,7 @@ class Prompt:
         return tuple(lines.values())
 
     def add(self, passages: Iterable[tuple[Evidence, int | None]]) -> bool:
-        """All of them, or none if they do not fit. Each comes with the step of the question that it follows."""
+        """Adds all the passages, or none if they do not fit. Each has the step of the question that it follows."""
         quotations, cost = self._quotations, 0
         added = {one.step: self._quotation(one, follows) for one, follows in passages if one.step not in self._steps}
         places = []
@@ -113,8 +113,10 @@ class Prompt:
             notes.append(f"stored on {detail.since.date()}")
         elif detail.since and not (said and said.time == detail.since):
             notes.append(f"from {_instant(detail.since)}")
-        notes += [f"until {_instant(detail.until)}"] if detail.until else []
-        notes += [f"said in [{said.step}]" + (f" on {said.time.date()}" if said.time else "")] if said else []
+        if detail.until:
+            notes.append(f"until {_instant(detail.until)}")
+        if said:
+            notes.append(f"said in [{said.step}]" + (f" on {said.time.date()}" if said.time else ""))
         if detail.doubt:
             notes.append("the records conflict" if detail.doubt == "conflicting" else f"only plausible: {detail.doubt}")
         return f"{steps} {_quoted(detail.text, 0, _LONGEST_STATEMENT)}{_noted(notes)}\n"
@@ -132,24 +134,27 @@ class Prompt:
         if len(words) > self._longest:
             dates = tuple(filter(periods_in(words[start : start + self._longest], time).__contains__, dates))
         notes = [f"{_name(one.text)} = {one}" for one in dates[:_MOST_NOTES]]
-        superseded = [f"superseded by [{passage.superseded_by}]"] * bool(passage.superseded_by)
-        notes += list(islice(self._outdated(step), _MOST_NOTES)) or superseded
-        notes += ["only plausible"] * bool(self._log.cell(step, "plausible"))
+        if outdated := list(islice(self._outdated(step), _MOST_NOTES)):
+            notes += outdated
+        elif passage.superseded_by:
+            notes.append(f"superseded by [{passage.superseded_by}]")
+        if self._log.cell(step, "plausible"):
+            notes.append("only plausible")
         lead = "".join([f"{time:%H:%M} " if time else "", f"{_name(speaker)}: " if speaker else ""])
         text = f"[{step}] {lead}{_quoted(words, start, self._longest)}{_noted(notes)}"
         return _Quotation((self._log.tick(step), step), heading, text, passage, follows)
 
     def _outdated(self, message: int) -> Iterator[str]:
-        """What was recorded from a message and holds no more. The rest of the message may."""
+        """A note for each record from a message that no longer holds. The rest of the message may still hold."""
         log = self._log
-        for step in self._passages.recorded_from(message):
-            if ending := self._passages.ending(step):
+        for step in self._citer.recorded_from(message):
+            if ending := self._citer.superseding_step(step):
                 fate = "retracted" if log.cell(ending, "kind") == "retraction" else "superseded"
                 yield f"{_quoted(own_words(log.cite(step)), 0, _LONGEST_NAME)} is {fate} by [{ending}]"
 
 
 def _laid_out(before: _Quotation | None, one: _Quotation) -> str:
-    """With a heading if that changes, and so that no line seems to answer another than it does."""
+    """The quotation's lines. A gap or a note keeps it from reading as a reply to the wrong line before it."""
     heading = "" if before and before.heading == one.heading else f"\n{one.heading}:\n"
     step, source = one.passage.step, one.passage.source
     if before is None or before.passage.step == one.follows:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from pybrain.ask.moments import answer_at, context_at
-from pybrain.ask.passages import nearest
+from pybrain.ask.passages import nearest_passages
 from pybrain.ask.router import QueryRouter
 from pybrain.core.context import Context
 from pybrain.errors import InputError, InputTypeError
@@ -49,9 +49,9 @@ def ask(
         if assume is None or question.query is None:
             found = router.ask(question, context)
         else:
-            from pybrain.ask.assumptions import suppose
+            from pybrain.ask.assumptions import ask_assuming
 
-            found = suppose(router, question, context, assume, grammar)
+            found = ask_assuming(router, question, context, assume, grammar)
         if found.verdict is Verdict.UNSUPPORTED and question.link and assume is None and views.links.has_transcripts():
             from pybrain.ask.link_answers import answer_from_links
 
@@ -72,10 +72,10 @@ def ask(
         moment = views.ledger.read(context_at, views, None if is_dated else when, known_at).moment
     except Unanswerable:
         return found
-    passages = partial(nearest, router, context=partial(views.ledger.context, moment))
+    passages = partial(nearest_passages, router, context=partial(views.ledger.context, moment))
     found = with_mentions(replace(found, passages=passages(text)), passages)
     if reader is None or assume is not None or not is_left_open(found):
         return found
-    from pybrain.ask.reading import consult
+    from pybrain.ask.model_answers import answer_from_model
 
-    return consult(reader, router, text, moment, found)
+    return answer_from_model(reader, router, text, moment, found)

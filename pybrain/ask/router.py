@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pybrain.ask.merging import as_facts, contested, reconciled, relations_of, with_exception
+from pybrain.ask.merging import as_facts, reconciled, relations_of, with_counterexample, with_exception
 from pybrain.ask.moments import answer_at
 from pybrain.core.context import Context
 from pybrain.core.moment import moment_of
@@ -29,7 +29,7 @@ _CONTEXT_STEPS = 5
 
 
 class QueryRouter:
-    """Its methods are for work in a transaction."""
+    """Call its methods inside a transaction."""
 
     def __init__(self, views: Views, config: Config | None) -> None:
         self.views = views
@@ -49,7 +49,7 @@ class QueryRouter:
         return Reasoner(self.knowledge, config=self._config)
 
     def under(self, layers: Sequence[TheoryLayer]) -> QueryRouter:
-        """One that lays these over the facts of every question."""
+        """A router that lays these layers over the facts of every question."""
         router = copy(self)
         router.reasoner, router._layers = self.reasoner, layers
         return router
@@ -65,7 +65,7 @@ class QueryRouter:
         return replace(answer, truth=Truth.PLAUSIBLE, reason="no_moment", explanation=explanation)
 
     def plain_lookup(self, name: str, attribute: str, step: int | None) -> Answer | None:
-        """The answer of `lookup` if one event plainly gives it, and neither a plan nor a fact can have a say."""
+        """The answer of `lookup` if one event plainly gives it, and no plan or fact could change it."""
         log, relations = self.views.log, self.views.relations
         if relations.step != log.last or (log.latest_time > log.last_written if step is None else step > log.last):
             return None
@@ -77,11 +77,11 @@ class QueryRouter:
         work = self._localized if localize else self._lookup
         return answer_at(self.views, partial(work, query), at, known_at)
 
-    def settle(self, query: Lookup | Claim, context: Context) -> Answer:
+    def answer(self, query: Lookup | Claim, context: Context) -> Answer:
         return self._lookup(query, context) if isinstance(query, Lookup) else self._reason(query, context)
 
     def restating(self, step: int) -> list[int]:
-        """The steps by which what a retracted record said holds all the same."""
+        """The steps that still support what the retracted record at `step` said."""
         log, context = self.views.log, self.views.ledger.context(moment_of(self.views.log, None))
         match record := log.entry(step).record:
             case Fact():
@@ -93,7 +93,7 @@ class QueryRouter:
         return []
 
     def _lookup(self, query: Lookup, context: Context) -> Answer:
-        return self._answer(query, as_facts(query) if self._stated() else None, context)
+        return self._answer(query, as_facts(query) if self._stated_relations() else None, context)
 
     def _localized(self, query: Lookup, context: Context) -> Answer:
         """Also localize the steps that lead up to the target. That informs the answer, and never vetoes it."""
@@ -105,21 +105,21 @@ class QueryRouter:
         answer.provenance["snapshot"] = state.entities.get(name) or state.items.get(name)
         return answer
 
-    def _stated(self) -> set[str]:
+    def _stated_relations(self) -> set[str]:
         return self.views.ledger.current(self.views.relations).stated
 
     def _answer(self, query: Query | Claim | Select, otherwise: Claim | Select | None, context: Context) -> Answer:
         if isinstance(query, Select) and query.rivals:
-            return self._sole_answer(query, context)
+            return self._guess_relation(query, context)
         if isinstance(query, Claim | Select):
             answer = self._reason(query, context)
             if otherwise is not None and answer.value is False:
-                return contested(answer, self._reason(otherwise, context))
+                return with_counterexample(answer, self._reason(otherwise, context))
             if otherwise is None or answer.verdict is not Verdict.UNSUPPORTED or answer.truth is not Truth.UNKNOWN:
                 return answer
             second = self._reason(otherwise, context)
             return answer if second.reason in ("no_evidence", "entity_not_found") else second
-        if self._layers and self._is_supposed(query, otherwise):
+        if self._layers and self._layers_affect(query, otherwise):
             if otherwise is not None:
                 return self._reason(otherwise, context)
             explanation = "It is a question about events, which a layer of facts does not change. Assume an event."
@@ -127,15 +127,18 @@ class QueryRouter:
         answer = self.views.world.answer(query, context)
         if otherwise is None or answer.verdict is Verdict.CONFLICTING:
             return answer
-        stated = self._stated()
+        stated = self._stated_relations()
         if answer.verdict is Verdict.SUPPORTED:
             may_matter = not stated.isdisjoint(relations_of(otherwise))
         else:
             may_matter = bool(stated or (isinstance(otherwise, Claim) and otherwise.given))
         return reconciled(answer, self._reason(otherwise, context)) if self._layers or may_matter else answer
 
-    def _sole_answer(self, query: Select, context: Context) -> Answer:
-        """The answer of the one reading that has any. It is never certain: one may work "at night" too."""
+    def _guess_relation(self, query: Select, context: Context) -> Answer:
+        """Tries each preposition that the question may have left out. The answer is at most plausible.
+
+        "Where does Ann work?" may mean WORKS_AT, but "Ann works at night" has that relation too.
+        """
         answers = [(way, self._reason(Select(way, query.want), context)) for way in (query.patterns, *query.rivals)]
         known = {
             way[-1].relation: answer
@@ -153,8 +156,8 @@ class QueryRouter:
         explanation = f"The question has no preposition, and was taken to be about {relation}."
         return replace(answer, truth=Truth.PLAUSIBLE, reason="relation_guessed", explanation=explanation)
 
-    def _is_supposed(self, query: Query, otherwise: Claim | Select | None) -> bool:
-        """Whether a layer speaks of what the world is asked. The reasoner sees both, and the world only itself."""
+    def _layers_affect(self, query: Query, otherwise: Claim | Select | None) -> bool:
+        """Whether a layer has a relation that the query asks about. The world cannot see layers; the reasoner can."""
         supposed = {keyword(fact.relation) for layer in self._layers for fact in (*layer.adds, *layer.hides)}
         return not supposed.isdisjoint(relations_of(query if otherwise is None else otherwise))
 
@@ -164,7 +167,7 @@ class QueryRouter:
         if isinstance(query, Claim):
             given = [TheoryLayer("the question", query.given)] if query.given else []
             answer = self.reasoner.query(query.fact, want=(), at=context, context_stack=[*self._layers, *given])
-            return with_exception(answer, self._exception(query, context)) if query.universal else answer
+            return with_exception(answer, self._find_exception(query, context)) if query.universal else answer
         # In English, "in version 2" is said once, of the whole question.
         said = (pair for pattern in query.patterns for pair in (pattern.qualifiers or {}).items())
         qualifiers = {name: value for name, value in said if name != RESULT}
@@ -172,7 +175,7 @@ class QueryRouter:
             *query.patterns, want=query.want, qualifiers=qualifiers, at=context, context_stack=self._layers
         )
 
-    def _exception(self, claim: Claim, context: Context) -> Answer:
+    def _find_exception(self, claim: Claim, context: Context) -> Answer:
         """Whether some known member is denied what is claimed of all."""
         from pybrain.reason import TheoryLayer
 

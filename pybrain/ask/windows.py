@@ -24,23 +24,23 @@ if TYPE_CHECKING:
 Window: TypeAlias = Sequence[Event | Token]
 
 _MOVES = ("moves_to", "enters")
-_STATES = {keyword("is_in"): (*_MOVES, "is_in"), keyword("holds"): ("picks_up", "holds")}
-_WORDINGS = {**dict.fromkeys(map(keyword, _MOVES), _MOVES), **_STATES}
+_STATE_ACTIONS = {keyword("is_in"): (*_MOVES, "is_in"), keyword("holds"): ("picks_up", "holds")}
+_WORDINGS = {**dict.fromkeys(map(keyword, _MOVES), _MOVES), **_STATE_ACTIONS}
 """The actions of the log that an action in an asker's window may stand for."""
 _MOST_WORDINGS = 256
 
 
-class Occasion(NamedTuple):
+class WindowMatch(NamedTuple):
     match: Match
     steps: list[int]
     doubt: Doubt | None
     """Why it may not be the moment that was meant."""
 
 
-def find_occasion(views: Views, window: Window) -> Occasion | None:
+def find_window(views: Views, window: Window) -> WindowMatch | None:
     """The last time that the events happened, in any of their wordings, or else what comes closest."""
     memory, present = views.memory(), views.ledger.context(moment_of(views.log, None))
-    spelled = [_spelled(present, record) if isinstance(record, Event) else record for record in window]
+    spelled = [_with_stored_names(present, record) if isinstance(record, Event) else record for record in window]
     wordings = [[event for event in _wordings(one) if len(memory.occurrences([event]))] or [one] for one in spelled]
     windows = [spelled] if prod(map(len, wordings)) > _MOST_WORDINGS else list(product(*wordings))
     explanation = None
@@ -49,25 +49,25 @@ def find_occasion(views: Views, window: Window) -> Occasion | None:
             return None
         newer = sum(step >= end and one is ends[end] for step, one in ends.items())
         match = memory.localize(ends[end], newer)[-1]
-        if any(isinstance(one, Event) and keyword(one.action) in _STATES for one in spelled):
+        if any(isinstance(one, Event) and keyword(one.action) in _STATE_ACTIONS for one in spelled):
             explanation = f"That was so for a while, and this is as of its start, step {end}."
     elif close := [match for one in windows for match in memory.localize(one, 1) if present.counts(match.end)]:
         match = max(close, key=lambda match: (match.score, match.end))
         explanation = f"Those events are not in the log; steps {match.start} to {match.end} come closest."
     else:
         return None
-    steps = [*memory.steps_in(match.start, match.end), *_placing(present, match.end)]
-    return Occasion(match, steps, Doubt("inexact_window", explanation) if explanation else None)
+    steps = [*memory.steps_in(match.start, match.end), *_placement_after(present, match.end)]
+    return WindowMatch(match, steps, Doubt("inexact_window", explanation) if explanation else None)
 
 
 def _last_to_happen(views: Views, present: Context, steps: Collection[int]) -> int:
-    """Of events, the latest on the timeline that is no plan. Of tokens, the last."""
+    """The step that is latest in time and is not a plan. Tokens have no times, so theirs is the highest step."""
     if views.log.latest_time == EARLIEST or views.log.cell(max(steps), "kind") != "event":
         return max(steps)
     return views.world.last_to_happen(present, steps)
 
 
-def _placing(context: Context, step: int) -> list[int]:
+def _placement_after(context: Context, step: int) -> list[int]:
     """The next step, if it says where the same sentence put the thing, as in "Ann left the key in the shed"."""
     log = context.log
     if not context.counts(step + 1):
@@ -79,7 +79,7 @@ def _placing(context: Context, step: int) -> list[int]:
     return []
 
 
-def _spelled(context: Context, event: Event) -> Event:
+def _with_stored_names(context: Context, event: Event) -> Event:
     subject, target, recipient = (
         name and (context.resolve(checked_name(name, "a name in the window")) or name)
         for name in (event.actor, event.object, event.recipient)

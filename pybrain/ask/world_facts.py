@@ -25,19 +25,19 @@ _ALIVE = {"alive": True, "dead": False}
 
 
 class WorldFacts:
-    """The history is read only to see which names and values are worth asking about."""
+    """A source of facts for the reasoner. It reads the history only to choose the names and values to ask about."""
 
     def __init__(self, world: World, context: Context) -> None:
         self._world = world
         self._context = context
         self.knows, self.spellings, self.is_live = context.knows, context.spellings, context.is_live
         self._attributes: dict[str, list[str]] = {}
-        for attribute in self._then.attributes():
+        for attribute in self._state.attributes():
             if attribute not in (ALIVE, HELD_BY, LOCATION):
                 self._attributes.setdefault(relation_key(attribute), []).append(attribute)
 
     @property
-    def _then(self) -> WorldAsOf:
+    def _state(self) -> WorldAsOf:
         return self._world.view.as_of(self._context.moment)
 
     def provides(self, relation: str) -> bool:
@@ -67,22 +67,26 @@ class WorldFacts:
             if subject is None and object is not None and not negated:
                 names: Iterable[Term] = self._unaliased(self._world.near(object, self._context))
             else:
-                names = self._given(subject, LOCATION, HELD_BY)
+                names = self._name_or_all(subject, LOCATION, HELD_BY)
             for name in names:
-                for place in [object] if object is not None else self._places if negated else self._around(name):
+                for place in (
+                    [object] if object is not None else self._places if negated else self._enclosing_places(name)
+                ):
                     yield name, place, self._ask(IsIn(name, place))
         elif relation == _HOLDS:
             for holder, item in self._holdings(negated, subject, object):
                 yield holder, item, self._ask(Holds(holder, item))
         elif relation == _IS and (object is None or object in _ALIVE):
-            for name in self._given(subject, ALIVE):
+            for name in self._name_or_all(subject, ALIVE):
                 for state in [object] if object else _ALIVE:
                     yield name, state, self._ask(HasValue(name, ALIVE, _ALIVE[state]))
         for attribute in self._attributes.get(relation, ()):
-            for name in self._given(subject, attribute):
-                yield from self._settings(name, attribute, object)
+            for name in self._name_or_all(subject, attribute):
+                yield from self._attribute_answers(name, attribute, object)
 
-    def _settings(self, name: Term, attribute: str, object: Term | None) -> Iterator[tuple[Term, Term, Answer]]:
+    def _attribute_answers(
+        self, name: Term, attribute: str, object: Term | None
+    ) -> Iterator[tuple[Term, Term, Answer]]:
         answer = self._ask(Lookup(name, attribute))
         if answer.verdict is Verdict.CONFLICTING:
             for value in self._values(name, attribute) if object is None else [object]:
@@ -106,11 +110,11 @@ class WorldFacts:
             if inventory.verdict is not Verdict.CONFLICTING:
                 yield from ((holder, item) for item in inventory.value or ())
                 return
-        for name in self._given(item, HELD_BY):
-            holders = self._given(holder, ALIVE) if holder is not None or negated else self._values(name, HELD_BY)
+        for name in self._name_or_all(item, HELD_BY):
+            holders = self._name_or_all(holder, ALIVE) if holder is not None or negated else self._values(name, HELD_BY)
             yield from ((one, name) for one in holders)
 
-    def _around(self, name: Term) -> Iterable[Term]:
+    def _enclosing_places(self, name: Term) -> Iterable[Term]:
         """The places that it may be in: its own, and those that that one lies in."""
         places: dict[Term, None] = {}
         waiting = [name]
@@ -127,24 +131,24 @@ class WorldFacts:
         """The cell's value, and if that is contested every value that it was ever given."""
         if (answer := self._ask(Lookup(name, attribute))).verdict is not Verdict.CONFLICTING:
             return [] if answer.value is None else [term_of(answer.value)]
-        return list(dict.fromkeys(term_of(value) for value in self._ever(name, attribute) if value is not None))
+        return list(dict.fromkeys(term_of(value) for value in self._past_values(name, attribute) if value is not None))
 
     @cached_property
     def _places(self) -> list[Term]:
         places: set[Any] = set()
-        for name in self._then.names(LOCATION):
-            for location in self._ever(name, LOCATION):
+        for name in self._state.names(LOCATION):
+            for location in self._past_values(name, LOCATION):
                 places.update(location[1:] if isinstance(location, tuple) else [location])
         return self._unaliased(places - {None})
 
-    def _ever(self, name: Term, attribute: str) -> Iterator[Any]:
-        return (change.value for change in self._then.ever(name, attribute))
+    def _past_values(self, name: Term, attribute: str) -> Iterator[Any]:
+        return (change.value for change in self._state.ever(name, attribute))
 
-    def _given(self, name: Term | None, *attributes: str) -> Iterable[Term]:
+    def _name_or_all(self, name: Term | None, *attributes: str) -> Iterable[Term]:
         """The name, or if there is none every name that has had one of the attributes."""
         if name is not None:
             return [name]
-        return self._unaliased({name for one in attributes for name in self._then.names(one)})
+        return self._unaliased({name for one in attributes for name in self._state.names(one)})
 
     def _unaliased(self, names: set[Term]) -> list[Term]:
         return sorted(name for name in names if not self._context.names.link(name))

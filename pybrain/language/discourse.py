@@ -55,7 +55,7 @@ class RecentEntry(Struct):
     entry: Entry
     borrowed: Borrowed = {}
     mentions: Mentions | None = None
-    """Those of its sentence, kept from the first time that a pronoun needed them."""
+    """The mentions in its sentence, cached when a pronoun first needs them."""
 
     def referent(self, name: str) -> Referent:
         return Referent(name, (self.entry.step,) if self.entry.step else self.borrowed.get(name, ()))
@@ -64,10 +64,10 @@ class RecentEntry(Struct):
 class _EarlierSentence:
     """The entries of one earlier sentence."""
 
-    def __init__(self, memories: list[RecentEntry], grammar: Grammar) -> None:
-        self.last = memories[0]
-        self.events = [(m.entry.record, m) for m in reversed(memories) if isinstance(m.entry.record, Event)]
-        facts = [memory.entry.record for memory in memories if isinstance(memory.entry.record, Fact)]
+    def __init__(self, entries: list[RecentEntry], grammar: Grammar) -> None:
+        self.last = entries[0]
+        self.events = [(one.entry.record, one) for one in reversed(entries) if isinstance(one.entry.record, Event)]
+        facts = [recent.entry.record for recent in entries if isinstance(recent.entry.record, Fact)]
         self._kinds = [fact.object for fact in facts if fact.relation == "IS_A" and not fact.subject.islower()]
         """In "Ann is a doctor", the doctor is nobody new."""
         record = self.last.entry.record
@@ -79,10 +79,10 @@ class _EarlierSentence:
         return [self.last.referent(fact.subject) for fact in self.facts]
 
     def actors(self) -> list[Referent]:
-        return distinct(memory.referent(event.actor) for event, memory in self.events)
+        return distinct(recent.referent(event.actor) for event, recent in self.events)
 
     def participants(self) -> list[Referent]:
-        recipients = (memory.referent(event.recipient) for event, memory in self.events if event.recipient)
+        recipients = (recent.referent(event.recipient) for event, recent in self.events if event.recipient)
         return distinct([*self.actors(), *recipients])
 
     def mentions(self) -> Mentions:
@@ -100,12 +100,12 @@ class Discourse:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self._memories: deque[RecentEntry] = deque(maxlen=REACH)
+        self._recent: deque[RecentEntry] = deque(maxlen=REACH)
         self.current: list[RecentEntry] = []
         """The clauses so far of the sentence being read. They count only if all of it is understood."""
 
-    def remember(self, memory: RecentEntry) -> None:
-        self._memories.append(memory)
+    def remember(self, recent: RecentEntry) -> None:
+        self._recent.append(recent)
 
     def kind(self, name: str) -> Kind | None:
         """What `name` is known to be. The part that it has played outweighs the tables: "Stone" may be a man."""
@@ -126,8 +126,8 @@ class Discourse:
     def long_names(self) -> list[Referent]:
         """The people and things whose names have several words, and so may be shortened."""
         return distinct(
-            memory.referent(name)
-            for event, memory in self._events()
+            recent.referent(name)
+            for event, recent in self._events()
             for name in (event.actor, event.recipient, event.object if _is_about_thing(event) else None)
             if name and " " in name
         )
@@ -160,10 +160,10 @@ class Discourse:
         people = (person for sentence in self._sentences() for person in sentence.participants())
         return distinct(person for person in people if self.kind(person.name) not in THINGS)
 
-    def last_told(self) -> list[Referent]:
+    def last_named(self) -> list[Referent]:
         """The names in the latest sentence that has any: what a correction may be about."""
         for sentence in self._sentences():
-            named = [memory.referent(name) for event, memory in sentence.events for name in _names(event) if name]
+            named = [recent.referent(name) for event, recent in sentence.events for name in _names(event) if name]
             if named := named or list(self._named_in(sentence)) or sentence.subjects():
                 return distinct(named)
         return []
@@ -173,13 +173,13 @@ class Discourse:
         for sentence in self._sentences():
             if isinstance(sentence.last.entry.record, Unread):
                 continue
-            named = [memory.referent(event.actor) for event, memory in sentence.events if event.action == "sets"]
+            named = [recent.referent(event.actor) for event, recent in sentence.events if event.action == "sets"]
             terms = (one for fact in sentence.facts for one in (fact.subject, fact.relation != "IS_A" and fact.object))
             named += (sentence.last.referent(term) for term in terms if isinstance(term, str))
             return [one for one in named if people or not self._is_person(one.name)]
         return []
 
-    def called(self, noun: str) -> list[Referent]:
+    def described_as(self, noun: str) -> list[Referent]:
         """Who "the woman" may be, or "the doctor" after "Ann is a doctor", unless that is itself a name in use."""
         if self.knows(noun):
             return []
@@ -187,28 +187,28 @@ class Discourse:
             pronouns = [pronoun for pronoun, kind in GENDERS.items() if gender in (kind, "person")]
             return [one for one in self.everybody() if any(self.fits(one.name, pronoun) for pronoun in pronouns)]
         return [
-            memory.referent(fact.subject)
-            for memory in self._memories
-            if isinstance(fact := memory.entry.record, Fact)
+            recent.referent(fact.subject)
+            for recent in self._recent
+            if isinstance(fact := recent.entry.record, Fact)
             and (fact.relation, fact.object, fact.negated) == ("IS_A", noun, False)
             and not fact.subject.islower()
         ]
 
-    def is_said_of_now(self, event: Event) -> bool:
+    def was_told_in_present(self, event: Event) -> bool:
         """Whether the state that `event` tells of was last told with "is", so that a "was" would look back."""
-        for earlier, memory in self._events():
+        for earlier, recent in self._events():
             same_attribute = earlier.object == event.object if event.action == "sets" else earlier.action != "sets"
             if earlier.actor == event.actor and same_attribute:
-                return earlier.action in STATES and " is " in (memory.entry.text or "")
+                return earlier.action in STATES and " is " in (recent.entry.text or "")
         return False
 
     def last_to_have(self, attribute: str) -> list[Referent]:
-        for memory in self._latest():
-            match record := memory.entry.record:
+        for recent in self._latest():
+            match record := recent.entry.record:
                 case Event(action="sets") if record.object == attribute:
-                    return [memory.referent(record.actor)]
+                    return [recent.referent(record.actor)]
                 case Fact() if record.relation == attribute.upper() != "IS":
-                    return [memory.referent(record.subject)]
+                    return [recent.referent(record.subject)]
         return []
 
     def _person(self, pronoun: str, excluded: Sequence[str]) -> Resolution:
@@ -248,7 +248,7 @@ class Discourse:
         return any(event.resolved_subject == name and key_of(event.subject) in GENDERS for event, _ in self._events())
 
     def _group(self) -> Resolution:
-        """Those of the latest sentence about several, unless somebody else has come up since."""
+        """Whom "they" means: those in the latest sentence about several, unless somebody else has come up since."""
         since: list[Referent] = []
         sure = True
         for sentence in self._sentences():
@@ -270,8 +270,8 @@ class Discourse:
         sure = True
         for sentence in self._sentences():
             objects = (
-                memory.referent(event.object)
-                for event, memory in sentence.events
+                recent.referent(event.object)
+                for event, recent in sentence.events
                 if event.object and event.action not in _WITHOUT_THINGS and _OBJECT_KINDS.get(event.action) != "place"
             )
             subjects = [one for one in sentence.actors() if not self._is_person(one.name)]
@@ -288,7 +288,7 @@ class Discourse:
 
     def _place(self) -> Resolution:
         for sentence in self._sentences():
-            places = (memory.referent(e.object) for e, memory in sentence.events if e.object and e.action in _ARRIVALS)
+            places = (recent.referent(e.object) for e, recent in sentence.events if e.object and e.action in _ARRIVALS)
             found = distinct(places)
             if found or not sentence.events:
                 return Resolution(found, len(found) == 1)
@@ -308,17 +308,17 @@ class Discourse:
         return None
 
     def _latest(self) -> Iterator[RecentEntry]:
-        return chain(reversed(self.current), reversed(self._memories))
+        return chain(reversed(self.current), reversed(self._recent))
 
     def _events(self) -> Iterator[tuple[Event, RecentEntry]]:
-        for memory in self._latest():
-            if isinstance(record := memory.entry.record, Event):
-                yield record, memory
+        for recent in self._latest():
+            if isinstance(record := recent.entry.record, Event):
+                yield record, recent
 
     def _sentences(self) -> Iterator[_EarlierSentence]:
         """The sentences of this scene, latest first. Each clause of the current one counts as a sentence."""
-        for _, memories in groupby(self._latest(), _sentence_of):
-            sentence = _EarlierSentence(list(memories), self.grammar)
+        for _, entries in groupby(self._latest(), _sentence_key):
+            sentence = _EarlierSentence(list(entries), self.grammar)
             if any(event.action == "SCENE_RESET" for event, _ in sentence.events):
                 return
             yield sentence
@@ -332,10 +332,10 @@ def _is_about_thing(event: Event) -> bool:
     return _OBJECT_KINDS.get(event.action) == "thing"
 
 
-def _sentence_of(memory: RecentEntry) -> object:
-    """Only the entries of a sentence that gave several have a span."""
-    entry = memory.entry
-    return id(memory) if entry.span is None else (entry.source, entry.line, entry.text)
+def _sentence_key(recent: RecentEntry) -> object:
+    """Equal for the entries of one sentence. An entry has a span only if its sentence gave several."""
+    entry = recent.entry
+    return id(recent) if entry.span is None else (entry.source, entry.line, entry.text)
 
 
 def _is_plural(name: str) -> bool:

@@ -82,7 +82,7 @@ _PARTIAL_PHRASES: dict[str, PhraseMeaning] = {
     "be (taken|grabbed|picked up)": (Event("", "picks_up", "{subject}"),),
     "be (dropped|discarded|put down)": (Event("", "drops", "{subject}"),),
 }
-"""A question need not name everybody whom a statement would."""
+"""Phrases for questions only, which may leave out a role: "Who gave away the key?"."""
 _PARTIAL_FRAMES = [read_verb_phrase(phrase, meaning) for phrase, meaning in _PARTIAL_PHRASES.items()]
 
 _STATE_VERBS = ("be", "have", "hold")
@@ -98,7 +98,7 @@ _UNCHECKED_ADVERBS = word_set("again more just next alone together here there")
 """A story passes over these. But that Ann took the key does not answer "Did Ann again take the key?"."""
 
 _GETTING_VERBS = ("get", "acquire", "obtain")
-"""One also gets what one is given, which the world tells as the action `gets`."""
+"""`Who got the key?` also matches a `gives` event. The world calls that action `gets`."""
 
 _SYNONYMS = {
     "moves_to": ("moves_to", "enters"),

@@ -25,7 +25,7 @@ from pybrain.records import Fact
 _HAVING = frozenset({"has", "have", "had", "got"})
 
 
-def counterpart(query: Query, words: Sequence[Word], grammar: Grammar, *, past: bool) -> Claim | Select | None:
+def as_fact_question(query: Query, words: Sequence[Word], grammar: Grammar, *, past: bool) -> Claim | Select | None:
     """The `words` of `query` as a question about facts, if they can be one."""
     keys = {word.key for word in words}
     if isinstance(query, CountHeld | WhereBefore) or (isinstance(query, WhoIsIn) and query.items):
@@ -35,7 +35,7 @@ def counterpart(query: Query, words: Sequence[Word], grammar: Grammar, *, past: 
     ):
         return None  # Facts are in the present tense.
     fact = _plain_fact(query, keys, grammar)
-    if fact is None and (readings := about_facts(words, grammar, past=past)):
+    if fact is None and (readings := fact_readings(words, grammar, past=past)):
         return readings[0]
     if fact is None and isinstance(query, Lookup) and query.attribute not in ("held_by", "location"):
         fact = Fact(query.name, relation_name(query.attribute), ANSWER)
@@ -71,7 +71,7 @@ def _plain_fact(query: Query, keys: set[str], grammar: Grammar) -> Fact | None:
     return None
 
 
-def about_facts(words: Sequence[Word], grammar: Grammar, *, past: bool) -> list[Claim | Select]:
+def fact_readings(words: Sequence[Word], grammar: Grammar, *, past: bool) -> list[Claim | Select]:
     """The ways to read `words` as a question about facts, the most literal first."""
     from pybrain.language.facts.questions import read_fact_question
 

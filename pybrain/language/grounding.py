@@ -15,14 +15,14 @@ from pybrain.language.grammar import slots_of
 from pybrain.language.lexicon import Kind
 from pybrain.language.patterns import slot_kind
 from pybrain.language.phrases import Phrase, PhraseFinder
-from pybrain.language.verb_phrases import SLOTS, SUBJECT, Slot
+from pybrain.language.verb_phrases import LITERAL_SLOTS, SLOTS, SUBJECT, Slot
 from pybrain.language.words import Word, is_label, key_of
+from pybrain.model.names import PRONOUN
 from pybrain.model.numerals import as_value_of
 from pybrain.model.word_lists import word_set
 from pybrain.records import Entry, Event, Value
 
 _INDEFINITE = ("a", "an", "some")
-_LITERAL_SLOTS = ("value", "attribute", "property")
 _AGENTS = lexicon.PEOPLE | {"vehicle", None}
 _PARTINGS = ("drops", "gives", "leaves")
 _DEEDS = (*_PARTINGS, "moves_to", "enters", "exits", "picks_up", "holds", "dies", "revives")
@@ -60,17 +60,22 @@ def read_events(words: Sequence[Word], discourse: Discourse, *, lenient: bool = 
         is_added = not _ADDITIVES.isdisjoint(word.key for word in own)
         for event, roles in _events(clause, fillers):
             is_guess = event.action in _PHYSICAL and any(one.is_unknown for one in roles)
-            # Whoever "left the firm" or "moved to York" may have left much else.
-            is_for_good = clause.verb in ("move", "relocate") and str(event.object)[0].isupper()
-            unsettles = (event.actor,) if is_for_good or (is_guess and event.action == "leaves") else ()
-            # What is in the lexer "too" is in two places.
-            is_person = discourse.kind(event.actor) in lexicon.PEOPLE
-            is_guess |= is_added and event.action in ("holds", "sets", *["is_in"] * (not is_person))
+            # Somebody who "left the firm" or "moved to York" may have changed much else that is known of them.
+            is_relocation = clause.verb in ("move", "relocate") and str(event.object)[0].isupper()
+            unsettles = (event.actor,) if is_relocation or (is_guess and event.action == "leaves") else ()
+            is_guess |= is_added and _may_hold_twice(event, discourse)
             entry = Entry(record=event, line=position, text=text, span=span, plausible=is_guess, unsettles=unsettles)
             read.append(RecentEntry(entry, {one.referent.name: one.referent.steps for one in roles}))
         previous, subjects, position = clause, fillers.get("subject", ()), clause.following
     discourse.current = []
     return read
+
+
+def _may_hold_twice(event: Event, discourse: Discourse) -> bool:
+    """Whether "too" may add a second value, as in "The bug is in the lexer too". A person is in one place."""
+    if event.action == "is_in":
+        return discourse.kind(event.actor) not in lexicon.PEOPLE
+    return event.action in ("holds", "sets")
 
 
 def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> Iterator[tuple[Event, Sequence[_Filler]]]:
@@ -84,8 +89,8 @@ def _events(clause: EventClause, fillers: Mapping[str, Sequence[_Filler]]) -> It
                 fields["value"] = as_value_of(roles["value"].value, str(fields.get("object")))
             subject = roles.get("subject")
             # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
-            if subject and (subject.written or subject.referent.name == "P"):
-                fields.update(subject=subject.written or "P", resolved_subject=subject.referent.name)
+            if subject and (subject.written or subject.referent.name == PRONOUN):
+                fields.update(subject=subject.written or PRONOUN, resolved_subject=subject.referent.name)
             yield replace(template, **fields), chosen
 
 
@@ -115,7 +120,7 @@ class _Grounding:
     def _read(self, slot_name: str, phrase: Phrase) -> Sequence[_Filler]:
         """What one phrase names. Nothing, if that cannot be told or does not fit the slot."""
         kind = slot_kind(slot_name)
-        if kind in _LITERAL_SLOTS:
+        if kind in LITERAL_SLOTS:
             return [_Filler(Referent(phrase.name), value=phrase.value)]
         if phrase.pronoun:
             return self._read_pronoun(kind, phrase.name)
@@ -157,7 +162,7 @@ class _Grounding:
             return Referent(name)
         if phrase.opens_sentence and self._is_known_name_with_epithet(name):
             return None
-        if (phrase.determiner == "the" and self._discourse.called(name)) or self._is_known_name_with_title(name):
+        if (phrase.determiner == "the" and self._discourse.described_as(name)) or self._is_known_name_with_title(name):
             return None
         longer = self._discourse.full_names(name)
         if len(longer) > 1 and self._parts_with_something():

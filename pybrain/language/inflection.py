@@ -32,7 +32,7 @@ _PRINCIPAL_PARTS = """
     wind wound, withdraw withdrew withdrawn, write wrote written
 """
 IRREGULAR_VERBS = {verb: (forms[0], forms[-1]) for verb, *forms in map(str.split, _PRINCIPAL_PARTS.split(","))}
-"""A verb's past and its participle, which is written only where it differs. "|" parts two spellings."""
+"""A verb's past and its participle, which is written only where it differs. "|" separates two spellings."""
 
 
 def third_person(verb: str) -> str:

@@ -35,7 +35,7 @@ SOMEBODY = word_set("someone somebody another")
 
 ARTICLES = word_set("the a an")
 POSSESSIVES = word_set("his her")
-"""Those whose owner a story can work out."""
+"""The possessives whose owner a story can work out."""
 DETERMINERS = ARTICLES | POSSESSIVES | word_set("my your its our their this these those some")
 
 # Numbers and times
@@ -77,7 +77,7 @@ PROSE_ADVERBS = word_set("""
     neatly noisily obediently roughly sheepishly shyly solemnly steadily tenderly timidly unexpectedly warily
     himself herself
 """)
-"""More that change nothing. They are passed over only where a model vouches for the clause."""
+"""More adverbs that change nothing. They are passed over only in a clause that a model has proposed."""
 
 # Other function words
 
@@ -194,7 +194,7 @@ REPORTING_VERBS = word_set("""
     intend mention plan pretend promise reckon say seem sound state suggest suppose suspect swear tell tend think try
     wish wonder become
 """)
-"""What follows them is somebody's word, or not yet so."""
+"""Verbs whose complement is only claimed, believed or intended."""
 
 BEFORE_INFINITIVES = word_set("""
     able agree aim allowed attempt begin bound choose continue decide eager expected fail free hate have has learn like

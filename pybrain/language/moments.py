@@ -17,9 +17,9 @@ _STEP_WORDS = ("t", "time", "step", "time step", "timestep")
 _STEP_PREPOSITIONS = ("at", "as of", "by", "on", "in", "after", "before")
 _PREPOSITIONS = (("as", "of"), ("at",), ("on",))
 _BEFORE_A_DATE = word_set("in on at of by before after since until during around last")
-_LEADING_ON = word_set("the of at on")
+_FILLERS = word_set("the of at on")
 _CLOCK_WORDS = word_set("am pm a.m p.m noon midnight o'clock")
-_TIME_WORDS = word_set("time utc gmt z").union(MONTHS, WEEKDAYS, _CLOCK_WORDS, _LEADING_ON)
+_TIME_WORDS = word_set("time utc gmt z").union(MONTHS, WEEKDAYS, _CLOCK_WORDS, _FILLERS)
 _DIGITS = r"(?:utc|gmt)?[+-]?[0-9][0-9:./+tz-]*(?:st|nd|rd|th|am|pm)?"
 _CLOCK = r"[0-9]:[0-9]{2}|[0-9] ?[ap]\.?m\b|noon|midnight|o'clock"
 _NUMERIC_DATE = (
@@ -77,7 +77,7 @@ def check_dates(text: str) -> None:
     keys = [word.lower() for word in words]
     for start in (at + 1 for at, key in enumerate(keys) if key in _BEFORE_A_DATE):
         run = list(takewhile(_is_time_word, keys[start : start + _MAX_WORDS]))
-        while run and run[-1] in _LEADING_ON:
+        while run and run[-1] in _FILLERS:
             run.pop()
         written = " ".join(words[start : start + len(run)])
         if _looks_like_time(run):
@@ -142,7 +142,7 @@ def _checked_step(step: int) -> int:
 
 def _looks_like_time(keys: list[str]) -> bool:
     """Tells "at 3 March 2026" and "at 12:00" from "at gate 3" and "at 10.0.0.1"."""
-    if not keys or keys[-1] in _LEADING_ON or not all(map(_is_time_word, keys)):
+    if not keys or keys[-1] in _FILLERS or not all(map(_is_time_word, keys)):
         return False
     words = [key.rstrip(".") for key in keys]
     text = " ".join(words)

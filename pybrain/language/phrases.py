@@ -13,14 +13,13 @@ from pybrain.language import lexicon
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import FINITE
 from pybrain.language.lexicon import is_opener
-from pybrain.language.verb_phrases import SLOTS, SUBJECT
-from pybrain.language.words import Word, WordRow, is_label, joined
+from pybrain.language.verb_phrases import LITERAL_SLOTS, SLOTS, SUBJECT
+from pybrain.language.words import MAX_NAME, Word, WordRow, is_label, joined
 from pybrain.model.names import exact
 from pybrain.model.numerals import as_written
 from pybrain.model.word_lists import word_set
 from pybrain.records import Value
 
-_MAX_NAME = 8
 _MAX_LIST = 12
 _VALUE_WORDS = word_set("in on off out of up down over no yes none late dead alive")
 _VALUE_OPENERS = ("in", "on", "out")
@@ -70,7 +69,7 @@ class PhraseFinder(WordRow):
 
     def fill(self, kind: str, start: int) -> Iterator[tuple[Phrases, int]]:
         """What can fill a slot of `kind` from `start`, longest first, each with its end."""
-        if kind in ("value", "attribute", "property"):
+        if kind in LITERAL_SLOTS:
             found = self._values(start) if kind == "value" else self._attributes(start, kind == "property")
             yield from (((phrase,), end) for phrase, end in found)
             return
@@ -121,11 +120,11 @@ class PhraseFinder(WordRow):
     def names(self, start: int, determiner: str = "") -> Iterator[tuple[Phrase, int]]:
         """The names that start at `start`, after any `determiner`, longest first, each with its end."""
         if self.key(start) == "":
-            if self.lenient and (name := exact(self.words[start].text[1:-1])):
+            if self.lenient and (name := self.words[start].unquoted):
                 yield Phrase(name, determiner, quoted=True), start + 1
             return
         limit = start
-        while limit - start < _MAX_NAME and (self._is_name_word(limit) or self._is_link(start, limit)):
+        while limit - start < MAX_NAME and (self._is_name_word(limit) or self._is_link(start, limit)):
             limit += 1
         for end in range(limit, start, -1):
             if self.keys[end - 1] in lexicon.NAME_LINKS or (
@@ -227,11 +226,11 @@ class PhraseFinder(WordRow):
     def _values(self, start: int) -> Iterator[tuple[Phrase, int]]:
         """A quotation, a word, or a few words such as "in progress" that hold no qualifier."""
         if self.key(start) == "":
-            yield Phrase(exact(self.words[start].text[1:-1]), quoted=True), start + 1
+            yield Phrase(self.words[start].unquoted, quoted=True), start + 1
             return
         end = start + (self.key(start) in _VALUE_OPENERS)
         end += self.keys[start : end + 1] == ("out", "of")
-        while end - start < _MAX_NAME and self._is_name_word(end):
+        while end - start < MAX_NAME and self._is_name_word(end):
             end += 1
         if end == start and self.key(start) in _VALUE_WORDS:
             end += 1

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pybrain.language.fact_readings import about_facts, counterpart
+from pybrain.language.fact_readings import as_fact_question, fact_readings
 from pybrain.language.grammar import ENGLISH, Grammar
 from pybrain.language.lexicon import COURTESIES
 from pybrain.language.moments import NamedMoment, UnclearMomentError, check_dates, split_moment
@@ -32,7 +32,7 @@ from pybrain.model.times import find_zone
 _ASKS_OUTCOME = "what (happened|happens|came of it) (when|after|once)"
 _ASKS_CAUSE = "(why|how come|what caused|what made|what led to)"
 _PAST = ("was", "were", "did", "had", "held", "carried")
-_PASSING = (IsIn, Holds, HasValue, WhoIsIn)
+_CHANGEABLE = (IsIn, Holds, HasValue, WhoIsIn)
 _PRESENT = "(right now|at the moment|at present|now|currently|still)"
 
 
@@ -88,15 +88,15 @@ def _read_question(text: str, moment: NamedMoment | None, grammar: Grammar) -> Q
     at = moment.at if moment else None
     if query is None:
         windowed = None if moment else _read_with_window(words, grammar)
-        if windowed or not (readings := about_facts(words, grammar, past=moment is not None)):
+        if windowed or not (readings := fact_readings(words, grammar, past=moment is not None)):
             return windowed
         return Question(readings[0], at, next(iter(readings[1:]), None))
-    if moment and moment.span and isinstance(_affirmed(query), LastEvent):
+    if moment and moment.span and isinstance(_without_not(query), LastEvent):
         return None
-    if isinstance(asked := _affirmed(query), IsIn) and _is_idiom(asked.place, words, grammar):
+    if isinstance(asked := _without_not(query), IsIn) and _is_idiom(asked.place, words, grammar):
         return None
-    ever = at is None and isinstance(asked, _PASSING) and any(word.key in _PAST for word in words)
-    return Question(query, at, counterpart(query, words, grammar, past=moment is not None), ever)
+    ever = at is None and isinstance(asked, _CHANGEABLE) and any(word.key in _PAST for word in words)
+    return Question(query, at, as_fact_question(query, words, grammar, past=moment is not None), ever)
 
 
 def _is_idiom(place: str, words: list[Word], grammar: Grammar) -> bool:
@@ -120,27 +120,25 @@ def _without_padding(words: list[Word]) -> list[Word]:
     return kept
 
 
-# What follows imports the grammar of verbs only when it is needed: most questions are about states.
-
-
 def _read_query(words: Sequence[Word], grammar: Grammar) -> Query | None:
     finder = PhraseFinder(words, grammar, lenient=True)
     if query := read_state_question(finder):
         return query
+    # Imported late, since most questions are about states and need no grammar of verbs.
     from pybrain.language.event_questions import read_event_question
 
     return read_event_question(finder)
 
 
 def _read_with_window(words: list[Word], grammar: Grammar) -> Question | None:
-    from pybrain.language.event_moments import read_where_event, read_window, window_splits
+    from pybrain.language.window_questions import read_where_event, read_window, window_splits
 
     for asked, told in window_splits(words):
         query = _read_query(asked, grammar)
-        if query and (events := read_window(told, _affirmed(query), grammar)):
+        if query and (events := read_window(told, _without_not(query), grammar)):
             return Question(query, events)
     return read_where_event(words, grammar)
 
 
-def _affirmed(query: Query) -> Query:
+def _without_not(query: Query) -> Query:
     return query.query if isinstance(query, Not) else query

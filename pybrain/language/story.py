@@ -15,7 +15,7 @@ from pybrain.language.inflection import is_past
 from pybrain.language.lexicon import EVERYBODY, FIRST_PERSON, PRONOUNS
 from pybrain.language.mentions import find_mentions
 from pybrain.language.sentences import NumberedSentence, is_scene_break, split_sentences
-from pybrain.language.words import MAX_SENTENCE, key_of, split_words
+from pybrain.language.words import MAX_SENTENCE, key_of, split_words, without_stop
 from pybrain.model.names import has_digits
 from pybrain.records import Entry, Event, Unread
 
@@ -66,9 +66,9 @@ class StoryReader:
         for sentence in split_sentences(lines, self._grammar):
             led = sentence.line <= governed
             governed, unreal = (sentence.line + 1, unreal) if led else (0, False)
-            for memory in self._understand(sentence) or self._read_facts(sentence) or [self._leave_unread(sentence)]:
-                self._discourse.remember(memory)
-                entry = memory.entry
+            for recent in self._read_events(sentence) or self._read_facts(sentence) or [self._leave_unread(sentence)]:
+                self._discourse.remember(recent)
+                entry = recent.entry
                 if isinstance(entry.record, Unread):
                     supposes = re.search(_UNREAL, sentence.text[:MAX_SENTENCE]) is not None
                     if supposes or re.search(_LEAD_IN, sentence.text):
@@ -77,21 +77,21 @@ class StoryReader:
                     entry = replace(entry, plausible=True)
                 yield entry
 
-    def _understand(self, sentence: NumberedSentence) -> list[RecentEntry]:
+    def _read_events(self, sentence: NumberedSentence) -> list[RecentEntry]:
         text = sentence.text
         if is_scene_break(text):
             return [RecentEntry(Entry(record=Event("scene", "SCENE_RESET"), line=sentence.line, text=text))]
         if len(text) > MAX_SENTENCE:
             return []
-        words = split_words(text.rstrip(".!。 "), self._grammar.abbreviations)
+        words = split_words(without_stop(text), self._grammar.abbreviations)
         clauses = read_events(without_manners(words, self._grammar), self._discourse)
         if any(word.key in ("was", "were") for word in words):
             states = (one.entry.record for one in clauses if isinstance(one.entry.record, Event))
-            if any(event.action in STATES and self._discourse.is_said_of_now(event) for event in states):
+            if any(event.action in STATES and self._discourse.was_told_in_present(event) for event in states):
                 return []
         for clause in clauses:
             if clause.entry.plausible and (described := self._discourse.last_described(people=False)):
-                # If "Ann lifted the freeze" is an idiom, it may be about them.
+                # If "Ann lifted the freeze" is an idiom, it may be about what was last described.
                 clause.borrowed = {one.name: one.steps for one in described} | clause.borrowed
                 unsettles = *clause.entry.unsettles, *(one.name for one in described)
                 clause.entry = replace(clause.entry, unsettles=tuple(dict.fromkeys(unsettles)))
@@ -113,25 +113,25 @@ class StoryReader:
             resolved[person.name] = person.steps
             return person.name
 
-        memories = []
+        entries = []
         for said in read_facts(sentence, self._grammar, resolve):
             borrowed = {name: resolved[name] for name in said.borrowed}
             # "The key is missing" may be about the brass key.
-            for referent in self._unnamed_in(sentence.text if said.sweeping else " ".join(said.unsettles)):
+            for referent in self._referents_in(sentence.text if said.sweeping else " ".join(said.unsettles)):
                 borrowed.setdefault(referent.name, referent.steps)
             unsettles = tuple(dict.fromkeys((*said.unsettles, *borrowed))) if said.unsettles or said.sweeping else ()
             if said.sweeping:
                 unsettles += tuple(re.findall(r"every(?:one|body|thing)", sentence.text.lower()))
             entry = replace(said.entry(sentence), unsettles=unsettles, antecedents=_antecedents(borrowed))
-            memories.append(RecentEntry(entry, borrowed))
-        return memories
+            entries.append(RecentEntry(entry, borrowed))
+        return entries
 
     def _leave_unread(self, sentence: NumberedSentence) -> RecentEntry:
-        borrowed = {one.name: one.steps for one in distinct(self._unnamed_in(sentence.text))}
+        borrowed = {one.name: one.steps for one in distinct(self._referents_in(sentence.text))}
         record = Unread(sentence.text, tuple(borrowed))
         return RecentEntry(Entry(record=record, line=sentence.line, antecedents=_antecedents(borrowed)))
 
-    def _unnamed_in(self, text: str) -> Iterator[Referent]:
+    def _referents_in(self, text: str) -> Iterator[Referent]:
         """Whatever `text` may be about without giving its full name."""
         discourse = self._discourse
         words = dict.fromkeys(word.text for word in split_words(text, (), quotations=False))
@@ -143,11 +143,11 @@ class StoryReader:
             if key in EVERYBODY:
                 yield from discourse.everybody()
         if re.search(_LOOKS_BACK, text[:MAX_SENTENCE]):
-            yield from discourse.last_told()
+            yield from discourse.last_named()
         if (takes_back := re.search(_TAKES_BACK, text[:MAX_SENTENCE])) or self._is_elliptical(text):
             yield from discourse.last_described(people=bool(takes_back))
         for noun in re.findall(r"\b(?:the new|the|a new|new|as) (\w+)\b(?! of\b)", text[:MAX_SENTENCE].lower()):
-            yield from (*discourse.last_to_have(noun), *discourse.called(noun))
+            yield from (*discourse.last_to_have(noun), *discourse.described_as(noun))
         for referent in discourse.long_names():
             if referent.name not in text and any(form in words for form in self._grammar.short_forms(referent.name)):
                 yield referent

@@ -42,6 +42,8 @@ SLOTS = {
     "object": Slot(PEOPLE | PLACES | THINGS | {"fixture", "abstract"}, pronouns=("it", "them"), several=True),
     "value": Slot(frozenset()),
 }
+LITERAL_SLOTS = ("value", "attribute", "property")
+"""Their words are taken as written, and refer to nothing."""
 
 SUBJECT = Slot(PEOPLE | PLACES | THINGS | {"fixture"}, pronouns=("he", "she", "it", "they"), several=True)
 
@@ -212,4 +214,4 @@ PROSE_PHRASES: dict[str, PhraseMeaning] = {
     "breathe his|her last": "dies",
     "lose his|her life": "dies",
 }
-"""Phrases that have another sense too often for the grammar, and count only where a model vouches for them."""
+"""Phrases that have another sense too often for the grammar, and count only in what a model proposes."""

@@ -8,9 +8,13 @@ from collections.abc import Container, Sequence
 from msgspec import Struct
 
 from pybrain.language.patterns import length_at
+from pybrain.model.names import exact
 
 MAX_SENTENCE = 1000
 """The longest sentence or question that is parsed, in characters. It bounds the work of backtracking."""
+
+MAX_NAME = 8
+"""The most words in a name."""
 
 ANSWER = "?answer"
 """The variable for what "who" or "what" asks."""
@@ -32,6 +36,11 @@ class Word(Struct, frozen=True):
     end: int
 
     @property
+    def unquoted(self) -> str:
+        """The name between the marks of a quotation."""
+        return exact(self.text[1:-1])
+
+    @property
     def capital(self) -> bool:
         """Whether it is written as names are. So are "al-Rashid", and the words of a script that has no case."""
         first = self.text[0]
@@ -39,7 +48,7 @@ class Word(Struct, frozen=True):
 
 
 class WordRow:
-    """The words of one sentence, and their keys. Each of the grammars reads one."""
+    """The words of one sentence, and their keys. It is the base of every parser."""
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.words = words
@@ -75,6 +84,15 @@ def key_of(text: str) -> str:
 def relation_name(words: str) -> str:
     """The relation `IDLE_TIME` for "idle time"."""
     return re.sub(r"[\s_-]+", "_", words.strip()).upper()
+
+
+def first_word(relation: str) -> str:
+    """The word "works" for the relation `WORKS_AT`."""
+    return relation.partition("_")[0].lower()
+
+
+def without_stop(sentence: str) -> str:
+    return sentence.rstrip(".!。 ")
 
 
 def is_label(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Answers that say only that the brain cannot tell. They claim no more, since stored lines may hold the answer."""
+"""Unsupported answers. They never say that nothing is known, since a stored line may hold the answer."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def not_found(names: Sequence[str], kinds: str, provenance: dict[str, Any], endi
 
 
 def with_mentions(answer: Answer, passages_about: Callable[[str], Iterable[Evidence]]) -> Answer:
-    """If the answer is from `not_found`, it also says which of its names a conversation has."""
+    """Adds to an answer from `not_found` which of its names speak in stored lines, or are mentioned there."""
     explanation = answer.explanation
     for name in answer.provenance.get(_UNKNOWN, ()):
         lines = [one for one in (*answer.passages, *passages_about(name)) if one.speaker]

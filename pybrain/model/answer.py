@@ -143,7 +143,7 @@ class Answer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
 
         def row(record: Evidence) -> tuple[object, ...]:
             time = record.time and format_time(record.time.replace(microsecond=0))
-            mark = f" (superseded by step {record.superseded_by})" * bool(record.superseded_by)
+            mark = f" (superseded by step {record.superseded_by})" if record.superseded_by else ""
             cells = record.speaker, own_words(record) + mark, time, describe_periods(record.dates)
             return record.step or None, *cells, record.source, record.line
 

@@ -11,7 +11,7 @@ MESSAGES = "messages"
 """The source of messages that are given none, which makes them one conversation."""
 
 NOT_PROSE = "the model was not asked: it reads prose"
-"""How the note begins that an extractor had no use."""
+"""The start of the note that says that an extractor was given, but the source had no prose for it."""
 
 
 class Skipped(Struct, frozen=True):

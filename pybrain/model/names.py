@@ -11,7 +11,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\ua
 """The scripts that are written without spaces, for a character class. Each of their characters counts as a word."""
 
 PRONOUN = "P"
-"""As the subject of an event, it stands for that of the event before."""
+"""As the subject of an event, it stands for the subject of the event before."""
 
 _LONG = 1000
 _ACCENTED_RUN = rf"(?s).?[^\x00-\x7f]{{1,{_LONG}}}"
@@ -28,7 +28,7 @@ def exact(name: str) -> str:
 
 def loose(name: str) -> str:
     """Equal for names that differ only in case, spaces, underscores and the shape of an apostrophe."""
-    return _closed(_NAME_GAPS, exact(name).casefold().replace("’", "'"))
+    return _without_gaps(_NAME_GAPS, exact(name).casefold().replace("’", "'"))
 
 
 def loose_forms(names: Sequence[str]) -> list[str]:
@@ -39,7 +39,7 @@ def loose_forms(names: Sequence[str]) -> list[str]:
 
 def keyword(word: str) -> str:
     """Equal for actions, or column headers, that differ only in case, spaces, hyphens and underscores."""
-    return _closed(_KEYWORD_GAPS, exact(word).casefold())
+    return _without_gaps(_KEYWORD_GAPS, exact(word).casefold())
 
 
 def has_digits(name: str) -> bool:
@@ -47,7 +47,7 @@ def has_digits(name: str) -> bool:
     return any(map(str.isdigit, name))
 
 
-def _closed(gaps: re.Pattern[str], text: str) -> str:
+def _without_gaps(gaps: re.Pattern[str], text: str) -> str:
     """A gap between digits stays, since user_1_23 is not user_12_3."""
     if len(parts := gaps.split(text)) == 1:
         return text

@@ -7,6 +7,7 @@ from html import escape
 from itertools import islice
 
 ROWS = 40
+_LINES = 200
 _LONGEST = 500
 _CELL = "text-align:left;vertical-align:top;padding:.2em .8em"
 _TONES = {"good": "#2e9e5b", "doubtful": "#d19a1c", "bad": "#d9534a", "neutral": "#888"}
@@ -32,8 +33,9 @@ def sentence(words: str | None) -> str:
 
 
 def folded(title: str, lines: Iterable[str]) -> str:
-    drawn = [text(line) for line in islice(lines, 5 * ROWS + 1)]
-    drawn[5 * ROWS :] = ["…"] * (len(drawn) > 5 * ROWS)
+    drawn = [text(line) for line in islice(lines, _LINES + 1)]
+    if len(drawn) > _LINES:
+        drawn[-1] = "…"
     body = "\n".join(drawn)
     return f"<details><summary>{text(title)}</summary><pre>{body}</pre></details>"
 
@@ -47,7 +49,8 @@ def table(caption: str, headings: Sequence[str], rows: Iterable[Sequence[object]
     body = "".join(
         "<tr>" + "".join(f'<td style="{_CELL}">{text(row[column])}</td>' for column in used) + "</tr>" for row in shown
     )
-    caption += f": the first {ROWS} of {total:,}" * (total > ROWS)
+    if total > ROWS:
+        caption += f": the first {ROWS} of {total:,}"
     return (
         f'<table style="margin:.5em 0"><caption style="{_CELL};caption-side:top;color:inherit;opacity:.75">'
         f"{text(caption)}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

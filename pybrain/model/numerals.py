@@ -87,7 +87,7 @@ def quantity_key(text: str) -> object:
 
 @lru_cache(4096)
 def numeral_kind(name: str) -> Literal["version", "amount"] | None:
-    """What the name of an attribute, a relation or a value says of its digits."""
+    """Whether the values of an attribute or a relation are versions or amounts, judging by its name."""
     words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[-200:])).lower()
     head = re.split(r" (?:of|per|to|for|on|in) ", words)[0]
     if _names_amount(head) and not _names_version(head):
@@ -103,7 +103,7 @@ def as_written(text: str, read: float) -> float | str:
 
 
 def as_value_of(value: Value, name: str) -> Value:
-    """A value from `as_written`, once it is known to be that of `name`: a price of 2.50 is a number."""
+    """Gives a value from `as_written` the type that its attribute calls for: a price of 2.50 is a number."""
     if isinstance(value, float) and not value.is_integer() and numeral_kind(name) == "version":
         return str(value)
     return float(value) if isinstance(value, str) and _ends_in_zero(value) and numeral_kind(name) == "amount" else value
@@ -144,7 +144,7 @@ def equal(one: Value, other: Value, name: str = "") -> bool | None:
 
 
 def to_number(amount: Fraction) -> int | float:
-    """An amount as users have numbers. Raises OverflowError past the range of a float."""
+    """An amount as an int or a float. Raises OverflowError past the range of a float."""
     if abs(amount) > 10**308 or (amount and not float(amount)):
         raise OverflowError
     return int(amount) if amount == int(amount) and -(2**63) <= amount < 2**63 else float(amount)
@@ -157,12 +157,13 @@ def _fraction(value: Value) -> Fraction | None:
 
 
 def _may_be_one_label(*texts: str) -> bool:
-    """As a date, a time or a phone number may be, when it is laid out in two ways: "9 pm" and "21:00"."""
+    """Whether the texts may be one date, time or phone number in two layouts, as "9 pm" and "21:00" are."""
     if not all(_is_date_or_phone(text.lower()) for text in texts):
         return False
     plain = [re.sub(r"(?<![0-9])0+(?=[0-9])|(?<=[a-z]{3})[a-z]+", "", text.lower()) for text in texts]
     if len({re.sub("[a-z]+", "a", re.sub("[0-9]+", "0", text)) for text in plain}) == 1:
         return plain[0] == plain[1]
+    # A phone number may lack its prefix. Modulo 12, the hours of both clocks and both spellings of a year agree.
     short, long = sorted((re.sub("[^0-9]", "", text).lstrip("0") for text in texts), key=len)
     few, many = sorted(({int(run[-2:]) % 12 for run in re.findall("[0-9]+", text)} - {0} for text in texts), key=len)
     return long.endswith(short) or few <= many

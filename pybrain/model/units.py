@@ -91,7 +91,7 @@ class Unit(NamedTuple):
 
     @property
     def zero(self) -> Fraction | int:
-        """How many of it lie between nothing and its own zero."""
+        """The offset of its zero from absolute zero, in this unit. Only temperatures have one."""
         return _ZEROS.get(self.name, 0)
 
     @property
@@ -156,7 +156,7 @@ def _dimension(name: str) -> Unit:
 
 @cache
 def _spellings() -> dict[str, tuple[Unit, ...]]:
-    """Under "~" and its small letters is what a spelling means in any other case."""
+    """The meanings of each spelling. The key "~kwh" has those for "kWh" written in any other case."""
     known: dict[str, tuple[Unit, ...]] = {}
     for entry in re.split(r"[;\n]\s*", _TABLE.strip()):
         spellings, _, definition = entry.partition(" = ")

@@ -160,7 +160,7 @@ def _check_statements(batch: Batch, kind: str, faults: dict[int, InputError]) ->
     """What the fields of a fact, a rule or a declaration must satisfy together."""
     check, fields = _STATEMENT_CHECKS[kind]
     columns = list(map(batch.column, fields))
-    if kind == "fact" and "?" not in repr(columns):  # A quick proof that no cell is a variable.
+    if kind == "fact" and "?" not in repr(list(map(cells_in, columns))):  # A quick proof that no cell is a variable.
         return
     sources, lines = batch.column("source"), batch.column("line")
     for row, (own, *cells) in enumerate(zip(batch.columns["kind"], *columns, strict=True)):

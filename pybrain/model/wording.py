@@ -55,9 +55,8 @@ def describe_record(record: object) -> str:
         case Rule():
             return f"if {' and '.join(map(describe_record, record.premises))} then {describe_record(record.conclusion)}"
         case Declaration():
-            return f"{record.relation} is {record.property.replace('_', '-')}" + f" of {record.other}" * bool(
-                record.other
-            )
+            claim = f"{record.relation} is {record.property.replace('_', '-')}"
+            return f"{claim} of {record.other}" if record.other else claim
         case Retraction():
             return f"retracts {listed(step_span(first, last) for first, last in record.ranges)}"
         case Alias():
@@ -92,7 +91,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def clipped(text: str, most: int, mark: str = "...", *, tail: int = 0) -> str:
-    """At most so many of its characters, `tail` of them from its end. The `mark` may have a field for how many go."""
+    """At most `most` of its characters, `tail` of them from its end. A `{}` in `mark` gets the number left out."""
     if len(text) <= most:
         return text
     return f"{text[: most - tail]}{mark.format(len(text) - most)}{text[len(text) - tail :]}"

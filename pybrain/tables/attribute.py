@@ -157,7 +157,7 @@ class AttributeReader:
         for index, (tick, version) in enumerate(standing, 1):
             end = max((standing[index][0], standing[index][1].step), (tick + 1, 0)) if index < len(standing) else None
             then = self._router.views.ledger.context(Moment(context.moment.known, end))
-            reason = _reason(self._router.settle(Lookup(name, self.attribute), then))
+            reason = _reason(self._router.answer(Lookup(name, self.attribute), then))
             yield Known(_hashable(version.value), version.step, tick, reason)
 
     def _special(self, names: Collection[Any]) -> set[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from msgspec.structs import replace
 
 from pybrain.language import lexicon
-from pybrain.language.facts.nouns import NounParser, is_content
+from pybrain.language.facts.nouns import NounParser
 from pybrain.language.facts.relations import (
     ACTIONS,
     BOUNDS,
@@ -23,10 +23,8 @@ from pybrain.language.facts.relations import (
     UNKNOWN_VERB,
     RelationForm,
     RelationWord,
-    Tense,
+    VerbContext,
     as_verb,
-    is_done,
-    is_quality,
 )
 from pybrain.language.facts.syntax import (
     Amount,
@@ -47,6 +45,7 @@ from pybrain.language.facts.syntax import (
     head_noun,
     leaves,
 )
+from pybrain.language.facts.words import is_content, is_past_or_participle, is_quality
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PRESENTS
 from pybrain.language.patterns import matches
@@ -62,7 +61,8 @@ _Finder: TypeAlias = Callable[..., _Found[_Node]]
 _RELATIVES = lexicon.RELATIVES - {"whom", "whose"}
 _BUDGET = 20_000
 """How many parts may be tried. Lists within lists have exponentially many parses."""
-_ADVERBS = "(also|always|all|both|each|automatically)"
+_SKIPPED_ADVERBS = ("also", "always", "all", "both", "each", "automatically")
+_ADVERB = "|".join(_SKIPPED_ADVERBS)
 _LIMITING = lexicon.DENIALS | lexicon.CONDITIONALS | lexicon.RELATIVES | {"only", "when", "whoever", "whatever"}
 _JOINTS = "(, and|, or|, but|, nor|and|or|but|nor|,|;)"
 _HAVING = {"{have} {objects}": RelationForm("HAS")} | {
@@ -71,10 +71,14 @@ _HAVING = {"{have} {objects}": RelationForm("HAS")} | {
 _NOT_ROLES = lexicon.KINDS_OF | lexicon.SIDES | {"part"}
 
 
-def drops_a_word(words: Sequence[Word], *, asking: bool) -> bool:
-    """What is always so is so. But "not always" is not "not", and to ask or suppose "always" is to ask for more."""
+def has_significant_adverb(words: Sequence[Word], *, asking: bool) -> bool:
+    """Whether an adverb that the parser skips would change the meaning.
+
+    "Ann is always late" can be stored as "Ann is late". But "not always" does not mean "not", and a question or a
+    condition with "always" asks for more than one without.
+    """
     keys = [word.key for word in words]
-    if any(before in ("not", "never") and key in _ADVERBS[1:-1].split("|") for before, key in pairwise(keys)):
+    if any(before in ("not", "never") and key in _SKIPPED_ADVERBS for before, key in pairwise(keys)):
         return True
     limits = asking or not _LIMITING.isdisjoint(keys)
     return limits and not {"always", "automatically"}.isdisjoint(keys)
@@ -87,7 +91,7 @@ class ClauseParser(NounParser):
         self._budget = _BUDGET
 
     def whole(self, found: _Found[_Node]) -> list[_Node]:
-        """Those that end where the words do."""
+        """The parses that take all the remaining words."""
         return [node for node, end in found if end == len(self.keys)]
 
     def clauses(self, start: int) -> _Found[Series[FactClause]]:
@@ -104,7 +108,7 @@ class ClauseParser(NounParser):
 
     def complements(self, start: int, plural: bool | None) -> _Found[Predications]:
         """What follows "is": "red and not big"."""
-        start = self.skip(_ADVERBS, start)
+        start = self.skip(_ADVERB, start)
         denied = self.key(start) == "neither"
         for series, end in self._series(self._complement, self.skip("either|neither", start), plural):
             first, *rest = (all(leaf.negated for leaf in leaves(part)) for part in series.parts)
@@ -119,8 +123,8 @@ class ClauseParser(NounParser):
                 for others, _ in _denied(Series(series.parts[1:], either=True), end):
                     yield Series((series.parts[0], others)), end
 
-    def actions(self, start: int, tense: Tense) -> _Found[Predications]:
-        yield from self._table(ACTIONS, self.skip(_ADVERBS, start), tense)
+    def actions(self, start: int, context: VerbContext) -> _Found[Predications]:
+        yield from self._table(ACTIONS, self.skip(_ADVERB, start), context)
 
     def after_modal(self, start: int, modal: str, negated: bool) -> _Found[Predications]:
         for series, end in self._series(self._modal_action, start, modal):
@@ -169,11 +173,11 @@ class ClauseParser(NounParser):
     def _clause(self, start: int) -> _Found[FactClause]:
         for subjects, middle in self.subjects(start):
             for predicates, end in self.predicates(middle, is_plural(subjects)):
-                if not self._is_order(start, subjects, middle):
+                if not self._is_imperative(start, subjects, middle):
                     yield FactClause(subjects, predicates, start, end), end
 
-    def _is_order(self, start: int, subjects: Series[Term], middle: int) -> bool:
-        """ "Check logs" tells somebody what to do, but "Access is restricted" does not."""
+    def _is_imperative(self, start: int, subjects: Series[Term], middle: int) -> bool:
+        """Whether it is an imperative, as "Check logs" is and "Access is restricted" is not."""
         first, key = subjects.parts[0], self.keys[start]
         verb = key in lexicon.VERBS or key in lexicon.REPORTING_VERBS
         return verb and isinstance(first, Name) and key not in self.grammar.names and is_content(self.words[middle])
@@ -214,7 +218,7 @@ class ClauseParser(NounParser):
                     yield replace(one, cost=one.cost + 1) if one is predicates else predicates, end
 
     def _verb_group(self, start: int, plural: bool | None) -> _Found[Predications]:
-        start = self.skip(_ADVERBS, start)
+        start = self.skip(_ADVERB, start)
         for opening, (modal, negated) in MODALS.items():
             if (after := self.skip(opening, start)) > start:
                 yield from self.after_modal(after, modal, negated)
@@ -231,45 +235,45 @@ class ClauseParser(NounParser):
                 yield from _denied(series, end)
         else:
             never = key == "never"
-            tenses: tuple[Tense, ...] = _agreeing(plural, "singular", "plural")
-            for tense in (*tenses, "lasting"):
-                for predicates, end in self.actions(start + never, tense):
+            contexts: tuple[VerbContext, ...] = _agreeing(plural, "singular", "plural")
+            for context in (*contexts, "lasting"):
+                for predicates, end in self.actions(start + never, context):
                     yield from _denied(predicates, end) if never else [(predicates, end)]
 
     def _modal_action(self, start: int, modal: str) -> _Found[Predications]:
-        start = self.skip(_ADVERBS, start)
+        start = self.skip(_ADVERB, start)
         be = self.key(start) == "be"
         for predicates, end in self._table(COMPLEMENTS, start + 1, "modal") if be else self.actions(start, "modal"):
             yield each(predicates, partial(_with_modal, modal=modal, be=be)), end
 
     def _complement(self, start: int, plural: bool | None) -> _Found[Predications]:
         negated = self.keys[start] in ("not", "never")
-        for tense in _agreeing(plural, "singular", "plural"):
-            for predicates, end in self._table(COMPLEMENTS, self.skip("also", start + negated), tense):
+        for context in _agreeing(plural, "singular", "plural"):
+            for predicates, end in self._table(COMPLEMENTS, self.skip("also", start + negated), context):
                 yield from _denied(predicates, end) if negated else [(predicates, end)]
 
-    def _table(self, forms: Mapping[str, RelationForm], start: int, tense: Tense) -> _Found[Predications]:
+    def _table(self, forms: Mapping[str, RelationForm], start: int, context: VerbContext) -> _Found[Predications]:
         def fill(kind: str, position: int) -> _Found[Any]:
-            return self._remembered(self._slot, position, kind, tense)
+            return self._remembered(self._slot, position, kind, context)
 
         for text, form in forms.items():
             for slots, end in matches(text, self.keys, start, fill):
                 self._spend()
-                predicates = _build(form, slots)
+                predicates = _predications(form, slots)
                 qualifiers, after = qualifiers_at(self.words, end)
                 if qualifiers:
                     yield each(predicates, partial(replace, qualifiers=qualifiers)), after
                 yield predicates, end
 
-    def _slot(self, start: int, kind: str, tense: Tense) -> _Found[object]:
+    def _slot(self, start: int, kind: str, context: VerbContext) -> _Found[object]:
         """What may stand in a slot: a word of the relation's name, or its object."""
         if piece := RELATION_WORDS.get(kind):
-            if (found := piece(self.words[start], tense)) and not qualifier_at(self.words, start):
+            if (found := piece(self.words[start], context)) and not qualifier_at(self.words, start):
                 yield found, start + 1
         elif kind in ("role", "roles"):
             for noun, end in self.common_nouns(start):
                 role = singular(noun) if kind == "roles" else noun
-                if role not in _NOT_ROLES and (kind == "role" or (looks_plural(noun) and tense != "singular")):
+                if role not in _NOT_ROLES and (kind == "role" or (looks_plural(noun) and context != "singular")):
                     yield RelationWord(role), end
         elif kind in ("objects", "places", "compared"):
             if not qualifier_at(self.words, start - 1):
@@ -278,7 +282,7 @@ class ClauseParser(NounParser):
                 lists = self._series(self._object, start + 1, kind)
                 yield from ((_Neither(one.parts), end) for one, end in lists if one.either)
         else:
-            yield from self._term(start, kind, tense)
+            yield from self._term(start, kind, context)
 
     def _object(self, start: int, kind: str) -> _Found[Term]:
         for term, end in self.terms(start):
@@ -291,7 +295,9 @@ class ClauseParser(NounParser):
             if self._is_infinitive(start):
                 continue
             bare = isinstance(term, Name) and not term.definite and not term.quoted and term.text.islower()
-            if not (bare and (self.keys[start] in lexicon.NOT_NOUNS - {"home"} or is_done(self.keys[start]))):
+            if not (
+                bare and (self.keys[start] in lexicon.NOT_NOUNS - {"home"} or is_past_or_participle(self.keys[start]))
+            ):
                 yield term, end
             if isinstance(term, Members) and self.key(end) in _RELATIVES:
                 yield from ((replace(term, condition=one), stop) for one, stop in self.predicates(end + 1, term.plural))
@@ -306,11 +312,11 @@ class ClauseParser(NounParser):
         governor = self.keys[start - 2]
         return word.key in lexicon.VERBS or not lexicon.BEFORE_INFINITIVES.isdisjoint((governor, singular(governor)))
 
-    def _term(self, start: int, kind: str, tense: Tense) -> _Found[Term]:
+    def _term(self, start: int, kind: str, context: VerbContext) -> _Found[Term]:
         word, terms = self.words[start], self.terms(start)
         match kind:
             case "kind" if not any(isinstance(one, Amount) for one, _ in terms):
-                wanted = {"singular": ("a",), "plural": ("",)}.get(tense, ("a", ""))
+                wanted = {"singular": ("a",), "plural": ("",)}.get(context, ("a", ""))
                 yield from ((one, end) for one, end in terms if isinstance(one, Members) and one.quantifier in wanted)
             case "singular" | "plural":
                 found = self.members(start, "a", plural=kind == "plural")
@@ -329,10 +335,10 @@ class ClauseParser(NounParser):
             case "bound":
                 yield from self._bounds(start)
             case "intransitive":
-                verb = as_verb(word, "base" if tense == "modal" else tense)
-                if verb and tense != "lasting" and (base := PRESENTS.get(verb.text)) not in (None, "have"):
-                    yield Name(base or "", cost=1), start + 1
-                elif verb and tense in ("modal", "base"):
+                verb = as_verb(word, "base" if context == "modal" else context)
+                if verb and context != "lasting" and (base := PRESENTS.get(verb.text)) and base != "have":
+                    yield Name(base, cost=1), start + 1
+                elif verb and context in ("modal", "base"):
                     yield Name(word.key, cost=UNKNOWN_VERB), start + 1
 
     def _bounds(self, start: int) -> _Found[Term]:
@@ -382,7 +388,7 @@ def _agreeing(plural: bool | None, one: Any, several: Any) -> tuple[Any, ...]:
     return (one, several) if plural is None else (several,) if plural else (one,)
 
 
-def _build(form: RelationForm, slots: Mapping[str, Any]) -> Predications:
+def _predications(form: RelationForm, slots: Mapping[str, Any]) -> Predications:
     pieces = {name: slot for name, slot in slots.items() if isinstance(slot, RelationWord)}
     (target,) = (slot for name, slot in slots.items() if name not in pieces)
     texts = {name: relation_name(piece.text) for name, piece in pieces.items()}

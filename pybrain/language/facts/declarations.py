@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from pybrain.language.facts.clauses import ClauseParser
-from pybrain.language.facts.nouns import fact_words
 from pybrain.language.facts.ranking import cost_of, likeliest
 from pybrain.language.facts.relations import SYNONYMS
 from pybrain.language.facts.syntax import Predication, Variable, leaves
+from pybrain.language.facts.words import fact_words
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import VERBS
 from pybrain.language.patterns import whole_matches
@@ -90,7 +90,7 @@ def _relation_of(text: str, grammar: Grammar) -> str | None:
         said = (
             one for one, *more in map(leaves, parser.whole(parser.predicates(1, plural))) if not more and _is_bare(one)
         )
-        if relation := likeliest((cost_of(one), one.relation.strip) for one in said):
+        if relation := likeliest((cost_of(one), partial(str, one.relation)) for one in said):
             return SYNONYMS.get(relation, relation)
     return None
 

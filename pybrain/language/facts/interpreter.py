@@ -9,9 +9,16 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from pybrain.language.facts.nouns import ANYTHING, is_adjective
+from pybrain.language.facts.nouns import ANYTHING
 from pybrain.language.facts.referents import Referents, Resolver
-from pybrain.language.facts.relations import COMPARATIVES, COMPARING_VERBS, MEASURING_VERBS, SYNONYMS, VALUE
+from pybrain.language.facts.relations import (
+    COMPARATIVES,
+    COMPARING_VERBS,
+    MEASURING_VERBS,
+    MODAL_WORDS,
+    SYNONYMS,
+    VALUE,
+)
 from pybrain.language.facts.syntax import (
     Amount,
     Attribute,
@@ -29,11 +36,13 @@ from pybrain.language.facts.syntax import (
     head_noun,
     leaves,
 )
+from pybrain.language.facts.words import is_adjective
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import ends_like_past
 from pybrain.language.lexicon import ATTRIBUTES, NUMBERED, QUANTITIES, STATE_WORDS, THINGS, VERBS
-from pybrain.language.words import relation_name
+from pybrain.language.words import first_word, relation_name
 from pybrain.model.numerals import as_value_of
+from pybrain.model.validation import is_variable
 from pybrain.model.word_lists import word_set
 from pybrain.records import Declaration, Fact, Value
 
@@ -45,7 +54,9 @@ _MAX_CHOICES = 32
 _ALSO_HOLDING = ("HAS", "CARRIES")
 _SINGLE_ENDINGS = ("_FOR", "_AFTER", "_WITHIN", "_COUNT")
 
-_OF_ITS_KIND = word_set("old new big huge great little heavy light good bad poor hard long high low common public due")
+_RELATIVE_ADJECTIVES = word_set(
+    "old new big huge great little heavy light good bad poor hard long high low common public due"
+)
 """An old friend need not be old, nor a heavy smoker heavy."""
 
 _SPEEDS = r"/|\bper\b|ph$|knot"
@@ -75,7 +86,7 @@ def all_of(parts: Iterable[Alternatives]) -> Alternatives:
     return [tuple(fact for premises in way for fact in premises) for way in ways]
 
 
-def _joined(series: Series[object], parts: Sequence[Alternatives]) -> Alternatives:
+def _combined(series: Series[object], parts: Sequence[Alternatives]) -> Alternatives:
     return [way for part in parts for way in part] if series.either else all_of(parts)
 
 
@@ -90,7 +101,7 @@ class ClauseInterpreter:
         self._subjects: list[tuple[Term, tuple[str, Alternatives]]] = []
 
     def premises(self, clauses: Series[FactClause]) -> Alternatives:
-        return _joined(clauses, [self._premise(clause) for clause in clauses.parts])
+        return _combined(clauses, [self._premise(clause) for clause in clauses.parts])
 
     def conclusions(self, clause: FactClause) -> list[SupportedFact]:
         if clause.has_choice:
@@ -101,7 +112,9 @@ class ClauseInterpreter:
             for predicate in leaves(clause.predicates):
                 if isinstance(subject, Amount) or (denied and predicate.negated):
                     raise NotUnderstoodError
-                supported += self._say(subject, replace(predicate, negated=predicate.negated or denied), asserted=True)
+                supported += self._facts(
+                    subject, replace(predicate, negated=predicate.negated or denied), asserted=True
+                )
         return supported
 
     def members(self, variable: str, members: Members) -> Alternatives:
@@ -109,7 +122,7 @@ class ClauseInterpreter:
         kinds = [tuple(facts) for facts in self._memberships(variable, members)]
         if members.condition is None:
             return kinds
-        return all_of([kinds, self._holds(Variable(variable), members.condition)])
+        return all_of([kinds, self._conditions(Variable(variable), members.condition)])
 
     def is_mentioned_again(self, subject: Members) -> bool:
         return self.referents.is_mentioned_again(self._subject(subject)[0])
@@ -118,16 +131,16 @@ class ClauseInterpreter:
         for subject in clause.subjects.parts:
             if isinstance(subject, Members) and subject.quantifier in ("every", "no"):
                 raise NotUnderstoodError  # In an open world, nothing is ever known of all of a kind.
-        return _joined(clause.subjects, [self._holds(one, clause.predicates) for one in clause.subjects.parts])
+        return _combined(clause.subjects, [self._conditions(one, clause.predicates) for one in clause.subjects.parts])
 
-    def _holds(self, subject: Term, predicates: Predications) -> Alternatives:
+    def _conditions(self, subject: Term, predicates: Predications) -> Alternatives:
         if isinstance(predicates, Series):
-            return _joined(predicates, [self._holds(subject, part) for part in predicates.parts])
+            return _combined(predicates, [self._conditions(subject, part) for part in predicates.parts])
         if predicates.relation == "IS_A" and isinstance(predicates.object, Members) and not predicates.negated:
             name, support = self._subject(subject)
             kinds = list(self._memberships(name, predicates.object, general=False))
             return all_of([support, [tuple(_qualified(fact, predicates) for fact in kind) for kind in kinds]])
-        return [(*support, fact) for support, fact in self._say(subject, predicates, asserted=False)]
+        return [(*support, fact) for support, fact in self._facts(subject, predicates, asserted=False)]
 
     def _memberships(self, name: str, members: Members, *, general: bool = True) -> Iterator[list[Fact]]:
         """A "black cat" may be a kind of its own, or a cat that is black. A `general` person is anybody at all."""
@@ -156,7 +169,7 @@ class ClauseInterpreter:
             case Members():
                 variable = self.referents.introduce(term, subject=True)
                 return variable, self.members(variable, term)
-            case Attribute(name=Name() as name) if not self.referents.is_variable(term.owner):
+            case Attribute(name=Name() as name) if not self.referents.refers_to_variable(term.owner):
                 return self.referents.stands_for(name, subject=True), [()]
             case Attribute():
                 return self._lookup(term)
@@ -171,9 +184,9 @@ class ClauseInterpreter:
         variable = self.referents.fresh(attribute.noun)
         return variable, all_of([support, [(Fact(owner, relation_name(attribute.noun), variable),)]])
 
-    def _say(self, subject: Term, predicate: Predication, *, asserted: bool) -> list[SupportedFact]:
+    def _facts(self, subject: Term, predicate: Predication, *, asserted: bool) -> list[SupportedFact]:
         """The ways in which a premise may hold, or all that a conclusion comes to."""
-        predicate = self._plain(subject, predicate)
+        predicate = self._canonical(subject, predicate)
         target = predicate.object
         supported: Iterable[SupportedFact]
         if isinstance(target, Bound):
@@ -185,10 +198,10 @@ class ClauseInterpreter:
         else:
             supported = self._relations(subject, predicate, asserted)
         if isinstance(target, Amount):
-            supported = (SupportedFact(support, _settled(fact)) for support, fact in supported)
+            supported = (SupportedFact(support, _with_typed_object(fact)) for support, fact in supported)
         return [SupportedFact(support, _qualified(fact, predicate)) for support, fact in supported]
 
-    def _plain(self, subject: Term, predicate: Predication) -> Predication:
+    def _canonical(self, subject: Term, predicate: Predication) -> Predication:
         """The predicate in the one form that stands for all its wordings."""
         relation, target = predicate.relation, predicate.object
         relation = SYNONYMS.get(relation, relation)
@@ -224,12 +237,13 @@ class ClauseInterpreter:
             facts = [Fact(name, "IS", modifier, negated=negated) for modifier in members.modifiers]
             if negated and len(facts) > 1:
                 raise NotUnderstoodError
-            facts += [Fact(name, "IS_A", "person")] * (members.noun == "person" and not negated)
+            if members.noun == "person" and not negated:
+                facts.append(Fact(name, "IS_A", "person"))
         elif (known := len(list(takewhile(is_adjective, members.modifiers)))) and not negated:
             adjectives = members.modifiers[:known]
             if not any(map(ends_like_past, adjectives)):  # A retired teacher is no teacher.
                 facts.append(Fact(name, "IS_A", " ".join((*members.modifiers[known:], members.noun))))
-            facts += [Fact(name, "IS", one) for one in adjectives if one not in _OF_ITS_KIND]
+            facts += [Fact(name, "IS", one) for one in adjectives if one not in _RELATIVE_ADJECTIVES]
         return (SupportedFact(support, fact) for support in supports for fact in facts)
 
     def _values(self, subject: Term, predicate: Predication, asserted: bool) -> Iterator[SupportedFact]:
@@ -242,7 +256,7 @@ class ClauseInterpreter:
             if asserted:
                 self._declare(Declaration(relation, "single_valued"))
             if isinstance(target, Name) and not target.quoted and (target.definite or not target.text.islower()):
-                self._declare(_role(relation))
+                self._declare(_role_declaration(relation))
             return (SupportedFact(support, Fact(owner, relation, value, negated=negated)) for support in supports)
         name, supports = self._subject(subject)
         fact = Fact(name, "EQUALS_VALUE" if isinstance(subject, Amount) else VALUE, value, negated=negated)
@@ -261,7 +275,7 @@ class ClauseInterpreter:
         name, supports = self._subject(subject)
         relation, target = predicate.relation, predicate.object
         if predicate.role:
-            self._declare(_role(predicate.role))
+            self._declare(_role_declaration(predicate.role))
         if asserted and isinstance(target, Amount) and self._is_measure(relation, target):
             self._declare(Declaration(relation, "single_valued"))
         holding = not asserted and relation in _ALSO_HOLDING and self._may_be_held(target)
@@ -272,10 +286,10 @@ class ClauseInterpreter:
 
     def _is_measure(self, relation: str, amount: Amount) -> bool:
         """Whether the relation is an attribute's, and not a verb's that may have many objects."""
-        verb = relation.partition("_")[0].lower()
+        verb = first_word(relation)
         if relation.endswith(_SINGLE_ENDINGS):
             return bool(amount.unit) or relation.endswith("_COUNT")
-        return not verb.endswith("s") and verb not in ("can", "must", "allowed") and "_" not in relation.strip("_")
+        return not verb.endswith("s") and verb not in MODAL_WORDS and "_" not in relation.strip("_")
 
     def _may_be_held(self, target: Term) -> bool:
         if isinstance(target, Members):
@@ -292,14 +306,14 @@ class ClauseInterpreter:
                 return [_SupportedTerm(self.referents.stands_for(term, subject=False, besides=subject))]
             case Members():
                 return self._members_as_object(term, predicate.negated, asserted)
-            case Attribute(name=Name() as name) if not self.referents.is_variable(term.owner):
+            case Attribute(name=Name() as name) if not self.referents.refers_to_variable(term.owner):
                 return [_SupportedTerm(self._name(name))]
             case Attribute() if not asserted:
                 return _options(*self._lookup(term))
         raise NotUnderstoodError
 
     def _members_as_object(self, members: Members, negated: bool, asserted: bool) -> list[_SupportedTerm]:
-        """ "Owns a car" is a relation to the kind itself, unless the sentence goes on to speak of that car."""
+        """In "owns a car" the relation is to the kind itself, unless the sentence refers back to that car."""
         quantifier = members.quantifier
         variable = self.referents.introduce(members, subject=False)
         options = _options(variable, self.members(variable, members))
@@ -314,7 +328,7 @@ class ClauseInterpreter:
         is_kind = (members.noun not in ANYTHING or members.plural) and not members.condition
         as_kind = [_SupportedTerm(members.written or members.kind)] if is_kind else []
         if not (asserted and negated) and (asserted or negated or quantifier == ""):
-            options = []  # But who does not own a car owns none of them.
+            options = []  # The variable is kept for a denial: "owns no car" is about every car.
         if not as_kind and not options:
             raise NotUnderstoodError
         return as_kind + options
@@ -333,8 +347,8 @@ class ClauseInterpreter:
         negated = bound.negated != predicate.negated
         for (operand, support), (limit, needs) in product(operands, limits):
             # An age is a number of years, whether it says so or not.
-            aged = bool(support) and support[-1].relation == "AGE" and isinstance(bound.limit, Amount)
-            for one in _ages(bound.limit) if aged and isinstance(bound.limit, Amount) else [limit]:
+            is_age = bool(support) and support[-1].relation == "AGE"
+            for one in _ages(bound.limit) if is_age and isinstance(bound.limit, Amount) else [limit]:
                 yield SupportedFact((*support, *needs), Fact(str(operand), bound.relation, one, negated=negated))
 
     def _operands(self, subject: Term, relation: str, bound: Bound) -> list[_SupportedTerm]:
@@ -348,7 +362,7 @@ class ClauseInterpreter:
             relation = bound.measure or ("AGE" if plain and self.referents.is_person(name) else "")
             if not relation or isinstance(subject, Amount):
                 return own
-            own = [] if name.startswith("?") else own
+            own = [] if is_variable(name) else own
         variable = self.referents.fresh(relation)
         measured = [_SupportedTerm(variable, (*support, Fact(name, relation, variable))) for support in supports]
         return own + measured if is_quantity(subject) else measured + own
@@ -371,12 +385,12 @@ def count_relation(relation: str, kind: str) -> str:
 def interpreter_for(
     read: Callable[[ClauseInterpreter], object], grammar: Grammar, resolver: Resolver | None = None
 ) -> ClauseInterpreter:
-    """A fresh one that knows which phrases `read` will refer back to, which takes a first reading to learn."""
+    """A fresh interpreter that knows which phrases are referred back to. It runs `read` once to find them."""
     read(ClauseInterpreter(first := Referents(grammar, resolver)))
     return ClauseInterpreter(Referents(grammar, resolver, first.mentioned_again))
 
 
-def _role(attribute: str) -> Declaration:
+def _role_declaration(attribute: str) -> Declaration:
     """Joins "Paris is the capital of France" to "The capital of France is Paris"."""
     return Declaration(f"{attribute}_OF", "inverse", attribute)
 
@@ -385,7 +399,7 @@ def _qualified(fact: Fact, predicate: Predication) -> Fact:
     return replace(fact, qualifiers=dict(predicate.qualifiers)) if predicate.qualifiers else fact
 
 
-def _settled(fact: Fact) -> Fact:
+def _with_typed_object(fact: Fact) -> Fact:
     return replace(fact, object=as_value_of(fact.object, fact.subject if fact.relation == VALUE else fact.relation))
 
 

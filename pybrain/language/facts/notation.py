@@ -13,6 +13,7 @@ from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import Word
 from pybrain.model import names
 from pybrain.model.numerals import as_value_of, as_written
+from pybrain.model.validation import is_variable
 from pybrain.records import Fact, Rule, Value
 
 _TOKEN = re.compile(r'"[^"]*+"|,|(?:[^\s,"]|(?<=[0-9]),(?=[0-9]{3}))++|"')
@@ -23,7 +24,9 @@ _MAX_TERM = 4
 
 
 def variables_of(facts: Iterable[Fact]) -> set[str]:
-    return {term for fact in facts for term in (fact.subject, fact.object) if isinstance(term, str) and term[:1] == "?"}
+    return {
+        term for fact in facts for term in (fact.subject, fact.object) if isinstance(term, str) and is_variable(term)
+    }
 
 
 def check_bound(rule: Rule) -> None:
@@ -32,8 +35,8 @@ def check_bound(rule: Rule) -> None:
 
 
 def read_patterns(text: str, *, asking: bool) -> list[Fact] | None:
-    """Patterns that commas or "and" part. Unless `asking`, a word in capitals must look like a relation to be one."""
-    return _patterns(_tokens(text), asking)
+    """Patterns between commas or "and". Unless `asking`, a word in capitals must look like a relation to be one."""
+    return _pattern_list(_tokens(text), asking)
 
 
 def read_rules(text: str) -> list[Rule] | None:
@@ -43,8 +46,8 @@ def read_rules(text: str) -> list[Rule] | None:
     if keys[:1] != ["if"] or keys.count("then") != 1:
         return None
     cut = keys.index("then")
-    premises = _patterns(tokens[1 : cut - (keys[cut - 1] == ",")], asking=True)
-    conclusions = _patterns(tokens[cut + 1 :], asking=True)
+    premises = _pattern_list(tokens[1 : cut - (keys[cut - 1] == ",")], asking=True)
+    conclusions = _pattern_list(tokens[cut + 1 :], asking=True)
     if premises is None or conclusions is None:
         return None
     rules = [Rule(tuple(premises), conclusion) for conclusion in conclusions]
@@ -57,7 +60,7 @@ def _tokens(text: str) -> list[Word]:
     return [Word(found[0], found[0].lower(), *found.span()) for found in _TOKEN.finditer(text)]
 
 
-def _patterns(tokens: Sequence[Word], asking: bool) -> list[Fact] | None:
+def _pattern_list(tokens: Sequence[Word], asking: bool) -> list[Fact] | None:
     groups: list[list[Word]] = [[]]
     for token in tokens:
         if token.key not in (",", "and"):
@@ -94,7 +97,7 @@ def _variables(tokens: Sequence[Word]) -> list[Word]:
 
 
 def _is_relation(text: str, expected: bool) -> bool:
-    """ "Uses AWS Lambda" has none."""
+    """Unless a relation is `expected` here, capitals are not enough: "Ann uses AWS Lambda" has none."""
     if len(text) < 2 or not _RELATION.fullmatch(text):
         return False
     return expected or "_" in text or text in _ONE_WORD_RELATIONS or text.lower() in PRESENTS
@@ -105,7 +108,7 @@ def _term(tokens: Sequence[Word]) -> Value:
     if len(tokens) == 1:
         if first.startswith('"'):
             name = names.exact(first[1:-1])
-            return name if name and not name.startswith("?") else None
+            return name if name and not is_variable(name) else None
         if first[-1].isdigit() and (number := read_number(first)) and not number[1]:
             return as_written(first, number[0])
         if _VARIABLE.fullmatch(first) or (len(first) == 1 and first.isupper()):

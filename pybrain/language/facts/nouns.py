@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,11 +10,12 @@ from msgspec.structs import replace
 from pybrain.language import lexicon
 from pybrain.language.facts.amounts import amounts_at, read_number
 from pybrain.language.facts.syntax import Attribute, Members, Name, Pronoun, Quantifier, Term, Variable
-from pybrain.language.grammar import ENGLISH, Grammar
-from pybrain.language.inflection import PARTICIPLES, ends_like_past, is_past
+from pybrain.language.facts.words import is_adjective, is_content
+from pybrain.language.grammar import Grammar
+from pybrain.language.inflection import is_past
 from pybrain.language.lexicon import is_opener
 from pybrain.language.phrases import PhraseFinder
-from pybrain.language.words import Word, is_label, split_words
+from pybrain.language.words import Word, is_label
 from pybrain.model import names
 from pybrain.model.nouns import is_plural_form, looks_plural, singular
 
@@ -50,49 +50,6 @@ _INDEFINITES: dict[str, Members] = {
 }
 
 
-def fact_words(text: str, grammar: Grammar) -> list[Word]:
-    """The words of `text`, with "?x" and "1,000" in one piece, and "cannot" in two."""
-    words: list[Word] = []
-    for word in split_words(text, grammar.abbreviations):
-        touching = bool(words) and words[-1].end == word.start
-        if touching and words[-1].key == "?" and word.text.isidentifier():
-            words[-1] = Word(f"?{word.text}", f"?{word.key}", word.start - 1, word.end)
-        elif touching and len(words) > 1 and _goes_on_number(words[-2], words[-1], word):
-            whole = text[words[-2].start : word.end]
-            words[-2:] = [Word(whole, whole.lower(), words[-2].start, word.end)]
-        elif word.key == "'s" and words and words[-1].key in ("what", "who", "that"):
-            words.append(replace(word, key="is"))
-        elif word.key == "cannot":
-            cut = word.start + 3
-            words += [Word(word.text[:3], "can", word.start, cut), Word(word.text[3:], "not", cut, word.end)]
-        elif touching and word.key == "not" and words[-1].key == "ca":
-            words[-1:] = [Word(words[-1].text, "can", words[-1].start, word.start), word]
-        else:
-            words.append(word)
-    return words
-
-
-def _goes_on_number(digits: Word, comma: Word, more: Word) -> bool:
-    joined = comma.key == "," and digits.end == comma.start and digits.key[-1:].isdigit()
-    return joined and re.match(r"[0-9]{3}(?![0-9])", more.key) is not None
-
-
-def is_adjective(key: str) -> bool:
-    """Whether a word is known to be one, or is formed like one."""
-    if key in lexicon.ADJECTIVES or (key in PARTICIPLES and key not in lexicon.VERBS):
-        return True
-    return (len(key) > 6 and key.endswith(lexicon.ADJECTIVE_ENDINGS)) or ends_like_past(key)
-
-
-def is_content(word: Word) -> bool:
-    """Whether a word may be a noun, a verb or an adjective."""
-    key = word.key
-    if not key[:1].isalpha() or key in lexicon.FUNCTION_WORDS or key in lexicon.HEDGES:
-        return False
-    known = (lexicon.ADJECTIVES, lexicon.NOUNS_IN_LY, lexicon.VERBS, ENGLISH.names)
-    return not key.endswith("ly") or any(key in table for table in known)
-
-
 class NounParser(PhraseFinder):
     """The noun phrases of one sentence. With `letters`, X, Y and Z are variables, as they are in a rule."""
 
@@ -117,7 +74,7 @@ class NounParser(PhraseFinder):
                 yield " ".join(word.key for word in words), end
 
     def members(self, start: int, quantifier: Quantifier, *, plural: bool) -> Iterator[tuple[Members, int]]:
-        """A noun with its modifiers, which commas or "and" may part: "red, round things"."""
+        """A noun with its modifiers, which commas or "and" may separate: "red, round things"."""
         run: list[Word] = []
         listed = False
         for position in range(start, min(start + 2 * _MAX_KIND, len(self.words))):
@@ -225,7 +182,7 @@ class NounParser(PhraseFinder):
         if not definite and self.keys[first] in lexicon.SIDES and self.key(first + 1) == "of":
             return
         if self.keys[first] == "":
-            if text := names.exact(self.words[first].text[1:-1]):
+            if text := self.words[first].unquoted:
                 yield Name(text, definite=definite, quoted=True), first + 1
             return
         for phrase, end in self.names(first):

@@ -1,4 +1,4 @@
-"""Questions about facts, and statements to check."""
+"""Finds every way to parse a question about facts, or a statement to check. `question_meanings` interprets them."""
 
 from __future__ import annotations
 
@@ -9,47 +9,32 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.language.facts.amounts import unit_at
-from pybrain.language.facts.clauses import ClauseParser, drops_a_word, is_plural
-from pybrain.language.facts.interpreter import (
-    Alternatives,
-    ClauseInterpreter,
-    Premises,
-    all_of,
-    count_relation,
-    interpreter_for,
-    is_quantity,
-)
+from pybrain.language.facts.clauses import ClauseParser, has_significant_adverb, is_plural
 from pybrain.language.facts.notation import read_patterns, variables_of
-from pybrain.language.facts.nouns import ANYTHING, fact_words
+from pybrain.language.facts.question_meanings import QuestionInterpreter, Readings
 from pybrain.language.facts.ranking import cost_of, likeliest
 from pybrain.language.facts.relations import DIMENSIONS
 from pybrain.language.facts.syntax import (
-    Amount,
-    Attribute,
-    Bound,
     FactClause,
     Members,
     Name,
-    NotUnderstoodError,
     Predication,
     Predications,
     Series,
-    Term,
     Variable,
     leaves,
 )
+from pybrain.language.facts.words import fact_words
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PRESENTS
-from pybrain.language.lexicon import COURTESIES, LASTING_VERBS, PREPOSITIONS, SIDES
+from pybrain.language.lexicon import COURTESIES, LASTING_VERBS, PREPOSITIONS
 from pybrain.language.patterns import whole_matches
 from pybrain.language.qualifiers import qualifiers_at
-from pybrain.language.words import ANSWER, Word, relation_name, supplied
+from pybrain.language.words import ANSWER, Word, first_word, supplied
 from pybrain.model.nouns import looks_plural, singular
 from pybrain.model.queries import Claim, Select
 from pybrain.records import Fact, Value
 
-Readings: TypeAlias = list[Claim | Select]
-"""Ways to ask one thing, the most literal first."""
 _Parse: TypeAlias = tuple[int, Callable[[], Readings]]
 
 _MAX_WORDS = 60
@@ -63,11 +48,9 @@ _OPERATORS = {
     "(divided by|/|÷)": "DIVIDED_BY",
 }
 _SIGNS = {">": "GREATER_THAN", "<": "LESS_THAN", "=|==": "EQUALS_VALUE"}
-_ANY = "any "
 _UNSAID = {"how long": "for", "when": "after"}
 """The preposition that each opening may stand for, as in "How long has it been idle?"."""
 _OF_PLACE = ("at", "in", "from", "to")
-_ANYWHERE = ("room", "place", "location")
 _PRESENT = {"was": "is", "were": "are", "did": "does", "could": "can", "had": "has"}
 _MEASURES = {**DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "fast": "speed"}
 
@@ -75,16 +58,16 @@ _MEASURES = {**DIMENSIONS, "heavy": "weight", "big": "size", "large": "size", "f
 def read_fact_question(text: str, grammar: Grammar, *, past: bool = False) -> Readings:
     """What `text` asks of the facts. Only a question about a moment in the `past` may be in that tense."""
     if (patterns := read_patterns(text, asking=True)) is not None:
-        return _typed(patterns)
+        return _from_patterns(patterns)
     words = fact_words(text, grammar)
     if past:
         words = [replace(word, key=_PRESENT.get(word.key, word.key)) for word in words]
-    if not 1 < len(words) <= _MAX_WORDS or drops_a_word(words, asking=True):
+    if not 1 < len(words) <= _MAX_WORDS or has_significant_adverb(words, asking=True):
         return []
     return likeliest(_QuestionParser(words, grammar).parses()) or []
 
 
-def _typed(patterns: Sequence[Fact]) -> Readings:
+def _from_patterns(patterns: Sequence[Fact]) -> Readings:
     terms = dict.fromkeys(term for fact in patterns for term in (fact.subject, fact.object))
     want = tuple(str(term) for term in terms if term in variables_of(patterns))
     return [Claim(patterns[0]) if len(patterns) == 1 and not want else Select(tuple(patterns), want)]
@@ -95,9 +78,10 @@ class _QuestionParser:
         self._grammar = grammar
         self._qualifiers: dict[str, Value] = {}
         self._parser = ClauseParser(self._without_qualifiers(words), grammar)
+        self._interpreter = QuestionInterpreter(self._parser.words, self._qualifiers, grammar)
 
     def _without_qualifiers(self, words: Sequence[Word]) -> list[Word]:
-        """Wherever one stands, it holds for the whole question."""
+        """Takes the qualifiers out of the words. Wherever one stands, it holds for the whole question."""
         kept: list[Word] = []
         position = 0
         while position < len(words):
@@ -116,10 +100,10 @@ class _QuestionParser:
         yield from self._forms(words)
         yield from self._gaps(words)
         yield from self._places(words)
-        yield from ((cost_of(one), partial(self._claims, one)) for one in self._yes_or_no(words))
+        yield from ((cost_of(one), partial(self._interpreter.claims, one)) for one in self._yes_or_no(words))
         for told, asked in self._suppositions(start):
             for clause in self._yes_or_no(asked):
-                yield cost_of(told) + cost_of(clause), partial(self._claims, clause, told)
+                yield cost_of(told) + cost_of(clause), partial(self._interpreter.claims, clause, told)
 
     def _suppositions(self, start: int) -> Iterator[tuple[Series[FactClause], Sequence[Word]]]:
         """The parts of "If A, is B?", "A: is B?" and "Is B if A?"."""
@@ -187,32 +171,20 @@ class _QuestionParser:
             for predicates in [] if fronted or counted or unsaid else parser.whole(parser.predicates(start, plural)):
                 if not _defines(predicates, parser.keys[0]):
                     clause = FactClause(Series((Variable(ANSWER),)), predicates)
-                    yield cost_of(clause) + cost_of(wanted), partial(self._selections, clause, wanted)
+                    yield cost_of(clause) + cost_of(wanted), partial(self._interpreter.selections, clause, wanted)
             for clause in (one for ending in endings for one in self._inverted([*words[start:], *ending])):
                 said = leaves(clause.predicates)
                 if len(said) == 1 and said[0].object == Variable(ANSWER) and _may_answer(said[0], unsaid):
-                    yield cost_of(clause) + cost_of(wanted) + 1, partial(self._selections, clause, wanted)
+                    yield cost_of(clause) + cost_of(wanted) + 1, partial(self._interpreter.selections, clause, wanted)
 
     def _places(self, words: Sequence[Word]) -> Iterator[_Parse]:
-        """Questions such as "Where does Ann come from?". Where somebody is has been asked of the world."""
+        """Questions such as "Where does Ann come from?". "Where is Ann?" is for the world."""
         if len(words) > 3 and words[0].key == "where" and words[1].key in ("does", "do"):
             is_said = words[-1].key in _OF_PLACE
             for clause in self._inverted([*words[1:], *([] if is_said else [supplied("at")]), _GAP]):
                 said = leaves(clause.predicates)
                 if len(said) == 1 and said[0].object == Variable(ANSWER):
-                    yield cost_of(clause), partial(self._place, clause, is_said)
-
-    def _place(self, clause: FactClause, is_said: bool) -> Readings:
-        """Left unsaid, the preposition may be "in" as well as "at"."""
-        first, *_ = readings = self._selections(clause, None)
-        if is_said:
-            return readings
-        (said,) = leaves(clause.predicates)
-        inside = replace(said, relation=said.relation.removesuffix("_AT") + "_IN")
-        rival, *_ = self._selections(replace(clause, predicates=inside), None)
-        assert isinstance(first, Select)
-        assert isinstance(rival, Select)
-        return [replace(first, rivals=(rival.patterns,))]
+                    yield cost_of(clause), partial(self._interpreter.place, clause, is_said)
 
     def _wanted(self, parser: ClauseParser) -> Iterator[tuple[Members | str | None, int, bool | None]]:
         """What the opening asks for: anything, members of a kind, or how many of one. Then its end and its number."""
@@ -228,154 +200,34 @@ class _QuestionParser:
     def _forms(self, words: Sequence[Word]) -> Iterator[_Parse]:
         parser = ClauseParser(words, self._grammar)
         forms: dict[str, Callable[..., Readings]] = {
-            f"what {_IS} {{term}}": self._definition,
-            f"who {_IS} {{term}}": partial(self._definition, who=True),
-            "(how much is|what is the value of) {term}": partial(self._definition, valued=True),
-            f"what kind|type|sort of thing {_IS} {{term}}": partial(self._about, relation="IS_A"),
-            f"what {_IS} {{term}} like": partial(self._about, relation="IS"),
-            "what can {term} do": partial(self._about, relation="CAN"),
-            "what must {term} do": partial(self._about, relation="MUST"),
-            f"how {{dimension}} {_IS} {{term}}": self._measure,
-            "how much does|do {term} weigh": partial(self._about, relation="WEIGHT"),
-            "how much does|do {term} cost": partial(self._about, relation="PRICE"),
-            "where was|were {term} born": partial(self._about, relation="BORN_IN"),
-            f"({_WHAT}) {{term}} in {{unit}}": self._conversion,
-            "[convert] {term} to|into|in {unit}": self._conversion,
-            "how many {unit} (are there in|are in|is|are|in|make) {term}": self._conversion,
+            f"what {_IS} {{term}}": self._interpreter.definition,
+            f"who {_IS} {{term}}": partial(self._interpreter.definition, who=True),
+            "(how much is|what is the value of) {term}": partial(self._interpreter.definition, valued=True),
+            f"what kind|type|sort of thing {_IS} {{term}}": partial(self._interpreter.objects, relation="IS_A"),
+            f"what {_IS} {{term}} like": partial(self._interpreter.objects, relation="IS"),
+            "what can {term} do": partial(self._interpreter.objects, relation="CAN"),
+            "what must {term} do": partial(self._interpreter.objects, relation="MUST"),
+            f"how {{dimension}} {_IS} {{term}}": self._interpreter.measure,
+            "how much does|do {term} weigh": partial(self._interpreter.objects, relation="WEIGHT"),
+            "how much does|do {term} cost": partial(self._interpreter.objects, relation="PRICE"),
+            "where was|were {term} born": partial(self._interpreter.objects, relation="BORN_IN"),
+            f"({_WHAT}) {{term}} in {{unit}}": self._interpreter.conversion,
+            "[convert] {term} to|into|in {unit}": self._interpreter.conversion,
+            "how many {unit} (are there in|are in|is|are|in|make) {term}": self._interpreter.conversion,
         }
-        forms |= {f"[{_WHAT}] {{term}} {sign} {{term2}}": partial(self._sum, one) for sign, one in _OPERATORS.items()}
-        forms |= {f"[is] {{term}} {sign} {{term2}}": partial(self._compared, one) for sign, one in _SIGNS.items()}
+        forms |= {
+            f"[{_WHAT}] {{term}} {sign} {{term2}}": partial(self._interpreter.arithmetic, one)
+            for sign, one in _OPERATORS.items()
+        }
+        forms |= {
+            f"[is] {{term}} {sign} {{term2}}": partial(self._interpreter.comparison, one)
+            for sign, one in _SIGNS.items()
+        }
         for text, read in forms.items():
             for slots in whole_matches(text, parser.keys, 0, partial(_fill, parser)):
                 plain = isinstance(slots["term"], Name) and not slots["term"].definite
                 # "What is red?" is likelier to ask which things are.
                 yield sum(map(cost_of, slots.values())) + (1 if plain else -1), partial(read, **slots)
-
-    def _definition(self, term: Term, *, who: bool = False, valued: bool = False) -> Readings:
-        if who and isinstance(term, Members):
-            raise NotUnderstoodError  # "Who is a doctor?" asks for the doctors.
-        if isinstance(term, Attribute):
-            owner, relation = _named(term.owner), relation_name(term.noun)
-            plural = looks_plural(term.noun.rpartition(" ")[2])
-            role = relation_name(singular(term.noun)) if plural else relation
-            ways = [Fact(owner, role, ANSWER), Fact(ANSWER, f"{role}_OF", owner)]
-            ways = [Fact(owner, relation, ANSWER), ways[1]] if not who else ways[::-1]
-        else:
-            name = _named(term)
-            ways = [Fact(name, "IS_A", ANSWER), Fact(name, "HAS_VALUE", ANSWER)]
-            ways = ways[::-1] if valued or (isinstance(term, Name) and term.definite) else ways
-        return [self._select((fact,), (ANSWER,)) for fact in ways]
-
-    def _about(self, term: Term, relation: str) -> Readings:
-        return [self._select((Fact(_named(term), relation, ANSWER),), (ANSWER,))]
-
-    def _measure(self, term: Term, dimension: str) -> Readings:
-        if isinstance(term, Attribute):
-            return self._definition(term)[:1] + self._about(term, relation_name(dimension))
-        return self._about(term, "HAS_VALUE" if is_quantity(term) else relation_name(dimension))
-
-    def _conversion(self, term: Term, unit: str) -> Readings:
-        return self._computation([term], lambda quantity: Fact(str(quantity), "CONVERTS_TO", unit))
-
-    def _sum(self, relation: str, term: Term, term2: Term) -> Readings:
-        return self._computation([term, term2], lambda left, right: Fact(str(left), relation, right))
-
-    def _compared(self, relation: str, term: Term, term2: Term) -> Readings:
-        return self._claims(FactClause(Series((term,)), Predication("HAS_VALUE", Bound(relation, term2))))
-
-    def _computation(self, terms: Sequence[Term], build: Callable[..., Fact]) -> Readings:
-        operands: list[Value] = []
-        lookups: list[Fact] = []
-        for term in terms:
-            if isinstance(term, Attribute):
-                operands.append(f"?operand{len(operands) + 1}")
-                lookups.append(Fact(_named(term.owner), relation_name(term.noun), operands[-1]))
-            else:
-                operands.append(term.value if isinstance(term, Amount) else _named(term))
-        if not lookups:
-            return [Claim(self._qualified((build(*operands),))[0])]
-        result = replace(build(*operands), qualifiers={"result": ANSWER})
-        return [Select((*self._qualified(tuple(lookups)), result), (ANSWER,))]
-
-    def _selections(self, clause: FactClause, wanted: Members | str | None) -> Readings:
-        clause = _about_kinds(clause)
-        sided = leaves(clause.predicates)[0].relation.removesuffix("_OF").lower() in SIDES
-        if sided and isinstance(wanted, Members) and wanted.kind in _ANYWHERE:
-            wanted = None  # Nobody states that the kitchen is a room.
-        if isinstance(wanted, str):
-            (said,) = leaves(clause.predicates)
-            clause = replace(clause, predicates=replace(said, relation=count_relation(said.relation, wanted)))
-        # Who is not in the hall, or not holding the key, is more than can be listed.
-        unlisted = any(one.negated and one.relation in ("IS_IN", "HOLDS") for one in leaves(clause.predicates))
-        if unlisted or any(isinstance(one, Members) for one in clause.subjects.parts):
-            raise NotUnderstoodError
-
-        def read(interpreter: ClauseInterpreter) -> Alternatives:
-            kinds: Alternatives = interpreter.members(ANSWER, wanted) if isinstance(wanted, Members) else [()]
-            return all_of([interpreter.premises(Series((clause,))), kinds])
-
-        ways = read(interpreter_for(read, self._grammar))
-        if clause.has_choice:
-            raise NotUnderstoodError
-        return [self._select(way, (ANSWER,)) for way in ways]
-
-    def _claims(self, clause: FactClause, told: Series[FactClause] | None = None) -> Readings:
-        clause = _about_kinds(clause)
-        # Where somebody is has been asked of the world, which has refused these words.
-        if clause.has_choice or (told and told.either) or any(map(_is_vague_place, leaves(clause.predicates))):
-            raise NotUnderstoodError
-
-        def read(interpreter: ClauseInterpreter) -> tuple[Alternatives, list[Fact]]:
-            given = [] if told is None else self._given(interpreter, told)
-            asked, supposed = self._for_any_member(interpreter, clause)
-            return interpreter.premises(Series((asked,))), [*given, *supposed]
-
-        ways, given = read(interpreter_for(read, self._grammar))
-        typed = tuple(dict.fromkeys(word.text for word in self._parser.words if word.key.startswith("?")))
-        if typed and not given:
-            return [self._select(way, typed) for way in ways]
-        single = [way for way in ways if len(way) == 1 and not variables_of(way)]
-        if given and not single:
-            raise NotUnderstoodError
-        return [
-            Claim(self._qualified(way)[0], tuple(given), _is_about_any(way[0], given))
-            if way in single
-            else self._select(way, ())
-            for way in (single if given else ways)
-        ]
-
-    def _given(self, interpreter: ClauseInterpreter, told: Series[FactClause]) -> list[Fact]:
-        supported = [stated for clause in told.parts for stated in interpreter.conclusions(_about_kinds(clause))]
-        if any(support or variables_of([fact]) for support, fact in supported):
-            raise NotUnderstoodError
-        return [fact for _, fact in supported]
-
-    def _for_any_member(self, interpreter: ClauseInterpreter, clause: FactClause) -> tuple[FactClause, Premises]:
-        """ "Is every cat red?" asks about a cat of which nothing else is known."""
-        subject, *others = clause.subjects.parts
-        if not isinstance(subject, Members) or subject.quantifier not in ("every", "no", "", "a") or others:
-            return clause, ()
-        (said, *more), name = leaves(clause.predicates), _ANY + subject.kind
-        if subject.quantifier == "no":
-            if more or said.negated:
-                raise NotUnderstoodError
-            clause = replace(clause, predicates=replace(said, negated=True))
-        supposed = tuple(replace(fact, subject=name) for fact in interpreter.members(ANSWER, subject)[-1])
-        if variables_of(supposed):
-            raise NotUnderstoodError
-        return replace(clause, subjects=Series((Name(name),))), supposed or (Fact(name, "IS_A", subject.noun),)
-
-    def _select(self, way: Premises, want: tuple[str, ...]) -> Select:
-        return Select(self._qualified(way), want)
-
-    def _qualified(self, way: Premises) -> Premises:
-        if any(fact.qualifiers for fact in way):
-            raise NotUnderstoodError  # Two versions in one question.
-        return tuple(replace(fact, qualifiers=self._qualifiers or None) for fact in way)
-
-
-def _is_about_any(fact: Fact, given: Sequence[Fact]) -> bool:
-    return fact.subject.startswith(_ANY) and any(one.subject == fact.subject for one in given)
 
 
 def _fill(parser: ClauseParser, kind: str, start: int) -> Iterator[tuple[Any, int]]:
@@ -385,36 +237,6 @@ def _fill(parser: ClauseParser, kind: str, start: int) -> Iterator[tuple[Any, in
         yield found
     elif kind == "dimension" and (dimension := _MEASURES.get(parser.key(start) or "")):
         yield dimension, start + 1
-
-
-def _named(term: Term) -> str:
-    if isinstance(term, Attribute) and term.name:
-        return term.name.text
-    if isinstance(term, Members) and _is_kind(term):
-        return term.kind
-    if not isinstance(term, Name):
-        raise NotUnderstoodError
-    return term.text
-
-
-def _is_kind(members: Members) -> bool:
-    limited = members.condition is not None or (members.noun in ANYTHING and bool(members.modifiers))
-    return members.quantifier in ("", "a") and not limited
-
-
-def _about_kinds(clause: FactClause) -> FactClause:
-    """ "Are cats furry?" is about the kind itself, and so is "Is every cat an animal?"."""
-    kinds = all(one.relation == "IS_A" and not one.negated for one in leaves(clause.predicates))
-
-    def named(term: Term) -> Term:
-        if isinstance(term, Attribute):
-            return replace(term, owner=named(term.owner))
-        if not isinstance(term, Members):
-            return term
-        plain = replace(term, quantifier="") if kinds and term.quantifier == "every" else term
-        return Name(term.kind) if _is_kind(plain) else term
-
-    return replace(clause, subjects=Series(tuple(map(named, clause.subjects.parts)), clause.subjects.either))
 
 
 def _defines(predicates: Predications, opening: str) -> bool:
@@ -430,10 +252,6 @@ def _may_answer(predicate: Predication, unsaid: str | None) -> bool:
     return predicate.relation.endswith(("_FOR", "_AFTER")) if unsaid else predicate.relation != "HAS_VALUE"
 
 
-def _is_vague_place(predicate: Predication) -> bool:
-    return predicate.relation == "IS_IN" and isinstance(predicate.object, Name) and " " in predicate.object.text
-
-
 def _is_lasting(predicates: Predications) -> bool:
-    verbs = (PRESENTS.get(one.relation.partition("_")[0].lower()) for one in leaves(predicates))
+    verbs = (PRESENTS.get(first_word(one.relation)) for one in leaves(predicates))
     return all(verb in LASTING_VERBS for verb in verbs)

@@ -9,6 +9,7 @@ from pybrain.language.facts.syntax import Attribute, Members, Name, NotUnderstoo
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import GENDERS, PEOPLE, PRONOUNS, REFLEXIVES
 from pybrain.language.words import relation_name
+from pybrain.model.validation import is_variable
 
 Resolver: TypeAlias = Callable[[str], str | None]
 """Gives the person of an earlier sentence for whom "he" or "she" stands, if that is sure."""
@@ -32,7 +33,7 @@ class Referents:
         self.variables: set[str] = set()
 
     def is_mentioned_again(self, variable: str) -> bool:
-        """On a first reading, anything may yet be."""
+        """On the first reading, which has not seen the rest of the sentence yet, every variable may be."""
         return self._repeated is None or variable in self._repeated
 
     def fresh(self, words: str) -> str:
@@ -49,41 +50,45 @@ class Referents:
         self._known.append(_Antecedent(variable, subject, members))
         return variable
 
-    def is_variable(self, term: Term) -> bool:
+    def refers_to_variable(self, term: Term) -> bool:
         """Whether a phrase stands for a variable, as "the cat" does after "a cat"."""
         if isinstance(term, Attribute):
-            return self.is_variable(term.owner)
+            return self.refers_to_variable(term.owner)
         return isinstance(term, Variable) or (
-            isinstance(term, Name) and term.definite and bool(self._called(term.text))
+            isinstance(term, Name) and term.definite and bool(self._with_noun(term.text))
         )
 
     def is_person(self, term: str) -> bool:
         members = next((one.members for one in self._known if one.term == term), None)
-        if members is None and not term.startswith("?"):
+        if members is None and not is_variable(term):
             return self.grammar.kind(term) in PEOPLE
         return members is not None and self.grammar.kind(members.noun) in PEOPLE
 
     def stands_for(self, term: Name | Variable | Pronoun | Members, *, subject: bool, besides: str = "") -> str:
         """The name or the variable. `besides` is the subject of the clause that `term` is the object of."""
         if isinstance(term, Pronoun):
-            return besides if term.key in REFLEXIVES and besides else self._again(self._fitting(term.key, besides))
+            return (
+                besides
+                if term.key in REFLEXIVES and besides
+                else self._sole_antecedent(self._fitting(term.key, besides))
+            )
         if isinstance(term, Members):
-            return self._again(self._called(term.kind))
-        if isinstance(term, Name) and self.is_variable(term):
-            return self._again(self._called(term.text))
+            return self._sole_antecedent(self._with_noun(term.kind))
+        if isinstance(term, Name) and self.refers_to_variable(term):
+            return self._sole_antecedent(self._with_noun(term.text))
         name = term.name if isinstance(term, Variable) else term.text
-        if isinstance(term, Name) and name.startswith("?"):
+        if isinstance(term, Name) and is_variable(name):
             raise NotUnderstoodError
         self._known.append(_Antecedent(name, subject))
         return name
 
-    def _again(self, terms: list[str]) -> str:
+    def _sole_antecedent(self, terms: list[str]) -> str:
         if len(set(terms)) != 1:
             raise NotUnderstoodError
         self.mentioned_again.add(terms[0])
         return terms[0]
 
-    def _called(self, noun: str) -> list[str]:
+    def _with_noun(self, noun: str) -> list[str]:
         return [one.term for one in self._known if one.members and noun in (one.members.noun, one.members.kind)]
 
     def _fitting(self, pronoun: str, besides: str) -> list[str]:
@@ -91,8 +96,8 @@ class Referents:
         form = PRONOUNS.get(pronoun, pronoun)
         fitting = [one for one in self._known if one.term != besides and self._fits(one, form)]
         ranks = (
-            [one.term for one in fitting if one.subject and one.term.startswith("?")],
-            [one.term for one in fitting if one.subject or one.term.startswith("?")],
+            [one.term for one in fitting if one.subject and is_variable(one.term)],
+            [one.term for one in fitting if one.subject or is_variable(one.term)],
             [one.term for one in fitting],
         )
         found = next(filter(None, ranks), [])
@@ -107,7 +112,7 @@ class Referents:
             return pronoun == "they"
         if pronoun == "it":
             return not self.is_person(term)
-        if term.startswith("?"):
+        if is_variable(term):
             return pronoun == "they" or members is None or members.noun != "thing"
         if pronoun == "they":
             return term.islower() and term.endswith("s")

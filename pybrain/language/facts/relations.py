@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 
 from pybrain.language import lexicon
-from pybrain.language.facts.nouns import is_adjective, is_content
+from pybrain.language.facts.words import is_adjective, is_content
 from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS, is_past, third_person
-from pybrain.language.words import Word, is_label
+from pybrain.language.words import Word
 from pybrain.model.nouns import looks_plural, singular
 
 
@@ -89,6 +89,8 @@ MODALS = {
     "is|are not allowed|permitted to": ("ALLOWED_TO", True),
 }
 """What may come before a verb: the start of its relation, and whether that is negated."""
+MODAL_WORDS = ("can", "must", "allowed")
+"""The first words of those relations."""
 
 BOUNDS = {
     "(more than|greater than|over|above)": ("GREATER_THAN", False),
@@ -133,8 +135,8 @@ COMPARATIVES = {
 SYNONYMS = {f"{fit}_{word}": "FITS_IN" for fit in ("FITS", "CAN_FIT") for word in ("IN", "INSIDE", "INTO", "WITHIN")}
 
 
-Tense: TypeAlias = Literal["singular", "plural", "base", "lasting", "modal"]
-"""The present of either number; after "does"; the past of a verb whose deed lasts; or after "can" and the like."""
+VerbContext: TypeAlias = Literal["singular", "plural", "base", "lasting", "modal"]
+"""Where a verb stands: in the present of either number, after "does", in a past that stays true, or after a modal."""
 
 UNKNOWN_VERB = 3
 """The cost of taking an unknown word for a verb."""
@@ -147,43 +149,29 @@ class RelationWord(NamedTuple):
     cost: int = 0
 
 
-def is_quality(word: Word) -> bool:
-    if word.text.islower():
-        # Standing alone after "is", a word in -ly is no adverb.
-        plain = is_content(word) or (
-            word.key.endswith("ly") and word.key.isalpha() and word.key not in lexicon.FUNCTION_WORDS
-        )
-        return word.key in lexicon.STATE_WORDS or (plain and word.key not in lexicon.HEDGES and not is_label(word.text))
-    return word.key in lexicon.NATIONALITIES or (len(word.key) > 5 and word.key.endswith(lexicon.NATIONALITY_ENDINGS))
-
-
-def is_done(key: str) -> bool:
-    return is_past(key) or (key in PARTICIPLES and key not in lexicon.VERBS) or key == "been"
-
-
-def as_verb(word: Word, tense: Tense) -> RelationWord | None:
+def as_verb(word: Word, context: VerbContext) -> RelationWord | None:
     """A verb in the form that names its relation: the third person, or after a modal the base."""
     key = word.key
-    if tense == "lasting":
+    if context == "lasting":
         base = PASTS.get(key)
-        return RelationWord(third_person(base)) if base in lexicon.LASTING_VERBS and base else None
-    base = PRESENTS.get(key) if tense == "singular" else key
+        return RelationWord(third_person(base)) if base and base in lexicon.LASTING_VERBS else None
+    base = PRESENTS.get(key) if context == "singular" else key
     if not word.text.islower() or base in lexicon.REPORTING_VERBS:
         return None
-    if base in lexicon.VERBS and base and (key != "found" or tense != "plural"):
-        return RelationWord(base if tense == "modal" else third_person(base))
+    if base and base in lexicon.VERBS and (key != "found" or context != "plural"):
+        return RelationWord(base if context == "modal" else third_person(base))
     if not is_content(word) or not key.replace("-", "").isalpha() or key in PASTS or key in lexicon.NOT_NOUNS:
         return None
-    if tense == "singular":
+    if context == "singular":
         regular = key.endswith("s") and looks_plural(key) and not singular(key).endswith(lexicon.NOUN_ENDINGS)
         return RelationWord(key, UNKNOWN_VERB) if regular else None
     if is_adjective(key) or key.endswith(lexicon.NOUN_ENDINGS) or looks_plural(key):
         return None
-    return RelationWord(key if tense == "modal" else third_person(key), UNKNOWN_VERB)
+    return RelationWord(key if context == "modal" else third_person(key), UNKNOWN_VERB)
 
 
-def _adjective(word: Word, tense: Tense) -> RelationWord | None:
-    """ "Going to" and the like tell of what is under way, and "said to" of hearsay."""
+def _adjective(word: Word, context: VerbContext) -> RelationWord | None:
+    """No word in -ing counts, since "going to" and the like tell of what is under way."""
     if not is_content(word) or not word.text.islower() or word.key.endswith("ing") or looks_plural(word.key):
         return None
     if word.key in lexicon.SIDES or word.key == "part":
@@ -191,35 +179,35 @@ def _adjective(word: Word, tense: Tense) -> RelationWord | None:
     return RelationWord(word.key, 0 if is_adjective(word.key) else 1)
 
 
-def _participle(word: Word, tense: Tense, verbs: frozenset[str] = lexicon.VERBS) -> RelationWord | None:
+def _participle(word: Word, context: VerbContext, verbs: frozenset[str] = lexicon.VERBS) -> RelationWord | None:
     base = PARTICIPLES.get(word.key)
-    return RelationWord(base if tense == "modal" else third_person(base)) if base and base in verbs else None
+    return RelationWord(base if context == "modal" else third_person(base)) if base and base in verbs else None
 
 
-def _noun(word: Word, tense: Tense) -> RelationWord | None:
+def _noun(word: Word, context: VerbContext) -> RelationWord | None:
     """As in "has access to", and not in "has gone to"."""
     verbal = is_past(word.key) or word.key in PARTICIPLES or word.key.endswith("ing")
     return RelationWord(word.key) if is_content(word) and word.text.islower() and not verbal else None
 
 
-def _comparative(word: Word, tense: Tense) -> RelationWord | None:
+def _comparative(word: Word, context: VerbContext) -> RelationWord | None:
     formed = word.key.endswith("er") or word.key == "worse"
     return RelationWord(word.key) if formed and is_content(word) and word.key != "greater" else None
 
 
-def _one_of(table: Iterable[str]) -> Callable[[Word, Tense], RelationWord | None]:
-    return lambda word, tense: RelationWord(word.key.replace("-", "")) if word.key in table else None
+def _one_of(table: Iterable[str]) -> Callable[[Word, VerbContext], RelationWord | None]:
+    return lambda word, context: RelationWord(word.key.replace("-", "")) if word.key in table else None
 
 
-RELATION_WORDS: dict[str, Callable[[Word, Tense], RelationWord | None]] = {
+RELATION_WORDS: dict[str, Callable[[Word, VerbContext], RelationWord | None]] = {
     "verb": as_verb,
     "adjective": _adjective,
     "participle": _participle,
     "comparative": _comparative,
     "lasting": partial(_participle, verbs=lexicon.LASTING_VERBS),
-    "made": lambda word, tense: _participle(word, tense, lexicon.LASTING_VERBS) and RelationWord(word.key),
+    "made": lambda word, context: _participle(word, context, lexicon.LASTING_VERBS) and RelationWord(word.key),
     "noun": _noun,
-    "dimension": lambda word, tense: RelationWord(DIMENSIONS[word.key]) if word.key in DIMENSIONS else None,
+    "dimension": lambda word, context: RelationWord(DIMENSIONS[word.key]) if word.key in DIMENSIONS else None,
     "have": _one_of(("has", "have", "with", "without")),
     "preposition": _one_of(lexicon.PREPOSITIONS),
     "link": _one_of(lexicon.PREPOSITIONS - {"of"}),

@@ -9,32 +9,32 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from pybrain.errors import InputError
-from pybrain.language.facts.clauses import ClauseParser, drops_a_word
+from pybrain.language.facts.clauses import ClauseParser, has_significant_adverb
 from pybrain.language.facts.declarations import read_declarations
+from pybrain.language.facts.generics import check_generic
 from pybrain.language.facts.interpreter import Alternatives, ClauseInterpreter, Premises, SupportedFact, interpreter_for
 from pybrain.language.facts.notation import check_bound, read_patterns, read_rules, variables_of
-from pybrain.language.facts.nouns import fact_words
 from pybrain.language.facts.ranking import cost_of, likeliest
 from pybrain.language.facts.referents import Resolver
 from pybrain.language.facts.relations import COMPARISONS
 from pybrain.language.facts.syntax import (
-    Attribute,
     FactClause,
     Members,
     NotUnderstoodError,
     Pronoun,
     Series,
-    Term,
     leaves,
 )
 from pybrain.language.facts.validation import span_fault
-from pybrain.language.facts.world_effects import is_true_of_kind, is_world_state, may_change_world, unsettled_by
+from pybrain.language.facts.words import fact_words
+from pybrain.language.facts.world_effects import is_world_state, may_change_world, unsettled_by
 from pybrain.language.grammar import Grammar
 from pybrain.language.lexicon import CONDITIONALS, SIDES
 from pybrain.language.patterns import length_at, whole_matches
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.sentences import NumberedSentence
-from pybrain.language.words import MAX_SENTENCE, Word
+from pybrain.language.words import MAX_SENTENCE, Word, without_stop
+from pybrain.model.validation import is_variable
 from pybrain.records import Declaration, Entry, Fact, Rule, Value
 
 Statement: TypeAlias = Fact | Rule | Declaration
@@ -52,7 +52,11 @@ _CONDITIONS = CONDITIONALS | {"when"}
 
 
 class StatedRecord(NamedTuple):
-    """A record, the words that hold it, and the names that it `unsettles` or has `borrowed` from earlier sentences."""
+    """A record and the span of its words.
+
+    It casts doubt on the world's state of the names in `unsettles`. Pronouns took the `borrowed` names from earlier
+    sentences.
+    """
 
     record: Statement
     span: tuple[int, int]
@@ -69,15 +73,15 @@ class StatedRecord(NamedTuple):
 
 def read_facts(sentence: NumberedSentence, grammar: Grammar, resolver: Resolver | None = None) -> list[StatedRecord]:
     """What one sentence says; nothing, unless all of it is understood, and in one way."""
-    text = sentence.text.rstrip(".!。 ")
+    text = without_stop(sentence.text)
     if len(text) > MAX_SENTENCE or text.endswith(("?", "？")) or sentence.text.endswith(".."):
         return []
     words = fact_words(text, grammar)
-    if not 1 < len(words) <= _MAX_WORDS or drops_a_word(words, asking=False):
+    if not 1 < len(words) <= _MAX_WORDS or has_significant_adverb(words, asking=False):
         return []
     try:
         if outright := read_declarations(words, grammar) or _read_notation(text):
-            return [StatedRecord(record, (0, len(text)), _unsettled(record, grammar)) for record in outright]
+            return [StatedRecord(record, (0, len(text)), _unsettled_names(record, grammar)) for record in outright]
         said = likeliest(_StatementParser(_subject_first(words), grammar, resolver).parses()) or []
     except InputError as error:
         raise InputError(error.cause, line=sentence.line) from None
@@ -91,7 +95,7 @@ def _read_notation(text: str) -> Sequence[Statement]:
     return read_rules(text) or ([] if variables_of(facts) else facts)
 
 
-def _unsettled(record: Statement, grammar: Grammar) -> tuple[str, ...]:
+def _unsettled_names(record: Statement, grammar: Grammar) -> tuple[str, ...]:
     return unsettled_by(record) if isinstance(record, Fact) and may_change_world(record, (), grammar) else ()
 
 
@@ -111,12 +115,12 @@ class _StatementParser:
         only = parser.key(self._start) == "only"
         for clauses in parser.whole(parser.clauses(self._start + only)):
             if not clauses.either:
-                yield cost_of(clauses), partial(self._only if only else self._plain, clauses)
+                yield cost_of(clauses), partial(self._only if only else self._unconditional, clauses)
         for rule in _RULES:
             for slots in whole_matches(rule, parser.keys, self._start, lambda _, at: parser.clauses(at)):
                 yield sum(map(cost_of, slots.values())), partial(self._conditional, **slots)
 
-    def _plain(self, clauses: Series[FactClause]) -> list[StatedRecord]:
+    def _unconditional(self, clauses: Series[FactClause]) -> list[StatedRecord]:
         interpreter = interpreter_for(
             lambda first: list(map(first.conclusions, clauses.parts)), self._grammar, self._resolver
         )
@@ -126,23 +130,23 @@ class _StatementParser:
         said: list[StatedRecord] = []
         for clause in clauses.parts:
             for subject in clause.subjects.parts:
-                _check_general(subject, clause)
-            supported = [_of_people(stated, clause) for stated in interpreter.conclusions(clause)]
+                check_generic(subject, clause)
+            supported = [_limited_to_people(stated, clause) for stated in interpreter.conclusions(clause)]
             limited = any(isinstance(one, Members) and one.condition for one in clause.subjects.parts)
-            if not limited and any(self._is_passing(stated) for stated in supported):
+            if not limited and any(self._is_changeable(stated) for stated in supported):
                 raise NotUnderstoodError
             words = self._words[0 if self._qualifiers else clause.start : clause.end]
-            said += self._said(supported, [()], interpreter, _span(words))
+            said += self._stated_records(supported, [()], interpreter, _span(words))
         return said
 
-    def _is_passing(self, stated: SupportedFact) -> bool:
-        """Of a kind, "has a bell" is for good. Of one cat it is not."""
+    def _is_changeable(self, stated: SupportedFact) -> bool:
+        """Whether it is a state that events change. "Has a bell" is one for a single cat, but not for all cats."""
         return is_world_state(stated.fact, self._grammar) and not (
             stated.support and stated.fact.relation.startswith(("HAS", "CARRIES"))
         )
 
     def _only(self, clauses: Series[FactClause]) -> list[StatedRecord]:
-        """ "Only admins can delete files": whoever can is one, and whoever is not one cannot."""
+        """Reads "Only admins can delete files" as two rules: whoever can is an admin, and whoever is not cannot."""
         (clause, *others), (subject, *more) = clauses.parts, clauses.parts[0].subjects.parts
         if others or more or not isinstance(subject, Members) or subject.quantifier not in ("", "a"):
             raise NotUnderstoodError
@@ -151,7 +155,7 @@ class _StatementParser:
         if rest or len(support) != 1 or len(variables_of([fact])) != 1:
             raise NotUnderstoodError
         supported = [SupportedFact((fact,), support[0]), SupportedFact((_opposite(support[0]),), _opposite(fact))]
-        return self._said(supported, [()], interpreter, _span(self._words))
+        return self._stated_records(supported, [()], interpreter, _span(self._words))
 
     def _conditional(
         self,
@@ -181,7 +185,7 @@ class _StatementParser:
             if any(len(way) != 1 for way in choices):
                 raise NotUnderstoodError
             choices = [tuple(_opposite(way[0]) for way in choices)]
-        said = self._said(supported, choices, interpreter, _span(self._words))
+        said = self._stated_records(supported, choices, interpreter, _span(self._words))
         if "when" not in self._parser.keys:
             return said
         # "When Ann opens the door, Bob runs" may be telling a story too.
@@ -197,11 +201,11 @@ class _StatementParser:
                 if not isinstance(subject, Members) or interpreter.is_mentioned_again(subject):
                     continue
                 if clause in conclusions.parts:
-                    _check_general(subject, clause)
+                    check_generic(subject, clause)
                 elif subject.quantifier == "":
                     raise NotUnderstoodError  # "If cats are red": some, or all?
 
-    def _said(
+    def _stated_records(
         self,
         supported: list[SupportedFact],
         choices: Alternatives,
@@ -217,7 +221,8 @@ class _StatementParser:
             for way in choices:
                 premises = _distinct([*support, *way])
                 one = StatedRecord(self._record(premises, fact), span, names, borrowed, sweeping)
-                said += [one] * (one not in said)
+                if one not in said:
+                    said.append(one)
         said += [StatedRecord(declaration, span) for declaration in interpreter.declarations]
         interpreter.declarations.clear()
         return said
@@ -244,24 +249,11 @@ class _StatementParser:
         return Rule(premises, fact)
 
 
-def _check_general(subject: Term, clause: FactClause) -> None:
-    """Refuses a subject that may be about some members of a kind, and not about all."""
-    while isinstance(subject, Attribute) and subject.name is None:
-        subject = subject.owner
-    if not isinstance(subject, Members) or subject.quantifier in ("every", "any", "no", "that"):
-        return
-    # A relative clause is how a general statement is made: "someone who is big eats the dog".
-    general = replace(subject, plural=True) if subject.relative else subject
-    someone = subject.quantifier == "some" and not subject.relative
-    if someone or not all(is_true_of_kind(general, one) for one in leaves(clause.predicates)):
-        raise NotUnderstoodError
-
-
-def _of_people(stated: SupportedFact, clause: FactClause) -> SupportedFact:
+def _limited_to_people(stated: SupportedFact, clause: FactClause) -> SupportedFact:
     """With nothing else to go by, "everyone" is every person."""
     everyone = any(isinstance(one, Members) and one.noun == "person" for one in clause.subjects.parts)
     subject = stated.fact.subject
-    if everyone and subject.startswith("?") and subject not in variables_of(stated.support):
+    if everyone and is_variable(subject) and subject not in variables_of(stated.support):
         return SupportedFact((Fact(subject, "IS_A", "person"), *stated.support), stated.fact)
     return stated
 

@@ -16,7 +16,7 @@ from pybrain.model.numerals import as_written
 Part = TypeVar("Part", covariant=True)
 Qualifiers: TypeAlias = tuple[tuple[str, str], ...]
 Quantifier: TypeAlias = Literal["", "a", "some", "any", "every", "no", "that"]
-"""That of a bare plural is empty. `some` is that of "someone" and "something"."""
+"""It is empty for a bare plural, and `some` for "someone" and "something"."""
 
 
 class NotUnderstoodError(Exception):
@@ -71,7 +71,7 @@ class Members(Struct, frozen=True):
     """Whether the condition is a clause with "who" or "that", and not a mere description such as "with a hat"."""
     cost: int = 0
     written: str = ""
-    """The modifiers and the noun in their own number. "Pandas" may be no pandas at all."""
+    """The modifiers and the noun as they were written, since "pandas" may be a name and no plural."""
 
     @property
     def kind(self) -> str:

@@ -15,14 +15,15 @@ from typing import NamedTuple
 from pybrain.language import lexicon
 from pybrain.language.facts.amounts import amounts_at
 from pybrain.language.facts.declarations import PROPERTY_WORDS
-from pybrain.language.facts.nouns import fact_words
 from pybrain.language.facts.relations import COMPARATIVES, COMPARISONS, DIMENSIONS
+from pybrain.language.facts.words import fact_words
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import PARTICIPLES, PASTS, PRESENTS
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.words import MAX_SENTENCE, Word
 from pybrain.model import names
 from pybrain.model.nouns import kind_of, singular
+from pybrain.model.validation import is_variable
 from pybrain.model.word_lists import word_set
 from pybrain.records import Declaration, Fact, Record, Rule, Value
 
@@ -123,7 +124,7 @@ class _SpanChecker:
 
     def _missing(self, fact: Fact) -> Iterator[str]:
         for term in (fact.subject, fact.object):
-            if not str(term).startswith("?") and term not in self._referents and not self._places(term):
+            if not is_variable(term) and term not in self._referents and not self._places(term):
                 yield f"{term!r} is not in the span"
         if fact.relation not in COMPARISONS and not self._names_relation(fact.relation):
             yield f"nothing in the span says {fact.relation}"
@@ -183,11 +184,8 @@ class _SpanChecker:
     def _rule_faults(self, parts: Sequence[Fact]) -> Iterator[str]:
         keys = {token.key for token in self._span}
         own = {piece for fact in parts for piece in self._pieces(f"{fact.subject} {fact.relation} {fact.object}")}
-        if any(fact.negated and fact.relation not in COMPARISONS for fact in parts) and not keys & {
-            *_DENIALS,
-            "only",
-            "unless",
-        }:
+        denies = any(fact.negated and fact.relation not in COMPARISONS for fact in parts)
+        if denies and keys.isdisjoint({*_DENIALS, "only", "unless"}):
             yield "the span denies nothing"
         alternative = keys & {"or", "unless", "but", "and", ",", "than"}
         if keys & _DENIALS - own and not alternative and not any(fact.negated for fact in parts):
@@ -252,7 +250,7 @@ def _is_side(piece: str, stems: Collection[str]) -> bool:
 
 
 def _equates(between: Sequence[str]) -> bool:
-    """Whether these words can part a subject from what it is: "is a", but not "met a" or "is angry with a"."""
+    """Whether these words can separate a subject from what it is: "is a", but not "met a" or "is angry with a"."""
     joints = [at for at, key in enumerate(between) if key in _COPULAS or key in ("and", "but")]
     if not _COPULAS.intersection(between):
         return False

@@ -30,14 +30,14 @@ KEY_VARIABLE = "PYBRAIN_LLM_KEY"
 _MAX_BODY = 1 << 20
 _MAX_DETAIL = 200
 _FIRST_PAUSE, _MAX_PAUSE = 0.5, 30.0
-_BAD_REQUEST, _BAD_KEY, _PASSING = (400, 422), (401, 403), (408, 429)
+_BAD_REQUEST, _BAD_KEY, _TRANSIENT = (400, 422), (401, 403), (408, 429)
 _LOGGERS = ("httpx2", "httpcore2.http11", "httpcore2.socks")
 """They log a response's status line and headers, in which a server may repeat the key, and a proxy's password."""
 
 _ANSWER_TOKENS, _THINKING_TOKENS = 1024, 16384
-"""The first soon stops a small model that repeats itself. A model that has thought it away gets the second."""
+"""Token limits. The first soon stops a model that repeats itself. One that uses it up by thinking gets the second."""
 _OPTIONS = ("response_format", "temperature", "max_tokens")
-_GUESSES = (
+_OMISSIONS = (
     *(frozenset(some) for size in range(len(_OPTIONS) + 1) for some in combinations(_OPTIONS, size)),
     frozenset((*_OPTIONS, "max_completion_tokens")),
 )
@@ -55,7 +55,7 @@ class _Response(NamedTuple):
 
 
 class Endpoint(Struct):
-    """Its settings, and then what requests have shown of it, which spares later ones the same trials."""
+    """The settings of an endpoint. `refused` and `token_limit` are learned from requests, and kept for later ones."""
 
     url: str
     model: str
@@ -87,8 +87,8 @@ class ModelConnection:
             client = self._http.Client(headers=headers, timeout=self._endpoint.timeout, transport=self._transport())
             self._client = stack.enter_context(client)
             for logger in map(logging.getLogger, _LOGGERS):
-                logger.addFilter(self._is_discreet)
-                stack.callback(logger.removeFilter, self._is_discreet)
+                logger.addFilter(self._has_no_secret)
+                stack.callback(logger.removeFilter, self._has_no_secret)
             yield
 
     def complete(self, messages: Messages) -> ModelReply:
@@ -123,7 +123,7 @@ class ModelConnection:
     def _complete(self, messages: Messages, limit: int, *, is_trial: bool = False) -> tuple[ModelReply, int]:
         """The reply, and the token limit that the server took. Options that it refuses are left out from then on."""
         refused, tried = self._endpoint.refused, set[frozenset[str]]()
-        while untried := [refused | guess for guess in _GUESSES if refused | guess not in tried]:
+        while untried := [refused | some for some in _OMISSIONS if refused | some not in tried]:
             options = self._options(untried[0], limit)
             response = self._post({"model": self._endpoint.model, "messages": messages, **options}, is_trial=is_trial)
             if response.status not in _BAD_REQUEST:
@@ -167,7 +167,7 @@ class ModelConnection:
                 # A SOCKS handshake raises more than the client's own errors. Their messages may quote the server.
                 failure = f"the exchange broke off ({type(error).__name__})"
             else:
-                if response.status < 500 and response.status not in _PASSING:
+                if response.status < 500 and response.status not in _TRANSIENT:
                     return response
                 failure = self._refusal(response)
                 if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", response.retry_after):
@@ -200,7 +200,7 @@ class ModelConnection:
         route = f", through the proxy in {self._proxy.variable}" if self._proxy else ""
         return ModelError(f"the model {self._endpoint.model} at {self._endpoint.url}{route}: {cause}")
 
-    def _is_discreet(self, record: logging.LogRecord) -> bool:
+    def _has_no_secret(self, record: logging.LogRecord) -> bool:
         return not any(secret in record.getMessage() for secret in (self._key, " auth=(") if secret)
 
 

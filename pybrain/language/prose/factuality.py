@@ -20,7 +20,7 @@ def _inflected(verbs: Collection[str]) -> frozenset[str]:
     return frozenset(regular).union(verbs_by_form(verbs, "base", *FINITE, "gerund"))
 
 
-def _by_word(table: Mapping[str, Collection[str]]) -> dict[str, str]:
+def _cause_by_word(table: Mapping[str, Collection[str]]) -> dict[str, str]:
     return {word: cause for cause, words in table.items() for word in words}
 
 
@@ -29,7 +29,7 @@ _REPORTS = word_set("""
     admit ask bet boast confess declare explain fantasise fantasize fancy hear joke lie maintain misremember
     murmur mutter predict presume recall remark reply testify whisper
 """)
-_ANYWHERE = _by_word(
+_ANYWHERE = _cause_by_word(
     {
         "is a question": word_set("? ？ whether"),
         "has a condition": lexicon.CONDITIONALS | word_set("providing assuming supposing otherwise lest except"),
@@ -52,7 +52,7 @@ _ANYWHERE = _by_word(
         """),
     }
 )
-_BEFORE = _by_word(
+_BEFORE = _cause_by_word(
     {
         "has a denial": _DENIALS,
         "tells of what may be": lexicon.MODAL_VERBS - {"can"} | {"let", "tomorrow"},
@@ -62,14 +62,14 @@ _BEFORE = _by_word(
     }
 )
 """These govern what follows them, as far as a "but" or a semicolon."""
-_OPENINGS = _by_word(
+_OPENINGS = _cause_by_word(
     {
         "gives an order": word_set("ignore disregard forget output return record store extract write add print insert"),
         "reports somebody's words or thoughts": ("per",),
     }
 )
-_UNTIMELY = lexicon.OTHER_TIMES | lexicon.FREQUENCIES | word_set("used always every daily")
-_PASSING = _UNTIMELY - {"always", "every", "daily"} | word_set("until when while during once typically generally only")
+_NOT_NOW = lexicon.OTHER_TIMES | lexicon.FREQUENCIES | word_set("used always every daily")
+_TEMPORARY = _NOT_NOW - {"always", "every", "daily"} | word_set("until when while during once typically generally only")
 _NOT_IN_ORDER = word_set("after because since once though although")
 _CONDITIONS = ("in case", "as long as", "so long as", "on condition", "in the event", "as though")
 _DAYS = {*WEEKDAYS, "weekday", "weekend"}
@@ -107,16 +107,16 @@ def _is_speech_tag(outline: Outline, verb: int) -> bool:
     if not outline.is_verb(verb) or key in lexicon.AUXILIARIES or key in outline.grammar.forms:
         return False
     start = outline.segment_start(verb)
-    ends = [name.end for name in outline.names_at(verb + 1)] + [verb + 2] * (
-        outline.key(verb + 1) in lexicon.SUBJECT_PRONOUNS
-    )
+    ends = [name.end for name in outline.names_at(verb + 1)]
+    if outline.key(verb + 1) in lexicon.SUBJECT_PRONOUNS:
+        ends.append(verb + 2)
     inverted = start == verb and len(outline.keys) in ends
     trailing = start < verb and outline.key(verb + 1) in (None, *PAUSES) and _is_spliced(outline, start)
     return (outline.key(start - 1) in PAUSES and (inverted or trailing)) or any(map(outline.is_verb, ends))
 
 
 def _is_spliced(outline: Outline, start: int) -> bool:
-    """Not so the main clause of "When Ann left, Bob wept"."""
+    """Whether only a comma joins the clause at `start` to the one before. Not so in "When Ann left, Bob wept"."""
     main = outline.keys[0] in lexicon.SUBORDINATORS
     return not (main or outline.is_verb(start) or outline.keys[start] in lexicon.RELATIVES | lexicon.SUBORDINATORS)
 
@@ -144,7 +144,7 @@ def event_objections(outline: Outline, clause: ProseClause) -> Iterator[str]:
     for at, key in enumerate(keys):
         dated = outline.key(at - 1) == "in" and len(key) == 4 and key.isdecimal()
         lately = key == "last" and outline.key(at - 1) not in ("at", "the", "long")
-        if key in _UNTIMELY or dated or lately or keys[at : at + 3] == ("as", "a", "child"):
+        if key in _NOT_NOW or dated or lately or keys[at : at + 3] == ("as", "a", "child"):
             yield _cause(outline, at, "may tell of another time")
         if key in _SCHEDULED and not past:
             yield _cause(outline, at, "may tell of a plan or a habit")
@@ -166,7 +166,7 @@ def fact_objections(outline: Outline, clause: ProseClause, fact: Fact, end: int)
         narrows = opens and key in lexicon.PREPOSITIONS and not _is_remark(outline, at)
         if narrows and at == end and not strict:
             narrows = not _is_detail(outline, at)
-        if narrows or key in _PASSING or (strict and at >= end and key in ("but", "where", "because")):
+        if narrows or key in _TEMPORARY or (strict and at >= end and key in ("but", "where", "because")):
             yield _cause(outline, at, "limits when or where it holds")
 
 
@@ -177,7 +177,7 @@ def _is_remark(outline: Outline, at: int) -> bool:
         return following not in lexicon.ARTICLES
     if key == "to":
         return outline.key(at - 1) in (None, ",") and following in ("my", "his", "her", "our", "be", "everyone")
-    return " ".join(outline.keys[at : at + 4]).startswith(_HARMLESS) or outline.past_adverbs(at) > at
+    return " ".join(outline.keys[at : at + 4]).startswith(_HARMLESS) or outline.skip_adverbs(at) > at
 
 
 def _is_detail(outline: Outline, at: int) -> bool:

@@ -21,7 +21,9 @@ from pybrain.language.prose.outline import PAUSES, Outline, ProseClause
 from pybrain.language.qualifiers import qualifiers_at
 from pybrain.language.sentences import NumberedSentence
 from pybrain.language.verb_phrases import SLOTS
+from pybrain.language.words import MAX_NAME
 from pybrain.model import names
+from pybrain.model.names import PRONOUN
 from pybrain.model.word_lists import word_set
 from pybrain.records import Event, Fact
 
@@ -33,6 +35,7 @@ _AFTER_A_FACT = (
     PAUSES | lexicon.COORDINATORS | lexicon.SUBORDINATORS | lexicon.RELATIVES | lexicon.PREPOSITIONS - {"of"}
 )
 _AFTER_AN_EVENT = _AFTER_A_FACT | word_set("off out carrying holding past unnoticed barefoot")
+_AFTER_A_PARTICLE = {None, *PAUSES, *lexicon.COORDINATORS, *lexicon.PREPOSITIONS - {"to"}}
 _MAX_PREDICATE = 12
 _UNSAID = word_set("is are was were be has have does do value a an of")
 _PLAIN = {"are": "is", "have": "has"}
@@ -67,7 +70,7 @@ def _verbs(clause: ProseClause, outline: Outline) -> Iterator[tuple[str, int]]:
     at = clause.verb
     places: list[tuple[tuple[VerbForm, ...], int]] = [(FINITE, at)]
     if outline.keys[at] in ("has", "have"):
-        places.append((("participle",), outline.past_adverbs(at + 1)))
+        places.append((("participle",), outline.skip_adverbs(at + 1)))
     for wanted, at in places:
         for verb, form in outline.grammar.forms.get(outline.key(at) or "", ()):
             visited = form == "participle" and verb == "be" and not outline.is_verb(at + 1)  # "Has been in Rome".
@@ -94,7 +97,7 @@ def _fillers(outline: Outline, clause: ProseClause, verb: str, slot: str, start:
 
 
 def _fits(outline: Outline, verb: str, slot: str, name: NameSpan) -> bool:
-    """Any unknown noun may do, as the model vouches for it, but for the shapes that idioms have."""
+    """Any unknown noun fits, since the model has proposed it, unless the phrase is shaped like an idiom."""
     if (kind := outline.grammar.kind(name.text)) is not None:
         return kind in SLOTS[slot].kinds or (
             name.proper and SLOTS[slot].kinds == lexicon.PEOPLE and not name.determiner
@@ -116,24 +119,19 @@ def _is_like_event(proposal: Event, template: Event, roles: Mapping[str, NameSpa
 def _filled(template: Event, roles: Mapping[str, NameSpan]) -> Event:
     event = replace(template, **{field: roles[slot].text for field, slot in slots_of(template).items()})
     # An event's subject "P" is a pronoun unless it comes resolved, but in a story it is a name.
-    return replace(event, resolved_subject="P") if event.subject == "P" else event
+    return replace(event, resolved_subject=PRONOUN) if event.subject == PRONOUN else event
 
 
 def _can_end(outline: Outline, end: int, *, bare: bool) -> bool:
     """Whether what follows only adds to the event. It does not in "took the key ring", or in "left the lamp on"."""
-    key = outline.key(after := outline.past_adverbs(end))
+    key = outline.key(after := outline.skip_adverbs(end))
     if key is None:
         return True
     if key == "of" or (bare and key in _UNDOING) or (outline.keys[end - 1] == "dead" and key in ("to", "on")):
         return outline.keys[end - 1] in ("died", "dies") and key in ("of", "from")
-    if key in lexicon.PREPOSITIONS and outline.key(after + 1) in (
-        None,
-        *PAUSES,
-        *lexicon.COORDINATORS,
-        *lexicon.PREPOSITIONS - {"to"},
-    ):
+    if key in lexicon.PREPOSITIONS and outline.key(after + 1) in _AFTER_A_PARTICLE:
         return False
-    longer = any(name.end > end for start in range(max(end - 8, 0), end) for name in outline.names_at(start))
+    longer = any(name.end > end for start in range(max(end - MAX_NAME, 0), end) for name in outline.names_at(start))
     manner = key.endswith("ly") or (key.endswith("ing") and not bare)
     goes_on = key in _AFTER_AN_EVENT or manner or outline.key(after + 1) in ("morning", "afternoon", "evening", "night")
     return goes_on and (after > end or bare or not longer)
@@ -150,14 +148,14 @@ def _makes_sense(outline: Outline, template: Event, roles: Mapping[str, NameSpan
 
 
 def facts_like(proposal: Fact, clause: ProseClause, outline: Outline) -> Iterator[ClauseMatch]:
-    """The grammar reads the clause, bare of all that is around it. If it cannot, the relation is taken as written."""
+    """The readings that have the proposal. The grammar reads the clause alone, or else its relation is as written."""
     if clause.subject.determiner in lexicon.POSSESSIVES:
         return
     for end in reversed(range(clause.verb + 1, min(clause.verb + _MAX_PREDICATE, len(outline.keys)) + 1)):
-        after = outline.past_adverbs(end)
+        after = outline.skip_adverbs(end)
         if after < len(outline.keys) and outline.keys[after] not in _AFTER_A_FACT:
             continue
-        facts = _read_bare(clause, end, outline) or _as_written(clause, end, outline)
+        facts = _read_alone(clause, end, outline) or _as_written(clause, end, outline)
         like = any(_is_like_fact(proposal, fact) for fact in facts)
         if like and not any(is_world_state(fact, outline.grammar) for fact in facts):
             named = next((at for at in range(clause.verb + 1, end) if qualifiers_at(outline.words, at)[0]), end)
@@ -165,13 +163,13 @@ def facts_like(proposal: Fact, clause: ProseClause, outline: Outline) -> Iterato
             yield ClauseMatch(tuple(facts), range(min(verb, named - 1), named), end)
 
 
-def _read_bare(clause: ProseClause, end: int, outline: Outline) -> list[Fact]:
+def _read_alone(clause: ProseClause, end: int, outline: Outline) -> list[Fact]:
     subject, keys = clause.subject, outline.keys[clause.verb : end]
     if not (PAUSES | lexicon.COORDINATORS | lexicon.RELATIVES).isdisjoint(keys):
         return []
     opening = qualifiers_at(outline.words, 0)[1]
     words = [outline.written(0, opening) + ","] if opening else []
-    words += [subject.determiner, subject.text, "is" * clause.renamed, outline.written(clause.verb, end)]
+    words += [subject.determiner, subject.text, "is" if clause.renamed else "", outline.written(clause.verb, end)]
     try:
         records = [
             said.record for said in read_facts(NumberedSentence(" ".join(filter(None, words)), 1), outline.grammar)
@@ -187,9 +185,9 @@ def _as_written(clause: ProseClause, end: int, outline: Outline) -> list[Fact]:
     negated = outline.key(at + 1) == "not" and keys[at] in ("is", "was", "are", "were")
     relation = [_PLAIN.get(keys[at], keys[at])]
     generic = clause.subject.determiner in ("a", "an") or not (clause.subject.determiner or clause.subject.proper)
-    if generic or clause.renamed or not _is_telling(outline, at):
+    if generic or clause.renamed or not _can_name_relation(outline, at):
         return []
-    at = outline.past_adverbs(at + 1 + negated)
+    at = outline.skip_adverbs(at + 1 + negated)
     if relation[0] in lexicon.AUXILIARIES:
         if not outline.is_content(at) or not (outline.is_past(at) or keys[at] in (*PARTICIPLES, "born")):
             return []
@@ -205,7 +203,7 @@ def _as_written(clause: ProseClause, end: int, outline: Outline) -> list[Fact]:
     ]
 
 
-def _is_telling(outline: Outline, at: int) -> bool:
+def _can_name_relation(outline: Outline, at: int) -> bool:
     """Not a modal or "had", and not a verb of the events, whose state a fact would hold for ever."""
     key = outline.keys[at]
     if key in lexicon.AUXILIARIES:

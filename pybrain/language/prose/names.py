@@ -1,4 +1,4 @@
-"""The noun phrases and the verbs of a sentence, told by their looks."""
+"""The noun phrases and the verbs of a sentence, recognised by their spelling."""
 
 from __future__ import annotations
 
@@ -8,17 +8,16 @@ from functools import cache
 from msgspec import Struct
 
 from pybrain.language import lexicon
-from pybrain.language.facts.nouns import fact_words
+from pybrain.language.facts.words import fact_words
 from pybrain.language.grammar import Grammar
 from pybrain.language.inflection import IRREGULAR_VERBS, PASTS, PRESENTS, ends_like_past, verbs_by_form
-from pybrain.language.words import WordRow, is_label
+from pybrain.language.words import MAX_NAME, WordRow, is_label, without_stop
 from pybrain.model import names
 from pybrain.model.nouns import kind_of, singular
 from pybrain.model.word_lists import word_set
 
 NOUN_OPENERS = lexicon.DETERMINERS | word_set("every each no another")
 
-_MAX_NAME = 8
 _PASTS = PASTS | verbs_by_form(IRREGULAR_VERBS, "past")
 
 
@@ -37,7 +36,7 @@ class NameSpan(Struct, frozen=True):
 
 class NameFinder(WordRow):
     def __init__(self, text: str, grammar: Grammar) -> None:
-        super().__init__(fact_words(text.rstrip(".!。 "), grammar))
+        super().__init__(fact_words(without_stop(text), grammar))
         self.text = text
         self.grammar = grammar
         self.names_at = cache(self._names_at)
@@ -67,10 +66,10 @@ class NameFinder(WordRow):
         if self._is_role(start):
             first, determiner = start + 2, ""  # "Her sister Ann" is Ann.
         found = []
-        for at in range(first, min(first + _MAX_NAME, len(self.keys))):
+        for at in range(first, min(first + MAX_NAME, len(self.keys))):
             if at - 2 > start and self._is_role(at - 2) and "of" not in self.keys[start:at]:
                 first, determiner = at, ""  # So is "Bob's sister Ann".
-            elif not self._goes_on(first, at):
+            elif not self._continues_name(first, at):
                 break
             if self.is_content(at):
                 found.append(NameSpan(names.exact(self.written(first, at + 1)), start, at + 1, determiner))
@@ -83,7 +82,7 @@ class NameFinder(WordRow):
         role = self.words[at + 1]
         return not role.capital and self.grammar.noun_kind(role.key) in lexicon.PEOPLE and self.words[at + 2].capital
 
-    def _goes_on(self, first: int, at: int) -> bool:
+    def _continues_name(self, first: int, at: int) -> bool:
         word, key = self.words[at], self.keys[at]
         if not self.is_content(at):
             return at > first and (key in ("'s", "of") or (key in lexicon.ARTICLES and self.keys[at - 1] == "of"))

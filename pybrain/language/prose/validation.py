@@ -60,7 +60,7 @@ class ProposalValidator:
                     continue
                 whole = outline.words[clause.subject.start].start, outline.words[found.end - 1].end
                 return [ValidatedRecord(record, whole, (clause.verb, at)) for at, record in enumerate(found.records)]
-        return objections[0] if objections else self._absence(proposal)
+        return objections[0] if objections else self._why_missing(proposal)
 
     @cached_property
     def _clauses(self) -> list[ProseClause]:
@@ -82,7 +82,7 @@ class ProposalValidator:
         if span[0] > outline.words[found.core[0]].start or span[1] < outline.words[found.core[-1]].end:
             yield "the quote does not hold all of it"
 
-    def _absence(self, proposal: Event | Fact) -> str:
+    def _why_missing(self, proposal: Event | Fact) -> str:
         """The likeliest reason why no clause has the proposal."""
         outline = self._outline
         words = {piece for word in outline.words for piece in name_stems(word.text)}

@@ -2,7 +2,9 @@
 
 `tags` marks the words that may tell of time, `phrases` finds each phrase and every reading of it, `days` does the
 calendar's arithmetic, `tense` says which way a clause looks, `attachment` whether the date belongs to its verb, and
-`snippets` blanks out code. Here a text gets the one reading that is sure, or none, and a question gets them all.
+`snippets` blanks out code. `prefilter` spares most texts all that.
+
+A text gets the one reading that is sure, or none. A question gets them all.
 """
 
 from __future__ import annotations
@@ -14,9 +16,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from pybrain.model.periods import tags
 from pybrain.model.periods.days import Days
 from pybrain.model.periods.phrases import TimePhrase, phrases_in
+from pybrain.model.periods.prefilter import may_tell_time, tells_time
 from pybrain.model.periods.snippets import without_code
 
 __all__ = ["Period", "has_time_words", "periods_asked", "periods_in"]
@@ -49,7 +51,7 @@ def periods_in(text: str, said: datetime | None) -> tuple[Period, ...]:
 
     A phrase that can be read in two ways gives nothing, or one period that holds both readings.
     """
-    if not tags.may_tell_time(text):
+    if not may_tell_time(text):
         return ()
     phrases = [phrase for phrase in phrases_in(without_code(text), said, None) if len(phrase.readings) == 1]
     misread = {
@@ -74,15 +76,9 @@ def periods_asked(question: str, now: datetime, years: range) -> tuple[Period, .
 
 def has_time_words(text: str) -> bool:
     """Whether a line says when something happened, or for how long. Quick enough for every line that is indexed."""
-    words = tags.plain_words(text)
-    if tags.TELLING.isdisjoint(words):
-        return False
-    if not tags.TELLING_ALONE.isdisjoint(words):
-        return True
-    for before, word in pairwise(words):
-        if word in tags.TELLING_AFTER and (before in tags.TELLING_AFTER[word] or before.isdigit()):
-            return True
-    return not tags.YEARS.isdisjoint(words) and any(phrase.readings for phrase in phrases_in(text, None, range(0)))
+    if (verdict := tells_time(text)) is not None:
+        return verdict
+    return any(phrase.readings for phrase in phrases_in(text, None, range(0)))
 
 
 def _falls_outside(phrase: TimePhrase, frame: TimePhrase) -> bool:

@@ -6,7 +6,7 @@ that arrange or report are too many to list, so the lists name those that are sa
 
 from __future__ import annotations
 
-from pybrain.model.periods.tags import compiled
+from pybrain.model.periods.regexes import compiled
 from pybrain.model.word_lists import any_of
 
 # Their object happens when they do, even if it is an event.

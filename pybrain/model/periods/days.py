@@ -53,7 +53,7 @@ def calendar_unit(day: date, count: int, unit: str) -> Days:
     return days_from(day, monday + 5, 2) if unit == "weekend" else days_from(day, monday, 7)
 
 
-def about(day: date, one: int, other: int, unit: str) -> Days:
+def roughly_counted(day: date, one: int, other: int, unit: str) -> Days:
     """From `one` to `other` units after `day`, or before it if they are negative, as loosely as people count."""
     low, high = sorted((one, other))
     if unit == "weekend":
@@ -68,8 +68,8 @@ def hull(*stretches: Days) -> Days:
     return Days(min(days.start for days in stretches), max(days.end for days in stretches))
 
 
-def existing(make: Callable[[int], Days], numbers: Iterable[int]) -> list[Days]:
-    """Not every month has a 31st."""
+def valid_days(make: Callable[[int], Days], numbers: Iterable[int]) -> list[Days]:
+    """What `make` gives for each number, without the dates that do not exist, such as 31 June."""
     found = []
     for number in numbers:
         with suppress(ValueError, OverflowError):

@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from pybrain.model.periods import readings, tags
-from pybrain.model.periods.days import Days, about, days_from, moved
+from pybrain.model.periods import readings
+from pybrain.model.periods.days import Days, days_from, moved, roughly_counted
+from pybrain.model.periods.prefilter import may_tell_time
 from pybrain.model.periods.readings import TimeCue
+from pybrain.model.periods.regexes import compiled
+from pybrain.model.periods.tags import TaggedText
 
 
 class TimePhrase(NamedTuple):
@@ -123,28 +126,28 @@ _AFTER_A_MODAL = frozenset({"have", "now", "then", "again", "already", "actually
 
 
 def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterator[TimePhrase]:
-    """In order. `years` is given for a question."""
-    if not tags.may_tell_time(text):
+    """The phrases in order. `years` is given only for a question, whose dates without a year are read in each."""
+    if not may_tell_time(text):
         return
-    tagged = tags.Tagged(text)
+    tagged = TaggedText(text)
     matches = [
         (match, form)
         for form in _FORMS
         if any(needed in tagged.shape for needed in form.needs.split("|"))
-        for match in tags.compiled(f"(?<![^ ]){form.pattern}").finditer(tagged.shape)
+        for match in compiled(f"(?<![^ ]){form.pattern}").finditer(tagged.shape)
     ]
-    for match, form in _chosen(matches):
+    for match, form in _without_overlaps(matches):
         cue = TimeCue(tagged, match, said, years)
         if _is_ruled_out(form, cue):
             continue
-        if years is None and not cue["year"] and tags.compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
+        if years is None and not cue["year"] and compiled(_NOT_BEFORE).match(tagged.shape, match.end()):
             continue
         if years is None and (_is_counted_from(cue, match[0]) or _ends_in_a_verb(cue)):
             continue
         first = cue.first + (cue["lead"] in readings.LINKS)
         try:
             found = form.read(cue)
-            if shift := tags.compiled(_SHIFT).search(tagged.before(first, 8)):
+            if shift := compiled(_SHIFT).search(tagged.before(first, 8)):
                 found = _shifted(shift, found) + (found if years is not None else [])
                 first -= shift["shift"].count(" ")
         except (ValueError, OverflowError):
@@ -153,8 +156,8 @@ def phrases_in(text: str, said: datetime | None, years: range | None) -> Iterato
         yield TimePhrase(text[start:end], start, end, found, cue.recurs)
 
 
-def _chosen(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Match[str], _Form]]:
-    """Of those that overlap, the one that reaches furthest, and then the longest."""
+def _without_overlaps(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Match[str], _Form]]:
+    """Of matches that overlap, keeps the one that reaches furthest, and then the longest."""
     start: int | None = None
     kept = []
     for match, form in sorted(matches, key=lambda found: (-found[0].end(), found[0].start())):
@@ -167,18 +170,18 @@ def _chosen(matches: list[tuple[re.Match[str], _Form]]) -> Iterator[tuple[re.Mat
 def _is_ruled_out(form: _Form, cue: TimeCue) -> bool:
     if not form.not_after or cue["lead"] or cue["part"] or cue["nth"]:
         return False
-    return bool(tags.compiled(rf" (?:{form.not_after}) \S+ $").search(cue.tagged.before(cue.first + 1)))
+    return bool(compiled(rf" (?:{form.not_after}) \S+ $").search(cue.tagged.before(cue.first + 1)))
 
 
 def _is_counted_from(cue: TimeCue, shape: str) -> bool:
-    if not tags.compiled(_ONE_DAY).match(shape):
+    if not compiled(_ONE_DAY).match(shape):
         return False
-    is_led = tags.compiled(_AFTER_A_COUNT).search(cue.tagged.before(cue.first, 6))
+    is_led = compiled(_AFTER_A_COUNT).search(cue.tagged.before(cue.first, 6))
     return bool(is_led) or cue.tagged.word(cue.end) in ("week", "fortnight")
 
 
 def _ends_in_a_verb(cue: TimeCue) -> bool:
-    """Or in a noun: "the first may be wrong", "logging in may fail", "on the second march"."""
+    """Whether its "may" or "march" is no month: "the first may be wrong", "on the second march"."""
     tagged, last = cue.tagged, cue.end - 1
     word = tagged.written(last)
     if word not in ("may", "MAY", "march"):
@@ -202,7 +205,7 @@ def _shifted(shift: re.Match[str], found: list[Days]) -> list[Days]:
         elif shift["way"] == "from" and low == high and unit != "weekend":
             shifted.append(days_from(moved(day, sign * low, unit)))
         else:
-            days = about(day, sign * low, sign * high, unit)
+            days = roughly_counted(day, sign * low, sign * high, unit)
             if not shift["count"] and days.length > 2:
                 # "The week before" runs right up to the day.
                 days = Days(days.start, day) if sign < 0 else Days(days_from(day).end, days.end)

@@ -7,8 +7,17 @@ from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import cached_property
 
-from pybrain.model.periods.days import Days, about, calendar_unit, days_from, existing, hull, months_from, moved
-from pybrain.model.periods.tags import Tagged
+from pybrain.model.periods.days import (
+    Days,
+    calendar_unit,
+    days_from,
+    hull,
+    months_from,
+    moved,
+    roughly_counted,
+    valid_days,
+)
+from pybrain.model.periods.tags import TaggedText
 from pybrain.model.periods.tense import Tense, tense_at
 
 LINKS = ("of", "for", "from", "between", "and", "to", "before", "after")
@@ -26,7 +35,7 @@ _SAME_SEASON = 62
 class TimeCue:
     """A match of a form. `years` is given for a question, which wants every reading whatever its tense."""
 
-    def __init__(self, tagged: Tagged, match: re.Match[str], said: datetime | None, years: range | None) -> None:
+    def __init__(self, tagged: TaggedText, match: re.Match[str], said: datetime | None, years: range | None) -> None:
         self.tagged, self.years, self._said = tagged, years, said
         self.first, self.end = tagged.index(match.start()), tagged.index(match.end())
         self._parts = match.groupdict()
@@ -84,25 +93,25 @@ def counts(words: str) -> tuple[int, int]:
 
 
 def ago(cue: TimeCue) -> list[Days]:
-    """Things are also put "two weeks back", but hardly "a few weeks back"."""
+    """A count with "back" needs a past tense, since a meeting can be moved "two weeks back"."""
     is_vague = any(word in cue["count"] for word in _VAGUE_COUNTS)
     looks_back = cue.tense == "past" or (is_vague and cue.tense in _BACK)
-    return _counted(cue, -1) if cue["way"] == "ago" or looks_back or cue.years is not None else []
+    return _counted_from_today(cue, -1) if cue["way"] == "ago" or looks_back or cue.years is not None else []
 
 
 def ahead(cue: TimeCue) -> list[Days]:
     """Without a future, "in three days" is how long something took."""
-    return _counted(cue, 1) if cue["way"] or cue.tense in _AHEAD else []
+    return _counted_from_today(cue, 1) if cue["way"] or cue.tense in _AHEAD else []
 
 
-def _counted(cue: TimeCue, sign: int) -> list[Days]:
+def _counted_from_today(cue: TimeCue, sign: int) -> list[Days]:
     (low, high), unit = counts(cue["count"]), cue["unit"]
     high += bool(cue["over"])
     if unit in ("hour", "minute"):
         return [hull(*(days_from((cue.said + timedelta(**{f"{unit}s": sign * n})).date()) for n in (low, high)))]
     if cue["exactly"]:
         return [days_from(moved(cue.today + timedelta(_DAY_WORDS[cue["exactly"]]), sign * low, unit))]
-    return [about(cue.today, sign * low, sign * high, unit)]
+    return [roughly_counted(cue.today, sign * low, sign * high, unit)]
 
 
 def stretch(cue: TimeCue) -> list[Days]:
@@ -116,7 +125,7 @@ def stretch(cue: TimeCue) -> list[Days]:
 def unit(cue: TimeCue) -> list[Days]:
     step, name = _STEPS[cue["which"]] * (2 if cue["twice"] else 1), cue["unit"]
     if name == "weekend" and cue["twice"]:
-        return [about(cue.today, step, step, name)]
+        return [roughly_counted(cue.today, step, step, name)]
     days = calendar_unit(cue.today, step, name)
     if name == "week" and cue.today.weekday() == 6 and step in (-1, 0) and not cue["weekday"]:
         # For some, Sunday starts the week.
@@ -131,7 +140,7 @@ def weekly(cue: TimeCue) -> list[Days]:
     today, which = cue.today, cue["which"]
     first, length = (cue.number("weekday"), 1) if cue["weekday"] else (5, 2)
     weeks = [days_from(today, 7 * week + first - today.weekday(), length) for week in range(-2, 3)]
-    past, current, future = _around(weeks, today)
+    past, current, future = _split_at(weeks, today)
     if which == "last":
         # Of a day earlier in the working week, or of yesterday, some mean the week before.
         doubtful = length == 1 and (past[-1].distance(today) == 1 or first < today.weekday() < 5)
@@ -161,7 +170,7 @@ def day_of_month(cue: TimeCue) -> list[Days]:
         return [in_month(_STEPS[cue["which"]])]
     if not cue.stands_alone or not cue.tagged.written(cue.end - 1)[0].isdigit():
         return []
-    past, current, future = _around(existing(in_month, range(-2, 3)), today)
+    past, current, future = _split_at(valid_days(in_month, range(-2, 3)), today)
     return _on_weekday(cue, current or _by_tense(cue, past[-1:], [], future[:1]))
 
 
@@ -214,11 +223,11 @@ def digits(cue: TimeCue) -> list[Days]:
         possible = [(month, day) for month, day in orders if 1 <= month <= 12 and (day, month) != (24, 7)]
         if len(possible) > 1 and cue.years is None:
             return []
-        return [days for month, day in possible for days in _yearly(cue, _maker(month, day))]
-    return [days for month, day in orders for days in existing(_maker(month, day), [full])]
+        return [days for month, day in possible for days in _yearly(cue, _day_in_year(month, day))]
+    return [days for month, day in orders for days in valid_days(_day_in_year(month, day), [full])]
 
 
-def _maker(month: int, day: int) -> Callable[[int], Days]:
+def _day_in_year(month: int, day: int) -> Callable[[int], Days]:
     return lambda year: days_from(date(year, month, day))
 
 
@@ -227,9 +236,9 @@ def _yearly(cue: TimeCue, make: Callable[[int], Days]) -> list[Days]:
     if cue["year"] or cue["step"]:
         return [make(cue.number("year") if cue["year"] else cue.today.year + _STEPS[cue["step"]])]
     if cue.years is not None and not cue["which"]:
-        return existing(make, cue.years)
+        return valid_days(make, cue.years)
     today, which = cue.today, cue["which"]
-    past, current, future = _around(existing(make, range(today.year - 2, today.year + 3)), today)
+    past, current, future = _split_at(valid_days(make, range(today.year - 2, today.year + 3)), today)
     if step := _STEPS.get(which, 0):
         nearest = past[::-1] if step < 0 else future
         # In July, "last June" may be that of the year before.
@@ -258,7 +267,7 @@ def _yearly(cue: TimeCue, make: Callable[[int], Days]) -> list[Days]:
     return _on_weekday(cue, sorted({*pointed, *(days for days in near if days.distance(today) <= 31)}))
 
 
-def _around(stretches: list[Days], today: date) -> tuple[list[Days], list[Days], list[Days]]:
+def _split_at(stretches: list[Days], today: date) -> tuple[list[Days], list[Days], list[Days]]:
     """Those that are over, the one that is under way, and those to come."""
     past, future = [days for days in stretches if days.end <= today], [days for days in stretches if days.start > today]
     return past, [days for days in stretches if not days.distance(today)], future

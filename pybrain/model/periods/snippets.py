@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pybrain.model.periods.tags import compiled
+from pybrain.model.periods.regexes import compiled
 
 # Each starts only where a word or a run of marks does, or is bounded, so reading is linear.
 _KINDS = {

@@ -13,8 +13,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
-from functools import cache
 from itertools import accumulate
 
 from pybrain.model.numerals import NUMBER_WORDS
@@ -42,15 +40,15 @@ _SPELLINGS = {
     "until": "till til",
     "you": "u ya",
 }
-_STANDARD = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+STANDARD_SPELLINGS = {spelling: word for word, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _TAGS = {
-    **_STANDARD,
+    **STANDARD_SPELLINGS,
     **{word: f"W{number}" for word, number in (WEEKDAYS | SHORT_WEEKDAYS).items()},
     **{word: f"M{number}" for word, number in MONTHS.items()},
-    **{word: f"S{number}" for word, number in _SEASONS.items()},
+    **{word: f"S{number}" for word, number in SEASONS.items()},
     **{word: f"C{number}" for word, number in NUMBER_WORDS.items()},
     **{word: f"O{number}" for number, word in enumerate(_ORDINALS.split(), 1)},
     "thirtieth": "O30",
@@ -66,9 +64,9 @@ _as_digits = re.compile(
     r"|(?P<D>[0-9]{1,4}([-/.])[0-9]{1,2}\6[0-9]{1,4}|[0-9]{1,2}/[0-9]{1,2})(?:t[0-9].*)?"
 ).fullmatch
 
-_ALSO_VERBS = word_set("may march mar")
-_BEFORE_A_MONTH = word_set("in of on last next early late mid since until during")
-_ALSO_WORDS = word_set("sat sun wed weds mon")
+MONTHS_OR_VERBS = word_set("may march mar")
+BEFORE_A_MONTH = word_set("in of on last next early late mid since until during")
+WEEKDAYS_OR_WORDS = word_set("sat sun wed weds mon")
 _AFTER_A_WEEKDAY = word_set("morning afternoon evening night at and or i we so but lol")
 _NO_NOUNS = word_set("""
     i we you he she they it im my our your his her their the a an this that there and or but so because when while if as
@@ -78,13 +76,7 @@ _NO_NOUNS = word_set("""
 """)
 
 
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """On first use, since most texts need few of the patterns. A line break and its indent are left out."""
-    return re.compile(re.sub(r"\n *", "", pattern))
-
-
-class Tagged:
+class TaggedText:
     """`shape` has each word or tag with a space after it, for patterns to match."""
 
     def __init__(self, text: str) -> None:
@@ -95,19 +87,19 @@ class Tagged:
             self._add(token[0].lower().replace("\u2019", "'"), *token.span())
         for index, (start, end) in enumerate(self.spans):
             word = text[start:end].lower()
-            if (word in _ALSO_VERBS and not self._is_month(index)) or (
-                word in _ALSO_WORDS and not self._is_weekday(index)
+            if (word in MONTHS_OR_VERBS and not self._is_month(index)) or (
+                word in WEEKDAYS_OR_WORDS and not self._is_weekday(index)
             ):
                 self.words[index] = word
         self.shape = " ".join(self.words) + " "
         self._starts = [0, *accumulate(len(word) + 1 for word in self.words)]
 
     def index(self, position: int) -> int:
-        """Of the word that starts at this position in `shape`."""
+        """The index of the word that starts at this position in `shape`."""
         return bisect_left(self._starts, position)
 
     def word(self, index: int) -> str:
-        """A full stop beyond either end."""
+        """The word or its tag. Beyond either end of the text, it is a full stop."""
         return self.words[index] if 0 <= index < len(self.words) else "."
 
     def written(self, index: int) -> str:
@@ -141,7 +133,7 @@ class Tagged:
 
     def _is_month(self, index: int) -> bool:
         before, after = self.word(index - 1), self.word(index + 1)
-        if before in _BEFORE_A_MONTH or (self.written(index).istitle() and before not in ".!?"):
+        if before in BEFORE_A_MONTH or (self.written(index).istitle() and before not in ".!?"):
             return True
         if after[0] in "NORY" and self.written(index + 1)[0].isdigit():
             return after[0] in "OY" or self.word(index + 2)[0] == "Y" or self.ends_phrase(index + 2)
@@ -150,53 +142,3 @@ class Tagged:
     def _is_weekday(self, index: int) -> bool:
         after = self.word(index + 1)
         return after in _AFTER_A_WEEKDAY or not after[0].islower() or self.written(index).istitle()
-
-
-def _encoded(*groups: Iterable[str]) -> frozenset[bytes]:
-    """Each word in all its spellings."""
-    words = {word for group in groups for word in (group.split() if isinstance(group, str) else group)}
-    return frozenset(word.encode() for word in words | {short for short, word in _STANDARD.items() if word in words})
-
-
-_PLAIN = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
-
-
-def plain_words(text: str) -> list[bytes]:
-    """The runs of ASCII letters and digits, in lower case. Several times as fast as a regular expression."""
-    return text.encode("ascii", "replace").translate(_PLAIN).split()
-
-
-_UNITS = "minute hour day night week weekend fortnight month year decade"
-_PLURALS = [f"{unit}s" for unit in _UNITS.split()]
-_POINTERS = "last this next past coming"
-
-YEARS = _encoded(map(str, range(1500, 2100)))
-TELLING_ALONE = _encoded(
-    "today tonight tomorrow yesterday ago recently lately weekend weeks months years decades",
-    WEEKDAYS,
-    SHORT_WEEKDAYS.keys() - _ALSO_WORDS,
-    MONTHS.keys() - _ALSO_VERBS - {"jan"},
-)
-TELLING_AFTER = {
-    word: before
-    for words, before in (
-        (_encoded(_UNITS, _PLURALS), _encoded(_POINTERS, NUMBER_WORDS, "few couple several other all for an")),
-        (_encoded("week month year decade fortnight"), _encoded(_POINTERS, NUMBER_WORDS, "a all")),
-        (_encoded("morning afternoon evening", _SEASONS), _encoded(_POINTERS)),
-        (_encoded(_ALSO_VERBS, "jan"), _encoded(_BEFORE_A_MONTH)),
-        (_encoded(_ALSO_WORDS), _encoded("on last next")),
-        (
-            _encoded(f"{day}{end}" for day in range(1, 32) for end in ("st", "nd", "rd", "th")),
-            _encoded("the may march"),
-        ),
-    )
-    for word in words
-}
-"""The words that tell of time only after certain others, or after digits."""
-TELLING = TELLING_ALONE.union(TELLING_AFTER, YEARS)
-"""A text with none of these has no time phrase, unless it is a date such as 3/15."""
-
-
-def may_tell_time(text: str) -> bool:
-    """A quick test that spares most texts the patterns."""
-    return "/" in text or not TELLING.isdisjoint(plain_words(text))

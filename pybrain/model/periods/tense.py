@@ -6,7 +6,8 @@ import re
 from typing import Literal, TypeAlias
 
 from pybrain.model.periods.attachment import future_verb_owns, is_bare, past_verb_owns
-from pybrain.model.periods.tags import Tagged, compiled
+from pybrain.model.periods.regexes import compiled
+from pybrain.model.periods.tags import TaggedText
 from pybrain.model.word_lists import any_of
 
 Tense: TypeAlias = Literal["past", "future", "maybe past", "maybe future", "timeless"] | None
@@ -49,7 +50,7 @@ _LOOKS_BACK = """ (?:(?:never|ever|'t|wont|cant|not) forget|(?:remember|recall)(
     |cherish[a-z]*
     |treasur[a-z]+|reliv[a-z]+|replaying|processing|forgive|apologi[sz][a-z]+|miss(?:es|ing)?|get(?:ting)? over
     |memor(?:y|ies)|still [a-z]+ing (?:the|my|our)) """
-_SOURCE = "(?:from|since|after|about(?= that | those )) (?=.)"
+_ORIGIN = "(?:from|since|after|about(?= that | those )) (?=.)"
 _SUPPOSED = " (?:if|wish|suppose|rather) $"
 _REPORTS = any_of("""said told thought asked heard forgot remembered realized realised knew learned learnt mentioned
     assumed figured out sure""")
@@ -60,8 +61,8 @@ _PASSIVE = f" (?:(?:was|were|got|been) {_ADVERB}{_PAST}|{_ADVERB}(?:got|worked|s
 _STORY = rf" (?:i |we |he |she |they )?{_BE} "
 
 
-def tense_at(tagged: Tagged, first: int, end: int) -> Tense:
-    """Of the clause around the words from `first` up to `end`: what comes before them, or else what comes after."""
+def tense_at(tagged: TaggedText, first: int, end: int) -> Tense:
+    """The tense of the clause around the words from `first` up to `end`, judged by the words before, or else after."""
     start = first
     while first - start < _REACH and not _is_break(tagged.word(start - 1)) and tagged.word(start) not in _SUBJECTS:
         start -= 1
@@ -80,26 +81,26 @@ def tense_at(tagged: Tagged, first: int, end: int) -> Tense:
     if "timeless" in _kinds(later):
         return "timeless"
     if opens and not marks:
-        return _of_opening(_agreed(_kinds(later[:1])), clause, rest)
-    tense = _agreed(_kinds(marks))
+        return _tense_after_date(_common_tense(_kinds(later[:1])), clause, rest)
+    tense = _common_tense(_kinds(marks))
     if tense != "timeless" and tagged.word(first) == "this" and tagged.word(first - 1) in ("for", "to", "until"):
         return tense if tense == "future" else None  # "I moved it to this Friday"
-    if tense != "timeless" and (compiled(_LOOKS_BACK).search(clause) or _names_a_source(marks, clause)):
+    if tense != "timeless" and (compiled(_LOOKS_BACK).search(clause) or _names_an_origin(marks, clause)):
         return "maybe past"
     verbs = [mark for mark in marks if mark.lastgroup == (tense or "unclear")]
     if not verbs or tense == "timeless":
         return tense or ("maybe past" if "past" in _kinds(marks) else None)
-    return _of_verb(tense, verbs[-1], tagged.before(start, 5), tagged.word(first))
+    return _tense_of_verb(tense, verbs[-1], tagged.before(start, 5), tagged.word(first))
 
 
-def _of_opening(tense: Tense, clause: str, rest: str) -> Tense:
+def _tense_after_date(tense: Tense, clause: str, rest: str) -> Tense:
     """The verb comes after the date, which may be part of its subject: "flight on Friday was cancelled"."""
     if tense == "past" and compiled(_PASSIVE).match(rest):
         return "maybe past"
     return "maybe future" if tense == "future" and clause == " so " and compiled(_STORY).match(rest) else tense
 
 
-def _of_verb(tense: Tense, verb: re.Match[str], earlier: str, lead: str) -> Tense:
+def _tense_of_verb(tense: Tense, verb: re.Match[str], earlier: str, lead: str) -> Tense:
     """`earlier` has the words before the verb's clause, and `lead` is the date's first word."""
     clause = verb.string
     between = clause[verb.end() :]
@@ -115,9 +116,9 @@ def _of_verb(tense: Tense, verb: re.Match[str], earlier: str, lead: str) -> Tens
     return "past" if is_owned and not is_unreal else "maybe past"
 
 
-def _names_a_source(marks: list[re.Match[str]], clause: str) -> bool:
+def _names_an_origin(marks: list[re.Match[str]], clause: str) -> bool:
     """Whether the date is that of something which came first: "sore from the run on Sunday"."""
-    return bool(marks) and bool(compiled(_SOURCE).match(clause, marks[-1].start()))
+    return bool(marks) and bool(compiled(_ORIGIN).match(clause, marks[-1].start()))
 
 
 def _marks(shape: str) -> list[re.Match[str]]:
@@ -132,7 +133,7 @@ def _is_break(word: str) -> bool:
     return word in _BREAKS or not (word[0].isalnum() or word[0] in "'$#")
 
 
-def _agreed(found: set[str | None]) -> Tense:
+def _common_tense(found: set[str | None]) -> Tense:
     if "timeless" in found:
         return "timeless"
     return "past" if found == {"past"} else "future" if found == {"future"} else None

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 _MAX_CHARS = 8000
 
 
-def consult(reader: ModelReader, router: QueryRouter, question: str, moment: Moment, own: Answer) -> Answer:
-    """The reader's answer in place of the brain's `own`. It waits on the model, so it is not for a transaction."""
+def answer_from_model(reader: ModelReader, router: QueryRouter, question: str, moment: Moment, own: Answer) -> Answer:
+    """The reader's answer in place of the brain's `own`. It waits for the model, so call it outside a transaction."""
     found = excerpt(router, question, _MAX_CHARS, lambda: router.views.ledger.context(moment))
     if not found.passages:
         return own

@@ -23,19 +23,19 @@ from pybrain.world.cells import ALIVE, INVENTORY
 _LATEST = 100
 """How many of a name's facts of one relation, or earlier values of one attribute, are taken."""
 _SOONEST = 10_000
-"""How many plans are."""
+"""How many plans are taken."""
 
 
 class Topic(NamedTuple):
-    """Something that is recorded of a name. Whether it still holds, and how surely, takes a question."""
+    """An attribute or a fact that is recorded of a name, with the query that tells whether it still holds."""
 
     words: str
     step: int
     query: Lookup | Claim
 
-    def settled(self, router: QueryRouter, context: Context) -> Detail | None:
+    def detail(self, router: QueryRouter, context: Context) -> Detail | None:
         """None if the answer is unsupported, a denial or out of date."""
-        answer, query, words = router.settle(self.query, context), self.query, self.words
+        answer, query, words = router.answer(self.query, context), self.query, self.words
         is_conflicting = answer.verdict is Verdict.CONFLICTING
         if not is_conflicting and (answer.verdict is Verdict.UNSUPPORTED or answer.reason == "outdated"):
             return None
@@ -55,7 +55,7 @@ def topics(router: QueryRouter, name: str, context: Context) -> Iterator[Topic]:
     views = router.views
     world = views.world.view.as_of(context.moment)
     for attribute in (*sorted(world.attributes()), INVENTORY):
-        change = next(_beginnings(world.changes(name, attribute)), None) or world.latest(name, attribute)
+        change = next(_first_settings(world.changes(name, attribute)), None) or world.latest(name, attribute)
         if change and not (attribute == ALIVE and change.value is True):
             yield Topic(f"{name} {attribute}", change.step, Lookup(name, attribute))
     if not views.ledger.current(views.relations).stated:
@@ -68,13 +68,13 @@ def topics(router: QueryRouter, name: str, context: Context) -> Iterator[Topic]:
             yield Topic(describe_record(fact), step, Claim(fact))
 
 
-def earlier(router: QueryRouter, name: str, context: Context) -> list[Detail]:
-    """The values that others have taken the place of, the latest first."""
+def earlier_values(router: QueryRouter, name: str, context: Context) -> list[Detail]:
+    """The name's superseded values, the latest first."""
     world = router.views.world.view.as_of(context.moment)
     ended = [
-        (following, _given(name, attribute, change.value, change.step, context))
+        (following, _value_detail(name, attribute, change.value, change.step, context))
         for attribute in world.attributes()
-        for following, change in islice(pairwise(_beginnings(world.changes(name, attribute))), _LATEST)
+        for following, change in islice(pairwise(_first_settings(world.changes(name, attribute))), _LATEST)
         if attribute != ALIVE and not isinstance(change.value, tuple | None)
     ]
     ended.sort(key=lambda pair: position_of(pair[0]), reverse=True)
@@ -82,9 +82,9 @@ def earlier(router: QueryRouter, name: str, context: Context) -> list[Detail]:
 
 
 def plans(context: Context) -> Iterator[tuple[set[object], Detail]]:
-    """The events and facts that are dated ahead of the clock, the soonest first, each after its names.
+    """The events and facts that are dated ahead of the clock, the soonest first, each with the names in it.
 
-    Seen from another time, there are none.
+    Only the present has plans.
     """
     log, moment = context.log, context.moment
     if not (moment.is_now and moment.before):
@@ -102,24 +102,24 @@ def plans(context: Context) -> Iterator[tuple[set[object], Detail]]:
         names = {context.names.canonical(log.cell(step, role)) for role in NAMING}
         match record := log.entry(step).record:
             case Event(action="sets", object=str(attribute)):
-                yield names, _given(record.actor, attribute, record.value, step, context)
+                yield names, _value_detail(record.actor, attribute, record.value, step, context)
             case Event():
-                yield names, _stated(own_words(log.cite(step)), record.action, record, step, context)
+                yield names, _record_detail(own_words(log.cite(step)), record.action, record, step, context)
             case Fact():
-                yield names, _stated(describe_record(record), record.relation, record, step, context)
+                yield names, _record_detail(describe_record(record), record.relation, record, step, context)
 
 
-def _beginnings(changes: Iterable[Change]) -> Iterator[Change]:
-    """Of changes that run backwards, those that gave another value: to say it again does not make it newer."""
+def _first_settings(changes: Iterable[Change]) -> Iterator[Change]:
+    """The earliest of each run of changes to one value, since repeating a value does not make it newer."""
     made = (change for change in changes if not change.tried)
     return (min(run, key=position_of) for _, run in groupby(made, lambda one: (type(one.value), one.value)))
 
 
-def _given(name: str, attribute: str, value: object, step: int, context: Context) -> Detail:
-    return _stated(f"{name} {attribute} = {'none' if value is None else value}", attribute, value, step, context)
+def _value_detail(name: str, attribute: str, value: object, step: int, context: Context) -> Detail:
+    return _record_detail(f"{name} {attribute} = {'none' if value is None else value}", attribute, value, step, context)
 
 
-def _stated(words: str, attribute: str, value: object, step: int, context: Context) -> Detail:
+def _record_detail(words: str, attribute: str, value: object, step: int, context: Context) -> Detail:
     evidence, doubt = (context.log.cite(step),), context.doubts.records([step])
     return Detail(words, attribute, value, evidence, step, _since(step, context), doubt=doubt and doubt.reason)
 
