@@ -71,6 +71,7 @@ _LISTS = {
         may|might i ask, going to the|a, i|we get|take advantage|disadvantage, i|we both roll,
         i roll at|with|a|an, i add my, i'll be right back, i'll be honest, we'll talk, let's hope|not,
         i|we should say|warn|mention, i'm|we're trying to think|remember|figure|say|be, i'm checking my,
+        i'd like to say|think|point,
         please do, i|i'll|we|we'll take damage, i|we will take damage""",
     # How a question opens. It is then one even without a question mark.
     "question": f"""what|where|when|why|who|how|which {_AUXILIARIES}|about|else, what's|whats|where's|who's|how's,
@@ -99,6 +100,7 @@ _LISTS = {
         why not, thanks, thank you, good to know, let's see, hold|hang on, one second|moment|sec, oh no|boy|man|god,
         it|he|she does|is|can, they do|are|can, you can totally|certainly|absolutely, you can do that|it,
         you can totally|certainly|absolutely do that|it, you certainly|totally|absolutely can|may, i'll allow it|that,
+        you could, you can|could try, you can|could certainly try, easily,
         good call|idea, welcome back, that works, if you want|like,
         if you want|like to""",
     # A reply that opens with these is about the rules or the table, not about what happens.
@@ -115,9 +117,6 @@ _LISTS = {
     "setting_off": "go, head, leave, move on|out, press|carry|continue on, get going|moving, set off|out",
     "rules": """advantage, disadvantage, modifier, proficiency, dc, spell slot, the rules, mark that|it|off,
         modifiers, your turn, you're up, on deck, up to you""",
-    # What may come between "you" and the verb with which a deed is told back.
-    "before_deed": """guys, two, three, do, begin|start|manage|try|attempt|go|proceed to, begin, start, go and,
-        are, are able to""",
     # The deeds that a character's words can answer.
     "speech": """say, ask, tell, shout, yell, call, whisper, greet, offer, give, hand, show, pay, buy, order, knock,
         have, take, want, like, looking""",

@@ -30,15 +30,12 @@ _TALK_REACH = 4
 """For how many lines a character who has spoken waits for an answer."""
 _QUOTES = ('"', "“", "”")
 _ENDING = re.compile(r"(?<=...)(?:(.)\1(?=ing|ed))?(?:ing|ed|es|e|s|'s)?\Z")
-_RETOLD = r" you(?:'re)? (?:$adverbs_or_before_deed|[a-z]{2,20}ly ){0,4}([a-z]+)"
 _ABOUT_PEOPLE = r"\A (?:so )?(?:he|she|they)(?:'s|'re)? |\A (?:[^ .?]+ ){0,8}(?<! of )you(?:r|'re)? "
 _RULES = r"\A (?:$gm_aside|(?:[^ .]+ ){0,6}$rules)"
 _SETS_OFF = r" (?:let's|we|we'll|we should|we're going to) (?:$adverbs)?$setting_off(?!ahead |with )"
 _SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech(?!(?<=want |like )to )|(?:him|her|them) )"
 _TO_YOU = r" (?:i|we)(?:'[a-z]+)? (?:[^ .,?]+ ){0,8}your? "
-_OUTRIGHT = (
-    rf"{CLAUSE}(?:(?:i|we) (?:$adverbs){{0,2}}(?!$not_actions)|(?:i'm|i am) (?:$adverbs)?(?:going to|gonna) (?!be ))"
-)
+_OUTRIGHT = rf"{CLAUSE}(?:$request|(?:i|we) (?:$adverbs){{0,2}}(?!$not_actions)|(?:i'm|i am) (?:$adverbs)?(?:going to|gonna) (?!be ))"
 
 
 class _Reply(NamedTuple):
@@ -65,23 +62,23 @@ class Uptake:
         """The sum of the signs for and against. They were weighed on model-labelled links of recorded games."""
         actor, between = self._lines[intent].speaker, range(intent + 1, reply)
         turns = [at for at in between if self._lines[at].speaker in self._gms]
-        if any(map(self._settles, turns)) or not self._responds(intent, reply):
-            return 0
         own = [at for at in between if self._lines[at].speaker == actor]
+        has_moved_on = any(at in intents for at in own) or any(map(self._settles, turns))
+        if has_moved_on or not self._responds(intent, reply):
+            return 0
         has_rolled = any(self._reader.reports_roll(self._said[at]) for at in own)
         return (
-            self._intent_signs(intent, intents[intent])
+            self._intent_signs(intent)
             + self._reply_signs(intent, intents[intent], reply)
             + 2 * (has_rolled and bool(turns))  # "Go ahead", the dice, and now what came of them.
             - (len(own) + len(turns) < len(between))  # Others have spoken since.
-            - 4 * any(at in intents for at in own)  # The player has gone on to something else.
             - 5 * self._is_busy(intent, reply)
         )
 
-    def _intent_signs(self, intent: int, kind: IntentType) -> int:
+    def _intent_signs(self, intent: int) -> int:
         """How surely the line is meant for the game master, and is not talk in character."""
         said = self._said[intent]
-        if self._is_request(intent, kind) or self._cues.has(said, _OUTRIGHT):
+        if self._cues.has(said, _OUTRIGHT):
             return 2
         earlier = reversed(self._lines[max(intent - _TALK_REACH, 0) : intent])
         in_talk = next((line.text.endswith(_QUOTES) for line in earlier if line.speaker in self._gms), False)
@@ -95,16 +92,13 @@ class Uptake:
             is_anothers = rolling and self._lines[intent].speaker not in rolling and not has(answer, " $to_several")
             return -3 if is_anothers else 4
         told, narrated = read.told, read.narrated
-        topics, is_request = self._topics(said), self._is_request(intent, kind)
-        shared = len(topics & self._topics(told or answer[:_OPENING]))
-        retold = self._topics(" ".join(self._cues.compile(_RETOLD).findall(narrated)))
+        is_request = kind == "request" or has(said, f"{CLAUSE}$request")  # "I hold on to it. Can I look inside?"
+        shared = len(self._topics(said) & self._topics(told or answer[:_OPENING]))
         signs = (
             (2, shared > 0),
             (1, shared > 1),
-            (2, not topics.isdisjoint(retold)),
             (1, self.is_about_people(narrated)),
             (2, has(narrated, " you ") and has(said, _SETS_OFF)),
-            (1, not told),  # It asks for a detail of the deed.
             (1 if is_request or has(said, _SPEAKS) else -1, read.opens_in_character),
             (-3, has(narrated, r"\A $interruption")),
             (-3, not is_request and self.is_about_rules(narrated)),
@@ -112,10 +106,6 @@ class Uptake:
             (-3, reply > intent + 1 and self._reader.is_yes_or_no(answer)),  # Somebody asked something in between.
         )
         return sum(weight for weight, is_seen in signs if is_seen)
-
-    def _is_request(self, intent: int, kind: IntentType) -> bool:
-        """One may follow a deed: "I hold on to it. Can I look inside?"."""
-        return kind == "request" or self._cues.has(self._said[intent], f"{CLAUSE}$request")
 
     def _read(self, reply: int) -> _Reply:
         text = self._lines[reply].text
@@ -140,7 +130,9 @@ class Uptake:
         if read.calls_for_roll:
             return True
         if not read.told:
-            return reply == intent + 1 and self.only_asks(reply) and not self._cues.has(self._said[reply], " $prompts")
+            asked = self._said[reply]
+            wants_detail = self._topics(asked) - self._topics(self._said[intent]) and self.only_asks(reply)
+            return reply == intent + 1 and bool(wants_detail) and not self._cues.has(asked, " $prompts")
         first, _, rest = read.told.lstrip(" .,").replace(".", ",").partition(",")
         is_echo = first in self._said[intent] and not self._reader.substance(f" . {rest.lstrip()}")
         return not read.is_false_start and (not is_echo or self._cues.has(read.told, " $yes_no"))
@@ -169,10 +161,11 @@ class Uptake:
         if self._reply(reply).calls_for_roll and (rolling := self._rollers(reply)):
             others = (self._lines[at].speaker for at in rivals)
             return self._lines[intent].speaker in rolling and rolling.isdisjoint(others)
-        ours, theirs = self._topics(self._said[intent]), self._topics(" ".join(self._said[at] for at in rivals))
-        told = self.told(reply)
-        first = told.partition(".")[0]
-        return bool(self._topics(first) & (ours - theirs)) and not self._topics(told) & (theirs - ours)
+        ours, told = self._topics(self._said[intent]), self.told(reply)
+        if not (shared := ours & self._topics(told.partition(".")[0])):
+            return False
+        theirs = self._topics(" ".join(self._said[at] for at in rivals))
+        return bool(shared - theirs) and not self._topics(told) & (theirs - ours)
 
     def _rollers(self, call: int) -> set[str]:
         """The players who answer a call for a roll with their dice."""
@@ -195,7 +188,7 @@ class Uptake:
         return False
 
     def _topics(self, line: str) -> set[str]:
-        return {_stem(word) for word in line.split() if len(word) > 2 and word not in self._common}
+        return {_stem(word) for word in set(line.split()) - self._common if len(word) > 2}
 
 
 @lru_cache(1 << 14)

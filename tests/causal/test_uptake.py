@@ -18,6 +18,7 @@ EXCHANGES = {
     "nor a choice confirmed": "Mira: I take the north road. | Sam: Okay, north it is.",
     "nor a request to confirm": "Mira: I turn back. | Sam: You sure?",
     "nor the answer to a question": "Mira: I guard the door. Is it late? | Sam: Nearly midnight.",
+    "nor the deed asked back": "Mira: I run down the hall. | Sam: You run down the hall?",
     "a no is one": ">Mira: I take the crown. | >Sam: No.",
     "a bare permission is none": "Mira: Can I rest here? | Sam: Sure, you can do that.",
     "but what follows it is": ">Mira: Can I study him? | Sam: You may. | Mira: 14. | >Sam: He seems honest.",
