@@ -99,8 +99,9 @@ class ReceiptTable:
         self._database = database
 
     def __iter__(self) -> Iterator[AnyReceipt]:
-        for (cell,) in self._database.execute("SELECT data FROM receipts ORDER BY kind, source, id"):
-            yield self._checked(cell)
+        rows = self._database.execute("SELECT * FROM receipts ORDER BY kind, source, id").fetchall()
+        self._database.check_tally("receipts", [row[:-1] for row in rows])
+        return (self._checked(row[-1]) for row in rows)
 
     def find(self, kind: type[R], **cells: str) -> list[R]:
         """Those of a kind, or only those with some `source` or `label`."""
@@ -119,11 +120,21 @@ class ReceiptTable:
         return bool(self._database.execute("SELECT 1 FROM receipts WHERE source = ?", (source,)).fetchone())
 
     def put(self, receipt: Receipt) -> None:
-        row = receipt.source, _tag(type(receipt)), receipt.id, receipt.label, sealed(msgpack.encode(receipt))
-        self._database.execute("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?, ?)", row)
+        key = receipt.source, _tag(type(receipt)), receipt.id
+        self._delete("source = ? AND kind = ? AND id = ?", key)
+        row = *key, receipt.label
+        self._database.execute("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", (*row, sealed(msgpack.encode(receipt))))
+        self._database.keep_tally("receipts", added=[row])
 
     def remove(self, source: str) -> None:
-        self._database.execute("DELETE FROM receipts WHERE source = ?", (source,))
+        self._delete("source = ?", (source,))
+
+    def _delete(self, test: str, cells: tuple[object, ...]) -> None:
+        if rows := self._database.execute(
+            f"SELECT source, kind, id, label FROM receipts WHERE {test}", cells
+        ).fetchall():
+            self._database.execute(f"DELETE FROM receipts WHERE {test}", cells)
+            self._database.keep_tally("receipts", removed=rows)
 
     def _checked(self, cell: object) -> AnyReceipt:
         if (receipt := receipt_in(cell)) is None:

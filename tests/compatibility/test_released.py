@@ -144,7 +144,7 @@ def test_a_migration_that_is_killed_at_any_statement_is_taken_up_again(tmp_path)
             return brain.log.get_range(1, len(brain)), brain.replay(), brain.links(), brain.search("lighthouse")
 
     expected = opened(shutil.copy(HERE / "version-1.brain", tmp_path / "whole.brain"))
-    for statement in count(1, max(90 // ROUNDS, 1)):
+    for statement in count(1, max(60 // ROUNDS, 1)):
         path = shutil.copy(HERE / "version-1.brain", tmp_path / f"{statement}.brain")
         status = subprocess.call([sys.executable, "-c", KILLED, path, str(statement)])
         assert (opened(path), check(path).faults) == (expected, ())

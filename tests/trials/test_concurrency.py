@@ -1,8 +1,10 @@
 import multiprocessing
+import shutil
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
-from sharing import BATCH, work
-from workload import ROUNDS
+import pytest
+from sharing import BATCH, deliver, work
+from workload import FORMAT_1, ROUNDS, embedder, exported, opened
 
 from pybrain import Brain, check
 
@@ -22,7 +24,28 @@ def test_eight_threads_share_one_brain(path):
     assert_nothing_lost(path, acknowledged)
 
 
-def test_processes_share_one_file_from_its_creation(path):
+@pytest.fixture(scope="module")
+def processes():
     with ProcessPoolExecutor(4, multiprocessing.get_context("spawn")) as pool:
-        acknowledged = list(pool.map(work, [path] * 4, range(4), [ROUNDS] * 4))
-    assert_nothing_lost(path, acknowledged)
+        yield pool
+
+
+def test_processes_share_one_file_from_its_creation(path, processes):
+    assert_nothing_lost(path, list(processes.map(work, [path] * 4, range(4), [ROUNDS] * 4)))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("racers", ["threads", "processes"])
+def test_racers_who_migrate_and_deliver_the_same_leave_what_one_would(path, tmp_path, processes, racers):
+    rounds, alone = ROUNDS // 2, shutil.copy(FORMAT_1, tmp_path / "alone.brain")
+    shutil.copy(FORMAT_1, path)
+    if racers == "processes":
+        added = list(processes.map(deliver, [path] * 4, [rounds] * 4))
+    else:
+        with opened(path, embedder=embedder) as brain, ThreadPoolExecutor(4) as pool:
+            added = list(pool.map(deliver, [brain] * 4, [rounds] * 4))
+    print(added)
+    assert sum(added) == deliver(alone, rounds)
+    with opened(path) as brain, opened(alone) as twin:
+        assert (exported(brain), brain.replay()) == (exported(twin), twin.replay())
+    assert check(path).faults == ()

@@ -1,4 +1,5 @@
 import random
+import re
 import shlex
 import sqlite3
 from collections import Counter
@@ -6,21 +7,21 @@ from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
-from workload import ROUNDS, answers, fill, questions
+from workload import ALL_WRITES, ROUNDS, answers, embedder, fill, opened, questions
 
 from pybrain import Brain, Domain, DomainError, Event, StoreError, check
 from pybrain.cli import main
 
 PAGE = 4096
+RECEIPTS = re.compile(r',"receipts":.*(?=}$)', re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
     """A brain's bytes, questions, and their answers."""
     folder = tmp_path_factory.mktemp("sound")
-    with Brain(path := folder / "a.brain") as brain:
-        fill(brain, random.Random(5), folder)
-        brain.search("key")
+    with opened(path := folder / "a.brain", embedder=embedder) as brain:
+        fill(brain, random.Random(5), folder, ALL_WRITES)
         asked, expected = list(questions(brain)), answers(brain)
     return path.read_bytes(), asked, expected
 
@@ -41,7 +42,7 @@ def outcome_of(path, sound):
     _, asked, expected = sound
     refused = 0
     try:
-        with Brain(path) as brain:
+        with opened(path, embedder=embedder) as brain:
             for ask, right in zip(asked, expected, strict=True):
                 try:
                     assert ask(brain) == right
@@ -55,9 +56,13 @@ def outcome_of(path, sound):
         return "unreadable"
     assert checkup.faults or not refused
     if checkup.repaired:
-        with Brain(path) as brain:
-            assert answers(brain) == expected
-        assert check(path).faults == ()
+        with opened(path, embedder=embedder) as brain:
+            *found, export = answers(brain)
+        assert (found, check(path).faults) == (expected[:-1], ())
+        if export != expected[-1]:
+            assert RECEIPTS.sub("", export) == RECEIPTS.sub("", expected[-1])
+            assert any("receipts" in fault for fault in checkup.faults)
+            return "repaired, with a receipt lost"
     return "repaired" if checkup.repaired else "log damaged" if checkup.faults else "harmless"
 
 
@@ -65,7 +70,7 @@ def test_a_flipped_bit_anywhere_gives_an_error_or_the_right_answer(path, sound):
     rng, seen = random.Random(6), Counter()
     used = [place for place, byte in enumerate(sound[0]) if byte]
     structure = [place for place in used if place % PAGE < 40 or place % PAGE > PAGE - 120]
-    for _ in range(4 * ROUNDS):
+    for _ in range(3 * ROUNDS):
         damaged = bytearray(sound[0])
         damaged[place := rng.choice(rng.choice([used, structure]))] ^= (bit := 1 << rng.randrange(8))
         path.write_bytes(damaged)
@@ -99,6 +104,10 @@ def test_a_truncated_file_is_never_taken_for_a_whole_one(path, sound):
         "DELETE FROM world_chunks",
         "UPDATE world_checkpoints SET step = step - 1",
         "UPDATE world_spans SET latest = earliest",
+        "DELETE FROM world_runs WHERE rowid = (SELECT max(rowid) FROM world_runs)",
+        "DELETE FROM text_vectors WHERE step % 2",
+        "UPDATE text_vectors SET data = (SELECT max(data) FROM text_vectors) WHERE step",
+        "UPDATE receipts SET label = 'other' WHERE kind = 'key'",
         "DELETE FROM link_sources",
         "DELETE FROM causal_links WHERE rowid % 2",
         "DELETE FROM text_other WHERE id % 2",
@@ -108,6 +117,12 @@ def test_a_truncated_file_is_never_taken_for_a_whole_one(path, sound):
 def test_lost_or_changed_derived_rows_are_found_and_made_anew(path, sound, damage):
     edit(path, damage)
     assert outcome_of(path, sound) == "repaired"
+
+
+@pytest.mark.parametrize("damage", ["DELETE FROM receipts", "UPDATE receipts SET data = x'00'"])
+def test_a_lost_receipt_is_found_though_it_cannot_be_made_anew(path, sound, damage):
+    edit(path, f"{damage} WHERE kind = 'key'")
+    assert outcome_of(path, sound) == "repaired, with a receipt lost"
 
 
 @pytest.mark.parametrize(

@@ -19,15 +19,15 @@ def everything(folder):
     from contextlib import suppress
 
     import numpy as np
-    from workload import answers, fill, opened
+    from workload import ALL_WRITES, answers, embedder, fill, opened
 
     from pybrain import Fact, hashing, vectors
     from pybrain.causal import render_trace
 
     with suppress(locale.Error):
         locale.setlocale(locale.LC_ALL, "")
-    rng, brain = random.Random(8), opened()
-    fill(brain, rng, folder)
+    rng, brain = random.Random(8), opened(embedder=embedder)
+    fill(brain, rng, folder, ALL_WRITES)
     (table := folder / "orders.csv").write_text(
         "id;when;total\nİ;3 March 2026 10:00;1,5\nI;4 March 2026 09:00;2,5\n", "utf-8"
     )
