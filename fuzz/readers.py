@@ -71,7 +71,7 @@ CASES = [
 READERS = Path(__file__).parent.parent / "tests" / "readers"
 SAMPLES = READERS / "samples"
 MEMBERS = b"\n--member "
-"""A case that starts with this is zipped first, each member from the line that names it. A mutated zip would fail its checksums."""
+"""A case that starts with this is zipped first, since a mutated zip fails its checksums. A name follows each."""
 SLACK = {
     "channels.json": b'[{"id": "C1", "name": "a"}]',
     "users.json": b'[{"id": "U1", "real_name": "Ann"}]',
@@ -107,7 +107,7 @@ def _workbook() -> dict[str, bytes]:
     import openpyxl
 
     sheet = (book := openpyxl.Workbook()).active
-    for row in (["order", "status", "amount", "time"], [7, "open", 1.1, date(2026, 3, 14)], ["B", None, "=1+1"]):
+    for row in (["order", "status", "amount", "time"], [7, "open", 1.1, date(2026, 3, 14)], ["B", None, 2, None, "=1+1"]):
         sheet.append(row)
     sheet.merge_cells("B2:B3")
     book.save(file := io.BytesIO())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 from pybrain.model.extras import require
@@ -23,26 +24,23 @@ class DeclaredSize(NamedTuple):
 
 
 def parquet_size(metadata: Any) -> DeclaredSize:
-    unpacked = 0
-    for group in map(metadata.row_group, range(metadata.num_row_groups)):
-        cells = (group.column(index).num_values for index in range(group.num_columns))
-        unpacked += group.total_byte_size + CELL_BYTES * max(cells, default=0)
-    return DeclaredSize(metadata.num_rows, unpacked)
+    """It asks about no single column of a group: where that is damaged, pyarrow aborts the process."""
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    return DeclaredSize(metadata.num_rows, sum(one.total_byte_size + CELL_BYTES * one.num_rows for one in groups))
 
 
 def parquet_batch_rows(stream: IO[bytes], metadata: Any, index: int, most: int) -> int:
     """How many rows of a row group to unpack at once, if each may have the longest text of every dictionary."""
-    group = metadata.row_group(index)
+    group, longest = metadata.row_group(index), 1
     if min(most, group.num_rows) * group.total_byte_size <= _BATCH_BYTES:
         return most
-    chunks = list(map(group.column, range(group.num_columns)))
-    coded = [one.path_in_schema for one in chunks if one.physical_type == "BYTE_ARRAY" and one.has_dictionary_page]
+    texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
     parquet, compute = require("pyarrow.parquet", "tables"), require("pyarrow.compute", "tables")
-    file = parquet.ParquetFile(stream, metadata=metadata, read_dictionary=coded, pre_buffer=False)
-    longest = 1  # Of a row. The first one brings the whole dictionaries.
-    for column in getattr(next(file.iter_batches(1, [index], use_threads=False), None), "columns", ()):
-        lengths = _text_lengths(column.dictionary) if hasattr(column, "dictionary") else None
-        longest += min(column.nbytes, _BATCH_BYTES >> 10) if lengths is None else compute.max(lengths).as_py() or 0
+    file = parquet.ParquetFile(stream, metadata=metadata, read_dictionary=texts, pre_buffer=False)
+    with suppress(OSError, StopIteration):  # Text in the delta encodings has no dictionary.
+        for column in next(file.iter_batches(1, [index], texts, use_threads=False)).columns:
+            if hasattr(column, "dictionary"):  # The first row brings all of it.
+                longest += compute.max(_text_lengths(column.dictionary)).as_py() or 0
     return min(most, _BATCH_BYTES // longest + 1)
 
 

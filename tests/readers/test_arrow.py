@@ -90,6 +90,14 @@ def test_a_period_is_not_taken_for_the_number_that_it_is_stored_as(read, refusal
     )
 
 
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_text_without_a_dictionary_is_read_from_a_large_group(read, file, monkeypatch, encoding):
+    monkeypatch.setattr(arrow_sizes, "_BATCH_BYTES", 10)
+    table = pa.table({"order": ["A", "B"], "status": ["open", "paid"], "tags": [["a"], []], "raw": [b"a", None]})
+    pyarrow.parquet.write_table(table, file, use_dictionary=False, column_encoding={"status": encoding})
+    assert read(file, **ORDERS).column("value") == ["open", "paid"]
+
+
 def test_sparks_far_times_do_not_wrap_around(read, file):
     table = pa.table({"order": ["A"], "status": [datetime(9999, 12, 31)]})
     pyarrow.parquet.write_table(table, file, use_deprecated_int96_timestamps=True, store_schema=False)
