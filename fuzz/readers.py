@@ -107,7 +107,11 @@ def _workbook() -> dict[str, bytes]:
     import openpyxl
 
     sheet = (book := openpyxl.Workbook()).active
-    for row in (["order", "status", "amount", "time"], [7, "open", 1.1, date(2026, 3, 14)], ["B", None, 2, None, "=1+1"]):
+    for row in (
+        ["order", "status", "amount", "time"],
+        [7, "open", 1.1, date(2026, 3, 14)],
+        ["B", None, 2, None, "=1+1"],
+    ):
         sheet.append(row)
     sheet.merge_cells("B2:B3")
     book.save(file := io.BytesIO())

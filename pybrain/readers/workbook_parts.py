@@ -67,9 +67,9 @@ class PartScan(XmlParser):
 
     def __init__(self, source: str, *, has_stand_ins: bool) -> None:
         super().__init__(source)
-        self.merged: dict[int, list[tuple[int, int]]] = {}
-        """By first row, the index of the column and the last row of each cell that is merged downwards."""
-        self.uncalculated: dict[int, list[int]] = {}
+        self.merged: dict[int, list[tuple[range, int]]] = {}
+        """By first row, the indexes of the columns and the last row of each cell that goes on downwards."""
+        self.uncalculated: dict[int, list[range]] = {}
         """By row, the indexes of the formulas with no result. Programs that write them leave that to a spreadsheet."""
         self.last_row = 0
         """The last with a value or a formula. Formats may go on to the bottom of the sheet."""
@@ -80,6 +80,7 @@ class PartScan(XmlParser):
         self._item_start = 0, 0
         self._cells: list[dict[str, str]] = []
         self._result: list[str] | None = None
+        self._array: str | None = None
         self.expat.StartElementHandler = self._start
         self.expat.EndElementHandler = self._end
 
@@ -96,7 +97,7 @@ class PartScan(XmlParser):
         elif tag in ("v", "is", "f"):
             self.last_row = self._row
             if tag == "f" and self._cells and self._cells[-1].get("t") != "str":  # A text result may be empty.
-                self._result = []
+                self._result, self._array = [], markup.get("ref") if markup.get("t") == "array" else None
             elif tag == "v" and self._result is not None:
                 self.expat.CharacterDataHandler = self._result.append
         elif (tag, self._depth) in _LET_GO:
@@ -105,7 +106,7 @@ class PartScan(XmlParser):
                 self._start_row(int(float(markup.get("r", self._row + 1))))
         elif tag == "mergeCell":
             column, first, _, last = self._bounds(markup["ref"])
-            self.merged.setdefault(first, []).append((column - 1, last))
+            self.merged.setdefault(first, []).append((range(column - 1, column), last))
         elif tag == "calcPr":
             self.asks_for_calculation = markup.get("fullCalcOnLoad") in ("1", "true")
         elif tag == "workbook" and markup.get("conformance") == "strict":
@@ -118,12 +119,19 @@ class PartScan(XmlParser):
             raise ValueError(f"row {row} comes after row {self._row}")
         self._row, self._cells = row, []
 
+    def _lack_result(self) -> None:
+        """The formula of an array stands in its first cell only."""
+        place = self._array or self._cells[-1].get("r")
+        left, _, right, last = self._bounds(place) if place else (len(self._cells), 0, len(self._cells), 0)
+        self.uncalculated.setdefault(self._row, []).append(range(left - 1, right))
+        if last > self._row:
+            self.merged.setdefault(self._row, []).append((range(left - 1, right), last))
+
     def _end(self, tag: str) -> None:
         self._depth -= 1
         if self._result is not None and tag.rpartition(":")[2] != "f":
             if "".join(self._result) in self._no_results:
-                column = self._bounds(place)[0] if (place := self._cells[-1].get("r")) else len(self._cells)
-                self.uncalculated.setdefault(self._row, []).append(column - 1)
+                self._lack_result()
             self._result = self.expat.CharacterDataHandler = None
         if self._depth < 3 and (tag.rpartition(":")[2], self._depth) in _LET_GO:
             self._elements, start = self._item_start

@@ -32,6 +32,8 @@ from pybrain.readers.zips import Archive, is_zip
 _CELLS_AT_ONCE = 1 << 14
 _EXACT_NUMBERS = 10**15
 _PADDED_FORMAT = re.compile(r"0{2,30}|0\.(0{2,15})")
+_ASIAN_DATES = frozenset((*range(27, 37), *range(50, 59)))
+"""Built-in formats of Chinese, Japanese and Korean Excel, which openpyxl takes for those of numbers."""
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
 _TABLES: WeakKeyDictionary[File, _SheetTable] = WeakKeyDictionary()
 """A reader is called again to look ahead, and opening a workbook takes a pass over all of it."""
@@ -70,6 +72,11 @@ def _sheets(file: File, parts: WorkbookParts) -> Any:
     reader.read_strings()
     reader.read_workbook()
     excel.apply_stylesheet(parts, reader.wb)
+    styles = enumerate(reader.wb._cell_styles)
+    reader.wb._date_formats = {
+        *reader.wb._date_formats,
+        *(index for index, one in styles if one.numFmtId in _ASIAN_DATES),
+    }
     reader.read_worksheets()
     return reader.wb.worksheets
 
@@ -134,11 +141,12 @@ class _SheetTable:
         merged: dict[int, tuple[int, Any]] = {}
         for line, cells in enumerate(self._sheet.iter_rows(first, scan.last_row, max_col=self.width), first):
             row = [None if cell.value is None else _value(cell) for cell in cells]
-            for column in filter(self.width.__gt__, scan.uncalculated.get(line, ())):
-                row[column] = _Uncalculated()
+            for columns in scan.uncalculated.get(line, ()):
+                for column in range(self.width)[columns.start : columns.stop]:
+                    row[column] = _Uncalculated()
             has_cells = row.count(None) < self.width
-            for column, last in scan.merged.get(line, ()):
-                if column < self.width:
+            for columns, last in scan.merged.get(line, ()):
+                for column in range(self.width)[columns.start : columns.stop]:
                     merged[column] = last, row[column]
             for column, (last, value) in merged.items():
                 if line <= last:

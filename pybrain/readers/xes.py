@@ -19,7 +19,7 @@ from pybrain.readers.json_values import MAX_DEPTH
 from pybrain.readers.markup import XmlParser
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import Rows, quoted, without_nan
-from pybrain.readers.text import Text
+from pybrain.readers.text import Lookahead, Text
 
 _Attributes: TypeAlias = dict[str, Any]
 
@@ -47,9 +47,15 @@ def xes_defaults(text: Text, options: ReadOptions) -> ReadOptions:
         defaults = {}
     elif any(keyword(column.partition("=")[0]) == keyword(_ACTIVITY) for column in options.set):
         defaults["action"] = ""
-    if not options.time and text.mentions([re.compile(_TIME)]):
+    if not options.time and _has_times(text, options):
         options = replace(options, time=(_TIME,))
     return replace(options, **{name: value for name, value in defaults.items() if getattr(options, name) is None})
+
+
+def _has_times(text: Text, options: ReadOptions) -> bool:
+    """The key may also be only a trace's, or only declared."""
+    parts = read_xes(text, options, Lookahead(text.name))
+    return text.mentions([re.compile(_TIME)]) and any(_TIME in rows.names for rows in parts)
 
 
 def read_xes(text: Text, options: ReadOptions, findings: Findings) -> Iterator[Rows]:

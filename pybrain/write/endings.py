@@ -12,7 +12,7 @@ from pybrain.model.columns import cells_in
 from pybrain.model.findings import Findings
 from pybrain.store.receipts import SnapshotReceipt
 from pybrain.views import Views
-from pybrain.write.overlap import stored_records
+from pybrain.write.overlap import has_erasures, stored_records
 from pybrain.write.writer import Writer
 
 
@@ -69,12 +69,25 @@ class SnapshotSeries:
 
     def _lacking(self, snapshot: SnapshotReceipt, before: dict[str, SnapshotReceipt]) -> set[tuple[str, str]]:
         listed, ledger = self.names(snapshot), self._views.ledger
-        cells = {(name, attribute) for attribute, one in before.items() for name in self.names(one) - listed}
+        cells = {
+            (name, attribute) for attribute, one in before.items() for name in self._standing(one, attribute) - listed
+        }
         if cells and ledger.corrections.alias_steps:
             canonical = ledger.context().names.canonical
             listed = set(map(canonical, listed))
             return {cell for cell in cells if canonical(cell[0]) not in listed}
         return cells
+
+    def _standing(self, snapshot: SnapshotReceipt, attribute: str) -> set[str]:
+        """Its names. Where a row has been forgotten, that of an earlier snapshot holds on, and has to be ended too."""
+        names, ended = set[str](), set[str]()
+        series = [one for one in self.snapshots.values() if attribute in one.attributes]
+        for one in reversed(series[: [one.id for one in series].index(snapshot.id) + 1]):
+            names |= self.names(one) - ended
+            if not has_erasures(self._views.log, one.runs):
+                break
+            ended.update(name for _, (name, its_attribute) in self._endings(one) if its_attribute == attribute)
+        return names
 
     def _endings(self, snapshot: SnapshotReceipt) -> Iterator[tuple[int, tuple[str, str]]]:
         for steps, batch in stored_records(self._views.log, replace(snapshot, runs=snapshot.ends)):

@@ -142,3 +142,13 @@ def test_the_command_takes_a_snapshots_time_in_its_zone():
     with Brain("shop.brain") as brain:
         last = brain.history("B", "status")[-1]
         assert (last.value, last.time) == (None, day(3) - timedelta(hours=2))
+
+
+def test_a_name_whose_last_row_was_forgotten_still_ends(brain, load, live):
+    def shown(day, names):
+        return load("order,status\n" + "".join(f"{name},open\n" for name in names), snapshot=datetime(2026, 3, day))
+
+    shown(1, "ABC")
+    brain.forget(steps=[shown(2, "AB").steps[-1]])
+    shown(3, "A")
+    assert [name for name, value in live(brain) if value is None] == ["C", "B"]

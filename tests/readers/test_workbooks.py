@@ -106,6 +106,21 @@ def test_a_result_of_zero_is_a_stand_in_where_the_workbook_asks_to_be_calculated
     assert read(edited(content, 'fullCalcOnLoad="1"', "", "xl/workbook.xml"), **ORDERS).column("value") == [0]
 
 
+def test_no_cell_of_an_array_formula_has_a_result_if_its_first_has_none(read):
+    content = edited(
+        workbook(["order", "status"], ["A", "=A2:A3"], ["B", 0], ["C", 0]), "<f>", '<f t="array" ref="B2:B3">'
+    )
+    assert read(content, skip_bad=True, **ORDERS).column("subject") == ["C"]
+
+
+def test_a_date_in_a_built_in_japanese_format_is_one(read):
+    content = workbook(
+        ["order", "status"], ["A", 46082.5], change=lambda sheet: setattr(sheet["B2"], "number_format", "0%")
+    )
+    content = edited(content, '<xf numFmtId="9"', '<xf numFmtId="31"', "xl/styles.xml")
+    assert read(content, **ORDERS).column("value") == ["2026-03-01T12:00:00"]
+
+
 def test_a_whole_number_is_one_however_it_is_written(read):
     content = edited(workbook(["order", "status"], ["A", 12]), "<v>12</v>", "<v>12.0</v>")
     assert repr(read(content, **ORDERS).column("value")) == "[12]"

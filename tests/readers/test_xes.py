@@ -84,6 +84,8 @@ def test_attributes_keep_their_types_and_an_absent_one_says_nothing(tmp_path):
 def test_a_log_needs_no_times(read):
     event = '<event><string key="concept:name" value="Open"/></event>'
     assert read(log_of(event)).content == [{"subject": "A", "action": "Open"}]
+    declared = '<log><global><date key="time:timestamp" value="1970-01-01T00:00:00Z"/></global>'
+    assert read(log_of(event).replace("<log>", declared)).content == [{"subject": "A", "action": "Open"}]
 
 
 def test_the_activities_can_be_a_stream_of_tokens(read):
