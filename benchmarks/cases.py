@@ -234,7 +234,7 @@ def precision(path: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "unknown actions")
+    warnings.filterwarnings("ignore", "the actions are activities")
     for log in sys.argv[1:]:
         result = precision(log) if ".csv" in Path(log).suffixes else methods(log)
         print_table([result, result.values()])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 from pybrain.errors import DomainError, InputError
@@ -107,6 +107,8 @@ class EventValidator:
         self._antecedents: tuple[int, ...] | None = None
         self._line = 0
         self._unknown: Counter[str] = Counter()
+        self._is_process_log = True
+        """Whether every event so far sets a value, or is a bare activity: an unknown action with no object."""
 
     def admit(self, batch: Batch) -> Batch:
         """The batch as it is to be stored. Its bad rows go to the findings."""
@@ -118,11 +120,18 @@ class EventValidator:
 
     def count_unknown(self, batch: Batch) -> None:
         actions = batch.columns.get("action", ())
-        if unknown := {action for action in set(cells_in(actions)) - {None} if not self._semantics.knows(action)}:
+        distinct = set(cells_in(actions)) - {None}
+        if unknown := {action for action in distinct if not self._semantics.knows(action)}:
             self._unknown.update(counts(actions, unknown))
+        if distinct - unknown - {"sets"}:
+            self._is_process_log = False
+        elif unknown and self._is_process_log and any(cells_in(objects := batch.columns.get("object", ()))):
+            self._is_process_log = unknown.isdisjoint(compress(actions, objects))
 
     def finish(self) -> None:
-        if self._unknown:
+        if self._unknown and self._is_process_log:
+            self._findings.note("the actions are activities, which change no state: ask about them with `cases`")
+        elif self._unknown:
             actions = listed(f"{action} ({counted(count, 'event')})" for action, count in self._unknown.most_common())
             self._findings.note(f"unknown actions are stored, but change no state: {actions}")
 

@@ -39,6 +39,19 @@ def test_wrapped_events_keep_their_resolved_subjects_and_other_step_numbers_are_
     assert brain.ask("STATE? time=2 entity=key attribute=location").value == "room_A"
 
 
+@pytest.mark.parametrize("more", ["", "A-1,sets,status,new\n"])
+def test_the_activities_of_a_process_log_are_not_listed_as_unknown(brain, file, more):
+    file.write_text(HEADER.replace("\n", ",value\n") + "A-1,Open,\nA-1,Close,\n" + more)
+    assert brain.ingest(file).notes == (
+        "the actions are activities, which change no state: ask about them with `cases`",
+    )
+
+
+def test_a_bare_action_beside_known_ones_is_listed_as_unknown(brain, file):
+    file.write_text(HEADER + "Ann,enters,yard\nAnn,died,\n")
+    assert brain.ingest(file).notes == ("unknown actions are stored, but change no state: died (1 event)",)
+
+
 def test_an_unknown_action_is_stored_and_counted_once(brain, file):
     file.write_text(HEADER + "Ann,sings,aria\n" * 3)
     assert brain.ingest(file).notes == ("unknown actions are stored, but change no state: sings (3 events)",)
