@@ -135,7 +135,7 @@ def file_options(command: Callable[..., Any], *, takes_reader: bool = False) -> 
     @wraps(command)
     def with_reading(*arguments: Any, **parameters: Any) -> Any:
         values = {name: parameters.pop(f"reading_{name}") for name in READING_OPTIONS}
-        reading = {name: value for name, value in values.items() if value not in (None, (), False)}
+        reading = {name: value for name, value in values.items() if value not in (None, ()) and value is not False}
         if "speakers" in reading:
             named_inputs().append(reading["speakers"])
         if settings := dict(reading.pop("link", ())):

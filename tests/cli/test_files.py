@@ -100,3 +100,8 @@ def test_the_front_ends_use_only_the_public_methods_of_the_log():
     used = {name for file in files for name in re.findall(r"brain\.log\.(\w+)", file.read_text("utf-8"))}
     surface = (Path(__file__).parents[1] / "compatibility/surface.txt").read_text("utf-8")
     assert used <= set(re.findall(r"EpisodicStore\.(\w+)", surface))
+
+
+def test_an_option_of_zero_is_not_taken_for_one_that_was_left_out():
+    result = run("state story.txt --year 0")
+    assert (result.exit_code, "a year of four digits" in result.stderr) == (2, True)
