@@ -11,16 +11,24 @@ from msgspec import Struct
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 MAX_TIME_CHARACTERS = 100
 
+# The parts of a time inside a line of text, for the patterns that look for one. `split_time` reads what they match.
+NUMERIC_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+AM_PM = r"\s?[APap](?:\.\s?)?[Mm]\b\.?"
+UTC_OFFSET = (
+    r"(?:Z|[ ](?:UTC|GMT)(?:[-+]\d\d?(?::?\d\d)?)?|[ ]?[-+](?:0\d|1[0-4]):?(?:00|30|45)"
+    r"|[ ]?[-+](?:0\d(?![.,:]\d)|1[0-4](?=\]|[ ]+(?:\[|[A-Z]{3}))))"  # Before other words, +12 may be an amount.
+)
+
 _CLOCK = re.compile(
     r"""(?:(?<=\d)[T_]|(?<=\d{4}):|(?<![\d:+-]))
     (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?![\d:])
     (?:\s*(?P<half>[AP])(?:\.\s?)?M\b\.?)?
     (?:\s*(?:UTC|GMT)?(?P<sign>[-+])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?(?!\d)(?:\s*(?:\(.*\)|[A-Z]{3,5}$))?
-     | \s*(?P<zone>Z\b|(?-i:[A-Z]{1,3}[CT]|MSK)\b))?""",
+     | \s*(?P<zone>Z\b|(?-i:[A-Z]{1,3}[CT]|MSK|WIB|WITA)\b))?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _BASIC_ISO = re.compile(r"(\d{8})[T_ -]?(\d\d)(\d\d)(?:(\d\d)(?=$|[Z.,+-]))?(?!\d)")
-_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?")
+_DATE_FIELDS = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 _SPREADSHEET_DATE = re.compile(r"(\d\d?-[A-Za-z]{3}-)(\d\d)")
 _MONTH, _DAY, _RECENT_YEAR = r"(?P<month>\d\d)", r"(?P<day>\d\d)", r"(?P<year>199\d|20[0-3]\d)"
@@ -57,10 +65,10 @@ def split_time(text: str) -> WrittenTime | None:
     day = f"{text[: found.start()]} {text[found.end() :]}".strip().removesuffix(" at").rstrip(" ,")
     if half and not 1 <= int(hour) <= 12:
         return None
-    whole_hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+    whole_hours = hour_of_day(int(hour), half)
     if whole_hours > 23 or int(minute) > 59 or int(second or 0) > 59 or int(hours or 0) > 23:
         return None
-    clock = timedelta(0, whole_hours * 3600 + int(minute) * 60 + int(second or 0), int(fraction[:6].ljust(6, "0")))
+    clock = _since_midnight(whole_hours, int(minute), int(second or 0), fraction)
     if sign:
         return WrittenTime(day, clock, timedelta(minutes=int(sign + "1") * (int(hours) * 60 + int(minutes or 0))))
     if zone.upper() in ("Z", "UTC", "GMT"):
@@ -75,14 +83,22 @@ def spelled_time(number: float, layout: re.Pattern[str]) -> datetime | None:
     if not found or not (day := _date_in_order(found.group("year", "month", "day"), "ymd")):
         return None
     hour, minute, second = (int(found[name] or 0) for name in ("hour", "minute", "second"))
-    clock = timedelta(0, hour * 3600 + minute * 60 + second, int((found["fraction"] or "")[:6].ljust(6, "0")))
-    return datetime.combine(day, datetime.min.time()) + clock
+    return datetime.combine(day, datetime.min.time()) + _since_midnight(hour, minute, second, found["fraction"] or "")
+
+
+def hour_of_day(hour: int, am_pm: str) -> int:
+    """The hour from 0 to 23. `am_pm` is empty beside a 24-hour clock."""
+    return hour % 12 + 12 * ("p" in am_pm.lower()) if am_pm else hour
+
+
+def _since_midnight(hour: int, minute: int, second: int, fraction: str) -> timedelta:
+    return timedelta(0, hour * 3600 + minute * 60 + second, int(fraction[:6].ljust(6, "0")))
 
 
 @lru_cache(maxsize=4096)
 def readings(day: str) -> dict[str | None, date]:
     """The dates that `day` can mean, by order of its fields. The one key is None if it has no order to choose."""
-    if numeric := _NUMERIC_DATE.fullmatch(day):
+    if numeric := _DATE_FIELDS.fullmatch(day):
         fields = numeric[1], numeric[3], numeric[4]
         if len(fields[0]) != 4:
             return {order: found for order in DATE_ORDERS if (found := _date_in_order(fields, order))}

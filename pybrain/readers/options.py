@@ -11,11 +11,12 @@ from msgspec.structs import fields
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.times import find_zone
+from pybrain.readers.dates import DATE_ORDERS
 from pybrain.readers.patterns import TimePattern
 from pybrain.readers.speakers import speaker_map
 
 _CHOICES = {
-    "date_order": ("dmy", "mdy", "ymd"),
+    "date_order": DATE_ORDERS,
     "time_unit": ("s", "ms", "us", "ns", "excel"),
     "decimal": (".", ","),
     "empty": ("end", "keep"),

@@ -2,6 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from pybrain.readers import read_transcript
+
 EXCHANGE = [("Ann", "I open it."), ("Bob Ray", "It holds: a key."), ("Ann", "Good.")]
 LAYOUTS = {
     "bare clock": "0:01:02 {name}: {text}\n",
@@ -27,6 +29,8 @@ LAYOUTS = {
     "indented": "    {name}: {text}\n",
     "spaced half of the day": "21/3/2026 7:15 p. m. {name}: {text}\n",
     "french": "{name} : {text}\n",
+    "direction marks": "\u202b[21:30:04] \u2068{name}\u2069: {text}\n",
+    "zone": "2026-03-14 21:30:00 UTC {name}: {text}\n",
 }
 
 
@@ -250,3 +254,10 @@ def test_an_excerpt_of_discords_text_loses_its_reactions_and_footer_too(hear):
 def test_discords_names_are_read_without_its_preamble_too(hear):
     heard = hear("".join(f"[3/14/2026 9:30 PM] {name}\nHi.\n\n" for name in ("_mira", "2cool", "_mira")))
     assert [who for who, _ in heard.said] == ["_mira", "2cool", "_mira"]
+
+
+@pytest.mark.parametrize("offset", ["+02:00", " +0200", " +02", " GMT+2"])
+def test_an_offset_belongs_to_the_time_and_not_to_the_name(tmp_path, offset):
+    (path := tmp_path / "chat.txt").write_text("".join(f"2026-03-14 21:30{offset} {n}: {t}\n" for n, t in EXCHANGE))
+    time = datetime(2026, 3, 14, 19, 30, tzinfo=UTC)
+    assert [(line.speaker, line.time) for line in read_transcript(path)] == [(name, time) for name, _ in EXCHANGE]

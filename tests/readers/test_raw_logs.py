@@ -239,3 +239,43 @@ def test_a_log_that_is_read_while_it_is_written_ends_as_if_it_were_read_once(log
         log.write_text(LOG[:size])
         followed.ingest(log, case=case)
     assert live(followed) == live(whole)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "options", "expected"),
+    [
+        ("2026-03-14 10:00:00.120 +03", {}, "2026-03-14 07:00:00.120000"),
+        ("2026-03-14 10:00:00 -11", {}, "2026-03-14 21:00:00"),
+        ("2026-03-14T10:00:00+03", {}, "2026-03-14 07:00:00"),
+        ("[2026-03-14 10:00:00 GMT+2]", {}, "2026-03-14 08:00:00"),
+        ("2026-03-14 10:00:00 UTC+05:30", {}, "2026-03-14 04:30:00"),
+        ("2026-03-14 10:00:00 MSK", {"zone": "Europe/Moscow"}, "2026-03-14 07:00:00"),
+        ("2026-03-14 10:00:00 WIB", {"zone": "Asia/Jakarta"}, "2026-03-14 03:00:00"),
+        ("2026-03-14 10:00:00 MSK", {}, None),
+        ("2026-03-14 01:00:00 pm", {}, "2026-03-14 13:00:00"),
+        ("2026-03-14 01:00:00PM", {}, "2026-03-14 13:00:00"),
+        ("2026-03-14 12:00:00 a.m.", {}, "2026-03-14 00:00:00"),
+        ("Mar 14, 2026 1:00:00\u202fPM", {}, "2026-03-14 13:00:00"),
+        ("Mar 14 01:00:00 PM", {"year": 2026}, "2026-03-14 13:00:00"),
+        ("990314 10:00:00", {}, "1999-03-14 10:00:00"),
+        ("140326 10:00:00", {"date_order": "dmy"}, "2026-03-14 10:00:00"),
+        ("03-04 10:00:00", {"year": 2026}, "2026-03-04 10:00:00"),
+        ("03-04 10:00:00", {"year": 2026, "date_order": "dmy"}, "2026-04-03 10:00:00"),
+        ("03.04 10:00:00", {"year": 2026}, "2026-04-03 10:00:00"),
+        ("03/04 10:00:00", {"year": 2026, "date_order": "mdy"}, "2026-03-04 10:00:00"),
+        ("03/04 10:00:00", {"year": 2026}, None),
+    ],
+)
+def test_every_part_of_a_time_counts(read, stamp, options, expected):
+    result = read(f"{stamp} INFO Took order 17\n" * 2, **options)
+    assert result.column("token") == ["Took order <*>"] * 2
+    time = result.column("time")[0]
+    assert (time and str(from_micros(time).replace(tzinfo=None))) == expected
+
+
+@pytest.mark.parametrize(
+    "words", ["+12 orders", "-5 degrees", "-01.5 degrees", "-1234 points", "pm-utils ran", "pm2 ran"]
+)
+def test_the_first_word_of_a_message_is_no_part_of_its_time(read, words):
+    time = read(f"2026-03-14 10:00:00 {words}\n", format="raw-log").column("time")[0]
+    assert from_micros(time).isoformat() == "2026-03-14T10:00:00+00:00"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from pybrain.readers.raw_logs.stamps import find_stamp
+from pybrain.readers.raw_logs.stamps import find_stamps
 
 _LONGEST_LINE = 2000
 """How much of a line is looked at."""
@@ -81,7 +81,7 @@ def split_line(line: str) -> LogLine | None:
     if _PAIR.match(line) and (pairs := _from_pairs(line)):
         return pairs
     level = _LEVEL_FIRST.match(line)
-    for found in find_stamp(line[:_LONGEST_PREFIX]):
+    for found in find_stamps(line[:_LONGEST_PREFIX]):
         lead, rest = line[: found.start()], line[found.end() :]
         if level and _MORE_FIELDS.fullmatch(lead.removesuffix("["), level.end()):
             return LogLine(_without_fields(rest), found[0])

@@ -15,6 +15,7 @@ from pybrain.errors import InputError
 from pybrain.model.batch import PAGE, Batch
 from pybrain.model.findings import Findings
 from pybrain.model.wording import counted
+from pybrain.readers.dates import AM_PM
 from pybrain.readers.detect import Sample
 from pybrain.readers.headers import SENTENCE_END, is_majority, likely_header
 from pybrain.readers.instants import TimeReader
@@ -36,7 +37,7 @@ _TRACE = re.compile(
 _CODE = re.compile(r"[a-z][A-Z][a-z]|\w[_=]\w|[A-Za-z]\d|\w\.\w+\.\w|(?<!\S)/\w+/|\w\(\)")
 _TALK = re.compile(r"(?i)\b(?:i|me|my|we|you|your|he|she|hi|hey|thanks|lol|please)\b|\?$")
 _SPEAKER = re.compile(r"^(?:<[^<>]{1,40}>|[^:]{1,40}:\s)")
-_ENDS_IN_MINUTES = re.compile(r"[ T]\d\d:\d\d(?: [AP]M)?$")
+_ENDS_IN_MINUTES = re.compile(rf"[ T]\d\d:\d\d(?:{AM_PM})?$")
 
 
 class _Record(NamedTuple):
@@ -187,8 +188,9 @@ class _LogReader:
         return TimedRows(lines, [case for _, case in page], stamps, *self._time_reader.read_column(stamps, fail))
 
     def _stamp(self, record: _Record) -> str | None:
-        stamp = record.parts and record.parts.stamp
-        return (stamp if self._options.time_format else plain_time(stamp)) if stamp else None
+        if not (record.parts and (stamp := record.parts.stamp)):
+            return None
+        return stamp if self._options.time_format else plain_time(stamp, self._options.date_order)
 
     def _stamps(self) -> Iterator[str]:
         return filter(None, (self._stamp(row[0]) for page in self._pages(Lookahead(self._text.name)) for row in page))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from pybrain.readers.dates import AM_PM, UTC_OFFSET, hour_of_day, readings
+
 MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 WEEKDAYS = "Mon|Tue|Wed|Thu|Fri|Sat|Sun"
 YEARLESS = "--%m-%d %H:%M:%S.%f"
@@ -12,14 +14,15 @@ YEARLESS = "--%m-%d %H:%M:%S.%f"
 
 _DATE = rf"""\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d) | \d{{8}} | \d{{6}}
     | (?:(?:{WEEKDAYS}),?\ )? (?: \d\d?[-/\ ](?:{MONTHS})[-/\ ]\d{{4}} | (?:{MONTHS})\ \d\d?,?\ \d{{4}} )"""
+_ZONE_NAME = "(?!TEST|HOST|POST|LIST|LAST)[A-Z]{1,2}[SD]T|[CEW][AE]T|MSK|HKT|PKT|WIB|WITA?"
 _STAMP = re.compile(
     rf"""(?<![\w.:/+-])
     (?: (?: (?P<date>{_DATE}) | (?:(?:{WEEKDAYS})\ )?(?P<day>(?:{MONTHS})\ \ ?\d\d?|\d\d[-/.]\d\d) )
         (?:[T_:-]|\ -\ |,?\ \ ?)
         (?P<clock> \d\d?[:.]\d\d?[:.]\d\d? | \d\d:\d\d | (?:[01]\d|2[0-3])[0-5]\d[0-5]\d )
       | \d\d:\d\d:\d\d )
-    (?P<fraction> [.,]\d{{1,9}} | :\d{{1,3}} )? (?P<half>\ [AP]M)?
-    (?P<zone> Z | \ ?[-+]\d\d:?\d\d | \ (?:UTC|GMT|(?!TEST|HOST|POST|LIST|LAST)[A-Z]{{1,2}}[SD]T|[CEW]ET) )?
+    (?P<fraction> [.,]\d{{1,9}} | :\d{{1,3}} )? (?P<half>{AM_PM}(?![-./][A-Za-z]))?
+    (?P<zone> {UTC_OFFSET} | \ (?:{_ZONE_NAME}) )?
     (?(day)(?P<year>\ (?:19|20)\d\d(?=[]:\ ])(?!\ +\d))?)  # On Android, two numbers are a process and a thread.
     (?!\w)""",
     re.VERBOSE,
@@ -27,12 +30,12 @@ _STAMP = re.compile(
 _SINCE_1970 = re.compile(r"(?<![\w.:/-])1\d{9}(?:\d{3}|\.\d{1,9})?(?![\w.])")
 
 
-def find_stamp(line: str) -> Iterator[re.Match[str]]:
+def find_stamps(line: str) -> Iterator[re.Match[str]]:
     """What may be the line's time: the first that is written out, and then the first count of seconds."""
     return filter(None, (pattern.search(line) for pattern in (_STAMP, _SINCE_1970)))
 
 
-def plain_time(stamp: str) -> str | None:
+def plain_time(stamp: str, date_order: str | None = None) -> str | None:
     """A stamp in a form that `TimeReader` takes, or None for a time of day alone."""
     if not (found := _STAMP.fullmatch(stamp)):
         return stamp
@@ -40,11 +43,21 @@ def plain_time(stamp: str) -> str | None:
     if not clock:
         return None
     fraction = fraction[1:].zfill(3 if fraction.startswith(":") else 1)  # After a colon, it counts milliseconds.
-    clock = "{:0>2}:{:0>2}:{:0>2}".format(*re.findall(r"\d\d?", clock), 0) + f".{fraction}{half}{zone}"
+    hour, minute, second, *_ = *map(int, re.findall(r"\d\d?", clock)), 0
+    if 1 <= hour <= 12:
+        hour, half = hour_of_day(hour, half), ""
+    clock = f"{hour:02}:{minute:02}:{second:02}.{fraction}{half}{zone}"
     if len(date) == len("yymmdd") and date.isdigit():
-        date = f"20{date}"
+        date = str(readings(f"{date[:2]}/{date[2:4]}/{date[4:]}").get(date_order or "ymd", date))
     if date or year:
         return f"{date or day}{year} {clock}"
+    return f"--{_month_and_day(day, date_order)} {clock}"
+
+
+def _month_and_day(day: str, date_order: str | None) -> str:
+    """Unless `date_order` says, 03-04 has the month first, as on Android, 03.04 the day, and 03/04 is left unread."""
     if day[0].isalpha():
-        day = f"{MONTHS.split('|').index(day[:3]) + 1}-{day[3:].strip()}"
-    return f"--{day} {clock}"
+        return f"{MONTHS.split('|').index(day[:3]) + 1}-{day[3:].strip()}"
+    if not (order := date_order or {"-": "mdy", ".": "dmy"}.get(day[2])):
+        return day
+    return f"{day[3:]}-{day[:2]}" if order == "dmy" else f"{day[:2]}-{day[3:]}"

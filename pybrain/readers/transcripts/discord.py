@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pybrain.readers.detect import Sample
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
-from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, add_dated
+from pybrain.readers.transcripts.stamps import add_dated, without_marks
 
 NOTICE = re.compile(
     r"Joined the server\.|Pinned a message\.|Started a thread\.|Changed the channel icon\.|Left the group\."
@@ -24,7 +24,7 @@ _SECTIONS = ("{Attachments}", "{Components}", "{Embed}", "{Forwarded Message}", 
 
 def is_discord_text(sample: Sample) -> bool:
     """By its banner or, where that was cut off, by a first heading and a section or the footer."""
-    rows = [line.strip().translate(DIRECTION_MARKS) for line in sample.text.head_lines if line.strip()]
+    rows = [without_marks(line.strip()) for line in sample.text.head_lines if line.strip()]
     is_excerpt = bool(rows and _HEADING.fullmatch(rows[0])) and not {_RULE, *_SECTIONS}.isdisjoint(rows)
     return is_excerpt or bool(_PREAMBLE.match(sample.text.head))
 
@@ -36,7 +36,7 @@ def read_discord_text(speech: Speech) -> None:
         line = line.rstrip()
         if line == _RULE and (is_banner or not above):
             is_banner = not is_banner
-        elif not above and (heading := _HEADING.fullmatch(line.translate(DIRECTION_MARKS))):
+        elif not above and (heading := _HEADING.fullmatch(without_marks(line))):
             posts.append((number, heading, []))
             is_banner = False
         elif posts and not is_banner:

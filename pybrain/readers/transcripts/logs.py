@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
+from pybrain.readers.dates import AM_PM, NUMERIC_DATE, UTC_OFFSET
 from pybrain.readers.detect import Sample
 from pybrain.readers.transcripts.labels import (
     Label,
@@ -19,13 +20,13 @@ from pybrain.readers.transcripts.labels import (
     split_label,
 )
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, is_finished, is_sound, without_colours
+from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, without_marks
 
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,9})?(?:\s?[APap](?:\.\s?)?[Mm]\b\.?)?"
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+_CLOCK = rf"\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d{{1,9}})?(?:{AM_PM})?"
 _STAMP = re.compile(
     rf"""(?: \[(?P<enclosed>(?=[^\[\]]{{0,60}}?\d:\d\d)[^\[\]]{{1,80}}+)\]
            | \((?P<round>{_CLOCK})\)
-           | (?P<bare>(?:{_DATE},?[ T])?{_CLOCK}(?:Z|[-+]\d\d:?\d\d|\ -->\ {_CLOCK})?)(?=\s)
+           | (?P<bare>(?:{NUMERIC_DATE},?[ T])?{_CLOCK}(?:{UTC_OFFSET}|\ -->\ {_CLOCK})?)(?=\s)
          )\s*+(?:[-–|]\s++)?""",
     re.VERBOSE,
 )
@@ -51,7 +52,6 @@ _TALK = re.compile(r"\b(?:i|me|my|we|you|your|hi|hey|hello|ok|okay|yeah|thanks|l
 _LONGEST_VALUE = 24
 _MANY_TURNS = 6
 _MOST_LINES_A_TURN = 8
-_INVISIBLE = "\u200e\u200f\u202a\u202c"
 
 
 class _ChatLine(Struct, gc=False):
@@ -72,7 +72,7 @@ def read_log(speech: Speech) -> None:
     turns: list[tuple[SpeechPiece, str | None, list[str]]] = []
     for row, label in zip(rows, _speakers(rows, known), strict=True):
         if label:
-            turns.append((SpeechPiece(label.name, "", row.number), row.stamp, [label.rest]))
+            turns.append((SpeechPiece(without_marks(label.name), "", row.number), row.stamp, [label.rest]))
             if not row.stamp and (note := known.doubt(label, speaks=True)):
                 speech.count(note, row.number)
         elif row.is_quoted and turns:
@@ -167,7 +167,7 @@ def _narration(said: list[tuple[_ChatLine, Label | None]]) -> int:
 def _parse(
     lines: Iterable[tuple[int, str]], speakers: Mapping[str, str] | None
 ) -> tuple[list[_ChatLine], SpeakerLabels]:
-    rows = [_row(number, line, speakers) for number, line in lines if line.strip().strip(_INVISIBLE)]
+    rows = [_row(number, line, speakers) for number, line in lines if line.strip().strip(DIRECTION_MARKS)]
     _read_headings(rows)
     _quote_code(rows)
     _quote_undated(rows, speakers or {})
@@ -195,14 +195,14 @@ def _quote_undated(rows: list[_ChatLine], speakers: Mapping[str, str]) -> None:
 
 
 def _is_dated(row: _ChatLine) -> bool:
-    return bool(row.stamp and re.match(_DATE, row.stamp))
+    return bool(row.stamp and re.match(NUMERIC_DATE, row.stamp))
 
 
 def _row(number: int, line: str, speakers: Mapping[str, str] | None) -> _ChatLine:
-    whole = text = line.strip().lstrip(_INVISIBLE)
+    whole = text = line.strip().lstrip(DIRECTION_MARKS)
     indent, stamp = len(line) - len(line.lstrip()), None
     if found := _STAMP.match(whole):
-        stamp, text = found["enclosed"] or found["round"] or found["bare"], whole[found.end() :].lstrip(_INVISIBLE)
+        stamp, text = found["enclosed"] or found["round"] or found["bare"], whole[found.end() :].lstrip(DIRECTION_MARKS)
     label = _label(text, speakers, is_timed=bool(stamp))
     # A wrapped line may start with "10:30 tomorrow".
     if (

@@ -15,6 +15,7 @@ from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
 from pybrain.model.wording import listed
 from pybrain.readers.cells import PaddedFloat
+from pybrain.readers.dates import AM_PM, hour_of_day
 from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError, quoted
@@ -30,7 +31,7 @@ LEFT_OUT = "left out"
 
 _SHOWN_LINES = 5
 _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9}))?(?:\s?([AP])(?:\.\s?)?M\.?)?", re.IGNORECASE)
+_CLOCK = re.compile(rf"(?:(\d{{1,4}}):)?(\d{{1,4}}):(\d\d?)(?:[.,](\d{{1,9}}))?({AM_PM})?")
 _SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
 _LONGEST_SECONDS = 1e12
 _SLOWEST_LETTER = 5000
@@ -235,6 +236,6 @@ def _clock_millis(text: str) -> int | None:
     hours, minutes, seconds, fraction, half = found.groups("")
     fields = [int(field) for field in (hours, minutes, seconds) if field]
     if half:
-        fields = [fields[0] % 12 + 12 * (half in "pP"), *fields[1:], 0][:3]
+        fields = [hour_of_day(fields[0], half), *fields[1:], 0][:3]
     whole = sum(field * 60**place for place, field in enumerate(reversed(fields)))
     return whole * 1000 + int(fraction[:3].ljust(3, "0"))

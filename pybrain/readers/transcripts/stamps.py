@@ -13,8 +13,8 @@ from pybrain.readers.dates import DATE_ORDERS, readings, split_time
 from pybrain.readers.day_periods import Hours, hours_meant, letters
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
-DIRECTION_MARKS = dict.fromkeys(map(ord, "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"))
-"""For `str.translate`, which removes them."""
+DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_REMOVING_MARKS = dict.fromkeys(map(ord, DIRECTION_MARKS))
 
 _DATE = r"\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}"
 _CLOCK = r"\d\d?(?:[:.]|\s?h\s?)\d\d(?:[:.]\d\d|\smin\s\d\d\ss)?"
@@ -39,6 +39,11 @@ class _Stamp(NamedTuple):
     hour: int
     minutes: str
     phrase: str
+
+
+def without_marks(text: str) -> str:
+    """Without the invisible characters that set the direction of writing."""
+    return text.translate(_REMOVING_MARKS)
 
 
 def add_dated(speech: Speech, messages: Sequence[tuple[SpeechPiece, str]]) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from pybrain.readers.detect import Sample
 from pybrain.readers.transcripts.labels import are_levels
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, without_colours
-from pybrain.readers.transcripts.stamps import DIRECTION_MARKS, STAMP, add_dated
+from pybrain.readers.transcripts.stamps import STAMP, add_dated, without_marks
 
 _SENDER = r"(?:(?:~\s?)?(?!<[^<>]{1,40}>\s|\*\s)(?P<name>\S.{0,100}?)\s?[:：](?:\s|$))?"
 """Any name, but not the start of a line of IRC."""
@@ -67,14 +67,14 @@ def read_whatsapp(speech: Speech) -> None:
         if not entry.name or text.startswith(_MARK):
             speech.drop("notices and attachments", entry.line)
             continue
-        if _MEDIA.fullmatch(entry.rows[0].translate(DIRECTION_MARKS).strip()):
+        if _MEDIA.fullmatch(without_marks(entry.rows[0]).strip()):
             words = "\n".join(entry.rows[1:])
         else:
             words = text.partition(_MARK)[0] if entry.is_marked else _EDITED.sub("", text)
         if words != text:
             speech.drop("WhatsApp's words for an attachment, a deletion or an edit", entry.line)
         if words or not text:
-            messages.append((SpeechPiece(entry.name, words.translate(DIRECTION_MARKS), entry.line), entry.stamp))
+            messages.append((SpeechPiece(entry.name, without_marks(words), entry.line), entry.stamp))
     add_dated(speech, messages)
     if messages:
         speech.note_if_truncated(messages[-1][0].text)
@@ -87,7 +87,7 @@ def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
     """
     entry: _ChatEntry | None = None
     for number, line in lines:
-        plain = line.translate(DIRECTION_MARKS)
+        plain = without_marks(line)
         if not entry:
             style = _IPHONE if plain.startswith("[") else _ANDROID
         found = style.match(plain)
