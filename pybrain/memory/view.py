@@ -298,7 +298,7 @@ class MemoryView(View):
         is_known = self._memory._has_learned
         if set(map(type, symbols)) != {str} or all(text.isalnum() or is_known(text) for text in symbols):
             return symbols
-        from pybrain.readers.raw_logs.reader import as_templates
+        from pybrain.readers.raw_logs.records import as_templates
 
         return as_templates(symbols, is_known)
 

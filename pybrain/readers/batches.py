@@ -119,7 +119,7 @@ class _TableReader:
         for column, by_subject in product(others, ways):
             key = column, by_subject
             check = self._order_checks.setdefault(key, OrderCheck(keyword(column), self._options.date_order))
-            if check.is_hopeless:
+            if check.has_no_times:
                 continue
             rows, cells = block.rows.filled(self.layout.indexes(column)[0])
             if rows:

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from pybrain.errors import InputError, InputTypeError
+from pybrain.errors import InputError
 from pybrain.model.files import AnyPath
 from pybrain.model.findings import Findings, Skipped
 from pybrain.readers.formats import transcript_format
@@ -47,8 +47,6 @@ def merge_tracks(paths: Iterable[AnyPath], options: ReadOptions, findings: Findi
     is the path of its track as given, and its `line` is in that file. `findings` gets the notes and skipped rows of
     every track, each after the track's path.
     """
-    if isinstance(paths, str):
-        raise InputTypeError("expected the paths of several tracks, not one string")
     tracks: list[Speech] = []
     for path in paths:
         with open_input(path, _for_transcripts(options)) as file:

@@ -71,7 +71,7 @@ def fact_columns(block: RowBlock, layout: Layout, objects: list[Any] | None) -> 
     _join_polarity(block, columns)
     _join_qualifiers(block, layout, columns)
     if columns.keys() & {"premises", "conclusion", "property"} or _may_declare(columns.get("subject", ())):
-        return _sorted_by_kind(block, columns)
+        return _with_kinds(block, columns)
     for role in _NEEDS["fact"]:
         block.require(role, columns.get(role) or [None] * size)
     return {"kind": ["fact"] * size, **columns}
@@ -102,7 +102,7 @@ def _may_declare(subjects: Any) -> bool:
     return any(map(RELATION_NAME.fullmatch, filter(None, set(subjects))))
 
 
-def _sorted_by_kind(block: RowBlock, columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
+def _with_kinds(block: RowBlock, columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
     rows = []
     for index in range(len(block.rows)):
         row = {role: cells[index] for role, cells in columns.items() if cells[index] is not None}

@@ -27,15 +27,17 @@ from pybrain.readers.options import (
     ReadOptions,
     check_choice,
 )
-from pybrain.readers.raw_logs.reader import is_raw_log, read_raw_log
+from pybrain.readers.raw_logs.reader import read_raw_log
+from pybrain.readers.raw_logs.recognition import is_raw_log
 from pybrain.readers.rows import Rows
 from pybrain.readers.text import Text
 from pybrain.readers.transcripts.archives import is_chat_archive, read_chat_archive
+from pybrain.readers.transcripts.chat_logs import is_chat_log, read_chat_log
+from pybrain.readers.transcripts.cues import is_subrip, is_webvtt
 from pybrain.readers.transcripts.discord import is_discord_text, read_discord_text
-from pybrain.readers.transcripts.logs import is_log, read_log
 from pybrain.readers.transcripts.messages import is_chat_json, read_messages
 from pybrain.readers.transcripts.speech import Speech
-from pybrain.readers.transcripts.subtitles import is_subrip, is_webvtt, read_subtitles
+from pybrain.readers.transcripts.subtitles import read_subtitles
 from pybrain.readers.transcripts.tables import is_chat_csv, read_chat_csv
 from pybrain.readers.transcripts.whatsapp import is_whatsapp, read_whatsapp
 from pybrain.readers.triples import is_triples, read_triples
@@ -98,7 +100,7 @@ FORMATS = [
     ),
     Format("raw-log", "a program's log", LOG_OPTIONS, is_raw_log, records=read_raw_log, is_guess=True),
     Format("triples", "triples without a header", CSV_OPTIONS, is_triples, rows=read_triples, is_guess=True),
-    Format("log", "a chat log", CHAT_OPTIONS, is_log, speech=read_log, is_guess=True),
+    Format("log", "a chat log", CHAT_OPTIONS, is_chat_log, speech=read_chat_log, is_guess=True),
     Format("jsonl", "JSON Lines", _JSON_OPTIONS, has_shape("jsonl"), rows=read_json_lines, has_keys=True),
     Format("json", "JSON", _JSON_OPTIONS, has_shape("json"), rows=read_json, has_keys=True),
     Format("csv", "a CSV file", (*CSV_OPTIONS, *ROW_OPTIONS), has_shape("csv"), rows=read_csv),

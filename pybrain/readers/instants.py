@@ -77,9 +77,8 @@ class TimeReader:
         if len(times) == len(cells):
             return [*times], [timing] * len(cells)
         each = iter(times)
-        return [None if cell is None else next(each) for cell in cells], [
-            None if cell is None else timing for cell in cells
-        ]
+        with_gaps = [None if cell is None else next(each) for cell in cells]
+        return with_gaps, [None if cell is None else timing for cell in cells]
 
     def read_regular(self, cells: list[Any]) -> tuple[list[int], Timing | None] | None:
         """Cells all at once, if they are all ISO 8601, all epoch times in one unit, or all datetimes."""
@@ -139,11 +138,11 @@ class TimeReader:
         return from_micros(micros, offset)
 
     def second_pass(self, micros: int) -> int:
-        """When the clocks showed a repeated time again."""
+        """The later of the two instants at which the clocks showed a repeated time."""
         return to_micros(self.local(micros).replace(fold=1))
 
     def _nanoseconds(self, cell: Any) -> int:
-        """What was lost of a cell's time in reading it."""
+        """The part of a cell's time that was lost in reading it as whole microseconds."""
         if isinstance(cell, date):
             return int(getattr(cell, "nanosecond", 0))
         if self._pattern or (count := read_count(cell)) is None:
@@ -203,9 +202,8 @@ class TimeReader:
             first, last = self._read(f"{before}:00:00{after}"), self._read(f"{before}:59:59{after}")
         except (CellError, OverflowError):
             return None
-        return (
-            first if last == (first[0] + 3599 * 10**6, first[1]) and first[0] >= EARLIEST and last[0] < LATEST else None
-        )
+        is_unbroken = last == (first[0] + 3599 * 10**6, first[1])
+        return first if is_unbroken and first[0] >= EARLIEST and last[0] < LATEST else None
 
     def _read(self, cell: Any) -> Instant:
         if isinstance(cell, datetime):
@@ -269,8 +267,8 @@ class TimeReader:
     def _digit_layouts(self) -> dict[str, re.Pattern[str]]:
         """By their order, the layouts in which nearly all the column's numbers spell a date and a time of day.
 
-        About one real count in a hundred does so by chance. So it takes three different days, unless the numbers
-        would count to 2030 or beyond, as those that begin with a year do.
+        About one epoch time in a hundred does so by chance. So a layout must fit three different days, unless all the
+        numbers, read as epoch times, lie in 2030 or later, as those that begin with a year do.
         """
         cells = () if self._unit else islice(self._survey(), _SURVEYED_NUMBERS)
         counts = {read_count(cell) for cell in cells if isinstance(cell, str | int | float | Decimal)}

@@ -129,7 +129,10 @@ class Layout:
         return self._renamed(self.options.set)
 
     def qualifiers(self) -> list[tuple[str, str]]:
-        """Each column that holds one qualifier, with its name. Left unread, a version would widen its fact."""
+        """Each column that holds one qualifier, with its name.
+
+        Usual names are recognised, since a fact would otherwise seem to hold for every version or region.
+        """
         if self.options.qualifier or not self.has_facts:
             return self._renamed(filter(None, self.options.qualifier))
         taken = {keyword(column) for column in self._given.values()}

@@ -40,7 +40,7 @@ def rough_times(cell: Any, *, counts: bool = True) -> dict[str, float]:
 
 
 class OrderCheck:
-    """Follows one column, whose name is given as a keyword, down sequences of rows: each subject's, for one."""
+    """Whether a column's times go back within a sequence of rows, such as one subject's. `name` is a keyword."""
 
     def __init__(self, name: str, date_order: str | None) -> None:
         self._counts = bool(_MAY_COUNT_TIME.search(name))  # Under another name, a large number is an id or a sum.
@@ -52,7 +52,7 @@ class OrderCheck:
         self._tries = TRIED_TIMES
 
     @property
-    def is_hopeless(self) -> bool:
+    def has_no_times(self) -> bool:
         """Whether none of its first cells was a time."""
         return self._tries <= 0 and not self._last
 
@@ -82,7 +82,7 @@ class OrderCheck:
                             self._back.setdefault(order, line)
             else:
                 self._tries -= 1
-                if self.is_hopeless:
+                if self.has_no_times:
                     return
 
     def _times(self, cell: Any) -> dict[str, float]:

@@ -20,7 +20,7 @@ def has_unread_times(rows: Rows, options: ReadOptions) -> bool:
     for column in layout.other_times():
         check = OrderCheck(keyword(column), options.date_order)
         check.add(rows.lines, rows.lines, rows.column(layout.indexes(column)[0]))
-        timelike += [] if check.is_hopeless else [column]
+        timelike += [] if check.has_no_times else [column]
     may_be_the_time = () if layout.time_columns() else layout.change_columns()
     return len(timelike) > any(column in may_be_the_time for column in timelike)
 

@@ -16,7 +16,7 @@ from pybrain.model.wording import counted
 from pybrain.readers.instants import TimeReader
 from pybrain.records import Timing
 
-_ENOUGH_STEPS = 200
+_ENOUGH_PAIRS = 200
 _NOTES: dict[Timing, str] = {
     "unknown": "the time is blank, and so unknown",
     "tied": "the order is in doubt, as a row above has the same subject and the same time, but may be the later one",
@@ -34,7 +34,7 @@ class TimedRows(NamedTuple):
     timings: list[Timing | None]
 
 
-class _Steps:
+class _Direction:
     """Counts how often the time goes forward, and how often back, from one row of a sequence to its next."""
 
     def __init__(self) -> None:
@@ -140,19 +140,19 @@ class TimingMarker:
     @cached_property
     def _is_newest_first(self) -> bool:
         """By each subject's own rows, and if those show nothing, by all rows. A few late rows do not change it."""
-        overall, by_subject = _Steps(), _Steps()
+        overall, by_subject = _Direction(), _Direction()
         for subject, earliest, latest in self._spans():
             overall.add(None, earliest, latest)
             by_subject.add(subject, earliest, latest)
-            if by_subject.forward + by_subject.back >= _ENOUGH_STEPS:
+            if by_subject.forward + by_subject.back >= _ENOUGH_PAIRS:
                 break
-        steps = by_subject if by_subject.forward or by_subject.back else overall
-        return steps.back >= max(2 * steps.forward, 1)
+        direction = by_subject if by_subject.forward or by_subject.back else overall
+        return direction.back >= max(2 * direction.forward, 1)
 
     @cached_property
     def _repeated_times(self) -> Iterator[int | None]:
         """For each row in a repeated hour, its time, or None if the order of the rows does not show it."""
-        overall, by_subject = _Steps(), _Steps()
+        overall, by_subject = _Direction(), _Direction()
         repeated = []
         for subject, earliest, latest in self._spans():
             overall.add(None, earliest, latest)
@@ -160,12 +160,13 @@ class TimingMarker:
             if earliest < latest:
                 repeated.append((subject, (earliest, latest)))
         found: dict[int, int] = {}
-        for steps in (overall, by_subject):
+        for direction in (overall, by_subject):
             nights = defaultdict(list)
             for index, (subject, (earliest, _)) in enumerate(repeated):
-                nights[subject if steps is by_subject else None, self._time_reader.local(earliest).date()].append(index)
+                sequence = subject if direction is by_subject else None
+                nights[sequence, self._time_reader.local(earliest).date()].append(index)
             for night in nights.values():
-                if passes := _passes([repeated[index][1][0] for index in night], steps):
+                if passes := _second_passes([repeated[index][1][0] for index in night], direction):
                     for index, is_second in zip(night, passes, strict=True):
                         found.setdefault(index, repeated[index][1][is_second])
         return map(found.get, range(len(repeated)))
@@ -178,12 +179,12 @@ class TimingMarker:
                     yield subject, time, self._time_reader.second_pass(time) if timing == "repeated" else time
 
 
-def _passes(times: list[int], steps: _Steps) -> list[bool] | None:
+def _second_passes(times: list[int], direction: _Direction) -> list[bool] | None:
     """Which times of one repeated hour are in its second pass, if the rows are sorted and the clock turns just once."""
     backs = [row for row, (above, time) in enumerate(pairwise(times), 1) if time < above]
     forwards = [row for row, (above, time) in enumerate(pairwise(times), 1) if time > above]
-    may_be_oldest_first = not steps.back and len(backs) <= 1
-    may_be_newest_first = not steps.forward and len(forwards) <= 1
+    may_be_oldest_first = not direction.back and len(backs) <= 1
+    may_be_newest_first = not direction.forward and len(forwards) <= 1
     turns = backs if may_be_oldest_first else forwards
     if may_be_oldest_first == may_be_newest_first or not turns:
         return None

@@ -8,7 +8,7 @@ from pybrain.cli import main
 from pybrain.model.times import from_micros
 from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import open_input
-from pybrain.readers.raw_logs import reader
+from pybrain.readers.raw_logs import reader, records
 from pybrain.readers.raw_logs.templates import template
 
 STYLES = [
@@ -132,7 +132,7 @@ def test_a_padded_line_is_no_trace(read, text):
 
 
 def test_an_endless_trace_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_ROW_CHARACTERS", 100)
+    monkeypatch.setattr(records, "MAX_ROW_CHARACTERS", 100)
     assert refusal("INFO up\nERROR down\n" + "  more\n" * 20).line == 2
 
 

@@ -1,4 +1,4 @@
 """From a recording's subtitles or a chat's export to who said what.
 
-text ─ `subtitles`, `logs`, `messages`, `tables` or a platform's own module ─► `Speech` ─ `turns` ─► lines
+text ─ `subtitles`, `chat_logs`, `messages`, `tables` or a platform's own module ─► `Speech` ─ `turns` ─► lines
 """

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping
 
-OTHER_BRANCH = "messages on other branches"
-
 
 def path_to(leaf: str | None, parents: Mapping[str, str | None]) -> list[str]:
     """From the root to a message. The root may be an id that is no message's."""

@@ -8,8 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from pybrain.readers.transcripts.branches import OTHER_BRANCH, path_to
-from pybrain.readers.transcripts.content import NOT_SAID, NOT_TEXT, joined, text_parts
+from pybrain.readers.transcripts import omissions
+from pybrain.readers.transcripts.branches import path_to
+from pybrain.readers.transcripts.content import join_parts, text_parts
 from pybrain.readers.transcripts.fields import is_machine
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
@@ -54,7 +55,7 @@ def is_chatgpt(item: dict[str, Any]) -> bool:
 
 def read_chatgpt(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
     speech.has_conversations = True
-    for line, tree in speech.shaped(items, _MessageTree, "a conversation of ChatGPT"):
+    for line, tree in speech.as_structs(items, _MessageTree, "a conversation of ChatGPT"):
         parents = {name: node.parent for name, node in tree.mapping.items()}
         messages = {name: node.message for name, node in tree.mapping.items() if node.message}
         latest = max(reversed(messages), key=lambda name: _seconds(messages[name]), default=None)
@@ -67,7 +68,7 @@ def read_chatgpt(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
         for name in shown:
             _read_message(messages[name], conversation, speech, line)
         for _ in range(len(messages) - len(shown)):
-            speech.drop(OTHER_BRANCH, line)
+            speech.drop(omissions.OTHER_BRANCH, line)
 
 
 def _seconds(message: _ChatGptMessage) -> float:
@@ -77,13 +78,13 @@ def _seconds(message: _ChatGptMessage) -> float:
 def _read_message(message: _ChatGptMessage, conversation: str, speech: Speech, line: int) -> None:
     role, metadata = message.author.role, message.metadata or {}
     if is_machine(role, None) or message.recipient not in (None, "all") or any(map(metadata.get, _HIDDEN)):
-        speech.drop(NOT_SAID, line)
+        speech.drop(omissions.NOT_SAID, line)
     elif message.channel == "analysis" or "parts" not in (message.content or ()):
-        speech.drop(NOT_TEXT, line)
+        speech.drop(omissions.NOT_TEXT, line)
     else:
-        text = joined(text_parts(message.content, speech, line))
+        text = join_parts(text_parts(message.content, speech, line))
         if role == "assistant":
             text = _WIDGET.sub(lambda widget: widget["name"] or widget["label"] or "", text)
         if metadata.get("attachments"):
-            speech.drop("attachments", line)
+            speech.drop(omissions.ATTACHMENTS, line)
         speech.add(SpeechPiece(role, text, line, conversation=conversation), message.create_time or None, verbatim=True)

@@ -7,8 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from pybrain.readers.transcripts.branches import OTHER_BRANCH, abandoned
-from pybrain.readers.transcripts.content import NOT_SAID, joined, text_parts
+from pybrain.readers.transcripts import omissions
+from pybrain.readers.transcripts.branches import abandoned
+from pybrain.readers.transcripts.content import join_parts, text_parts
 from pybrain.readers.transcripts.fields import is_machine
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
@@ -37,19 +38,19 @@ def is_claude(item: dict[str, Any]) -> bool:
 
 def read_claude(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
     speech.has_conversations = True
-    for line, chat in speech.shaped(items, _ClaudeChat, "a conversation of Claude"):
+    for line, chat in speech.as_structs(items, _ClaudeChat, "a conversation of Claude"):
         by_time = sorted(chat.chat_messages, key=lambda message: message.created_at or "")
         parents = {message.uuid: message.parent_message_uuid for message in by_time}
         left = abandoned(chat.current_leaf_message_uuid or next(reversed(parents), None), parents, parents)
         for message in chat.chat_messages:
             if message.uuid in left:
-                speech.drop(OTHER_BRANCH, line)
+                speech.drop(omissions.OTHER_BRANCH, line)
             elif is_machine(message.sender, None):
-                speech.drop(NOT_SAID, line)
+                speech.drop(omissions.NOT_SAID, line)
             else:
                 if message.attachments or message.files:
-                    speech.drop("attachments", line)
-                text = joined(text_parts(message.content or message.text, speech, line))
+                    speech.drop(omissions.ATTACHMENTS, line)
+                text = join_parts(text_parts(message.content or message.text, speech, line))
                 speaker = "user" if message.sender == "human" else message.sender
                 piece = SpeechPiece(speaker, text, line, conversation=f"claude/{chat.uuid}")
                 speech.add(piece, message.created_at, verbatim=True)

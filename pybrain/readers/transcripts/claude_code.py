@@ -8,8 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from pybrain.readers.transcripts.branches import OTHER_BRANCH, abandoned
-from pybrain.readers.transcripts.content import NOT_SAID, joined, text_parts
+from pybrain.readers.transcripts import omissions
+from pybrain.readers.transcripts.branches import abandoned
+from pybrain.readers.transcripts.content import join_parts, text_parts
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
 _TAGS = (
@@ -49,11 +50,11 @@ def read_claude_code(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
     speech.has_conversations = True
     parents: dict[str, str | None] = {}
     said: dict[str, tuple[SpeechPiece, str | None]] = {}
-    for line, record in speech.shaped(items, _SessionRecord, "a record of Claude Code"):
+    for line, record in speech.as_structs(items, _SessionRecord, "a record of Claude Code"):
         if record.is_sidechain:
             speech.drop("side chains, in which agents talk to each other", line)
         elif not record.uuid or record.uuid in parents:
-            speech.drop(NOT_SAID, line)
+            speech.drop(omissions.NOT_SAID, line)
         else:
             parents[record.uuid] = record.parent_uuid or record.logical_parent_uuid
             if piece := _piece(record, speech, line):
@@ -63,7 +64,7 @@ def read_claude_code(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
     left = abandoned(next(reversed(said), None), parents, prompts)
     for name, (piece, stamp) in said.items():
         if name in left:
-            speech.drop(OTHER_BRANCH, piece.line)
+            speech.drop(omissions.OTHER_BRANCH, piece.line)
         else:
             speech.add(piece, stamp, verbatim=True)
 
@@ -79,13 +80,13 @@ def _piece(record: _SessionRecord, speech: Speech, line: int) -> SpeechPiece | N
         or (isinstance(origin, dict) and origin.get("kind") != "human")
         or (record.is_meta or record.is_compact_summary or record.is_api_error_message)
     ):
-        speech.drop(NOT_SAID, line)
+        speech.drop(omissions.NOT_SAID, line)
         return None
     parts = list(text_parts(message.get("content"), speech, line))
-    if text := joined(map(_typed, parts) if role == "user" else parts):
+    if text := join_parts(map(_typed, parts) if role == "user" else parts):
         return SpeechPiece(role, text, line, conversation=f"claude-code/{record.session_id or record.uuid}")
     if parts:
-        speech.drop(NOT_SAID, line)
+        speech.drop(omissions.NOT_SAID, line)
     return None
 
 

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pybrain.readers.transcripts import omissions
 from pybrain.readers.transcripts.speech import Speech
-
-NOT_TEXT = "parts that are not text, such as images, thinking and tool calls"
-NOT_SAID = "system and tool messages"
 
 _WORDS_KEY = {
     **dict.fromkeys(("text", "input_text", "output_text", "audio_transcription", "voice_note"), "text"),
@@ -31,10 +29,10 @@ def text_parts(content: Any, speech: Speech, line: int) -> Iterator[str]:
         if isinstance(part, str):
             yield part
         else:
-            speech.drop(NOT_TEXT, line)
+            speech.drop(omissions.NOT_TEXT, line)
 
 
-def joined(parts: Iterable[str]) -> str:
+def join_parts(parts: Iterable[str]) -> str:
     """Parts may be paragraphs, which code needs kept apart, or stretches of one sentence that cite a document."""
     texts: list[str] = []
     for part in filter(None, parts):

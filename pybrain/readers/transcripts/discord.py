@@ -6,6 +6,7 @@ import re
 from itertools import takewhile
 
 from pybrain.readers.detect import Sample
+from pybrain.readers.transcripts import omissions
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 from pybrain.readers.transcripts.stamps import add_dated, without_marks
 
@@ -48,7 +49,7 @@ def read_discord_text(speech: Speech) -> None:
         if len(said) < len(rows):
             speech.drop("attachments, embeds and reactions", number)
         if NOTICE.fullmatch(text := "\n".join(said).strip()):
-            speech.drop("notices", number)
+            speech.drop(omissions.NOTICES, number)
         else:
             messages.append((SpeechPiece(heading["name"], text, number), heading["stamp"]))
     add_dated(speech, messages)

@@ -1,4 +1,4 @@
-"""Which words before a colon name a speaker. One line often cannot tell, so the whole file is asked."""
+"""Which words before a colon name a speaker. One line often does not show it, so all the file's labels are compared."""
 
 from __future__ import annotations
 
@@ -132,8 +132,8 @@ class SpeakerLabels:
         """The note for a label that may have been judged wrongly."""
         name = label.name
         if speaks:
-            is_stranger = self._counts[name] == 1 and self._labels >= _MANY_LABELS
-            if is_stranger and not label.is_marked and not self.is_mapped(name) and without_aside(name) == name:
+            speaks_once = self._counts[name] == 1 and self._labels >= _MANY_LABELS
+            if speaks_once and not label.is_marked and not self.is_mapped(name) and without_aside(name) == name:
                 return "given to someone who speaks only once, and may be just the words before a colon"
         elif label.is_spaced and (could_be_name(name) or _is_heading(name)):
             return "read as text, though it starts like a speaker's line; if it is one, put the name in --speakers"

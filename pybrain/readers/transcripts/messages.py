@@ -17,14 +17,16 @@ from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, JsonDocument
 from pybrain.readers.rows import quoted
 from pybrain.readers.text import Lookahead, Text
+from pybrain.readers.transcripts import omissions
 from pybrain.readers.transcripts.chatgpt import is_chatgpt, read_chatgpt
 from pybrain.readers.transcripts.claude import is_claude, read_claude
 from pybrain.readers.transcripts.claude_code import is_claude_code, read_claude_code
-from pybrain.readers.transcripts.content import NOT_SAID, joined, text_parts
+from pybrain.readers.transcripts.content import join_parts, text_parts
 from pybrain.readers.transcripts.fields import Fields, find_fields, is_machine
 from pybrain.readers.transcripts.langchain import with_role
+from pybrain.readers.transcripts.offsets import offset_millis
 from pybrain.readers.transcripts.slack import is_slack, read_slack
-from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 from pybrain.readers.transcripts.telegram import is_telegram, is_telegram_account, read_telegram, read_telegram_account
 
 _ItemReader: TypeAlias = Callable[[Iterable[tuple[int, Any]], Speech], None]
@@ -97,9 +99,9 @@ def _read_plain(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
                 speech.findings.bad_row(line, cause, quoted(message))
     if conversations > 1:
         speech.findings.note(f"the file's {conversations:,} conversations were read as one, in the file's order")
-    speech.settle_unit()
+    speech.correct_offset_unit()
     if is_event_log:
-        speech.sort_events()
+        speech.sort_by_time()
 
 
 def _is_plainly_speech(message: Any) -> bool:
@@ -156,7 +158,7 @@ def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line:
     if kind := _other_than_speech(message, speaker, fields):
         speech.drop(kind, line)
     elif fields.texts or fields.role or fields.is_event_log:
-        text = next(filter(None, (joined(text_parts(message[name], speech, line)) for name in fields.texts)), "")
+        text = next(filter(None, (join_parts(text_parts(message[name], speech, line)) for name in fields.texts)), "")
         start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
         stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float, PaddedFloat)]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
@@ -173,11 +175,11 @@ def _other_than_speech(message: dict[str, Any], speaker: str | None, fields: Fie
     if isinstance(author, dict):
         # Discord's types are capitalised names, or numbers where the exporter has no name for them.
         if kind is not None and not str(kind).islower() and keyword(str(kind)) not in _DISCORD_SPEECH:
-            return "notices"
+            return omissions.NOTICES
         if author.get("isBot") or author.get("bot"):
-            return "messages of bots"
+            return omissions.BOTS
     role = message[fields.role] if fields.role else message.get("from")
-    return NOT_SAID if is_machine(role, speaker) or _is_for_tools(message) else None
+    return omissions.NOT_SAID if is_machine(role, speaker) or _is_for_tools(message) else None
 
 
 def _is_for_tools(message: Any) -> bool:
@@ -194,7 +196,7 @@ def _speaker(message: dict[str, Any], fields: Fields, speech: Speech) -> str | N
     for cell in (message[name] for name in (*fields.speakers, fields.role) if name):
         if isinstance(cell, dict):
             # The map may know someone by the account's name, which stays when a nickname changes.
-            cell = speech.preferred(
+            cell = speech.preferred_name(
                 map(cell.get, ("nickname", "real_name", "display_name", "name", "username", "role"))
             )
         elif isinstance(cell, list):

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from pybrain.readers.transcripts import omissions
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
 _SPEECH = (None, "thread_broadcast", "reply_broadcast", "me_message", "file_share")
@@ -63,23 +64,23 @@ class SlackWorkspace:
         self._channel_ids: dict[str, str] = {}
 
     def read_accounts(self, items: Iterable[tuple[int, Any]]) -> None:
-        for _, account in self._speech.shaped(items, _SlackAccount, "an account of Slack"):
+        for _, account in self._speech.as_structs(items, _SlackAccount, "an account of Slack"):
             self._learn(account.id, account.profile, account)
 
     def read_channels(self, items: Iterable[tuple[int, Any]]) -> None:
-        for _, channel in self._speech.shaped(items, _SlackChannel, "a channel of Slack"):
+        for _, channel in self._speech.as_structs(items, _SlackChannel, "a channel of Slack"):
             self._channel_ids[channel.name] = channel.id
 
     def read_messages(self, items: Iterable[tuple[int, Any]], channel: str | None = None) -> None:
         speech, conversation = self._speech, channel and f"slack/{self._channel_ids.get(channel, channel)}"
-        for line, message in speech.shaped(items, _SlackMessage, "a message of Slack"):
+        for line, message in speech.as_structs(items, _SlackMessage, "a message of Slack"):
             if message.bot_id or message.subtype == "bot_message" or message.user == "USLACKBOT":
-                speech.drop("messages of bots", line)
+                speech.drop(omissions.BOTS, line)
             elif message.subtype not in _SPEECH:
-                speech.drop("notices", line)
+                speech.drop(omissions.NOTICES, line)
             else:
                 if message.files:
-                    speech.drop("attachments", line)
+                    speech.drop(omissions.ATTACHMENTS, line)
                 self._learn(message.user, message.user_profile)
                 speech.add(SpeechPiece(message.user, message.text or "", line, conversation=conversation), message.ts)
             self.read_messages(((line, reply) for reply in message.replies or () if "text" in reply), channel)
@@ -91,11 +92,11 @@ class SlackWorkspace:
             piece.text = _MARKUP.sub(lambda markup: _shown(markup, names), piece.text)
             for escape, character in _ESCAPES:
                 piece.text = piece.text.replace(escape, character)
-        self._speech.sort_events()
+        self._speech.sort_by_time()
 
     def _learn(self, account: str | None, *profiles: _SlackProfile | None) -> None:
         known = (name for one in profiles if one for name in (one.real_name, one.display_name, one.name))
-        if account and (name := self._speech.preferred(known)):
+        if account and (name := self._speech.preferred_name(known)):
             self._names.setdefault(account, name)
 
 

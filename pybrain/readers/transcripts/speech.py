@@ -14,13 +14,13 @@ from msgspec import Struct, ValidationError, convert
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
 from pybrain.model.wording import listed
-from pybrain.readers.cells import PaddedFloat
-from pybrain.readers.dates import AM_PM, hour_of_day
 from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import AmbiguityError, CellError, quoted
 from pybrain.readers.text import Lookahead, Text
 from pybrain.readers.timing import TimedRows, TimingMarker
+from pybrain.readers.transcripts import omissions
+from pybrain.readers.transcripts.offsets import clock_millis
 from pybrain.records import Timing
 
 S = TypeVar("S", bound=Struct)
@@ -31,10 +31,7 @@ LEFT_OUT = "left out"
 
 _SHOWN_LINES = 5
 _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
-_CLOCK = re.compile(rf"(?:(\d{{1,4}}):)?(\d{{1,4}}):(\d\d?)(?:[.,](\d{{1,9}}))?({AM_PM})?")
-_SECONDS = re.compile(r"\d{1,12}(?:[.,]\d{1,20})?")
-_LONGEST_SECONDS = 1e12
-_SLOWEST_LETTER = 5000
+_MAX_MILLIS_PER_LETTER = 5000
 # A terminal's colours, IRC's colours and styles, and padding.
 _CONTROL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x03(?:\d\d?(?:,\d\d?)?)?|[\0\x02\x0f\x16\x1a]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -81,7 +78,7 @@ class Speech:
         for block in self.text.blocks(self.findings):
             yield from zip(block.lines, without_colours(block.text).split("\n"), strict=False)
 
-    def shaped(self, items: Iterable[tuple[int, Any]], shape: type[S], what: str) -> Iterator[tuple[int, S]]:
+    def as_structs(self, items: Iterable[tuple[int, Any]], shape: type[S], what: str) -> Iterator[tuple[int, S]]:
         """Numbered JSON values as structs. One that does not fit is a bad row."""
         for line, item in items:
             try:
@@ -96,16 +93,16 @@ class Speech:
         if not piece.text.strip():
             self.drop("having no text", piece.line)
         elif piece.speaker is None and is_sound(piece.text):
-            self.drop("sounds, such as [music]", piece.line)
+            self.drop(omissions.SOUNDS, piece.line)
         else:
             self._characters += len(piece.text)
             self._check_size(len(self.pieces) + 1, self._characters, piece.line)
             self.pieces.append(piece)
-            if isinstance(stamp, str) and (clock := _clock_millis(stamp)) is not None:
+            if isinstance(stamp, str) and (clock := clock_millis(stamp)) is not None:
                 piece.start, stamp = clock, None
             self._stamps.append(stamp)
 
-    def preferred(self, names: Iterable[object]) -> str | None:
+    def preferred_name(self, names: Iterable[object]) -> str | None:
         """Of someone's names, the first that the speaker map has, or else the first."""
         given = [name for name in names if isinstance(name, str) and name.strip()]
         return next((name for name in given if name in (self.options.speakers or ())), given[0] if given else None)
@@ -125,6 +122,7 @@ class Speech:
         return speakers | {account: speakers.get(label, label) for account, label in labels.items()}
 
     def drop(self, what: str, line: int) -> None:
+        """Count something that is not speech, and is left out."""
         self.count(f"{LEFT_OUT} as {what}", line)
 
     def skip(self, line: int, cause: str, text: str) -> None:
@@ -134,7 +132,7 @@ class Speech:
         self.findings.skipped.append(Skipped(line, cause, text))
 
     def count(self, note: str, line: int) -> None:
-        """Count one more case for a note, which will say how many there were, and where."""
+        """Count one more line for a note. `report` adds how many there were, and where."""
         self._counts[note] = self._counts.get(note, 0) + 1
         lines = self._first_lines.setdefault(note, [])
         if len(lines) <= _SHOWN_LINES and line not in lines:
@@ -171,8 +169,8 @@ class Speech:
         if needed:
             self.pieces = [piece for row, piece in enumerate(pieces) if row not in faults]
 
-    def sort_events(self) -> None:
-        """An event log is often grouped by case, and only its times give the order."""
+    def sort_by_time(self) -> None:
+        """For a file whose order is not that of time, such as an event log that is grouped by case."""
         self.read_times(needed=True)
         timed = [piece for piece in self.pieces if piece.time]
         if timed:
@@ -181,10 +179,10 @@ class Speech:
                     self.findings.bad_row(piece.line, "the row has no time, so its place is unknown", piece.text)
             self.pieces = sorted(timed, key=attrgetter("time"))
 
-    def settle_unit(self) -> None:
-        """Some recognisers count milliseconds. Read as seconds, those have each letter take most of a minute."""
+    def correct_offset_unit(self) -> None:
+        """Offsets are read as seconds. If speech is then impossibly slow, they were milliseconds."""
         cut = [(piece, piece.start, piece.end) for piece in self.pieces if piece.start is not None and piece.end]
-        if sum(end - start > _SLOWEST_LETTER * len(piece.text) for piece, start, end in cut) * 2 > len(cut):
+        if sum(end - start > _MAX_MILLIS_PER_LETTER * len(piece.text) for piece, start, end in cut) * 2 > len(cut):
             for piece, start, end in cut:
                 piece.start, piece.end = start // 1000, end // 1000
 
@@ -217,25 +215,3 @@ def is_sound(text: str) -> bool:
 
 def is_finished(text: str) -> bool:
     return text.rstrip().rstrip(_CLOSING_QUOTES).endswith((".", "?", "!", "。", "？", "！", "؟", "।"))
-
-
-def offset_millis(cell: Any) -> int | None:
-    """A place in a recording, given in seconds or as a clock."""
-    if isinstance(cell, str):
-        if not _SECONDS.fullmatch(cell := cell.strip()):
-            return _clock_millis(cell)
-        cell = float(cell.replace(",", "."))
-    return round(cell * 1000) if type(cell) in (int, float, PaddedFloat) and abs(cell) < _LONGEST_SECONDS else None
-
-
-def _clock_millis(text: str) -> int | None:
-    """A bare clock in milliseconds. Of two fields the first counts 60 of the second, be they hours or minutes."""
-    found = _CLOCK.fullmatch(text.strip())
-    if not found:
-        return None
-    hours, minutes, seconds, fraction, half = found.groups("")
-    fields = [int(field) for field in (hours, minutes, seconds) if field]
-    if half:
-        fields = [hour_of_day(fields[0], half), *fields[1:], 0][:3]
-    whole = sum(field * 60**place for place, field in enumerate(reversed(fields)))
-    return whole * 1000 + int(fraction[:3].ljust(3, "0"))

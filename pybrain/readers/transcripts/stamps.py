@@ -82,7 +82,7 @@ def _split(written: str) -> _Stamp | None:
 
 
 def _hours(phrases: set[str], latest: int) -> dict[str, Hours | None]:
-    """Beside a clock that runs to 24, the same words all day long mean nothing."""
+    """The hours that each phrase may mean. One that stands beside every time of a 24-hour clock says nothing."""
     return dict.fromkeys(phrases) if latest > 12 and len(phrases) == 1 else hours_meant(phrases)
 
 
@@ -103,7 +103,7 @@ def _gregorian(dates: list[str]) -> dict[str, str]:
 
 
 def _settle_order(dates: list[str], speech: Speech) -> None:
-    """Of the orders in which all are dates, keep those in which they run forward. What is left open stays so."""
+    """Set the `date_order`, if only one makes all the dates valid and recent or, of several, makes them ascend."""
     runs = {order: [readings(date).get(order) for date in dates] for order in DATE_ORDERS}
     valid = {order: list(filter(None, run)) for order, run in runs.items() if dates and all(run)}
     recent = {order: run for order, run in valid.items() if min(run).year >= _FIRST_YEAR}

@@ -10,14 +10,14 @@ from pybrain.readers.detect import Sample
 from pybrain.readers.headers import find_header, header_candidates
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.rows import quoted
-from pybrain.readers.transcripts.content import NOT_SAID
+from pybrain.readers.transcripts import omissions
+from pybrain.readers.transcripts.chat_logs import looks_like_chat_log
 from pybrain.readers.transcripts.discord import NOTICE
 from pybrain.readers.transcripts.fields import find_fields, is_machine
-from pybrain.readers.transcripts.logs import looks_like_log
-from pybrain.readers.transcripts.speech import Speech, SpeechPiece, offset_millis
+from pybrain.readers.transcripts.offsets import offset_millis
+from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
-_RECOGNISED = {"start", "end", "speaker", "text"}
-"""The columns of a table that Whisper writes."""
+_WHISPER_COLUMNS = {"start", "end", "speaker", "text"}
 
 
 def is_chat_csv(sample: Sample) -> bool:
@@ -26,7 +26,7 @@ def is_chat_csv(sample: Sample) -> bool:
     if not sample.is_json and _speech_header(lines, options, expected=sample.expects_speech):
         return True
     names = find_header(lines, options).names if sample.expects_speech and sample.shape == "csv" else ()
-    return len(names) > 1 and not any(": " in name for name in names) and not looks_like_log(sample)
+    return len(names) > 1 and not any(": " in name for name in names) and not looks_like_chat_log(sample)
 
 
 def read_chat_csv(speech: Speech) -> None:
@@ -40,24 +40,24 @@ def read_chat_csv(speech: Speech) -> None:
     for column in times:
         if keyword(column) not in spelled:
             raise InputError(f"no column {quoted(column)} for --time", speech.text.name)
-    places = fields.start, fields.end if _is_recognisers(names) else None
+    places = fields.start, fields.end if _is_whisper_table(names) else None
     wanted = (fields.speakers[0] if fields.speakers else None, fields.role, fields.texts[0], *places, *times)
     indexes = [spelled[keyword(name)] if name else len(names) for name in wanted]
     is_discord = "authorid" in spelled
     for rows in read_delimited(header, speech.text, speech.findings):
         for line, speaker, role, text, start, end, *stamp in zip(rows.lines, *map(rows.column, indexes), strict=True):
             if is_discord and NOTICE.fullmatch(text or ""):
-                speech.drop("notices", line)
+                speech.drop(omissions.NOTICES, line)
             elif is_machine(role, speaker):
-                speech.drop(NOT_SAID, line)
+                speech.drop(omissions.NOT_SAID, line)
             else:
                 piece = SpeechPiece(speaker or role, text or "", line, offset_millis(start), offset_millis(end))
                 speech.add(piece, " ".join(filter(None, stamp)) or None, verbatim=fields.is_verbatim)
     if speech.pieces and names[-1] == fields.texts[0]:
         speech.note_if_truncated(speech.pieces[-1].text)
-    speech.settle_unit()
+    speech.correct_offset_unit()
     if fields.is_event_log:
-        speech.sort_events()
+        speech.sort_by_time()
 
 
 def _speech_header(lines: list[str], options: ReadOptions, *, expected: bool) -> CsvHeader | None:
@@ -67,7 +67,7 @@ def _speech_header(lines: list[str], options: ReadOptions, *, expected: bool) ->
         fits = expected and fields.texts and (fields.speakers or fields.role or fields.start)
         if (
             fits
-            or _is_recognisers(header.names)
+            or _is_whisper_table(header.names)
             or (fields.is_plain and (not fields.is_event_log or _is_mostly_filled(lines, header, fields.texts[0])))
         ):
             return find_header(lines, options, header)
@@ -76,8 +76,8 @@ def _speech_header(lines: list[str], options: ReadOptions, *, expected: bool) ->
     return None
 
 
-def _is_recognisers(names: tuple[str, ...]) -> bool:
-    return {"speaker", *names} == _RECOGNISED
+def _is_whisper_table(names: tuple[str, ...]) -> bool:
+    return {"speaker", *names} == _WHISPER_COLUMNS
 
 
 def _is_mostly_filled(lines: list[str], header: CsvHeader, column: str) -> bool:

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from pybrain.readers.json_values import JsonDocument
 from pybrain.readers.text import Text
+from pybrain.readers.transcripts import omissions
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece
 
 _ACCOUNT = re.compile(r'\s*\{\s*"about"\s*:[^\n]{0,2000}?Telegram|(?s:.*?)"chats"\s*:\s*\{\s*"(?:about|list)"\s*:')
@@ -55,9 +56,9 @@ def read_telegram_account(speech: Speech) -> None:
 def _read(items: Iterable[tuple[int, Any, str | None]], speech: Speech) -> None:
     names: dict[str, str] = {}
     for line, item, conversation in items:
-        for _, message in speech.shaped([(line, item)], _TelegramMessage, "a message of Telegram"):
+        for _, message in speech.as_structs([(line, item)], _TelegramMessage, "a message of Telegram"):
             if message.type == "service":
-                speech.drop("notices", line)
+                speech.drop(omissions.NOTICES, line)
                 continue
             account = str(message.from_id or message.name or "")
             if message.name:

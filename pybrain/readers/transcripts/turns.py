@@ -19,7 +19,9 @@ from pybrain.records import Entry, Line
 UNKNOWN_SPEAKER = "Unknown"
 
 _LONGEST_PAUSE = 2000
+"""In milliseconds, between pieces that are joined."""
 _LONGEST_LAG = 60_000
+"""In milliseconds, by which a track's clock may go back."""
 _LONGEST_JOIN = 1000
 """In characters. Automatic captions may run for an hour without a full stop."""
 _ANONYMOUS = re.compile(r"(?:speaker|spk)[ _]?\w{1,3}", re.IGNORECASE)
@@ -136,7 +138,7 @@ def _merged(tracks: list[Speech]) -> Iterator[tuple[Speech, SpeechPiece]]:
 
 
 def _placed(speech: Speech, *, by_time: bool) -> Iterator[tuple[float, Speech, SpeechPiece]]:
-    """Each piece after its place in time. One that has none stays behind the piece before it."""
+    """Each piece with its place in time. One that has none takes that of the piece before it."""
     place = float("-inf")
     for piece in speech.pieces:
         if by_time and piece.time:

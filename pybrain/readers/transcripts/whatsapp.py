@@ -9,6 +9,7 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from pybrain.readers.detect import Sample
+from pybrain.readers.transcripts import omissions
 from pybrain.readers.transcripts.labels import are_levels
 from pybrain.readers.transcripts.speech import Speech, SpeechPiece, without_colours
 from pybrain.readers.transcripts.stamps import STAMP, add_dated, without_marks
@@ -21,8 +22,8 @@ _OF_OTHER_PROGRAMS = re.compile(r"\s*(?:\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d|\[[
 _FORM = re.compile(r"^(?=\D)|(?<=\d)[-/.:,]")
 _COLON = re.compile("[:：]")
 _QUOTE = re.compile('["“”„«»「」]')
-_MESSAGES_A_TITLE = 5
-"""So many messages outweigh one line before the first. With fewer, it may be a story that quotes them."""
+_MESSAGES_PER_TITLE_LINE = 5
+"""With fewer messages than this for each line above the first, the file may be a story that quotes them."""
 _MARK = "\u200e"
 """An iPhone puts it before its own words, and before a line that has an attachment."""
 _MEDIA = re.compile(
@@ -47,7 +48,7 @@ def is_whatsapp(sample: Sample) -> bool:
     lines = [without_colours(line) for line in sample.text.head_lines if line.strip()]
     entries = [entry for entry in _entries(enumerate(lines)) if entry.stamp]
     names = [entry.name for entry in entries if entry.name]
-    if not names or (entries[0].line * _MESSAGES_A_TITLE > len(names) and len(names) * 2 <= len(lines)):
+    if not names or (entries[0].line * _MESSAGES_PER_TITLE_LINE > len(names) and len(names) * 2 <= len(lines)):
         return False
     head = "\n".join(lines[entries[0].line :])
     is_unlike_iphone = head.lstrip().startswith("[") and len(names) < len(entries)
@@ -62,7 +63,7 @@ def read_whatsapp(speech: Speech) -> None:
     for entry in _entries(speech.lines()):
         text = "\n".join(entry.rows).strip()
         if not entry.stamp:
-            speech.drop("text before the first speaker", entry.line)
+            speech.drop(omissions.PREAMBLE, entry.line)
             continue
         if not entry.name or text.startswith(_MARK):
             speech.drop("notices and attachments", entry.line)
@@ -91,7 +92,7 @@ def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
         if not entry:
             style = _IPHONE if plain.startswith("[") else _ANDROID
         found = style.match(plain)
-        if found and (not entry or _is_like(found, entry.stamp)):
+        if found and (not entry or _starts_message(found, entry.stamp)):
             yield from [entry] if entry else ()
             # A notice may quote a group's name that has a colon in it.
             is_quoted = len(_QUOTE.findall(found["name"] or "")) % 2 and _QUOTE.search(plain, found.end())
@@ -105,8 +106,8 @@ def _entries(lines: Iterable[tuple[int, str]]) -> Iterator[_ChatEntry]:
     yield from [entry] if entry else ()
 
 
-def _is_like(found: re.Match[str], stamp: str) -> bool:
-    """People type dates too. In another form than the last, one starts a message only with a figure and a name."""
+def _starts_message(found: re.Match[str], stamp: str) -> bool:
+    """People type dates too. One that is written unlike the last stamp needs a digit first and a name after it."""
     is_named = bool(found["name"]) and found["stamp"][0].isdigit()
     return is_named or _FORM.findall(found["stamp"]) == _FORM.findall(stamp)
 

@@ -1,0 +1,10 @@
+"""What several readers leave out of a transcript, in the words of the note that counts it."""
+
+ATTACHMENTS = "attachments"
+BOTS = "messages of bots"
+NOTICES = "notices"
+NOT_SAID = "system and tool messages"
+NOT_TEXT = "parts that are not text, such as images, thinking and tool calls"
+OTHER_BRANCH = "messages on other branches"
+PREAMBLE = "text before the first speaker"
+SOUNDS = "sounds, such as [music]"
