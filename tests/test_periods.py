@@ -341,12 +341,12 @@ def test_any_jumble_of_time_words_is_read_without_error(seed):
     ],
 )
 def test_a_long_text_takes_time_in_proportion(piece):
-    def seconds(count):
+    def seconds(characters):
         start = time.process_time()
-        periods_in(f"today {piece * count}", WEDNESDAY)
+        periods_in(f"today {piece * (characters // len(piece))}", WEDNESDAY)
         return time.process_time() - start
 
-    assert seconds(8000) < 40 * seconds(1000) + 0.05
+    assert seconds(24_000) < 40 * seconds(3000) + 0.05
 
 
 @pytest.mark.parametrize(

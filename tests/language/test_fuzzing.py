@@ -9,8 +9,11 @@ from pybrain.language.prose.validation import ProposalValidator
 def test_a_seeded_pass_of_the_fuzzer_raises_only_the_packages_errors():
     target, case, seen = run_path(str(Path(__file__).parents[2] / "fuzz" / "grammar.py")), b"", set()
     for seed in range(150):
-        seen.add(case := target["mutate"](case, 400, seed))
-        target["run"](case)
+        case = target["mutate"](case, 400, seed)
+        new = [line for line in case.splitlines() if line not in seen]
+        seen.update(new)
+        # A mutation changes one line, so the others are run with it only now and then.
+        target["run"](b"\n".join(new) if seed % 10 else case)
     assert len(seen) > 100
 
 

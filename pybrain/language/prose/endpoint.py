@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 import re
+import ssl
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -108,6 +109,9 @@ class ModelConnection:
         return re.sub(re.escape(self._key), "[key]", text, flags=re.IGNORECASE) if self._key else text
 
     def _transport(self) -> Any:
+        if self._proxy is None and self._endpoint.url.startswith("http:"):
+            # Loading the system's certificates takes longer than a local request. This context trusts nobody.
+            return self._http.HTTPTransport(verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
         if self._proxy is None:
             return self._http.HTTPTransport()
         cause = "the proxy must be like http://HOST:PORT or socks5://USER:PASSWORD@HOST:PORT"
