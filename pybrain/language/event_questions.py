@@ -90,9 +90,12 @@ _STATE_VERBS = ("be", "have", "hold")
 
 _PARTICULAR_VERBS = word_set("""
     steal buy purchase borrow find win catch snatch seize lose throw toss hide abandon sell lend return murder
-    run fly swim drive ride sail crawl sneak flee escape
+    run fly swim drive ride sail crawl sneak flee escape walk hurry rush dash race sprint jog stroll wander cycle climb
+    creep slip march stride retreat hike trek amble trudge limp tiptoe hasten scurry saunter descend ascend teleport
+    stumble storm pocket recover deliver drown
 """)
 """Every theft is a taking, but "Did Ann steal the key?" is not answered by any taking."""
+_MEANS_OF_TRAVEL = word_set("foot bus train car taxi cab boat ferry plane bike tram subway stairs lift elevator")
 
 _UNCHECKED_ADVERBS = word_set("again more just next alone together here there")
 """A story passes over these. But that Ann took the key does not answer "Did Ann again take the key?"."""
@@ -150,7 +153,7 @@ def _read_predicate(form: _QuestionForm, subject: Phrases, finder: PhraseFinder)
             for slots, end in match(frame.pattern, finder.keys, start, finder.fill):
                 roles = {"subject": subject, **slots}
                 if end == len(finder.keys) and (query := _query(form, verb, frame, roles, finder.grammar)):
-                    return query
+                    return replace(query, verb=_particular_words(verb, frame, finder))
     return None
 
 
@@ -181,10 +184,22 @@ def _query(
     actions = _SYNONYMS.get(event.action, (event.action,))
     if event.action == "picks_up" and verb in _GETTING_VERBS:
         actions += ("gets",)
-    forms = (word for word, verbs in grammar.forms.items() if any(base == verb for base, _ in verbs))
-    particular = tuple(sorted(forms)) if verb in _PARTICULAR_VERBS else ()
     subject, target, recipient = map(names.get, ("subject", "object", "recipient"))
-    return LastEvent(want, actions, subject, target, recipient, particular, form.every)
+    return LastEvent(want, actions, subject, target, recipient, every=form.every)
+
+
+def _particular_words(verb: str, frame: VerbFrame, finder: PhraseFinder) -> tuple[str, ...]:
+    """If the question says more than its action does, the words of which an event's sentence should have one."""
+    choices = (part for part in frame.pattern if not isinstance(part, str))
+    said = {word for choice in choices for phrase in choice for word in phrase}.intersection(finder.keys)
+    if means := said & _MEANS_OF_TRAVEL:
+        return tuple(sorted(means))
+    if "stolen" in said:
+        verb = "steal"
+    if verb not in _PARTICULAR_VERBS:
+        return ()
+    forms = finder.grammar.forms
+    return tuple(sorted(word for word in forms if any(base == verb for base, _ in forms[word])))
 
 
 def _may_fill(slot_name: str, name: str, grammar: Grammar) -> bool:

@@ -68,7 +68,7 @@ class LastEvent(Struct, frozen=True):
     object: str | None = None
     recipient: str | None = None
     verb: tuple[str, ...] = ()
-    """The forms of the asker's verb, where that says more than the action does, as "steal" does."""
+    """The asker's words, where they say more than the action does: the forms of "steal", or "train"."""
     every: bool = False
     """Whether all such events are meant, as in "What has Ann bought?"."""
 

@@ -251,3 +251,21 @@ def test_every_suggested_form_is_understood(example):
 )
 def test_suggestions_hold_the_nearest_form(text, nearest):
     assert nearest in suggest_questions(text)
+
+
+@pytest.mark.parametrize(
+    ("question", "vague", "exact"),
+    [
+        ("Did Cy drown?", "Cy died.", "Cy drowned."),
+        ("Did Ann cycle to the yard?", "Ann went to the yard.", "Ann cycled to the yard."),
+        ("Did Ann go to the yard by train?", "Ann went to the yard by bus.", "Ann took the train to the yard."),
+        ("Did Ann take the bus to the yard?", "Ann went to the yard.", "Ann went to the yard by bus."),
+        ("Was the key stolen by Ann?", "Ann took the key.", "Ann stole the key."),
+    ],
+)
+def test_a_question_that_says_how_is_certain_only_if_the_story_says_so_too(brain, question, vague, exact):
+    brain.tell(vague)
+    assert brain.ask(question).reason == "other_wording"
+    brain.forget(steps=[1])
+    brain.tell(exact)
+    assert brain.ask(question).truth == "TRUE_CERTAIN"
