@@ -190,7 +190,7 @@ class Brain:
         self, record: Token | Event | Fact | Rule | Declaration | Line | Entry, *, source: str | None = None
     ) -> int:
         """Write one record, and return its step. An `Entry` gives a record a line, a time, a parent and so on."""
-        return _heeded(self._write(writer.append, self._views, record, _source(source))).start
+        return _steps_with_warnings(self._write(writer.append, self._views, record, _source(source))).start
 
     def extend(
         self,
@@ -213,9 +213,9 @@ class Brain:
         if snapshot is not None:
             from pybrain.write.snapshots import extend_snapshot
 
-            return _heeded(extend_snapshot(self._views, records, _source(source), snapshot, key, options))
+            return _steps_with_warnings(extend_snapshot(self._views, records, _source(source), snapshot, key, options))
         write = partial(writer.extend, self._views, records, _source(source), options)
-        return _heeded(write_once(self._ledger, key, write))
+        return _steps_with_warnings(write_once(self._ledger, key, write))
 
     def record(
         self, records: Iterable[Token | Event | Fact | Rule | Line | Entry], *, source: str | None = None
@@ -471,36 +471,36 @@ class Brain:
 
         Like `predict` and `surprises`, it sees one stream in the order of its steps, and warns if `cases` may be meant.
         """
-        return self._recall(lambda caveats: self._memory().localize(window, limit, caveats))
+        return self._read_memory(lambda caveats: self._memory().localize(window, limit, caveats))
 
     def locate(self, window: Window, limit: int = 5) -> Localization:
         """`localize`, answered in grid locations: `top1`, `top_k` and `confidence`."""
-        return self._recall(lambda caveats: self._memory().locate(window, limit, caveats))
+        return self._read_memory(lambda caveats: self._memory().locate(window, limit, caveats))
 
     def localize_many(
         self, windows: Iterable[Window], limit: int = 5, *, threads: int | None = None
     ) -> list[list[Match]]:
         """`localize` for each window, on `threads` cores: by default all."""
-        return self._recall(lambda caveats: self._memory().localize_many(windows, limit, threads, caveats))
+        return self._read_memory(lambda caveats: self._memory().localize_many(windows, limit, threads, caveats))
 
     def consensus(self, views: Iterable[Window], limit: int = 5) -> list[Match]:
         """Where a window occurred, given several damaged copies of it that end at the same step."""
-        return self._recall(lambda caveats: self._memory().consensus(views, limit, caveats))
+        return self._read_memory(lambda caveats: self._memory().consensus(views, limit, caveats))
 
     def occurrences(self, window: Window) -> NDArray[np.int64]:
         """The last step of every exact occurrence, ascending."""
-        return self._recall(lambda caveats: self._memory().occurrences(window, caveats))
+        return self._read_memory(lambda caveats: self._memory().occurrences(window, caveats))
 
     def predict(self, window: Window | None = None, limit: int | None = None) -> list[Prediction[Any]]:
         """What followed `window`, by default the latest steps: `(token, probability)` pairs, likeliest first.
 
         Each pair also has the `steps` that back it.
         """
-        return self._recall(lambda caveats: self._memory().predict(window, limit, caveats))
+        return self._read_memory(lambda caveats: self._memory().predict(window, limit, caveats))
 
     def surprises(self, limit: int = 10) -> list[Surprise]:
         """The steps that their past made least likely, the most surprising first."""
-        return self._recall(lambda caveats: self._memory().surprises(limit, caveats))
+        return self._read_memory(lambda caveats: self._memory().surprises(limit, caveats))
 
     def trajectory(self) -> Course:
         """Arrays with the step, the surprise and the grid cell of each token and event that is not retracted."""
@@ -580,7 +580,7 @@ class Brain:
         known = self._ledger.context().spellings(alias.name)
         return [] if alias.name in known else [twin for twin in known if twin != alias.canonical]
 
-    def _recall(self, work: Callable[[list[str]], T]) -> T:
+    def _read_memory(self, work: Callable[[list[str]], T]) -> T:
         caveats: list[str] = []
         answer = self._read(work, caveats)
         if caveats:
@@ -588,8 +588,8 @@ class Brain:
         return answer
 
 
-def _heeded(report: Report) -> range:
-    """For the calls that return steps, and no report."""
+def _steps_with_warnings(report: Report) -> range:
+    """For the calls that return no report: what it says is given as warnings."""
     skipped = (f"row {row.line} was skipped: {row.cause}" for row in report.skipped if row.line)
     for message in (*skipped, *report.notes):
         warnings.warn(message, stacklevel=3)

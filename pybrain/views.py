@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Views:
-    """Those that live in memory and are costly to import are made on first use, and brought up to date on each."""
+    """The views that live in memory are costly to import, so they are made on first use. Each use updates them."""
 
     def __init__(
         self,

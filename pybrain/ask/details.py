@@ -97,7 +97,7 @@ def plans(context: Context) -> Iterator[tuple[set[object], Detail]]:
         if time is not None and time >= now
     )
     for _, step in ahead[:_SOONEST]:
-        if context.counts(step) or context.corrections.retracts(step, step, moment.known):
+        if context.counts(step) or context.corrections.is_retracted(step, moment.known):
             continue
         names = {context.names.canonical(log.cell(step, role)) for role in NAMING}
         match record := log.entry(step).record:

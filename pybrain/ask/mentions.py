@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pybrain.core.context import Context
-from pybrain.core.index import words_of
+from pybrain.core.mentions import words_of
 from pybrain.core.names import NAMING, AmbiguousName
 from pybrain.model.batch import STAMPS, Batch, steps_of
 from pybrain.model.names import exact

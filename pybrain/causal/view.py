@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pybrain import causal
 from pybrain.core.context import Context
 from pybrain.core.ledger import Ledger
-from pybrain.core.names import AmbiguousName, Spelled
+from pybrain.core.names import AmbiguousName, NameSet
 from pybrain.core.view import View
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
@@ -188,7 +188,7 @@ class LinkView(View):
     def _meant(self, asked: str, among: set[str]) -> set[str]:
         names = self._ledger.context().names
         try:
-            meant = names.canonical(names.resolve(asked, [Spelled(among)]))
+            meant = names.canonical(names.resolve(asked, [NameSet(among)]))
         except AmbiguousName as ambiguous:
             raise InputError(ambiguous.cause) from None
         return {name for name in among if names.canonical(name) == meant}

@@ -32,7 +32,7 @@ from pybrain.cli.links import say_links
 from pybrain.cli.output import ERROR, NO_ANSWER, json_option, note, note_report, place, say, say_added, say_json
 from pybrain.cli.questions import say_answer
 from pybrain.cli.relay import COMMANDS, Invocation, Printed
-from pybrain.cli.tables import write_as_one
+from pybrain.cli.table_output import write_as_one
 from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Verdict
 from pybrain.model.extras import require

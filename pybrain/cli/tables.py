@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
-from msgspec import json
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import (
@@ -28,14 +25,12 @@ from pybrain.cli.arguments import (
 )
 from pybrain.cli.file_options import named_inputs
 from pybrain.cli.output import note
+from pybrain.cli.table_output import WRITERS
 from pybrain.errors import InputError
 from pybrain.model.extras import require
 from pybrain.model.names import keyword
-from pybrain.model.spreadsheets import spreadsheet_cell
-from pybrain.model.times import format_time
 from pybrain.model.wording import counted, listed
 
-_ROWS_AT_ONCE = 8192
 _BOOLEANS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 
 
@@ -59,7 +54,7 @@ def _writing(command: Callable[..., Any]) -> Command:
     @click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Keep the rows with this value, or with none.")
     @click.option("--count", "counted_by", multiple=True, metavar="COLUMN", help="Count the rows with each value.")
     @click.option("-o", "--output", metavar="FILE", default="-", help="Write to this file instead of standard output.")
-    @click.option("--to", type=click.Choice(list(_WRITERS)), help="Default: by the ending of FILE, or else csv.")
+    @click.option("--to", type=click.Choice(list(WRITERS)), help="Default: by the ending of FILE, or else csv.")
     @wraps(command)
     def written(
         brain: Brain, where: tuple[str, ...], counted_by: tuple[str, ...], output: str, to: str | None, **own: Any
@@ -71,66 +66,15 @@ def _writing(command: Callable[..., Any]) -> Command:
         ending = Path(output).suffix.lower().removeprefix(".")
         if output != "-":
             spare_inputs(output)
-        if output != "-" and not to and ending not in _WRITERS:
-            raise InputError(f"its ending is none of {listed(_WRITERS)}: give --to", output)
+        if output != "-" and not to and ending not in WRITERS:
+            raise InputError(f"its ending is none of {listed(WRITERS)}: give --to", output)
         with nullcontext(sys.stdout.buffer) if output == "-" else brain.open_output(output) as file:
-            _WRITERS[to or ending or "csv"](rows, file)
+            WRITERS[to or ending or "csv"](rows, file)
             file.flush()
         if output != "-":
             note(f"{output}: {counted(len(rows), 'row')}")
 
     return written
-
-
-def _write_csv(rows: Any, file: IO[bytes]) -> None:
-    def cell(value: object) -> object:
-        if isinstance(value, datetime):
-            return format_time(value)
-        return spreadsheet_cell(tuple(value) if isinstance(value, list) else value)
-
-    # The mark tells a spreadsheet that the text is UTF-8.
-    text = io.TextIOWrapper(file, "utf-8" if file is sys.stdout.buffer else "utf-8-sig", newline="")
-    try:
-        writer = csv.writer(text)
-        writer.writerow(map(cell, rows.column_names))
-        writer.writerows(map(cell, row.values()) for part in _parts(rows) for row in part)
-    finally:
-        text.detach()
-
-
-def _write_json_lines(rows: Any, file: IO[bytes]) -> None:
-    file.writelines(map(json.Encoder().encode_lines, _parts(rows)))
-
-
-def _write_parquet(rows: Any, file: IO[bytes]) -> None:
-    require("pyarrow.parquet", "tables").write_table(rows, file)
-
-
-_WRITERS = {"csv": _write_csv, "jsonl": _write_json_lines, "parquet": _write_parquet}
-
-
-def write_as_one(inputs: list[tuple[str, bytes]], to: str) -> None:
-    """Print the Parquet of several inputs as one table, whose first column names them. Types that clash become text."""
-    pyarrow, parquet = require("pyarrow", "tables"), require("pyarrow.parquet", "tables")
-    tables = [parquet.ParquetFile(pyarrow.BufferReader(content)).read() for _, content in inputs]
-    columns = {}
-    for name in dict.fromkeys(name for one in tables for name in one.column_names):
-        parts = [
-            pyarrow.table({name: one[name] if name in one.column_names else pyarrow.nulls(len(one))}) for one in tables
-        ]
-        try:
-            joined = pyarrow.concat_tables(parts, promote_options="permissive")
-        except pyarrow.ArrowException:
-            joined = pyarrow.concat_tables(part.cast(pyarrow.schema({name: pyarrow.string()})) for part in parts)
-        columns[name] = joined[name]
-    label = "input"
-    while label in columns:
-        label += "_"
-    labels = pyarrow.chunked_array(
-        pyarrow.repeat(name, len(one)) for (name, _), one in zip(inputs, tables, strict=True)
-    )
-    _WRITERS[to](pyarrow.table({label: labels, **columns}), sys.stdout.buffer)
-    sys.stdout.buffer.flush()
 
 
 @table.command()
@@ -195,10 +139,6 @@ def as_of(brain: Brain, attribute: str, pairs: str, pair_name: str, pair_time: s
         reader.ingest(pairs, subject=pair_name, set=f"{pair_name}=name", action="", time=pair_time, zone=given_zone())
         asked = reader.tables.events()
     return brain.tables.as_of(asked["subject"], asked["time"], attribute, known_at=known_at)
-
-
-def _parts(rows: Any) -> Iterator[list[dict[str, Any]]]:
-    return (part.to_pylist() for part in rows.to_batches(_ROWS_AT_ONCE))
 
 
 def _column(rows: Any, asked: str) -> str:

@@ -27,7 +27,7 @@ def tick_of(batch: Batch, row: int) -> int:
 
 
 class Context:
-    """It is itself the source of the names in events. `other_names` gives those of the other records."""
+    """It is also the `NameSource` for events. `other_names` gives the sources for the other kinds of record."""
 
     __slots__ = ("_other_names", "corrections", "doubts", "index", "log", "moment", "names")
 
@@ -55,7 +55,7 @@ class Context:
     def counts(self, step: int) -> bool:
         """Whether the record is known, is not retracted, and has happened."""
         moment = self.moment
-        if step > moment.known or self.corrections.retracts(step, step, moment.known):
+        if step > moment.known or self.corrections.is_retracted(step, moment.known):
             return False
         if moment.before is None:
             return True

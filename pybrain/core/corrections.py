@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import compress
-from operator import itemgetter
 
 from pybrain.core.view import View
 from pybrain.model.batch import Batch
@@ -26,7 +25,7 @@ def to_ranges(steps: Iterable[int]) -> tuple[tuple[int, int], ...]:
     return tuple((first, last) for first, last in ranges)
 
 
-class _Withdrawn:
+class _RetractedRanges:
     """Retracted steps as disjoint ranges, each with the first step that retracted it."""
 
     def __init__(self) -> None:
@@ -43,21 +42,21 @@ class _Withdrawn:
                 self._ranges.insert(index, (first, step))
             first, index = self._lasts[index] + 1, index + 1
 
-    def among(self, first: int, last: int, known: int) -> Iterator[tuple[int, int]]:
-        stop = bisect_right(self._ranges, last, key=itemgetter(0))
-        for index in range(bisect_left(self._lasts, first), stop):
-            if self._ranges[index][1] <= known:
-                yield self._ranges[index][0], self._lasts[index]
-
-    def by(self, first: int, last: int, known: int) -> int | None:
-        """A retraction, up to the step `known`, of any step from `first` to `last`."""
+    def overlapping(self, first: int, last: int, known: int) -> Iterator[tuple[int, int]]:
+        """The ranges that were retracted by the step `known`, and have any step from `first` to `last`."""
         for index in range(bisect_left(self._lasts, first), len(self._lasts)):
-            start, step = self._ranges[index]
+            start, retraction = self._ranges[index]
             if start > last:
-                break
-            if step <= known:
-                return step
-        return None
+                return
+            if retraction <= known:
+                yield start, self._lasts[index]
+
+    def retraction_of(self, step: int) -> int | None:
+        index = bisect_left(self._lasts, step)
+        if index == len(self._lasts):
+            return None
+        start, retraction = self._ranges[index]
+        return retraction if start <= step else None
 
 
 class Corrections(View):
@@ -79,7 +78,7 @@ class Corrections(View):
         self.linked_to: dict[str, dict[str, None]] = {}
         self.spellings: dict[str, dict[str, None]] = {}
         """The names on either side of an alias, by their loose form."""
-        self._withdrawn = _Withdrawn()
+        self._retracted = _RetractedRanges()
 
     def take(self, steps: range, batch: Batch) -> None:
         for row, kind in enumerate(batch.columns["kind"]):
@@ -91,7 +90,7 @@ class Corrections(View):
         self.records.append(record)
         if isinstance(record, Retraction):
             for first, last in record.ranges:
-                self._withdrawn.add(first, last, step)
+                self._retracted.add(first, last, step)
             return
         self.alias_steps.append(step)
         self.links.setdefault(record.name, []).append((record.canonical, step))
@@ -108,17 +107,20 @@ class Corrections(View):
     def count(self, known: int) -> int:
         return bisect_right(self.steps, known)
 
+    def is_retracted(self, step: int, known: int) -> bool:
+        return bool(self.steps) and 0 < (self._retracted.retraction_of(step) or 0) <= known
+
     def retracts(self, first: int, last: int, known: int) -> bool:
         """Whether any step from `first` to `last` is retracted."""
-        return bool(self.steps) and self._withdrawn.by(first, last, known) is not None
+        return bool(self.steps) and any(self.retracted(first, last, known))
 
     def retracted(self, first: int, last: int, known: int) -> Iterator[tuple[int, int]]:
         """The inclusive ranges of retracted steps that overlap those from `first` to `last`."""
-        return self._withdrawn.among(first, last, known)
+        return self._retracted.overlapping(first, last, known)
 
     def retraction_of(self, step: int) -> int | None:
         """The step of the first retraction that covers `step`."""
-        return self._withdrawn.by(step, step, self.steps[-1]) if self.steps else None
+        return self._retracted.retraction_of(step)
 
     def renamed_by(self, step: int) -> list[str]:
         """The names whose alias the correction at `step` makes or retracts."""
@@ -137,5 +139,5 @@ class Corrections(View):
             return steps, batch
         rows = list(compress(range(batch.size), map(kinds.__contains__, batch.columns["kind"])))
         if not is_whole:
-            rows = [row for row in rows if not self.retracts(steps[row], steps[row], known)]
+            rows = [row for row in rows if not self.is_retracted(steps[row], known)]
         return [steps[row] for row in rows], batch.select(rows)

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pybrain.core.corrections import Corrections
-from pybrain.core.index import NameIndex, Unsure, doubtful_words, short_forms, words_of
+from pybrain.core.index import NameIndex
+from pybrain.core.mentions import doubtful_words, short_forms, words_of
 from pybrain.core.moment import Moment
 from pybrain.core.names import Names
+from pybrain.core.uncertain_times import Unsure
 from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.model.names import has_digits
 from pybrain.model.times import ZONE_SPREAD
@@ -36,7 +38,7 @@ class Doubt(NamedTuple):
 
 
 class Watch(NamedTuple):
-    """An answer takes it that nothing became of `name` after one step, and up to another or to its moment."""
+    """An answer assumes that nothing happened to `name` after one step, and up to the `last` or to its moment."""
 
     name: str
     after: int = 0
@@ -54,14 +56,14 @@ _UNSURE = {
 
 
 def respelling(asked: str, stored: str) -> Doubt | None:
-    """From taking one spelling for another. Case and spaces may be all that tells two identifiers apart."""
+    """The doubt from taking one spelling for another. Two identifiers may differ only in case and spaces."""
     if stored in (asked, f"the {asked}") or not has_digits(stored):
         return None
     return Doubt("loose_name", f"{asked} was taken to mean {stored}, which may be another identifier.")
 
 
 class Doubts:
-    """Those of one moment."""
+    """Finds what casts doubt on answers at one moment."""
 
     __slots__ = ("_corrections", "_index", "_log", "_moment", "_names")
 
@@ -79,7 +81,7 @@ class Doubts:
         return self._index.has_doubts(self._moment.known)
 
     def suspects(self, names: Iterable[str]) -> set[str]:
-        """A quick sieve: no event of any other of the names is in doubt, and no sentence casts doubt on it."""
+        """Those of the names that may be in doubt. It is quick, and the others are certainly in none."""
         if not self.are_possible():
             return set()
         doubted, words = self._index.doubted()
@@ -107,7 +109,7 @@ class Doubts:
         return PLAUSIBLE_RECORD if any(self._log.cell(step, "plausible") for step in steps) else None
 
     def unread(self, watches: Iterable[Watch], *, of_state: bool = True) -> Doubt | None:
-        """From the latest few sentences that mention each name, and were not understood.
+        """The doubt from the latest few sentences that mention each name, and were not understood.
 
         With `of_state`, also from those that were, but may have moved it in a way that no event records.
         """
@@ -128,9 +130,9 @@ class Doubts:
         return Doubt("unread_sentence", f"{explanation}, and may change this.", tuple(sorted(steps)))
 
     def order(self, name: str, attribute: str, after: int, *, is_sole: bool = False) -> Doubt | None:
-        """From an event about a cell (see `cells_of`) that may have happened after step `after`, and by the moment.
+        """The doubt from an event about a cell (see `cells_of`) that may lie between step `after` and the moment.
 
-        `is_sole` says that the cell has no event but that step, which is then in no order with others.
+        `is_sole` says that the cell has no event but that step, so that its order cannot matter.
         """
         moment = self._moment
         since = (self._log.tick(after), after) if after else (0, 0)
@@ -187,7 +189,7 @@ class Doubts:
         )
 
     def _is_retracted(self, step: int) -> bool:
-        return self._corrections.retracts(step, step, self._moment.known)
+        return self._corrections.is_retracted(step, self._moment.known)
 
 
 def _vaguer_forms(name: str) -> dict[str, str]:

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from enum import StrEnum
 from heapq import merge
-from itertools import chain, compress, count, islice, repeat
+from itertools import chain, compress, islice, repeat
 from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import astuple
 
+from pybrain.core.mentions import doubtful_words, short_forms, words_of
 from pybrain.core.names import NAMING, rows_naming
+from pybrain.core.uncertain_times import Unsure, cells_of, maybe_unsure, uncertainty
 from pybrain.core.view import View
 from pybrain.model.batch import PAGE, Batch, page_of, steps_of
-from pybrain.model.columns import Integers, bounds, cells_in, first_rows, picked
-from pybrain.model.names import UNSPACED, exact, has_digits, keyword, loose, loose_forms
-from pybrain.model.times import TICK_OFFSET, Position
-from pybrain.records import Entry, Unread
+from pybrain.model.columns import Integers, cells_in, first_rows, picked
+from pybrain.model.names import has_digits, keyword, loose, loose_forms
+from pybrain.model.times import Position
 from pybrain.store.history import History
 from pybrain.store.leaves import LeafTables
 from pybrain.store.log import EpisodicStore
@@ -29,9 +28,9 @@ from pybrain.store.tracks import Change, new_journal, values_of
 _SPELLINGS = "spellings"
 """In the runs, under a name's loose form: the name, at the step that first used it."""
 _PAGES = "pages"
-"""In the runs, under the start of a name or an action's keyword after a space: a stretch in which events have it.
+"""In the runs, under a `_name_key` or an `_action_key`: a stretch of steps in which events may have it.
 
-Its first step is the row's step, and its last the row's tick. The log's last page is left out until it is full."""
+The row's step is its first step, and the row's tick its last. The log's last page is left out until it is full."""
 _MENTIONS = "mentions"
 """Under a word: the unread sentences that have it."""
 _LONGER = "longer"
@@ -39,50 +38,9 @@ _LONGER = "longer"
 _DOUBTS = "doubts"
 """Under "": the first step that casts any doubt. Under a name: the first event with it that may be in doubt."""
 
-_WORD = f"[{UNSPACED}]|[^\\W_{UNSPACED}]+|[^\\w\\s\x00-\x7f\u2000-\u206f]"
 _NEIGHBOURS = 300
 _name_key = itemgetter(slice(32))
 _HELD_KEYS = 1 << 19
-_HOUR = 3600 * 10**6
-
-
-class Unsure(StrEnum):
-    """The ways in which an event's place in time is in doubt. Each has its tracks, under `cell_key`s."""
-
-    FORMAT_1 = "format 1"
-    UNKNOWN = "unknown"
-    NEAR = "near"
-    """It may have been up to some hours earlier than its latest possible time."""
-    AHEAD = "ahead"
-    """Its time has no zone, and was ahead of the clock."""
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(_WORD, exact(text).casefold())
-
-
-def short_forms(name: str) -> list[str]:
-    """What a story may call `name` for short: "Edith" or "Marsh" for "Dr. Edith Marsh", "key" for "brass key"."""
-    words = [word for word in name.split() if word.isalpha()]
-    if " " not in name or not words or "of" in words:
-        return []
-    return words[-1:] if words[-1].islower() or not name.endswith(words[-1]) else [words[0], words[-1]]
-
-
-def doubtful_words(entry: Entry) -> tuple[str, ...]:
-    """The words that the entry casts doubt on."""
-    return (entry.record.text, *entry.record.mentions) if isinstance(entry.record, Unread) else entry.unsettles
-
-
-def cells_of(events: Batch, row: int) -> list[tuple[str, str]]:
-    """What an event is about: the attribute that it sets, or else each of its names with "" for all else of them."""
-    subject = events.cell("resolved_subject", row) or events.cell("subject", row)
-    target, recipient = events.cell("object", row), events.cell("recipient", row)
-    if events.cell("action", row) == "sets":
-        if target != "location":
-            return [(subject, target)]
-        target = events.cell("value", row)
-    return [(name, "") for name in dict.fromkeys((subject, target, recipient)) if isinstance(name, str)]
 
 
 class NameIndex(View):
@@ -118,7 +76,7 @@ class NameIndex(View):
         if "action" in batch.columns:
             self._note_names(steps, batch)
             self._note_times(steps, batch)
-            self._note_readings(steps, batch)
+            self._note_doubtful_events(steps, batch)
         if "unread" in batch.kinds() or "unsettles" in batch.columns:
             self._note_mentions(steps, batch)
         if page_of(steps[0]) < page_of(steps[-1]):
@@ -132,7 +90,7 @@ class NameIndex(View):
             self._journal[kind.value][key] += astuple(Change(step, earliest, latest))
         self._unsure.clear()
         self._seen, self._new = {None}, {}
-        self._hand_over_pages()
+        self._move_pages_to_runs()
         self._runs.flush()
         self._history.absorb(self._journal)
         self._history.flush()
@@ -218,7 +176,7 @@ class NameIndex(View):
             self._note_spellings(list(firsts), [steps.start + row for row in firsts.values()])
 
     def _note_spellings(self, names: list[str], steps: list[int]) -> None:
-        """Of names that this catching up has not seen, each with its first step, in the order of those."""
+        """Store the names that the runs lack. Each comes with the step of its first use, and those ascend."""
         keys = loose_forms(names)
         distinct, stored = set(keys), defaultdict[str, list[str]](list)
         for run in self._runs.runs:
@@ -241,8 +199,8 @@ class NameIndex(View):
                 self._note_doubt(step, one)
         return True
 
-    def _note_readings(self, steps: range, batch: Batch) -> None:
-        """Events that are only plausible, or come from words, which may leave open what a name means."""
+    def _note_doubtful_events(self, steps: range, batch: Batch) -> None:
+        """Mark as doubtful the names in events that are only plausible, or were read from a sentence."""
         if batch.columns.keys().isdisjoint(("text", "plausible")):
             return
         for row, (action, text, plausible) in enumerate(
@@ -265,8 +223,8 @@ class NameIndex(View):
                     self._journal[_MENTIONS][word] += astuple(Change(steps[row], None))
 
     def _note_times(self, steps: range, batch: Batch) -> None:
-        for row in _maybe_unsure(batch):
-            if batch.cell("action", row) and (found := _uncertainty(batch, row)):
+        for row in maybe_unsure(batch):
+            if batch.cell("action", row) and (found := uncertainty(batch, row)):
                 kind, earliest, latest = found
                 for cell in cells_of(batch, row):
                     self._note_doubt(steps[row], cell[0])
@@ -293,7 +251,7 @@ class NameIndex(View):
             else:
                 ends += number, number
         if len(self._pages) > _HELD_KEYS:
-            self._hand_over_pages()
+            self._move_pages_to_runs()
             self._runs.flush()
 
     def _note_extents(self, steps: range, batch: Batch) -> None:
@@ -308,14 +266,14 @@ class NameIndex(View):
             self._add_stretches(list(map(_action_key if role == "action" else _name_key, names)), first, last)
         self._runs.flush()
 
-    def _hand_over_pages(self) -> None:
+    def _move_pages_to_runs(self) -> None:
         keys = [key for key, ends in self._pages.items() for _ in ends[::2]]
         ends = list(chain.from_iterable(self._pages.values()))
         self._add_stretches(keys, [page * PAGE + 1 for page in ends[::2]], [(page + 1) * PAGE for page in ends[1::2]])
         self._pages.clear()
 
     def _add_stretches(self, keys: list[str], first: Sequence[int], last: Sequence[int]) -> None:
-        """They need a flush at once, since the world's view may ask for them before this one has finished."""
+        """The caller must flush the runs, since the world's view may ask for pages before this one has finished."""
         self._runs.add(keys, [_PAGES] * len(keys), last, first, [None] * len(keys))
 
 
@@ -334,29 +292,3 @@ def _places(batch: Batch) -> list[str | None] | None:
         str(value) if value is not None and (target == "location" or action == "is_either_in") else None
         for action, target, value in cells
     ]
-
-
-def _maybe_unsure(batch: Batch) -> Iterable[int]:
-    """A quick sieve: `_uncertainty` finds nothing in any other row."""
-    written, times, timings = batch.cell("written", 0), batch.column("time"), batch.columns.get("timing", ())
-    if "placed" in batch.columns or (written is None and None in times):
-        return range(batch.size)
-    suspect = set(cells_in(timings)) - {None}
-    if "local" in suspect and written is not None and None not in times and bounds(times)[1] <= written:
-        suspect.remove("local")
-    return compress(count(), map(suspect.__contains__, timings)) if suspect else ()
-
-
-def _uncertainty(batch: Batch, row: int) -> tuple[Unsure, int, int] | None:
-    """Why a record's place in time is in doubt, and the least and the greatest tick that it may have had."""
-    cells: Sequence[Any] = [batch.cell(name, row) for name in ("time", "written", "placed", "timing")]
-    (time, written, placed, timing), tick = cells, batch.tick(row)
-    if written is None:
-        return (Unsure.FORMAT_1, 0, 0) if time is None else None
-    if timing == "unknown":
-        return Unsure.UNKNOWN, 0, written + TICK_OFFSET
-    if placed is not None:
-        return Unsure.NEAR, (written if time is None else time) + TICK_OFFSET, tick
-    if timing in ("tied", "repeated"):
-        return Unsure.NEAR, tick, tick + _HOUR * (timing == "repeated")
-    return (Unsure.AHEAD, tick, tick) if timing == "local" and time is not None and time > written else None

@@ -53,7 +53,7 @@ class Ledger:
         database = self._database
         database.watch(self._refresh)
         if database.read(self._stale):
-            database.prepare(self._start_stale)
+            database.prepare(self._rebuild_stale)
         if not database.read_only:
             erasure.finish(database)
 
@@ -78,7 +78,7 @@ class Ledger:
                 raise
 
     def read_updated(self, is_current: Callable[[], bool], update: Callable[[], object], work: Callable[[], T]) -> T:
-        """`read`, for work on stored data that writes leave behind. In a read-only brain the work has to make do."""
+        """`read`, after an `update` of stored data that writes do not keep current. A read-only brain skips that."""
 
         def updated() -> T:
             update()
@@ -98,7 +98,10 @@ class Ledger:
         return view
 
     def catch_up(self, *views: View, until: int | None = None, given: tuple[range, Batch] | None = None) -> None:
-        """Bring these views, or else the eager ones, to a step or to the end. All that they lack may be `given`."""
+        """Bring these views, or else the eager ones, to a step or to the end.
+
+        If all the records that they lack are `given`, the log is not read.
+        """
         log, last = self.log, self.log.last if until is None else until
         behind = [view for view in views or (view for view in self.views if view.is_eager) if view.step < last]
         if not behind:
@@ -144,10 +147,10 @@ class Ledger:
 
     def add(self, batch: Batch, source: str | None, *, is_copy: bool = False) -> range:
         """Append a valid batch, if the steps that it refers to allow that. A copy keeps its own write times."""
-        if is_wide := batch.size > PAGE and isinstance(batch.columns["kind"], Coded) and batch.kinds() != {"token"}:
+        if is_columnar := batch.size > PAGE and isinstance(batch.columns["kind"], Coded) and batch.kinds() != {"token"}:
             self.catch_up()
         steps = self.log.add(batch, source, None if is_copy else self.written)
-        if is_wide:  # This spares the views the decoding of every page.
+        if is_columnar:  # This spares the views the decoding of every page.
             self.catch_up(given=(steps, Batch(batch.size, {"written": [self.written] * batch.size, **batch.columns})))
         if "parent" in batch.columns or not batch.kinds().isdisjoint(CORRECTING):
             self.catch_up(self.corrections)
@@ -164,7 +167,7 @@ class Ledger:
             raise InputError(f"step {step} has been erased")
         if earlier := self.corrections.retraction_of(step):
             raise InputError(f"step {step} was already retracted, at step {earlier}")
-        return self.withdraw(self._readings(step) if isinstance(record, Fact | Rule) else [step], source)
+        return self.withdraw(self._steps_of_clause(step) if isinstance(record, Fact | Rule) else [step], source)
 
     def withdraw(self, steps: list[int], source: str, *, restart: bool = False) -> int:
         """Retract ascending steps, and everything that was derived from them."""
@@ -204,14 +207,14 @@ class Ledger:
         for view in self.views:
             view.step = STALE
         self.catch_up(self.corrections)
-        self._start_stale()
+        self._rebuild_stale()
         return len(eraser.erased)
 
     def _stale(self) -> list[View]:
         return [view for view in self.views if view.step == STALE and view.version is not None]
 
-    def _start_stale(self) -> None:
-        """Make the stored views anew that need it. Those that are not eager stay empty until they are asked."""
+    def _rebuild_stale(self) -> None:
+        """Reset the stored views that are stale. Those that are not eager stay empty until they are asked."""
         stored = dict(self._database.setting("views") or {})
         for view in self._stale():
             view.reset()
@@ -219,7 +222,7 @@ class Ledger:
         self._database.set("views", stored)
         self.catch_up()
 
-    def _readings(self, step: int) -> list[int]:
+    def _steps_of_clause(self, step: int) -> list[int]:
         """A clause may be stored with a rule for each further way in which it can hold. They go together."""
         entry = self.log.entry(step)
 
@@ -243,7 +246,7 @@ class Ledger:
         if parent is not None and (
             parent >= step
             or self.log.cell(parent, "kind") == "erased"
-            or self.corrections.retracts(parent, parent, step - 1)
+            or self.corrections.is_retracted(parent, step - 1)
         ):
             raise InputError(f"step {step} cannot be derived from step {parent}: it is not an earlier, live step")
         if isinstance(record, Retraction) and not all(first <= last < step for first, last in record.ranges):

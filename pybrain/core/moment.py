@@ -30,7 +30,7 @@ class Moment(Struct, frozen=True):
 
     @property
     def reach(self) -> Position | None:
-        """Nothing from there on counts, whatever clock has timed it."""
+        """`before`, for records whose time has no zone: a local clock may be hours ahead of the present."""
         return (self.before[0] + ZONE_SPREAD, 0) if self.before and self.is_now else self.before
 
     @property
@@ -47,7 +47,7 @@ class Moment(Struct, frozen=True):
 
 
 def moment_of(log: EpisodicStore, at: int | datetime | None, known_at: KnownAt = None) -> Moment:
-    """A step is all that was known then, its plans too."""
+    """If `at` is a step, all that was known at that step counts, even its plans."""
     if isinstance(at, int) and known_at is not None:
         raise InputError("a step already says what was known, so known_at cannot be given with one")
     step = at if isinstance(at, int) else known_at

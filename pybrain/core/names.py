@@ -36,8 +36,8 @@ class NameSource(Protocol):
         """Whether a record that counts has the name. It may be slow."""
 
 
-class Spelled:
-    """A source of names that are all at hand."""
+class NameSet:
+    """A `NameSource` whose names are all in memory, and all live."""
 
     def __init__(self, names: Collection[str]) -> None:
         self._names = names
@@ -79,7 +79,7 @@ class Names:
     def link(self, name: object) -> tuple[str, int] | None:
         """The name that this one was declared to be, and the step that says so."""
         for canonical, step in reversed(self._corrections.links.get(name, ())):
-            if step <= self._known and not self._corrections.retracts(step, step, self._known):
+            if step <= self._known and not self._corrections.is_retracted(step, self._known):
                 return canonical, step
         return None
 

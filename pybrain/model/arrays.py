@@ -80,7 +80,7 @@ def numbers(column: Sequence[int]) -> Numbers:
 
 
 def concatenated(parts: Sequence[Batch], cells: Sequence[str], integers: Sequence[str]) -> Batch:
-    """Some columns of the parts: those of any `cells` as `Coded`, and those of `integers` alone as `Integers`."""
+    """The parts as one batch, with the columns named in `cells` as `Coded` and those in `integers` as `Integers`."""
     columns: dict[str, Sequence[Any]] = {name: joined([column_of(part, name) for part in parts]) for name in cells}
     for name in integers:
         columns[name] = Integers(np.concatenate([numbers(part.columns[name]) for part in parts]))

@@ -1,6 +1,6 @@
-"""Columns that hold no Python object for each row. To whoever does not know them, they are sequences like any other.
+"""Columns that hold no Python object for each row. They can be used as any other sequence can.
 
-They are made by `arrays`. The functions here take any column, and NumPy is imported only once there is such a one.
+They are made by `arrays`. The functions here take any column, and import NumPy only when they are given one of these.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ class Coded(Sequence[Any]):
         return np.fromiter(map(test, self.cells), bool, len(self.cells)).take(self.codes)
 
     def first_and_last_rows(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Of each cell."""
+        """For each of the `cells`, the first and the last row that has it."""
         import numpy as np
 
         if len(self.cells) == 1:
@@ -132,7 +132,7 @@ def counts(column: Sequence[Any], cells: Collection[Any]) -> dict[Any, int]:
 
 
 def first_rows(columns: Iterable[Sequence[Any]], cells: Collection[Any]) -> dict[Any, int]:
-    """For each of some cells, the first row that has it in any of the columns. They come in the order of those."""
+    """For each of some cells, the first row that has it in any of the columns, in the order of those rows."""
     rows, found = list[int](), list[Any]()
     for column in columns:
         if isinstance(column, Coded):
@@ -147,7 +147,7 @@ def first_rows(columns: Iterable[Sequence[Any]], cells: Collection[Any]) -> dict
 
 
 def last_by(keys: Sequence[Any], column: Sequence[Any]) -> Iterable[tuple[Any, Any]]:
-    """Pairs for a dict that is to have, under each key, the cell in the last row with that key."""
+    """Pairs of a key and a cell, of which the last for each key is that of its last row, as `dict` needs."""
     if not isinstance(keys, Coded):
         return zip(keys, column, strict=True)
     return zip(keys.cells, picked(column, keys.first_and_last_rows()[1].data), strict=True)

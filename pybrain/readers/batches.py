@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, islice, product, repeat
 from operator import methodcaller
 from typing import Any, TypeAlias
@@ -15,19 +14,20 @@ from pybrain.model.batch import Batch
 from pybrain.model.columns import picked
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
-from pybrain.readers.block import RowBlock, Setting, around_gaps, is_text, is_text_with_gaps
-from pybrain.readers.cells import PaddedFloat, as_written, read_name, read_step, read_token, read_value
+from pybrain.readers.block import RowBlock, Setting, is_text, is_text_with_gaps
+from pybrain.readers.cells import read_name, read_step, read_token
 from pybrain.readers.deletions import with_deletions
 from pybrain.readers.facts import fact_columns, split_events_from_facts
 from pybrain.readers.gathering import gathered
 from pybrain.readers.instants import TimeReader, is_far
 from pybrain.readers.layout import Layout
-from pybrain.readers.numbers import NumberReader, are_versions, is_label, may_be_version, number_in_text, read_integers
+from pybrain.readers.numbers import read_integers
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.order import TRIED_TIMES, OrderCheck, rough_times
 from pybrain.readers.rows import AmbiguityError, CellError, Rows, quoted, row_text
 from pybrain.readers.text import Lookahead
 from pybrain.readers.timing import TimedRows, TimingMarker
+from pybrain.readers.value_columns import ValueReader
 
 Scan: TypeAlias = Callable[[Findings], Iterator[Rows]]
 Columns: TypeAlias = dict[str, list[Any] | None]
@@ -36,9 +36,6 @@ WIDE_ROWS = 1024
 """A typed table whose first part has fewer rows is not worth reading by columns."""
 
 _TIME_OF_DAY = re.compile(r"\s*\d\d?:\d\d")
-_PADDED = re.compile(r"[0-9]+\.[0-9]+0")
-_LIKE_A_VERSION = re.compile(r"^[0-9]{1,8}\.[1-9]0$", re.MULTILINE)
-_SURVEYED_VERSIONS = 2000
 _EVENT_PARTS = ("action", "object", "recipient", "value")
 
 
@@ -69,7 +66,7 @@ def read_batches(
 
 
 class _TableReader:
-    """Reads the successive rows of one table, remembering what its columns have been found to hold."""
+    """Reads the successive rows of one table as batches of records."""
 
     def __init__(
         self, layout: Layout, findings: Findings, source: str, scan: Scan, may_gain_times: Callable[[], bool] | None
@@ -84,9 +81,7 @@ class _TableReader:
         self.timings = TimingMarker(self._time_reader, self._survey_times)
         self._may_gain_times = may_gain_times
         self._subject_above: Any = None
-        self._numbers: dict[str, NumberReader] = {}
-        self._noted: set[tuple[str, str]] = set()
-        self._holds_versions = cache(self._survey_versions)
+        self._values = ValueReader(layout, findings, self._survey).read
         self._change_time: str | None = None
         self._order_checks: dict[tuple[str, bool], OrderCheck] = {}
 
@@ -135,7 +130,9 @@ class _TableReader:
             self.layout.learn(rows.names)
             if rows:
                 self.has_rows = True
-                yield from (self._batch(run, facts=facts) for run, facts in split_events_from_facts(rows, self.layout))
+                yield from (
+                    self._batch(part, facts=facts) for part, facts in split_events_from_facts(rows, self.layout)
+                )
 
     def is_wide(self, first: Rows) -> bool:
         layout = self.layout
@@ -144,7 +141,7 @@ class _TableReader:
         return first.arrow(layout.indexes(layout.column_of("subject") or "")[0]) is not None
 
     def wide_batches(self, parts: Iterable[Rows]) -> Iterator[Batch]:
-        """The same records, of a typed table."""
+        """The same records as `batches` gives, read by whole columns where a typed table allows it."""
         from pybrain.readers.wide import Irregular, WideReader
 
         self.has_rows = True
@@ -242,77 +239,6 @@ class _TableReader:
         else:
             block.require("action", actions)
         return columns
-
-    def _values(self, block: RowBlock, column: str, name: str, *, note: bool = True) -> list[Any]:
-        """The values in a column, which the user knows as `name`. In a fact, "5 kg" needs no `note`."""
-        cells = block.cells(column)
-        kept = map(self.layout.indexes, self._options.as_text)
-        holds_labels = (as_text := self.layout.indexes(column) in kept) or is_label(name)
-        if block.rows.delimiter is not None:
-            values = cells if holds_labels else self._numbers_in(block, column, block.rows.delimiter)
-        elif is_text(cells):
-            values = cells
-        else:
-            cells = (
-                [as_written(cell) if isinstance(cell, int | float) else cell for cell in cells] if as_text else cells
-            )
-            values = block.read(column, cells, read_value)
-        if note and not holds_labels and (column, "text") not in self._noted and (text := number_in_text(values)):
-            self._noted.add((column, "text"))
-            self._findings.note(f"column {quoted(column)}: values such as {quoted(text)} are kept as text, not numbers")
-        return self._with_versions(block, column, name, values) if float in map(type, values) else values
-
-    def _with_versions(self, block: RowBlock, column: str, name: str, values: list[Any]) -> list[Any]:
-        """The values, with text in place of each version that has lost a zero as a number."""
-        cells, attributes = block.cells(column), self._attributes(column, block)
-        if block.rows.delimiter is None and {PaddedFloat, Decimal}.isdisjoint(map(type, cells)):
-            return values
-        versions = {one for one in set(attributes or [name]) if one and may_be_version(one)}
-        if not versions and not attributes and self._holds_versions(column):
-            versions = {name}
-        if versions:
-            values = values.copy()
-            for row, attribute in enumerate(attributes or [name] * len(cells)):
-                if attribute in versions and type(values[row]) is float and _PADDED.fullmatch(as_written(cells[row])):
-                    values[row] = as_written(cells[row])
-        if (column, "zero") not in self._noted:
-            written = (cell for cell, value in zip(cells, values, strict=True) if type(value) is float)
-            if found := _LIKE_A_VERSION.search(
-                "\n".join(written if block.rows.delimiter else map(as_written, written))
-            ):
-                self._noted.add((column, "zero"))
-                cause = f"{found[0]} is read as the number {found[0][:-1]}; if it is a label, such as a version"
-                self._findings.note(f"column {quoted(column)}: {cause}, give --as-text")
-        return values
-
-    def _survey_versions(self, column: str) -> bool:
-        cells = islice(self._survey(methodcaller("cells", column)), _SURVEYED_VERSIONS)
-        if found := not self._options.decimal and are_versions(map(as_written, cells)):
-            self._findings.note(f"column {quoted(column)} seems to hold versions, so one such as 1.10 is kept as text")
-        return found
-
-    def _numbers_in(self, block: RowBlock, column: str, delimiter: str) -> list[Any]:
-        if column not in self._numbers:
-            survey = partial(self._survey, partial(self._quantities, column))
-            self._numbers[column] = NumberReader(column, self._options.decimal, delimiter, survey, self._findings)
-        numbers, quantities = self._numbers[column], self._quantities(column, block)
-        values = around_gaps(quantities, numbers.read_regular) or block.read(column, quantities, numbers.read)
-        return [cell if value is None else value for cell, value in zip(block.cells(column), values, strict=True)]
-
-    def _quantities(self, column: str, block: RowBlock) -> list[Any]:
-        """A column's cells, without the values that events and facts give to attributes such as a version."""
-        cells, attributes = block.cells(column), self._attributes(column, block)
-        if not attributes:
-            return cells
-        labels = {name for name in set(attributes) if name and is_label(name)}
-        return [None if name in labels else cell for name, cell in zip(attributes, cells, strict=True)]
-
-    def _attributes(self, column: str, block: RowBlock) -> list[str | None]:
-        """What each row's cell is the value of, if another column says so."""
-        column_of = self.layout.column_of
-        naming = {column_of("value"): column_of("object"), column_of("object"): column_of("relation")}.get(column)
-        names = block.cells(naming) if naming else []
-        return names if block.rows.delimiter else [name if isinstance(name, str) else None for name in names]
 
     def _steps(self, block: RowBlock) -> list[Any] | None:
         if not (column := self.layout.column_of("step")):

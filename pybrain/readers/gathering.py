@@ -1,4 +1,4 @@
-"""The many small batches of a long file as a few of coded columns, on which all later work is by distinct cells."""
+"""Joins the many small batches of a long file into a few with coded columns, which are much quicker to write."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pybrain.model.batch import Batch
 from pybrain.model.columns import Coded
 
 FIRST_RECORDS = 1 << 16
-"""So many go as they are, since a short file is read before NumPy is imported."""
+"""So many records are passed on as they are, since importing NumPy takes longer than reading a short file."""
 MOST_RECORDS = 1 << 19
 
 _CELLS = ("kind", "subject", "action", "object", "recipient", "value", "timing")
@@ -16,7 +16,7 @@ _INTEGERS = ("line", "time")
 
 
 def gathered(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """The same records in the same order. Only plain events are gathered, and of those with times only the dated."""
+    """The same records in the same order. Only plain events are joined, and none of a batch with a blank time."""
     held: list[Batch] = []
     seen = size = 0
     for batch in batches:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import asdict
 
 from pybrain.core.doubt import Doubt, respelling
-from pybrain.core.names import AmbiguousName, Names, Spelled
+from pybrain.core.names import AmbiguousName, Names, NameSet
 from pybrain.errors import InputError
 from pybrain.model.names import exact, keyword
 from pybrain.model.values import checked_name
@@ -30,7 +30,7 @@ class Catalogue:
         self.concepts: dict[str, list[LearnedTable]] = {}
         """For each name, the tables that teach it."""
         self.layers: dict[str, Layer] = {}
-        self.names = Spelled(self.concepts)
+        self.names = NameSet(self.concepts)
         self._aliases = aliases
         for entry in entries:
             match record := entry.record:

@@ -161,7 +161,7 @@ class Snapshot:
 
     def counts(self, step: int) -> bool:
         """Whether the record is known, and not retracted."""
-        return step <= self.step and not self.store.corrections.retracts(step, step, self.step)
+        return step <= self.step and not self.store.corrections.is_retracted(step, self.step)
 
     def _is_past(self, time: int, step: int, timing: str | None) -> bool:
         return self.moment.includes((time + TICK_OFFSET, step), is_local=timing == "local" and self.written is None)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 from pybrain.core.doubt import PLAUSIBLE_RECORD
-from pybrain.core.names import Spelled
+from pybrain.core.names import NameSet
 from pybrain.model.answer import Evidence
 from pybrain.model.names import keyword
 from pybrain.model.numerals import split_quantity
@@ -44,7 +44,7 @@ class Program:
         self.relations: dict[str, str] = {}
         """Those that a rule or a declaration mentions, each with its first spelling."""
         self.constants: set[Term] = set()
-        self.names = Spelled(self.constants)
+        self.names = NameSet(self.constants)
         self.kinds: set[Term] = set()
         """The objects of the rules' `IS_A` premises; a variable among them is "?"."""
         self._rules: dict[tuple[str, bool], list[HornClause]] = {}

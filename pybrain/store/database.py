@@ -13,7 +13,7 @@ from msgspec import msgpack
 
 from pybrain.errors import StoreError
 from pybrain.store.checksums import sealed, tally, unsealed
-from pybrain.store.file import FAULTS, BrainFile, code_of, connect, patiently
+from pybrain.store.file import FAULTS, BrainFile, code_of, connect, retry_while_locked
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,8 +28,8 @@ _INTERRUPTIONS = KeyboardInterrupt, SystemExit, MemoryError
 class Database:
     """Runs each piece of work alone among threads, and in one transaction among processes.
 
-    Whoever keeps something of the file in memory gives a callback to `watch`. It runs before any work
-    that follows another connection's commit, or else a failed write or an interruption, and then gets True.
+    Whoever keeps something of the file in memory gives a callback to `watch`. That is called before the next
+    work: with False after another connection's commit, and with True after a failed write or an interruption.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> None:
@@ -116,7 +116,7 @@ class Database:
 
     @contextmanager
     def only_reading(self) -> Iterator[None]:
-        """For a part of a write that is work for `read`, and so may call that again."""
+        """Inside a write, let the block call `read`, which is otherwise refused there."""
         self._running = _READ
         try:
             yield
@@ -213,7 +213,7 @@ class Database:
             except sqlite3.Error as error:
                 raise self._file.translated(error) from error
 
-    def seize(self) -> None:
+    def lock_exclusively(self) -> None:
         """Keep every other connection out from now on."""
         self.require_writable()
         try:
@@ -267,7 +267,7 @@ class Database:
         return result
 
     def _copy_if_changed(self) -> None:
-        if (version := patiently(self._file.pragma, "data_version")) != self._copied:
+        if (version := retry_while_locked(self._file.pragma, "data_version")) != self._copied:
             self._file.connection.backup(self._connection)
             self._failed = True
             for work in self._preparations:
@@ -276,8 +276,8 @@ class Database:
 
     def _begin(self, begin: str) -> int:
         """Returns a number that changes with every other connection's commit."""
-        patiently(self._control, begin)
-        version: int = patiently(self._control, _VERSION).fetchone()[0]
+        retry_while_locked(self._control, begin)
+        version: int = retry_while_locked(self._control, _VERSION).fetchone()[0]
         return version
 
     def _load_settings(self) -> None:

@@ -75,8 +75,8 @@ def code_of(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def patiently(attempt: Callable[..., T], *args: object) -> T:
-    """Try again while another process has the lock."""
+def retry_while_locked(attempt: Callable[..., T], *args: object) -> T:
+    """The result of `attempt`, which is made again for up to a minute while another process has the lock."""
     deadline = None
     while True:
         try:
@@ -117,7 +117,7 @@ class BrainFile:
         protected = place is not None and exists and not all(os.access(one, os.W_OK) for one in (place, place.parent))
         self.read_only = read_only or protected
         self.unlocked = self._fingerprint() if protected else None
-        """SQLite's locks need a file beside the brain. Where none can be made, this is how the brain was found."""
+        """SQLite's locks need a file beside the brain. Where none can be made: the brain's fingerprint at opening."""
         self._tidies = read_only and not protected
         options = "immutable=1" if self.unlocked else "mode=ro" if self.read_only else "mode=rwc"
         try:
@@ -130,7 +130,7 @@ class BrainFile:
         if place:
             files.locked.add(self)
         try:
-            patiently(self._adopt)
+            retry_while_locked(self._adopt)
         except BaseException as error:
             self.close()
             if isinstance(error, FAULTS):

@@ -21,8 +21,8 @@ from pybrain.store.tracks import (
     Change,
     Chunk,
     Field,
+    FlatChanges,
     Journal,
-    Run,
     Track,
     as_of,
     believed_from,
@@ -49,7 +49,7 @@ class _Leaf(Struct, eq=False):
     attribute: str
     low: str
     high: str | None
-    tails: dict[str, Run]
+    tails: dict[str, FlatChanges]
     chunks: dict[str, list[Chunk]]
 
 
@@ -63,7 +63,7 @@ class History:
         self._tables = tables
         self._horizon = horizon
         self._leaves: dict[str, list[_Leaf]] = {}
-        self._chunks: dict[int, Run] = {}
+        self._chunks: dict[int, FlatChanges] = {}
         self._tracks: dict[tuple[str, str], Track] = {}
         self._edited_leaves: dict[_Leaf, None] = {}
         self._edited_chunks: dict[int, None] = {}
@@ -80,18 +80,22 @@ class History:
         track = self._tracks.get((name, attribute)) or self.track(name, attribute)
         return track.latest(known, before) if track.tail else None
 
+    def standing(self, name: str, attribute: str, known: int, before: Position | None) -> Change | None:
+        track = self.track(name, attribute)
+        return track.standing(known, before) if track.tail else None
+
     def attributes(self) -> list[str]:
         return sorted({*self._tables.attributes(), *(leaf.attribute for leaf in self._edited_leaves)})
 
-    def names(self, attribute: str, start: str = "") -> Iterator[str]:
-        """The names that have had the attribute, in order, from the leaf that would hold `start` on."""
-        low: str | None = start
+    def names(self, attribute: str) -> Iterator[str]:
+        """The names that have had the attribute, in order."""
+        low: str | None = ""
         while low is not None:
             leaf = self._leaf(attribute, low)
             yield from sorted(leaf.tails)
             low = leaf.high
 
-    def tail(self, name: str, attribute: str) -> Run:
+    def tail(self, name: str, attribute: str) -> FlatChanges:
         """The cell's last changes, believed or not."""
         return self._leaf(attribute, name).tails.get(name, [])
 
@@ -135,7 +139,7 @@ class History:
         for number in self._edited_chunks:
             self._tables.save_chunk(number, pack(self._chunks[number]))
         for leaf in self._edited_leaves:
-            self._seal(leaf)
+            self._move_to_chunks(leaf)
             parts = list(_split(leaf))
             stored = ((part.low, part.high, msgpack.encode((part.tails, part.chunks))) for part in parts)
             self._tables.save_leaves(leaf.attribute, stored)
@@ -149,7 +153,7 @@ class History:
         self.trim()
 
     def refresh(self, *, failed: bool) -> None:
-        """After another connection's commit, or our own failure, let go of what may not be as the file has it."""
+        """After another connection's commit, or our own failure, drop whatever may differ from the file."""
         changed = self._tables.changed()
         if failed or changed is None:
             changed, self._loaded = [], 0
@@ -161,7 +165,7 @@ class History:
             held.clear()
 
     def trim(self) -> bool:
-        """Between two pieces of work, let go of what has been read if that has become much, and say so."""
+        """Empty the cache if it has grown too large, and return whether it had. No track may be in use."""
         if (self._loaded <= _KEPT_CHANGES and len(self._tracks) <= _KEPT_TRACKS) or self._edited_leaves:
             return False
         self._leaves.clear()
@@ -178,13 +182,13 @@ class History:
                     self._tables.chunk(chunk.number)
                 self.trim()
 
-    def load(self, chunk: Chunk) -> Run:
+    def load(self, chunk: Chunk) -> FlatChanges:
         if (changes := self._chunks.get(chunk.number)) is None:
             changes = self._chunks[chunk.number] = self._within_horizon(unpack(self._tables.chunk(chunk.number)))
             self._loaded += len(changes) // WIDTH
         return changes
 
-    def edit(self, chunk: Chunk) -> Run:
+    def edit(self, chunk: Chunk) -> FlatChanges:
         self._edited_chunks[chunk.number] = None
         return self.load(chunk)
 
@@ -213,10 +217,10 @@ class History:
             else:
                 del leaf.tails[name]
 
-    def _within_horizon(self, changes: Run) -> Run:
+    def _within_horizon(self, changes: FlatChanges) -> FlatChanges:
         return changes if self._horizon is None else as_of(changes, self._horizon)
 
-    def _seal(self, leaf: _Leaf) -> None:
+    def _move_to_chunks(self, leaf: _Leaf) -> None:
         """Move all but the end of each long tail to chunks, and split the chunks that insertions have swollen."""
         for name, chunks in leaf.chunks.items():
             if self._edited_chunks and any(chunk.number in self._edited_chunks for chunk in chunks):
@@ -232,12 +236,12 @@ class History:
             return [chunk]
         return self._save(self._chunks.pop(chunk.number), chunk.number)
 
-    def _save(self, changes: Run, reuse: int | None = None) -> list[Chunk]:
+    def _save(self, changes: FlatChanges, reuse: int | None = None) -> list[Chunk]:
         chunks = []
         for start in range(0, len(changes), CHUNK * WIDTH):
-            run = changes[start : start + CHUNK * WIDTH]
-            number = self._tables.save_chunk(None if start else reuse, pack(run))
-            chunks.append(Chunk(number, *position_at(run, 0), min(believed_from(run))))
+            part = changes[start : start + CHUNK * WIDTH]
+            number = self._tables.save_chunk(None if start else reuse, pack(part))
+            chunks.append(Chunk(number, *position_at(part, 0), min(believed_from(part))))
         return chunks
 
 

@@ -9,12 +9,12 @@ from pybrain.model.wording import step_span
 from pybrain.store import blocks
 from pybrain.store.database import Database
 from pybrain.store.file import FAULTS
-from pybrain.store.log import block_checksum
+from pybrain.store.log import is_sound_block
 from pybrain.store.receipts import Receipt, receipt_in
 
 
 class Inspection:
-    """A brain's file, believed in nothing. Its methods are for work in `Database.inspect`."""
+    """Reads a brain's file without trusting any of it. Its methods are for work in `Database.inspect`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -39,7 +39,7 @@ class Inspection:
         return [(path, source) for path, source in rows if type(path) is type(source) is str]
 
     def receipts(self) -> list[Receipt]:
-        """Those that are sound."""
+        """The receipts whose checksums hold."""
         try:
             rows = self._database.execute("SELECT data FROM receipts").fetchall()
         except FAULTS:
@@ -51,7 +51,7 @@ class Inspection:
         self.steps, self.log_faults, broken = 0, [], False
         try:
             for first, size, kinds, checksum, data in self._database.execute("SELECT * FROM log NOT INDEXED"):
-                if not isinstance(data, bytes) or checksum != block_checksum(first, size, kinds, data):
+                if not is_sound_block(first, size, kinds, checksum, data):
                     broken = True
                     continue
                 if first != self.steps + 1:

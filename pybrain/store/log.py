@@ -387,14 +387,8 @@ class EpisodicStore:
         """A page, and the bytes that it takes in the file."""
         steps = steps_of(number)
         parts, step, stored = [], steps.start, 0
-        for first, size, kinds, stored_checksum, data in self.database.execute(
-            _SELECT, (steps[0], steps[-1])
-        ).fetchall():
-            if (
-                first != step
-                or not isinstance(data, bytes)
-                or stored_checksum != block_checksum(first, size, kinds, data)
-            ):
+        for first, size, kinds, crc, data in self.database.execute(_SELECT, (steps[0], steps[-1])).fetchall():
+            if first != step or not is_sound_block(first, size, kinds, crc, data):
                 break
             parts.append((blocks.decode_arrays if as_arrays else blocks.decode)(data, size, columns))
             step, stored = step + size, stored + len(data)
@@ -403,15 +397,15 @@ class EpisodicStore:
         return Batch.join(parts), stored
 
     def _bare_tokens(self, number: int, last: int) -> array[int] | None:
-        """Those of whole pages from this one on, while they are as wide. Damage is left for `_load` to report."""
+        """The tokens of whole pages from this one on, while their integers have one width. `_load` reports damage."""
         if self._kinds[number] != _BITS["token"] or number in self._pages:
             return None
         joined, step = None, number * PAGE + 1
         latest = min(last + 1 - PAGE, step + (_JOINED_PAGES - 1) * PAGE)
-        for first, size, kinds, stored_checksum, data in self.database.execute(_SELECT, (step, latest)):
-            if (first, size, kinds, type(data)) != (step, PAGE, _BITS["token"], bytes):
+        for first, size, kinds, crc, data in self.database.execute(_SELECT, (step, latest)):
+            if (first, size, kinds) != (step, PAGE, _BITS["token"]):
                 break
-            if stored_checksum != block_checksum(first, size, kinds, data) or not (tokens := blocks.bare_tokens(data)):
+            if not is_sound_block(first, size, kinds, crc, data) or not (tokens := blocks.bare_tokens(data)):
                 break
             if joined is None:
                 joined = tokens
@@ -432,6 +426,11 @@ class EpisodicStore:
     def _drop(self, number: int) -> None:
         if self._pages.pop(number, None) is not None:
             self._weight -= self._weights.pop(number)
+
+
+def is_sound_block(first: int, size: int, kinds: int, crc: object, data: object) -> bool:
+    """Whether a row of the table `log` is as it was written."""
+    return isinstance(data, bytes) and crc == block_checksum(first, size, kinds, data)
 
 
 def block_checksum(first: int, size: int, kinds: int, data: bytes) -> int:

@@ -23,13 +23,13 @@ from pybrain.store.database import Database
 
 KeyedRow: TypeAlias = tuple[str, str, int, int, Any]
 COLUMNS = ("name", "attribute", "tick", "step", "value")
-"""Of a `KeyedRow`. Where two are equal up to their values, those must be comparable."""
+"""The parts of a `KeyedRow`. If two rows agree in all but their values, those must be comparable."""
 
 BLOCK = 1024
 SMALL = 64
 """The next write joins a run with fewer rows than this."""
 LARGE = 1 << 19
-"""One with so many is never merged, which bounds the time and the memory of a write."""
+"""A run with so many rows is never merged, which bounds the time and the memory of a write."""
 _GROWTH = 4
 _KEPT_BLOCKS = 1024
 _ROWS_PER_SEARCH = 64
@@ -38,7 +38,7 @@ _END = (1 << 63, 0)
 
 class _RunHeader(NamedTuple):
     number: int
-    """Of the row with its directory. Its blocks follow."""
+    """The id of the table's row that has the run's directory. Its blocks have the next ids."""
     size: int
     first_step: int
     last_step: int
@@ -93,7 +93,7 @@ class SortedRun:
         return (row for part in parts for row in _rows_of(part) if row[1] == attribute and row[0] in names)
 
     def rows(self, start: str = "") -> Iterator[KeyedRow]:
-        """From a name on."""
+        """All rows from a name on, in order."""
         starts = self.directory.starts
         for index in range(max(bisect_left(starts, (start,)) - 1, 0), len(starts)):
             yield from (rows := self._block(index))[bisect_left(rows, (start,)) :]
@@ -111,6 +111,7 @@ class SortedRun:
         return rows
 
     def _stored(self, index: int) -> tuple[bytes, int]:
+        """A block's bytes, and how many rows it has."""
         return self._read(self.header.number + 1 + index), min(BLOCK, self.header.size - index * BLOCK)
 
     def _read(self, number: int) -> bytes:
@@ -135,7 +136,7 @@ class RunStack:
         self._database.set(self._table, [])
 
     def reload(self, *, failed: bool) -> None:
-        """Only an erasure changes what a run of the same steps has."""
+        """Read the list of runs. One with an unchanged header keeps its cache, unless something has been erased."""
         erasures, self._erasures = self._erasures, self._database.setting("erasures")
         kept = {} if failed or erasures != self._erasures else {run.header: run for run in self.runs}
         headers = map(_RunHeader._make, self._database.setting(self._table) or ())
@@ -146,7 +147,7 @@ class RunStack:
         return {attribute for run in self.runs for attribute in run.directory.attributes}
 
     def trim(self) -> None:
-        """Between two questions, let go of what has been read if that has become much."""
+        """Empty the caches of blocks if they have grown too large. This is for between two questions."""
         if sum(len(run.blocks) for run in self.runs) > _KEPT_BLOCKS:
             for run in self.runs:
                 run.blocks.clear()
@@ -188,7 +189,7 @@ class RunStack:
         self._waiting, self._size = [], 0
 
     def _save(self, run: SortedRun, batch: Batch) -> None:
-        """Put it on top, in place of any that lay there."""
+        """Store the run on top of the stack, in place of those that were merged into it."""
         directory = run.directory = _Directory(sorted(set(cells_in(batch.columns["attribute"]))), [], [])
         stored = []
         for start in range(0, batch.size, BLOCK):

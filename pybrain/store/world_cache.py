@@ -69,7 +69,8 @@ class WorldCache:
 
     def verify(self) -> None:
         """Read every row, as questions would."""
-        self.spans(EVENT_SPANS), self.spans(FOLD_SPANS), self.blurred()
+        for table in (EVENT_SPANS, FOLD_SPANS, "world_blurred"):
+            self._whole(table)
         for step, cell in self._execute("SELECT * FROM world_checkpoints UNION ALL SELECT * FROM world_patches"):
             self._database.unsealed(cell, step)
 

@@ -1,7 +1,7 @@
-"""One attribute of many names: what a lookup would say of each, without making one where an array search will do.
+"""One attribute of many names: what a lookup would say of each, found by a search of arrays where that will do.
 
-A search settles a name that is plain: no alias, no death, no doubt and no fact has a say in it. All others, and all
-attributes that are folded, are looked up one by one, so there is no second account of any of those.
+The search answers for a *plain* name, whose value depends on no alias, death, doubt or fact. The *special* names, and
+all names of an attribute that is folded, are looked up one by one, so those rules are not written a second time here.
 """
 
 from __future__ import annotations
@@ -28,12 +28,12 @@ from pybrain.model.wording import listed
 from pybrain.tables.conversion import Times
 from pybrain.world.assigned import Assigned, AssignedColumn
 from pybrain.world.assignments import is_assignable
-from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.cells import BUILT_IN
 from pybrain.world.versions import versions
 
 
-class Known(NamedTuple):
-    """A value with the step that gave it, or with 0 for none, and why it is not certain."""
+class ValueRow(NamedTuple):
+    """A value, the step that gave it (0 if it is unknown), that step's tick, and why it is not certain."""
 
     value: Any = None
     step: int = 0
@@ -41,24 +41,24 @@ class Known(NamedTuple):
     reason: str | None = None
 
 
-class KnownColumns(NamedTuple):
+class ValueColumns(NamedTuple):
     values: Coded
     steps: Numbers
     ticks: Numbers
     reasons: Coded
 
     @classmethod
-    def of(cls, size: int, found: Assigned, others: Mapping[int, Known]) -> KnownColumns:
-        """Rows that have what was `found` under their number, unless one of the `others` takes its place."""
-        own = list(zip(Known(), *others.values(), strict=True))
+    def of(cls, size: int, found: Assigned, others: Mapping[int, ValueRow]) -> ValueColumns:
+        """Rows from a search, whose keys are row numbers, and from lookups, which win. The rest are unknown."""
+        values, steps, ticks, reasons = zip(ValueRow(), *others.values(), strict=True)
         sources = np.zeros(size, np.int64)
-        sources[found.keys] = np.arange(len(found.keys)) + len(own[0])
+        sources[found.keys] = np.arange(len(found.keys)) + len(values)
         sources[list(others)] = np.arange(len(others)) + 1
         return cls(
-            arrays.joined([own[0], found.values])[sources],
-            np.concatenate([own[1], found.steps])[sources],
-            np.concatenate([own[2], found.ticks])[sources],
-            arrays.joined([own[3], arrays.repeated(None, len(found.keys))])[sources],
+            arrays.joined([values, found.values])[sources],
+            np.concatenate([steps, found.steps])[sources],
+            np.concatenate([ticks, found.ticks])[sources],
+            arrays.joined([reasons, arrays.repeated(None, len(found.keys))])[sources],
         )
 
 
@@ -68,19 +68,17 @@ class AttributeReader:
         self._router = router
         self._context = context
         self._world = world = views.world.view.as_of(context.moment)
-        known = sorted({LOCATION, INVENTORY, HELD_BY, ALIVE, *world.attributes()})
-        alike = [one for one in known if keyword(one) == keyword(asked)]
+        self._alike = alike = sorted(one for one in {*BUILT_IN, *world.attributes()} if keyword(one) == keyword(asked))
         self.attribute = alike[0] if len(alike) == 1 else exact(asked)
         stated = views.ledger.current(views.relations).stated
-        self._is_stated = not stated.isdisjoint(relations_of(Lookup("", self.attribute)))
-        if not (alike or self._is_stated):
-            raise InputError(f"nothing has an attribute {asked!r}; there are: {listed(known)}")
-        self._alike = alike
+        is_stated = not stated.isdisjoint(relations_of(Lookup("", self.attribute)))
+        if not (alike or is_stated):
+            raise world.unknown_attribute(asked)
         self._is_searched = bool(world.assignments) and is_assignable(self.attribute)
-        self._is_plain = self._is_searched and len(alike) == 1 and not self._is_stated
+        self._is_plain = self._is_searched and len(alike) == 1 and not is_stated
         self.column = AssignedColumn(world.assignments if self._is_searched else None, self.attribute)
 
-    def at_pairs(self, names: Coded, times: Times, known_at: KnownAt) -> KnownColumns:
+    def at_pairs(self, names: Coded, times: Times, known_at: KnownAt) -> ValueColumns:
         """A pair that lacks its name or its time has no value."""
         log, ticks = self._context.log, times.micros + TICK_OFFSET
         found = self.column.at_pairs(names, np.where(times.is_given, ticks + 1, 0))
@@ -93,30 +91,31 @@ class AttributeReader:
             is_special |= (
                 times.is_local & (times.micros < log.last_written) & (times.micros > first_write - ZONE_SPREAD)
             )
+        # Format 1 kept no times of writing, which puts every answer in doubt.
         if not isinstance(known_at, int | None) and log.cell(max(self._context.moment.known, 1), "written") is None:
             is_special[:] = True
         rows = (is_special & times.is_given).nonzero()[0].tolist()
-        others = {row: self.look_up(name, times.at(row), known_at) for row in rows if (name := names[row])}
-        return KnownColumns.of(len(names), found, others)
+        others = {row: self._look_up(name, times.at(row), known_at) for row in rows if (name := names[row])}
+        return ValueColumns.of(len(names), found, others)
 
-    def at(self, at: At, known_at: KnownAt, *, is_exact: bool) -> tuple[list[str], KnownColumns]:
+    def at(self, at: At, known_at: KnownAt, *, is_exact: bool) -> tuple[list[str], ValueColumns]:
         """The names that have been given a value by then, sorted. Unless the time `is_exact`, each is looked up."""
         names, found = self.column.at(self._context.moment.end)
         given = self._world.names(self.attribute) if not self._is_searched else names
         special = (self._special(given) | self._world.irregular()) if is_exact else {*given, *self._world.irregular()}
         special.update(names[key] for key in found.keys[_among(found.values, self._doubted(found.values))].tolist())
         if not special:
-            return names, KnownColumns.of(len(names), found, {})
+            return names, ValueColumns.of(len(names), found, {})
         answers = {
-            name: self.look_up(name, at, known_at) for name in special if self._world.latest(name, self.attribute)
+            name: self._look_up(name, at, known_at) for name in special if self._world.latest(name, self.attribute)
         }
         kept = sorted({*names} - special | answers.keys())
         rows = dict(zip(kept, range(len(kept)), strict=True))
         plain = found.select(np.array([key for key in found.keys.tolist() if names[key] not in special], np.int64))
         plain = plain._replace(keys=np.array([rows[names[key]] for key in plain.keys.tolist()], np.int64))
-        return kept, KnownColumns.of(len(kept), plain, {rows[name]: one for name, one in answers.items()})
+        return kept, ValueColumns.of(len(kept), plain, {rows[name]: one for name, one in answers.items()})
 
-    def history(self) -> tuple[Coded, KnownColumns]:
+    def history(self) -> tuple[Coded, ValueColumns]:
         """Every value that took effect, by name and position."""
         if self._alike and self.attribute not in self._alike:
             raise InputError(f"the attribute {self.attribute!r} could be any of {listed(self._alike)}")
@@ -127,30 +126,30 @@ class AttributeReader:
         if not self._is_plain:
             special.update(self._world.names(self.attribute))
         if not special:
-            return subjects, KnownColumns(found.values, found.steps, found.ticks, arrays.repeated(None, len(subjects)))
+            return subjects, ValueColumns(found.values, found.steps, found.ticks, arrays.repeated(None, len(subjects)))
         plain = (~_among(subjects, special)).nonzero()[0]
-        others = [(name, known) for name in sorted(special) for known in self._versions(name)]
+        others = [(name, row) for name in sorted(special) for row in self._versions(name)]
         subjects = arrays.in_order(arrays.joined([subjects[plain], [name for name, _ in others]]))
         places = np.empty(len(subjects), np.int64)
         places[order := arrays.stable_order(subjects.codes)] = np.arange(len(subjects))
-        placed = dict(zip(places[len(plain) :].tolist(), (known for _, known in others), strict=True))
-        return subjects[order], KnownColumns.of(
+        placed = dict(zip(places[len(plain) :].tolist(), (row for _, row in others), strict=True))
+        return subjects[order], ValueColumns.of(
             len(order), found.select(plain)._replace(keys=places[: len(plain)]), placed
         )
 
-    def look_up(self, name: str, at: At, known_at: KnownAt) -> Known:
+    def _look_up(self, name: str, at: At, known_at: KnownAt) -> ValueRow:
         answer = self._router.lookup(Lookup(name, self.attribute), at, known_at, localize=False)
         if answer.verdict is not Verdict.SUPPORTED:
-            return Known(reason=answer.reason if answer.verdict is Verdict.CONFLICTING else None)
+            return ValueRow(reason=answer.reason if answer.verdict is Verdict.CONFLICTING else None)
         cited = {one.step for one in answer.evidence}
         changes = self._world.ever(self._context.names.canonical(self._context.resolve(name) or name), self.attribute)
         # A doubt cites later steps too, and a fact has no change.
         own = (change.step for change in changes if change.step in cited and change.value == answer.value)
         step = next(own, max(cited, default=0))
-        return Known(_hashable(answer.value), step, step and self._context.log.tick(step), _reason(answer))
+        return ValueRow(_hashable(answer.value), step, step and self._context.log.tick(step), _reason(answer))
 
-    def _versions(self, name: str) -> Iterable[Known]:
-        """Each is as certain as a lookup at its end."""
+    def _versions(self, name: str) -> Iterable[ValueRow]:
+        """The name's values in order. Each is as certain as a lookup just before the next one."""
         context, world = self._context, self._world
         given = versions(world, name, self.attribute, context, context.moment)
         standing = [(context.log.tick(one.step), one) for one in given if not (one.conflicting or one.retracted_by)]
@@ -158,7 +157,7 @@ class AttributeReader:
             end = max((standing[index][0], standing[index][1].step), (tick + 1, 0)) if index < len(standing) else None
             then = self._router.views.ledger.context(Moment(context.moment.known, end))
             reason = _reason(self._router.answer(Lookup(name, self.attribute), then))
-            yield Known(_hashable(version.value), version.step, tick, reason)
+            yield ValueRow(_hashable(version.value), version.step, tick, reason)
 
     def _special(self, names: Collection[Any]) -> set[str]:
         if not self._is_plain:
@@ -166,12 +165,13 @@ class AttributeReader:
         return self._world.irregular() | self._context.doubts.suspects(filter(None, names))
 
     def _doubted(self, values: Coded) -> set[str]:
-        """A sentence that was not understood may be about a value, such as an owner who has left."""
+        """The values that are in doubt: an unread sentence may be about one, such as an owner who has left."""
         return self._context.doubts.suspects(cell for cell in values.cells if isinstance(cell, str))
 
     def _is_respelled(self, name: str | None) -> bool:
+        """Whether a lookup would take it for another spelling."""
         try:
-            return bool(name) and self._context.resolve(name or "") not in (None, name)
+            return bool(name and self._context.resolve(name) not in (None, name))
         except Unanswerable:
             return False
 

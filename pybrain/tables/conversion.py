@@ -40,7 +40,7 @@ class Times(NamedTuple):
 
 
 def read_names(column: Any) -> Coded:
-    """As a table's subjects are read. A missing one is None."""
+    """The names, read as the subjects of a table are. A missing one is None."""
     encoded = pc.dictionary_encode(_array(column, "names"), null_encoding="encode")
     if encoded.dictionary.type in (pa.string(), pa.large_string()) and _are_exact(encoded.dictionary):
         return Coded(encoded.dictionary.to_pylist(), encoded.indices.to_numpy())
@@ -70,7 +70,7 @@ def read_times(column: Any, size: int, what: str) -> Times:
 
 
 def _times_of_objects(cells: list[Any], what: str) -> Times:
-    """Their zones may differ."""
+    """Dates and datetimes, whose zones may differ."""
     if not {datetime, NoneType}.issuperset(map(type, cells)):
         cells = [_as_datetime(cell, row, what) for row, cell in enumerate(cells, 1)]
     micros = np.array([0 if time is None else to_micros(time) for time in cells], np.int64)
@@ -101,7 +101,7 @@ def _times_of_array(array: Any, what: str) -> Times:
 
 
 def value_column(values: Coded, others: Sequence[Any] = ()) -> Any:
-    """Of one type, which also suits the `others`. Numbers of both kinds are floats, and any other mixture is text."""
+    """An array whose one type also suits the `others`. Integers among floats are floats, and other mixtures text."""
     cells = [list(cell) if isinstance(cell, tuple) else cell for cell in values.cells]
     kinds = {*map(type, cells), *map(type, others)} - {NoneType}
     if kinds == {int, float} and all(abs(cell) <= _EXACT_FLOATS for cell in (*cells, *others) if type(cell) is int):
@@ -135,6 +135,7 @@ def number_column(parts: Iterable[Sequence[int | None]]) -> Any:
 
 
 def _are_exact(names: Any) -> bool:
+    """Whether all are trimmed ASCII, which `exact` would leave as it is."""
     return bool(pc.all(pc.match_substring_regex(names, r"^[!-~]([ -~]*[!-~])?$")).as_py())
 
 

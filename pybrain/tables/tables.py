@@ -1,4 +1,4 @@
-"""What `Brain.tables` is."""
+"""`Brain.tables`: as-of values, the state, histories and the events, as Arrow tables."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from pybrain.model.arrays import Numbers
 from pybrain.model.columns import Coded
 from pybrain.model.times import ZONE_SPREAD, to_micros
 from pybrain.model.values import At, KnownAt, checked_at, checked_known_at, checked_name
-from pybrain.tables.attribute import AttributeReader, KnownColumns
+from pybrain.tables.attribute import AttributeReader, ValueColumns
 from pybrain.tables.conversion import (
     TIME,
     Times,
@@ -66,11 +66,11 @@ class BrainTables:
         def table() -> pa.Table:
             parts, rows, types = [], [], list[Any]()
             for known, own in self._by_knowledge(knowns, len(subjects)):
-                reader = AttributeReader(self._router, self._known(known), attribute)
+                reader = AttributeReader(self._router, self._context(known), attribute)
                 parts.append(reader.at_pairs(subjects[own], Times(*(column[own] for column in moments)), known))
                 rows.append(own)
                 types = reader.column.sample_values()
-            found = parts[0] if len(parts) == 1 else _gathered(parts, np.concatenate(rows).argsort())
+            found = parts[0] if len(parts) == 1 else _joined(parts, np.concatenate(rows).argsort())
             asked = {"name": text_column(subjects), "time": pa.array(moments.micros, TIME, mask=~moments.is_given)}
             values = {"value": value_column(found.values, types), "since": tick_column(found.ticks)}
             return pa.table({**asked, **values, **_certainty(found.steps, found.reasons)})
@@ -116,7 +116,7 @@ class BrainTables:
         attribute, known_at = checked_name(attribute, "the attribute"), checked_known_at(known_at)
 
         def table() -> pa.Table:
-            reader = AttributeReader(self._router, self._known(known_at), attribute)
+            reader = AttributeReader(self._router, self._context(known_at), attribute)
             names, found = reader.history()
             is_last = np.diff(names.codes, append=-1) != 0
             values = {"name": text_column(names), "value": value_column(found.values, reader.column.sample_values())}
@@ -134,7 +134,7 @@ class BrainTables:
         known_at = checked_known_at(known_at)
 
         def table() -> pa.Table:
-            context = self._known(known_at)
+            context = self._context(known_at)
             known, steps, pages = context.moment.known, [], []
             for own, batch in context.log.batches(("event",), 0, known, as_arrays=True):
                 live, events = context.corrections.live(own, batch, ("event",), known)
@@ -166,12 +166,12 @@ class BrainTables:
     def _read(self, work: Callable[[], pa.Table]) -> pa.Table:
         return self._views.ledger.read(as_errors, work)
 
-    def _known(self, known_at: KnownAt) -> Context:
-        """Of all that was known, at any time."""
+    def _context(self, known_at: KnownAt) -> Context:
+        """The context of all that was known by then, whenever it happened."""
         return self._views.ledger.context(Moment(moment_of(self._views.log, None, known_at).known))
 
     def _by_knowledge(self, knowns: Times | KnownAt, size: int) -> Iterator[tuple[KnownAt, Any]]:
-        """The pairs in groups that know the same steps. One whose time of knowing is missing knows none."""
+        """The rows of the pairs, grouped by the last step that they know. A missing `known_at` knows no step."""
         if not isinstance(knowns, Times) or not size:
             yield None if isinstance(knowns, Times) else knowns, slice(None)
             return
@@ -187,13 +187,13 @@ class BrainTables:
             yield 0, (~knowns.is_given).nonzero()[0]
 
     def _attributes(self, context: Context) -> list[str]:
-        """Whether a name is alive is left out where nothing is folded, and all are."""
+        """The columns of a state. `alive` is left out of a brain that has only assignments, where it is always true."""
         world = self._views.world.view.as_of(context.moment)
         folded = world.history.attributes()
         return sorted({*world.attributes()} - {ALIVE} | {ALIVE, INVENTORY}.intersection(folded))
 
     def _is_exact(self, at: At, known_at: KnownAt) -> bool:
-        """Whether the way in which the moment is given can cast no doubt of its own."""
+        """False if the moment itself may cast doubt, as a window or a time without a zone can."""
         log = self._views.log
         if isinstance(known_at, datetime) and log.last and log.cell(1, "written") is None:
             return False
@@ -207,10 +207,10 @@ def _certainty(steps: Numbers, reasons: Coded) -> dict[str, Any]:
     return {"step": step_column(steps), "truth": _TRUTHS.take(truths), "reason": text_column(reasons)}
 
 
-def _gathered(parts: list[KnownColumns], order: Numbers) -> KnownColumns:
+def _joined(parts: list[ValueColumns], order: Numbers) -> ValueColumns:
     values, steps, ticks, reasons = zip(*parts, strict=True)
-    numbers = (np.concatenate(column)[order] for column in (steps, ticks))
-    return KnownColumns(arrays.joined(values)[order], next(numbers), next(numbers), arrays.joined(reasons)[order])
+    columns = arrays.joined(values), np.concatenate(steps), np.concatenate(ticks), arrays.joined(reasons)
+    return ValueColumns._make(column[order] for column in columns)
 
 
 def _unused(name: str, taken: list[str]) -> str:

@@ -13,10 +13,10 @@ from pybrain.model.queries import CountHeld, HasValue, Holds, IsIn, LastEvent, L
 from pybrain.model.wording import listed
 from pybrain.store.tracks import position_of
 from pybrain.world import event_queries, places
-from pybrain.world.cells import ALIVE, CLAIMS, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.cells import ALIVE, BUILT_IN, CLAIMS, HELD_BY, INVENTORY, LOCATION
 from pybrain.world.inquiry import Inquiry
 
-_BUILT_IN = {keyword(attribute): attribute for attribute in (LOCATION, INVENTORY, HELD_BY, ALIVE)}
+_BUILT_IN = {keyword(attribute): attribute for attribute in BUILT_IN}
 
 
 def respond(inquiry: Inquiry, query: Query) -> Answer:
@@ -78,7 +78,7 @@ def _inventory(inquiry: Inquiry, holder: str) -> list[str]:
         inquiry.cite(item, step)
     for lost in world.changes(holder, INVENTORY) if inquiry.context.doubts.are_possible() else ():
         if isinstance(lost.value, tuple) and (change := world.standing(lost.value[0], HELD_BY)):
-            inquiry.note_double(lost.value[0], change)
+            inquiry.note_namesake(lost.value[0], change)
     inquiry.watch(holder)  # Any unread sentence may have added to the list, and no later event would undo that.
     if not items:
         if (appearance := world.standing(holder, ALIVE)) is None:
@@ -122,18 +122,18 @@ def _has_value(inquiry: Inquiry, query: HasValue) -> Answer:
         asked = inquiry.context.names.canonical(asked)
     holds = not _readings(value).isdisjoint(_readings(asked))
     if holds and isinstance(value, str) and (doubt := respelling(str(asked), value)):
-        inquiry.reserve(*doubt[:2])
+        inquiry.doubt(*doubt[:2])
     alike = holds or equal(value, asked, query.attribute)
     if alike is None and number(value) is not None and number(value) == number(asked):
-        inquiry.reserve("compared_versions", f"{value} and {asked} are one decimal, but would be two versions.")
+        inquiry.doubt("compared_versions", f"{value} and {asked} are one decimal, but would be two versions.")
         alike = True
     if alike is None or (not alike and isinstance(value, str) and _leaves_open(value, str(asked))):
-        inquiry.reserve("other_wording", f"The value is {value}, which does not rule out {asked}.")
+        inquiry.doubt("other_wording", f"The value is {value}, which does not rule out {asked}.")
     return _yes_or_no(inquiry, holds=bool(alike))
 
 
 def _leaves_open(value: str, asked: str) -> bool:
-    """As "dark red" does for "red", and "unknown" for anything."""
+    """Whether the value may yet be what is asked: "dark red" may be "red", and "unknown" may be anything."""
     ours, theirs = (set(text.casefold().split()) for text in (value, asked))
     return ours < theirs or theirs < ours or value.casefold() == "unknown"
 

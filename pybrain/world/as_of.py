@@ -7,13 +7,15 @@ from itertools import chain, takewhile
 from typing import Any
 
 from pybrain.core.moment import Moment
+from pybrain.errors import InputError
 from pybrain.model.times import Position
+from pybrain.model.wording import listed
 from pybrain.store.history import History
 from pybrain.store.log import EpisodicStore
 from pybrain.store.tracks import Change, changes_in, position_of
 from pybrain.world import holdings
 from pybrain.world.assignments import Assignments, is_assignable
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY
+from pybrain.world.cells import ALIVE, BUILT_IN, CONFLICTS, HELD_BY, INVENTORY
 from pybrain.world.state import Tables
 
 
@@ -68,18 +70,18 @@ class WorldAsOf:
             return filter(self._is_version, changes)
         folded = WorldAsOf(self.history, None, self._log, self.moment).versions(name, attribute)
         retracted = (change for change in folded if 0 < change.until <= self.known)
-        changes = chain(self.ever(name, attribute), self.assignments.withdrawn(name, attribute), retracted)
+        changes = chain(self.ever(name, attribute), self.assignments.retracted(name, attribute), retracted)
         return sorted(changes, key=position_of)
 
     def violation(self, tick: int, step: int) -> Change | None:
-        """That of the event at a position, if it broke a rule."""
+        """The violation of the event at a position, if it broke a rule."""
         change = self.history.latest("", CONFLICTS, self.known, (tick, step + 1))
         if change and change.step == step:
             return change
         return self.assignments.violation(tick, step) if self.assignments else None
 
     def names(self, attribute: str) -> list[str]:
-        """Sorted, those that have had the attribute at any step."""
+        """The names that have had the attribute at any step, sorted."""
         if not self.assignments or not (attribute == ALIVE or is_assignable(attribute)):
             return list(self.history.names(attribute))
         from pybrain.world.assigned import ever_assigned
@@ -103,9 +105,13 @@ class WorldAsOf:
         return items
 
     def attributes(self) -> list[str]:
-        """Those that anything has ever had, less the inventory and the history's own."""
+        """The attributes that anything has ever had, sorted, without the inventory and the internal ones."""
         own = {name for name in self.history.attributes() if name != INVENTORY and not name.startswith(" ")}
         return sorted({*own, ALIVE, *self.assignments.stack.attributes()} if self.assignments else own)
+
+    def unknown_attribute(self, asked: str) -> InputError:
+        known = sorted({*BUILT_IN, *self.attributes()})
+        return InputError(f"nothing has an attribute {asked!r}; there are: {listed(known)}")
 
     def grounds(self, change: Change) -> Iterator[tuple[str, int, int]]:
         """All that the change's value was read from: a name, the step that wrote to it, and the step that read it."""
@@ -124,7 +130,7 @@ class WorldAsOf:
                     waiting.append(ground)
 
     def tables(self, names: Collection[str] | None = None) -> Tables:
-        """Cell by cell. With `names`, only theirs, and no conflicts."""
+        """The state, read cell by cell. With `names`, it has only their cells, and no conflicts."""
         tables = Tables()
         for attribute in self.attributes():
             for name in self.names(attribute) if names is None else names:

@@ -19,7 +19,7 @@ from pybrain.world.assignments import Assignments
 
 
 class Assigned(NamedTuple):
-    """Some assignments, each under a number that says whose it is."""
+    """Assignments as columns. A key is the index of a name, or of a pair that was asked about."""
 
     keys: NDArray[Any]
     ticks: Numbers
@@ -49,7 +49,7 @@ class _RunColumn:
 
     @cached_property
     def starts(self) -> Numbers:
-        """Of each name's rows, and then the end."""
+        """Where each name's rows start, and then where the last end."""
         return self.rows.keys.searchsorted(np.arange(len(self.names) + 1, dtype=self.rows.keys.dtype))
 
     def latest(self, keys: Numbers, limits: Numbers) -> Numbers:
@@ -65,7 +65,7 @@ class _RunColumn:
 
 
 _loaded = WeakKeyDictionary[SortedRun, dict[str, _RunColumn]]()
-"""A run never changes, and its arrays go when it does."""
+"""By run and attribute. A run never changes, so its arrays are kept for as long as it is."""
 
 
 def _load(run: SortedRun) -> dict[str, _RunColumn]:
@@ -109,7 +109,7 @@ class AssignedColumn:
         return [value for part in self._stored for value in part.sample_values]
 
     def lacking(self, names: Iterable[str]) -> set[str]:
-        """Those that no assignment was written with."""
+        """Those of the names that no assignment was written with."""
         for part in self._stored:
             names = filterfalse(part.keys.__contains__, names)
         return set(names)
@@ -144,7 +144,7 @@ class AssignedColumn:
         return names.cells, self._merged([rows._replace(keys=own) for rows, own in zip(chosen, keys, strict=False)])
 
     def _merged(self, parts: list[Assigned]) -> Assigned:
-        """By key and position, of parts that are so, from older runs to newer ones."""
+        """The parts as one, sorted by key and position. Each must be sorted so, and older runs must come first."""
         none = np.zeros(0, np.int64)
         keys, ticks, steps = (np.concatenate([none, *(part[field] for part in parts)]) for field in range(3))
         values = arrays.joined([part.values for part in parts])

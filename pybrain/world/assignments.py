@@ -4,7 +4,7 @@ Their runs hold them as they were written. What a fold would have made of them i
 
 - Retractions leave some out, and aliases rename and merge them.
 - One whose subject is dead breaks a rule, and only tries to change its cell.
-- A name's first brings it into being, unless the fold already has it as an entity or an item.
+- The first about a name makes it `ALIVE`, unless the fold already has it as an entity or an item.
 """
 
 from __future__ import annotations
@@ -24,18 +24,18 @@ from pybrain.store.log import EpisodicStore
 from pybrain.store.runs import KeyedRow, RunStack
 from pybrain.store.tracks import Change, position_of
 from pybrain.world.actions import only_introduces
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, same
+from pybrain.world.cells import ALIVE, BUILT_IN, CONFLICTS, HELD_BY, same
 from pybrain.world.verifier import dead_actor_violation
 
 _position = itemgetter(2, 3)
 
 
 def is_assignable(attribute: str) -> bool:
-    return attribute not in (LOCATION, HELD_BY, INVENTORY, ALIVE) and not attribute.startswith(" ")
+    return attribute not in BUILT_IN and not attribute.startswith(" ")
 
 
 class Assignments:
-    """As they were known at a step, beside the `history` of the fold."""
+    """The assignments that were known at a step, read together with the `history` of the folded events."""
 
     def __init__(
         self, stack: RunStack, history: History, log: EpisodicStore, corrections: Corrections, known: int
@@ -61,7 +61,7 @@ class Assignments:
             return _latest_first(folded, *(self._violations(name, before) for name in self.ever_dead))
         return folded
 
-    def withdrawn(self, name: str, attribute: str) -> Iterator[Change]:
+    def retracted(self, name: str, attribute: str) -> Iterator[Change]:
         """The cell's retracted assignments, each `until` its retraction."""
         for _, _, tick, step, value in self._written(name, attribute, None) if self.corrections.steps else ():
             if self._is_retracted(step):
@@ -69,21 +69,22 @@ class Assignments:
                 yield Change(step, self.names.canonical(value), tick, until=until)
 
     def violation(self, tick: int, step: int) -> Change | None:
-        """That of the event at a position, if it is an assignment and has one."""
+        """The violation of the event at a position, if that is an assignment by somebody dead."""
         name = self.names.canonical(self._log.cell(step, "resolved_subject") or self._log.cell(step, "subject"))
-        if not self.has_died(name):
+        if not self._has_died(name):
             return None
         return next(takewhile(lambda one: one.step == step, self._violations(name, (tick, step + 1))), None)
 
-    def has_died(self, name: str) -> bool:
+    def _has_died(self, name: str) -> bool:
         track = self._history.track(name, ALIVE)
         return bool(track.tail) and any(change.value is False for change in track.back(self.known))
 
     @cached_property
     def ever_dead(self) -> list[str]:
-        return list(filter(self.has_died, self._history.names(ALIVE)))
+        return list(filter(self._has_died, self._history.names(ALIVE)))
 
     def _changes(self, name: str, attribute: str, before: Position | None) -> Iterator[Change]:
+        """The latest first. As in the fold, an attempt to set the value that the cell already has is left out."""
         attempts: list[Change] = []
         for _, _, tick, step, value in self._live(name, attribute, before):
             value = self.names.canonical(value)
@@ -105,12 +106,13 @@ class Assignments:
         )
 
     def _introduction(self, name: str) -> Change | None:
+        """The change to `ALIVE` that the name's first assignment makes, if the name was new then."""
         if name not in self._introductions:
             cells = ((run, one) for run in self.runs for one in run.directory.attributes)
             onward = (run.onward(one, attribute, self.known) for run, attribute in cells for one in self._group(name))
             firsts = (next((row for row in rows if not self._is_retracted(row[3])), None) for rows in onward)
             first = min(map(_position, filter(None, firsts)), default=None)
-            is_new = first and not (self._standing(name, ALIVE, first) or self._standing(name, HELD_BY, first))
+            is_new = first and not any(self._history.standing(name, one, self.known, first) for one in (ALIVE, HELD_BY))
             self._introductions[name] = Change(first[1], True, first[0]) if first and is_new else None
         return self._introductions[name]
 
@@ -118,12 +120,8 @@ class Assignments:
         return not only_introduces(self._log.cell(change.step, "action"), change.value)
 
     def _is_dead(self, name: str, position: Position) -> bool:
-        return (change := self._standing(name, ALIVE, position)) is not None and change.value is False
-
-    def _standing(self, name: str, attribute: str, before: Position) -> Change | None:
-        if not (track := self._history.track(name, attribute)).tail:
-            return None
-        return next((change for change in track.back(self.known, before) if not change.tried), None)
+        change = self._history.standing(name, ALIVE, self.known, position)
+        return change is not None and change.value is False
 
     def _live(self, name: str, attribute: str, before: Position | None) -> Iterator[KeyedRow]:
         rows = self._written(name, attribute, before)
@@ -135,12 +133,13 @@ class Assignments:
         return parts[0] if len(parts) == 1 else merge(*parts, key=_position, reverse=True)
 
     def _group(self, name: str) -> list[str]:
+        """The names under which the assignments of `name` were written. An alias has none of its own."""
         if not self.names.has_aliases:
             return [name]
         return [] if self.names.link(name) else self.names.group(name)
 
     def _is_retracted(self, step: int) -> bool:
-        return self.corrections.retracts(step, step, self.known)
+        return self.corrections.is_retracted(step, self.known)
 
 
 def _latest_first(*tracks: Iterable[Change]) -> Iterator[Change]:

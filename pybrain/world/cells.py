@@ -13,6 +13,8 @@ ALIVE: Final = "alive"
 """Every entity has this cell."""
 INVENTORY: Final = "inventory"
 """Follows from `held_by`. A change to it is an item gained, or `(item,)` for one lost."""
+BUILT_IN: Final = (LOCATION, HELD_BY, INVENTORY, ALIVE)
+"""The attributes that the built-in actions write."""
 
 # Stored names are trimmed, so no user's attribute starts with a space.
 SUMMARY: Final = " summary"
@@ -22,7 +24,7 @@ CLAIMS: Final = " claims"
 CONFLICTS: Final = " conflicts"
 """Under the name "": an event's violations, as rule, message, rule, message, ..."""
 OCCUPANTS: Final = " occupants"
-"""Under a place: names that may ever have been there. See `occupants`."""
+"""Under a place: the names that may ever have been there. See `occupants`."""
 
 EITHER: Final = "either"
 NOT: Final = "not"

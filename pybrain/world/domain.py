@@ -115,11 +115,12 @@ class Semantics:
             self._spelled[spelling] = action
         return action
 
-    def paths(self, events: Batch) -> tuple[Sequence[int], Sequence[int]]:
+    def split(self, events: Batch) -> tuple[Sequence[int], Sequence[int]]:
         """The rows that have to be folded, and the `assignments`. The others change nothing."""
         actions, every = events.column("action"), range(events.size)
         acting = {spelling for spelling in set(cells_in(actions)) if self.action(spelling).apply}
-        setting = {spelling for spelling in acting if self.is_assignment(spelling, None)}
+        # A user's action or rule may read any attribute, so with one of those everything is folded.
+        setting = {spelling for spelling in acting if not self.versions and self.action(spelling).name == "sets"}
         if not acting:
             return (), ()
         if not setting and acting.issuperset(cells_in(actions)):
@@ -131,10 +132,6 @@ class Semantics:
             if action in acting:
                 (assigned if action in setting and target != LOCATION else folded).append(row)
         return folded, assigned
-
-    def is_assignment(self, spelling: str, target: str | None) -> bool:
-        """Whether such an event sets an attribute that no action and no rule can read."""
-        return not self.versions and self.action(spelling).name == "sets" and target != LOCATION
 
     def effects(self, read: Read, row: Row, *, verify: bool = True) -> list[Effect]:
         """What the event writes, or if it breaks a rule what it tried to write and the conflict."""

@@ -30,8 +30,8 @@ _MOVES = ("moves_to", "enters")
 _OUTCOMES = {"kills": "dies", "resurrects": "revives"}
 
 
-class _Telling(NamedTuple):
-    """One way to tell of an event. The action is a keyword."""
+class _Description(NamedTuple):
+    """One way to describe an event: "Ann gives the key to Bob" is "Bob gets the key". The action is a keyword."""
 
     subject: str | None
     action: str
@@ -48,7 +48,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     departures = cache(partial(_departures, inquiry.world, place))
     needed = [name for name in names.values() if name != place]
 
-    def telling(row: Row) -> _Telling | None:
+    def description(row: Row) -> _Description | None:
         for name in needed:
             if name not in row:
                 return None
@@ -56,19 +56,21 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
             if row[1] not in departures(row[2]) or lies_in(inquiry.world, str(row[4]), place):
                 return None
             row = *row[:3], replace(row[3], name="exits"), place, None, None
-        for told in _tellings(inquiry, row, actions):
+        for told in _descriptions(inquiry, row, actions):
             fits = told.action in actions and all(getattr(told, role) == name for role, name in names.items())
             if fits and (not wanted or getattr(told, wanted) is not None):
                 return told
         return None
 
-    if (row := latest(inquiry, lambda row: telling(row) is not None)) is None:
+    if (row := latest(inquiry, lambda row: description(row) is not None)) is None:
         return inquiry.refuse("no_evidence", "No such event is recorded.")
     step, rows = row[1], [row]
     if wanted:
-        rows = [one for one in (_naming(inquiry, needed) if query.every else _told_with(inquiry, row)) if telling(one)]
+        rows = [
+            one for one in (_naming(inquiry, needed) if query.every else _told_with(inquiry, row)) if description(one)
+        ]
     if query.verb and not (worded := [one for one in rows if _words_at(inquiry, one[1]) & set(query.verb)]):
-        inquiry.reserve("other_wording", f"Step {step} tells of it in other words, which may mean less.")
+        inquiry.doubt("other_wording", f"Step {step} tells of it in other words, which may mean less.")
     elif query.verb:
         rows = worded
     for tick, step, *_ in rows:
@@ -79,7 +81,7 @@ def last_event(inquiry: Inquiry, query: LastEvent) -> Answer:
     for name in () if query.want == "happened" else names.values():
         inquiry.watch(name, 0 if query.every else step)
     if wanted:
-        found = list(dict.fromkeys(getattr(telling(one), wanted) for one in rows))
+        found = list(dict.fromkeys(getattr(description(one), wanted) for one in rows))
         return inquiry.answer(found if found[1:] else found[0], ", ".join(found))
     if query.want == "happened":
         return inquiry.answer(True, "yes")
@@ -128,21 +130,21 @@ def _told_with(inquiry: Inquiry, row: Row) -> list[Row]:
     return [one for earlier in range(step, row[1] + 1) if (one := inquiry.timeline.row(earlier, inquiry.world.known))]
 
 
-def _tellings(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Telling]:
-    """The event as it is stored, and as what else it amounts to. What is slow to tell is told only if `asked`."""
+def _descriptions(inquiry: Inquiry, row: Row, asked: set[str]) -> Iterator[_Description]:
+    """The event as it is stored, and the others that it implies. One that is slow to find needs to be `asked`."""
     _, step, subject, stored, target, recipient, _ = row
     action, world = stored.name, inquiry.world
     if action == "leaves" and target is not None:
         action = "drops" if world.at(row[:2]).standing(target, HELD_BY) else "exits"
     elif action == "exits" and target is None:
         target = _origin(world, row)
-    yield _Telling(subject, keyword(action), target, recipient)
+    yield _Description(subject, keyword(action), target, recipient)
     if action == "gives":
-        yield _Telling(recipient, "gets", target)
+        yield _Description(recipient, "gets", target)
     elif action in _OUTCOMES:
-        yield _Telling(target, _OUTCOMES[action])
+        yield _Description(target, _OUTCOMES[action])
     elif action == "picks_up" and "gives" in asked and _words_at(inquiry, step) & {"receives", "received"}:
-        yield _Telling(None, "gives", target, subject)
+        yield _Description(None, "gives", target, subject)
 
 
 def _departures(world: WorldAsOf, place: str | None, name: str) -> set[int]:

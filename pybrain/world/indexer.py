@@ -50,19 +50,21 @@ class Progress(Struct, array_like=True):
     cells: int = 0
     """The size of the state when it was last in memory."""
     undated: int = 0
-    """The greatest tick of an event that does not stand at a time of its own."""
+    """The greatest tick among the batches that had an event with no time, or one that was `placed`."""
 
 
 class _Pool(Struct):
+    """The events past the step `after` that wait to be sorted together, and their `first` and `last` position."""
+
     after: int
     first: Position
     last: Position
     middle: int
-    """The median tick of its latest page."""
+    """The median tick of its latest page. A next page with nothing before that is taken to be in order again."""
 
 
 class Indexer:
-    """One catching up. Without a `cache` it is a scratch run, which stores nothing.
+    """Takes in the new records of one write. Without a `cache` it stores nothing.
 
     Without `tables`, which are the whole state, it works on the history alone: slower for each event, but with no
     cost for the size of the world.
@@ -157,9 +159,9 @@ class Indexer:
 
         done = 0
         for index in late:
-            row, run, done = rows[index], rows[done:index], index + 1
-            self._fold(run)
-            window += run
+            row, in_order, done = rows[index], rows[done:index], index + 1
+            self._fold(in_order)
+            window += in_order
             self._progress.now = max(self._progress.now, row[0])
             self._revise(partial(pairs, row=row), row[:2], row[1] - 1, row[1])
         self._fold(rows[done:])
@@ -177,16 +179,16 @@ class Indexer:
         if (pool := self._pool) is None:
             return
         self._pool = None
-        runs = self._timeline.onward(pool.first, step)
+        parts = self._timeline.onward(pool.first, step)
         now, self._progress.now = self._progress.now, max(self._progress.now, pool.last[0])
         if pool.first[0] >= now and self._tables:
-            for run in runs:
-                fold(self._tables, run, self._semantics, self._journal)
-                self._unflushed += len(run)
+            for part in parts:
+                fold(self._tables, part, self._semantics, self._journal)
+                self._unflushed += len(part)
                 self._flush_if_due()
         else:
             self._credit -= 4 * len(self._timeline.pages_from(pool.first, pool.after))
-            self._revise(lambda _: with_new(chain.from_iterable(runs), pool.after), pool.last, pool.after, step)
+            self._revise(lambda _: with_new(chain.from_iterable(parts), pool.after), pool.last, pool.after, step)
         self.blurred.append((pool.after + 1, step - 1))
         self._save_if_due(step)
 
@@ -207,16 +209,16 @@ class Indexer:
         progress, tables, done = self._progress, self._tables, 0
         while done < len(rows):
             room = self._checkpoints.gap(tables.size()) - progress.unsaved if tables and self._checkpoints else PAGE
-            run = rows[done : done + max(room, 1)]
+            part = rows[done : done + max(room, 1)]
             if tables:
-                fold(tables, run, self._semantics, self._journal)
-            for row in () if tables else run:
+                fold(tables, part, self._semantics, self._journal)
+            for row in () if tables else part:
                 revision = Revision(self._history, self._occupants, self._semantics, row[1] - 1, row[1])
                 revision.run(with_new([row], row[1] - 1), row[:2])
-            done += len(run)
-            progress.now = max(progress.now, run[-1][0])
-            progress.unsaved += len(run)
-            self._save_if_due(run[-1][1])
+            done += len(part)
+            progress.now = max(progress.now, part[-1][0])
+            progress.unsaved += len(part)
+            self._save_if_due(part[-1][1])
         self._unflushed += done
 
     def _save_if_due(self, step: int) -> None:

@@ -10,14 +10,14 @@ from typing import Any, NoReturn
 
 from pybrain.core.context import Context
 from pybrain.core.doubt import ALL_PEOPLE, ALL_THINGS, Doubt, Watch, respelling
-from pybrain.core.index import short_forms
+from pybrain.core.mentions import short_forms
 from pybrain.model.absence import not_found
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict, unsupported
 from pybrain.model.names import exact, has_digits
 from pybrain.records import Entry, Event
 from pybrain.store.tracks import Change
 from pybrain.world.as_of import WorldAsOf
-from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.cells import ALIVE, BUILT_IN, HELD_BY, LOCATION
 from pybrain.world.state import to_conflict
 from pybrain.world.timeline import Timeline
 
@@ -40,7 +40,7 @@ class Inquiry:
         self.provenance: dict[str, Any] = {"method": "direct", **context.moment.provenance()}
         self._log = context.log
         self._steps: set[int] = set()
-        self._reservation: Doubt | None = None
+        self._doubt: Doubt | None = None
         self._watches: list[Watch] = []
         self._cells: list[tuple[str, str, int]] = []
 
@@ -56,7 +56,7 @@ class Inquiry:
             raise
         self._steps.update(names.steps(spelling))
         if spelling and (doubt := respelling(exact(asked), spelling)):
-            self.reserve(*doubt[:2])
+            self.doubt(*doubt[:2])
         return spelling and names.canonical(spelling)
 
     def name(self, asked: str) -> str:
@@ -82,17 +82,17 @@ class Inquiry:
     def rest_on_holder(self, item: str, change: Change) -> None:
         """The same for who holds an item. What the holder is then said to do may concern the item, unnamed."""
         self.rest_on(item, change)
-        self.note_double(item, change)
+        self.note_namesake(item, change)
         if isinstance(change.value, str):
             self.watch(change.value, change.step)
 
-    def note_double(self, item: str, change: Change) -> None:
-        """Whoever got "a book" while another had the book has not taken it from them."""
+    def note_namesake(self, item: str, change: Change) -> None:
+        """Doubt a change of holder that was told with "a" or "some": "Bob got a book" may not be about Ann's book."""
         if (text := self._log.cell(change.step, "text")) and re.search(rf"\b(an?|some) {re.escape(item)}\b", text):
             before = self.world.just_before(change).standing(item, HELD_BY)
             if before and before.value not in (None, change.value):
                 self._steps.add(before.step)
-                self.reserve("alternatives", f"The {item} of step {change.step} may not be that of {before.value}.")
+                self.doubt("alternatives", f"The {item} of step {change.step} may not be that of {before.value}.")
 
     def cite(self, name: str | None, step: int) -> None:
         self._steps.add(step)
@@ -130,9 +130,9 @@ class Inquiry:
             Answer(Verdict.CONFLICTING, Truth.UNKNOWN, None, None, evidence, self.provenance, "violation", explanation)
         )
 
-    def reserve(self, reason: str, explanation: str) -> None:
-        """Whatever the answer turns out to be, it is only plausible."""
-        self._reservation = Doubt(reason, explanation)
+    def doubt(self, reason: str, explanation: str) -> None:
+        """Make the answer only plausible, whatever it turns out to be."""
+        self._doubt = Doubt(reason, explanation)
 
     def entry(self, step: int) -> Entry:
         return self._log.entry(step)
@@ -160,15 +160,13 @@ class Inquiry:
             self._note_other_names()
             doubt = self.unread(self._watches)
         steps = self._cited()
-        doubt = (
-            doubt or doubts.records(steps) or (self.order(self._watches) if may_doubt else None) or self._reservation
-        )
+        doubt = doubt or doubts.records(steps) or (self.order(self._watches) if may_doubt else None) or self._doubt
         truth, evidence = Truth.FALSE if value is False else Truth.TRUE_CERTAIN, tuple(map(self._log.cite, steps))
         answer = Answer(Verdict.SUPPORTED, truth, value, text, evidence, self.provenance)
         return doubts.cast(answer, doubt) if doubt else answer
 
     def unread(self, watches: list[Watch]) -> Doubt | None:
-        """Words such as "everyone" take in a name too, however long ago it was last named."""
+        """The doubt from unread sentences about these names, or about "everyone" or "everything"."""
         sweeping = (
             watch._replace(name=words)
             for watch in watches
@@ -178,7 +176,7 @@ class Inquiry:
         return self.context.doubts.unread([*watches, *sweeping])
 
     def order(self, watches: Iterable[Watch]) -> Doubt | None:
-        """From an event that may stand elsewhere in time, and then change what was read."""
+        """The doubt from an event whose time is uncertain, and which could change a cell that was read."""
         order = self.context.doubts.order
         for name, attribute, step in self._cells:
             changes = self.world.ever(name, attribute)
@@ -193,7 +191,7 @@ class Inquiry:
         )
 
     def _contest_outcomes(self) -> None:
-        """What a clause tells of a deed's object falls with the deed: a dead Ann who "killed Bob" shows no death."""
+        """If a deed broke a rule, its outcome is contested too: that a dead Ann "killed Bob" shows no death."""
         world = self.world
         for entry in [self._log.entry(step) for step in sorted(self._steps) if self._log.cell(step, "span")]:
             for step in (entry.step - 1, entry.step + 1):
@@ -203,17 +201,17 @@ class Inquiry:
                     self.contest(violation)
 
     def _note_other_names(self) -> None:
-        """A story's "Marsh" and "Edith Marsh" are read as two people, as are any "ann" and "Ann"."""
+        """Doubt a name if a later event may be about it: "Marsh" and "Edith Marsh", "ann" and "Ann"."""
         world, own = self.world, {attribute for _, attribute, _ in self._cells}
         for name, after, until in self._watches:
             last = world.known if until is None else until
             twins = [] if has_digits(name) else [one for one in self.context.spellings(name) if one != name]
             for other in (*twins, *short_forms(name), *self.context.index.longer(name, world.known)):
-                changes = (world.latest(other, attribute) for attribute in {ALIVE, HELD_BY, INVENTORY, LOCATION, *own})
+                changes = (world.latest(other, attribute) for attribute in {*BUILT_IN, *own})
                 step = max((change.step for change in changes if change and change.step <= last), default=0)
                 if step > after and (other in twins or self._log.entry(step).text):
                     self._steps.add(step)
-                    self.reserve("short_name", f"{other}, at step {step}, may be {name}.")
+                    self.doubt("short_name", f"{other}, at step {step}, may be {name}.")
 
     def _cited(self) -> list[int]:
         if (names := self.context.names).has_aliases:

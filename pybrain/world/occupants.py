@@ -34,8 +34,8 @@ class Occupants:
 
     def note_all(self, journal: Journal) -> None:
         self._things.update(journal.get(HELD_BY, ()))
-        for name, run in journal.get(LOCATION, {}).items():
-            for location in set(values_of(run)):
+        for name, flat in journal.get(LOCATION, {}).items():
+            for location in set(values_of(flat)):
                 self._seen[location].add(name)
 
     def note(self, name: str, attribute: str, value: Any) -> None:
@@ -82,4 +82,4 @@ def candidates(world: WorldAsOf, place: str) -> list[str]:
 
 
 def _entered(history: History, key: str) -> Iterator[str]:
-    return (name for run in history.track(key, OCCUPANTS).onward() for names in values_of(run) for name in names)
+    return (name for flat in history.track(key, OCCUPANTS).onward() for names in values_of(flat) for name in names)

@@ -65,11 +65,11 @@ def _locate(inquiry: Inquiry, name: str) -> Any:
 
 
 def note_carrier(inquiry: Inquiry, item: str) -> None:
-    """Nobody holds a key in a bag, and yet whoever carries the bag may be said to have it."""
+    """Doubt who holds an item inside a held thing: whoever carries the bag may be said to have the key."""
     if isinstance(location := _end(_trail(inquiry.world, item)[:1]), str):
         for outer in surroundings(inquiry.world, location):
             if (held := inquiry.world.standing(outer, HELD_BY)) and held.value:
-                inquiry.reserve("alternatives", f"{item} is in {outer}, which {held.value} has.")
+                inquiry.doubt("alternatives", f"{item} is in {outer}, which {held.value} has.")
 
 
 def where(inquiry: Inquiry, name: str) -> Answer:
@@ -106,7 +106,7 @@ def surroundings(world: WorldAsOf, place: str) -> dict[str, Trail]:
 
 
 def _may_mean(asked: str, place: str) -> bool:
-    """As "mill" may mean "old mill", "York" "York City", and "kitchen" "Kitchen"."""
+    """Whether two names may be of one place, as "mill" and "old mill" or "York" and "York City" may."""
     short, full = sorted((name.casefold().split() for name in (asked, place)), key=len)
     return loose(asked) == loose(place) or short in (full[len(full) - len(short) :], full[: len(short)])
 
@@ -121,7 +121,7 @@ def lies_in(world: WorldAsOf, inner: str, outer: str) -> bool:
     return outer in surroundings(world, inner)
 
 
-def _adrift(world: WorldAsOf, name: str, location: str, place: str) -> str | None:
+def _unplaced_outer(world: WorldAsOf, name: str, location: str, place: str) -> str | None:
     """The outermost thing around `name`, which is in `location`, if that thing may be in `place` for all one knows."""
     drop = _drop_into(world, name)
     if drop and isinstance(drop.value, str) and not _trail(world, location):
@@ -132,10 +132,10 @@ def _adrift(world: WorldAsOf, name: str, location: str, place: str) -> str | Non
 
 
 def _may_hold(world: WorldAsOf, place: str, name: str, location: str) -> bool:
-    """Who is at home may be in the kitchen, and what has only been said to be there may be in a drawer."""
+    """Whether `name` may be in a `place` inside its `location`: a kitchen in a house, or a drawer in a room."""
     stated = not world.standing(name, HELD_BY) and not world.standing(name, ALIVE)
     fits = may_be_room_of(place, location) or (stated and is_container(place))
-    return fits and _adrift(world, name, place, location) is not None
+    return fits and _unplaced_outer(world, name, place, location) is not None
 
 
 def _may_overlap(inquiry: Inquiry, trail: Trail, location: str, place: str) -> bool:
@@ -160,7 +160,7 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
         if (drop := _drop_into(world, name)) and drop.value == place:
             inquiry.rest_on(name, drop)
             return inquiry.maybe(f"{name} was put in {location} from {place}, so {location} may be there.")
-        if outer := _adrift(world, name, location, place):
+        if outer := _unplaced_outer(world, name, location, place):
             return inquiry.maybe(f"{name} is in {outer}, which may be in {place}.")
         if _may_hold(world, place, name, location):
             return inquiry.maybe(f"{name} is somewhere in {location}, where {place} may be too.")
@@ -174,7 +174,7 @@ def is_in(inquiry: Inquiry, query: IsIn) -> Answer:
             lies_in(world, one, place) or lies_in(world, place, one) or _may_overlap(inquiry, trail, one, place)
             for one in places
         )
-        if any(nested) or any(_adrift(world, name, one, place) for one in places):
+        if any(nested) or any(_unplaced_outer(world, name, one, place) for one in places):
             return inquiry.maybe(f"{name} is either in {places[0]} or in {places[1]}.")
         return inquiry.answer(False, "no")
     if places[0] in (around := surroundings(world, place)):
@@ -204,15 +204,15 @@ def who_is_in(inquiry: Inquiry, query: WhoIsIn) -> Answer:
             _follow(inquiry, surroundings(world, location)[place], world)
             found.append(name)
         elif there and _is_guessed(inquiry, name):
-            inquiry.reserve("kind_unknown", f"{name} is there too, and only its spelling says if it is a person.")
+            inquiry.doubt("kind_unknown", f"{name} is there too, and only its spelling says if it is a person.")
         elif wanted:
             gone.append(trail)
             if (drop := _drop_into(world, last)) and drop.value == place:
-                inquiry.reserve("alternatives", f"{last} was put in {change.value} from {place}, and may be there.")
-            elif isinstance(end := _end(trail), str) and (outer := _adrift(world, last, end, place)):
-                inquiry.reserve("alternatives", f"{name} is in {outer}, which may be in {place}.")
+                inquiry.doubt("alternatives", f"{last} was put in {change.value} from {place}, and may be there.")
+            elif isinstance(end := _end(trail), str) and (outer := _unplaced_outer(world, last, end, place)):
+                inquiry.doubt("alternatives", f"{name} is in {outer}, which may be in {place}.")
             elif isinstance(end, str) and _may_overlap(inquiry, trail, end, place):
-                inquiry.reserve("alternatives", f"{name} is in {end}, and that and {place} may lie in each other.")
+                inquiry.doubt("alternatives", f"{name} is in {end}, and that and {place} may lie in each other.")
     # An unread sentence may have brought a stranger to the place, or somebody who was last seen elsewhere.
     inquiry.watch(place)
     for name, _, change in chain.from_iterable(gone):

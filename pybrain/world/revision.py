@@ -38,7 +38,7 @@ class Revision:
         self._occupants = occupants
         self._patch = Patch(old, new)
         self.spread: list[str] = []
-        """Each name, as its cells begin to differ. Whoever supplies the pairs takes them from here."""
+        """The names whose cells have begun to differ. The supplier of the pairs pops them, and adds their events."""
         self._semantics = semantics
         self._known = old, new
         self._position: Position = (0, 0)
@@ -118,8 +118,5 @@ class Revision:
             return list(holdings.held(self._history, name, self._known[side], self._position))
         if name in self._differing and attribute in self._differing[name]:
             return self._differing[name][attribute][side]
-        track = self._history.track(name, attribute)
-        change = track.latest(self._known[_NEW], self._position)
-        if change is not None and change.tried:
-            change = next((made for made in track.back(self._known[_NEW], self._position) if not made.tried), None)
+        change = self._history.track(name, attribute).standing(self._known[_NEW], self._position)
         return MISSING if change is None else change.value

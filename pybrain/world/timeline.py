@@ -32,8 +32,10 @@ def rows_of(steps: Sequence[int], events: Batch, semantics: Semantics) -> list[R
     return list(zip(events.ticks(), steps, events.actors(), actions, *parts, strict=False))
 
 
-def merged(pages: Iterable[tuple[Position, int]], load: Callable[[int], list[R]], start: Position) -> Iterator[list[R]]:
-    """The rows of some pages from `start` on, sorted, in runs. Each page comes with a bound below its rows.
+def _merged(
+    pages: Iterable[tuple[Position, int]], load: Callable[[int], list[R]], start: Position
+) -> Iterator[list[R]]:
+    """The rows of some pages from `start` on, sorted, in parts. Each page comes with a bound below its rows.
 
     A page is read only when the rows before its bound have been given, so a log that is nearly in order, or in
     reverse, is never held whole.
@@ -53,7 +55,7 @@ def merged(pages: Iterable[tuple[Position, int]], load: Callable[[int], list[R]]
 
 
 class Timeline:
-    """`known` is always a step: later events, retractions and aliases are not seen."""
+    """In its methods `known` is a step: later events, retractions and aliases are not seen."""
 
     _table = EVENT_SPANS
 
@@ -126,7 +128,7 @@ class Timeline:
     def onward(self, start: Position, known: int) -> Iterator[list[Row]]:
         """The rows from a position on, in order."""
         pages = [(self.start_of(number), number) for number in self.pages_from(start, known)]
-        return merged(pages, lambda number: self.page(number, known), start)
+        return _merged(pages, lambda number: self.page(number, known), start)
 
     def last(self, known: int, matches: Callable[[Row], bool], before: Position | None = None) -> Row | None:
         """The latest row that matches. Pages that begin at or after `before` are not looked at."""
@@ -153,5 +155,5 @@ class FoldTimeline(Timeline):
                 yield self.events(steps, self._log.page(number).slice(part.start, part.stop), last)
 
     def _chosen(self, steps: Sequence[int], events: Batch) -> tuple[Sequence[int], Batch]:
-        rows, _ = self._semantics.paths(events)
+        rows, _ = self._semantics.split(events)
         return picked(steps, rows), events.select(rows)

@@ -44,7 +44,7 @@ def versions(world: WorldAsOf, name: str, attribute: str, context: Context, pres
         if before is not None and position_of(change) >= before:
             break
         undone = 0 < change.until <= known
-        if undone and not _withdrawn(change, context):
+        if undone and not _is_own_retraction(change, context):
             continue
         value: Any = None if isinstance(change.value, tuple) else change.value
         if attribute == INVENTORY:
@@ -59,6 +59,6 @@ def versions(world: WorldAsOf, name: str, attribute: str, context: Context, pres
         yield Version(change.step, value, log.cite(change.step), time, change.tried, retraction, planned, written)
 
 
-def _withdrawn(change: Change, context: Context) -> bool:
+def _is_own_retraction(change: Change, context: Context) -> bool:
     """Whether it was undone by the retraction of its own event, not as a consequence of something else."""
     return context.corrections.retraction_of(change.step) == change.until

@@ -85,7 +85,7 @@ class WorldView(View):
         found, events = self._corrections.live(steps, batch, ("event",), 0)
         if self._is_rebuilding:  # They may have been written under other actions, or by a bare store under none.
             check_events(found, events, self.semantics)
-        folded, assigned = self.semantics.paths(events)
+        folded, assigned = self.semantics.split(events)
         if folded and page_of(steps[0]) < page_of(steps[-1]):
             for number in range(page_of(steps[0]), page_of(steps[-1]) + 1):
                 start, stop = max(steps_of(number).start - steps.start, 0), steps_of(number).stop - steps.start
@@ -146,7 +146,7 @@ class WorldView(View):
     def plain_text(self, name: str, attribute: str, step: int) -> tuple[int, str] | None:
         """The step and the text that an event simply wrote to the cell, if nothing else has a say in an answer."""
         self._trim()
-        if self.step < 0 or (self._blurred != [] and self._blur(step) is not None):
+        if self.step < 0 or (self._blurred != [] and self._before_blur(step) is not None):
             return None
         if track := self._plain_tracks.get((name, attribute)):
             return track.plain_text(step)
@@ -164,7 +164,7 @@ class WorldView(View):
         return track.plain_text(step)
 
     def blurred(self) -> list[tuple[int, int]]:
-        """The stretches of steps that were taken in as one revision."""
+        """The stretches of steps that were taken in as one revision, and so have no history of their own."""
         if self._blurred is None:
             self._blurred = self._cache.blurred()
         return self._blurred
@@ -206,7 +206,7 @@ class WorldView(View):
         return Indexer(self._folded, history, affected, self.semantics, tables, progress, after, cache)
 
     def _tables(self, step: int) -> Tables:
-        """Of the fold alone."""
+        """The state at a step, without the assignments."""
         resumed = self._replayer.resume(step, self._folded, self._corrections, self._cache)
         return resumed or self._fold_at(Moment(step)).tables()
 
@@ -214,21 +214,22 @@ class WorldView(View):
         return WorldAsOf(self._history_at(moment.known), None, self._log, moment)
 
     def _history_at(self, step: int) -> History:
-        return self.history if (after := self._blur(step)) is None else self._unblurred(after, step)
+        return self.history if (after := self._before_blur(step)) is None else self._unblurred(after, step)
 
     def _trim(self) -> None:
-        """Between two questions, let go of what has been read if that has become much."""
+        """Empty the caches that have grown too large. This is for between two questions."""
         if self.history.trim():
             self._plain_tracks.clear()
         if self.runs.runs:
             self.runs.trim()
 
-    def _blur(self, step: int) -> int | None:
+    def _before_blur(self, step: int) -> int | None:
         """If the step is blurred, the last one before it that is not."""
         index = bisect_right(blurred := self.blurred(), (step, self._log.last))
         return blurred[index - 1][0] - 1 if index and step <= blurred[index - 1][1] else None
 
     def _unblurred(self, after: int, step: int) -> History:
+        """The history at a blurred step, worked out in memory from that at the step `after`."""
         if self._scratch is None or self._scratch[0] != step:
             history = History(LeafTables(self._database, self.name), after)
             progress = Progress((self._folded.last(after, lambda _: True) or (0,))[0])

@@ -9,14 +9,12 @@ from typing import Any
 from pybrain.core.context import Context
 from pybrain.core.doubt import Doubt, Watch
 from pybrain.core.moment import Moment
-from pybrain.errors import InputError
 from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict
 from pybrain.model.queries import Lookup, Query
-from pybrain.model.wording import listed
 from pybrain.store.log import EpisodicStore
 from pybrain.world.actions import only_introduces
 from pybrain.world.answers import attribute_of, respond
-from pybrain.world.cells import ALIVE, CONFLICTS, HELD_BY, INVENTORY, LOCATION, Cell, same
+from pybrain.world.cells import ALIVE, BUILT_IN, CONFLICTS, HELD_BY, INVENTORY, Cell, same
 from pybrain.world.event_queries import latest
 from pybrain.world.inquiry import Inquiry
 from pybrain.world.occupants import candidates
@@ -47,7 +45,7 @@ class World:
         return Answer(_SUPPORTED, _CERTAIN, found[1], found[1], evidence, provenance)
 
     def state(self, context: Context, names: Collection[str] | None, *, doubts: bool) -> State:
-        """Of all names, or only of these."""
+        """The state of all names, or only of these."""
         moment = context.moment
         state = self.view.state(moment) if names is None else State(self.view.as_of(moment).tables(names))
         state.doubts = self._doubts(state, context) if doubts else {}
@@ -92,8 +90,8 @@ class World:
         inquiry = self._inquiry(context)
         name = inquiry.name(name)
         attribute = attribute_of(inquiry, name, attribute)
-        if attribute not in (known := sorted({LOCATION, INVENTORY, HELD_BY, ALIVE, *inquiry.world.attributes()})):
-            raise InputError(f"nothing has an attribute {attribute!r}; there are: {listed(known)}")
+        if attribute not in (*BUILT_IN, *inquiry.world.attributes()):
+            raise inquiry.world.unknown_attribute(attribute)
         return list(versions(inquiry.world, name, attribute, context, present))
 
     def superseding(self, step: int, context: Context) -> int | None:

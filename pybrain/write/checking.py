@@ -87,7 +87,7 @@ def _has_its_sources(log: EpisodicStore) -> bool:
 def _rebuild(path: str | os.PathLike[str], domain: Domain | None) -> None:
     """Write the log to a new brain, and copy that over the old in one transaction. Damaged tables cannot be dropped."""
     with closing(Database(path)) as damaged, TemporaryDirectory(prefix=".repair-", dir=Path(path).parent) as folder:
-        damaged.seize()
+        damaged.lock_exclusively()
         with EpisodicStore(draft := Path(folder, "draft.brain")) as log:
             log.database.write(damaged.inspect, _copy, damaged, log)
         with Views(draft, domain).log as log:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import takewhile
 
-from pybrain.core.index import cells_of
+from pybrain.core.uncertain_times import cells_of
 from pybrain.model.batch import Batch
 from pybrain.model.columns import bounds, last_by
 from pybrain.model.times import EARLIEST, TICK_OFFSET, ZONE_SPREAD
 from pybrain.views import Views
-from pybrain.world.cells import ALIVE, HELD_BY, INVENTORY, LOCATION
+from pybrain.world.cells import BUILT_IN
 
 
 class Placer:
@@ -35,6 +35,7 @@ class Placer:
             batch.columns["placed"] = list(map(dict(placed).get, range(batch.size)))
 
     def _blanks(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        """Each row with a blank time, and the time at which it is placed."""
         times, timings = batch.columns.get("time"), batch.columns.get("timing", ())
         if "unknown" not in timings and None not in (times or ()):
             self._previous.update(last_by(batch.actors(), times) if times else ())
@@ -43,12 +44,11 @@ class Placer:
             if time is not None:
                 self._previous[subject] = time
             elif batch.cell("timing", row) == "unknown":
-                yield (
-                    row,
-                    min(self._previous.get(subject, EARLIEST) if subject else EARLIEST, self._views.ledger.written),
-                )
+                previous = self._previous.get(subject, EARLIEST) if subject else EARLIEST
+                yield row, min(previous, self._views.ledger.written)
 
     def _between_clocks(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        """Each row that has to be moved after an earlier write of the other clock, and the time to move it to."""
         log, now = self._log, self._views.ledger.written
         times, timings = batch.column("time"), batch.columns.get("timing", ())
         self._has_undated = self._has_undated or None in times
@@ -88,7 +88,7 @@ class Placer:
         view, log, (name, attribute) = self._views.world.view, self._log, cell
         context = self._views.ledger.context()
         world, name = view.as_of(context.moment), context.names.canonical(name)
-        own = view.history.attributes() if view.semantics.versions else (LOCATION, HELD_BY, INVENTORY, ALIVE)
+        own = view.history.attributes() if view.semantics.versions else BUILT_IN
         tick, found = time + TICK_OFFSET, time
         for one in (attribute,) if attribute else own:
             changes = world.ever(name, one, (tick + ZONE_SPREAD + 1, 0))

@@ -167,7 +167,7 @@ def in_pages(batches: Iterable[Batch], last: int) -> Iterator[Batch]:
 
 
 def in_batches(entries: Iterable[Entry], place: str) -> Iterator[Batch]:
-    """The grammar knows the line of a sentence that it refuses, but not the `place` that the text is from."""
+    """The entries in batches. An error gets the `place` that the text is from, which the grammar does not know."""
     remaining = iter(entries)
     try:
         while some := list(islice(remaining, BATCH)):
@@ -207,7 +207,7 @@ def _batch_of(records: list[Any]) -> Batch:
 
 
 def _is_integer_array(records: Any) -> bool:
-    """Without importing NumPy. A masked array has gaps, and is left to be checked cell by cell."""
+    """It does not import NumPy. A masked array has gaps, and is left to be checked cell by cell."""
     numpy = sys.modules.get("numpy")
     return numpy is not None and type(records) in (numpy.ndarray, numpy.memmap) and records.dtype.kind in "iu"
 
