@@ -18,8 +18,8 @@ Apply: TypeAlias = Callable[[Scene, Event], None]
 SCENE_RESET = "SCENE_RESET"
 
 
-class Lane(IntEnum):
-    """The shortcuts that `fold` has for the commonest actions."""
+class Shortcut(IntEnum):
+    """Which of its quick paths `fold` may take for an action."""
 
     NONE = 0
     MOVE = 1
@@ -34,7 +34,7 @@ class Action(Struct, frozen=True, eq=False):
     apply: Callable[[Scene, Any], None] | None
     """None for an action that changes no state."""
     needs: tuple[str, ...] = ()
-    lane: Lane = Lane.NONE
+    shortcut: Shortcut = Shortcut.NONE
     local: bool = False
     """Whether it and the rules read only the cells of the names in its event."""
 
@@ -115,19 +115,19 @@ def _is_not_in(scene: Scene, event: Any) -> None:
 
 
 ACTIONS = (
-    Action("moves_to", _move, ("object",), Lane.MOVE, local=True),
-    Action("enters", _move, ("object",), Lane.MOVE, local=True),
+    Action("moves_to", _move, ("object",), Shortcut.MOVE, local=True),
+    Action("enters", _move, ("object",), Shortcut.MOVE, local=True),
     Action("exits", _exit, local=True),
-    Action("picks_up", _pick_up, ("object",), Lane.TAKE, local=True),
-    Action("holds", _pick_up, ("object",), Lane.TAKE, local=True),
-    Action("drops", _drop, ("object",), Lane.DROP, local=True),
+    Action("picks_up", _pick_up, ("object",), Shortcut.TAKE, local=True),
+    Action("holds", _pick_up, ("object",), Shortcut.TAKE, local=True),
+    Action("drops", _drop, ("object",), Shortcut.DROP, local=True),
     Action("leaves", _leave, ("object",), local=True),
-    Action("gives", _give, ("object", "recipient"), Lane.GIVE, local=True),
+    Action("gives", _give, ("object", "recipient"), Shortcut.GIVE, local=True),
     Action("dies", lambda scene, event: scene.write(event.subject, ALIVE, False), local=True),
     Action("revives", lambda scene, event: scene.write(event.subject, ALIVE, True), local=True),
     Action("kills", lambda scene, event: scene.write(event.object, ALIVE, False), ("object",), local=True),
     Action("resurrects", lambda scene, event: scene.write(event.object, ALIVE, True), ("object",), local=True),
-    Action("sets", _set, ("object",), Lane.SET, local=True),
+    Action("sets", _set, ("object",), Shortcut.SET, local=True),
     Action("is_in", _is_in, ("object",)),
     Action("is_not_in", _is_not_in, ("object",)),
     Action("is_either_in", _is_either_in, ("object", "value")),

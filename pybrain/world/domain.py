@@ -15,7 +15,7 @@ from pybrain.model.names import keyword
 from pybrain.model.times import TICK_OFFSET, from_micros
 from pybrain.model.values import checked_name
 from pybrain.records import Event
-from pybrain.world.actions import ACTIONS, Action, Apply, Lane
+from pybrain.world.actions import ACTIONS, Action, Apply, Shortcut
 from pybrain.world.cells import CONFLICTS, LOCATION, Effect, Read
 from pybrain.world.fingerprint import fingerprint
 from pybrain.world.scene import Scene
@@ -94,7 +94,9 @@ class Semantics:
         self._verifier = Verifier({**RULES, **dict(sorted(domain.rules.items()))})
         self._actions = {**_BUILT_IN, **domain.actions}
         if domain.rules:
-            self._actions = {key: replace(old, lane=Lane.NONE, local=False) for key, old in self._actions.items()}
+            self._actions = {
+                key: replace(old, shortcut=Shortcut.NONE, local=False) for key, old in self._actions.items()
+            }
         self.far_reaching = [action.name for action in self._actions.values() if not action.local]
         """The actions whose events may read the cells of names that they do not have."""
         self._spelled: dict[str, Action] = {}
