@@ -117,7 +117,7 @@ def orders():
 
 def test_plain_names_need_no_lookup(orders, monkeypatch):
     monkeypatch.delattr(QueryRouter, "lookup")
-    monkeypatch.delattr(QueryRouter, "settle")
+    monkeypatch.delattr(QueryRouter, "answer")
     assert orders.tables.as_of(["7", "9", None, "8"], minute(5), "status").to_pydict() == {
         "name": ["7", "9", None, "8"],
         "time": [minute(5)] * 4,
