@@ -24,9 +24,8 @@ def answer_from_links(view: LinkView, query: LinkQuery, context: Context) -> Ans
         link = one.link
         if link.intent_strength == "weak" and not question.is_about_asking:
             return False  # A question makes nothing happen.
-        if question.is_about_asking and link.intent_type not in ("question", "request"):
-            return False
-        return question.fits((one.outcome or "") if question.why else link.intent_text, names(link.actor))
+        text = (one.outcome or "") if question.why else link.intent_text
+        return question.fits(text, names(link.actor), is_declared=link.intent_type not in ("question", "request"))
 
     links = list(view.at(context))
     fitting = sorted(filter(fits, links), key=lambda one: one.steps[0])

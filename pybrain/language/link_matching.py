@@ -48,14 +48,16 @@ class LinkMatcher:
         self.words = _words(query.words)
         self.is_about_asking = not self.why and "ask" in map(_stem, self.words[:5])
 
-    def fits(self, text: str, names: Iterable[str]) -> bool:
+    def fits(self, text: str, names: Iterable[str], *, is_declared: bool = False) -> bool:
         """Whether one sentence of `text` has the question's words, in their order, and denies them only if it does.
 
-        `names` are those of the link's actor, who says "I" in the intent and is "you" in the consequence.
+        `names` are those of the link's actor, who says "I" in the intent and is "you" in the consequence. A question
+        asks without saying so, but in a text that `is_declared`, asking is a deed like any other.
         """
+        asks = self.is_about_asking and not is_declared
         own = {word for name in names for word in _words(name.title())} - _EMPTY
         asked = _content(self.words, own | _ANYBODY)
-        if self.is_about_asking:
+        if asks:
             asked.remove("ask")
         wanted = [word for word in asked if word not in _UNSTEMMED]
         denied = not _NEGATIONS.isdisjoint(asked)
@@ -66,7 +68,7 @@ class LinkMatcher:
         for sentence in _sentences(_words(text), questions=not self.why):
             said = _content(sentence, own | (lexicon.SECOND_PERSON if self.why else lexicon.FIRST_PERSON))
             if not self.why and wanted[0] == _ACTOR:
-                starts, rest = range(len(said)) if self.is_about_asking else _deeds(said), wanted[1:]
+                starts, rest = range(len(said)) if asks else _deeds(said), wanted[1:]
             else:
                 starts, rest = range(len(said)), wanted
             ends = (_end_of(rest, said, start) for start in starts)

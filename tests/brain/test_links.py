@@ -405,3 +405,9 @@ def test_a_place_does_not_outlast_a_later_move_of_the_party(brain):
 def test_an_okay_grants_a_wish_though_it_is_no_link(brain):
     play(brain, "Mira: I want to go to the temple.", "Sam: Okay.")
     assert (events(brain), brain.links()[0].claimed) == ([("Mira", "moves_to", "temple")], False)
+
+
+def test_asking_can_be_a_declared_deed(brain):
+    play(brain, "Mira: I ask the guard about the cart.", "Sam: He shrugs.", "Mira: I kick the cart.", "Sam: It tips.")
+    assert brain.ask("What happened when Mira asked the guard?").value == "He shrugs."
+    assert brain.ask("What happened when Mira asked about the cart?").value == "He shrugs."
