@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pybrain.causal.cues import compile_cues
 from pybrain.causal.extraction import Extraction
 from pybrain.causal.words import narration, plain, without_directions
+from pybrain.model.time_words import WEEKDAYS
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-](?!(?:s|d|m|ll|re|ve|t)\b)[^\W\d_]+)*")
 _AFTER_WORD = re.compile(r"[\w,] \Z")
@@ -32,6 +33,7 @@ def introduced(extraction: Extraction) -> Iterator[FirstMention]:
     texts = [without_directions(line.text) for line in extraction.lines]
     ordinary = {word for text in texts for word in _WORD.findall(text) if word.islower()}
     known = {word.title() for name in _people(extraction) for word in _WORD.findall(name)}
+    known |= {day.title() for day in WEEKDAYS}
     first: dict[str, int] = {}
     mentions, sure, addressed = Counter[str](), set[str](), Counter[str]()
     for index, text in enumerate(texts):

@@ -120,3 +120,7 @@ def test_the_last_transcript_is_the_default_and_it_needs_a_game_master(brain):
     brain.append(Line("Ada", "Hello."), source="chat")
     with pytest.raises(InputError, match="--gm"):
         brain.recap()
+
+
+def test_a_weekday_is_no_new_name(brain):
+    assert [one.name for one in play(brain, "Sam: The cart left on Tuesday with Orla.").names] == ["Orla"]
