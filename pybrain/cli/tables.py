@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -136,9 +137,22 @@ def as_of(brain: Brain, attribute: str, pairs: str, pair_name: str, pair_time: s
     """
     named_inputs().append(pairs)
     with Brain() as reader:
-        reader.ingest(pairs, subject=pair_name, set=f"{pair_name}=name", action="", time=pair_time, zone=given_zone())
+        try:
+            reader.ingest(
+                pairs, subject=pair_name, set=f"{pair_name}=name", action="", time=pair_time, zone=given_zone()
+            )
+        except InputError as error:
+            raise InputError(_for_pairs(error.cause), error.source, error.line) from None
         asked = reader.tables.events()
     return brain.tables.as_of(asked["subject"], asked["time"], attribute, known_at=known_at)
+
+
+def _for_pairs(cause: str) -> str:
+    """The readers' advice names the options of `ingest`, which here would go to SOURCE."""
+    cause = cause.replace("for --subject", "for --pair-name").replace("for --time", "for --pair-time")
+    if re.search(r"--(?!pair-|zone)[a-z]", cause):
+        cause += ". But PAIRS takes no such option, so mend the file: times are best in ISO 8601"
+    return cause
 
 
 def _column(rows: Any, asked: str) -> str:

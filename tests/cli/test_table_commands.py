@@ -106,3 +106,16 @@ def test_the_ending_names_the_format():
 def test_mistakes_are_named(options, message):
     assert message in run(f"table state shop.brain {options}", 2).stderr
     assert Path("orders.csv").read_text() == ORDERS
+
+
+@pytest.mark.parametrize(
+    ("pairs", "advice"),
+    [
+        ("id,time\nB,2026-03-01", "for --pair-name"),
+        ("name,at\nB,2026-03-01", "for --pair-time"),
+        ("name,time\nB,03/04/2026", "ISO 8601"),
+    ],
+)
+def test_advice_about_the_pairs_can_be_followed(pairs, advice):
+    Path("calls.csv").write_text(pairs)
+    assert advice in run("table as-of shop.brain status calls.csv", 2).stderr
