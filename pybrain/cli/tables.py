@@ -32,6 +32,7 @@ from pybrain.model.extras import require
 from pybrain.model.names import keyword
 from pybrain.model.wording import counted, listed
 
+_SHOWN_VALUES = 8
 _BOOLEANS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 
 
@@ -172,9 +173,13 @@ def _narrowed(rows: Any, condition: str) -> Any:
         return rows.filter(column.is_null())
     try:
         wanted = pyarrow.array([_read_for(column, value)])
-        return rows.filter(compute.equal(column, wanted.cast(column.type)[0]))
+        kept = rows.filter(compute.equal(column, wanted.cast(column.type)[0]))
     except pyarrow.ArrowException:
         raise InputError(f"--where: {value!r} cannot be a value of {asked}, whose type is {column.type}") from None
+    if not len(kept) and len(values := column.drop_null().unique()):
+        shown = ", ".join(map(str, values[:_SHOWN_VALUES].to_pylist())) + ", ..." * (len(values) > _SHOWN_VALUES)
+        note(f"no row has {condition}; there are: {shown}")
+    return kept
 
 
 def _read_for(column: Any, value: str) -> object:

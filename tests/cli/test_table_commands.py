@@ -119,3 +119,7 @@ def test_mistakes_are_named(options, message):
 def test_advice_about_the_pairs_can_be_followed(pairs, advice):
     Path("calls.csv").write_text(pairs)
     assert advice in run("table as-of shop.brain status calls.csv", 2).stderr
+
+
+def test_a_value_that_no_row_has_is_noted_with_those_that_there_are():
+    assert "no row has status=Open; there are: =paid(), open" in run("table state shop.brain --where status=Open").stderr
