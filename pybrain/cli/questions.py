@@ -162,7 +162,7 @@ def changes(brain: Brain, start: When, end: When, as_json: bool) -> None:
       pybrain changes campaign.brain 100 120
       pybrain changes shop.brain 2026-03-01
     """
-    found = brain.changes(start, end)
+    found = [one for one in brain.changes(start, end) if as_json or not one.is_incidental]
     say_results(found, as_json, lambda one: (one.name, one.attribute, f"{_shown(one.before)} -> {_shown(one.after)}"))
 
 

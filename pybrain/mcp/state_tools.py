@@ -155,7 +155,7 @@ class ChangesTool(Tool, frozen=True):
 
         def changes() -> Changes:
             before, after = (brain.replay(**_as_of(one), doubts=False) for one in (since, until))
-            differences = (one for one in before.changes_to(after) if not _comes_to_be(one))
+            differences = (one for one in before.changes_to(after) if not one.is_incidental)
             others = _others_between(brain, since, end)
             every: list[Difference | int] = [*differences, *others]
             return Changes(len(every), *page(every, self.offset, self.limit, shown))
@@ -166,11 +166,6 @@ class ChangesTool(Tool, frozen=True):
 def _as_of(when: int | datetime | None) -> dict[str, Any]:
     """At a step its plans would count, and so seem to have been undone since."""
     return {"known_at" if isinstance(when, int) else "at": when}
-
-
-def _comes_to_be(difference: Difference) -> bool:
-    """A name's first event says in passing that it is alive."""
-    return difference.attribute == "alive" and {difference.before, difference.after} == {None, True}
 
 
 def _others_between(brain: Brain, since: int | datetime | None, until: int | datetime) -> Iterator[int]:

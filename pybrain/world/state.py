@@ -54,6 +54,11 @@ class Difference(Struct, frozen=True):
     before: Any
     after: Any
 
+    @property
+    def is_incidental(self) -> bool:
+        """Whether it only shows that the name is new, since a first event says in passing that its subject is alive."""
+        return self.attribute == ALIVE and {self.before, self.after} == {None, True}
+
 
 class Tables(Struct, array_like=True):
     """A state in the form that is quick to change and to store."""

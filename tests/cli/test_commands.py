@@ -189,3 +189,7 @@ def test_a_cold_question_loads_neither_numpy_nor_rich():
 @pytest.mark.parametrize(("script", "says"), [("orders.py", "A-17 was paid"), ("tickets.py", "T-1 was opened 2 times")])
 def test_the_examples_run(script, says):
     assert says in subprocess.run([sys.executable, script], capture_output=True, text=True, check=True).stdout
+
+
+def test_changes_does_not_tell_that_a_new_order_is_alive():
+    assert run(f"changes {ORDERS} 1 2").stdout == "A-18  status  - -> placed\n"
