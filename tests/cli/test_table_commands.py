@@ -122,4 +122,6 @@ def test_advice_about_the_pairs_can_be_followed(pairs, advice):
 
 
 def test_a_value_that_no_row_has_is_noted_with_those_that_there_are():
-    assert "no row has status=Open; there are: =paid(), open" in run("table state shop.brain --where status=Open").stderr
+    assert (
+        "no row has status=Open; there are: =paid(), open" in run("table state shop.brain --where status=Open").stderr
+    )
