@@ -60,6 +60,13 @@ def test_a_transcript_is_refused_beyond_its_limits(hear, monkeypatch, turn, limi
         hear(turn * 101)
 
 
+def test_a_session_is_refused_where_it_passes_the_limit_though_its_branches_are_not_known_yet(hear, monkeypatch):
+    monkeypatch.setattr(speech, "MAX_PIECES", 100)
+    record = {"type": "user", "sessionId": "a", "parentUuid": None, "message": {"content": "Hi."}}
+    with pytest.raises(InputError, match=r":101: .*more than 100 lines"):
+        hear("".join(json.dumps({**record, "uuid": str(number)}) + "\n" for number in range(20_000)) + "broken\n")
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_damaged_files_raise_only_the_packages_own_errors(tmp_path, seed):
     draw, seeds = random.Random(seed), FUZZ["seeds"]()

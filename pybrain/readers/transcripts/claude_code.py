@@ -50,6 +50,7 @@ def read_claude_code(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
     speech.has_conversations = True
     parents: dict[str, str | None] = {}
     said: dict[str, tuple[SpeechPiece, str | None]] = {}
+    characters = 0
     for line, record in speech.as_structs(items, _SessionRecord, "a record of Claude Code"):
         if record.is_sidechain:
             speech.drop("side chains, in which agents talk to each other", line)
@@ -59,6 +60,8 @@ def read_claude_code(items: Iterable[tuple[int, Any]], speech: Speech) -> None:
             parents[record.uuid] = record.parent_uuid or record.logical_parent_uuid
             if piece := _piece(record, speech, line):
                 said[record.uuid] = piece, record.timestamp
+                characters += len(piece.text)
+            speech.check_size(len(parents), characters, line)
     # Tools that run at once fork the log too, but only a prompt can be taken back.
     prompts = {name for name, (piece, _) in said.items() if piece.speaker == "user"}
     left = abandoned(next(reversed(said), None), parents, prompts)

@@ -74,7 +74,7 @@ class Speech:
         characters = 0
         for chunk in self.text.chunks(Lookahead(self.text.name)):
             characters += len(chunk.text)
-            self._check_size(chunk.lines.stop - 1, characters, None)
+            self.check_size(chunk.lines.stop - 1, characters, None)
         for block in self.text.blocks(self.findings):
             yield from zip(block.lines, without_colours(block.text).split("\n"), strict=False)
 
@@ -96,7 +96,7 @@ class Speech:
             self.drop(omissions.SOUNDS, piece.line)
         else:
             self._characters += len(piece.text)
-            self._check_size(len(self.pieces) + 1, self._characters, piece.line)
+            self.check_size(len(self.pieces) + 1, self._characters, piece.line)
             self.pieces.append(piece)
             if isinstance(stamp, str) and (clock := clock_millis(stamp)) is not None:
                 piece.start, stamp = clock, None
@@ -128,7 +128,7 @@ class Speech:
     def skip(self, line: int, cause: str, text: str) -> None:
         """List text that the format says to pass over, but that someone may have said."""
         self._characters += len(text)
-        self._check_size(len(self.findings.skipped), self._characters, line)
+        self.check_size(len(self.findings.skipped), self._characters, line)
         self.findings.skipped.append(Skipped(line, cause, text))
 
     def count(self, note: str, line: int) -> None:
@@ -199,7 +199,7 @@ class Speech:
         self.count("with half of a character, which is replaced by U+FFFD", line)
         return _SURROGATE.sub("\ufffd", text)
 
-    def _check_size(self, pieces: int, characters: int, line: int | None) -> None:
+    def check_size(self, pieces: int, characters: int, line: int | None) -> None:
         if pieces > MAX_PIECES or characters > MAX_CHARACTERS:
             limit = f"{MAX_PIECES:,} lines or messages" if pieces > MAX_PIECES else f"{MAX_CHARACTERS:,} characters"
             raise InputError(f"the transcript has more than {limit}: split the file", self.text.name, line)
