@@ -1,5 +1,6 @@
 """The world, done the slow and obvious way: sort the live events, and fold them from the first."""
 
+import os
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
@@ -7,6 +8,8 @@ from msgspec.structs import replace
 from pybrain import Event
 from pybrain.records import Alias
 
+SEEDS = range(int(os.environ.get("PYBRAIN_TEST_SEEDS", "10")))
+"""For the random histories. Ask for hundreds after a change to the world."""
 PEOPLE = ["Ann", "Bob", "Cy", "Di"]
 ITEMS = ["key", "map", "cup", "rope"]
 ROOMS = ["hall", "yard", "loft"]

@@ -1,7 +1,9 @@
 """The contract that every view keeps: it shows the log, and nothing else, however it got there."""
 
 import random
+import shutil
 from contextlib import suppress
+from functools import partial
 from itertools import cycle, islice
 
 import pytest
@@ -56,10 +58,17 @@ def name(request):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("filled")
+    with opened(file := folder / "filled.brain") as brain:
+        fill(brain, random.Random(1), folder)
+    return file
+
+
 @pytest.fixture
-def brain(name, path, tmp_path):
-    with opened(path) as brain:
-        fill(brain, random.Random(1), tmp_path)
+def brain(name, filled, path):
+    with opened(shutil.copy(filled, path)) as brain:
         SHOWN[name](brain)
         yield brain
     assert check(path).faults == ()
@@ -90,29 +99,31 @@ def test_a_write_that_fails_leaves_no_trace_in_it(name, brain):
     assert (SHOWN[name](brain), len(brain)) == (before, last)
 
 
-@pytest.mark.parametrize("method", ["take", "finish"])
-def test_it_recovers_from_an_interruption(name, method, brain, tmp_path, monkeypatch):
-    def interrupted(*args):
+def test_it_recovers_from_an_interruption(name, brain, tmp_path, monkeypatch):
+    def interrupted(work, *args):
         work(*args)
         raise KeyboardInterrupt
 
-    work = getattr(view := view_of(brain, name), method)
-    for write in islice(writes(brain, tmp_path), 1, None):
-        last = len(brain)
-        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
-            patch.setattr(view, method, interrupted)
-            write(brain)
-            SHOWN[name](brain)
+    def write_once(write, last):
         if len(brain) == last:
             with suppress(InputError):  # What is forgotten adds no step, and may be gone by now.
                 write(brain)
+
+    view = view_of(brain, name)
+    for write in islice(writes(brain, tmp_path), 1, None):
+        last = len(brain)
+        for method in ("finish", "take"):
+            with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+                patch.setattr(view, method, partial(interrupted, getattr(view, method)))
+                write_once(write, last)
+                SHOWN[name](brain)
+        write_once(write, last)
     assert SHOWN[name](brain) == SHOWN[name](rebuilt(brain, tmp_path))
 
 
-@pytest.mark.parametrize("read_only", [False, True])
-def test_another_version_of_it_is_made_anew(name, read_only, brain, path):
+def test_another_version_of_it_is_made_anew(name, brain, path):
     expected, database = SHOWN[name](brain), brain.log.database
     database.write(lambda: database.set("views", {**database.setting("views"), name: ("another", 1)}))
-    with opened(path, read_only=read_only) as again:
-        assert SHOWN[name](again) == expected
-    opened(path).close()
+    for read_only in (True, False):
+        with opened(path, read_only=read_only) as again:
+            assert SHOWN[name](again) == expected

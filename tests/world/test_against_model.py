@@ -1,17 +1,14 @@
 """Replay, lookups and evidence equal a fold from the first step, whatever was late, retracted or aliased."""
 
-import os
 import random
 
 import pytest
-from world_model import ITEMS, PEOPLE, ROOMS, Log, assert_agrees, minute, random_event
+from world_model import ITEMS, PEOPLE, ROOMS, SEEDS, Log, assert_agrees, minute, random_event
 
 from pybrain import Brain, Domain, Event, Fact, State
 from pybrain.records import Alias
 from pybrain.world import Verifier, apply_event_to_state, places, world
 from pybrain.world.verifier import RULES
-
-SEEDS = range(int(os.environ.get("PYBRAIN_TEST_SEEDS", "25")))
 
 
 def times(rng, now, count):

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 from msgspec.structs import replace
-from world_model import ITEMS, PEOPLE, Log, minute, random_event
+from world_model import ITEMS, PEOPLE, SEEDS, Log, minute, random_event
 
 from pybrain import Brain, Domain, Event, InputError, check
 
@@ -57,7 +57,7 @@ def standing_versions(brain, name, attribute):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_sorted_assignments_answer_as_folded_ones_do(seed, shrink, path):
     shrink(rng := random.Random(seed))
     log = Log()

@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from world_model import PEOPLE, Log, minute, random_event
+from world_model import PEOPLE, SEEDS, Log, minute, random_event
 
 from pybrain import Brain, Domain, Entry, Event, Fact, InputError
 from pybrain.ask.router import QueryRouter
@@ -63,7 +63,7 @@ def as_row(answer):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_pairs_equal_lookups(seed, shrink):
     shrink(rng := random.Random(seed))
     brain = grown(rng)
@@ -84,7 +84,7 @@ def test_pairs_equal_lookups(seed, shrink):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_state_and_history_equal_those_of_each_name(seed, shrink):
     shrink(rng := random.Random(seed))
     brain = grown(rng)

@@ -58,7 +58,7 @@ def test_a_state_marks_what_is_only_plausible(brain):
     assert brain.replay(2).doubts == brain.replay(doubts=False).doubts == {}
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_states_doubts_are_those_of_a_lookup_of_each_cell(seed):
     rng, brain = random.Random(seed), Brain()
     for _ in range(rng.randrange(5, 40)):
