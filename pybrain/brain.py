@@ -460,9 +460,9 @@ class Brain:
         transcripts = self._read(lambda: list(map(links.transcript, links.sources(source))))
         return {transcript.source: transcript.extract(**options) for transcript in transcripts}
 
-    def recap(self, source: Source | None = None) -> Recap:
-        """Sum up a game in quotations, by scene and by player. The default is the latest transcript."""
-        return self._read(self._views.links.recap, source)
+    def recap(self, source: Source | None = None, **options: Any) -> Recap:
+        """Sum up a game in quotations: by default the latest. `options`, such as `gm`, are as for `links`."""
+        return self._read(self._views.links.recap, source, options)
 
     # When it happened before
 

@@ -115,14 +115,14 @@ class LinkView(View):
                 steps = sorted(transcript.entries[index].step for index in cited if index is not None)
                 yield Resolved(link, None if outcome is None else transcript.lines[outcome].text, tuple(steps))
 
-    def recap(self, source: Source | None) -> Recap:
+    def recap(self, source: Source | None, options: dict[str, Any]) -> Recap:
         """Here None stands for the transcript that was begun last."""
         from pybrain.causal.recapper import Recapper
 
         if not (sources := self.sources(source)):
             raise InputError("there is no transcript to recap")
         transcript = self.transcript(sources[-1])
-        if not (extraction := transcript.extract()).gms:
+        if not (extraction := transcript.extract(**options)).gms:
             raise InputError("a recap tells what a game master let happen, so it needs gm (--gm)", transcript.source)
         return Recapper(extraction, [entry.step for entry in transcript.entries]).recap()
 

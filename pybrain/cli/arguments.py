@@ -126,7 +126,8 @@ def open_source(
             reading.pop("extractor", None)
         if reading:
             option = next(iter(reading)).replace("_", "-").replace("extractor", "llm-url")
-            raise InputError(f"--{option} says how to read a file, and this is a brain already", source)
+            advice = "; to store a game master in it, run `pybrain links BRAIN --gm NAME --save`" * (option == "gm")
+            raise InputError(f"--{option} says how to read a file, and this is a brain already{advice}", source)
         with _open_brain(source, actions) as brain:
             yield brain
         return

@@ -133,8 +133,8 @@ def recap(
       pybrain recap campaign.brain --source game.vtt --json
     """
     stored = _is_stored(paths, {"--source": name})
-    with _open(paths, reading if stored else {"format": "transcript", **reading}, actions) as brain:
-        found = brain.recap(name)
+    with _open(paths, {} if stored else {"format": "transcript", **reading}, actions) as brain:
+        found = brain.recap(name, **(reading if stored else {}))
     if as_json:
         say_json(found)
     else:

@@ -59,6 +59,14 @@ def test_the_nearer_intent_gets_the_reply_unless_the_first_is_asked_for(flag, ac
     assert [link["actor"] for link in objects(f"links two.txt --gm Sam {flag}") if link["claimed"]] == [actor]
 
 
+def test_a_game_master_can_be_named_after_the_transcript_is_stored():
+    run("ingest late.brain game.txt")
+    assert run("recap late.brain --gm Sam").stdout == run("recap game.txt --gm Sam").stdout
+    assert "links BRAIN --gm NAME --save" in run("report late.brain --gm Sam -o page.html", 2).stderr
+    run("links late.brain --gm Sam --save")
+    assert run("recap late.brain").stdout == run("recap game.txt --gm Sam").stdout
+
+
 def test_recap_prints_quotations_as_text_or_as_json():
     assert run("recap game.txt --gm Sam").stdout.splitlines()[3:6] == [
         "L0000  You stand in a cellar.",
