@@ -31,7 +31,9 @@ from pybrain.readers.zips import Archive, is_zip
 
 _CELLS_AT_ONCE = 1 << 14
 _EXACT_NUMBERS = 10**15
-_PADDED_FORMAT = re.compile(r"0{2,30}|0\.(0{2,15})")
+_DIGITS_FORMAT = re.compile(r"0(?:(?:\\?[- ])?0){1,29}")
+"""That of an id: 00000, or 000-00-0000."""
+_DECIMALS_FORMAT = re.compile(r"0\.(0{2,15})")
 _ASIAN_DATES = frozenset((*range(27, 37), *range(50, 59)))
 """Built-in formats of Chinese, Japanese and Korean Excel, which openpyxl takes for those of numbers."""
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
@@ -181,12 +183,19 @@ def _value(cell: Any) -> Any:
         return value.date() if value.time() == value.min.time() and _is_date_format(cell.number_format) else value
     if type(value) is float and value.is_integer() and abs(value) < _EXACT_NUMBERS:
         value = int(value)  # A sheet has one type of number, which some programs write as 12.0.
-    if type(value) in (int, float) and (padded := _PADDED_FORMAT.fullmatch(cell.number_format)):
-        if not padded[1] and type(value) is int and 0 <= value < 10 ** (len(padded[0]) - 1):
-            return str(value).zfill(len(padded[0]))
-        if padded[1] and type(value) is float and float(shown := f"{value:.{len(padded[1])}f}") == value:
-            return parse_float(shown)
+    if type(value) is int and _DIGITS_FORMAT.fullmatch(cell.number_format):
+        return _as_id(value, cell.number_format.replace("\\", ""))
+    if type(value) is float and (decimals := _DECIMALS_FORMAT.fullmatch(cell.number_format)):
+        return parse_float(shown) if float(shown := f"{value:.{len(decimals[1])}f}") == value else value
     return str(value) if isinstance(value, timedelta) else value
+
+
+def _as_id(number: int, mask: str) -> int | str:
+    """As the sheet shows it, unless that is the plain number."""
+    if not 0 <= number < 10 ** mask.count("0"):
+        return number
+    shown = mask.replace("0", "{}").format(*str(number).zfill(mask.count("0")))
+    return number if shown == str(number) else shown
 
 
 @lru_cache(maxsize=256)

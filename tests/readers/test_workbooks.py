@@ -80,6 +80,12 @@ def test_a_number_that_is_stored_as_text_stays_text_with_a_note(read, text):
     assert "kept as text" in result.notes
 
 
+@pytest.mark.parametrize("mask", ["00000-0000", "00000\\-0000"])
+def test_an_id_is_read_as_its_mask_shows_it(read, mask):
+    content = workbook(HEADER, [12345678, "paid"], change=lambda sheet: setattr(sheet["A2"], "number_format", mask))
+    assert read(content, **ORDERS).column("subject") == ["01234-5678"]
+
+
 def test_a_date_is_joined_to_a_time_of_day(read):
     content = workbook(["order", "status", "date", "time"], ["007", "paid", date(2026, 3, 2), time(9, 30)])
     assert read(content, **ORDERS).records == read(AS_CSV, **ORDERS).records[:1]
