@@ -17,14 +17,16 @@ _LANE_EVENTS = 2000
 """A name with more has no marks for its late events, which could not be told apart."""
 
 
-class Lane(NamedTuple):
+class TimelineLane(NamedTuple):
     name: str
     steps: list[int]
     late: list[Version]
     """The values that were written after one that is dated later, and so never were the latest."""
 
 
-def lanes_of(brain: Brain, contents: Contents, attribute: str, names: list[str], events: Counter[str]) -> list[Lane]:
+def lanes_of(
+    brain: Brain, contents: Contents, attribute: str, names: list[str], events: Counter[str]
+) -> list[TimelineLane]:
     """For the first of the names that have the attribute. An item's lane of places also shows who holds it."""
     keys = (attribute, "held_by") if attribute == "location" else (attribute,)
     owners = {key: set(contents.owners.get(key, ())) for key in keys}
@@ -35,7 +37,7 @@ def lanes_of(brain: Brain, contents: Contents, attribute: str, names: list[str],
         tracks = [
             brain.history(name, key) if events[name] <= _LANE_EVENTS and name in owners[key] else [] for key in keys
         ]
-        lanes.append(Lane(name, [version.step for track in tracks for version in track], _late(tracks[0])))
+        lanes.append(TimelineLane(name, [version.step for track in tracks for version in track], _late(tracks[0])))
     return lanes
 
 
