@@ -115,7 +115,7 @@ def _require_file(path: Path) -> None:
     if not path.exists():
         raise InputError("no such file", str(path))
     if path.is_dir():
-        raise InputError("this is a folder, not a file", str(path))
+        raise InputError(f"this is a folder, not a file: name the files in it, as in {path / '*.brain'}", str(path))
     if not path.is_file():
         raise InputError("a pipe or a device cannot be read a second time, as a worker may need to", str(path))
 

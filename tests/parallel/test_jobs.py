@@ -326,6 +326,12 @@ def test_the_journal_of_a_deleted_brain_is_not_taken_into_the_new_one(stories):
     assert size(parallel.ingest(["0.txt"], "brains", executor=WIRE)[0].result()) == 1
 
 
+def test_a_folder_of_brains_is_refused_with_what_to_give(stories):
+    parallel.ingest(["0.txt"], "brains", executor=WIRE)
+    with pytest.raises(InputError, match=r"as in .*brains/\*\.brain"):
+        parallel.ask(["brains"], WHERE, executor=WIRE)[0].result()
+
+
 @pytest.mark.parametrize("target", ["1.txt", "new.brain", "1.txt/below"])
 def test_the_folder_cannot_be_a_file(stories, target):
     with pytest.raises(PybrainError, match="folder"):
