@@ -14,7 +14,7 @@ from pybrain.model.values import checked_name, checked_step, wrong_type
 from pybrain.model.wording import listed
 from pybrain.records import Erased
 from pybrain.store.erasure import Eraser
-from pybrain.write.endings import release
+from pybrain.write.endings import rejoin_snapshots
 
 if TYPE_CHECKING:
     from pybrain.causal.view import Source
@@ -43,7 +43,7 @@ def forget(
         if confirm is not None:
             confirm()
         if name is not None:
-            return chain(release(views, name, dry_run=dry_run), _steps_of(log, name))
+            return chain(rejoin_snapshots(views, name, dry_run=dry_run), _steps_of(log, name))
         if mentioning is None:
             return _whole_sentences(log, given)
         return _whole_sentences(log, mentions(checked_name(mentioning, "the name"), ledger.context()))

@@ -49,8 +49,10 @@ class Numbering:
             numbers[new] = list(map(self.add, map(column.cells.__getitem__, new.tolist())))
         return numbers.take(column.codes)
 
-    def read_as(self, numbers: NDArray[np.int32], names: Names, aliased: Sequence[object]) -> NDArray[np.int32]:
-        """The numbers of what these cells are read as. `aliased` has every name that may be an alias."""
+    def canonical_numbers(
+        self, numbers: NDArray[np.int32], names: Names, aliased: Sequence[object]
+    ) -> NDArray[np.int32]:
+        """The numbers with each alias's replaced by its canonical name's. `aliased` has all that may be aliases."""
         pairs = [(number, self.add(names.canonical(name))) for name in aliased if (number := self.find(name))]
         if not pairs:
             return numbers
@@ -65,7 +67,7 @@ class EventTable:
         self.subjects = Numbering(str)
         self.actions = Numbering(cache(keyword))
         self.values = Numbering(lambda value: (value,) if isinstance(value, bool) else value)
-        """Of objects too."""
+        """The numbering of values, and of objects too, since a move's object is the value of `location`."""
         self._columns = {name: np.empty(0, kind) for name, kind in _TYPES.items()}
 
     def __getitem__(self, column: str) -> NDArray[Any]:

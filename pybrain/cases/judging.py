@@ -21,8 +21,8 @@ _NAMED = 5
 """How many of the activities that are missing, or extra, are named and cited."""
 _LONGEST_ALIGNED = 4096
 """The nearest case is not sought for a longer run, since that takes its length times the log's."""
-_SHARED = {"tally": "which has the support of {}", "repeats": "and {} had it more than half as often"}
-"""The traits for which cases vouch that are only near the run."""
+_PARTIAL_SUPPORT = {"tally": "which has the support of {}", "repeats": "and {} had it more than half as often"}
+"""How to word the traits that a case supports by being close to the run, without having them exactly."""
 
 
 class Judgement(Struct, frozen=True, repr_omit_defaults=True):
@@ -45,7 +45,7 @@ class Judgement(Struct, frozen=True, repr_omit_defaults=True):
     extra: tuple[Value, ...] = ()
 
 
-class Asked(NamedTuple):
+class AskedRun(NamedTuple):
     """A run that a question is about, and its case if it was given by name."""
 
     tokens: NDArray[np.uint32]
@@ -57,7 +57,7 @@ def bits(support: Any, known: int) -> Any:
     return np.log2((known + 1) / (support + 1.0))
 
 
-def judgement(runs: Runs, context: Context, asked: Asked, *, ended: bool, in_full: bool) -> Judgement:
+def judgement(runs: Runs, context: Context, asked: AskedRun, *, ended: bool, in_full: bool) -> Judgement:
     """Of a usual run only the rarest trait is given, unless it is to be explained `in_full`."""
     number = asked.number
     found = runs.map.judge(asked.tokens, ended=ended) if number is None else runs.map.judge_case(number, ended=ended)
@@ -95,7 +95,7 @@ def judgement(runs: Runs, context: Context, asked: Asked, *, ended: bool, in_ful
 class _Explanation:
     """Each method gives sentences, and notes the steps that they speak of."""
 
-    def __init__(self, runs: Runs, asked: Asked, found: Assessment, *, ended: bool) -> None:
+    def __init__(self, runs: Runs, asked: AskedRun, found: Assessment, *, ended: bool) -> None:
         self._runs, self._asked, self._found, self._ended = runs, asked, found, ended
         self.steps: list[int] = []
         self.nearest: str | None = None
@@ -107,7 +107,7 @@ class _Explanation:
         if not found.sharing:
             return f"It {trait}, unlike any known case{', but new successions are common' * bool(found.support)}."
         peers = f"{found.sharing:,} of {counted(found.known, 'known case')}"
-        return f"It {trait}, {_SHARED.get(found.trait, 'like {}').format(peers)}."
+        return f"It {trait}, {_PARTIAL_SUPPORT.get(found.trait, 'like {}').format(peers)}."
 
     def departure(self) -> Iterator[str]:
         found, tokens = self._found, self._asked.tokens
@@ -125,14 +125,14 @@ class _Explanation:
         runs, asked = self._runs, self._asked
         if not self._ended or len(asked.tokens) > _LONGEST_ALIGNED:
             return
-        is_model = ~runs.is_running & (runs.supports > self._found.support)
-        if not is_model.any():  # The known cases may be too few to vouch for one another.
-            is_model = ~runs.is_running & (runs.supports >= self._found.support)
+        is_candidate = ~runs.is_running & (runs.supports > self._found.support)
+        if not is_candidate.any():  # The known cases may be too few to vouch for one another.
+            is_candidate = ~runs.is_running & (runs.supports >= self._found.support)
         if asked.number is not None:
-            is_model[asked.number] = False
-        if not is_model.any():
+            is_candidate[asked.number] = False
+        if not is_candidate.any():
             return
-        number = int(np.where(is_model, runs.likeness(asked.tokens), -1).argmax())
+        number = int(np.where(is_candidate, runs.likeness(asked.tokens), -1).argmax())
         places = runs.places(number)
         theirs, ours = runs.tokens[places].tolist(), asked.tokens.tolist()
         [self.nearest], spelled = runs.names([number]), dict(zip(ours, asked.activities, strict=True))
@@ -179,7 +179,7 @@ class _Explanation:
         return f"{activity} (step {self.steps[-1]})"
 
     def _activity(self, token: int) -> str:
-        return str(self._runs.reading.activities.cells[token])
+        return str(self._runs.case_rows.activities.cells[token])
 
 
 def _tallied(tally: Iterable[tuple[Value, int]]) -> str:

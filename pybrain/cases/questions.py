@@ -11,13 +11,14 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from pybrain import _core
-from pybrain.cases.judging import Asked, Judgement, bits, judgement
+from pybrain.cases.judging import AskedRun, Judgement, bits, judgement
 from pybrain.cases.runs import Runs
 from pybrain.cases.view import CaseView, RunsAt
 from pybrain.core.context import Context
 from pybrain.core.doubt import respelling
 from pybrain.errors import InputError
 from pybrain.memory import Prediction
+from pybrain.memory.highest import highest
 from pybrain.model.answer import Evidence
 from pybrain.model.values import checked_name, checked_value, wrong_type
 from pybrain.model.wording import listed
@@ -58,7 +59,7 @@ class Cases:
         self._read, self._view, self._attribute = read, view, attribute
         self._latest: RunsAt | None = None
         self._notes: list[str] = []
-        len(self)  # What is wrong with the attribute or the moment is said at once.
+        len(self)  # So that a wrong attribute or moment raises here, and not at the first question.
 
     def __len__(self) -> int:
         return self._ask(lambda runs, _: len(runs))
@@ -113,7 +114,7 @@ class Cases:
             asked = self._asked(runs, context, case, may_be_empty=True)
             if asked.number in runs.unsure:
                 self._note_order(runs, [asked.number])
-            rows, cells = _core.predict_in_runs(runs.tokens, asked.tokens), runs.reading.activities.cells
+            rows, cells = _core.predict_in_runs(runs.tokens, asked.tokens), runs.case_rows.activities.cells
             if rows and asked.number is not None and not runs.is_running[asked.number]:
                 self._notes.append(f"{case} seems to have ended; this is what it does next only if it goes on")
             return [
@@ -146,7 +147,7 @@ class Cases:
 
         def unusual(runs: Runs, context: Context) -> list[Judgement]:
             majority = (len(runs) - 1) // 2 + 1 if len(runs) > 1 else 0
-            numbers = _leaders(np.maximum(majority - runs.supports.astype(int), 0), limit)
+            numbers = _best_cases(np.maximum(majority - runs.supports.astype(int), 0), limit)
             return [
                 judgement(runs, context, _case(runs, number), ended=not runs.is_running[number], in_full=True)
                 for number in numbers
@@ -170,7 +171,7 @@ class Cases:
             likeness = runs.likeness(asked.tokens)
             if asked.number is not None:
                 likeness[asked.number] = 0
-            numbers = _leaders(likeness, limit)
+            numbers = _best_cases(likeness, limit)
             return [
                 SimilarCase(name, float(likeness[number]), list(map(context.log.cite, runs.steps(runs.places(number)))))
                 for number, name in zip(numbers, runs.names(numbers), strict=True)
@@ -205,12 +206,12 @@ class Cases:
             warnings.warn(note, stacklevel=3)
         return result
 
-    def _asked(self, runs: Runs, context: Context, case: str | Run, *, may_be_empty: bool = False) -> Asked:
+    def _asked(self, runs: Runs, context: Context, case: str | Run, *, may_be_empty: bool = False) -> AskedRun:
         if isinstance(case, str):
             return self._named(runs, context, case)
         return self._given(runs, context, case, may_be_empty=may_be_empty)
 
-    def _named(self, runs: Runs, context: Context, name: str) -> Asked:
+    def _named(self, runs: Runs, context: Context, name: str) -> AskedRun:
         if (number := runs.number(name := checked_name(name, "the name"))) is None:
             stored = context.resolve(name) or name
             if (number := runs.number(context.names.canonical(stored))) is None:
@@ -219,17 +220,17 @@ class Cases:
                 self._notes.append(doubt.explanation)
         return _case(runs, number)
 
-    def _given(self, runs: Runs, context: Context, run: Run, *, may_be_empty: bool = False) -> Asked:
+    def _given(self, runs: Runs, context: Context, run: Run, *, may_be_empty: bool = False) -> AskedRun:
         check = checked_name if self._attribute is None else checked_value
         activities = [check(activity, "an activity") for activity in _core.sequence_items(run, "a run")]
         if not (activities or may_be_empty):
             raise InputError("a run must hold at least one activity")
         if self._attribute is not None:
             activities = list(map(context.names.canonical, activities))
-        known = runs.reading.activities
-        strangers: dict[Value, int] = defaultdict(count(len(known.cells)).__next__)
-        tokens = [known.find(activity) or strangers[activity] for activity in activities]
-        return Asked(np.array(tokens, np.uint32), activities)
+        known = runs.case_rows.activities
+        unknown: dict[Value, int] = defaultdict(count(len(known.cells)).__next__)
+        tokens = [known.find(activity) or unknown[activity] for activity in activities]
+        return AskedRun(np.array(tokens, np.uint32), activities)
 
     def _note_order(self, runs: Runs, numbers: Any) -> None:
         if len(numbers):
@@ -237,18 +238,14 @@ class Cases:
             self._notes.append(f"the times do not settle the order of the events of {cases}, which may change this")
 
 
-def _case(runs: Runs, number: int) -> Asked:
+def _case(runs: Runs, number: int) -> AskedRun:
     tokens = runs.tokens[runs.places(number)]
-    return Asked(tokens, runs.activities(tokens), number)
+    return AskedRun(tokens, runs.activities(tokens), number)
 
 
-def _leaders(scores: Any, limit: int) -> list[int]:
+def _best_cases(scores: Any, limit: int) -> list[int]:
     """The cases with the highest scores above 0, and of equal ones the earliest."""
-    if not (wanted := _core.as_limit(limit, int(np.count_nonzero(scores)))):
-        return []
-    numbers = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
-    leaders: list[int] = numbers[np.argsort(-scores[numbers], kind="stable")[:wanted]].tolist()
-    return leaders
+    return highest(scores, _core.as_limit(limit, int(np.count_nonzero(scores))))
 
 
 def _first_match(tokens: list[int], wanted: list[int], *, gaps: bool) -> list[int]:

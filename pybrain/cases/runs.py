@@ -16,7 +16,7 @@ from pybrain.model.arrays import Numbers, order_within
 NO_CASE = 0
 
 
-class Reading(NamedTuple):
+class CaseRows(NamedTuple):
     """What each row of a table is at one moment: the subject whose run it is in, or `NO_CASE`, and its activity."""
 
     table: EventTable
@@ -47,14 +47,14 @@ class Runs:
     Of the cases that `earlier` has of the same table, only those that have changed are sorted again.
     """
 
-    def __init__(self, reading: Reading, earlier: Runs | None = None) -> None:
-        self.reading, self.table = reading, reading.table
+    def __init__(self, case_rows: CaseRows, earlier: Runs | None = None) -> None:
+        self.case_rows, self.table = case_rows, case_rows.table
         if earlier is None:
-            parts = [_sorted_cases(reading, np.flatnonzero(reading.subjects))]
+            parts = [_sorted_cases(case_rows, np.flatnonzero(case_rows.subjects))]
             is_kept = np.ones(len(parts[0].sizes), bool)
         else:
-            is_changed = _changed_subjects(earlier.reading, reading)
-            parts = [earlier._packed, _sorted_cases(reading, np.flatnonzero(is_changed[reading.subjects]))]
+            is_changed = _changed_subjects(earlier.case_rows, case_rows)
+            parts = [earlier._packed, _sorted_cases(case_rows, np.flatnonzero(is_changed[case_rows.subjects]))]
             is_kept = np.append(~is_changed[parts[0].subjects], np.ones(len(parts[1].sizes), bool))
         packed = _merged(parts, np.flatnonzero(is_kept), self.table["tick"])
         self._packed: _PackedCases = packed
@@ -83,7 +83,7 @@ class Runs:
         return steps
 
     def activities(self, tokens: NDArray[np.uint32]) -> list[Any]:
-        return list(map(self.reading.activities.cells.__getitem__, tokens.tolist()))
+        return list(map(self.case_rows.activities.cells.__getitem__, tokens.tolist()))
 
     def passing(self, run: NDArray[np.uint32], *, gaps: bool) -> Numbers:
         """The cases that have the run."""
@@ -116,9 +116,9 @@ class Runs:
         if not len(self):
             return np.zeros(0, bool)
         table, lasts = self.table, self.starts[1:] - 1
-        is_timed = (table["is_timed"][: len(self.reading.subjects)] & (self.reading.subjects != NO_CASE)).any()
+        is_timed = (table["is_timed"][: len(self.case_rows.subjects)] & (self.case_rows.subjects != NO_CASE)).any()
         clock, tokens = table["tick" if is_timed else "step"], self.tokens.view(np.int32)  # A boundary is -1.
-        is_last = np.zeros(len(self.reading.activities.cells) + 1, bool)
+        is_last = np.zeros(len(self.case_rows.activities.cells) + 1, bool)
         is_last[tokens[lasts]] = True
         places = np.flatnonzero(is_last.take(tokens[:-1]) & (tokens[1:] >= 0))
         waits = clock.take(self.rows[1:].take(places)) - clock.take(self.rows.take(places))
@@ -156,7 +156,7 @@ class Runs:
         return numbers
 
 
-def _changed_subjects(old: Reading, new: Reading) -> NDArray[np.bool_]:
+def _changed_subjects(old: CaseRows, new: CaseRows) -> NDArray[np.bool_]:
     count = len(old.subjects)
     rows = np.flatnonzero((old.subjects != new.subjects[:count]) | (old.tokens != new.tokens[:count]))
     is_changed = np.zeros(len(new.table.subjects.cells), bool)
@@ -166,14 +166,14 @@ def _changed_subjects(old: Reading, new: Reading) -> NDArray[np.bool_]:
     return is_changed
 
 
-def _sorted_cases(reading: Reading, rows: Numbers) -> _PackedCases:
+def _sorted_cases(case_rows: CaseRows, rows: Numbers) -> _PackedCases:
     """The cases of these rows, in the order of their subjects' numbers."""
-    subjects = reading.subjects[rows]
-    rows = rows[order_within(subjects, reading.table["tick"][rows])]
+    subjects = case_rows.subjects[rows]
+    rows = rows[order_within(subjects, case_rows.table["tick"][rows])]
     lengths = np.bincount(subjects)
     present = np.flatnonzero(lengths)
     offsets = lengths[present].cumsum() - lengths[present]
-    tokens = np.insert(reading.tokens[rows].view(np.uint32), offsets, _core.BOUNDARY)
+    tokens = np.insert(case_rows.tokens[rows].view(np.uint32), offsets, _core.BOUNDARY)
     firsts = rows[offsets]
     return _PackedCases(
         present.astype(np.int32), lengths[present] + 1, firsts, np.insert(rows.astype(np.uint32), offsets, 0), tokens
@@ -184,16 +184,16 @@ def _merged(parts: list[_PackedCases], kept: Numbers, ticks: Numbers) -> _Packed
     """The `kept` cases of the parts by their first events, with a last boundary. Neighbours are copied together."""
     subjects, sizes, firsts = (np.concatenate(column) for column in zip(*(part[:3] for part in parts), strict=True))
     kept = kept[np.lexsort((firsts[kept], ticks[firsts[kept]]))]
-    homes = np.repeat(np.arange(len(parts)), [len(part.sizes) for part in parts])[kept]
+    origins = np.repeat(np.arange(len(parts)), [len(part.sizes) for part in parts])[kept]
     starts = np.concatenate([part.starts[:-1] for part in parts])[kept]
     stops = starts + sizes[kept]
     is_break = np.ones(len(kept) + 1, bool)
-    is_break[1:-1] = (starts[1:] != stops[:-1]) | (homes[1:] != homes[:-1])
+    is_break[1:-1] = (starts[1:] != stops[:-1]) | (origins[1:] != origins[:-1])
     stretches = list(
-        zip(homes[is_break[:-1]].tolist(), starts[is_break[:-1]].tolist(), stops[is_break[1:]].tolist(), strict=True)
+        zip(origins[is_break[:-1]].tolist(), starts[is_break[:-1]].tolist(), stops[is_break[1:]].tolist(), strict=True)
     )
-    rows = [parts[home].rows[start:stop] for home, start, stop in stretches]
-    tokens = [parts[home].tokens[start:stop] for home, start, stop in stretches]
+    rows = [parts[origin].rows[start:stop] for origin, start, stop in stretches]
+    tokens = [parts[origin].tokens[start:stop] for origin, start, stop in stretches]
     end, no_row = np.array([_core.BOUNDARY], np.uint32), np.zeros(1, np.uint32)
     return _PackedCases(
         subjects[kept], sizes[kept], firsts[kept], np.concatenate([*rows, no_row]), np.concatenate([*tokens, end])

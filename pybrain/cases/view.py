@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybrain.cases.events import EventTable
-from pybrain.cases.runs import NO_CASE, Reading, Runs
+from pybrain.cases.runs import NO_CASE, CaseRows, Runs
 from pybrain.core.context import Context
 from pybrain.core.moment import Moment
 from pybrain.core.view import View
@@ -59,15 +59,15 @@ class CaseView(View):
             earlier = self._latest.get(attribute)
         if earlier and earlier.moment == context.moment:
             return earlier
-        reading = self._reading(context, attribute)
-        if earlier and all(map(np.array_equal, earlier.runs.reading[2:], reading[2:])):
+        case_rows = self._case_rows(context, attribute)
+        if earlier and all(map(np.array_equal, earlier.runs.case_rows[2:], case_rows[2:])):
             runs = earlier.runs
         else:
-            runs = Runs(reading, earlier.runs if earlier else None)
+            runs = Runs(case_rows, earlier.runs if earlier else None)
         self._latest[attribute] = RunsAt(context.moment, runs)
         return self._latest[attribute]
 
-    def _reading(self, context: Context, attribute: str | None) -> Reading:
+    def _case_rows(self, context: Context, attribute: str | None) -> CaseRows:
         table, aliased = self._table, list(context.corrections.links)
         if attribute is None:
             activities, tokens, is_chosen = table.actions, table["action"], ~self._has_action("sets")
@@ -75,11 +75,11 @@ class CaseView(View):
                 raise InputError(f"the events only set values, so name an attribute: {listed(self._attributes())}")
         else:
             activities, (tokens, is_chosen) = table.values, self._values(attribute)
-            tokens = activities.read_as(tokens, context.names, aliased)
+            tokens = activities.canonical_numbers(tokens, context.names, aliased)
         if table.size:
             is_chosen &= context.counts_each(table["step"], table["tick"], table["is_local"])
-        subjects = table.subjects.read_as(table["subject"], context.names, aliased)
-        return Reading(table, activities, np.where(is_chosen, subjects, NO_CASE), tokens)
+        subjects = table.subjects.canonical_numbers(table["subject"], context.names, aliased)
+        return CaseRows(table, activities, np.where(is_chosen, subjects, NO_CASE), tokens)
 
     def _values(self, attribute: str) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """For each row, the value that it gives the attribute, and whether it gives one."""

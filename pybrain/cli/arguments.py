@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,11 +17,13 @@ from msgspec.structs import replace
 
 from pybrain.brain import Brain
 from pybrain.cli.file_options import file_options, named_inputs
-from pybrain.cli.output import note_report, progress_bar
+from pybrain.cli.output import note_report
+from pybrain.cli.progress import progress_bar
 from pybrain.errors import DomainError, InputError, PybrainError, StoreError
 from pybrain.model.files import is_database, open_bytes
 from pybrain.model.findings import NOT_PROSE
 from pybrain.model.times import find_zone
+from pybrain.model.values import parse_step
 from pybrain.world import Domain
 
 Command = Callable[..., Any]
@@ -56,8 +57,8 @@ def given_embedder() -> str | None:
 
 def moment(text: str) -> int | datetime:
     """A step or a time in the command's --zone, as a parameter's type."""
-    if re.fullmatch(r"[0-9]{1,18}", text):
-        return int(text)
+    if (step := parse_step(text)) is not None:
+        return step
     from pybrain.language.moments import parse_moment
 
     return parse_moment(text, given_zone())
@@ -118,7 +119,7 @@ def open_source(
 ) -> Iterator[Brain]:
     """A brain file, or else a brain in memory with the file, or with the tracks of a transcript.
 
-    If the command `has_reader`, the model has a use even where there is no prose to extract from.
+    If the command `has_reader`, the model of --llm-url answers the question, and so is allowed with any source.
     """
     if isinstance(source, str) and is_brain(source):
         find_zone(reading.pop("zone", "UTC"))  # Here it is only for the times in the arguments.
@@ -148,7 +149,7 @@ def _open_brain(path: str, actions: str | None) -> Brain:
 
 @contextmanager
 def open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
-    """A brain that was created for nothing but a failure is removed again, unless somebody else has it open."""
+    """If an error leaves a new brain empty, its file is removed again, unless somebody else has it open."""
     existed, empty = Path(path).exists(), False
     try:
         with Brain(path, **extensions(actions)) as brain:
@@ -162,8 +163,8 @@ def open_or_create(path: str, actions: str | None) -> Iterator[Brain]:
             Path(path).unlink()
 
 
-def spare_inputs(output: str) -> None:
-    """The brain guards its own files and those that it has read. Only the command knows of its other inputs."""
+def check_not_an_input(output: str) -> None:
+    """Refuse to overwrite standard input or a file that an option names. The brain guards the files that it knows."""
     is_piped = click.get_current_context().params["source"] == "-"
     for path in (*named_inputs(), *["/dev/stdin"] * is_piped):
         if Path(output).is_file() and Path(path).exists() and Path(path).samefile(output):

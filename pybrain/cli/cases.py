@@ -12,7 +12,17 @@ from msgspec import DecodeError, json
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import Command, When, at_option, limit_option, with_source
-from pybrain.cli.output import cited, json_option, no_answer, note, say, say_json, say_table, warnings_as_notes
+from pybrain.cli.output import (
+    cited,
+    json_option,
+    no_answer,
+    note,
+    say,
+    say_json,
+    say_results,
+    say_table,
+    warnings_as_notes,
+)
 from pybrain.cli.sequences import say_predictions
 from pybrain.model.wording import counted, listed
 from pybrain.records import Value
@@ -63,7 +73,7 @@ def _with_case(command: Command) -> Command:
     def given(found: Cases, activities: tuple[str, ...], name: str | None, **parameters: Any) -> None:
         if bool(activities) == (name is not None):
             raise click.UsageError("give either the activities of a run, or a case's --name")
-        command(found, _run(found, activities) if name is None else name, **parameters)
+        command(found, _parse_run(found, activities) if name is None else name, **parameters)
 
     return _with_cases(given)
 
@@ -75,7 +85,7 @@ def _with_case(command: Command) -> Command:
 @limit_option(10)
 def through(found: Cases, activities: tuple[str, ...], gaps: bool, limit: int, as_json: bool) -> None:
     """List the cases that have these activities one after the other, with the lines."""
-    if not (names := found.through(run := _run(found, activities), gaps=gaps)):
+    if not (names := found.through(run := _parse_run(found, activities), gaps=gaps)):
         no_answer("no case went this way")
     for name in names[:limit]:
         evidence = found.evidence(name, run, gaps=gaps)
@@ -84,9 +94,8 @@ def through(found: Cases, activities: tuple[str, ...], gaps: bool, limit: int, a
         else:
             say(name)
             say_table(map(cited, evidence), indent="  ")
-    note(
-        f"{len(names):,} of {counted(len(found), 'case')} went this way{'; --limit lists more' * (len(names) > limit)}"
-    )
+    more = "; --limit lists more" if len(names) > limit else ""
+    note(f"{len(names):,} of {counted(len(found), 'case')} went this way{more}")
 
 
 @cases.command()
@@ -122,13 +131,12 @@ def similar(found: Cases, case: str | list[Value], limit: int, as_json: bool) ->
     """List the cases whose runs are most like this one."""
     if not (nearest := found.similar(case, limit)):
         no_answer("no other case has any of these activities")
-    if as_json:
-        for one in nearest:
-            say_json(one._asdict())
-    else:
-        say_table(
-            (f"{score:.2f}", name, cited(evidence[0])[1], _words(found.run(name))) for name, score, evidence in nearest
-        )
+    say_results(
+        nearest,
+        as_json,
+        lambda one: (f"{one.score:.2f}", one.name, cited(one.evidence[0])[1], _words(found.run(one.name))),
+        lambda one: one._asdict(),
+    )
 
 
 @cases.command()
@@ -137,19 +145,20 @@ def similar(found: Cases, case: str | list[Value], limit: int, as_json: bool) ->
 def variants(found: Cases, limit: int, as_json: bool) -> None:
     """List the distinct runs, the commonest first."""
     every = found.variants()
-    if as_json:
-        for variant in every[:limit]:
-            say_json(variant._asdict())
-    else:
-        say_table((f"{count:,}", listed(names, 1), _words(run)) for run, count, names in every[:limit])
+    say_results(
+        every[:limit],
+        as_json,
+        lambda one: (f"{one.count:,}", listed(one.names, 1), _words(one.run)),
+        lambda one: one._asdict(),
+    )
     note(f"{counted(len(every), 'variant')} in {counted(len(found), 'case')}")
 
 
-def _run(found: Cases, arguments: tuple[str, ...]) -> list[Value]:
-    return [_meant(found, argument) for argument in arguments]
+def _parse_run(found: Cases, arguments: tuple[str, ...]) -> list[Value]:
+    return [_parse_activity(found, argument) for argument in arguments]
 
 
-def _meant(found: Cases, argument: str) -> Value:
+def _parse_activity(found: Cases, argument: str) -> Value:
     """Arguments are all text. One is taken as it is if a case has it, and otherwise as the value that it spells."""
     readings: list[Value] = [argument]
     if click.get_current_context().params["attribute"] is not None:

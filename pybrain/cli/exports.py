@@ -8,7 +8,7 @@ from typing import Literal
 import click
 
 from pybrain.brain import Brain
-from pybrain.cli.arguments import spare_inputs, with_source
+from pybrain.cli.arguments import check_not_an_input, with_source
 from pybrain.cli.output import note, utf8_output, warnings_as_notes
 from pybrain.model.wording import counted
 
@@ -37,7 +37,7 @@ def report(brain: Brain, output: str, title: str | None, attribute: str | None) 
     if output == "-":
         click.echo(render_page(brain, title=title, attribute=attribute).encode())
     else:
-        spare_inputs(output)
+        check_not_an_input(output)
         write_page(brain, output, title=title, attribute=attribute)
 
 
@@ -55,7 +55,7 @@ def export(brain: Brain, output: str | None, as_csv: bool) -> None:
     """
     form: Literal["jsonl", "csv"] = "csv" if as_csv or (output or "").lower().endswith(".csv") else "jsonl"
     if output is not None and output != "-":
-        spare_inputs(output)
+        check_not_an_input(output)
         brain.export(output, format=form)
         note(f"{output}: {counted(len(brain), 'record')}")
         return

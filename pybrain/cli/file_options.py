@@ -143,13 +143,13 @@ def file_options(command: Callable[..., Any], *, takes_reader: bool = False) -> 
 
             LinkSettings.of(**{name: value for name, value in settings.items() if name != "derive"})
         url, model = reading.pop("llm_url", ""), reading.pop("llm_model", "")
-        patience = {"timeout": reading.pop("llm_timeout")} if "llm_timeout" in reading else {}
+        timeout = {"timeout": reading.pop("llm_timeout")} if "llm_timeout" in reading else {}
         if url and model:
             from pybrain.language import ModelExtractor, ModelReader
 
-            settings["extractor"] = ModelExtractor(url, model, **patience)
-            parameters |= {"reader": ModelReader(url, model, **patience)} if takes_reader else {}
-        elif url or model or patience:
+            settings["extractor"] = ModelExtractor(url, model, **timeout)
+            parameters |= {"reader": ModelReader(url, model, **timeout)} if takes_reader else {}
+        elif url or model or timeout:
             raise click.UsageError("--llm-url and --llm-model go together")
         return command(*arguments, reading=reading | settings, **parameters)
 

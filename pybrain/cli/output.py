@@ -1,4 +1,4 @@
-"""Results go to standard output, as text or JSON; notes and progress go to standard error."""
+"""Results go to standard output, as text, JSON or CSV; notes go to standard error."""
 
 from __future__ import annotations
 
@@ -7,10 +7,9 @@ import io
 import os
 import re
 import sys
-import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NoReturn, TypeVar
 
@@ -20,7 +19,7 @@ from msgspec.structs import asdict, replace
 
 from pybrain.model.answer import Evidence
 from pybrain.model.findings import Report
-from pybrain.model.wording import best_quote_start, clipped, counted, describe_periods, step_span
+from pybrain.model.wording import attributed, best_quote_start, clipped, counted, describe_periods, step_span
 
 T = TypeVar("T")
 
@@ -31,7 +30,6 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NESTING = (Struct, dict, list, tuple)
 _SHOWN_UNREAD = 10
 _MAX_PASSAGE = 500
-_PATIENCE_SECONDS = 0.5
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 
@@ -66,7 +64,7 @@ def no_answer(reason: str) -> NoReturn:
 
 
 def say_json(result: object) -> None:
-    click.echo(json.encode(_with_dates(result), enc_hook=_plain))
+    click.echo(json.encode(_with_dates(result), enc_hook=_json_fallback))
 
 
 def evidence_json(evidence: Evidence) -> dict[str, Any]:
@@ -108,10 +106,16 @@ def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
         say(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip())
 
 
-def say_results(results: Iterable[T], as_json: bool, row: Callable[[T], Sequence[object]]) -> None:
+def say_results(
+    results: Iterable[T],
+    as_json: bool,
+    row: Callable[[T], Sequence[object]],
+    json_form: Callable[[T], object] = lambda result: result,
+) -> None:
+    """A table with the `row` of each result, or a line of JSON for each."""
     if as_json:
         for result in results:
-            say_json(result)
+            say_json(json_form(result))
     else:
         say_table(map(row, results))
 
@@ -124,8 +128,8 @@ def cited(evidence: Evidence, about: str | None = None) -> tuple[str, str, str]:
     words = evidence.text
     if about is not None:
         start = best_quote_start(words, about, _MAX_PASSAGE)
-        lead = f"{evidence.speaker}: ..." if evidence.speaker else "..."
-        words = (lead if start else "") + clipped(" ".join(words[start:].split()), _MAX_PASSAGE)
+        lead = attributed(evidence.speaker, "...") if start else ""
+        words = lead + clipped(" ".join(words[start:].split()), _MAX_PASSAGE)
     if evidence.speaker and evidence.time:
         words = f"{evidence.time.date()} {words}" + (
             f" [{dates}]" if (dates := describe_periods(evidence.dates)) else ""
@@ -156,37 +160,7 @@ def say_added(label: str, steps: range, count: int, noun: str = "record") -> Non
     say(f"{label}: {counted(count, noun)}, {step_span(steps[0], steps[-1])}" if steps else f"{label}: nothing new")
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None] | None]:
-    """A callback for bytes done and their total. The bar appears on a terminal only, once the work is long."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    start, bar = time.monotonic(), None
-
-    def advance(done: int, total: int | None) -> None:
-        nonlocal bar
-        if bar is None and time.monotonic() - start > _PATIENCE_SECONDS:
-            bar = stack.enter_context(_bar())
-            bar.add_task(f"Reading {visible(label)}")
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done, total=total, visible=done != total)
-            if done == total and len(bar.tasks) == 1:  # The log is still to be indexed, for a time that is not known.
-                bar.add_task(f"Indexing {visible(label)}", total=None)
-
-    with ExitStack() as stack:
-        yield advance
-
-
-def _bar() -> Any:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-
-
-def _plain(value: Any) -> object:
+def _json_fallback(value: Any) -> object:
     if isinstance(value, range):
         return {"first": value[0], "last": value[-1]} if value else None
     if hasattr(value, "tolist"):

@@ -188,7 +188,7 @@ def conflicts(brain: Brain, at: When, as_json: bool) -> None:
 
 
 def say_answer(answer: Answer, label: str = "", *, explain: bool = False) -> None:
-    """With its evidence, of which a proof that is drawn takes its share."""
+    """The answer, its proof if asked to `explain`, and the evidence that the proof has not already shown."""
     say(label + _headline(answer))
     drawn = set()
     if explain and (proof := answer.provenance.get("proof")):
@@ -199,7 +199,7 @@ def say_answer(answer: Answer, label: str = "", *, explain: bool = False) -> Non
 
 
 def _say_reply(answer: Answer, question: str, *, explain: bool) -> None:
-    """Passages come first, since they are what may answer it. The forms that are understood are then of little help."""
+    """Passages come first, since they may answer the question. They replace the list of forms that are understood."""
     if answer.passages:
         say("These passages come nearest, but are not evidence:")
         _say_passages(answer.passages, question)

@@ -24,7 +24,7 @@ COMMANDS = {
 }
 """Each of these, or of a group's commands, has a source as its first argument, and only prints."""
 
-_ALONE = threading.Lock()
+_ONE_AT_A_TIME = threading.Lock()
 """A process has one standard output and one working directory, however many threads a worker has."""
 
 
@@ -54,7 +54,7 @@ class Invocation(NamedTuple):
         stdout = io.TextIOWrapper(output, "utf-8", "backslashreplace", "\n", write_through=True)
         # A cluster shares the sources, but need not have the folder that the command was typed in.
         there = chdir(self.folder) if self.folder.is_dir() else nullcontext()
-        with _ALONE, there, redirect_stdout(stdout), redirect_stderr(notes), context:
+        with _ONE_AT_A_TIME, there, redirect_stdout(stdout), redirect_stderr(notes), context:
             try:
                 command.invoke(context)
             except click.ClickException as error:

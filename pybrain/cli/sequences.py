@@ -10,7 +10,17 @@ from msgspec import DecodeError, json
 
 from pybrain.brain import Brain
 from pybrain.cli.arguments import limit_option, with_source
-from pybrain.cli.output import cited, json_option, no_answer, note, say, say_json, say_table, warnings_as_notes
+from pybrain.cli.output import (
+    cited,
+    json_option,
+    no_answer,
+    note,
+    say,
+    say_json,
+    say_results,
+    say_table,
+    warnings_as_notes,
+)
 from pybrain.errors import InputError
 from pybrain.model.batch import Batch
 from pybrain.model.validation import MAX_TOKEN
@@ -39,7 +49,7 @@ def localize(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) -
       pybrain localize server.csv --token EventId E2 E3 E1
       pybrain localize story.txt "Mira went to the cellar" "Mira took the key"
     """
-    window = _window(brain, tokens)
+    window = _parse_window(brain, tokens)
     if not (matches := brain.localize(window, limit)):
         no_answer("no match; a damaged window is found only if it is long and unusual enough to beat chance")
     for match in matches:
@@ -67,17 +77,18 @@ def predict(brain: Brain, tokens: tuple[str, ...], limit: int, as_json: bool) ->
       pybrain predict server.csv --token EventId
       pybrain predict logs.brain E2 E3
     """
-    say_predictions(brain.predict(_window(brain, tokens) if tokens else None, limit), as_json, "token")
+    say_predictions(brain.predict(_parse_window(brain, tokens) if tokens else None, limit), as_json, "token")
 
 
 def say_predictions(guesses: list[Prediction[Any]], as_json: bool, field: str) -> None:
     if not guesses:
         no_answer("nothing has followed this before")
-    if as_json:
-        for guess in guesses:
-            say_json({field: guess.symbol, "probability": guess.probability, "steps": guess.steps})
-    else:
-        say_table((f"{guess.probability:6.1%}", _words(guess.symbol), _backing(guess.steps)) for guess in guesses)
+    say_results(
+        guesses,
+        as_json,
+        lambda guess: (f"{guess.probability:6.1%}", _words(guess.symbol), _times_seen(guess.steps)),
+        lambda guess: {field: guess.symbol, "probability": guess.probability, "steps": guess.steps},
+    )
 
 
 @click.command()
@@ -92,12 +103,12 @@ def surprises(brain: Brain, limit: int, as_json: bool) -> None:
     Example:
       pybrain surprises server.csv --token EventId -n 20
     """
-    found = brain.surprises(limit)
-    if as_json:
-        for step, token, bits in found:
-            say_json({"step": step, "token": token, "bits": bits, "evidence": brain.evidence(step)})
-    else:
-        say_table((f"{bits:4.1f} bits", *cited(brain.evidence(step))) for step, _, bits in found)
+    say_results(
+        brain.surprises(limit),
+        as_json,
+        lambda one: (f"{one.bits:4.1f} bits", *cited(brain.evidence(one.step))),
+        lambda one: {"step": one.step, "token": one.symbol, "bits": one.bits, "evidence": brain.evidence(one.step)},
+    )
 
 
 @click.command()
@@ -119,11 +130,11 @@ def stats(brain: Brain, as_json: bool) -> None:
         say_table(((name.replace("_", " "), _figure(figure)) for name, figure in figures.items()), indent="  ")
 
 
-def _window(brain: Brain, arguments: tuple[str, ...]) -> list[Token | Event]:
-    return [symbol for argument in arguments for symbol in _meant(brain, argument)]
+def _parse_window(brain: Brain, arguments: tuple[str, ...]) -> list[Token | Event]:
+    return [symbol for argument in arguments for symbol in _parse_symbols(brain, argument)]
 
 
-def _meant(brain: Brain, argument: str) -> Iterator[Token | Event]:
+def _parse_symbols(brain: Brain, argument: str) -> Iterator[Token | Event]:
     """Arguments are all text. One is taken as it is if the log has it, and otherwise as what it spells."""
     words = argument.split()
     if len(brain.occurrences([argument])):
@@ -149,7 +160,7 @@ def _words(symbol: Token | Event) -> str:
     return describe(Batch.of_events([symbol]), 0) if isinstance(symbol, Event) else str(symbol)
 
 
-def _backing(steps: tuple[int, ...]) -> str:
+def _times_seen(steps: tuple[int, ...]) -> str:
     latest = ", ".join(map(str, steps[-_SHOWN_STEPS:]))
     return f"{counted(len(steps), 'time')}, {'most recently ' * (len(steps) > _SHOWN_STEPS)}at {latest}"
 

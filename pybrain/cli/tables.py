@@ -21,7 +21,7 @@ from pybrain.cli.arguments import (
     given_zone,
     known_at_option,
     moment,
-    spare_inputs,
+    check_not_an_input,
     with_source,
 )
 from pybrain.cli.file_options import named_inputs
@@ -67,7 +67,7 @@ def _writing(command: Callable[..., Any]) -> Command:
         rows = _counts(rows, counted_by) if counted_by else rows
         ending = Path(output).suffix.lower().removeprefix(".")
         if output != "-":
-            spare_inputs(output)
+            check_not_an_input(output)
         if output != "-" and not to and ending not in WRITERS:
             raise InputError(f"its ending is none of {listed(WRITERS)}: give --to", output)
         with nullcontext(sys.stdout.buffer) if output == "-" else brain.open_output(output) as file:

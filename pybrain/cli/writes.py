@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 import pybrain
 from pybrain.brain import Brain
-from pybrain.cli.arguments import actions_option, extensions, moment, open_or_create, require_brain, with_brain
+from pybrain.cli.arguments import When, actions_option, extensions, moment, open_or_create, require_brain, with_brain
 from pybrain.cli.file_options import file_options
 from pybrain.cli.output import (
     cited,
     json_option,
     note_report,
     place,
-    progress_bar,
     say,
     say_added,
     say_json,
@@ -25,6 +23,7 @@ from pybrain.cli.output import (
     say_table,
     warnings_as_notes,
 )
+from pybrain.cli.progress import progress_bar
 from pybrain.errors import StoreError
 from pybrain.model.wording import counted
 
@@ -48,7 +47,7 @@ def ingest(
     source: str | None,
     replace: bool,
     key: str | None,
-    snapshot: Any,
+    snapshot: When,
     tracks: bool,
     as_json: bool,
     actions: str | None,
@@ -91,6 +90,7 @@ def ingest(
 @with_brain
 @click.argument("step", type=click.IntRange(1))
 @json_option
+@warnings_as_notes()
 def retract(brain: Brain, step: int, as_json: bool) -> None:
     """Withdraw a record from now on. Earlier steps keep their answers.
 
@@ -98,7 +98,7 @@ def retract(brain: Brain, step: int, as_json: bool) -> None:
     Example:
       pybrain retract shop.brain 42
     """
-    _correct(brain, lambda: brain.retract(step), as_json)
+    _say_correction(brain, brain.retract(step), as_json)
 
 
 @click.command()
@@ -106,6 +106,7 @@ def retract(brain: Brain, step: int, as_json: bool) -> None:
 @click.argument("name")
 @click.argument("canonical")
 @json_option
+@warnings_as_notes()
 def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
     """Read NAME as CANONICAL from now on. Retracting the alias parts them again.
 
@@ -113,7 +114,7 @@ def alias(brain: Brain, name: str, canonical: str, as_json: bool) -> None:
     Example:
       pybrain alias campaign.brain Bob "Robert Lee"
     """
-    _correct(brain, lambda: brain.alias(name, canonical), as_json)
+    _say_correction(brain, brain.alias(name, canonical), as_json)
 
 
 @click.command()
@@ -158,7 +159,7 @@ def sources(brain: Brain, as_json: bool) -> None:
     Example:
       pybrain sources shop.brain
     """
-    say_results(({"source": name} for name in brain.sources()), as_json, lambda one: [place(one["source"])])
+    say_results(brain.sources(), as_json, lambda name: [place(name)], lambda name: {"source": name})
 
 
 @click.command()
@@ -189,7 +190,5 @@ def check(path: str, repair: bool, actions: str | None, as_json: bool) -> None:
         say(f"{path}: {counted(checkup.steps, 'step')}, {'rebuilt from the log' if repair else 'no fault'}")
 
 
-def _correct(brain: Brain, correct: Callable[[], int], as_json: bool) -> None:
-    with warnings_as_notes():
-        step = correct()
+def _say_correction(brain: Brain, step: int, as_json: bool) -> None:
     say_results([brain.evidence(step)], as_json, lambda evidence: [f"step {step}: {evidence.text}"])

@@ -178,6 +178,11 @@ class Ledger:
                     doomed.add(step)
         return self.add(Batch.of_entries([Entry(record=Retraction(to_ranges(sorted(doomed)), restart))]), source).start
 
+    def was_replaced(self, step: int, source: str | None) -> bool:
+        """Whether a record was retracted by reading or linking its `source` anew, and not by the user."""
+        retraction = self.corrections.retraction_of(step)
+        return retraction is not None and self.log.cell(retraction, "source") == source
+
     def restart_of(self, source: str, known: int) -> int:
         """The step, up to `known`, at which the source's file was last replaced, or 0."""
         restarts = (

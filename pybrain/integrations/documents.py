@@ -1,4 +1,4 @@
-"""JSON documents as the values of a name, kept clear of all that a brain does to names and values."""
+"""JSON documents as the values of a name, escaped so that loose matching and normalising cannot touch them."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError, InputTypeError
+from pybrain.model.names import without_surrogates
 from pybrain.records import Entry, Event
 from pybrain.world import Version
 
 _ATTRIBUTE = "document"
 _ESCAPED = re.compile(r"[^a-z0-9-]+")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def name_of(*labels: str) -> str:
@@ -39,7 +39,7 @@ def document_entry(name: str, document: Any, words: str, source: str) -> Entry:
     except (TypeError, ValueError) as error:
         raise InputTypeError(f"{reprlib.repr(document)} would not come back from JSON as it is: {error}") from None
     event = Event(name, "sets", _ATTRIBUTE, value=text)
-    return Entry(record=event, text=readable(words) or " ", source=source)
+    return Entry(record=event, text=without_surrogates(words) or " ", source=source)
 
 
 def versions_of(brain: Brain, name: str) -> list[Version]:
@@ -50,14 +50,13 @@ def versions_of(brain: Brain, name: str) -> list[Version]:
         return []
 
 
+def live_versions_of(brain: Brain, name: str) -> list[Version]:
+    return [version for version in versions_of(brain, name) if not version.retracted_by]
+
+
 def strings_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for member in value.values() if isinstance(value, dict) else value:
             yield from strings_in(member)
-
-
-def readable(words: str) -> str:
-    """JSON can hold half of a character, and a record's text cannot."""
-    return _SURROGATE.sub("\ufffd", words)

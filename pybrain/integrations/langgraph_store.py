@@ -25,7 +25,7 @@ from langgraph.store.base import (
 
 from pybrain.brain import Brain
 from pybrain.errors import InputError
-from pybrain.integrations.documents import document_entry, labels_of, name_of, strings_in, versions_of
+from pybrain.integrations.documents import document_entry, labels_of, live_versions_of, name_of, strings_in, versions_of
 from pybrain.records import Entry
 from pybrain.world import Version
 
@@ -56,7 +56,7 @@ class BrainStore(BaseStore):
     def _read(self, op: Op) -> Result:
         match op:
             case GetOp():
-                versions = self._live(name := name_of(_ROOT, *op.namespace, op.key))
+                versions = live_versions_of(self.brain, name := name_of(_ROOT, *op.namespace, op.key))
                 return Item(**_fields(name, versions)) if versions else None
             case SearchOp():
                 found = (item for item in self._ranked(op) if _fits_each(item.value, op.filter or {}))
@@ -73,13 +73,13 @@ class BrainStore(BaseStore):
             hits = self.brain.search(op.query, len(self.brain), source=None if others else source)
             found = [hit.step for hit in hits if hit.step in names]
         for step in dict.fromkeys([*found, *reversed(names)]):
-            if (versions := self._live(names[step])) and versions[-1].step == step:
+            if (versions := live_versions_of(self.brain, names[step])) and versions[-1].step == step:
                 yield SearchItem(**_fields(names[step], versions))
 
     def _namespaces(self, op: ListNamespacesOp) -> list[tuple[str, ...]]:
         sources: set[str] = set()
         for name in self._names(()).values():
-            if _source(name) not in sources and self._live(name):
+            if _source(name) not in sources and live_versions_of(self.brain, name):
                 sources.add(_source(name))
         namespaces = (labels_of(source)[1:] for source in sources)
         conditions = op.match_conditions or ()
@@ -89,9 +89,6 @@ class BrainStore(BaseStore):
         """By the step of each version, the items in the namespaces that start with `prefix`."""
         start, subjects = name_of(_ROOT, *prefix, ""), self.brain.log.column("subject")
         return {step: name for step, name in enumerate(subjects, 1) if name and name.startswith(start)}
-
-    def _live(self, name: str) -> list[Version]:
-        return [version for version in versions_of(self.brain, name) if not version.retracted_by]
 
 
 def _entry(name: str, op: PutOp) -> Entry:

@@ -11,9 +11,9 @@ from agents.memory import SessionSettings, await_session_mutation, resolve_sessi
 from msgspec.structs import replace
 
 from pybrain.brain import Brain
-from pybrain.integrations.documents import document_entry, name_of, readable, strings_in, versions_of
+from pybrain.integrations.documents import document_entry, live_versions_of, name_of, strings_in
+from pybrain.model.names import without_surrogates
 from pybrain.records import Line
-from pybrain.world import Version
 
 
 class BrainSession:
@@ -29,7 +29,7 @@ class BrainSession:
         self.source = name_of("session", session_id)
 
     async def get_items(self, limit: int | None = None) -> list[TResponseInputItem]:
-        versions = await asyncio.to_thread(self._live)
+        versions = await asyncio.to_thread(live_versions_of, self.brain, self.source)
         if (limit := resolve_session_limit(limit, self.session_settings)) is not None:
             versions = versions[-limit:] if limit > 0 else []
         return [json.loads(version.value) for version in versions]
@@ -44,22 +44,19 @@ class BrainSession:
         await await_session_mutation(asyncio.to_thread(self._clear))
 
     def _add(self, items: list[Any]) -> None:
-        """The lines go first, as the items need their steps. The items, which are the session, come all at once."""
+        """The lines are written first, as the items cite their steps. The items follow in one write: all or none."""
         entries = [document_entry(self.source, item, _tool_words(item), self.source) for item in items]
         now = self.brain.now()
         lines = {
-            at: Line(item["role"], readable(said), time=now)
+            at: Line(item["role"], without_surrogates(said), time=now)
             for at, item in enumerate(items)
             if item.get("role") in ("user", "assistant") and (said := _words(item.get("content"))).strip()
         }
         parents = dict(zip(lines, self.brain.extend(list(lines.values()), source=self.source), strict=True))
         self.brain.extend([replace(entry, parent=parents.get(at)) for at, entry in enumerate(entries)])
 
-    def _live(self) -> list[Version]:
-        return [version for version in versions_of(self.brain, self.source) if not version.retracted_by]
-
     def _pop(self) -> TResponseInputItem | None:
-        while versions := self._live():
+        while versions := live_versions_of(self.brain, self.source):
             step = versions[-1].step
             if self.brain.forget(steps=[self.brain.log.get(step).parent or step]).records:  # Or another popped it.
                 item: TResponseInputItem = json.loads(versions[-1].value)

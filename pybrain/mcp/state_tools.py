@@ -32,9 +32,9 @@ from pybrain.model.times import to_micros
 from pybrain.records import Event, Fact
 from pybrain.world import Difference, Version
 
-_LATER = 3
+_MOST_LATER_MESSAGES = 3
 _CITED = 3
-_UNREAD = "Messages are not understood, and a later one may change this. The nearest are in passages."
+_LATER_MESSAGE = "Messages are not understood, and a later one may change this. The nearest are in passages."
 
 
 class Answered(Result, frozen=True):
@@ -67,7 +67,7 @@ class AskTool(Tool, frozen=True):
     def run(self, brain: Brain) -> Answered:
         answer = brain.ask(self.question, moment(self.at), known_at=moment(self.known_at))
         if answer.verdict is Verdict.SUPPORTED and (later := self._later_messages(brain, answer)):
-            reason, explanation = answer.reason or "later_message", answer.explanation or _UNREAD
+            reason, explanation = answer.reason or "later_message", answer.explanation or _LATER_MESSAGE
             answer = replace(answer, truth=Truth.PLAUSIBLE, reason=reason, explanation=explanation, passages=later)
         values = answer.value if isinstance(answer.value, list) else []
 
@@ -89,7 +89,7 @@ class AskTool(Tool, frozen=True):
         )
 
     def _later_messages(self, brain: Brain, answer: Answer) -> tuple[Evidence, ...]:
-        """Those since any of its evidence was learned that have its speaker, or words of the question or the answer."""
+        """Messages after the answer's earliest evidence that share its speaker, or words of the question or answer."""
         told = [brain.evidence(brain.log.get(one.step).parent or one.step) for one in answer.evidence if one.step]
         if (first := min(filter(None, (_learned(brain, one) for one in told)), default=None)) is None:
             return ()
@@ -100,7 +100,7 @@ class AskTool(Tool, frozen=True):
         found = brain.search(f"{keywords}.", 100, at=known, since=first[0])
         cited = {one.step for one in told}
         others = (one for one in found if one.speaker and one.step not in cited)
-        return tuple(one for one in others if not one.time or (one.time, one.step) > first)[:_LATER]
+        return tuple(one for one in others if not one.time or (one.time, one.step) > first)[:_MOST_LATER_MESSAGES]
 
 
 def _learned(brain: Brain, record: Evidence) -> tuple[datetime, int] | None:
@@ -164,7 +164,7 @@ class ChangesTool(Tool, frozen=True):
 
 
 def _as_of(when: int | datetime | None) -> dict[str, Any]:
-    """At a step its plans would count, and so seem to have been undone since."""
+    """A step is given as `known_at`. With `at` its plans would count, and later seem to have been undone."""
     return {"known_at" if isinstance(when, int) else "at": when}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from pybrain.errors import InputError
 from pybrain.model.answer import Evidence, own_words
 from pybrain.model.names import keyword
 from pybrain.model.periods import Period
+from pybrain.model.values import parse_step
 from pybrain.model.wording import clipped
 from pybrain.records import Event
 
@@ -140,7 +140,7 @@ def page(
 def moment(at: int | str | None) -> int | datetime | None:
     if not isinstance(at, str):
         return at
-    return int(at) if re.fullmatch(r"[0-9]{1,18}", at) else instant(at)
+    return instant(at) if (step := parse_step(at)) is None else step
 
 
 def instant(text: str) -> datetime:

@@ -148,11 +148,11 @@ class RecordTool(Tool, frozen=True):
             number, events = int(found[1].replace(",", "")), len(self.events)
             item = f"{number} of events" if number <= events else f"{number - events} of facts"
             raise InputError(f"item {item}: {found[2]}") from None
-        return _written(brain, report, *islice(_overtaken(brain, records, report.steps), _SHOWN))
+        return _written(brain, report, *islice(_notes_on_times(brain, records, report.steps), _SHOWN))
 
 
-def _overtaken(brain: Brain, records: list[Entry], steps: range) -> Iterator[str]:
-    """Notes on the values that a time has put ahead of the clock, or behind another: the agent may not mean that."""
+def _notes_on_times(brain: Brain, records: list[Entry], steps: range) -> Iterator[str]:
+    """Notes on the values that do not hold now, as their time is in the future or before that of another value."""
     last = {
         (event.subject, event.object or ""): (step, one.time)
         for step, one in zip(steps, records, strict=True)

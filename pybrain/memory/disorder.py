@@ -15,12 +15,12 @@ class Disorder:
 
     def __init__(self) -> None:
         self.late: tuple[int, int] | None = None
-        """The step ahead, and that record's."""
+        """The steps of the record before it, and of that record."""
         self._latest: tuple[int, int] | None = None
         """The step and the time of the last dated record so far."""
 
     @property
-    def witnesses(self) -> Sequence[int]:
+    def deciding_steps(self) -> Sequence[int]:
         """The steps whose retraction would change what it finds."""
         return self.late or (self._latest[:1] if self._latest else ())
 

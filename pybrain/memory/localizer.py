@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from itertools import chain, starmap
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from pybrain.memory.grid import GridMap, Tokens
 from pybrain.memory.prediction import Prediction
 from pybrain.memory.saving import Saveable
 from pybrain.memory.settings import MemorySettings
+from pybrain.model.cores import usable_cores
 
 _SURPRISE_ORDER = 4
 _BATCH = 128  # Windows in one native call: few enough to share out evenly, and to answer Ctrl-C.
@@ -107,7 +107,7 @@ class Localizer(Saveable[_core.LocalizerHandle]):
 
     def localize_many(self, windows: Iterable[Tokens], limit: int = 5, threads: int | None = None) -> list[list[Match]]:
         """`localize` for each window, on `threads` threads: by default one for each core that the process may use."""
-        workers = _usable_cores() if threads is None else _core.checked_integer(threads, "threads", 1, 1024)
+        workers = usable_cores() if threads is None else _core.checked_integer(threads, "threads", 1, 1024)
         limit = _core.as_limit(limit, len(self))
         items = [_core.uint32_array(each, "a window", "a token") for each in _core.sequence_items(windows, "windows")]
         longest = max(map(len, items), default=0)
@@ -167,7 +167,3 @@ class Localizer(Saveable[_core.LocalizerHandle]):
         ends = range(length, len(self) + 1, len(self) // _PRUNING_SAMPLES + 1)
         contexts = (self._native.tokens(end - length, end) for end in ends)
         return sum(len(self._native.occurrences(context, most + 1)) > most for context in contexts) / max(len(ends), 1)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

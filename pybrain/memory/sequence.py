@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from pybrain import _core
 from pybrain.errors import InputError
+from pybrain.memory.highest import highest
 from pybrain.memory.localizer import Localization, Localizer, Match, MemoryStats
 from pybrain.memory.prediction import Prediction
 from pybrain.memory.settings import MemorySettings
@@ -21,8 +22,8 @@ from pybrain.memory.steps import StepMap, Steps
 Symbols: TypeAlias = Iterable[Hashable]
 """A sequence of symbols, or an array of integers."""
 
-_NUMBERED = 1 << 31  # A lesser token is an integer that stands for itself.
-_MOVES_PER_INDEXING = 30  # About how many tokens a removal can move up for what it costs to index one again.
+_FIRST_NUMBERED = 1 << 31  # Symbols are numbered from here. A lower token is an integer that stands for itself.
+_MOVES_PER_INDEXING = 30  # To index a token again costs about as much as to move this many.
 
 
 class Surprise(NamedTuple):
@@ -171,15 +172,12 @@ class SequenceMemory:
 
     def most_unusual(self, limit: int = 10) -> list[Surprise]:
         """The most surprising steps: the greatest surprise first, then the earliest."""
-        count = _core.as_limit(limit, len(self))
-        if not count:
+        if not (count := _core.as_limit(limit, len(self))):
             return []
         bits = self._localizer.surprise()
-        leaders = np.flatnonzero(bits >= np.partition(bits, -count)[-count])
-        ranked = leaders[np.argsort(-bits[leaders], kind="stable")[:count]]
         return [
             Surprise(self._steps[own], self._vocabulary.decode(self._localizer.token_at(own)), float(bits[own - 1]))
-            for own in (ranked + 1).tolist()
+            for own in (index + 1 for index in highest(bits, count))
         ]
 
     def stats(self) -> MemoryStats:
@@ -188,9 +186,9 @@ class SequenceMemory:
 
     @contextmanager
     def _changing_after(self, start: int) -> Iterator[int]:
-        """Gives the last token that the first `start` symbols use. If the change is cut short, only those stay."""
+        """Yields the highest token of the first `start` symbols. If the change is cut short, only those stay."""
         log = self._localizer._native
-        last_used = int(log.tokens(0, start if self._vocabulary else 0).max(initial=_NUMBERED - 1))
+        last_used = int(log.tokens(0, start if self._vocabulary else 0).max(initial=_FIRST_NUMBERED - 1))
         try:
             yield last_used
         except BaseException:

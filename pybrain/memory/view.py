@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count, islice, starmap
+from itertools import compress, count, starmap
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from pybrain.core.ledger import Ledger
 from pybrain.core.names import NAMING, Names
 from pybrain.core.view import View
 from pybrain.errors import InputError
+from pybrain.memory.caveats import StreamCaveats
 from pybrain.memory.disorder import Disorder
 from pybrain.memory.localizer import Localization, Match
 from pybrain.memory.prediction import Prediction
@@ -34,7 +35,6 @@ Window: TypeAlias = Iterable[Token | Event | None] | NDArray[np.integer[Any]]
 _KINDS = ("token", "event")
 _COLUMNS = frozenset({"kind", "token", "action", "time", *NAMING})
 _JOINED_TOKENS = 1 << 20
-_SEE_CASES = "`cases` follows each subject's own actions in time order"
 
 
 class Course(NamedTuple):
@@ -60,17 +60,15 @@ class MemoryView(View):
     def reset(self) -> None:
         self._memory = SequenceMemory(self._settings)
         self._taken = 0
-        """The last step of the catching up before this one."""
+        """The log's last step when the view last caught up."""
         self._integers: list[tuple[range, array[int]]] = []
-        """Successive pages that hold nothing else. As one array they are indexed much faster."""
+        """Successive pages of integer tokens that are not indexed yet. As one array they are indexed much faster."""
         self._slow: tuple[int, int, SlowMapManager] | None = None
         """A window size, the last step that has been summarised, and the summaries."""
         self._spellings: dict[str, set[str]] = {}
         """By keyword, every spelling of an action that has been met, even in a window or a retracted event."""
         self._first_spellings: dict[str, str] = {}
-        self._disorder = Disorder()
-        self._subjects: set[str] = set()
-        """Enough of them to tell whether there are several."""
+        self._caveats = StreamCaveats(self._memory, self._spellings)
 
     def take(self, steps: range, batch: Batch) -> None:
         if batch.size > PAGE and self._corrections.retracts(steps[0], steps[-1], self._log.last):
@@ -79,9 +77,7 @@ class MemoryView(View):
             return
         live, batch = self._corrections.live(steps, batch, _KINDS, self._log.last)
         symbols = self._symbols_of(batch, batch.kinds()) if live else ()
-        self._disorder.take(live, batch)
-        if len(self._subjects) < 2 and "subject" in batch.columns:
-            self._subjects.update(filter(None, map(_subject_of, symbols)))
+        self._caveats.take(live, batch, symbols)
         if isinstance(symbols, array) and isinstance(live, range):
             if (held := self._integers) and (held[-1][0].stop < live[0] or live[0] - held[0][0][0] >= _JOINED_TOKENS):
                 self._add_integers()
@@ -99,33 +95,35 @@ class MemoryView(View):
     # Each question adds to `caveats`, if that is given, why its answer may not be what the asker meant.
 
     def localize(self, window: Window, limit: int, caveats: list[str] | None = None) -> list[Match]:
-        return self._checked(self._memory.localize(symbols := self._symbols(window), limit), [symbols], caveats)
+        return self._with_caveat(self._memory.localize(symbols := self._symbols(window), limit), [symbols], caveats)
 
     def locate(self, window: Window, limit: int, caveats: list[str]) -> Localization:
-        return self._checked(self._memory.locate(symbols := self._symbols(window), limit), [symbols], caveats)
+        return self._with_caveat(self._memory.locate(symbols := self._symbols(window), limit), [symbols], caveats)
 
     def localize_many(
         self, windows: Iterable[Window], limit: int, threads: int | None, caveats: list[str]
     ) -> list[list[Match]]:
-        return self._checked(self._memory.localize_many(each := self._each(windows), limit, threads), each, caveats)
+        return self._with_caveat(
+            self._memory.localize_many(each := self._symbols_of_each(windows), limit, threads), each, caveats
+        )
 
     def consensus(self, views: Iterable[Window], limit: int, caveats: list[str]) -> list[Match]:
-        return self._checked(self._memory.consensus(each := self._each(views), limit), each, caveats)
+        return self._with_caveat(self._memory.consensus(each := self._symbols_of_each(views), limit), each, caveats)
 
     def occurrences(self, window: Window, caveats: list[str] | None = None) -> NDArray[np.int64]:
-        return self._checked(self._memory.occurrences(symbols := self._symbols(window)), [symbols], caveats)
+        return self._with_caveat(self._memory.occurrences(symbols := self._symbols(window)), [symbols], caveats)
 
     def predict(self, window: Window | None, limit: int | None, caveats: list[str]) -> list[Prediction[Any]]:
         guesses = self._memory.predict(symbols := None if window is None else self._symbols(window), limit)
         symbols = self._memory._latest() if symbols is None else symbols
-        if caveat := self._action_caveat(symbols) or self._next_caveat(symbols, guesses) or self._order_caveat():
+        if caveat := self._caveats.of_prediction(symbols, guesses):
             caveats.append(caveat)
         return [
             Prediction(self._record(guess.symbol), guess.probability, guess.steps, guess.context) for guess in guesses
         ]
 
     def surprises(self, limit: int, caveats: list[str]) -> list[Surprise]:
-        caveats += filter(None, [self._order_caveat()])
+        caveats += filter(None, [self._caveats.of_order()])
         return [found._replace(symbol=self._record(found.symbol)) for found in self._memory.most_unusual(limit)]
 
     def course(self) -> Course:
@@ -158,54 +156,21 @@ class MemoryView(View):
         window = [symbol for _, symbols in self._stream(max(first - 1, 0), last) for symbol in symbols]
         return self._memory.localize(window) if window else []
 
-    def _checked(self, answer: T, windows: Iterable[Any], caveats: list[str] | None) -> T:
-        if caveats is not None and (self._subjects or self._disorder.late):
-            found = (
-                self._action_caveat(one) or (self._gap_caveat(one) or self._order_caveat() if len(one) > 1 else None)
-                for one in windows
-            )
-            caveats += islice(filter(None, found), 1)
+    def _with_caveat(self, answer: T, windows: Iterable[Any], caveats: list[str] | None) -> T:
+        if caveats is not None and (caveat := self._caveats.of_windows(windows)):
+            caveats.append(caveat)
         return answer
 
-    def _action_caveat(self, symbols: Iterable[Any]) -> str | None:
-        for word in (symbol for symbol in symbols if isinstance(symbol, str)) if self._subjects else ():
-            if keyword(word) in self._spellings and not len(self._memory.occurrences([word])):
-                return f"{word} is an action, and only a whole event matches an event; {_SEE_CASES}"
-        return None
-
-    def _gap_caveat(self, symbols: Sequence[Any]) -> str | None:
-        """None is needed if some event of the window never happened outside a match."""
-        if subject := self._sole_subject(symbols):
-            matches = len(self._memory.occurrences(symbols))
-            if all(len(self._memory.occurrences([symbol])) > matches for symbol in symbols):
-                return f"events of {subject} do not match where another subject's came between them; {_SEE_CASES}"
-        return None
-
-    def _next_caveat(self, symbols: Iterable[Any], guesses: list[Prediction[Any]]) -> str | None:
-        if (subject := self._sole_subject(symbols)) and subject != (guesses and _subject_of(guesses[0].symbol)):
-            return f"this predicts the log's next record, and not what {subject} does next; {_SEE_CASES}"
-        return None
-
-    def _order_caveat(self) -> str | None:
-        if late := self._disorder.late:
-            return f"this follows the order of the steps, but step {late[1]} is dated before {late[0]}; {_SEE_CASES}"
-        return None
-
-    def _sole_subject(self, symbols: Iterable[Any]) -> str | None:
-        """If these are all events of one subject, and the log has others."""
-        subjects = set(map(_subject_of, symbols)) if len(self._subjects) > 1 else set()
-        return subjects.pop() if len(subjects) == 1 else None
-
     def _correct(self, corrections: list[int]) -> None:
-        """Apply them to what was read before them. The steps after `_taken` were read with them in force."""
+        """Apply corrections to the steps up to `_taken`. Later steps were read with them already in force."""
         self._slow, self._first_spellings = None, {}
         records = map(self._corrections.record, corrections)
         if ranges := [ends for record in records if isinstance(record, Retraction) for ends in record.ranges]:
             self._memory.remove(np.concatenate([np.arange(first, last + 1) for first, last in ranges]))
-            if any(map(self._corrections.retraction_of, self._disorder.witnesses)):
-                self._disorder = Disorder()
+            if any(map(self._corrections.retraction_of, self._caveats.disorder.deciding_steps)):
+                self._caveats.disorder = disorder = Disorder()
                 for page in self._log.batches(_KINDS, columns=("kind", "time")):
-                    self._disorder.take(*self._corrections.live(*page, _KINDS, self._log.last))
+                    disorder.take(*self._corrections.live(*page, _KINDS, self._log.last))
         renamed = {name for step in corrections for name in self._corrections.renamed_by(step)}
         if names := set().union(*map(Names(self._corrections, self._log.last).group, renamed)):
             identities: dict[int, Hashable] = {}
@@ -271,7 +236,7 @@ class MemoryView(View):
         subject, action, target, recipient, value, _ = symbol
         return Event(subject, self._spelling(action), target, recipient=recipient, value=value)
 
-    def _each(self, windows: Any) -> Any:
+    def _symbols_of_each(self, windows: Any) -> Any:
         return (
             list(map(self._symbols, windows))
             if isinstance(windows, Iterable) and not isinstance(windows, str)
@@ -301,10 +266,6 @@ class MemoryView(View):
         from pybrain.readers.raw_logs.records import as_templates
 
         return as_templates(symbols, is_known)
-
-
-def _subject_of(symbol: object) -> str | None:
-    return symbol[0] if isinstance(symbol, tuple) else None
 
 
 def _as_stored(events: list[Event]) -> Iterator[Event]:

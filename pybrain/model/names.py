@@ -14,6 +14,7 @@ PRONOUN = "P"
 """As the subject of an event, it stands for the subject of the event before."""
 
 _LONG = 1000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _ACCENTED_RUN = rf"(?s).?[^\x00-\x7f]{{1,{_LONG}}}"
 _NAME_GAPS = re.compile(r"[\s_]+")
 _KEYWORD_GAPS = re.compile(r"[\s_-]+")
@@ -24,6 +25,11 @@ def exact(name: str) -> str:
     if len(name) > _LONG:  # Normalizing is quadratic in a run of accents, so it goes piece by piece.
         return re.sub(_ACCENTED_RUN, lambda run: unicodedata.normalize("NFC", run[0]), name).strip()
     return unicodedata.normalize("NFC", name).strip()
+
+
+def without_surrogates(text: str) -> str:
+    """JSON can hold half of a character, and a record cannot. Each becomes U+FFFD."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def loose(name: str) -> str:

@@ -49,6 +49,11 @@ def checked_step(step: Any) -> int:
     return number
 
 
+def parse_step(text: str) -> int | None:
+    """The number that a text spells, if it is short enough for a step and has only digits."""
+    return int(text) if len(text) <= 18 and text.isascii() and text.isdigit() else None
+
+
 def checked_text(text: object, what: str) -> str:
     if type(text) is str and text.isascii():
         return text

@@ -20,6 +20,7 @@ import cloudpickle
 import pebble
 
 from pybrain.errors import InputError, InputTypeError, PybrainError
+from pybrain.model.cores import usable_cores
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,7 +49,7 @@ class ProcessPool(Executor):
 
     def __init__(self, jobs: int | None = None) -> None:
         if jobs is None:
-            jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+            jobs = usable_cores()
         if type(jobs) is not int:
             raise InputTypeError(f"jobs must be an integer, not {type(jobs).__name__}")
         if jobs < 1:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-import re
 from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
+from pybrain.model.values import parse_step
 from pybrain.readers.rows import CellError, quoted
 from pybrain.records import Token, Value
 
@@ -80,7 +80,7 @@ def read_value(cell: Any) -> Value:
 def read_step(cell: Any) -> int | None:
     """A row's own step number. Anything else in a column called "step" is not one."""
     if isinstance(cell, str):
-        return int(cell) if re.fullmatch(r"[0-9]{1,18}", cell) else None
+        return parse_step(cell)
     return int(cell) if type(cell) is int or (isinstance(cell, float) and cell.is_integer()) else None
 
 

@@ -57,9 +57,7 @@ def write_conversations(
         new = stored.replace(source, said) if anew else stored.lacking(source, said)
         if linking or (new and source in stored.linked):
             writer = Writer(views, source, findings, pronouns=False)
-            batches = map(writer.admit, in_batches(new, file.name))
-            lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
-            write_transcript(writer, lines, linking, grammar)
+            write_transcript(writer, map(writer.admit, in_batches(new, file.name)), linking, grammar)
         else:  # Its links are found when they are first asked for.
             unlinked += new
     writer = Writer(views, name, findings, pronouns=False)
@@ -96,6 +94,7 @@ def _message_steps(log: EpisodicStore, source: str) -> list[int]:
 
 
 def _next_known(said: Iterable[Entry], steps: Mapping[object, deque[int]]) -> float:
+    """The step of the first of these messages that is stored, or infinity."""
     return next((twins[0] for entry in said if (twins := steps.get(_identity(entry)))), inf)
 
 
@@ -112,7 +111,7 @@ class _StoredConversations:
         for entry in ledger.log.entries_of(("line", "linking"), after):
             if not isinstance(entry.record, Line):
                 self.linked.add(entry.source)
-            elif entry.source in self._lines and not self._was_replaced(entry):
+            elif entry.source in self._lines and not ledger.was_replaced(entry.step, entry.source):
                 self._lines[entry.source].append(entry)
 
     def lacking(self, source: str, said: list[Entry]) -> list[Entry]:
@@ -150,10 +149,6 @@ class _StoredConversations:
 
     def _is_live(self, step: int) -> bool:
         return self._ledger.corrections.retraction_of(step) is None
-
-    def _was_replaced(self, entry: Entry) -> bool:
-        retraction = self._ledger.corrections.retraction_of(entry.step)
-        return retraction is not None and self._ledger.log.cell(retraction, "source") == entry.source
 
     def _is_erased(self, step: int) -> bool:
         return bool(self._ledger.log.cell(step, "kind") == "erased")

@@ -1,4 +1,4 @@
-"""The events that end the rows which a snapshot lacks, and which the table's snapshot before it had."""
+"""Endings: the events that end a row's values when a snapshot lacks a row that the table's previous one had."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class SnapshotSeries:
         return self._names[snapshot.id]
 
     def unsettled(self) -> Iterator[tuple[SnapshotReceipt, dict[str, SnapshotReceipt]]]:
-        """Each snapshot that now follows others than it did, with the one before it for each of its attributes."""
+        """Each snapshot whose predecessors have changed, with its predecessor for each of its attributes."""
         latest: dict[str, SnapshotReceipt] = {}
         for snapshot in list(self.snapshots.values()):
             before = {name: latest[name] for name in snapshot.attributes if name in latest}
@@ -43,7 +43,7 @@ class SnapshotSeries:
             latest.update(dict.fromkeys(snapshot.attributes, snapshot))
 
     def obsolete(self) -> list[int]:
-        """The steps that end what is no longer to be ended there. Ask before `settle`."""
+        """The steps of the endings that a change in the series has made wrong. Ask before `settle`."""
         found = []
         for snapshot, before in self.unsettled():
             wanted = self._lacking(snapshot, before)
@@ -51,12 +51,12 @@ class SnapshotSeries:
         return sorted(found)
 
     def settle(self) -> None:
-        """Write the endings that are missing. One that the user has retracted is not."""
-        log, retraction_of = self._views.log, self._views.ledger.corrections.retraction_of
+        """Write the endings that are missing, but not again those that the user has retracted."""
+        log, ledger = self._views.log, self._views.ledger
         for snapshot, before in self.unsettled():
             lacking, ends = self._lacking(snapshot, before), snapshot.ends
             for step, cell in self._endings(snapshot):
-                if not (retraction := retraction_of(step)) or log.cell(retraction, "source") != snapshot.source:
+                if not ledger.was_replaced(step, snapshot.source):
                     lacking.discard(cell)
             if lacking:
                 names, attributes = map(list, zip(*sorted(lacking), strict=True))
@@ -94,10 +94,10 @@ class SnapshotSeries:
             yield from zip(steps, zip(batch.column("subject"), batch.column("object"), strict=True), strict=True)
 
 
-def release(views: Views, source: str, *, dry_run: bool) -> list[int]:
+def rejoin_snapshots(views: Views, source: str, *, dry_run: bool) -> list[int]:
     """Before a source is forgotten, join the snapshots on either side of its own.
 
-    Returns the other sources' endings that are to go with it, since they have their names from it.
+    Returns the other sources' endings that are to go with it, since the names that they end came from it.
     """
     receipts, obsolete = views.log.extents.receipts, []
     for table in sorted({one.label for one in receipts.find(SnapshotReceipt, source=source)}):

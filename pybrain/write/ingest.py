@@ -24,7 +24,7 @@ from pybrain.write.writer import unused_source
 
 
 class Delivery(NamedTuple):
-    """All that says how a file's records stand to those that the brain has."""
+    """The arguments that say how a file's records relate to those that the brain already has."""
 
     source: str | None
     replace: bool

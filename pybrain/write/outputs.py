@@ -1,4 +1,4 @@
-"""Files that show what a brain holds."""
+"""Opening the file for an export, a table or a page."""
 
 from __future__ import annotations
 

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from pybrain.language import ModelExtractor
 
 
-class Proposed:
-    """The model's reading of the unread among some entries. It is asked before the write, which must not wait on it."""
+class ProposalWriter:
+    """Asks the model about the unread sentences when it is made, so that no transaction has to wait for the model."""
 
     def __init__(self, extractor: ModelExtractor, entries: Iterable[Entry]) -> None:
         if not callable(getattr(extractor, "read", None)):

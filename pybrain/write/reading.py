@@ -17,7 +17,7 @@ from pybrain.readers import ReadOptions
 from pybrain.readers.inputs import Input
 from pybrain.records import Entry
 from pybrain.views import Views
-from pybrain.write.proposals import Proposed
+from pybrain.write.proposals import ProposalWriter
 from pybrain.write.writer import Writer, in_batches, in_pages
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class IngestOptions(NamedTuple):
-    """All that says how a file becomes records."""
+    """The arguments that say how a file becomes records."""
 
     options: ReadOptions
     linking: dict[str, Any]
@@ -71,7 +71,7 @@ class FileReading(NamedTuple):
     how: IngestOptions
     paths: Sequence[str] = ()
     """The resolved paths of what is read. A pipe has none."""
-    proposed: Proposed | None = None
+    proposed: ProposalWriter | None = None
 
     @property
     def asks_model(self) -> bool:
@@ -82,7 +82,7 @@ class FileReading(NamedTuple):
         if self.how.extractor is None or not self.asks_model:
             return self
         sentences = islice(self._story(Findings(self.file.name)), known, None)
-        return self._replace(proposed=Proposed(self.how.extractor, sentences))
+        return self._replace(proposed=ProposalWriter(self.how.extractor, sentences))
 
     def writer(self, source: str) -> Writer:
         options = self.how.options
@@ -102,8 +102,7 @@ class FileReading(NamedTuple):
         if self.file.is_transcript:
             from pybrain.write.transcripts import write_transcript
 
-            lines = [batch.entry(row) for batch in batches for row in range(batch.size)]
-            write_transcript(writer, lines, self.how.linking, self.how.grammar)
+            write_transcript(writer, batches, self.how.linking, self.how.grammar)
         elif self.proposed:
             self.proposed.write(writer, batches)
         else:

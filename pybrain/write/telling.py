@@ -1,4 +1,4 @@
-"""Sentences on their way into the log, read on from those that were told before."""
+"""Writing the sentences of a `tell`, whose pronouns may refer to those that were told before."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from pybrain.model.batch import PAGE
 from pybrain.model.findings import Findings, Report
 from pybrain.records import Entry
 from pybrain.views import Views
-from pybrain.write.proposals import Proposed
+from pybrain.write.proposals import ProposalWriter
 from pybrain.write.writer import Writer, in_batches, unused_source
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def tell(
         read = reader.read(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")))
         return read if time is None else (replace(entry, time=entry.time or time) for entry in read)
 
-    def write(proposed: Proposed | None) -> Report:
+    def write(proposed: ProposalWriter | None) -> Report:
         name = source or unused_source(views.log, _TELL)
         writer = Writer(views, name, Findings(name), pronouns=False)
         batches = map(writer.admit, in_batches(entries(), name))
@@ -52,7 +52,9 @@ def tell(
         return writer.report()
 
     views.log.database.require_writable()
-    return views.ledger.write(write, None if extractor is None else Proposed(extractor, views.ledger.read(entries)))
+    return views.ledger.write(
+        write, None if extractor is None else ProposalWriter(extractor, views.ledger.read(entries))
+    )
 
 
 def _told_before(views: Views, source: str | None) -> Iterator[Entry]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -19,7 +19,7 @@ from pybrain.model.findings import Findings, Report
 from pybrain.model.wording import counted
 from pybrain.records import Entry, Line, Linking
 from pybrain.views import Views
-from pybrain.write.declarations import declared_events
+from pybrain.write.player_events import declared_events
 from pybrain.write.writer import Writer, in_batches
 
 
@@ -31,9 +31,10 @@ def link(views: Views, source: Source, options: Mapping[str, Any], grammar: Gram
 
 
 def write_transcript(
-    writer: Writer, added: Sequence[Entry], options: Mapping[str, Any], grammar: Grammar | None
+    writer: Writer, batches: Iterable[Batch], options: Mapping[str, Any], grammar: Grammar | None
 ) -> None:
     """Add admitted lines to the writer's source, and link it anew. Options that are not given stay as they were."""
+    added = [batch.entry(row) for batch in batches for row in range(batch.size)]
     transcript = writer.views.links.transcript(writer.source)
     stored = len(transcript.entries)
     linking = _changed(transcript.linking, options)
@@ -95,9 +96,9 @@ def _reconciled(writer: Writer, transcript: StoredTranscript, events: Iterable[E
     """
     ledger, standing, vetoed = writer.views.ledger, [], set()
     for entry in transcript.declared:
-        if (retraction := ledger.corrections.retraction_of(entry.step)) is None:
+        if ledger.corrections.retraction_of(entry.step) is None:
             standing.append(entry)
-        elif ledger.log.cell(retraction, "source") != transcript.source:
+        elif not ledger.was_replaced(entry.step, transcript.source):
             vetoed.add(_identity(entry))
     wanted = [event for event in events if _identity(event) not in vetoed]
     kept, outdated = 0, []

@@ -1,4 +1,4 @@
-"""Finding again, among the records that replace a file's, those that the user had retracted."""
+"""A veto is a retraction by the user. When a file is read anew, it is applied to the new copy of its record."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from pybrain.write.overlap import NOT_CONTENT, within
 from pybrain.write.writer import Writer
 
 
-class _Said(NamedTuple):
+class _StoredRow(NamedTuple):
     step: int
     content: str
 
@@ -48,7 +48,7 @@ class Vetoes:
         new = self._by_subject(receipt) if self._subjects else {}
         for subject, old in self._old.items():
             again.update(_counterparts(old, new.get(subject, []), self._vetoed))
-        present = {said.content: said.step for some in new.values() for said in reversed(some)}
+        present = {stored.content: stored.step for some in new.values() for stored in reversed(some)}
         for step in sorted((*self._absent, *self._vetoed)):
             if (twin := present.get(self._content(*log.locate(step)))) is None:
                 absent.append(step)
@@ -71,15 +71,14 @@ class Vetoes:
 
     def _is_by_user(self, step: int) -> bool:
         """Linking a transcript anew retracts the events that were derived from it, under its own source."""
-        log, retraction = self._ledger.log, self._ledger.corrections.retraction_of(step) or 0
-        return not log.cell(step, "parent") or log.cell(retraction, "source") != self._source
+        return not (self._ledger.log.cell(step, "parent") and self._ledger.was_replaced(step, self._source))
 
-    def _by_subject(self, receipt: Receipt) -> dict[str | None, list[_Said]]:
+    def _by_subject(self, receipt: Receipt) -> dict[str | None, list[_StoredRow]]:
         found = defaultdict(list)
         for steps, batch in self._ledger.log.batches_from(self._source, receipt.runs[0][0]) if receipt.runs else ():
             for row, subject in enumerate(batch.column("subject")):
                 if subject in self._subjects and self._is_read(steps[row], receipt):
-                    found[subject].append(_Said(steps[row], self._content(batch, row)))
+                    found[subject].append(_StoredRow(steps[row], self._content(batch, row)))
         return found
 
     def _content(self, batch: Batch, row: int) -> str:
@@ -87,22 +86,22 @@ class Vetoes:
         return repr([(name, cell) for name in names if (cell := batch.cell(name, row)) is not None])
 
 
-def _counterparts(old: list[_Said], new: list[_Said], wanted: Container[int]) -> Iterator[int]:
+def _counterparts(old: list[_StoredRow], new: list[_StoredRow], wanted: Container[int]) -> Iterator[int]:
     """Rows may repeat. Those at either end that are unchanged pair up, and between them equal ones do, in order."""
-    start = _common(old, new)
-    end = _common(old[start:][::-1], new[start:][::-1])
+    start = _common_start(old, new)
+    end = _common_start(old[start:][::-1], new[start:][::-1])
     pairs = [*zip(old[:start], new, strict=False), *zip(old[::-1][:end], reversed(new), strict=False)]
     between = dict(_numbered(new[start : len(new) - end]))
     pairs += [(was, between[key]) for key, was in _numbered(old[start : len(old) - end]) if key in between]
     return (now.step for was, now in pairs if was.step in wanted)
 
 
-def _common(old: list[_Said], new: list[_Said]) -> int:
+def _common_start(old: list[_StoredRow], new: list[_StoredRow]) -> int:
     return sum(takewhile(bool, (was.content == now.content for was, now in zip(old, new, strict=False))))
 
 
-def _numbered(records: list[_Said]) -> Iterator[tuple[tuple[str, int], _Said]]:
+def _numbered(records: list[_StoredRow]) -> Iterator[tuple[tuple[str, int], _StoredRow]]:
     seen = Counter[str]()
-    for said in records:
-        seen[said.content] += 1
-        yield (said.content, seen[said.content]), said
+    for stored in records:
+        seen[stored.content] += 1
+        yield (stored.content, seen[stored.content]), stored

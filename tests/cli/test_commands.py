@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pybrain.cli import main, output
+from pybrain.cli import main, progress
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ORDERS = "orders.csv --subject order --time when --set status"
@@ -166,12 +166,12 @@ def test_every_commands_help_has_an_example(name):
 
 
 def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch, capsys):
-    with output.progress_bar("big.csv") as advance:
+    with progress.progress_bar("big.csv") as advance:
         assert advance is None
-    monkeypatch.setattr(output, "_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(progress, "_DELAY_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
-    with output.progress_bar("big.csv") as advance:
+    with progress.progress_bar("big.csv") as advance:
         advance(5, 10)
     assert "Reading big.csv" in capsys.readouterr().err
 

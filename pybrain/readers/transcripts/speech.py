@@ -13,6 +13,7 @@ from msgspec import Struct, ValidationError, convert
 
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings, Skipped
+from pybrain.model.names import without_surrogates
 from pybrain.model.wording import listed
 from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
@@ -34,7 +35,6 @@ _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|[♪♫ ]++")
 _MAX_MILLIS_PER_LETTER = 5000
 # A terminal's colours, IRC's colours and styles, and padding.
 _CONTROL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x03(?:\d\d?(?:,\d\d?)?)?|[\0\x02\x0f\x16\x1a]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _CLOSING_QUOTES = "\"'”’»」』"
 
 
@@ -110,7 +110,7 @@ class Speech:
     def name_accounts(self, names: Mapping[str, str]) -> dict[str, str]:
         """Name the speakers that are ids of accounts, and return the names. Two accounts never share one unasked."""
         speakers, spoken = self.options.speakers or {}, {piece.speaker for piece in self.pieces}
-        names = {account: _SURROGATE.sub("\ufffd", " ".join(name.split())) for account, name in names.items()}
+        names = {account: without_surrogates(" ".join(name.split())) for account, name in names.items()}
         counts = Counter(name for account, name in names.items() if account in spoken and account not in speakers)
         labels = {
             account: f"{name} ({account})" if counts[name] > 1 else name
@@ -194,10 +194,9 @@ class Speech:
 
     def _mended(self, text: str, line: int) -> str:
         """A program that cuts a message to a length may leave half of an emoji."""
-        if text.isascii() or not _SURROGATE.search(text):
-            return text
-        self.count("with half of a character, which is replaced by U+FFFD", line)
-        return _SURROGATE.sub("\ufffd", text)
+        if (whole := without_surrogates(text)) != text:
+            self.count("with half of a character, which is replaced by U+FFFD", line)
+        return whole
 
     def check_size(self, pieces: int, characters: int, line: int | None) -> None:
         if pieces > MAX_PIECES or characters > MAX_CHARACTERS:

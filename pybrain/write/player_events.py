@@ -18,17 +18,17 @@ from pybrain.records import Entry, Event
 
 
 def declared_events(transcript: StoredTranscript, extraction: Extraction, grammar: Grammar | None) -> Iterator[Entry]:
-    """In line order. For now, each one's `parent` is its line's position, from 1."""
-    for index, entry in _by_line(extraction, FirstPersonReader(grammar)):
+    """In line order. Each one's `parent` is its line's position, from 1, which the writer turns into a step."""
+    for index, entry in _events_by_line(extraction, FirstPersonReader(grammar)):
         assert isinstance(entry.record, Event)
         line = transcript.entries[index]
         event = replace(entry.record, time=line.time)
         yield replace(entry, record=event, line=line.line, timing=line.timing, parent=index + 1)
 
 
-def _by_line(extraction: Extraction, reader: FirstPersonReader) -> Iterator[tuple[int, Entry]]:
+def _events_by_line(extraction: Extraction, reader: FirstPersonReader) -> Iterator[tuple[int, Entry]]:
     """A declared place lasts until its player, or the party, moves in words that give no event."""
-    deeds = {
+    intents = {
         one.intent_anchor_index: one
         for one in (*extraction.with_fights(), *extraction)
         if one.intent_strength == "strong"
@@ -38,17 +38,17 @@ def _by_line(extraction: Extraction, reader: FirstPersonReader) -> Iterator[tupl
     placed: set[str] = set()
     for index, line in enumerate(extraction.lines):
         leaving = set(placed) if index in moved_on else set()
-        if one := deeds.get(index):
+        if one := intents.get(index):
             unread = line.text
-            for entry in _standing(one, extraction, reader):
+            for entry in _granted_events(one, extraction, reader):
                 event = entry.record
                 assert isinstance(event, Event)
                 if event.action == "picks_up" and event.object in people:
-                    continue  # "I grab Tobin" puts nobody in a pocket.
+                    continue  # "I grab Tobin" does not make him an item.
                 if event.action in MOVES:
                     placed = placed - {one.actor} if event.action == "exits" else placed | {one.actor}
                     if one.distance == 1 or (event.object or "") in (one.consequence_text or ""):
-                        moved_on.discard(one.consequence_anchor_index)  # That tells of this very move.
+                        moved_on.discard(one.consequence_anchor_index)  # The reply describes this move, and no other.
                     unread = _after(entry, unread)
                 yield index, entry
             leaving = {"i": placed & {one.actor}, "we": set(placed), None: set()}[who_moves(unread)]
@@ -66,7 +66,7 @@ def _after(entry: Entry, text: str) -> str:
     return " ".join(text.split()).partition(entry.text[slice(*entry.span)])[2]
 
 
-def _standing(one: CausalLink, extraction: Extraction, reader: FirstPersonReader) -> list[Entry]:
+def _granted_events(one: CausalLink, extraction: Extraction, reader: FirstPersonReader) -> list[Entry]:
     """The events of a declaration outside a fight, if the player leaves it at that and the game master lets it happen.
 
     Besides its consequence, the game master's next turn counts: it may answer several players, and take several lines.
