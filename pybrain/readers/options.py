@@ -7,7 +7,6 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import fields
 
 from pybrain.errors import InputError, InputTypeError
 from pybrain.model.times import find_zone
@@ -123,7 +122,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, repr_omit_defaults=True):
 
     def other_than(self, names: Container[str]) -> list[str]:
         """The options that were given, and are not among `names`."""
-        return [one.name for one in fields(self) if one.name not in names and getattr(self, one.name) != one.default]
+        defaults = zip(self.__struct_fields__, self.__struct_defaults__, strict=True)
+        return [name for name, default in defaults if name not in names and getattr(self, name) != default]
 
     def check_within(self, names: Container[str], description: str, source: str) -> None:
         """A zone applies to any file, since it is also that of the questions about it."""
