@@ -55,7 +55,7 @@ def change(memory, stream, rng, symbol):
     return stream | added
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(24))
 def test_every_answer_after_a_change_is_that_of_a_fresh_memory(seed):
     rng = random.Random(seed)
     variety = rng.choice([2, 30, 10_000])

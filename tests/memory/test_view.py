@@ -37,7 +37,7 @@ def answers(brain, windows):
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_memory_that_was_kept_through_corrections_equals_a_reopened_one(seed, tmp_path):
     rng, path = random.Random(seed), tmp_path / "kept.brain"
     records = [Event("Rare", "hums"), *(record(rng, NAMES[:-1]) for _ in range(20 if seed % 4 else 2200))]

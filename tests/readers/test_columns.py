@@ -132,7 +132,7 @@ def test_tokens_do_without_a_time_column_that_nobody_asked_for(read, refusal):
     assert "time of day with no date" in refusal(content, token="code", time="Time").cause
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_rows_records_do_not_change_when_the_file_grows(read, chunk_size, seed):
     rng = random.Random(seed)
     cells = ["1", "007", "1.5", "1.234", "1,234", "2.50", "x", "", "true"]

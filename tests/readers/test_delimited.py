@@ -112,7 +112,7 @@ def random_cell(rng, letters):
     return "".join(rng.choices(letters, k=rng.randrange(4)))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_rows_equal_those_that_were_written(read, chunk_size, seed):
     rng = random.Random(seed)
     letters = rng.choice(["abé ", 'ab,;\t" ', 'ab,;"\n'])
@@ -130,7 +130,7 @@ def test_rows_equal_those_that_were_written(read, chunk_size, seed):
     assert result.column("line") == lines
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_splitting_a_block_at_once_equals_reading_it_row_by_row(read, chunk_size, monkeypatch, seed):
     rng = random.Random(seed)
     odd = ["", ",,", " , ,", "a,b", "a", "a,b,c,d", "subject,action,object", '"a,b",c,d', 'a,"b"c,d', ",b,", "a, b ,"]

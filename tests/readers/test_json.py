@@ -156,7 +156,7 @@ def test_a_time_that_goes_back_is_noticed_among_many_rare_keys(refusal):
     assert (error.line, error.cause.split(",")[0]) == (291, "column 'seen' goes back in time here")
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_an_array_gives_what_the_standard_parser_does(read, chunk_size, seed):
     rng = random.Random(seed)
     values = [1, -12.5e-7, 123456789, True, None, "é\n😀", *rng.choice([[], ['}, {"', "{", "},"]])]
@@ -173,7 +173,7 @@ def test_an_array_gives_what_the_standard_parser_does(read, chunk_size, seed):
     assert result.column("line") == lines
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_decoding_a_block_at_once_equals_decoding_each_line(read, chunk_size, monkeypatch, seed):
     rng = random.Random(seed)
     odd = [

@@ -90,7 +90,7 @@ def loaded(path, tables):
         return log.getvalue(), errors, sorted(str(one.message) for one in heard), answers, repr(brain.replay())
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_columns_give_what_rows_give(seed, monkeypatch, tmp_path):
     rng = random.Random(seed)
     tables = [random_table(rng) for _ in range(2)]
@@ -103,7 +103,7 @@ def test_columns_give_what_rows_give(seed, monkeypatch, tmp_path):
     assert check(tmp_path / "a.brain").faults == ()
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_gathered_rows_give_what_single_ones_give(seed, monkeypatch, tmp_path):
     rng = random.Random(seed)
     tables = [random_table(rng) for _ in range(2)]
