@@ -21,7 +21,7 @@ from pybrain.cli.file_options import file_options
 from pybrain.cli.output import json_option, note, note_report, place, say, say_csv, say_json, say_table
 from pybrain.errors import InputError
 from pybrain.model.spreadsheets import spreadsheet_cell
-from pybrain.model.wording import counted
+from pybrain.model.wording import attributed, counted
 
 _BAR = 40
 _VERBS = {"declare": "declares", "propose": "proposes", "request": "requests", "question": "asks"}
@@ -232,7 +232,7 @@ def _say_stats(extraction: Extraction) -> None:
 
 def _say_contested(extraction: Extraction) -> None:
     for line in (contested := causal.contested_lines(extraction)):
-        say(f"{_label(line.index)}  {line.speaker}: {line.text}")
+        say(f"{_label(line.index)}  {attributed(line.speaker, line.text)}")
         bids = [
             (
                 _label(bid.index),

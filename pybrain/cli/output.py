@@ -85,17 +85,17 @@ def _with_dates(value: Any) -> Any:
 
 
 @contextmanager
-def utf8_output() -> Iterator[IO[str]]:
-    """Standard output for a file's content, whatever the terminal's encoding and the platform's line ends."""
-    stream = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
+def utf8_output(file: IO[bytes] | None = None) -> Iterator[IO[str]]:
+    """Text for a file, by default standard output, whatever the terminal's encoding and the platform's line ends."""
+    stream = io.TextIOWrapper(file or sys.stdout.buffer, "utf-8", newline="")
     try:
         yield stream
     finally:
         stream.detach().flush()
 
 
-def say_csv(rows: Iterable[Iterable[object]], line_end: str = "\r\n") -> None:
-    with utf8_output() as stream:
+def say_csv(rows: Iterable[Iterable[object]], line_end: str = "\r\n", file: IO[bytes] | None = None) -> None:
+    with utf8_output(file) as stream:
         csv.writer(stream, lineterminator=line_end).writerows(rows)
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 from typing import IO, Any
 
 from msgspec import json
 
+from pybrain.cli.output import say_csv
 from pybrain.model.extras import require
 from pybrain.model.spreadsheets import spreadsheet_cell
 from pybrain.model.times import format_time
@@ -28,14 +29,10 @@ def _write_csv(rows: Any, file: IO[bytes]) -> None:
             return format_time(value)
         return spreadsheet_cell(tuple(value) if isinstance(value, list) else value)
 
-    # The mark tells a spreadsheet that the text is UTF-8.
-    text = io.TextIOWrapper(file, "utf-8" if file is sys.stdout.buffer else "utf-8-sig", newline="")
-    try:
-        writer = csv.writer(text)
-        writer.writerow(map(cell, rows.column_names))
-        writer.writerows(map(cell, row.values()) for part in _parts(rows) for row in part)
-    finally:
-        text.detach()
+    if file is not sys.stdout.buffer:
+        file.write(BOM_UTF8)  # It tells a spreadsheet that the text is UTF-8.
+    body = (map(cell, row.values()) for part in _parts(rows) for row in part)
+    say_csv(chain([map(cell, rows.column_names)], body), file=file)
 
 
 def _write_json_lines(rows: Any, file: IO[bytes]) -> None:

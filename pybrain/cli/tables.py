@@ -18,10 +18,10 @@ from pybrain.cli.arguments import (
     Command,
     When,
     at_option,
+    check_not_an_input,
     given_zone,
     known_at_option,
     moment,
-    check_not_an_input,
     with_source,
 )
 from pybrain.cli.file_options import named_inputs
