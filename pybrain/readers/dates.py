@@ -15,9 +15,10 @@ MAX_TIME_CHARACTERS = 100
 NUMERIC_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 AM_PM = r"\s?[APap](?:\.\s?)?[Mm]\b\.?"
 UTC_OFFSET = (
-    r"(?:Z|[ ](?:UTC|GMT)(?:[-+]\d\d?(?::?\d\d)?)?|[ ]?[-+](?:0\d|1[0-4]):?(?:00|30|45)"
+    r"(?:[Zz]|[ ](?:UTC|GMT)(?:[-+]\d\d?(?::?\d\d)?)?|[ ]?[-+](?:(?:0\d|1[0-4]):?|\d:)(?:00|30|45)"
     r"|[ ]?[-+](?:0\d(?![.,:]\d)|1[0-4](?=\]|[ ]+(?:\[|[A-Z]{3}))))"  # Before other words, +12 may be an amount.
 )
+ZONE_NAME = "(?!TEST|HOST|POST|LIST|LAST)[A-Z]{1,2}[SD]T|[CEW][AE]T|MSK|HKT|PKT|WIB|WITA?"
 
 _CLOCK = re.compile(
     r"""(?:(?<=\d)[T_]|(?<=\d{4}):|(?<![\d:+-]))

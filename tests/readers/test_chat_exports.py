@@ -270,3 +270,8 @@ def test_a_telegram_account_has_a_conversation_for_each_chat(hear, chunk_size):
 def test_another_programs_messages_are_not_taken_for_telegrams(hear):
     [entry] = hear([{"type": "message", "from": {"name": "Ann"}, "text": "Hi.", "timestamp": "2026-03-21"}]).entries
     assert (entry.record.speaker, entry.record.time.day) == ("Ann", 21)
+
+
+def test_a_time_that_is_an_object_is_not_lost_without_a_note(hear):
+    heard = hear([{"speaker": "Ann", "text": "Hi.", "timestamp": {"seconds": 1772359260}}])
+    assert "kept without a time ({'seconds': 1772359260} is not a date or a time)" in heard.notes

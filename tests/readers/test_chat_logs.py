@@ -256,8 +256,10 @@ def test_discords_names_are_read_without_its_preamble_too(hear):
     assert [who for who, _ in heard.said] == ["_mira", "2cool", "_mira"]
 
 
-@pytest.mark.parametrize("offset", ["+02:00", " +0200", " +02", " GMT+2"])
+@pytest.mark.parametrize("offset", ["+02:00", " +0200", " +02", " GMT+2", " EET"])
 def test_an_offset_belongs_to_the_time_and_not_to_the_name(tmp_path, offset):
     (path := tmp_path / "chat.txt").write_text("".join(f"2026-03-14 21:30{offset} {n}: {t}\n" for n, t in EXCHANGE))
-    time = datetime(2026, 3, 14, 19, 30, tzinfo=UTC)
-    assert [(line.speaker, line.time) for line in read_transcript(path)] == [(name, time) for name, _ in EXCHANGE]
+    time, zone = datetime(2026, 3, 14, 19, 30, tzinfo=UTC), "Europe/Athens" if "EET" in offset else None
+    assert [(line.speaker, line.time) for line in read_transcript(path, zone=zone)] == [
+        (name, time) for name, _ in EXCHANGE
+    ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pybrain.readers.dates import AM_PM, UTC_OFFSET, hour_of_day, readings
+from pybrain.readers.dates import AM_PM, UTC_OFFSET, ZONE_NAME, hour_of_day, readings
 
 MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 WEEKDAYS = "Mon|Tue|Wed|Thu|Fri|Sat|Sun"
@@ -14,15 +14,14 @@ YEARLESS = "--%m-%d %H:%M:%S.%f"
 
 _DATE = rf"""\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d) | \d{{8}} | \d{{6}}
     | (?:(?:{WEEKDAYS}),?\ )? (?: \d\d?[-/\ ](?:{MONTHS})[-/\ ]\d{{4}} | (?:{MONTHS})\ \d\d?,?\ \d{{4}} )"""
-_ZONE_NAME = "(?!TEST|HOST|POST|LIST|LAST)[A-Z]{1,2}[SD]T|[CEW][AE]T|MSK|HKT|PKT|WIB|WITA?"
 _STAMP = re.compile(
     rf"""(?<![\w.:/+-])
     (?: (?: (?P<date>{_DATE}) | (?:(?:{WEEKDAYS})\ )?(?P<day>(?:{MONTHS})\ \ ?\d\d?|\d\d[-/.]\d\d) )
         (?:[T_:-]|\ -\ |,?\ \ ?)
-        (?P<clock> \d\d?[:.]\d\d?[:.]\d\d? | \d\d:\d\d | (?:[01]\d|2[0-3])[0-5]\d[0-5]\d )
+        (?P<clock> \d\d?[:.]\d\d?[:.]\d\d? | \d\d:\d\d(?!:\d) | (?:[01]\d|2[0-3])[0-5]\d[0-5]\d )
       | \d\d:\d\d:\d\d )
-    (?P<fraction> [.,]\d{{1,9}} | :\d{{1,3}} )? (?P<half>{AM_PM}(?![-./][A-Za-z]))?
-    (?P<zone> {UTC_OFFSET} | \ (?:{_ZONE_NAME}) )?
+    (?P<fraction> [.,]\d{{1,18}} | :\d{{1,3}} )? (?P<half>{AM_PM}(?![-./][A-Za-z]))?
+    (?P<zone> {UTC_OFFSET} | \ (?:{ZONE_NAME}) )?
     (?(day)(?P<year>\ (?:19|20)\d\d(?=[]:\ ])(?!\ +\d))?)  # On Android, two numbers are a process and a thread.
     (?!\w)""",
     re.VERBOSE,

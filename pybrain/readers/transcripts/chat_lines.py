@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from pybrain.readers.dates import AM_PM, NUMERIC_DATE, UTC_OFFSET
+from pybrain.readers.dates import AM_PM, NUMERIC_DATE, UTC_OFFSET, ZONE_NAME
 from pybrain.readers.transcripts.labels import (
     Label,
     SpeakerLabels,
@@ -22,7 +22,8 @@ _CLOCK = rf"\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d{{1,9}})?(?:{AM_PM})?"
 _STAMP = re.compile(
     rf"""(?: \[(?P<enclosed>(?=[^\[\]]{{0,60}}?\d:\d\d)[^\[\]]{{1,80}}+)\]
            | \((?P<round>{_CLOCK})\)
-           | (?P<bare>(?:{NUMERIC_DATE},?[ T])?{_CLOCK}(?:{UTC_OFFSET}|\ -->\ {_CLOCK})?)(?=\s)
+           | (?P<bare> {NUMERIC_DATE},?[ T]{_CLOCK}\ (?:{ZONE_NAME})
+                     | (?:{NUMERIC_DATE},?[ T])?{_CLOCK}(?:{UTC_OFFSET}|\ -->\ {_CLOCK})? )(?=\s)
          )\s*+(?:[-–|]\s++)?""",
     re.VERBOSE,
 )

@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 from pybrain.errors import InputError
 from pybrain.model.findings import Findings
 from pybrain.model.names import keyword
-from pybrain.readers.cells import PaddedFloat
 from pybrain.readers.detect import Sample
 from pybrain.readers.json_rows import line_values
 from pybrain.readers.json_values import ENVELOPE_KEYS, JsonDocument
@@ -160,7 +159,7 @@ def _read_message(message: dict[str, Any], fields: Fields, speech: Speech, line:
     elif fields.texts or fields.role or fields.is_event_log:
         text = next(filter(None, (join_parts(text_parts(message[name], speech, line)) for name in fields.texts)), "")
         start, end = (offset_millis(message[name]) if name else None for name in (fields.start, fields.end))
-        stamps = [message[name] for name in fields.times if type(message[name]) in (str, int, float, PaddedFloat)]
+        stamps = [message[name] for name in fields.times if message[name] is not None]
         stamp = stamps[0] if len(stamps) == 1 else " ".join(map(str, stamps)) or None
         speech.add(SpeechPiece(speaker, text, line, start, end), stamp, verbatim=fields.is_verbatim)
     elif fields.speakers:
