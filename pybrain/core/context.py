@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pybrain.core.corrections import Corrections
 from pybrain.core.doubt import Doubts
 from pybrain.core.index import NameIndex
 from pybrain.core.moment import Moment
-from pybrain.core.names import Names, NameSource
+from pybrain.core.names import AmbiguousName, Names, NameSource
 from pybrain.model.batch import Batch
-from pybrain.model.names import exact
+from pybrain.model.names import exact, loose_forms
 from pybrain.store.log import EpisodicStore
 
 if TYPE_CHECKING:
@@ -80,6 +81,18 @@ class Context:
         if self.knows(asked := exact(asked)):  # This spares most questions the other views.
             return asked
         return self.names.resolve(asked, [self, *self._other_names(self)])
+
+    def respelled(self, names: list[str]) -> set[str]:
+        """Those of many exact names that `resolve` takes for another spelling in an event or an alias."""
+        keys, with_article = loose_forms(names), loose_forms([f"the {name}" for name in names])
+        stored, aliased = self.index.spellings_of_many({*keys, *with_article}), self.corrections.spellings
+        found = set()
+        for name, key, other in zip(names, keys, with_article, strict=True):
+            if stored.get(key, [name]) != [name] or other in stored or key in aliased or other in aliased:
+                with suppress(AmbiguousName):
+                    if self.resolve(name) not in (None, name):
+                        found.add(name)
+        return found
 
     def knows(self, name: str) -> bool:
         return name in self.spellings(name)

@@ -111,6 +111,14 @@ class NameIndex(View):
         self._runs.trim()
         return self._spelled(loose(name), known)
 
+    def spellings_of_many(self, keys: set[str]) -> dict[str, list[str]]:
+        """For those of some loose forms that events have at any step, their spellings."""
+        stored: dict[str, list[str]] = {}
+        for run in self._runs.runs:
+            for key, _, _, _, name in run.of_names(keys, _SPELLINGS):
+                stored.setdefault(key, []).append(name)
+        return stored
+
     def near(self, name: str, known: int) -> list[str]:
         """Names that look like `name`, the closest first. Among many, only those that start like it."""
         from difflib import get_close_matches
@@ -178,10 +186,7 @@ class NameIndex(View):
     def _note_spellings(self, names: list[str], steps: list[int]) -> None:
         """Store the names that the runs lack. Each comes with the step of its first use, and those ascend."""
         keys = loose_forms(names)
-        distinct, stored = set(keys), defaultdict[str, list[str]](list)
-        for run in self._runs.runs:
-            for key, _, _, _, name in run.of_names(distinct, _SPELLINGS):
-                stored[key].append(name)
+        stored = self.spellings_of_many(distinct := set(keys))
         if stored or len(distinct) < len(keys) or not self._new.keys().isdisjoint(keys):
             is_new = list(map(self._compare_spelling, keys, names, steps, map(stored.get, keys, repeat(()))))
             keys, names, steps = (list[Any](compress(column, is_new)) for column in (keys, names, steps))

@@ -17,7 +17,7 @@ from pybrain.core.context import Context
 from pybrain.core.moment import Moment
 from pybrain.errors import InputError
 from pybrain.model import arrays
-from pybrain.model.answer import Answer, Truth, Unanswerable, Verdict
+from pybrain.model.answer import Answer, Truth, Verdict
 from pybrain.model.arrays import Numbers
 from pybrain.model.columns import Coded
 from pybrain.model.names import exact, keyword
@@ -82,8 +82,9 @@ class AttributeReader:
         """A pair that lacks its name or its time has no value."""
         log, ticks = self._context.log, times.micros + TICK_OFFSET
         found = self.column.at_pairs(names, np.where(times.is_given, ticks + 1, 0))
-        respelled = filter(self._is_respelled, self.column.lacking(names.cells) if self._is_plain else ())
-        special = self._special(names.cells) | set(respelled)
+        special = self._special(names.cells)
+        if self._is_plain and (lacking := self.column.lacking(names.cells) - {None, ""}):
+            special |= self._context.respelled(list(lacking))
         is_special = _among(names, special)
         is_special[found.keys] |= _among(found.values, self._doubted(found.values))
         if self._router.views.world.view.progress.undated:  # Such a time may be that of a clock behind UTC.
@@ -167,13 +168,6 @@ class AttributeReader:
     def _doubted(self, values: Coded) -> set[str]:
         """The values that are in doubt: an unread sentence may be about one, such as an owner who has left."""
         return self._context.doubts.suspects(cell for cell in values.cells if isinstance(cell, str))
-
-    def _is_respelled(self, name: str | None) -> bool:
-        """Whether a lookup would take it for another spelling."""
-        try:
-            return bool(name and self._context.resolve(name) not in (None, name))
-        except Unanswerable:
-            return False
 
 
 def _reason(answer: Answer) -> str | None:

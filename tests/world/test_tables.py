@@ -14,6 +14,7 @@ from world_model import PEOPLE, SEEDS, Log, minute, random_event
 
 from pybrain import Brain, Domain, Entry, Event, Fact, InputError
 from pybrain.ask.router import QueryRouter
+from pybrain.core.context import Context
 
 NAMES = [*PEOPLE, "o_1", "o_2", "o_3", "o_4"]
 EARLIEST = datetime.min.replace(tzinfo=UTC)
@@ -129,6 +130,16 @@ def test_plain_names_need_no_lookup(orders, monkeypatch):
     }
     assert orders.tables.state()["status"].to_pylist() == ["paid", None]
     assert orders.tables.history("status")["end"].to_pylist() == [minute(9), None, None]
+
+
+def test_only_a_name_that_may_be_another_spelling_is_resolved(orders, monkeypatch):
+    orders.extend([sets("the Mill", "shut", minute(1)), sets("9", "Ann", minute(1), "owner")])
+    orders.alias("Seven", "7")
+    resolved, resolve = set(), Context.resolve
+    monkeypatch.setattr(Context, "resolve", lambda context, name: resolved.add(name) or resolve(context, name))
+    table = orders.tables.as_of(["mill", "THE MILL", "seven", "9", "nobody"], minute(5), "status")
+    assert table["value"].to_pylist() == ["shut", "shut", "open", None, None]
+    assert resolved == {"mill", "THE MILL", "seven"}
 
 
 @pytest.mark.parametrize(
