@@ -35,7 +35,10 @@ _RULES = r"\A (?:$gm_aside|(?:[^ .]+ ){0,6}$rules)"
 _SETS_OFF = r" (?:let's|we|we'll|we should|we're going to) (?:$adverbs)?$setting_off(?!ahead |with )"
 _SPEAKS = " (?:(?:i|we|i'll|i'd|we're|will|and|to|be) (?:$adverbs)?$speech(?!(?<=want |like )to )|(?:him|her|them) )"
 _TO_YOU = r" (?:i|we)(?:'[a-z]+)? (?:[^ .,?]+ ){0,8}your? "
-_OUTRIGHT = rf"{CLAUSE}(?:$request|(?:i|we) (?:$adverbs){{0,2}}(?!$not_actions)|(?:i'm|i am) (?:$adverbs)?(?:going to|gonna) (?!be ))"
+_OUTRIGHT = (
+    rf"{CLAUSE}(?:$request|(?:i|we) (?:$adverbs){{0,2}}(?!$not_actions)"
+    "|(?:i'm|i am) (?:$adverbs)?(?:going to|gonna) (?!be ))"
+)
 
 
 class _Reply(NamedTuple):
