@@ -158,14 +158,20 @@ class Regimes:
                 yield ExcludedRange(start, last, "combat")
 
     def _end_of_fight(self, terms: list[int], first: int, declared: int | None) -> int:
-        """The `declared` end, or the last term that recurs: one on its own is as likely to be talk about the fight."""
+        """The `declared` end, or the last term that recurs: one on its own is as likely to be talk about the fight.
+
+        A transcript that stops within a round of a term was cut off in mid-fight.
+        """
         near, gap = self._settings.combat_window // 2, self._settings.combat_gap
-        last = terms[first]
+        last = latest = terms[first]
         for at in range(first + 1, len(terms)):
             if terms[at] - last > gap or (declared is not None and terms[at] > declared):
                 break
-            if 0 < terms[at] - terms[at - 1] <= near:
-                last = terms[at]
+            latest = terms[at]
+            if 0 < latest - terms[at - 1] <= near:
+                last = latest
+        if declared is None and len(self._lines) - latest <= self._settings.combat_window:
+            return len(self._lines) - 1
         return declared if declared is not None and declared - last <= gap else last
 
 

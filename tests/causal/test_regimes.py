@@ -133,8 +133,14 @@ def test_a_fight_that_was_called_lasts_a_round_without_any_term():
 
 
 def test_a_dense_run_of_terms_is_combat_without_a_call():
-    assert excluded(*CHAT, *BLOWS * 3, *CHAT) == [(1, 6, "combat")]
+    assert excluded(*CHAT, *BLOWS * 3, *CHAT * 12) == [(1, 6, "combat")]
     assert excluded(*[*BLOWS, *CHAT * 10] * 6) == []
+
+
+def test_a_fight_lasts_to_the_end_of_a_transcript_that_is_cut_off_in_it():
+    fight = ["Sam: Roll initiative!", *BLOWS, *CHAT * 20, "Sam: Mira, your turn.", "Mira: I run.", "Sam: You slip."]
+    assert excluded(*fight) == [(0, 25, "combat")]
+    assert excluded(*fight, *CHAT * 12) == [(0, 11, "combat")]
 
 
 def test_the_game_master_can_end_combat():
