@@ -161,8 +161,8 @@ def _words(symbol: Token | Event) -> str:
 
 
 def _times_seen(steps: tuple[int, ...]) -> str:
-    latest = ", ".join(map(str, steps[-_SHOWN_STEPS:]))
-    return f"{counted(len(steps), 'time')}, {'most recently ' * (len(steps) > _SHOWN_STEPS)}at {latest}"
+    """A prediction looks only at the latest occurrences, so there may be more."""
+    return f"at least {counted(len(steps), 'time')}, most recently at {', '.join(map(str, steps[-_SHOWN_STEPS:]))}"
 
 
 def _figure(figure: object) -> str:

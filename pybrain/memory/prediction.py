@@ -12,7 +12,7 @@ class Prediction(tuple[Symbol, float], Generic[Symbol]):
     """The pair `(symbol, probability)`, which also knows what it rests on."""
 
     steps: tuple[int, ...]
-    """Where the symbol followed the last `context` symbols of the window before, ascending."""
+    """Where the symbol followed the last `context` symbols of the window, among their latest 256 occurrences."""
     context: int
     """The length of the longest context that the symbol has followed."""
 

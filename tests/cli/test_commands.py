@@ -114,7 +114,9 @@ def test_digits_on_the_command_line_find_integer_tokens(folder):
 
 
 def test_predict_surprises_and_stats():
-    assert run("predict log.csv --token id").stdout == "100.0%  E2  9 times, most recently at 14, 17, 20, 23, 26\n"
+    assert run("predict log.csv --token id").stdout == (
+        "100.0%  E2  at least 9 times, most recently at 14, 17, 20, 23, 26\n"
+    )
     assert objects("predict log.csv --token id E2")[0]["steps"][:2] == [3, 6]
     assert "E9 | panic" in run("surprises log.csv --token id -n 1").stdout
     assert objects("stats log.csv --token id")[0]["memory"]["distinct_symbols"] == 4
