@@ -55,8 +55,7 @@ elseif(PYBRAIN_TESTS)
 else()
   add_pybrain(pybrain SHARED pybrain)
   target_compile_definitions(pybrain PUBLIC PB_SHARED)
-  # Before 1.0, a minor version may change the ABI.
-  set_target_properties(pybrain PROPERTIES VERSION ${PROJECT_VERSION}
-                                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # The soname has the last version that changed the ABI. Additions do not.
+  set_target_properties(pybrain PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0.1)
   include(csrc/cmake/install.cmake)
 endif()

@@ -6,7 +6,7 @@ install(TARGETS pybrain pybrain_static EXPORT pybrain)
 install(DIRECTORY csrc/include/pybrain TYPE INCLUDE)
 
 install(EXPORT pybrain NAMESPACE pybrain:: FILE pybrain-config.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(pybrain-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(pybrain-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/pybrain-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH includedir_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(find LANGUAGES C)
 
-find_package(pybrain 0.1 REQUIRED)
+find_package(pybrain 0.2 REQUIRED)
 
 add_executable(find find.c)
 target_link_libraries(find PRIVATE pybrain::pybrain)

@@ -17,7 +17,7 @@
 #include <stdint.h>
 
 /* The version of these headers. pb_version() gives that of the library. */
-#define PB_VERSION "0.1.0"
+#define PB_VERSION "0.2.0"
 
 #if defined(PB_SHARED) && defined(_WIN32) && defined(PB_BUILDING)
 #define PB_API __declspec(dllexport)
