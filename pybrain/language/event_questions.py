@@ -194,6 +194,8 @@ def _particular_words(verb: str, frame: VerbFrame, finder: PhraseFinder) -> tupl
     said = {word for choice in choices for phrase in choice for word in phrase}.intersection(finder.keys)
     if means := said & _MEANS_OF_TRAVEL:
         return tuple(sorted(means))
+    if "back" in finder.keys and verb not in _PARTICULAR_VERBS:
+        return ("back", "return", "returned", "returns")
     if "stolen" in said:
         verb = "steal"
     if verb not in _PARTICULAR_VERBS:

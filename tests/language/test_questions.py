@@ -261,6 +261,8 @@ def test_suggestions_hold_the_nearest_form(text, nearest):
         ("Did Ann go to the yard by train?", "Ann went to the yard by bus.", "Ann took the train to the yard."),
         ("Did Ann take the bus to the yard?", "Ann went to the yard.", "Ann went to the yard by bus."),
         ("Was the key stolen by Ann?", "Ann took the key.", "Ann stole the key."),
+        ("Did Ann give the key back to Bob?", "Ann gave the key to Bob.", "Ann gave the key back to Bob."),
+        ("Did Ann go back to the yard?", "Ann went to the yard.", "Ann returned to the yard."),
     ],
 )
 def test_a_question_that_says_how_is_certain_only_if_the_story_says_so_too(brain, question, vague, exact):
