@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from msgspec import convert
 
@@ -13,7 +13,7 @@ from pybrain.core.ledger import Ledger
 from pybrain.core.moment import Moment
 from pybrain.core.view import View
 from pybrain.errors import DomainError
-from pybrain.model.batch import Batch, page_of, steps_of
+from pybrain.model.batch import PAGE, Batch, page_of, steps_of
 from pybrain.model.columns import bounds, picked
 from pybrain.model.wording import listed
 from pybrain.store.history import History
@@ -172,9 +172,15 @@ class WorldView(View):
     def stats(self) -> dict[str, int]:
         """What a replay costs: how many steps lie between checkpoints, and how many are not indexed one by one."""
         steps = self._cache.checkpoint_steps()
+
+        def replayed(after: int, last: int) -> int:
+            """Pages with nothing to fold are not read."""
+            pages = range(page_of(after + 1), page_of(last) + 1)
+            return min(last - after, PAGE * sum(map(self._folded.spans.__contains__, pages)))
+
         return {
             "checkpoints": len(steps),
-            "longest_replay": max(last - first for first, last in pairwise([0, *steps, self._log.last])),
+            "longest_replay": max(starmap(replayed, pairwise([0, *steps, self._log.last]))),
             "blurred_steps": sum(last - first + 1 for first, last in self.blurred()),
         }
 

@@ -76,5 +76,5 @@ def test_sorted_assignments_answer_as_folded_ones_do(seed, shrink, path):
 def test_no_step_of_a_shuffled_table_is_blurred_and_nothing_is_replayed():
     times = random.Random(1).sample(range(5000), 5000)
     (brain := Brain()).extend(Event(f"A{time % 7}", "sets", "level", value=time, time=minute(time)) for time in times)
-    assert brain.stats()["replay"]["blurred_steps"] == 0
+    assert set(brain.stats()["replay"].values()) == {0}
     assert brain.lookup("A3", "level", 2500).value == max(time for time in times[:2500] if time % 7 == 3)
