@@ -130,7 +130,9 @@ class EventValidator:
 
     def finish(self) -> None:
         if self._unknown and self._is_process_log:
-            self._findings.note("the actions are activities, which change no state: ask about them with `cases`")
+            actions = listed((action for action, _ in self._unknown.most_common()), 3)
+            cause = "the actions are activities, which change no state but can be followed with `cases`"
+            self._findings.note(f"{cause}: {actions}")
         elif self._unknown:
             actions = listed(f"{action} ({counted(count, 'event')})" for action, count in self._unknown.most_common())
             self._findings.note(f"unknown actions are stored, but change no state: {actions}")

@@ -43,7 +43,7 @@ def test_wrapped_events_keep_their_resolved_subjects_and_other_step_numbers_are_
 def test_the_activities_of_a_process_log_are_not_listed_as_unknown(brain, file, more):
     file.write_text(HEADER.replace("\n", ",value\n") + "A-1,Open,\nA-1,Close,\n" + more)
     assert brain.ingest(file).notes == (
-        "the actions are activities, which change no state: ask about them with `cases`",
+        "the actions are activities, which change no state but can be followed with `cases`: Open, Close",
     )
 
 
