@@ -17,7 +17,9 @@ demo: $(VENV)/.built
 	@echo
 	$(BIN)/pybrain ask examples/story.txt "Where is the key?"
 
+# Many tests start a process, which would compile the package again wherever Python is told not to keep bytecode.
 test: $(VENV)/.test
+	$(BIN)/python -m compileall -q pybrain
 	$(BIN)/pytest --numprocesses auto
 
 lint: $(VENV)/.dev

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from pybrain import _core, hashing, vectors
-from pybrain.memory import MemorySettings, SequenceMemory
+from pybrain.memory import Match, MemorySettings, SequenceMemory
 
 STREAM = np.random.default_rng(0).integers(0, 100, 20_000, np.uint32)
 DAMAGED = np.insert(STREAM[:5000], 99, 777)
@@ -54,9 +54,9 @@ CALLS = {
     "grid.update_many": method(lambda: _core.GridHandle(999, 999, 4, None), "update_many", STREAM, STREAM),
     "localizer.extend": method(localizer, "extend", STREAM),
     "localizer.occurrences": method(lambda: localizer(ZEROS), "occurrences", ZEROS[:9000], None),
-    "localizer.localize": method(localizer, "localize", DAMAGED, 5),
-    "localizer.localize_many": method(localizer, "localize_many", [STREAM[:9], DAMAGED, STREAM[9:20]], 5),
-    "localizer.consensus": method(localizer, "consensus", [DAMAGED, STREAM[:5000]], 5),
+    "localizer.localize": method(localizer, "localize", DAMAGED, 5, Match),
+    "localizer.localize_many": method(localizer, "localize_many", [STREAM[:9], DAMAGED, STREAM[9:20]], 5, Match),
+    "localizer.consensus": method(localizer, "consensus", [DAMAGED, STREAM[:5000]], 5, Match),
     "localizer.save": method(localizer, "save"),
     "localizer.load": function(_core.load, _core.LocalizerHandle, localizer().save(), "Localizer"),
     "case_map.load": function(_core.load, _core.CaseMapHandle, case_map().save(), "CaseMap"),
