@@ -20,7 +20,7 @@ demo: $(VENV)/.built
 # Many tests start a process, which would compile the package again wherever Python is told not to keep bytecode.
 test: $(VENV)/.test
 	$(BIN)/python -m compileall -q pybrain
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -10,6 +11,11 @@ from pybrain.world import affected, checkpoints, holdings, indexer, patches, vie
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits it ignored.
+
+
+def pytest_collection_finish():
+    """The tests and the libraries that they import are millions of objects, which every collection would go through."""
+    gc.freeze()
 
 
 @pytest.fixture
