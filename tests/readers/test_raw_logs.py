@@ -277,6 +277,20 @@ def test_every_part_of_a_time_counts(read, stamp, options, expected):
 
 
 @pytest.mark.parametrize(
+    ("date", "options", "assumed"),
+    [
+        ("140326", {}, "year, month and day"),
+        ("03-04", {"year": 2026}, "month and day"),
+        ("03.04", {"year": 2026}, "day and month"),
+    ],
+)
+def test_an_order_of_day_and_month_that_is_only_assumed_is_noted(read, date, options, assumed):
+    content = f"{date} 10:00:00 INFO Took order 17\n" * 2
+    assert f"the date {date} is read as {assumed};" in read(content, **options).notes
+    assert "is read as" not in read(content, date_order="dmy", **options).notes
+
+
+@pytest.mark.parametrize(
     "words", ["+12 orders", "-5 degrees", "-01.5 degrees", "-1234 points", "pm-utils ran", "pm2 ran"]
 )
 def test_the_first_word_of_a_message_is_no_part_of_its_time(read, words):

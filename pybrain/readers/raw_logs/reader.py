@@ -18,7 +18,7 @@ from pybrain.readers.headers import is_majority
 from pybrain.readers.instants import TimeReader
 from pybrain.readers.options import ReadOptions
 from pybrain.readers.raw_logs.records import LogRecord, log_records
-from pybrain.readers.raw_logs.stamps import YEARLESS, plain_time
+from pybrain.readers.raw_logs.stamps import YEARLESS, assumed_order, plain_time
 from pybrain.readers.raw_logs.templates import ANY, template
 from pybrain.readers.rows import CellError
 from pybrain.readers.text import MAX_ROW_CHARACTERS, Lookahead, Text
@@ -45,12 +45,21 @@ class _LogReader:
             count, caseless = count + len(page), caseless + timed.subjects.count(None)
             yield self._batch(page, timed)
         marker.report(self._findings)
+        self._note_assumed_order()
         for line, fault in self._faults.items():
             self._findings.note(f"times that cannot be read are left out, as on line {line}: {fault}")
         if self._case and caseless == count:
             raise InputError(f"no line has the --case {self._case.pattern!r}", self._text.name)
         if self._case and caseless:
             self._findings.note(f"in no case, and kept as tokens: {counted(caseless, 'line')}")
+
+    def _note_assumed_order(self) -> None:
+        options = self._options
+        if options.date_order or options.time_format or (self._lacks_year and not options.year):
+            return
+        stamps = (record.parts.stamp for record in log_records(self._text.head_lines) if record.parts)
+        if assumed := assumed_order(next(filter(None, stamps), "")):
+            self._findings.note(f"the date {assumed}; --date-order gives another order")
 
     def _pages(self, findings: Findings) -> Iterator[list[tuple[LogRecord, str | None]]]:
         """The records, each once for every case that it names."""

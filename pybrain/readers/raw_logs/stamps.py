@@ -53,6 +53,17 @@ def plain_time(stamp: str, date_order: str | None = None) -> str | None:
     return f"--{_month_and_day(day, date_order)} {clock}"
 
 
+def assumed_order(stamp: str) -> str | None:
+    """How `plain_time` takes the stamp's date without a `date_order`, if it could be meant otherwise."""
+    if not (found := _STAMP.fullmatch(stamp)):
+        return None
+    if re.fullmatch(r"\d{6}", date := found["date"] or ""):
+        return f"{date} is read as year, month and day"
+    if re.fullmatch(r"\d\d[-.]\d\d", day := found["day"] or ""):
+        return f"{day} is read as {'month and day' if day[2] == '-' else 'day and month'}"
+    return None
+
+
 def _month_and_day(day: str, date_order: str | None) -> str:
     """Unless `date_order` says, 03-04 has the month first, as on Android, 03.04 the day, and 03/04 is left unread."""
     if day[0].isalpha():
