@@ -26,6 +26,9 @@ _STAMP = re.compile(
     (?!\w)""",
     re.VERBOSE,
 )
+_SIX_DIGITS = re.compile(r"\d{6}")
+_USUAL_ORDERS = {"-": "mdy", ".": "dmy"}
+"""By its separator, the order of a date without a year: 03-04 is as on Android, and 03/04 may be either."""
 _SINCE_1970 = re.compile(r"(?<![\w.:/-])1\d{9}(?:\d{3}|\.\d{1,9})?(?![\w.])")
 
 
@@ -46,7 +49,7 @@ def plain_time(stamp: str, date_order: str | None = None) -> str | None:
     if 1 <= hour <= 12:
         hour, half = hour_of_day(hour, half), ""
     clock = f"{hour:02}:{minute:02}:{second:02}.{fraction}{half}{zone}"
-    if len(date) == len("yymmdd") and date.isdigit():
+    if _SIX_DIGITS.fullmatch(date):
         date = str(readings(f"{date[:2]}/{date[2:4]}/{date[4:]}").get(date_order or "ymd", date))
     if date or year:
         return f"{date or day}{year} {clock}"
@@ -57,17 +60,17 @@ def assumed_order(stamp: str) -> str | None:
     """How `plain_time` takes the stamp's date without a `date_order`, if it could be meant otherwise."""
     if not (found := _STAMP.fullmatch(stamp)):
         return None
-    if re.fullmatch(r"\d{6}", date := found["date"] or ""):
+    if _SIX_DIGITS.fullmatch(date := found["date"] or ""):
         return f"{date} is read as year, month and day"
-    if re.fullmatch(r"\d\d[-.]\d\d", day := found["day"] or ""):
-        return f"{day} is read as {'month and day' if day[2] == '-' else 'day and month'}"
+    if (day := found["day"]) and (order := _USUAL_ORDERS.get(day[2])):
+        return f"{day} is read as {'day and month' if order == 'dmy' else 'month and day'}"
     return None
 
 
 def _month_and_day(day: str, date_order: str | None) -> str:
-    """Unless `date_order` says, 03-04 has the month first, as on Android, 03.04 the day, and 03/04 is left unread."""
+    """A day whose order is neither given nor usual is left as it is, and so is not read."""
     if day[0].isalpha():
         return f"{MONTHS.split('|').index(day[:3]) + 1}-{day[3:].strip()}"
-    if not (order := date_order or {"-": "mdy", ".": "dmy"}.get(day[2])):
+    if not (order := date_order or _USUAL_ORDERS.get(day[2])):
         return day
     return f"{day[3:]}-{day[:2]}" if order == "dmy" else f"{day[:2]}-{day[3:]}"
