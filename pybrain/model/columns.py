@@ -114,7 +114,7 @@ def picked(column: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
 def bounds(column: Sequence[int]) -> tuple[int, int]:
     """The least and the greatest cell. A range must ascend."""
     if isinstance(column, Integers):
-        values = column.values  # On a page's rows, `argmin` takes a third of the time of `min`.
+        values = column.values  # On a page's rows, `argmin` takes half the time of `min`.
         return values.item(values.argmin()), values.item(values.argmax())
     if isinstance(column, range) or (column[0] is column[-1] and column.count(column[0]) == len(column)):
         return column[0], column[-1]
